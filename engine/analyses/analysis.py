@@ -1,0 +1,29 @@
+"""What every analysis provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.findings import Finding, Need, Offer
+from engine.gestures import Gesture
+from engine.project.project import Project
+
+
+@dataclass(frozen=True)
+class Analysis:
+    key: str
+    title: str
+    run: Callable[[Project], Finding]
+    respond: Callable[[Project, Gesture], Project]
+    is_slow: Callable[[Project], bool] = lambda project: False
+    """Whether `run` belongs in the background for this project."""
+    in_report: bool = True
+
+
+def needs_scores(project: Project, purpose: str, *, or_table: bool = False) -> Finding:
+    """The finding of a panel that has no model to show."""
+    table = (Offer.TYPE_TABLE,) if or_table else ()
+    if project.dataset is not None and project.sample is None:
+        text = f"Choose a label and at least one column of scores {purpose}."
+        return Finding(need=Need(text, (Offer.CHOOSE_COLUMNS, *table)))
+    text = f"Open a file with a true label and scores{', or type a table,' if or_table else ''} {purpose}."
+    return Finding(need=Need(text, (Offer.OPEN_FILE, *table, Offer.OPEN_EXAMPLE)))

@@ -1,0 +1,197 @@
+"""The Data panel: the rows themselves, each with the decision made about it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from engine.analyses import wording
+from engine.analyses.analysis import Analysis
+from engine.analyses.contingency import OUTCOME_NAMES
+from engine.arrays import Ints, frozen
+from engine.data.dataset import Column, Dataset, NumberColumn
+from engine.data.sample import Sample, Scored
+from engine.evaluation.contingency import Outcome
+from engine.findings import Cell, Finding, Header, Need, Offer, Table
+from engine.formatting import plural
+from engine.gestures import Gesture, HeaderClick
+from engine.memo import kept_with_owner
+from engine.project import edits
+from engine.project.project import Project
+from engine.project.settings import Sorting
+
+QUICK_ROWS = 50_000
+"""Up to here, selecting and sorting take less than a frame."""
+_BATCH_ROWS = 100_000
+
+_OUTCOMES = tuple(Outcome)
+_LEFT_OUT = len(_OUTCOMES)
+_VERDICTS = (
+    (*("flagged" if outcome.flagged else "not flagged" for outcome in _OUTCOMES), "left out"),
+    (*(f"{OUTCOME_NAMES[outcome]} ({outcome.name})" for outcome in _OUTCOMES), "left out"),
+)
+"""The texts of the Decision and the Outcome column, for each outcome's code."""
+
+
+@dataclass(frozen=True)
+class _Judge:
+    sample: Sample
+    model: Scored
+    threshold: float | None
+
+    def codes(self, rows: Ints | slice = slice(None)) -> NDArray[np.int8]:
+        """Each row's position in `Outcome`, or one past the end if it is left out."""
+        positive, negative = self.sample.positive[rows], self.sample.negative[rows]
+        codes = 2 * negative.view(np.int8) + ~self.model.flags(self.threshold, rows)
+        return np.where(positive | negative, codes, np.int8(_LEFT_OUT))
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """Columns in order: the line, the two verdicts if there is a model, then the data's own."""
+
+    dataset: Dataset
+    judge: _Judge | None
+    order: Ints | None
+
+    @property
+    def first_own(self) -> int:
+        return 1 + len(_VERDICTS) if self.judge else 1
+
+    def __len__(self) -> int:
+        return self.dataset.rows if self.order is None else len(self.order)
+
+    def cell(self, position: int, column: int) -> Cell:
+        row = position if self.order is None else int(self.order[position])
+        if column == 0:
+            return Cell(str(place := int(self.dataset.places[row])), place, muted=True)
+        if self.judge and column < self.first_own:
+            code = int(self.judge.codes(slice(row, row + 1))[0])
+            is_error = code < _LEFT_OUT and _OUTCOMES[code].flagged != _OUTCOMES[code].positive
+            return Cell(_VERDICTS[column - 1][code], strong=is_error and column == 2, muted=code == _LEFT_OUT)
+        own = self.dataset.columns[column - self.first_own]
+        text = own.text_at(row)
+        return Cell(text, float(own.values[row]) if text and isinstance(own, NumberColumn) else None)
+
+    def batches(self) -> Iterator[list[pa.Array]]:
+        # Taking from one chunk is quick; taking from many joins them again for every batch.
+        columns = [column.arrow() for column in self.dataset.columns]
+        if self.order is not None:
+            columns = [_in_one_piece(column) for column in columns]
+        for start in range(0, len(self), _BATCH_ROWS):
+            here = slice(start, start + _BATCH_ROWS)
+            rows = here if self.order is None else self.order[here]
+            verdicts = (
+                [pa.array(texts).take(self.judge.codes(rows)) for texts in _VERDICTS] if self.judge else []
+            )
+            own = [column[here] if self.order is None else column.take(rows) for column in columns]
+            yield [pa.array(self.dataset.places[rows]), *verdicts, *own]
+
+
+def analyse(project: Project) -> Finding:
+    dataset, view = project.dataset, project.row_view
+    if dataset is None:
+        return Finding(need=Need("Open a file to see its rows.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
+    judge = _judge(project)
+    rows = _Rows(dataset, judge, _order(project, dataset, judge))
+    sorting = _sorting(project, dataset, judge)
+    table = Table(
+        "rows",
+        "Rows with their decisions" if judge else "Rows",
+        _headers(dataset, judge is not None),
+        len(rows),
+        rows.cell,
+        rows.batches,
+        (sorting.column, sorting.descending) if sorting else None,
+    )
+    shown = plural(dataset.rows, "row")
+    if judge and view.outcome:
+        shown = f"{len(rows):,} of {shown}: {_VERDICTS[1][_OUTCOMES.index(view.outcome)]}"
+    if judge and project.decision and project.decision.current:
+        shown += f", by {wording.current_rule(project, project.decision.current)}"
+    return Finding(shown, notes=() if project.sample else dataset.notes, tables=(table,))
+
+
+def respond(project: Project, gesture: Gesture) -> Project:
+    """Clicks on one header sort up, then down, then not at all."""
+    if not isinstance(gesture, HeaderClick):
+        return project
+    sorting = project.row_view.sorting
+    if sorting is None or sorting.column != gesture.column:
+        return edits.sort_rows(project, Sorting(gesture.column))
+    return edits.sort_rows(project, None if sorting.descending else Sorting(gesture.column, descending=True))
+
+
+def is_slow(project: Project) -> bool:
+    view = project.row_view
+    return (
+        project.dataset is not None
+        and project.dataset.rows > QUICK_ROWS
+        and bool(view.outcome or view.sorting)
+    )
+
+
+def _judge(project: Project) -> _Judge | None:
+    current = project.decision.current if project.decision else None
+    if project.sample is None or current is None or current.contender.scored is None:
+        return None
+    return _Judge(project.sample, current.contender.scored, current.point.threshold)
+
+
+@kept_with_owner(size=2)
+def _headers(dataset: Dataset, has_verdicts: bool) -> tuple[Header, ...]:
+    """Isoline's own columns give way if the data has one of the same name."""
+    taken = {name.casefold() for name in dataset.names}
+    added = [dataset.place_word.capitalize(), *(("Decision", "Outcome") if has_verdicts else ())]
+    added = [f"Isoline {name.lower()}" if name.casefold() in taken else name for name in added]
+    return (
+        *(Header(name, numeric=position == 0) for position, name in enumerate(added)),
+        *(Header(column.name, isinstance(column, NumberColumn)) for column in dataset.columns),
+    )
+
+
+def _sorting(project: Project, dataset: Dataset, judge: _Judge | None) -> Sorting | None:
+    sorting = project.row_view.sorting
+    return sorting if sorting and sorting.column < len(_headers(dataset, judge is not None)) else None
+
+
+def _order(project: Project, dataset: Dataset, judge: _Judge | None) -> Ints | None:
+    sorting, outcome = _sorting(project, dataset, judge), project.row_view.outcome
+    first_own = _Rows(dataset, judge, None).first_own
+    order: Ints | None = None
+    if sorting and sorting.column >= first_own:
+        order = _sorted_by(dataset, sorting.column - first_own, sorting.descending)
+    elif sorting and sorting.column and judge:
+        texts = _VERDICTS[sorting.column - 1]
+        ranks = np.array(
+            [sorted(set(texts), reverse=sorting.descending).index(text) for text in texts], np.int8
+        )
+        order = np.argsort(ranks[judge.codes()], kind="stable")
+    elif sorting and sorting.descending:
+        order = np.arange(dataset.rows)[::-1]
+    if judge and outcome:
+        selected = judge.codes() == _OUTCOMES.index(outcome)
+        return np.flatnonzero(selected) if order is None else order[selected[order]]
+    return order
+
+
+@kept_with_owner(size=1)
+def _sorted_by(dataset: Dataset, position: int, descending: bool) -> Ints:
+    """Stable, with missing values last, and text without regard to letter case."""
+    column: Column = dataset.columns[position]
+    if isinstance(column, NumberColumn):
+        return frozen(np.argsort(-column.values if descending else column.values, kind="stable"))
+    order = pc.array_sort_indices(
+        _in_one_piece(pc.utf8_lower(column.text)), "descending" if descending else "ascending"
+    )
+    return frozen(np.asarray(order.to_numpy()).view(np.int64))
+
+
+def _in_one_piece(column: pa.ChunkedArray) -> pa.Array:
+    return (column.cast(pa.large_string()) if column.type == pa.string() else column).combine_chunks()
+
+
+ANALYSIS = Analysis("data", "Data", analyse, respond, is_slow, in_report=False)

@@ -1,0 +1,81 @@
+"""Phrases that several analyses share, in the user's own class and column names."""
+
+from engine.data import numbers
+from engine.data.classes import polarity
+from engine.data.roles import Role
+from engine.data.sample import Sample
+from engine.evaluation.curve import Point
+from engine.formatting import amount, clipped, shortest
+from engine.project.decision import Choice, Contender
+from engine.project.project import Project
+
+
+def class_names(sample: Sample | None) -> tuple[str, str]:
+    """The positive and the negative class. A bare `1` or `yes` says little, so it gets its column's name."""
+    if sample is None:
+        return "positive", "negative"
+
+    def named(name: str) -> str:
+        is_bare = numbers.is_number(name) or (polarity(name) is not None and len(name) < 6)
+        return clipped(f"{sample.roles.label} = {name}" if is_bare else name)
+
+    positive, others = named(sample.positive_class), sample.negative_classes
+    return positive, named(others[0]) if len(others) == 1 else f"not {positive}"
+
+
+def has_thresholds(contender: Contender) -> bool:
+    return contender.scored is not None and contender.scored.role is not Role.PREDICTION
+
+
+def comparison(contender: Contender) -> str:
+    return "≥" if contender.curve.sign > 0 else "≤"
+
+
+def threshold_text(contender: Contender, point: Point) -> str:
+    """Short, but with enough digits to give exactly this point's table."""
+    return "" if point.threshold is None else shortest(contender.curve.rounded(point.threshold))
+
+
+def current_threshold_text(project: Project, current: Choice) -> str:
+    """The threshold as the user typed it, if they did."""
+    pick = project.pick
+    if pick and pick.model == current.contender.name and pick.threshold is not None:
+        return shortest(pick.threshold)
+    return threshold_text(current.contender, current.point)
+
+
+def condition(contender: Contender, point: Point, threshold: str = "") -> str:
+    """`≥ 2`, `nobody`, `everybody` or `as predicted`."""
+    if has_thresholds(contender) and (threshold or (point.table.flagged and point.table.passed)):
+        return f"{comparison(contender)} {threshold or threshold_text(contender, point)}"
+    if not point.table.flagged or not point.table.passed:
+        return "everybody" if point.table.flagged else "nobody"
+    return "as predicted" if contender.scored else "as typed"
+
+
+def rule(contender: Contender, point: Point, threshold: str = "") -> str:
+    """`wfns ≥ 2`, `flagging nobody`, or the bare name of a model that has one point."""
+    text = condition(contender, point, threshold)
+    if text in ("nobody", "everybody"):
+        return f"flagging {text}"
+    return f"{clipped(contender.name)} {text}" if has_thresholds(contender) else clipped(contender.name)
+
+
+def current_rule(project: Project, current: Choice) -> str:
+    is_typed = project.pick is not None and project.pick.threshold is not None
+    return rule(
+        current.contender, current.point, current_threshold_text(project, current) if is_typed else ""
+    )
+
+
+def excess(cost: float, best: float) -> str:
+    """How one cost stands to the best.
+
+    >>> excess(0.5, 0.4)
+    '0.100 (25%) more than the best'
+    """
+    if cost == best:
+        return "the same as the best"
+    gap = abs(cost - best)
+    share = f" ({amount(100 * gap / best, 2)}%)" if best else ""
+    return f"{amount(gap)}{share} {'more' if cost > best else 'less'} than the best"

@@ -1,0 +1,220 @@
+"""A plot, described once. The window and the exported figures both draw from this."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal
+
+from engine.arrays import Floats
+from engine.formatting import shortest
+from engine.palette import Ink
+
+Dash = Literal["solid", "dashed", "dotted"]
+Symbol = Literal["circle", "square", "diamond"]
+
+
+class Scale(Enum):
+    NUMBER = "number"
+    COUNT = "count"
+    SHARE = "share"
+    """Shown as a percentage, without its sign, so that bars can hang below the axis."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    scale: Scale = Scale.NUMBER
+    padding: float = 0.055
+    zooms: bool = True
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        margin = (self.high - self.low) * self.padding
+        return self.low - margin, self.high + margin
+
+    def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
+        """Round places within a visible range, with their labels.
+
+        >>> Axis("", 0, 1, Scale.SHARE).ticks(-0.05, 1.05, 3)
+        [(0.0, '0%'), (0.5, '50%'), (1.0, '100%')]
+        """
+        wanted = (high - low) / max(most, 1)
+        if not 0 < wanted < math.inf:
+            return []
+        if self.scale is not Scale.NUMBER:
+            low, high = max(low, self.low), min(high, self.high)
+        if self.scale is Scale.COUNT:
+            wanted = max(wanted, 1)
+        exponent = math.floor(math.log10(wanted))
+        step = next(step for step in (1, 2, 5, 10) if step * 10.0**exponent >= wanted * (1 - 1e-9))
+        width = step * 10.0**exponent
+        multiples = range(math.ceil(low / width - 1e-9), math.floor(high / width + 1e-9) + 1)
+        return [(float(f"{n * step}e{exponent}"), self._tick_label(n * step, exponent)) for n in multiples]
+
+    def _tick_label(self, digits: int, exponent: int) -> str:
+        if self.scale is Scale.SHARE:
+            return f"{shortest(float(f'{abs(digits)}e{exponent + 2}'))}%"
+        value = float(f"{digits}e{exponent}")
+        for power, suffix in ((12, "T"), (9, "B"), (6, "M")):
+            if self.scale is Scale.COUNT and value and exponent >= power - 1:
+                return f"{value / 10**power:g}{suffix}"
+        return f"{int(value):,}" if value.is_integer() and abs(value) < 1e15 else shortest(value)
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """The visible part of a zoomed chart."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A place on a chart, and how large a pixel is there."""
+
+    x: float
+    y: float
+    x_per_pixel: float
+    y_per_pixel: float
+    viewport: Viewport | None = None
+
+
+# Marks are compared by identity: a widget redraws only those that are new objects.
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    key: str
+    x: Floats
+    y: Floats
+    ink: Ink
+    width: float = 2
+    dash: Dash = "solid"
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    key: str
+    starts: Floats
+    ends: Floats
+    heights: Floats
+    ink: Ink
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    key: str
+    x: Floats
+    y: Floats
+    ink: Ink
+    size: float = 5
+    symbol: Symbol = "circle"
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    key: str
+    x: float
+    y: float
+    text: str
+    ink: Ink
+    side: Literal["above", "below", "left", "right"]
+
+
+Mark = Line | Bars | Dots | Label
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A point that can be dragged, unless it has no hint."""
+
+    key: str
+    name: str
+    hint: str
+    x: float
+    y: float
+    ink: Ink
+    symbol: Symbol = "circle"
+    hollow: bool = False
+    size: float = 13
+
+
+@dataclass(frozen=True)
+class Rule:
+    """An upright line that can be dragged, shaded to one side."""
+
+    key: str
+    name: str
+    hint: str
+    x: float
+    ink: Ink
+    shades: Literal["left", "right"]
+
+
+@dataclass(frozen=True)
+class Lever:
+    """An endless line through a point. It slides, and turns by its grips if it has a hint for that."""
+
+    key: str
+    name: str
+    hint: str
+    x: float
+    y: float
+    dx: float
+    dy: float
+    ink: Ink
+    dash: Dash = "solid"
+    turn_hint: str = ""
+
+
+Handle = Knob | Rule | Lever
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    text: str
+    ink: Ink
+    glyph: Dash | Symbol | Literal["bar", "hollow circle", "hollow square", "hollow diamond"]
+    detail: str = ""
+    switch: str = ""
+    """The key that hides and shows it, if it can be hidden."""
+    shown: bool = True
+
+
+@dataclass(frozen=True)
+class Readout:
+    text: str
+    spot: Knob | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    key: str
+    title: str
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    handles: tuple[Handle, ...] = ()
+    """Drawn over the marks, in this order."""
+    legend: tuple[LegendEntry, ...] = ()
+    aspect: float | None = None
+    """The plot's height over its width, if that is fixed."""
+    hint: str = ""
+    zoomed: Callable[[Viewport], "Chart"] | None = None
+    """The same chart, with the detail that a closer view needs."""
+    readout: Callable[[Pointer], Readout] | None = None
+
+    def seen_through(self, viewport: Viewport | None) -> "Chart":
+        return self.zoomed(viewport) if viewport and self.zoomed else self
+
+    def ranges(self, viewport: Viewport | None) -> Viewport:
+        """What is visible: the zoom, on the axes that follow it."""
+        return Viewport(
+            viewport.x if viewport and self.x.zooms else self.x.limits,
+            viewport.y if viewport and self.y.zooms else self.y.limits,
+        )

@@ -1,0 +1,1 @@
+"""The command line: arguments -> Project -> text, JSON or a report."""

@@ -1,0 +1,112 @@
+"""The command line's grammar. It imports nothing heavy, so `--version` and `--help` are instant."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from engine import __version__
+from engine.refusal import Refusal
+
+COMMANDS = ("evaluate",)
+
+_NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
+
+
+def opens_window(words: Sequence[str]) -> bool:
+    """No word, or one file. Anything else is for the parser to run or refuse."""
+    if len(words) != 1:
+        return not words
+    is_like_a_file = Path(words[0]).exists() or not words[0].isalpha()
+    return words[0] not in COMMANDS and not words[0].startswith("-") and is_like_a_file
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    # argparse takes -1e-3 and -inf for options, unless they are tied to theirs.
+    tied: list[str] = []
+    for word in words:
+        if tied and tied[-1].startswith("--") and "=" not in tied[-1] and _NEGATIVE.match(word):
+            tied[-1] += f"={word}"
+        else:
+            tied.append(word)
+    return _parser().parse_args(tied)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="isoline",
+        usage="isoline [FILE] | isoline COMMAND ...",
+        description="With no command, opens the window. A command runs the same analyses without a display.",
+    )
+    parser.add_argument("--version", action="version", version=f"isoline {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="isoline")
+    _add_evaluate(
+        commands.add_parser("evaluate", help="which model and threshold to use", allow_abbrev=False)
+    )
+    return parser
+
+
+def _add_evaluate(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Compares models on the same rows, and recommends the cheapest model and threshold."
+    columns = parser.add_argument_group("columns").add_argument
+    columns("--label", required=True, metavar="COL", help="the true class")
+    columns(
+        "--positive",
+        metavar="CLASS",
+        help="assumed only for 1/0, 1/-1, yes/no, true/false, positive/negative",
+    )
+    columns("--score", action="append", required=True, metavar="COL", help="a model's scores; repeatable")
+    columns(
+        "--lower-is-positive", action="append", default=[], metavar="COL", help="a score that runs downwards"
+    )
+    columns("--predicted", action="append", default=[], metavar="COL", help="a --score that holds classes")
+    columns("--count", metavar="COL", help="each row stands for this many cases")
+    columns("--rest-negative", action="store_true", help="count every other class as negative")
+    stakes = parser.add_argument_group("the decision").add_argument
+    stakes("--cost-fn", default="1", metavar="X", help="the cost of a miss (default: 1)")
+    stakes("--cost-fp", default="1", metavar="X", help="the cost of a false alarm (default: 1)")
+    stakes("--prevalence", metavar="P", help="the share of live cases that are positive, as 0.02 or 2%%")
+    stakes("--threshold", metavar="T", help="also give each model's table at this threshold")
+    stakes("--resamples", type=int, choices=[0], default=0, metavar="0", help="Isoline does not resample")
+    stakes("--seed", type=int, default=0, metavar="N", help="the seed of anything random (default: 0)")
+    _add_reading(parser)
+    _add_output(parser)
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    group = parser.add_argument_group("reading (found from the file unless given)")
+    add = group.add_argument
+    add("--delimiter", metavar="CHAR", help="a character, or comma, semicolon, tab or bar")
+    add("--decimal", choices=[".", ",", "point", "comma"], metavar="MARK", help="point or comma")
+    add("--encoding", metavar="NAME", help="such as utf-8 or shift_jis")
+    add("--header-row", type=int, metavar="N", help="the header's line, counted from 1; 0 for none")
+    add(
+        "--missing", action="append", default=[], metavar="TEXT", help="a word that means missing; repeatable"
+    )
+    add(
+        "--leave-out-bad-rows",
+        action="store_true",
+        help="leave out malformed rows rather than refuse the file",
+    )
+    case = group.add_mutually_exclusive_group().add_argument
+    case("--ignore-case", action="store_true", default=None, help="Aa and aa are one value")
+    case(
+        "--match-case",
+        action="store_false",
+        dest="ignore_case",
+        default=None,
+        help="Aa and aa are two values",
+    )
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print one JSON object")
+    add("--report", type=Path, metavar="FILE", help="write a report, as .html or .pdf")

@@ -1,0 +1,142 @@
+"""From the cells that any reader found to a Dataset: names, empty rows, totals and kinds."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.arrays import Ints, frozen
+from engine.data import limits, numbers
+from engine.data.dataset import Dataset, Source, folded
+from engine.data.kinds import typed_columns
+from engine.data.options import Kind, ReadOptions
+from engine.progress import Progress, part
+from engine.refusal import Refusal, Remedy
+
+_TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt\w*|average|mean)( \(.*\))? ?:?", re.IGNORECASE
+)
+
+
+@dataclass
+class Cells:
+    """A reader's result. It is used up as it is converted, so a large table is never held twice."""
+
+    names: list[str]
+    """Empty for a column without one."""
+    columns: list[pa.ChunkedArray]
+    """Text, or floats where the file itself says that a column holds numbers."""
+    places: Ints
+    settled: ReadOptions
+    place_word: str = "line"
+    declared: dict[int, Kind] = field(default_factory=dict)
+    """The kinds that the file states, by position."""
+    notes: list[str] = field(default_factory=list)
+    rows_skipped: int = 0
+
+
+def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Progress) -> Dataset:
+    limits.check_shape(len(cells.places), len(cells.columns))
+    for position, column in enumerate(cells.columns):
+        progress(0.3 * position / len(cells.columns))
+        if _is_text(column):
+            cells.columns[position] = _tidied(column)
+    _drop_empty_rows(cells)
+    while len(cells.places) > 1 and _ends_in_totals(cells):
+        cells.notes.append(f"The totals on {cells.place_word} {cells.places[-1]} are not a case.")
+        cells.columns[:] = [column[:-1] for column in cells.columns]
+        cells.places = cells.places[:-1]
+    if not len(cells.places):
+        raise Refusal("The table is empty: there are no rows below the header.", Remedy.HEADER_ROW)
+
+    names = _unique_names(cells.names)
+    kinds = {names[position]: kind for position, kind in cells.declared.items()}
+    texts = {
+        name: column
+        for name, given, column in zip(names, cells.names, cells.columns, strict=True)
+        if given or column.null_count < len(column)
+    }
+    cells.columns.clear()
+    if repeated := [new for new, old in zip(names, cells.names, strict=True) if old and new != old]:
+        cells.notes.append(f"Repeated column names are numbered, as in {repeated[0]}.")
+    dataset = Dataset(
+        source,
+        (),
+        frozen(cells.places),
+        cells.place_word,
+        options,
+        cells.settled,
+        tuple(cells.notes),
+        cells.rows_skipped,
+    )
+    columns, decimal = typed_columns(texts, kinds, dataset, part(progress, 0.3, 1))
+    pa.default_memory_pool().release_unused()
+    return replace(dataset, columns=columns, settled=replace(cells.settled, decimal=decimal))
+
+
+def _is_text(column: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_string(column.type))
+
+
+def _tidied(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    trimmed = pc.utf8_trim_whitespace(text)
+    return numbers.blanked(trimmed, pc.equal(trimmed, ""))
+
+
+def _drop_empty_rows(cells: Cells) -> None:
+    if not all(column.null_count for column in cells.columns):
+        return
+    kept = np.zeros(len(cells.places), dtype=bool)
+    for column in cells.columns:
+        kept |= numbers.mask_of(column.is_valid())
+    if not kept.all():
+        for position, column in enumerate(cells.columns):
+            cells.columns[position] = column.filter(kept)
+        cells.places = cells.places[kept]
+
+
+def _ends_in_totals(cells: Cells) -> bool:
+    """The last row starts with a word such as Total, and is unlike a case that happens to have that name."""
+    filled = [column for column in cells.columns if column[-1].is_valid]
+    word = filled[0][-1].as_py()
+    if (
+        not isinstance(word, str)
+        or not _TOTAL.fullmatch(word)
+        or pc.any(pc.equal(filled[0][:-1], word)).as_py()
+    ):
+        return False
+    above = numbers.first_values(filled[0][:-1]).to_pylist()
+    stands_over_numbers = bool(above) and all(map(numbers.is_number, above))
+    has_new_gap = any(column.null_count == 1 and not column[-1].is_valid for column in cells.columns)
+    return stands_over_numbers or has_new_gap or any(map(_ends_in_its_sum, filled[1:]))
+
+
+def _ends_in_its_sum(column: pa.ChunkedArray) -> bool:
+    if _is_text(column):
+        values, strays = numbers.parse(column, numbers.evident_mark(numbers.first_values(column)) or ".")
+    else:
+        values, strays = column.to_numpy(), None
+    above = values[:-1][np.isfinite(values[:-1])]
+    is_sum = strays is None and np.count_nonzero(above) > 1
+    return bool(is_sum and math.isclose(above.sum(), values[-1], rel_tol=1e-3))
+
+
+def _unique_names(names: Sequence[str]) -> list[str]:
+    """
+    >>> _unique_names(["", "s", "s", "S"])
+    ['column 1', 's', 's (2)', 'S']
+    """
+    given = {folded(name) for name in names}
+    unique: dict[str, None] = {}
+    repeats: dict[str, int] = {}
+    for position, name in enumerate(names, start=1):
+        new = stem = name or f"column {position}"
+        while new in unique or (new != name and folded(new) in given):
+            repeats[stem] = repeats.get(stem, 1) + 1
+            new = f"{stem} ({repeats[stem]})"
+        unique[new] = None
+    return list(unique)

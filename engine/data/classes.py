@@ -1,0 +1,125 @@
+"""The classes in a column, and which of them is positive."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from engine.arrays import Mask, frozen
+from engine.data.dataset import Column, NumberColumn, folded
+from engine.data.limits import MOST_CLASSES
+from engine.formatting import listed, quoted, shortest
+from engine.memo import kept_with_owner
+from engine.refusal import Refusal, Remedy
+
+CONVENTIONAL_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("true", "false"), ("positive", "negative"))
+
+_PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*)(\.[0-9]*)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    names: tuple[str, ...]
+    """Sorted, so that nothing depends on the order of the rows."""
+    sizes: tuple[int, ...]
+    """In rows."""
+    codes: NDArray[np.int16]
+    """Each row's position in `names`, or −1 where it is missing."""
+
+    def find(self, wanted: str) -> int | None:
+        """The class that a user means: `1` for `1.0`, or `Poor` for `poor` if there is no other."""
+        for key in (_canonical, _caseless):
+            found = [place for place, name in enumerate(self.names) if key(name) == key(wanted.strip())]
+            if len(found) == 1:
+                return found[0]
+        return None
+
+    def rows_of(self, position: int | None) -> Mask:
+        return np.zeros(len(self.codes), dtype=bool) if position is None else self.codes == position
+
+    def described(self, joint: str = "and") -> str:
+        return listed([quoted(name) for name in self.names], joint=joint)
+
+
+@kept_with_owner(size=2)
+def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
+    """A column's distinct values. `1` and `1.0` are one class, while `007` and `7` are two."""
+    cells = column.arrow()
+    # The first rows are enough to refuse a column of scores or ids, and much quicker.
+    for looked_at in (cells[: 20 * MOST_CLASSES], cells):
+        if len(distinct := pc.unique(looked_at).drop_null()) > MOST_CLASSES:
+            raise Refusal(
+                f"The column {quoted(column.name)} has more than {MOST_CLASSES:,} different values, "
+                "which is past the limit for classes. Choose another column."
+            )
+    raw = pc.fill_null(pc.index_in(cells, distinct), len(distinct)).to_numpy()
+    spell: Callable[..., str] = shortest if isinstance(column, NumberColumn) else _canonical
+    spellings = [spell(value) for value in distinct.to_pylist()]
+    rows: dict[str, int] = dict.fromkeys(spellings, 0)
+    for spelling, size in zip(spellings, np.bincount(raw, minlength=len(distinct)).tolist(), strict=False):
+        rows[spelling] += size
+
+    key = folded if _ignores_case(column, list(rows), ignore_case) else str
+    commonest = {key(name): name for name in sorted(sorted(rows, reverse=True), key=rows.__getitem__)}
+    names = sorted(commonest.values(), key=_natural_order)
+    position = {key(name): place for place, name in enumerate(names)}
+    codes = np.array([*(position[key(spelling)] for spelling in spellings), -1], dtype=np.int16)[raw]
+    sizes = [0] * len(names)
+    for spelling, size in rows.items():
+        sizes[position[key(spelling)]] += size
+    return Classes(tuple(names), tuple(sizes), frozen(codes))
+
+
+def conventional_positive(names: Sequence[str]) -> str | None:
+    """The positive class, if the classes are from a conventional pair. It need not be among them.
+
+    >>> conventional_positive(["No", "Yes"]), conventional_positive(["0"]), conventional_positive(["a", "b"])
+    ('Yes', '1', None)
+    """
+    spelled = {folded(name): name for name in names}
+    for pair in CONVENTIONAL_PAIRS:
+        if spelled and len(spelled) == len(names) and set(spelled) <= set(pair):
+            return spelled.get(pair[0], pair[0])
+    return None
+
+
+def polarity(name: str) -> bool | None:
+    """True for a conventional word for positive, False for one for negative."""
+    return next((pair[0] == folded(name) for pair in CONVENTIONAL_PAIRS if folded(name) in pair), None)
+
+
+def _canonical(text: str) -> str:
+    if _PLAIN_NUMBER.fullmatch(text):
+        plain = text.rstrip("0").rstrip(".") if "." in text else text
+        return "0" if Decimal(plain) == 0 else plain.removeprefix("+")
+    return unicodedata.normalize("NFC", text)
+
+
+def _caseless(text: str) -> str:
+    return folded(_canonical(text))
+
+
+def _natural_order(name: str) -> tuple[Decimal, str, str]:
+    return Decimal(name if _PLAIN_NUMBER.fullmatch(name) else "inf"), folded(name), name
+
+
+def _ignores_case(column: Column, names: Sequence[str], chosen: bool | None) -> bool:
+    if chosen is not None:
+        return chosen
+    groups: dict[str, list[str]] = {}
+    for name in sorted(names):
+        groups.setdefault(folded(name), []).append(name)
+    alike = next((group for group in groups.values() if len(group) > 1), None)
+    if alike is None or len(groups) == 2 or conventional_positive(list(groups)):
+        return True
+    raise Refusal(
+        f"The column {quoted(column.name)} has {listed([quoted(name) for name in alike])}, "
+        "which differ only by letter case.",
+        Remedy.IGNORE_CASE,
+        Remedy.MATCH_CASE,
+    )

@@ -1,0 +1,117 @@
+"""A table as it was read: typed columns that remember where each row came from."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from engine.arrays import Floats, Ints
+from engine.data.options import Kind, ReadOptions
+from engine.formatting import listed, quoted, shortest
+from engine.refusal import Refusal
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn:
+    name: str
+    values: Floats
+    """NaN where missing."""
+
+    kind = Kind.NUMBER
+
+    @property
+    def missing(self) -> int:
+        return int(np.count_nonzero(np.isnan(self.values)))
+
+    def text_at(self, row: int) -> str:
+        value = float(self.values[row])
+        return "" if value != value else shortest(value)
+
+    def arrow(self) -> pa.ChunkedArray:
+        return pa.chunked_array([pa.array(self.values, mask=np.isnan(self.values))])
+
+
+@dataclass(frozen=True, eq=False)
+class TextColumn:
+    name: str
+    text: pa.ChunkedArray
+    """Null where missing."""
+    decimal: str | None = "."
+    """The decimal mark of any numbers in it. None if they could be read either way."""
+
+    kind = Kind.CATEGORY
+
+    @property
+    def missing(self) -> int:
+        return int(self.text.null_count)
+
+    def text_at(self, row: int) -> str:
+        return self.text[row].as_py() or ""
+
+    def arrow(self) -> pa.ChunkedArray:
+        return self.text
+
+
+Column = NumberColumn | TextColumn
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    path: Path | None = None
+    credit: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    source: Source
+    columns: tuple[Column, ...]
+    places: Ints
+    """For each row, its line in the file, counted from 1."""
+    place_word: str = "line"
+    options: ReadOptions = ReadOptions()
+    """What the user asked for."""
+    settled: ReadOptions = ReadOptions()
+    """The same, with the reader's choices filled in."""
+    notes: tuple[str, ...] = ()
+    rows_skipped: int = 0
+    """Malformed rows that the user agreed to leave out."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.places)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def place(self, row: int) -> str:
+        return f"{self.place_word} {self.places[row]}"
+
+    def column(self, name: str) -> Column:
+        return self.columns[find_name(self.names, name, "column")]
+
+
+def folded(text: str) -> str:
+    """What is left of a name when letter case, stray spaces and the coding of accents are ignored."""
+    return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
+
+
+def find_name(names: Sequence[str], wanted: str, noun: str) -> int:
+    """The position of a name: the exact spelling, or else the only one that differs just by case."""
+    if wanted in names:
+        return names.index(wanted)
+    alike = [name for name in names if folded(name) == folded(wanted)]
+    if len(alike) == 1:
+        return names.index(alike[0])
+    if alike:
+        raise Refusal(f"The {noun} {quoted(wanted)} could be {_quoted(alike, 'or')}. Spell it exactly.")
+    closest_first = sorted(names, key=lambda name: folded(wanted) not in folded(name))
+    raise Refusal(f"There is no {noun} {quoted(wanted)}. Choose from {_quoted(closest_first, 'and')}.")
+
+
+def _quoted(names: Sequence[str], joint: str) -> str:
+    return listed([quoted(name) for name in names], most=40, joint=joint)

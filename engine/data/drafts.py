@@ -1,0 +1,75 @@
+"""A data set with roles that the user has yet to confirm: what the import dialog shows."""
+
+from dataclasses import dataclass, replace
+
+from engine.data.classes import classes_in, conventional_positive
+from engine.data.dataset import Dataset, folded
+from engine.data.roles import Roles
+from engine.data.suggestions import suggest_roles, with_suggested_models
+from engine.formatting import plural
+from engine.refusal import Refusal, Remedy
+
+
+@dataclass(frozen=True)
+class Draft:
+    dataset: Dataset
+    roles: Roles
+    classes: tuple[tuple[str, int], ...] = ()
+    """The label's classes, with their numbers of rows."""
+    problem: Refusal | None = None
+
+    @property
+    def asks_about_case(self) -> bool:
+        asks = self.problem is not None and Remedy.IGNORE_CASE in self.problem.remedies
+        return asks or self.roles.ignore_case is not None
+
+    @property
+    def has_models(self) -> bool:
+        """Without a label and a model, the rows can still be opened and looked at."""
+        return self.roles.label is not None and bool(self.roles.models)
+
+    @property
+    def lacks_positive(self) -> bool:
+        return self.has_models and self.roles.positive is None
+
+    @property
+    def summary(self) -> str:
+        size = f"{plural(self.dataset.rows, 'row')} and {plural(len(self.dataset.columns), 'column')}."
+        if not self.has_models:
+            advice = "Without a label and a score, only the rows are shown."
+        elif self.lacks_positive:
+            advice = "Choose the positive class: the one that a model should flag."
+        else:
+            advice = f"{plural(len(self.roles.models), 'model')} to judge."
+        return " ".join([size, *self.dataset.notes, advice])
+
+
+def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = False) -> Draft:
+    """Keeps whatever of `roles` fits this data set. With none that do, it suggests some."""
+    roles = (roles and fitted(roles, dataset)) or suggest_roles(dataset)
+    if roles.label is None:
+        return Draft(dataset, roles)
+    try:
+        classes = classes_in(dataset.column(roles.label), roles.ignore_case)
+    except Refusal as refusal:
+        return Draft(dataset, replace(roles, positive=None), problem=refusal)
+    conventional = conventional_positive(classes.names)
+    found = None if roles.positive is None else classes.find(roles.positive)
+    roles = replace(roles, positive=conventional if found is None else classes.names[found])
+    offered = list(zip(classes.names, classes.sizes, strict=True))
+    if conventional is not None and conventional not in classes.names:
+        offered.append((conventional, 0))
+    return Draft(dataset, with_suggested_models(dataset, roles) if suggest_models else roles, tuple(offered))
+
+
+def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
+    """The roles of the columns that this data set has. None if it lacks the label."""
+    spelled = {folded(name): name for name in dataset.names} | {name: name for name in dataset.names}
+
+    def here(name: str | None) -> str | None:
+        return None if name is None else spelled.get(name, spelled.get(folded(name)))
+
+    if roles.label is not None and here(roles.label) is None:
+        return None
+    models = tuple(replace(model, name=name) for model in roles.models if (name := here(model.name)))
+    return replace(roles, label=here(roles.label), models=models, count=here(roles.count))

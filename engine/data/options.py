@@ -1,0 +1,30 @@
+"""How a file is to be read."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Kind(Enum):
+    NUMBER = "number"
+    CATEGORY = "category"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None leaves a choice to the reader."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+    """Counted from 1. With 0 the file has no header."""
+    sheet: str | None = None
+    missing: tuple[str, ...] = ()
+    """Words that mean missing in every column."""
+    kinds: tuple[tuple[str, Kind], ...] = ()
+    leave_out_bad_rows: bool = False
+    """Leave out, rather than refuse, a row with the wrong number of fields or a word for a number."""
+
+
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+DECIMAL_MARKS = {"point": ".", "comma": ","}

@@ -1,0 +1,218 @@
+"""The rows on which models are compared: their classes, and each model's scores and curve."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask, frozen
+from engine.data import numbers
+from engine.data.classes import Classes, classes_in, conventional_positive, polarity
+from engine.data.dataset import Column, Dataset, TextColumn, folded
+from engine.data.kinds import numbers_in
+from engine.data.limits import MOST_MODELS
+from engine.data.roles import ModelColumn, Role, Roles
+from engine.evaluation.contingency import MOST_CASES, Contingency
+from engine.evaluation.curve import Curve, build_curve
+from engine.formatting import listed, plural, quoted
+from engine.progress import Progress, unwatched
+from engine.refusal import Refusal, Remedy
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    name: str
+    role: Role
+    scores: Floats
+    """For every row of the data set. A prediction scores 1 for the positive class and 0 otherwise."""
+    curve: Curve
+
+    def flags(self, threshold: float | None, rows: Ints | slice = slice(None)) -> Mask:
+        scores = self.scores[rows]
+        if threshold is None:
+            return np.zeros(len(scores), dtype=bool)
+        return scores <= threshold if self.role is Role.LOWER else scores >= threshold
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    dataset: Dataset
+    roles: Roles
+    """With names spelled as in the data, and the positive class filled in."""
+    positive_class: str
+    negative_classes: tuple[str, ...]
+    positive: Mask
+    negative: Mask
+    """A row that is left out is in neither mask."""
+    counts: Ints | None
+    models: tuple[Scored, ...]
+    rows: int
+    notes: tuple[str, ...]
+
+    @property
+    def left_out(self) -> int:
+        return self.dataset.rows + self.dataset.rows_skipped - self.rows
+
+    @property
+    def totals(self) -> Contingency:
+        return self.models[0].curve.nobody.table
+
+
+def build_sample(dataset: Dataset, roles: Roles, progress: Progress = unwatched) -> Sample:
+    """Checks the roles against the data, and builds every model's curve on the rows that all can score."""
+    roles = _spelled_as_in(dataset, roles)
+    label = dataset.column(roles.label or "")
+    classes = classes_in(label, roles.ignore_case)
+    positive_class = _positive_class(label, classes, roles, dataset)
+    is_positive = classes.rows_of(classes.find(positive_class))
+    negative_classes = tuple(name for name in classes.names if name != positive_class)
+
+    scores = {
+        model.name: _predictions(dataset.column(model.name), dataset, classes, positive_class)
+        if model.role is Role.PREDICTION
+        else numbers_in(dataset.column(model.name), dataset)
+        for model in roles.models
+    }
+    gaps = {label.name: classes.codes < 0} | {name: np.isnan(values) for name, values in scores.items()}
+    counts = None
+    if roles.count is not None:
+        counts, gaps[roles.count] = _counts(dataset.column(roles.count), dataset)
+    used = ~np.logical_or.reduce(list(gaps.values()))
+    reasons = listed([f"{name} in {n:,}" for name, gap in gaps.items() if (n := np.count_nonzero(gap))])
+    rows = int(np.count_nonzero(used))
+    if not rows:
+        raise Refusal(f"No row can be used, since each lacks a value: {reasons}. Choose other columns.")
+    if counts is not None and not counts[used].any():
+        raise Refusal(f"The column {quoted(roles.count or '')} counts no cases: it is 0 in every row used.")
+
+    positive, negative = frozen(used & is_positive), frozen(used & ~is_positive)
+    models = []
+    for done, model in enumerate(roles.models):
+        progress(done / len(roles.models))
+        curve = build_curve(scores[model.name], positive, negative, counts, lower=model.role is Role.LOWER)
+        models.append(Scored(model.name, model.role, scores[model.name], curve))
+    notes = dataset.notes
+    if rows < dataset.rows:
+        same_rows = " All models are compared on the same rows." if len(models) > 1 else ""
+        notes += (
+            f"Left out for a missing value: {plural(dataset.rows - rows, 'row')} ({reasons}).{same_rows}",
+        )
+    roles = replace(roles, positive=positive_class)
+    return Sample(
+        dataset,
+        roles,
+        positive_class,
+        negative_classes,
+        positive,
+        negative,
+        counts,
+        tuple(models),
+        rows,
+        notes,
+    )
+
+
+def _spelled_as_in(dataset: Dataset, roles: Roles) -> Roles:
+    if roles.label is None:
+        raise Refusal("Choose the column that holds the true label.")
+    label = dataset.column(roles.label).name
+    count = None if roles.count is None else dataset.column(roles.count).name
+    models = tuple(dict.fromkeys(ModelColumn(dataset.column(m.name).name, m.role) for m in roles.models))
+    if not models:
+        raise Refusal("Choose at least one column of scores or predictions.")
+    if len(models) > MOST_MODELS:
+        raise Refusal(f"{len(models)} models are past the limit of {MOST_MODELS}. Choose fewer.")
+    names = [label, count, *(model.name for model in models)]
+    if twice := next((name for name in names if name and names.count(name) > 1), None):
+        raise Refusal(f"The column {quoted(twice)} is given two roles. Give it one.")
+    return replace(roles, label=label, count=count, models=models)
+
+
+def _positive_class(label: Column, classes: Classes, roles: Roles, dataset: Dataset) -> str:
+    name, names = quoted(label.name), classes.names
+    if not names:
+        raise Refusal(f"The column {name} is empty. Choose another as the label.")
+    wanted = conventional_positive(names) if roles.positive is None else roles.positive
+    found = None if wanted is None else classes.find(wanted)
+    if wanted is not None and found is None and len(names) > 1:
+        raise Refusal(
+            f"The column {name} has no class {quoted(wanted)}, only {classes.described()}.", Remedy.POSITIVE
+        )
+    if len(names) > 2 and not roles.rest_negative:
+        odd = min(
+            (place for place in range(len(names)) if place != found),
+            key=lambda place: (not numbers.is_missing_word(names[place]), classes.sizes[place]),
+        )
+        row = int(classes.rows_of(odd).argmax())
+        raise Refusal(
+            f"The column {name} has {len(names):,} classes rather than two: {classes.described()}. "
+            f"The first {quoted(names[odd])} is on {dataset.place(row)}.",
+            Remedy.MISSING,
+            *([Remedy.POSITIVE] if wanted is None else []),
+            Remedy.REST_NEGATIVE,
+        )
+    if wanted is None:
+        raise Refusal(f"Which class of {name} is positive: {classes.described('or')}?", Remedy.POSITIVE)
+    return wanted.strip() if found is None else names[found]
+
+
+def holds_predictions(column: Column, label: Classes) -> bool:
+    """Whether a column's values are the label's classes, by name or as another conventional pair."""
+    first = column.arrow()[:1000].drop_null().unique()
+    if len(first) > 3 * len(label.names) + 2:
+        return False
+    try:
+        names = [name for name in classes_in(column, True).names if not numbers.is_missing_word(name)]
+    except Refusal:
+        return False
+    known = sum(label.find(name) is not None for name in names)
+    if isinstance(column, TextColumn) and known and not all(map(numbers.is_number, names)):
+        return known * 2 >= len(names)
+    return bool(names) and (known == len(names) or _are_conventional(names, label))
+
+
+def _are_conventional(names: list[str] | tuple[str, ...], label: Classes) -> bool:
+    return bool(conventional_positive(names) and conventional_positive(label.names))
+
+
+def _predictions(column: Column, dataset: Dataset, label: Classes, positive_class: str) -> Floats:
+    predicted = classes_in(column, len({folded(name) for name in label.names}) == len(label.names))
+    scores = []
+    for place, name in enumerate(predicted.names):
+        if (found := label.find(name)) is not None:
+            scores.append(float(label.names[found] == positive_class))
+        elif folded(name) == folded(positive_class):
+            scores.append(1.0)
+        elif polarity(name) is not None and _are_conventional([name], label):
+            scores.append(float(polarity(name) == polarity(positive_class)))
+        elif label.names == (positive_class,) and len(predicted.names) <= 2:
+            scores.append(0.0)
+        elif dataset.options.leave_out_bad_rows:
+            scores.append(np.nan)
+        else:
+            where = dataset.place(int(predicted.rows_of(place).argmax()))
+            raise Refusal(
+                f"The column {quoted(column.name)} predicts {quoted(name)} on {where}, "
+                f"but the classes are {label.described()}.",
+                Remedy.MISSING,
+                Remedy.LEAVE_OUT,
+            )
+    values: Floats = np.array([*scores, np.nan])[predicted.codes]
+    return frozen(values)
+
+
+def _counts(column: Column, dataset: Dataset) -> tuple[Ints, Mask]:
+    """The counts, and the rows that have none."""
+    values = numbers_in(column, dataset)
+    missing = np.isnan(values)
+    wrong = ~missing & ((values < 0) | (values != np.floor(values)) | (values > MOST_CASES))
+    if wrong.any() and not dataset.options.leave_out_bad_rows:
+        row = int(wrong.argmax())
+        raise Refusal(
+            f"A count is a whole number from 0 to {MOST_CASES:,}, but {dataset.place(row)} has "
+            f"{column.text_at(row)} in the column {quoted(column.name)}.",
+            Remedy.LEAVE_OUT,
+        )
+    values = np.where(missing | wrong, 0, values)
+    if values.sum() > MOST_CASES:
+        raise Refusal(f"The counts in {quoted(column.name)} add up to more than the limit of {MOST_CASES:,}.")
+    return frozen(values.astype(np.int64)), missing | wrong

@@ -1,0 +1,182 @@
+"""Suggests roles from the columns' names and values. The user always confirms them."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data import numbers
+from engine.data.classes import Classes, classes_in, conventional_positive
+from engine.data.dataset import Column, Dataset, NumberColumn, folded
+from engine.data.roles import ModelColumn, Role, Roles
+from engine.data.sample import holds_predictions
+from engine.refusal import Refusal
+
+_LOOKED_AT = 5000
+_MOST_SUGGESTED = 12
+
+
+def _vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_LABEL = _vocabulary("label labels target y outcome class truth true actual gt response diagnosis observed")
+_EVENT = _vocabulary("is fraud churn churned default spam survived disease event status result died")
+_PREDICTION = _vocabulary("pred predicted prediction predictions hat yhat flag flagged decision rule alert")
+_SCORE = _vocabulary(
+    "score scores s prob probs proba probability p logit logits margin risk model oof confidence "
+    "xgb xgboost lgbm lightgbm gbm catboost forest rf svm svc logistic logreg lr knn nn mlp bayes tree"
+)
+_COUNT = _vocabulary("n count counts cnt freq frequency cases rows records")
+_COUNT_FILLERS = _vocabulary("num number of total row case star")
+_BOOKKEEPING = _vocabulary(
+    "id ids uid uuid key index idx row fold folds kfold cv split seed repeat unnamed no nr"
+)
+_CONTEXT = _vocabulary("age year month day date time timestamp zip postcode sex gender weight amount price")
+
+
+def suggest_roles(dataset: Dataset) -> Roles:
+    candidates = [column for column in dataset.columns if _label_merit(column) > 0]
+    label = max(reversed(candidates), key=_label_merit, default=None)
+    roles = Roles() if label is None else Roles(label.name, conventional_positive(_class_names(label)))
+    return with_suggested_models(dataset, roles)
+
+
+def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
+    """Suggests the count and the models that go with a label and its positive class."""
+    others = [column for column in dataset.columns if column.name != roles.label]
+    count = next((column.name for column in others if _is_count(column)), None)
+    classes = _classes(dataset.column(roles.label)) if roles.label else None
+    others = [column for column in others if column.name != count and not _is_bookkeeping(column, dataset)]
+
+    predictions = [column for column in others if classes and _is_prediction(column, classes)]
+    numeric = [
+        column
+        for column in others
+        if column not in predictions
+        and (len(np.unique(_first_numbers(column))) > 2 or _words(column) & (_SCORE | _PREDICTION))
+        and len(_first_numbers(column))
+        and not (classes and _speaks_for_another_class(column, classes, roles.positive))
+    ]
+    evident = [column for column in numeric if _is_evident_score(column)]
+    plausible = [
+        column
+        for column in numeric
+        if column in evident
+        or not (_words(column) & _CONTEXT or (classes and _recodes_label(column, classes)))
+    ]
+    if evident or predictions:
+        fractional = [column for column in plausible if column in evident or _has_fractions(column)]
+        plausible = fractional if len(fractional) <= len(evident) + 3 else evident
+    models = [
+        ModelColumn(column.name, Role.PREDICTION if column in predictions else Role.HIGHER)
+        for column in others
+        if column in predictions or column in plausible
+    ]
+    return replace(roles, count=count, models=tuple(models[:_MOST_SUGGESTED]))
+
+
+def _words(column: Column) -> set[str]:
+    """The words of a name such as `PassengerId`, `y_true` or `fold3`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
+    # Digits part words only at a word's end, as in `p1`, so that `s100b` is not taken for an `s`.
+    pieces = re.findall(r"[^\W_]+", spaced.casefold())
+    return {word for piece in pieces for word in re.split(r"(\d+)$", piece) if word}
+
+
+def _classes(column: Column) -> Classes | None:
+    try:
+        return classes_in(column, True)
+    except Refusal:
+        return None
+
+
+def _class_names(column: Column) -> tuple[str, ...]:
+    classes = _classes(column)
+    return classes.names if classes else ()
+
+
+def _first_numbers(column: Column) -> Floats:
+    """Also from a column of scores that a stray word turned into text, so that the word gets reported."""
+    if isinstance(column, NumberColumn):
+        values = column.values[:_LOOKED_AT]
+    else:
+        values, strays = numbers.parse(column.text[:_LOOKED_AT], column.decimal or ".")
+        is_mostly_numbers = strays is not None and strays.sum() <= max(1, len(values) // 20)
+        if not is_mostly_numbers and column.decimal is not None:
+            return np.empty(0)
+    return values[~np.isnan(values)]
+
+
+def _label_merit(column: Column) -> float:
+    words = _words(column)
+    first = {
+        folded(str(value)) for value in column.arrow()[:_LOOKED_AT].drop_null().unique()[:40].to_pylist()
+    }
+    values = [value.removesuffix(".0") for value in first if not numbers.is_missing_word(value)]
+    named = 4 * bool(words & _LABEL) + 2 * bool(words & _EVENT)
+    if len(values) != 2 and not (named and 0 < len(values) <= 20):
+        return 0
+    unlikely = 4.5 * bool(words & _PREDICTION) + 2 * bool(words & (_BOOKKEEPING | _CONTEXT | _SCORE))
+    return max(0.1, 3 * (len(values) == 2) + named + bool(conventional_positive(values)) - unlikely)
+
+
+def _is_count(column: Column) -> bool:
+    words, values = _words(column), _first_numbers(column)
+    is_named_so = bool(words & _COUNT) and words <= _COUNT | _COUNT_FILLERS
+    return is_named_so and len(values) > 0 and not _has_fractions(column)
+
+
+def _has_fractions(column: Column) -> bool:
+    values = _first_numbers(column)
+    return bool(np.any(values != np.floor(values)))
+
+
+def _is_bookkeeping(column: Column, dataset: Dataset) -> bool:
+    """An id, a row number or a fold number."""
+    if _has_fractions(column) or (_words(column) & _SCORE and not _words(column) & _BOOKKEEPING):
+        return False
+    is_unnamed_first = column.name == "column 1" and bool(dataset.settled.header_row)
+    if _words(column) & _BOOKKEEPING or is_unnamed_first or re.search("(id|fold)$", folded(column.name)):
+        return True
+    values = _first_numbers(column)
+    distinct = np.unique(values)
+    if len(values) < 8 or not np.isfinite(distinct).all():
+        return False
+    is_run = distinct[-1] - distinct[0] == len(distinct) - 1
+    if len(distinct) == len(values):
+        return bool(is_run or len(values) >= 100 or np.all(np.diff(values) > 0))
+    sizes = np.unique_counts(values).counts
+    return bool(
+        is_run and distinct[0] in (0, 1) and 2 < len(distinct) <= 20 and np.ptp(sizes) <= 1 < sizes.min()
+    )
+
+
+def _is_prediction(column: Column, classes: Classes) -> bool:
+    # Many features are 0/1 or yes/no, so those need a telling name too.
+    is_telling = _words(column) & (_PREDICTION | _SCORE) or not conventional_positive(classes.names)
+    return bool(is_telling) and holds_predictions(column, classes)
+
+
+def _is_evident_score(column: Column) -> bool:
+    values = _first_numbers(column)
+    is_probability = values.min() >= 0 and values.max() <= 1 and _has_fractions(column)
+    return bool(_words(column) & (_SCORE | _PREDICTION)) or bool(is_probability)
+
+
+def _speaks_for_another_class(column: Column, classes: Classes, positive: str | None) -> bool:
+    """Such as `prob_Good` where Poor is positive."""
+    words = _words(column)
+    named = {name for name in classes.names if folded(name) in words}
+    is_probability = bool(words & {"p", "prob", "proba", "probability"})
+    return is_probability and positive is not None and bool(named) and positive not in named
+
+
+def _recodes_label(column: Column, classes: Classes) -> bool:
+    """A few values that each fix the class, like the scale from which the label was cut."""
+    if not isinstance(column, NumberColumn) or len(classes.codes) < 50:
+        return False
+    values, codes = column.values[:_LOOKED_AT], classes.codes[:_LOOKED_AT]
+    distinct = np.unique(values)
+    return len(distinct) <= 10 and all(len(np.unique(codes[values == value])) <= 1 for value in distinct)

@@ -1,0 +1,101 @@
+"""Opens a text file, gzipped or not, and finds its encoding."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import charset_normalizer
+import pyarrow as pa
+
+from engine.data import limits
+from engine.progress import Progress
+from engine.refusal import Refusal, Remedy
+
+ENCODINGS = ("utf_8", "utf_16", "cp1252")
+"""Those found without being told, most likely first. More would garble Windows-1252."""
+
+_BLOCK = 2**20
+_GZIP = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    is_gzipped: bool
+    size: int
+    """In bytes, unpacked."""
+    encoding: str
+
+    @contextmanager
+    def stream(self) -> Iterator[pa.NativeFile]:
+        with _opened(self.path, self.is_gzipped) as stream:
+            yield stream
+
+    def blocks(self) -> Iterator[str]:
+        """The decoded text, piece by piece."""
+        decoder = codecs.getincrementaldecoder("utf-8-sig" if self.encoding == "utf-8" else self.encoding)()
+        line = 1
+        with self.stream() as stream:
+            try:
+                while block := stream.read(_BLOCK):
+                    text = decoder.decode(block)
+                    line += text.count("\n")
+                    yield text
+                decoder.decode(b"", final=True)
+            except UnicodeError as error:
+                if isinstance(error, UnicodeDecodeError):
+                    line += error.object[: error.start].count(b"\n")
+                raise Refusal(
+                    f"The text on line {line} is not {self.encoding.upper()}.", Remedy.ENCODING
+                ) from None
+
+
+def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
+    with path.open("rb") as file:
+        is_gzipped = file.read(2) == _GZIP
+    packed_size = path.stat().st_size
+    limits.check_size(packed_size)
+    size, evidence = 0, b""
+    with _opened(path, is_gzipped) as stream:
+        while block := stream.read(_BLOCK):
+            size += len(block)
+            limits.check_size(size)
+            limits.check_packing(size, packed_size)
+            progress(min(1.0, size / (packed_size * (4 if is_gzipped else 1))))
+            # ASCII says nothing of the encoding, and the first accent may be in the last row.
+            if not evidence and not block.isascii():
+                evidence = block + _rest_of_character(stream, block)
+                size += len(evidence) - len(block)
+    if not size:
+        raise Refusal("The file is empty.")
+    return TextFile(path, is_gzipped, size, _codec(encoding or _guess_encoding(evidence)))
+
+
+def _rest_of_character(stream: pa.NativeFile, block: bytes) -> bytes:
+    """Reads on to an even, ASCII end, so that the evidence does not stop inside a character."""
+    rest = b""
+    while not (block[-2:] + rest)[-2:].isascii() and len(rest) < 4096 and (pair := stream.read(2)):
+        rest += pair
+    return rest
+
+
+def _opened(path: Path, is_gzipped: bool) -> pa.NativeFile:
+    return pa.input_stream(path, compression="gzip" if is_gzipped else None)
+
+
+def _guess_encoding(evidence: bytes) -> str:
+    found = charset_normalizer.from_bytes(
+        evidence, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
+    )
+    # Its own ranking prefers Windows-1252 for some valid UTF-8, such as a true minus sign.
+    return min((match.encoding for match in found), key=ENCODINGS.index, default="utf_8")
+
+
+def _codec(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise Refusal(f'There is no encoding called "{name}".', Remedy.ENCODING) from None
+    return codecs.lookup(name).name.removesuffix("-sig")

@@ -1,0 +1,1 @@
+"""Plain functions over arrays and counts: tables, curves, hulls and costs."""

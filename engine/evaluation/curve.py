@@ -1,0 +1,176 @@
+"""A model's exact coverage curve.
+
+A case is flagged when score ≥ threshold. Where lower is positive, the tallies hold the negated scores,
+and every threshold that enters or leaves is on the user's own scale.
+"""
+
+from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask
+from engine.evaluation.contingency import Contingency
+from engine.evaluation.hull import Hull, upper_hull, widened
+from engine.evaluation.tally import Tally
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """An operating point."""
+
+    threshold: float | None
+    """The last score that is flagged, or None when nobody is."""
+    table: Contingency
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    positives: Tally
+    negatives: Tally
+    sign: int
+    """1 where higher is positive, −1 where lower is."""
+    auc: float | None
+    hull: Hull
+
+    @property
+    def nobody(self) -> Point:
+        return Point(None, Contingency(0, self.positives.total, 0, self.negatives.total))
+
+    @property
+    def everybody(self) -> Point:
+        return self.at(-self.sign * np.inf)
+
+    def at(self, threshold: float | None) -> Point:
+        """The point that any threshold gives, named by the last score that it flags."""
+        if threshold is None:
+            return self.nobody
+        cut = np.array([self.sign * threshold])
+        lowest = self._next_up(cut[0], inclusive=True)
+        if lowest is None:
+            return self.nobody
+        tp, fp = int(self.positives.at_least(cut)[0]), int(self.negatives.at_least(cut)[0])
+        return Point(self.sign * lowest + 0.0, self.nobody.table.with_flagged(tp, fp))
+
+    def corner(self, index: int) -> Point:
+        """The point at one corner of the hull."""
+        fp, tp = self.hull.fp[index], self.hull.tp[index]
+        lasts = [
+            float(tally.ranked(np.array([rank]))[0])
+            for tally, rank in ((self.positives, tp), (self.negatives, fp))
+            if rank
+        ]
+        return self.at(self.sign * min(lasts)) if lasts else self.nobody
+
+    def looser(self, point: Point) -> Point | None:
+        """The next point that flags more, if there is one."""
+        if point.threshold is None:
+            tops = [float(tally.scores[-1]) for tally in self._tallies if len(tally.scores)]
+            below = max(tops, default=None)
+        else:
+            below = self._next_down(self.sign * point.threshold)
+        return None if below is None else self.at(self.sign * below)
+
+    def stricter(self, point: Point) -> Point | None:
+        """The next point that flags fewer, if there is one."""
+        if point.threshold is None:
+            return None
+        above = self._next_up(self.sign * point.threshold, inclusive=False)
+        return self.nobody if above is None else self.at(self.sign * above)
+
+    def rounded(self, threshold: float) -> float:
+        """A short number that flags the same cases as this score does: 0.358 for 0.35812974."""
+        cut = self.sign * threshold
+        exact = Decimal(repr(cut))
+        if not exact.is_finite() or len(exact.normalize().as_tuple().digits) <= 6:
+            return threshold
+        below = self._next_down(cut)
+        for digits in range(max(3, exact.adjusted() + 1), 17):
+            short = float(Context(prec=digits, rounding=ROUND_FLOOR).plus(exact))
+            if below is None or short > below:
+                return self.sign * short
+        return threshold
+
+    def best_within(self, fp: int) -> Point:
+        """The point with the most true positives that has at most `fp` false alarms."""
+        if fp >= self.negatives.total:
+            tp = self.positives.total
+        else:
+            tp = int(self.positives.above(self.negatives.ranked(np.array([fp + 1])))[0])
+        return self.at(self.sign * float(self.positives.ranked(np.array([tp]))[0])) if tp else self.nobody
+
+    @property
+    def _tallies(self) -> tuple[Tally, Tally]:
+        return self.positives, self.negatives
+
+    def _next_up(self, cut: float, *, inclusive: bool) -> float | None:
+        found = [
+            float(tally.scores[place])
+            for tally in self._tallies
+            if (place := tally.scores.searchsorted(cut, "left" if inclusive else "right")) < len(tally.scores)
+        ]
+        return min(found, default=None)
+
+    def _next_down(self, cut: float) -> float | None:
+        found = [
+            float(tally.scores[place - 1])
+            for tally in self._tallies
+            if (place := tally.scores.searchsorted(cut))
+        ]
+        return max(found, default=None)
+
+
+def build_curve(
+    scores: Floats, positive: Mask, negative: Mask, counts: Ints | None = None, *, lower: bool = False
+) -> Curve:
+    """The curve of the rows in either mask. Their scores may be infinite, but not NaN.
+
+    >>> scores, spam = np.array([-1.0, -1, 1, 1, 2, 2]), np.array([True, False] * 3)
+    >>> tree = build_curve(scores, spam, ~spam, counts=np.array([20, 40, 10, 5, 20, 5]))
+    >>> tree.auc, tree.hull.fp, tree.hull.tp
+    (0.71, (0, 5, 10, 50), (0, 20, 30, 50))
+    """
+
+    def tally(rows: Mask) -> Tally:
+        own = np.compress(rows, scores)
+        return Tally.of(np.negative(own, out=own) if lower else own, None if counts is None else counts[rows])
+
+    positives, negatives = tally(positive), tally(negative)
+    values, tp = positives.distinct()
+    fp_above, fp = negatives.above_and_at_least(values)
+    pos, neg = positives.total, negatives.total
+    return Curve(
+        positives, negatives, -1 if lower else 1, _auc(tp, fp_above, fp, neg), _hull(tp, fp, pos, neg)
+    )
+
+
+def curve_of_table(table: Contingency) -> Curve:
+    """A table as a model that scores 1 where it flags and 0 elsewhere."""
+    positive = np.array([True, True, False, False])
+    counts = np.array([table.tp, table.fn, table.fp, table.tn])
+    return build_curve(np.array([1.0, 0.0, 1.0, 0.0]), positive, ~positive, counts)
+
+
+def _auc(tp: Ints, fp_above: Ints, fp: Ints, neg: int) -> float | None:
+    """1 − (pairs with the positive below the negative + half the tied pairs) / (Pos·Neg)."""
+    if not len(tp) or not neg:
+        return None
+    pos = int(tp[0])
+    if len(tp) == pos and pos * neg < 2**62:
+        twice_wrong = int(fp.sum()) + int(fp_above.sum())
+    else:
+        cases = widened(-np.diff(tp, append=0), pos * neg)
+        twice_wrong = int(cases @ widened(fp + fp_above, pos * neg))
+    return float(1 - Fraction(twice_wrong, 2 * pos * neg))
+
+
+def _hull(tp: Ints, fp: Ints, pos: int, neg: int) -> Hull:
+    # Only a point at a positive's score can be a corner, besides the two ends.
+    inner = len(tp) - 1 - upper_hull(fp[::-1], tp[::-1]) if len(tp) else np.arange(0)
+    points = list(
+        dict.fromkeys([(0, 0), *zip(fp[inner].tolist(), tp[inner].tolist(), strict=True), (neg, pos)])
+    )
+    x, y = np.array(points).T
+    corners = upper_hull(x, y)
+    return Hull(tuple(x[corners].tolist()), tuple(y[corners].tolist()))

@@ -1,0 +1,1 @@
+"""Draws findings as files: figures, tables and reports."""

@@ -1,0 +1,162 @@
+"""Draws any Chart with matplotlib, as PNG, SVG or PDF."""
+
+import io
+import threading
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from engine.charts import (
+    Bars,
+    Chart,
+    Dots,
+    Handle,
+    Knob,
+    Label,
+    LegendEntry,
+    Lever,
+    Line,
+    Mark,
+    Rule,
+    Viewport,
+)
+from engine.export.fonts import families_for, printable
+from engine.formatting import clipped
+from engine.palette import Tone, colour
+
+_MARKERS = {"circle": "o", "square": "s", "diamond": "D"}
+_LABEL_SIDES = {
+    "above": ((0, 2), "center", "bottom"),
+    "below": ((0, -2), "center", "top"),
+    "left": ((-2, 0), "right", "center"),
+    "right": ((2, 0), "left", "center"),
+}
+_POINTS_PER_PIXEL = 0.75
+_STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "text.parse_math": False,
+    "text.color": colour(Tone.TEXT),
+    "axes.labelcolor": colour(Tone.TEXT),
+    "axes.edgecolor": colour(Tone.FAINT),
+    "xtick.color": colour(Tone.MUTED),
+    "ytick.color": colour(Tone.MUTED),
+    "svg.fonttype": "none",
+    "svg.hashsalt": "isoline",
+    "pdf.fonttype": 42,
+}
+_settings_lock = threading.Lock()  # matplotlib's settings are global.
+
+
+def render_figure(
+    chart: Chart, file_format: str, viewport: Viewport | None = None, *, titled: bool = True
+) -> bytes:
+    chart = chart.seen_through(viewport)
+    texts = [chart.title, chart.x.label, chart.y.label, *(entry.text for entry in chart.legend)]
+    families = [*families_for("".join(texts)), "sans-serif"]
+    with _settings_lock, matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update({**_STYLE, "font.family": families})
+        figure = _figure(chart, chart.ranges(viewport), titled)
+        file = io.BytesIO()
+        metadata = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}.get(file_format)
+        figure.savefig(file, format=file_format, dpi=220, bbox_inches="tight", metadata=metadata)
+    return file.getvalue()
+
+
+def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
+    if chart.aspect is None:
+        width, height = 4.8, 2.1
+    else:
+        width = min(3.5 / chart.aspect, 4.8)
+        height = width * chart.aspect
+    figure = Figure(figsize=(width, height))
+    axes = figure.add_axes((0, 0, 1, 1))
+    for axis, described, span, most in (
+        (axes.xaxis, chart.x, visible.x, width * 1.8),
+        (axes.yaxis, chart.y, visible.y, height * 3),
+    ):
+        ticks = described.ticks(*span, int(most))
+        axis.set_ticks([place for place, _ in ticks], [label for _, label in ticks])
+        axis.set_label_text(printable(described.label))
+    axes.grid(color=colour(Tone.GRID), linewidth=0.6)
+    axes.set_axisbelow(True)
+    for layer, mark in enumerate(chart.marks):
+        _draw_mark(axes, mark, 1 + layer / 1000)
+    for handle in chart.handles:
+        _draw_handle(axes, handle, visible)
+    axes.set(xlim=visible.x, ylim=visible.y)
+    if titled:
+        axes.set_title(printable(chart.title), loc="left", fontweight="bold")
+    if shown := [entry for entry in chart.legend if entry.shown]:
+        labels = [printable(clipped(e.text, 44) + (f"  ({e.detail})" if e.detail else "")) for e in shown]
+        keys = [_legend_key(entry) for entry in shown]
+        axes.legend(keys, labels, loc="upper left", bbox_to_anchor=(1.02, 1), frameon=False, borderaxespad=0)
+    return figure
+
+
+def _draw_mark(axes: Axes, mark: Mark, layer: float) -> None:
+    style: dict[str, Any] = {"color": colour(mark.ink), "zorder": layer}
+    match mark:
+        case Line():
+            width = mark.width * _POINTS_PER_PIXEL
+            axes.plot(mark.x, mark.y, linewidth=width, linestyle=mark.dash, alpha=mark.opacity, **style)
+        case Dots():
+            size = mark.size * _POINTS_PER_PIXEL
+            axes.plot(mark.x, mark.y, _MARKERS[mark.symbol], markersize=size, markeredgewidth=0, **style)
+        case Bars():
+            widths = (mark.ends - mark.starts) * 0.92
+            axes.bar(mark.starts, mark.heights, widths, align="edge", linewidth=0, **style)
+        case Label():
+            offset, across, up = _LABEL_SIDES[mark.side]
+            axes.annotate(
+                printable(mark.text),
+                (mark.x, mark.y),
+                offset,
+                textcoords="offset points",
+                ha=across,
+                va=up,
+                size=7,
+                **style,
+            )
+
+
+def _draw_handle(axes: Axes, handle: Handle, visible: Viewport) -> None:
+    ink = colour(handle.ink)
+    match handle:
+        case Knob():
+            axes.plot(handle.x, handle.y, zorder=4, **_knob_style(handle.symbol, ink, handle.hollow))
+        case Rule():
+            edge = visible.x[1] if handle.shades == "right" else visible.x[0]
+            axes.axvspan(handle.x, edge, color=ink, alpha=0.06, linewidth=0, zorder=0.8)
+            axes.axvline(handle.x, color=ink, linewidth=1.2, zorder=3)
+        case Lever():
+            second = (handle.x + handle.dx, handle.y + handle.dy)
+            axes.axline(
+                (handle.x, handle.y), second, color=ink, linewidth=1.2, linestyle=handle.dash, zorder=3
+            )
+
+
+def _knob_style(symbol: str, ink: str, hollow: bool) -> dict[str, Any]:
+    return {
+        "marker": _MARKERS[symbol],
+        "linestyle": "none",
+        "markersize": 7 if symbol == "diamond" else 8.5,
+        "markerfacecolor": "white" if hollow else ink,
+        "markeredgecolor": ink if hollow else "white",
+        "markeredgewidth": 1.4 if hollow else 0.9,
+    }
+
+
+def _legend_key(entry: LegendEntry) -> Artist:
+    ink, symbol = colour(entry.ink), entry.glyph.removeprefix("hollow ")
+    if symbol in _MARKERS:
+        return Line2D([], [], **_knob_style(symbol, ink, symbol != entry.glyph))
+    if entry.glyph == "bar":
+        return Patch(color=ink, linewidth=0)
+    style: dict[str, Any] = {"linestyle": entry.glyph}
+    return Line2D([], [], color=ink, linewidth=1.5, **style)

@@ -1,0 +1,43 @@
+"""Saves figures, tables and reports. The file's ending chooses the format.
+
+The writers are imported on first use, since matplotlib alone would double the time to start.
+"""
+
+from pathlib import Path
+
+from engine.atomic import replacing
+from engine.charts import Chart, Viewport
+from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS, format_of
+from engine.findings import Table
+from engine.progress import Progress, unwatched
+from engine.project.project import Project
+
+
+def figure_png(chart: Chart, viewport: Viewport | None = None) -> bytes:
+    from engine.export.figures import render_figure
+
+    return render_figure(chart, "png", viewport)
+
+
+def save_figure(project: Project, chart: Chart, path: Path, viewport: Viewport | None = None) -> None:
+    from engine.export.figures import render_figure
+
+    file_format = format_of(path, FIGURE_FORMATS)
+    with replacing(path, project.source_paths) as file:
+        file.write(render_figure(chart, file_format, viewport))
+
+
+def save_table(project: Project, table: Table, path: Path, progress: Progress = unwatched) -> None:
+    from engine.export.tables import write_csv, write_xlsx
+
+    write = write_csv if format_of(path, TABLE_FORMATS) == "csv" else write_xlsx
+    with replacing(path, project.source_paths) as file:
+        write(table, file, progress)
+
+
+def save_report(project: Project, path: Path, progress: Progress = unwatched) -> None:
+    from engine.export.report import render_report
+
+    file_format = format_of(path, REPORT_FORMATS)
+    with replacing(path, project.source_paths) as file:
+        file.write(render_report(project, file_format, progress))

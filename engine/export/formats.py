@@ -1,0 +1,20 @@
+"""The kinds of file that Isoline writes. Cheap to import, unlike the writers."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from engine.formatting import listed, quoted
+from engine.refusal import Refusal
+
+FIGURE_FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
+TABLE_FORMATS = {"csv": "CSV file", "xlsx": "Excel workbook"}
+REPORT_FORMATS = {"pdf": "PDF document", "html": "Web page"}
+
+
+def format_of(path: Path, formats: Mapping[str, str]) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in formats:
+        raise Refusal(
+            f"The name {quoted(path.name)} should end in {listed([f'.{f}' for f in formats], joint='or')}."
+        )
+    return suffix

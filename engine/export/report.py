@@ -1,0 +1,126 @@
+"""The report: the findings on screen, laid out as one HTML file or as a PDF."""
+
+import base64
+import json
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from engine import __version__
+from engine.analyses.registry import ANALYSES
+from engine.export import fonts
+from engine.export.figures import render_figure
+from engine.findings import Finding, Table
+from engine.formatting import plural
+from engine.palette import colour
+from engine.progress import Progress
+from engine.project.project import Project
+from engine.refusal import Refusal
+from resources import RESOURCES
+
+_TEMPLATES = RESOURCES / "templates"
+
+Page = dict[str, Any]
+"""Plain data for a template. Users' text reaches a template only this way, never as markup."""
+
+
+def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
+    findings = [(analysis.title, analysis.run(project)) for analysis in ANALYSES if analysis.in_report]
+    findings = [(title, finding) for title, finding in findings if finding.need is None]
+    if not findings:
+        raise Refusal("There is nothing to report yet. Open a file with a label and scores, or type a table.")
+    text = fonts.printable if file_format == "pdf" else str
+    figures: dict[str, bytes] = {}
+    sections: list[Page] = []
+    for title, finding in findings:
+        progress(len(sections) / (len(findings) + 1))
+        figures |= {f"{chart.key}.svg": render_figure(chart, "svg", titled=False) for chart in finding.charts}
+        sections.append(_section(title, finding, text))
+    source = project.dataset.source.name if project.sample and project.dataset else "typed tables"
+    page = {
+        "title": text(f"Decision report: {source}"),
+        "sections": sections,
+        "source": [[name, text(value)] for name, value in _source(project)],
+    }
+    return _pdf(page, figures) if file_format == "pdf" else _html(page, figures)
+
+
+def _section(title: str, finding: Finding, text: Callable[[str], str]) -> Page:
+    return {
+        "title": title,
+        "headline": text(finding.headline),
+        "sentences": [text(sentence) for sentence in (*finding.sentences, *finding.asides)],
+        "notes": [text(note) for note in finding.notes],
+        "figures": [{"file": f"{chart.key}.svg", "title": text(chart.title)} for chart in finding.charts],
+        "tables": [_table(table, text) for table in finding.tables],
+    }
+
+
+def _table(table: Table, text: Callable[[str], str]) -> Page:
+    rows = [
+        [
+            {
+                "text": text(cell.text),
+                "caption": cell.caption,
+                "strong": cell.strong,
+                "muted": cell.muted,
+                "numeric": header.numeric,
+                "swatch": None if cell.swatch is None else colour(cell.swatch),
+            }
+            for cell, header in zip(row, table.headers, strict=True)
+        ]
+        + [
+            {
+                "text": row[-1].hint,
+                "caption": "",
+                "strong": False,
+                "muted": True,
+                "numeric": False,
+                "swatch": None,
+            }
+        ]
+        * table.prints_hints
+        for row in table.rows()
+    ]
+    headers = [{"text": text(header.text), "numeric": header.numeric} for header in table.headers]
+    headers += [{"text": "Definition", "numeric": False}] * table.prints_hints
+    return {"title": text(table.title), "headers": headers, "rows": rows}
+
+
+def _source(project: Project) -> list[tuple[str, str]]:
+    facts = [("Source file", "None: the tables were typed")]
+    if sample := project.sample:
+        source = sample.dataset.source
+        used = f"{sample.rows:,}" + (
+            f", standing for {plural(sample.totals.total, 'case')}" if sample.roles.count else ""
+        )
+        facts = [("Source file", source.name), ("Rows used", used), ("Rows left out", f"{sample.left_out:,}")]
+        facts += [("Credit", source.credit)] if source.credit else []
+    return [*facts, ("Made with", f"Isoline {__version__}, on {date.today().isoformat()}")]
+
+
+def _html(page: Page, figures: dict[str, bytes]) -> bytes:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    encoded = {name: base64.b64encode(svg).decode() for name, svg in figures.items()}
+    return environment.get_template("report.html").render(**page, figures=encoded).encode()
+
+
+def _pdf(page: Page, figures: dict[str, bytes]) -> bytes:
+    import typst
+
+    families = fonts.families_for(json.dumps(page, ensure_ascii=False))
+    drawings = {name: svg.decode() for name, svg in figures.items()}
+    pdf = typst.compile(
+        str(_TEMPLATES / "report.typ"),
+        font_paths=[str(fonts.BUNDLED_FONTS)],
+        sys_inputs={"page": json.dumps({**page, "fonts": families, "figures": drawings})},
+    )
+    assert isinstance(pdf, bytes)
+    return pdf

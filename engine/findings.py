@@ -1,0 +1,108 @@
+"""What an analysis has to say, as plain values. Panels, reports and the command line only present them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from engine.charts import Chart
+from engine.formatting import UNDEFINED, Real, amount
+from engine.palette import Ink
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str
+    value: int | float | None = None
+    """The unrounded number, for spreadsheets."""
+    hint: str = ""
+    caption: str = ""
+    """Small print beside the text."""
+    swatch: Ink | None = None
+    strong: bool = False
+    muted: bool = False
+    action: str = ""
+    """The key that a click or an edit reports."""
+    editable: bool = False
+    selected: bool = False
+
+
+def number_cell(
+    value: Real | None,
+    write: Callable[[Real], str] = amount,
+    *,
+    undefined_when: str = "",
+    hint: str = "",
+    strong: bool = False,
+) -> Cell:
+    if value is None:
+        return Cell(
+            UNDEFINED, hint=f"Undefined, because {undefined_when}." if undefined_when else hint, muted=True
+        )
+    return Cell(write(value), value if isinstance(value, int) else float(value), hint, strong=strong)
+
+
+@dataclass(frozen=True)
+class Header:
+    text: str
+    numeric: bool = False
+    hint: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    key: str
+    title: str
+    headers: tuple[Header, ...]
+    row_count: int
+    cell: Callable[[int, int], Cell]
+    """By row and column, on demand, so that a table can have millions of rows."""
+    batches: Callable[[], Iterator[list[Any]]] | None = None
+    """A long table's rows for export: one list of Arrow arrays for each batch."""
+    sorted_by: tuple[int, bool] | None = None
+    """The column, and whether it descends."""
+    prints_hints: bool = False
+    """On paper there is no hover, so a report gives the last cell's hint a column of its own."""
+
+    @classmethod
+    def of(cls, key: str, title: str, headers: Sequence[Header], rows: Sequence[Sequence[Cell]]) -> "Table":
+        return cls(key, title, tuple(headers), len(rows), lambda row, column: rows[row][column])
+
+    def rows(self) -> Iterator[list[Cell]]:
+        for row in range(self.row_count):
+            yield [self.cell(row, column) for column in range(len(self.headers))]
+
+
+class Offer(Enum):
+    """A way to give an empty panel something to show."""
+
+    OPEN_FILE = "Open a file…"
+    CHOOSE_COLUMNS = "Choose columns…"
+    TYPE_TABLE = "Type a table"
+    OPEN_EXAMPLE = "Open the example"
+
+
+@dataclass(frozen=True)
+class Need:
+    text: str
+    offers: tuple[Offer, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    headline: str = ""
+    sentences: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What was left out, cut short or tied."""
+    charts: tuple[Chart, ...] = ()
+    tables: tuple[Table, ...] = ()
+    asides: tuple[str, ...] = ()
+    """Sentences about what the user is trying out, rather than about the answer."""
+    need: Need | None = None
+    """Set when there is nothing to show."""
+
+    def chart(self, key: str) -> Chart:
+        return next(chart for chart in self.charts if chart.key == key)
+
+    def table(self, key: str) -> Table | None:
+        return next((table for table in self.tables if table.key == key), None)

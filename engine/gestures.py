@@ -1,0 +1,54 @@
+"""What a user did to a chart or a table. The analysis that drew it decides what that means."""
+
+from dataclasses import dataclass
+
+from engine.charts import Pointer
+
+
+@dataclass(frozen=True)
+class Drag:
+    """A drag so far. It applies to the project as it stood when the drag began."""
+
+    key: str
+    start: Pointer
+    now: Pointer
+    turns: bool = False
+    """A lever is held by a grip."""
+
+
+@dataclass(frozen=True)
+class Nudge:
+    key: str
+    right: int
+    up: int
+
+
+@dataclass(frozen=True)
+class Click:
+    at: Pointer
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A legend entry was hidden or shown."""
+
+    key: str
+
+
+@dataclass(frozen=True)
+class CellClick:
+    action: str
+
+
+@dataclass(frozen=True)
+class CellEdit:
+    action: str
+    text: str
+
+
+@dataclass(frozen=True)
+class HeaderClick:
+    column: int
+
+
+Gesture = Drag | Nudge | Click | Switch | CellClick | CellEdit | HeaderClick

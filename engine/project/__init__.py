@@ -1,0 +1,1 @@
+"""The immutable Project, its edits, and the decision that follows from it."""

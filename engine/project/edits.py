@@ -1,0 +1,165 @@
+"""Edits: each takes a Project and returns another."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count
+
+from engine.data.dataset import Dataset, folded
+from engine.data.sample import Sample
+from engine.evaluation.contingency import MOST_CASES, Contingency, Outcome
+from engine.evaluation.curve import Point
+from engine.formatting import quoted
+from engine.project.decision import Contender
+from engine.project.project import Project
+from engine.project.settings import Canvas, Pick, RowView, Sorting, Space, TypedTable
+from engine.refusal import Refusal
+
+_FIRST_TABLE = Contingency(30, 20, 10, 40)
+
+
+def set_miss_cost(project: Project, cost: Fraction) -> Project:
+    return replace(project, stakes=replace(project.stakes, miss=cost))
+
+
+def set_false_alarm_cost(project: Project, cost: Fraction) -> Project:
+    return replace(project, stakes=replace(project.stakes, false_alarm=cost))
+
+
+def set_prevalence(project: Project, prevalence: Fraction | None) -> Project:
+    return replace(project, stakes=replace(project.stakes, prevalence=prevalence))
+
+
+def set_threshold(project: Project, threshold: float | None) -> Project:
+    """A typed threshold on the current model. It stays as typed when the costs change."""
+    current = project.decision.current if project.decision else None
+    return replace(project, pick=Pick(current.contender.name, threshold)) if current else project
+
+
+def move_to(project: Project, model: Contender, point: Point) -> Project:
+    """A dragged operating point. Dropped on the best, it follows the best again."""
+    best = project.decision.best if project.decision else None
+    if best and (best.contender, best.point) == (model, point):
+        return replace(project, pick=None)
+    threshold = None if point.threshold is None else model.curve.rounded(point.threshold)
+    return replace(project, pick=Pick(model.name, threshold))
+
+
+def step_threshold(project: Project, steps: int) -> Project:
+    """Moves the operating point along its curve; positive steps flag more."""
+    current = project.decision.current if project.decision else None
+    if current is None:
+        return project
+    curve, point = current.contender.curve, current.point
+    for _ in range(abs(steps)):
+        point = (curve.looser if steps > 0 else curve.stricter)(point) or point
+    return move_to(project, current.contender, point)
+
+
+def raise_threshold(project: Project, steps: int) -> Project:
+    """Moves the threshold up the score's own scale, whichever way that scale runs."""
+    current = project.decision.current if project.decision else None
+    return step_threshold(project, -current.contender.curve.sign * steps) if current else project
+
+
+def choose_model(project: Project, name: str) -> Project:
+    return replace(project, pick=Pick(name, at_its_best=True), hidden_models=project.hidden_models - {name})
+
+
+def back_to_best(project: Project) -> Project:
+    return compare_cost(replace(project, pick=None), None)
+
+
+def switch_model(project: Project, name: str) -> Project:
+    return replace(project, hidden_models=project.hidden_models ^ {name})
+
+
+def set_space(project: Project, space: Space) -> Project:
+    return replace(project, canvas=replace(project.canvas, space=space))
+
+
+def compare_cost(project: Project, cost: Fraction | None) -> Project:
+    return replace(project, canvas=replace(project.canvas, compared_cost=cost))
+
+
+def select_outcome(project: Project, outcome: Outcome | None) -> Project:
+    return replace(project, row_view=replace(project.row_view, outcome=outcome))
+
+
+def sort_rows(project: Project, sorting: Sorting | None) -> Project:
+    return replace(project, row_view=replace(project.row_view, sorting=sorting))
+
+
+def show_table(project: Project, name: str | None) -> Project:
+    return replace(project, table_shown=name)
+
+
+def add_table(project: Project) -> Project:
+    """A new typed table, starting from the one on show."""
+    current = project.decision.current if project.decision else None
+    shown = project.shown_table
+    counts = shown.counts if shown else current.point.table if current else _FIRST_TABLE
+    taken = {folded(table.name) for table in project.tables}
+    name = next(name for number in count(1) if folded(name := f"Table {number}") not in taken)
+    return replace(project, tables=(*project.tables, TypedTable(name, counts)), table_shown=name)
+
+
+def change_table(project: Project, name: str, changed: TypedTable) -> Project:
+    if changed.counts.total > MOST_CASES:
+        raise Refusal(f"A table holds at most {MOST_CASES:,} cases.")
+    return replace(
+        project, tables=tuple(changed if table.name == name else table for table in project.tables)
+    )
+
+
+def free_table_name(project: Project, text: str) -> str:
+    """A typed name for the table on show, if no other table has it."""
+    name = " ".join(text.split())
+    if not name:
+        raise Refusal("A table needs a name.")
+    if any(
+        table is not project.shown_table and folded(table.name) == folded(name) for table in project.tables
+    ):
+        raise Refusal(f"There is already a table called {quoted(name)}.")
+    return name
+
+
+def rename_table(project: Project, text: str) -> Project:
+    shown, name = project.shown_table, free_table_name(project, text)
+    if shown is None or shown.name == name:
+        return project
+    return show_table(change_table(project, shown.name, replace(shown, name=name)), name)
+
+
+def remove_table(project: Project) -> Project:
+    shown = project.shown_table
+    return replace(project, tables=tuple(t for t in project.tables if t is not shown), table_shown=None)
+
+
+def open_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:
+    """Other data. The stakes and the typed tables stay, since the user typed those."""
+    return Project(
+        dataset,
+        sample,
+        project.stakes,
+        tables=project.tables,
+        canvas=Canvas(project.canvas.space),
+    )
+
+
+def revise_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:
+    """The same data under other roles, or read again. Every setting that still applies stays."""
+    before, after = (each.roles.models if each else () for each in (project.sample, sample))
+    unchanged = {model.name for model in after if model in before}
+    same_columns = (
+        project.dataset is not None
+        and project.dataset.names == dataset.names
+        and (project.sample is None) == (sample is None)
+    )
+    return replace(
+        project,
+        dataset=dataset,
+        sample=sample,
+        pick=project.pick if project.pick and project.pick.model in unchanged else None,
+        hidden_models=project.hidden_models & unchanged,
+        row_view=project.row_view if same_columns else RowView(),
+    )

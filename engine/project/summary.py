@@ -1,0 +1,16 @@
+"""A project's data in one line."""
+
+from engine.formatting import plural
+from engine.project.project import Project
+
+
+def source_summary(project: Project) -> str:
+    dataset, sample = project.dataset, project.sample
+    if dataset is None:
+        return "No data set is open."
+    facts = [plural(dataset.rows, "row")]
+    if sample:
+        facts = [f"{plural(sample.rows, 'row')} used"]
+        facts += [f"{sample.left_out:,} left out"] if sample.left_out else []
+        facts += [plural(sample.totals.total, "case")] if sample.roles.count else []
+    return f"{dataset.source.name}: {', '.join(facts)}. {dataset.source.credit}".strip()

@@ -1,0 +1,1 @@
+"""The window. It shows findings and sends edits; the engine does the rest."""

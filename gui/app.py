@@ -1,0 +1,44 @@
+"""Starts the application."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtWidgets import QApplication
+
+from engine import __version__
+from engine.project.examples import EXAMPLES
+from gui.window import Window
+
+
+def configure(app: QApplication) -> None:
+    app.setOrganizationName("Isoline")
+    app.setApplicationName("Isoline")
+    app.setApplicationVersion(__version__)
+    app.setStyle("Fusion")
+
+
+def run_window(file: str | None) -> int:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        print(
+            "isoline: There is no display for the window. isoline --help lists what runs without one.",
+            file=sys.stderr,
+        )
+        return 2
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    app = QApplication(sys.argv[:1])
+    configure(app)
+    # Python's own collector may run in a worker, where deleting a widget freezes the window.
+    collector = GarbageCollector(interval=1.0)
+    window = Window()
+    window.document.start_over(EXAMPLES[0].open())
+    window.show()
+    if file is not None:
+        window.opener.open_file(Path(file))
+    status = app.exec()
+    collector.timer.stop()
+    return status

@@ -1,0 +1,133 @@
+"""What the menus hold."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from engine.findings import Offer
+from engine.project import edits
+from engine.project.examples import EXAMPLES
+from gui import preferences
+from gui.dialogs.help import show_about, show_keys
+from gui.document import Edit
+from gui.menus import Command, Entry, Shortcut, Submenu, key_sequences
+from gui.registry import WORKSPACES
+from gui.widgets.chart_view import ChartView
+from gui.widgets.table_view import TableView
+from gui.widgets.text import menu_text
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+Keys = QKeySequence.StandardKey
+
+
+def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
+    opener, history = window.opener, window.document.history
+    return {
+        "&File": [
+            Command("&New", opener.start_empty, (Keys.New,)),
+            Command("&Open…", opener.ask_for_file, (Keys.Open,), "open", "Open"),
+            Submenu("Open &recent", partial(_recent_files, window)),
+            Submenu(
+                "Exa&mples",
+                lambda: [Command(each.title, partial(opener.open_example, each)) for each in EXAMPLES],
+            ),
+            None,
+            Command(
+                "&Columns…",
+                opener.choose_columns,
+                ("Ctrl+L",),
+                "columns",
+                "Columns",
+                lambda p: p.dataset is not None,
+            ),
+            None,
+            Command(
+                "Export re&port…",
+                window.exporter.export_report,
+                ("Ctrl+E",),
+                "report",
+                "Report",
+                lambda project: project.sample is not None or bool(project.tables),
+            ),
+            Submenu("&Export", partial(_exports, window)),
+            None,
+            Command("&Quit", window.close, (Keys.Quit, "Ctrl+Q")),
+        ],
+        "&Edit": [
+            _history_action(history.createUndoAction(window, "&Undo"), "undo", Keys.Undo),
+            _history_action(
+                history.createRedoAction(window, "&Redo"), "redo", Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y"
+            ),
+            None,
+            Command("&Copy", _copy, (Keys.Copy,)),
+            None,
+            Command(
+                "&Back to the best",
+                partial(window.apply, Edit("going back to the best", edits.back_to_best)),
+                ("Ctrl+B",),
+            ),
+            Command("&Type a table", partial(window.take_offer, Offer.TYPE_TABLE), ("Ctrl+T",)),
+        ],
+        "&View": [
+            *(dock.toggleViewAction() for dock in window.docks.by_key.values()),
+            None,
+            Command("&Reset layout", window.reset_layout),
+            Submenu("&Theme", partial(_themes, window)),
+        ],
+        "&Help": [
+            Command("&Mouse and keys", partial(show_keys, window), (Keys.HelpContents,)),
+            Command("&About Isoline", partial(show_about, window)),
+        ],
+    }
+
+
+def workspace_commands(window: "Window") -> list[Command]:
+    return [
+        Command(each.title, partial(window.enter, each), checked=each is window.workspace)
+        for each in WORKSPACES
+    ]
+
+
+def _history_action(action: QAction, name: str, *shortcuts: Shortcut) -> QAction:
+    action.setShortcuts(key_sequences(shortcuts))
+    action.setIconText(name.capitalize())
+    action.setProperty("icon_name", name)
+    return action
+
+
+def _recent_files(window: "Window") -> Iterator[Entry]:
+    recent = preferences.recent_files()
+    for path in recent:
+        yield Command(menu_text(f"{path.name}  ({path.parent})"), partial(window.opener.open_file, path))
+    if recent:
+        yield None
+        yield Command("&Clear this list", preferences.forget_files)
+
+
+def _exports(window: "Window") -> Iterator[Entry]:
+    for panel in window.panels.values():
+        finding = panel.latest_finding()
+        titles = {chart.key: f"Plot: {chart.title}" for chart in finding.charts}
+        titles |= {table.key: f"Table: {table.title}" for table in finding.tables}
+        for key, title in titles.items():
+            yield Command(menu_text(f"{title}…"), partial(window.exporter.export, panel, key))
+        if titles:
+            yield None
+
+
+def _themes(window: "Window") -> Iterator[Entry]:
+    for text, dark in (("As the &system", None), ("&Light", False), ("&Dark", True)):
+        yield Command(text, partial(window.choose_theme, dark), checked=dark is preferences.dark_theme())
+
+
+def _copy() -> None:
+    widget: QWidget | None = QApplication.focusWidget()
+    while widget is not None and not isinstance(widget, ChartView | TableView | QLineEdit):
+        widget = widget.parentWidget()
+    if widget is not None:
+        widget.copy()

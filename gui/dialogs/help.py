@@ -1,0 +1,41 @@
+"""The Help menu's boxes."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from engine import __version__
+from gui.theme import icon
+from gui.widgets.text import message_box
+
+_KEYS = {
+    "Turn the cost line": "Drag a grip, or focus the line and press ← or →",
+    "Slide the cost line": "Drag the line itself, or press ↑ or ↓",
+    "Move the threshold": "Drag the point or the line in Scores, or press an arrow key",
+    "Look at another model": "Click its curve, or its row in Decision",
+    "Go back to the best": "Ctrl+B",
+    "Take back a drag": "Esc while dragging, or Undo afterwards",
+    "Reach each handle": "Tab. Shift with an arrow key takes ten steps",
+    "Zoom and pan": "Scroll, or press + or −; drag the background; Home resets",
+    "Copy or export": "Right-click any plot or table",
+}
+
+
+def show_keys(parent: QWidget) -> None:
+    rows = "".join(
+        f"<tr><td><b>{what}</b></td><td><nobr>{how}</nobr></td></tr>" for what, how in _KEYS.items()
+    )
+    box = message_box(parent, QMessageBox.Icon.NoIcon, f"<table cellpadding='4'>{rows}</table>")
+    box.setTextFormat(Qt.TextFormat.RichText)
+    box.setWindowTitle("Mouse and keys")
+    box.open()
+
+
+def show_about(parent: QWidget) -> None:
+    text = (
+        f"Isoline {__version__}\n\nWhich model, which threshold, and what it costs.\n\n"
+        "Your data stays on this machine: Isoline opens no network connection."
+    )
+    box = message_box(parent, QMessageBox.Icon.NoIcon, text)
+    box.setIconPixmap(icon("isoline").pixmap(64))
+    box.setWindowTitle("About Isoline")
+    box.open()

@@ -1,0 +1,220 @@
+"""Reads a file in the background, previews it, and has the user confirm what its columns are."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLabel,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.analyses import rows
+from engine.data.dataset import Dataset
+from engine.data.drafts import Draft, make_draft
+from engine.data.options import Kind, ReadOptions
+from engine.data.reading import read_file
+from engine.data.roles import Role, Roles
+from engine.data.sample import Sample, build_sample
+from engine.formatting import clipped, plural
+from engine.progress import Progress
+from engine.project.project import Project
+from engine.refusal import Refusal
+from gui.dialogs.column_list import ColumnList
+from gui.dialogs.reading_options import ReadingOptions
+from gui.jobs import Job, Jobs
+from gui.widgets.fields import Chooser
+from gui.widgets.job_bar import JobBar
+from gui.widgets.table_view import LongTable
+from gui.widgets.text import ALERT, Prose
+
+_CASE_OPTIONS = [("Aa and aa are one class", True), ("Aa and aa are two classes", False)]
+
+
+class ImportDialog(QDialog):
+    """Nothing in the project changes until `imported`."""
+
+    imported = Signal(Dataset, object)
+    """The data set, and its Sample or None."""
+
+    def __init__(self, parent: QWidget, jobs: Jobs, title: str, path: Path | None) -> None:
+        super().__init__(parent)
+        self.draft: Draft | None = None
+        self._jobs, self._path = jobs, path
+        self._job: Job | None = None
+        self._options = ReadOptions()
+        self._roles: Roles | None = None
+        self._models_are_suggested = True
+        self._confirms_when_ready = False
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        self.reading = ReadingOptions()
+        self.reading.setEnabled(path is not None)
+        self.label = Chooser("Label", "Choose…")
+        self.positive = Chooser("Positive class", "Choose…")
+        self.letter_case = Chooser("Letter case", "Letter case…")
+        self.rest_negative = QCheckBox("Every other class is &negative")
+        self.columns = ColumnList()
+        self.preview = LongTable(sortable=False)
+        self.summary = Prose()
+        self.problem = Prose(role=ALERT)
+        self.progress = JobBar(jobs)
+        self.progress.cancel.hide()
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.ok = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
+        self._lay_out()
+
+        self.reading.changed.connect(self.read)
+        self.label.chosen.connect(lambda name: self._assign(name, Role.LABEL))
+        self.positive.chosen.connect(partial(self._set, "positive"))
+        self.letter_case.chosen.connect(partial(self._set, "ignore_case"))
+        self.rest_negative.clicked.connect(lambda: self._set("rest_negative", self.rest_negative.isChecked()))
+        self.columns.role_chosen.connect(self._assign)
+        self.columns.kind_chosen.connect(self._set_kind)
+        self.buttons.accepted.connect(self.confirm)
+        self.buttons.rejected.connect(self.reject)
+        self.finished.connect(lambda: self._jobs.drop(self._job))
+        self.resize(min(1040, parent.width() - 40), min(620, parent.height() - 60))
+
+    def _lay_out(self) -> None:
+        question = QHBoxLayout()
+        for text, chooser in (("&Label", self.label), ("&Positive class", self.positive)):
+            label = QLabel(text)
+            label.setBuddy(chooser)
+            chooser.setMinimumWidth(190)
+            question.addWidget(label)
+            question.addWidget(chooser)
+            question.addSpacing(12)
+        self.letter_case.setMinimumWidth(200)
+        for widget in (self.rest_negative, self.letter_case):
+            widget.hide()
+            question.addWidget(widget)
+        question.addStretch(1)
+        self.preview.setFrameShape(self.columns.frameShape())
+        self._tables = QSplitter(childrenCollapsible=False)
+        self._tables.addWidget(self.columns)
+        self._tables.addWidget(self.preview)
+        self._tables.setSizes([450, 570])
+        closing = QHBoxLayout()
+        closing.addWidget(self.progress)
+        closing.addWidget(self.buttons)
+        column = QVBoxLayout(self)
+        column.setSpacing(10)
+        column.addLayout(question)
+        column.addWidget(self._tables, 1)
+        for each in (self.reading, self.summary, self.problem):
+            column.addWidget(each)
+        column.addLayout(closing)
+
+    def read(self, options: ReadOptions) -> None:
+        if (path := self._path) is None:
+            return
+        self._options, self.draft = options, None
+        self.reading.show_options(options, options)
+        roles = self._roles
+        suggests = self._models_are_suggested
+
+        def work(progress: Progress) -> Draft:
+            return make_draft(read_file(path, options, progress), roles, suggest_models=suggests)
+
+        self._show_controls()
+        self.summary.say(f"Reading {clipped(path.name)}…")
+        self._start(f"Reading {clipped(path.name)}", work, self._show_draft)
+
+    def revise(self, dataset: Dataset, roles: Roles | None) -> None:
+        """Starts from data that is already open."""
+        self._options, self._roles, self._models_are_suggested = dataset.options, roles, roles is None
+        self._show_controls()
+        self._redraft(dataset)
+
+    def confirm(self) -> None:
+        self.reading.flush()
+        draft = self.draft
+        if self._job in self._jobs.running:
+            self._confirms_when_ready = True
+        elif draft is None or draft.problem or draft.lacks_positive:
+            return
+        elif draft.has_models:
+            work = partial(build_sample, draft.dataset, draft.roles)
+            self._start("Building the curves", work, partial(self._finish, draft.dataset))
+        else:
+            self._finish(draft.dataset, None)
+
+    def _start(self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
+        self._jobs.drop(self._job)
+        self._confirms_when_ready = False
+        self.problem.say("")
+        self._job = self._jobs.start(label, work, done, self._refuse)
+
+    def _redraft(self, dataset: Dataset) -> None:
+        roles, suggests = self._roles, self._models_are_suggested
+        self._start(
+            "Looking at the label",
+            lambda _: make_draft(dataset, roles, suggest_models=suggests),
+            self._show_draft,
+        )
+
+    def _assign(self, column: str, role: Role) -> None:
+        if self.draft:
+            self._models_are_suggested &= role is Role.LABEL
+            self._roles = (self._roles or self.draft.roles).assigned(column, role)
+            self._redraft(self.draft.dataset)
+
+    def _set(self, name: str, value: Any) -> None:
+        if self.draft:
+            self._roles = replace(self._roles or self.draft.roles, **{name: value})
+            self._redraft(self.draft.dataset)
+
+    def _set_kind(self, column: str, kind: Kind) -> None:
+        self.read(replace(self._options, kinds=tuple({**dict(self._options.kinds), column: kind}.items())))
+
+    def _show_draft(self, draft: Draft) -> None:
+        is_new_data = self.draft is None or self.draft.dataset is not draft.dataset
+        self.draft, roles = draft, draft.roles
+        if self._roles is not None:
+            self._roles = roles
+        self.label.offer([(name, name) for name in draft.dataset.names], roles.label)
+        classes = [(f"{clipped(name)}  ({plural(size, 'row')})", name) for name, size in draft.classes]
+        self.positive.offer(classes, roles.positive)
+        self.rest_negative.setVisible(len(classes) > 2)
+        self.rest_negative.setChecked(roles.rest_negative)
+        self.letter_case.setVisible(draft.asks_about_case)
+        self.letter_case.offer(_CASE_OPTIONS, roles.ignore_case)
+        self.columns.show_draft(draft)
+        self.summary.say(draft.summary)
+        self.problem.say(str(draft.problem or ""))
+        self._show_controls()
+        if is_new_data:
+            self.reading.show_options(draft.dataset.options, draft.dataset.settled)
+            self.preview.show_table(rows.analyse(Project(draft.dataset)).tables[0])
+            if not self.reading.isAncestorOf(self.focusWidget()) or self._options == ReadOptions():
+                (self.positive if draft.lacks_positive else self.ok).setFocus()
+        if self._confirms_when_ready:
+            self.confirm()
+
+    def _show_controls(self) -> None:
+        draft = self.draft
+        for widget in (self.label, self.positive, self.preview):
+            widget.setEnabled(draft is not None)
+        self.ok.setEnabled(draft is not None and not draft.problem and not draft.lacks_positive)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        if self.draft is None:
+            self.summary.say("")
+        self.problem.say(str(refusal))
+
+    def _finish(self, dataset: Dataset, sample: Sample | None) -> None:
+        self.accept()
+        self.imported.emit(dataset, sample)

@@ -1,0 +1,69 @@
+"""The current Project and its history."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from engine.project.project import Project
+
+UNDO_STEPS = 500
+
+
+@dataclass(frozen=True)
+class Edit:
+    label: str
+    change: Callable[[Project], Project]
+    run: object = None
+    """Edits in a row that share this are one undo step, and each applies to the project before the first."""
+
+
+class Document(QObject):
+    changed = Signal(Project)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = Project()
+        self.history = QUndoStack(self)
+        self.history.setUndoLimit(UNDO_STEPS)
+
+    def apply(self, edit: Edit) -> None:
+        """A Refusal from the edit leaves everything as it was."""
+        last = self.history.command(self.history.index() - 1)
+        continues = isinstance(last, _Step) and edit.run is not None and last.run is edit.run
+        after = edit.change(last.before if isinstance(last, _Step) and continues else self.project)
+        if after != self.project:
+            self.history.push(_Step(self._become, edit, self.project, after))
+
+    def start_over(self, project: Project) -> None:
+        self.history.clear()
+        self._become(project)
+
+    def _become(self, project: Project) -> None:
+        self.project = project
+        self.changed.emit(project)
+
+
+class _Step(QUndoCommand):
+    def __init__(
+        self, become: Callable[[Project], None], edit: Edit, before: Project, after: Project
+    ) -> None:
+        super().__init__(edit.label)
+        self.become, self.run, self.before, self.after = become, edit.run, before, after
+
+    def id(self) -> int:
+        return -1 if self.run is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or other.run is not self.run:
+            return False
+        self.after = other.after
+        self.setObsolete(self.after == self.before)
+        return True
+
+    def redo(self) -> None:
+        self.become(self.after)
+
+    def undo(self) -> None:
+        self.become(self.before)

@@ -1,0 +1,94 @@
+"""Asks where to save a plot, a table or the report, and has the engine write it in the background."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMainWindow
+
+from engine.charts import Viewport
+from engine.export import files
+from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS
+from engine.export.tables import as_cells
+from engine.findings import Table
+from engine.formatting import plural
+from engine.progress import Progress
+from engine.project.project import Project
+from gui.dialogs.files import ask_file_to_save
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.widgets.chart_view import ChartView
+from gui.widgets.panel import Panel
+
+MESSAGE_MS = 8000
+
+
+class Exporter(QObject):
+    def __init__(self, window: QMainWindow, document: Document, jobs: Jobs) -> None:
+        super().__init__(window)
+        self._window, self._document, self._jobs = window, document, jobs
+
+    def export_report(self) -> None:
+        self._ask("Export the report", "report", REPORT_FORMATS, files.save_report)
+
+    def export(self, panel: Panel, key: str) -> None:
+        """One chart or table of a panel. It is computed afresh, so it never lags behind the project."""
+        run, viewport = panel.analysis.run, _zoom_of(panel, key)
+
+        def save_figure(project: Project, path: Path, progress: Progress) -> None:
+            files.save_figure(project, run(project).chart(key), path, viewport)
+
+        def save_table(project: Project, path: Path, progress: Progress) -> None:
+            if table := run(project).table(key):
+                files.save_table(project, table, path, progress)
+
+        if panel.latest_finding().table(key):
+            self._ask("Export the table", key, TABLE_FORMATS, save_table)
+        else:
+            self._ask("Export the plot", key, FIGURE_FORMATS, save_figure)
+
+    def copy_chart(self, panel: Panel, key: str) -> None:
+        chart, viewport = panel.latest_finding().chart(key), _zoom_of(panel, key)
+
+        def copy(png: bytes) -> None:
+            QGuiApplication.clipboard().setImage(QImage.fromData(png))
+            self._say("Copied the plot.")
+
+        self._jobs.start("Drawing the plot", lambda _: files.figure_png(chart, viewport), copy)
+
+    def copy_cells(self, table: Table, rows: range, columns: range, headed: bool) -> None:
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self._say(f"Copied {plural(len(rows), 'row')}.")
+
+        self._jobs.start("Copying", lambda _: as_cells(table, rows, columns, headed=headed), copy)
+
+    def _ask(
+        self,
+        title: str,
+        noun: str,
+        formats: Mapping[str, str],
+        save: Callable[[Project, Path, Progress], None],
+    ) -> None:
+        def chosen(path: Path) -> None:
+            project = self._document.project
+            self._jobs.start(
+                f"Writing {path.name}",
+                lambda progress: save(project, path, progress),
+                lambda _: self._say(f"Saved {path}"),
+            )
+
+        dataset = self._document.project.dataset
+        stem = dataset.source.name.partition(".")[0] if dataset else "isoline"
+        ask_file_to_save(self._window, title, f"{stem}-{noun}", formats, chosen)
+
+    def _say(self, text: str) -> None:
+        self._window.statusBar().showMessage(text, MESSAGE_MS)
+
+
+def _zoom_of(panel: Panel, key: str) -> Viewport | None:
+    views = [
+        view for view in panel.views if isinstance(view, ChartView) and view.chart and view.chart.key == key
+    ]
+    return views[0].plot.zoom if views and panel.is_current else None

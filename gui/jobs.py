@@ -1,0 +1,99 @@
+"""Background work, with progress and Cancel. A cancelled job's result is dropped."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+
+from engine.progress import Cancelled, Progress
+from engine.refusal import Refusal
+
+Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class Job:
+    label: str
+    done: Callable[[Any], object]
+    refused: Callable[[Refusal], object] | None
+    share: float = 0
+    is_cancelled: bool = False
+
+    def report(self, share: float) -> None:
+        if self.is_cancelled:
+            raise Cancelled
+        self.share = share
+
+
+class Jobs(QObject):
+    """Callbacks run in the window's thread."""
+
+    changed = Signal()
+    refused = Signal(Refusal)
+    """From a job that has no handler of its own."""
+    cancelled = Signal(Job)
+    """By the user."""
+    _ended = Signal(Job, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.running: list[Job] = []
+        self._pool = QThreadPool(self)
+        self._pool.setMaxThreadCount(4)
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(
+        self,
+        label: str,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        refused: Callable[[Refusal], object] | None = None,
+    ) -> Job:
+        job = Job(label, done, refused)
+
+        def run() -> None:
+            try:
+                job.report(0)
+                self._ended.emit(job, [work(job.report)], None)
+            except Cancelled:
+                pass
+            except MemoryError:
+                self._ended.emit(
+                    job, None, Refusal("There is not enough memory for that. Close something else.")
+                )
+            except Exception as error:
+                self._ended.emit(job, None, error)
+
+        self.running.append(job)
+        self._pool.start(run)
+        self.changed.emit()
+        return job
+
+    def drop(self, job: Job | None) -> None:
+        """Stops a job that is no longer needed."""
+        if job in self.running and job is not None:
+            job.is_cancelled = True
+            self.running.remove(job)
+            self.changed.emit()
+
+    def cancel(self, job: Job) -> None:
+        self.drop(job)
+        self.cancelled.emit(job)
+
+    def shut_down(self) -> None:
+        for job in list(self.running):
+            self.drop(job)
+        self._pool.waitForDone()
+
+    def _deliver(self, job: Job, result: list[object] | None, error: Exception | None) -> None:
+        if job.is_cancelled:
+            return
+        self.running.remove(job)
+        self.changed.emit()
+        if result is not None:
+            job.done(result[0])
+        elif isinstance(error, Refusal):
+            (job.refused or self.refused.emit)(error)
+        elif error is not None:
+            raise error

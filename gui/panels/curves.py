@@ -1,0 +1,67 @@
+"""The coverage and ROC canvas."""
+
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QTabBar
+
+from engine.analyses import curves
+from engine.findings import Finding
+from engine.formatting import as_typed
+from engine.project import edits
+from engine.project.project import Project
+from engine.project.settings import Space
+from engine.typed import parse_cost
+from gui.jobs import Jobs
+from gui.widgets.chart_view import ChartView
+from gui.widgets.fields import Field, button
+from gui.widgets.panel import Panel
+from gui.widgets.text import ALERT, MUTED, Prose
+
+_SPACES = tuple(Space)
+
+
+class CurvesPanel(Panel):
+    analysis = curves.ANALYSIS
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(jobs)
+        self.spaces = QTabBar(drawBase=False, expanding=False)
+        self.spaces.setAccessibleName("Space")
+        for space in _SPACES:
+            self.spaces.addTab(space.value)
+        hint = "Draws the line of this cost per case. Sliding the cost line sets it too."
+        self.compared = Field("The cost to compare", parse_cost, hint, optional=True)
+        self.compared.setFixedWidth(70)
+        self.chart = self.wired(ChartView())
+        self.complaint = Prose(role=ALERT)
+        self.notes = Prose(role=MUTED)
+
+        label = QLabel("Compare &cost")
+        label.setBuddy(self.compared)
+        bar = QHBoxLayout()
+        bar.addWidget(self.spaces)
+        bar.addStretch()
+        for each in (
+            label,
+            self.compared,
+            button("Export…", self.chart.export, "Save this plot as PNG, SVG or PDF."),
+        ):
+            bar.addWidget(each)
+        self.column.setSpacing(2)
+        bar.setSpacing(6)
+        self.column.addLayout(bar)
+        for widget in (self.complaint, self.chart, self.notes):
+            self.column.addWidget(widget)
+
+        self.spaces.currentChanged.connect(self._switch_space)
+        self.bind(self.compared, edits.compare_cost)
+        self.compared.complained.connect(self.complaint.say)
+
+    def present(self, project: Project, finding: Finding) -> None:
+        canvas = project.canvas
+        self.spaces.setCurrentIndex(_SPACES.index(canvas.space))
+        self.compared.show_value("" if canvas.compared_cost is None else as_typed(canvas.compared_cost))
+        self.chart.show_chart(finding.charts[0])
+        self.notes.say("\n".join(finding.notes))
+
+    def _switch_space(self, position: int) -> None:
+        if _SPACES[position] is not self.project.canvas.space:
+            self.send("switching the space", edits.set_space, _SPACES[position])

@@ -1,0 +1,62 @@
+"""Light and dark, following the system."""
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from engine.palette import Ink, Tone, colour
+from resources import RESOURCES
+
+Role = QPalette.ColorRole
+
+_dark = False
+
+
+def apply_theme(dark: bool | None = None) -> None:
+    """With None, the system decides."""
+    global _dark
+    _dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark if dark is None else dark
+    chrome = QColor("#272c33" if _dark else "#f1f3f5")
+    palette = QPalette(QColor("#333a43" if _dark else "#f6f7f9"), chrome)
+    for roles, shade in (
+        ((Role.Base, Role.ToolTipBase), qcolour(Tone.PAPER)),
+        ((Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText), qcolour(Tone.TEXT)),
+        ((Role.Highlight, Role.Accent, Role.Link), qcolour(Tone.ACCENT)),
+        ((Role.HighlightedText,), qcolour(Tone.PAPER)),
+        ((Role.PlaceholderText,), qcolour(Tone.MUTED)),
+        ((Role.BrightText,), qcolour(Tone.ALERT)),
+        ((Role.AlternateBase,), chrome),
+    ):
+        for role in roles:
+            palette.setColor(role, shade)
+    for role in (Role.WindowText, Role.Text, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, qcolour(Tone.FAINT))
+    QApplication.setPalette(palette)
+
+
+def qcolour(ink: Ink, opacity: float = 1) -> QColor:
+    shade = QColor(colour(ink, dark=_dark))
+    shade.setAlphaF(opacity)
+    return shade
+
+
+def scaled(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:
+    changed = QFont(font)
+    changed.setPointSizeF(font.pointSizeF() * factor)
+    changed.setBold(bold)
+    return changed
+
+
+def icon(name: str) -> QIcon:
+    """An icon from resources/icons, in the colour of the text."""
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
+    renderer = QSvgRenderer(QByteArray(drawing.replace(b"currentColor", qcolour(Tone.TEXT).name().encode())))
+    made = QIcon()
+    for size in (18, 36, 128):
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter)
+        made.addPixmap(pixmap)
+    return made

@@ -1,0 +1,105 @@
+"""A plot with its legend beside it and its read-out below."""
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from engine.charts import Chart
+from engine.gestures import Switch
+from gui.widgets.fields import button
+from gui.widgets.legend import Legend
+from gui.widgets.plot import Plot
+from gui.widgets.text import OneLine
+
+
+class ChartView(QWidget):
+    gestured = Signal(object, str, object)
+    export_requested = Signal(str)
+    copy_requested = Signal(str)
+    """Each carries the chart's key."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.plot = Plot(self)
+        self.legend = Legend(self)
+        self.readout = OneLine(centred=True)
+        self.readout.setParent(self)
+        self.reset_button = button("Reset zoom", self.plot.reset_zoom)
+        self.reset_button.setParent(self)
+        self.reset_button.hide()
+        self.plot.gestured.connect(self.gestured)
+        self.plot.read_out.connect(self._read_out)
+        self.plot.zoomed.connect(self._arrange)
+        self.legend.switched.connect(self._switch)
+
+    def show_chart(self, chart: Chart) -> None:
+        before, self.chart = self.chart, chart
+        self.plot.show_chart(chart)
+        self.legend.show_entries(chart.legend)
+        if before is None or (before.aspect, before.hint) != (chart.aspect, chart.hint):
+            self._read_out("")
+            self._arrange()
+
+    def copy(self) -> None:
+        if self.chart:
+            self.copy_requested.emit(self.chart.key)
+
+    def export(self) -> None:
+        if self.chart:
+            self.export_requested.emit(self.chart.key)
+
+    def _read_out(self, text: str) -> None:
+        self.readout.say(text or (self.chart.hint if self.chart else ""))
+
+    def _switch(self, key: str) -> None:
+        self.gestured.emit(Switch(key), "hiding or showing", None)
+
+    def _arrange(self) -> None:
+        """Placed by hand, since no Qt layout keeps a plot's inner box at a fixed aspect."""
+        line, surround = self.readout.sizeHint().height(), self.plot.surround
+        legend_width = min(self.fontMetrics().horizontalAdvance("x" * 31), self.width() // 3)
+        box = (
+            QSize(self.width() - legend_width, self.height() - line)
+            .shrunkBy(surround)
+            .expandedTo(QSize(20, 20))
+        )
+        if self.chart and self.chart.aspect:
+            width = min(box.width(), box.height() / self.chart.aspect)
+            box = QSize(round(width), round(width * self.chart.aspect))
+        size = box.grownBy(surround)
+        spare = max(0, self.width() - size.width() - legend_width)
+        legend_width += min(spare // 2, legend_width // 3)
+        left = (self.width() - size.width() - legend_width) // 2
+        top = max(0, self.height() - line - size.height()) // 2
+        self.plot.setGeometry(QRect(left, top, size.width(), size.height()))
+
+        beside = QRect(left + size.width(), 0, legend_width, self.height() - line)
+        beside.setTop(surround.top() - 4 if top > surround.top() else top + surround.top() - 4)
+        self.reset_button.setVisible(self.plot.zoom is not None)
+        if self.plot.zoom is not None:
+            self.reset_button.adjustSize()
+            beside.setBottom(beside.bottom() - self.reset_button.height() - 4)
+            self.reset_button.move(beside.left(), beside.bottom() + 2)
+        self.legend.setGeometry(beside)
+        self.readout.setGeometry(0, self.height() - line, self.width(), line)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(300, 130)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.chart:
+            self.plot.restyle()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Copy image", self.copy)
+        menu.addAction("&Export plot…", self.export)
+        menu.addAction("&Reset zoom", self.plot.reset_zoom).setEnabled(self.plot.zoom is not None)
+        menu.popup(event.globalPos())

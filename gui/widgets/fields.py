@@ -1,0 +1,151 @@
+"""Controls that show a setting and report the user's changes, but never the program's own."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy
+
+from engine.refusal import Refusal
+from gui.widgets.text import tooltip
+
+_PAUSE_MS = 900
+
+
+class Field(QLineEdit):
+    """A typed value. Each valid keystroke applies at once, so a report never lags behind the screen."""
+
+    typed = Signal(object, object)
+    """The value, and a token shared by the keystrokes of one visit."""
+    complained = Signal(str)
+    """What is wrong with the text, or nothing once it is right."""
+    stepped = Signal(int)
+
+    def __init__(
+        self,
+        name: str,
+        parse: Callable[[str], object],
+        hint: str,
+        *,
+        optional: bool = False,
+        is_text: bool = False,
+    ) -> None:
+        super().__init__()
+        self._parse, self._optional = parse, optional
+        self._visit = object()
+        self._shown = ""
+        self._complaint = ""
+        self._is_typing = False
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._complain)
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)  # A dropped file is for the window.
+        self.setToolTip(tooltip(hint))
+        if not is_text:
+            self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.textEdited.connect(self._read)
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, text: str) -> None:
+        """Leaves the user's own spelling alone for as long as the setting does not change under it."""
+        if text != self._shown and not self._is_typing:
+            self.setText(text)
+            self._complaint = ""
+            self._complain()
+        self._shown = text
+
+    def _read(self, text: str) -> None:
+        try:
+            value = None if self._optional and not text.strip() else self._parse(text)
+        except Refusal as refusal:
+            self._complaint = f"{self.accessibleName()}: {refusal}"
+            self._pause.start()
+            return
+        self._complaint = ""
+        self._complain()
+        self._is_typing = True
+        try:
+            self.typed.emit(value, self._visit)
+        finally:
+            self._is_typing = False
+
+    def _finish(self) -> None:
+        self._visit = object()
+        if not self.text().strip():
+            self.setText(self._shown)
+            self._complaint = ""
+        self._complain()
+
+    def _complain(self) -> None:
+        self._pause.stop()
+        in_use = (
+            f" Still using {self._shown or self.placeholderText()}."
+            if self._shown or self.placeholderText()
+            else ""
+        )
+        self.complained.emit(self._complaint and self._complaint + in_use)
+
+    def event(self, event: QEvent) -> bool:
+        # Undo belongs to the project, not to this one line.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(1 if event.key() == Qt.Key.Key_Up else -1)
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self.selectAll)
+
+
+class Chooser(QComboBox):
+    """A list of (text, value) pairs."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, placeholder: str = "") -> None:
+        super().__init__()
+        self._options: list[tuple[str, Any]] = []
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.activated.connect(self._report)
+
+    def offer(self, options: Sequence[tuple[str, Any]], current: object) -> None:
+        if [value for _, value in options] != [value for _, value in self._options]:
+            self.clear()
+            self.addItems([text for text, _ in options])
+        else:
+            for position, (new, old) in enumerate(zip(options, self._options, strict=True)):
+                if new[0] != old[0]:
+                    self.setItemText(position, new[0])
+        self._options = list(options)
+        self.setCurrentIndex(
+            next((place for place, (_, value) in enumerate(options) if value == current), -1)
+        )
+
+    def _report(self, position: int) -> None:
+        self.chosen.emit(self._options[position][1])
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past a list must not change it."""
+        event.ignore()
+
+
+def button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setAutoDefault(False)
+    made.setToolTip(tooltip(hint))
+    made.clicked.connect(lambda: clicked())
+    return made

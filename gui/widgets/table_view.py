@@ -1,0 +1,235 @@
+"""Shows any Table: whole if it is short, or scrolling if it is long."""
+
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QMenu, QSizePolicy, QTableView
+
+from engine.findings import Table
+from engine.gestures import CellClick, CellEdit, HeaderClick
+from gui.widgets.table_model import PADDING, CellPainter, TableModel
+
+_WIDEST_COLUMN = 260
+_NARROWEST_NAME = 70
+_ROWS_MEASURED = 30
+_FLAT_HEADER = """
+    QHeaderView { background: transparent; }
+    QHeaderView::section {
+        background: transparent; padding: 3px 5px; border: none; border-bottom: 1px solid palette(mid);
+    }
+"""
+
+
+class TableView(QTableView):
+    gestured = Signal(object, str, object)
+    export_requested = Signal(str)
+    copy_requested = Signal(object, object, object, bool)
+    """The table, its rows and columns, and whether the headers go along."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells = TableModel(self)
+        self.painter = CellPainter(self.cells, self)
+        self.setModel(self.cells)
+        self.setItemDelegate(self.painter)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setMouseTracking(True)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setHighlightSections(False)
+            # A header that shares the selection walks every selected row each time it is painted.
+            header.setSelectionModel(QItemSelectionModel(self.cells, self))
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setStyleSheet(_FLAT_HEADER)
+        self.clicked.connect(self._act)
+        self.cells.cell_edited.connect(self._edit)
+
+    @property
+    def table(self) -> Table:
+        return self.cells.table
+
+    def copy(self) -> None:
+        """The selection, or the whole table if there is none."""
+        selection = self.selectionModel().selection()
+        spans = [selection.at(place) for place in range(selection.count())]
+        if spans:
+            rows = range(min(span.top() for span in spans), max(span.bottom() for span in spans) + 1)
+            columns = range(min(span.left() for span in spans), max(span.right() for span in spans) + 1)
+            self.copy_requested.emit(self.table, rows, columns, len(rows) == self.table.row_count > 1)
+        else:
+            self.copy_all()
+
+    def copy_all(self) -> None:
+        self.copy_requested.emit(
+            self.table, range(self.table.row_count), range(len(self.table.headers)), True
+        )
+
+    def export(self) -> None:
+        self.export_requested.emit(self.table.key)
+
+    def _header_width(self, column: int) -> int:
+        return self.fontMetrics().horizontalAdvance(self.table.headers[column].text) + 2 * PADDING + 2
+
+    def _act(self, index: QModelIndex) -> None:
+        cell = self.cells.cell(index.row(), index.column())
+        if cell.editable:
+            if self.state() != QAbstractItemView.State.EditingState:
+                self.edit(index)
+        elif cell.action:
+            self.clearSelection()
+            self.gestured.emit(CellClick(cell.action), "the selection", None)
+
+    def _edit(self, action: str, text: str) -> None:
+        self.gestured.emit(CellEdit(action, text), "typing a count", None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_editing = self.state() == QAbstractItemView.State.EditingState
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter) and not is_editing:
+            if self.currentIndex().isValid():
+                self._act(self.currentIndex())
+            event.setAccepted(self.table.batches is None)
+        else:
+            super().keyPressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        cell = self.cells.cell(index.row(), index.column()) if index.isValid() else None
+        cursors = Qt.CursorShape
+        shape = cursors.IBeamCursor if cell and cell.editable else cursors.PointingHandCursor
+        self.viewport().setCursor(shape if cell and cell.action else cursors.ArrowCursor)
+        super().mouseMoveEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Copy", self.copy)
+        menu.addAction("Copy the &whole table", self.copy_all)
+        menu.addAction("&Export table…", self.export)
+        menu.popup(event.globalPos())
+
+
+class ShortTable(TableView):
+    """As tall as its rows and as wide as its panel."""
+
+    def __init__(self, row_height: float = 1) -> None:
+        super().__init__()
+        self._needed: list[int] = []
+        self.verticalHeader().setDefaultSectionSize(
+            round(self.verticalHeader().defaultSectionSize() * row_height)
+        )
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_table(self, table: Table | None) -> None:
+        self.setVisible(table is not None)
+        if table is None:
+            return
+        self.setAccessibleName(table.title)
+        rows, columns = range(table.row_count), range(len(table.headers))
+        changed = self.cells.show_table(table, rows, columns)
+        if changed is None:
+            self._needed = [self._header_width(column) for column in columns]
+        before = list(self._needed)
+        # Columns only widen, so they stand still during a drag.
+        for row, column in [(r, c) for r in rows for c in columns] if changed is None else changed:
+            self._needed[column] = max(
+                self._needed[column], self.painter.width_of(self.cells.cell(row, column))
+            )
+        if changed is None or self._needed != before:
+            self._fit()
+
+    def _fit(self) -> None:
+        if not self._needed:
+            return
+        name, *others = self._needed
+        spare = self.width() - sum(self._needed)
+        others = [width + min(max(spare, 0) // len(self._needed), 28) for width in others]
+        name = max(self.width() - sum(others), min(name, _NARROWEST_NAME))
+        for column, width in enumerate([name, *others]):
+            self.setColumnWidth(column, width)
+        overflows = name + sum(others) > self.width()
+        policies = Qt.ScrollBarPolicy
+        self.setHorizontalScrollBarPolicy(
+            policies.ScrollBarAlwaysOn if overflows else policies.ScrollBarAlwaysOff
+        )
+        bar = self.horizontalScrollBar().sizeHint().height() * overflows
+        rows = self.table.row_count * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+
+class LongTable(TableView):
+    """Only the rows on screen are ever asked for."""
+
+    def __init__(self, *, sortable: bool) -> None:
+        super().__init__()
+        self._measured: set[int] = set()
+        self.setAlternatingRowColors(True)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        header = self.horizontalHeader()
+        header.setSectionsClickable(sortable)
+        header.setSortIndicatorShown(sortable)
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+        header.sectionClicked.connect(self._sort)
+        self.horizontalScrollBar().valueChanged.connect(self._measure)
+
+    def show_table(self, table: Table) -> None:
+        before, left = self.table, self.horizontalScrollBar().value()
+        widths = [self.columnWidth(column) for column in self._measured]
+        self.setAccessibleName(table.title)
+        if self.cells.show_table(table, self._visible_rows(), self._visible_columns()) is None:
+            if table.headers == before.headers:
+                for column, width in zip(self._measured, widths, strict=True):
+                    self.setColumnWidth(column, width)
+                self.horizontalScrollBar().setValue(left)
+            else:
+                self._measured.clear()
+            self._measure()
+        if table.sorted_by != before.sorted_by:
+            self.scrollToTop()
+        self._mark_sorting()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(120, 60)
+
+    def _mark_sorting(self) -> None:
+        column, descends = self.table.sorted_by or (-1, False)
+        order = Qt.SortOrder.DescendingOrder if descends else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicator(column, order)
+
+    def _sort(self, column: int) -> None:
+        self._mark_sorting()
+        self.gestured.emit(HeaderClick(column), "sorting", None)
+
+    def _visible_rows(self) -> range:
+        last = self.rowAt(self.viewport().height())
+        return range(max(self.rowAt(0), 0), self.table.row_count if last < 0 else last + 1)
+
+    def _visible_columns(self) -> range:
+        last = self.columnAt(self.viewport().width())
+        return range(max(self.columnAt(0), 0), len(self.table.headers) if last < 0 else last + 1)
+
+    def _measure(self) -> None:
+        """Fits columns to their first rows only as they come into view, since there may be thousands."""
+        first, count = max(self.columnAt(0), 0), self.table.row_count
+        rows = [*range(min(count, _ROWS_MEASURED)), *range(max(count - 1, 0), count)]
+        for column in range(first, min(first + 50, len(self.table.headers))):
+            if column not in self._measured:
+                self._measured.add(column)
+                widths = [self.painter.width_of(self.table.cell(row, column)) + 8 for row in rows]
+                self.setColumnWidth(
+                    column, min(max([self._header_width(column) + 16, *widths]), _WIDEST_COLUMN)
+                )

@@ -1,0 +1,99 @@
+"""Labels that keep users' text as text. Left alone, Qt would read `<b>` as markup and `&` as a shortcut."""
+
+import html
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QLabel, QMessageBox, QSizePolicy, QWidget
+
+from gui.theme import scaled
+
+MUTED = QPalette.ColorRole.PlaceholderText
+ALERT = QPalette.ColorRole.BrightText
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "Isoline", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+class Prose(QLabel):
+    """Wrapping text that hides while it is empty.
+
+    It grows but does not shrink until its width changes, so nothing below it jumps during a drag.
+    """
+
+    def __init__(
+        self,
+        text: str = "",
+        *,
+        role: QPalette.ColorRole = QPalette.ColorRole.Text,
+        size: float = 1,
+        bold: bool = False,
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setForegroundRole(role)
+        self.setFont(scaled(self.font(), size, bold=bold))
+        self.say(text)
+
+    def say(self, text: str) -> None:
+        if text != self.text():
+            self.setText(text)
+            self._fit(at_least=self.minimumHeight() if text else 0)
+        if self.parent() is not None or not text:
+            self.setVisible(bool(text))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit(at_least=0)
+        super().resizeEvent(event)
+
+    def _fit(self, at_least: int) -> None:
+        bounds = self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self.text())
+        # Far too tall is no longer a jitter but a gap.
+        keeps = bounds.height() <= at_least <= bounds.height() + self.fontMetrics().lineSpacing() + 2
+        self.setFixedHeight(at_least if keeps else bounds.height() + 1)
+
+
+class OneLine(QWidget):
+    """A line of text that is cut short rather than asking for room."""
+
+    def __init__(self, *, role: QPalette.ColorRole = MUTED, centred: bool = False) -> None:
+        super().__init__()
+        self._text = ""
+        self._alignment = Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
+        self.setForegroundRole(role)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
+
+    def say(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.setToolTip(tooltip(text))
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height() + 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self._alignment | Qt.AlignmentFlag.AlignVCenter, text)

@@ -1,0 +1,5 @@
+"""Examples, icons and report templates."""
+
+from pathlib import Path
+
+RESOURCES = Path(__file__).parent

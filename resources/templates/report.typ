@@ -1,0 +1,68 @@
+// All text arrives as JSON strings, which Typst shows as they are and never reads as markup.
+#let report = json(bytes(sys.inputs.page))
+#let muted = rgb("#59636e")
+#let rule = 0.5pt + rgb("#dfe3e8")
+
+#set document(title: report.title)
+#set text(font: report.fonts, size: 9pt, fill: rgb("#1c2128"), lang: "en", ligatures: false)
+#set par(leading: 0.6em)
+#set page(paper: "a4", margin: (x: 20mm, y: 20mm), footer: context text(size: 7.5pt, fill: muted)[
+  #report.title #h(1fr) #counter(page).display("1 / 1", both: true)
+])
+#show heading: it => block(width: 100%, above: 20pt, below: 10pt, stroke: (bottom: rule), inset: (bottom: 5pt),
+  sticky: true, text(size: 12.5pt, it.body))
+// A long name without spaces may break anywhere rather than run off the page.
+#show regex("\S{28,}"): it => it.text.clusters().map(box).join()
+
+#let caption(title) = block(above: 14pt, below: 5pt, sticky: true, text(weight: "bold", title))
+
+#let cell(it) = {
+  let small = text(size: 7pt, fill: muted, it.caption)
+  if it.swatch != none { box(circle(radius: 2.8pt, fill: rgb(it.swatch))) + h(4pt) }
+  if it.caption != "" and it.numeric { small + h(4pt) }
+  text(weight: if it.strong { "bold" } else { "regular" }, ..if it.muted { (fill: muted) }, it.text)
+  if it.caption != "" and not it.numeric { h(4pt) + small }
+}
+
+#let listing(it) = block(breakable: it.rows.len() > 12, {
+  let last = it.headers.last()
+  caption(it.title)
+  table(
+    columns: if last.numeric { (2fr,) + (1fr,) * (it.headers.len() - 1) }
+      else { (auto,) * (it.headers.len() - 1) + (1fr,) },
+    align: it.headers.map(header => if header.numeric { right } else { left }),
+    stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { rule }),
+    inset: (x: 6pt, y: 4pt),
+    table.header(..it.headers.map(header => text(fill: muted, header.text))),
+    ..it.rows.flatten().map(cell),
+  )
+})
+
+#text(size: 10.5pt, weight: "bold", fill: muted, report.title)
+
+#for (place, section) in report.sections.enumerate() {
+  let words = {
+    if section.headline != "" { par(text(size: 13pt, weight: "bold", section.headline)) }
+    for sentence in section.sentences { par(sentence) }
+  }
+  if place == 0 and section.headline != "" {
+    block(width: 100%, fill: rgb("#eef5fc"), stroke: (left: 3pt + rgb("#0b62c4")), inset: 12pt, words)
+  } else {
+    heading(section.title)
+    words
+  }
+  for figure in section.figures {
+    block(breakable: false, {
+      caption(figure.title)
+      image(bytes(report.figures.at(figure.file)), format: "svg", alt: figure.title)
+    })
+  }
+  if section.notes.len() > 0 { text(size: 8pt, fill: muted, list(..section.notes)) }
+  for each in section.tables { listing(each) }
+}
+
+#block(breakable: false, above: 20pt, {
+  heading("Source")
+  table(columns: (auto, 1fr), stroke: none, inset: (x: 6pt, y: 3pt),
+    ..report.source.map(((name, value)) => (text(fill: muted, name), value)).flatten())
+})

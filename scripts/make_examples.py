@@ -1,0 +1,44 @@
+"""Writes resources/examples/biopsies.csv: out-of-fold scores on scikit-learn's breast cancer data.
+
+With all 30 measurements every model is nearly perfect, and there is nothing to decide. Each model here
+sees only one or two, so their curves cross.
+"""
+
+from pathlib import Path
+
+from sklearn.datasets import load_breast_cancer
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+TARGET = Path(__file__).resolve().parent.parent / "resources" / "examples" / "biopsies.csv"
+
+MODELS = {
+    "logistic": (make_pipeline(StandardScaler(), LogisticRegression()), ["mean texture", "mean smoothness"]),
+    "forest": (
+        RandomForestClassifier(100, min_samples_leaf=8, random_state=0),
+        ["concavity error", "concave points error"],
+    ),
+    "bayes": (GaussianNB(), ["radius error"]),
+}
+
+
+def main() -> None:
+    data = load_breast_cancer(as_frame=True)
+    diagnosis = data.target_names[data.target]
+    folds = StratifiedKFold(10, shuffle=True, random_state=0)
+    table = data.data[[name for _, features in MODELS.values() for name in features]].copy()
+    table.insert(0, "diagnosis", diagnosis)
+    for position, (name, (model, features)) in enumerate(MODELS.items(), start=1):
+        scores = cross_val_predict(
+            model, data.data[features], diagnosis == "malignant", cv=folds, method="predict_proba"
+        )
+        table.insert(position, name, scores[:, 1].round(4))
+    table.to_csv(TARGET, index=False, lineterminator="\n")
+
+
+if __name__ == "__main__":
+    main()
