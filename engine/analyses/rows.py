@@ -33,7 +33,7 @@ _VERDICTS = (
     (*("flagged" if outcome.flagged else "not flagged" for outcome in _OUTCOMES), "left out"),
     (*(f"{OUTCOME_NAMES[outcome]} ({outcome.name})" for outcome in _OUTCOMES), "left out"),
 )
-"""The texts of the Decision and the Outcome column, for each outcome's code."""
+"""The texts of the Decision and the Result column, for each outcome's code."""
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ def _judge(project: Project) -> _Judge | None:
 def _headers(dataset: Dataset, has_verdicts: bool) -> tuple[Header, ...]:
     """Isoline's own columns give way if the data has one of the same name."""
     taken = {name.casefold() for name in dataset.names}
-    added = [dataset.place_word.capitalize(), *(("Decision", "Outcome") if has_verdicts else ())]
+    added = [dataset.place_word.capitalize(), *(("Decision", "Result") if has_verdicts else ())]
     added = [f"Isoline {name.lower()}" if name.casefold() in taken else name for name in added]
     return (
         *(Header(name, numeric=position == 0) for position, name in enumerate(added)),

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -78,13 +78,24 @@ def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Pro
     return replace(dataset, columns=columns, settled=replace(cells.settled, decimal=decimal))
 
 
+def holds(text: pa.ChunkedArray, *needles: bytes) -> bool:
+    """Whether any cell might hold one of these bytes: a scan of the raw text, far quicker than by cell."""
+    return any(needle in raw for raw in _raw(text) for needle in needles)
+
+
+def _raw(text: pa.ChunkedArray) -> Iterator[bytes]:
+    return (buffer.to_pybytes() for chunk in text.chunks if (buffer := chunk.buffers()[2]))
+
+
 def _is_text(column: pa.ChunkedArray) -> bool:
     return bool(pa.types.is_string(column.type))
 
 
 def _tidied(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    trimmed = pc.utf8_trim_whitespace(text)
-    return numbers.blanked(trimmed, pc.equal(trimmed, ""))
+    if any(not raw.isascii() or any(space in raw for space in b" \t\n\r") for raw in _raw(text)):
+        text = pc.utf8_trim_whitespace(text)
+    has_blanks = pc.min(pc.binary_length(text)).as_py() == 0
+    return numbers.blanked(text, pc.equal(text, "")) if has_blanks else text
 
 
 def _drop_empty_rows(cells: Cells) -> None:

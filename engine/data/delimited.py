@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,8 @@ from pyarrow import csv as arrow_csv
 
 from engine.arrays import Ints
 from engine.data import limits
-from engine.data.cells import Cells
+from engine.data.cells import Cells, holds
+from engine.data.clean_delimited import read_clean
 from engine.data.header import ROWS_LOOKED_AT, extent
 from engine.data.layout import Layout, find_layout, split_row, too_long
 from engine.data.numbers import mask_of
@@ -50,6 +51,10 @@ class _Misfits:
 
 def read_delimited(file: TextFile, options: ReadOptions, progress: Progress) -> Cells:
     layout = find_layout(_head(file, options), options)
+    return read_clean(file, layout, options, progress) or _read_with_care(file, layout, options, progress)
+
+
+def _read_with_care(file: TextFile, layout: Layout, options: ReadOptions, progress: Progress) -> Cells:
     misfits = _Misfits(layout)
     columns = _read_fields(file, misfits, options, progress)
 
@@ -76,9 +81,7 @@ def read_delimited(file: TextFile, options: ReadOptions, progress: Progress) -> 
     if not layout.header_line:
         notes.append("The file has no header, so its columns are numbered.")
 
-    settled = replace(
-        options, encoding=file.encoding, delimiter=layout.delimiter, header_row=layout.header_line
-    )
+    settled = layout.settle(options, file.encoding)
     columns = [_unquoted(column) for column in columns]
     return Cells(layout.names, columns, lines[positions], settled, notes=notes, rows_skipped=len(bad))
 
@@ -139,16 +142,10 @@ def _batches(file: TextFile, layout: Layout, misfits: _Misfits) -> Iterator[pa.R
         )
 
 
-def _holds(column: pa.ChunkedArray, *needles: bytes) -> bool:
-    """Whether any cell might hold one of these bytes: a scan of the raw text, far quicker than by cell."""
-    texts = (buffer.to_pybytes() for chunk in column.chunks if (buffer := chunk.buffers()[2]))
-    return any(needle in text for text in texts for needle in needles)
-
-
 def _line_breaks(columns: list[pa.ChunkedArray]) -> Ints:
     breaks = np.zeros(len(columns[0]), dtype=np.int64)
     for column in columns:
-        if _holds(column, b"\n", b"\r"):
+        if holds(column, b"\n", b"\r"):
             breaks += pc.fill_null(pc.count_substring_regex(column, _LINE_END), 0).to_numpy()
     return breaks
 
@@ -207,6 +204,6 @@ def _with_rows(
 
 def _unquoted(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Arrow keeps the quotation marks of a field that follows a separator and a space."""
-    if not _holds(column, b'"'):
+    if not holds(column, b'"'):
         return column
     return pc.replace_substring_regex(column, r'^ +"([^"]*)" *$', r"\1")

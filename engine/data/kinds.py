@@ -22,7 +22,7 @@ def typed_columns(
         texts.update({name: _without(cells, options.missing) for name, cells in texts.items()})
     heads = {name: numbers.first_values(text) for name, text in texts.items() if text.type == pa.string()}
     marks = {name: options.decimal or numbers.evident_mark(head) for name, head in heads.items()}
-    shown = {mark for mark in marks.values() if mark}
+    shown = {mark for mark in (*marks.values(), dataset.settled.decimal) if mark}
     usual = shown.pop() if len(shown) == 1 else None
     chosen = {folded(name): kind for name, kind in options.kinds}
 
@@ -38,7 +38,7 @@ def typed_columns(
         elif kind is Kind.CATEGORY:
             columns.append(TextColumn(name, cells.cast(pa.string())))
         else:
-            columns.append(_number_column(name, cells.to_numpy(), options.missing, "."))
+            columns.append(_number_column(name, cells.to_numpy(), options.missing, usual or "."))
     return tuple(columns), options.decimal or usual or "."
 
 

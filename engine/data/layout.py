@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import mode
 
@@ -31,6 +31,9 @@ class Layout:
     """One for each field that a row needs. Any further fields must be empty."""
     fields: int
     """How many fields most rows have."""
+
+    def settle(self, options: ReadOptions, encoding: str) -> ReadOptions:
+        return replace(options, encoding=encoding, delimiter=self.delimiter, header_row=self.header_line)
 
 
 def split_row(text: str, delimiter: str) -> list[str]:

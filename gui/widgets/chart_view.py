@@ -77,7 +77,8 @@ class ChartView(QWidget):
         self.plot.setGeometry(QRect(left, top, size.width(), size.height()))
 
         beside = QRect(left + size.width(), 0, legend_width, self.height() - line)
-        beside.setTop(surround.top() - 4 if top > surround.top() else top + surround.top() - 4)
+        entries_height = self.legend.height_for(len(self.chart.legend) + 4) if self.chart else 0
+        beside.setTop(max(min(top, beside.height() - entries_height), 0) + surround.top() - 4)
         self.reset_button.setVisible(self.plot.zoom is not None)
         if self.plot.zoom is not None:
             self.reset_button.adjustSize()

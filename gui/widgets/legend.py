@@ -14,12 +14,13 @@ from gui.widgets.text import tooltip
 
 _BOX_WIDTH = 21
 _GLYPH_WIDTH = 24
+_ROW_GAP = 7
 
 
 class LegendRow(QCheckBox):
     def __init__(self, entry: LegendEntry) -> None:
         super().__init__()
-        self.setFixedHeight(self.fontMetrics().height() + 7)
+        self.setFixedHeight(self.fontMetrics().height() + _ROW_GAP)
         self.entry = entry
         self.show_entry(entry)
 
@@ -81,6 +82,9 @@ class Legend(QScrollArea):
         self._column.setSpacing(0)
         self._column.addStretch()
         self.setWidget(sheet)
+
+    def height_for(self, rows: int) -> int:
+        return rows * (self.fontMetrics().height() + _ROW_GAP)
 
     def show_entries(self, entries: Sequence[LegendEntry]) -> None:
         while len(self.rows) > len(entries):

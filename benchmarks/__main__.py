@@ -1,0 +1,11 @@
+"""Runs the benchmarks: .venv/bin/python -m benchmarks [NAME...]"""
+
+import subprocess
+import sys
+
+NAMES = ("curve", "drag", "command", "loading", "memory")
+
+if __name__ == "__main__":
+    # Each runs in a process of its own, so that none inherits another's memory.
+    misses = [subprocess.call([sys.executable, "-m", f"benchmarks.{name}"]) for name in sys.argv[1:] or NAMES]
+    sys.exit(any(misses))

@@ -1,0 +1,52 @@
+"""`isoline evaluate` on a 5M-row CSV, whole process, against the script that it replaces."""
+
+import json
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.common import MODELS, fastest, finish, judge, write_scores
+
+PEER = """
+import json, sys
+import numpy as np, pandas as pd
+from sklearn.metrics import roc_auc_score, roc_curve
+table = pd.read_csv(sys.argv[1])
+share, models = table.y.mean(), []
+for name in sys.argv[2:]:
+    fpr, tpr, thresholds = roc_curve(table.y, table[name])
+    best = np.argmin(5 * share * (1 - tpr) + (1 - share) * fpr)
+    models.append({"auc": roc_auc_score(table.y, table[name]), "threshold": thresholds[best]})
+print(json.dumps({"models": models}))
+"""
+
+
+def compare(path: Path, models: tuple[str, ...]) -> None:
+    aucs: dict[str, float] = {}
+
+    def run(name: str, *words: str) -> None:
+        aucs[name] = json.loads(subprocess.check_output([sys.executable, *words]))["models"][0]["auc"]
+
+    options = ["--label=y", *(f"--score={name}" for name in models), "--cost-fn=5", "--resamples=0", "--json"]
+    ours, peer = fastest(
+        lambda: run("ours", "-m", "main", "evaluate", str(path), *options),
+        lambda: run("peer", "-c", PEER, str(path), *models),
+        rounds=2,
+    )
+    assert math.isclose(aucs["ours"], aucs["peer"])
+    judge(
+        f"evaluate, {len(models)} of 3 models, speed-up",
+        peer / ours,
+        f"{ours:.2f} s against {peer:.2f} s",
+        least=2,
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        write_scores(file := Path(folder, "scores.csv"), 5_000_000)
+        compare(file, MODELS)
+        compare(file, MODELS[:1])
+    finish()

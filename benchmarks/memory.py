@@ -1,0 +1,53 @@
+"""The peak memory of a window that opens 3 models × 10M rows from CSV, sorts, selects and reports."""
+
+import multiprocessing
+import resource
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+
+from benchmarks.common import finish, judge, write_scores
+from benchmarks.window import open_window
+from engine.evaluation.contingency import Outcome
+from engine.export.files import save_report
+from engine.project import edits
+from engine.project.settings import Sorting
+from gui.dialogs.import_dialog import ImportDialog
+from gui.document import Edit
+
+
+def peak_gigabytes(path: Path) -> float:
+    with open_window(1920, 1080) as window:
+        window.opener.open_file(path)
+        dialog = window.findChild(ImportDialog)
+        assert dialog is not None
+        dialog.confirm()
+        while window.document.project.sample is None:
+            QTest.qWait(50)
+        assert len(window.document.project.sample.models) == 3
+        window.apply(
+            Edit("", lambda project: edits.sort_rows(edits.select_outcome(project, Outcome.FP), Sorting(4)))
+        )
+        while not window.panels["data"].is_current:
+            QTest.qWait(50)
+        save_report(window.document.project, path.with_suffix(".pdf"))
+    return (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "scores.csv")
+        writer = multiprocessing.get_context("spawn").Process(target=write_scores, args=(file, 10_000_000))
+        writer.start()
+        writer.join()
+        judge(
+            "peak memory in GB",
+            peak_gigabytes(file),
+            f"from {file.stat().st_size / 1e6:.0f} MB of CSV",
+            most=2,
+        )
+    finish()

@@ -1,0 +1,27 @@
+"""A real window to measure, with settings of its own."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QSettings, QSize
+from PySide6.QtWidgets import QApplication
+
+from gui.app import configure
+from gui.window import Window
+
+
+@contextmanager
+def open_window(width: int, height: int) -> Iterator[Window]:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    app = QApplication([])
+    configure(app)
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        window = Window(QSize(width, height))
+        window.show()
+        app.processEvents()
+        yield window
+        window.jobs.shut_down()

@@ -1,0 +1,36 @@
+"""Runs the linters, the type check and the tests, with no display. Any arguments go to pytest."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from scripts import environment
+
+CHECKS = (
+    ("ruff", "check", "."),
+    ("ruff", "format", "--check", "."),
+    ("mypy",),
+    ("lint-imports",),
+    ("pytest", *sys.argv[1:]),
+)
+
+
+def main() -> int:
+    environment.prepare_venv(with_tools=True)
+    environment.require_libraries(environment.QT_LIBRARIES)
+    variables = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
+    failed = []
+    for program, *arguments in CHECKS:
+        print("==", program, *arguments, flush=True)
+        if subprocess.call([environment.PROGRAMS / program, *arguments], cwd=environment.ROOT, env=variables):
+            failed.append(program)
+    if failed:
+        print("Failed:", ", ".join(failed))
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

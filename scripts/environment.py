@@ -1,0 +1,107 @@
+"""Makes or updates .venv from the pinned versions. It needs nothing but Python itself."""
+
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+
+QT_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+WINDOW_LIBRARIES = {
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-sync.so.1": "libxcb-sync1",
+    "libxcb-xfixes.so.0": "libxcb-xfixes0",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+
+
+def prepare_venv(*, with_tools: bool) -> None:
+    if sys.hexversion < 0x030B0000:
+        sys.exit("Isoline needs Python 3.11 or later.")
+    inputs = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    state = hashlib.sha256(inputs + bytes(ROOT)).hexdigest()
+    stamp = VENV / "isoline-stamp"
+    installed = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else []
+    had_tools = "tools" in installed
+    if state in installed and (had_tools or not with_tools):
+        return
+
+    print("Installing Isoline's libraries into .venv. This happens once.", file=sys.stderr)
+    has_pip = PYTHON.exists() and not subprocess.call([PYTHON, "-c", "import pip"], stderr=subprocess.DEVNULL)
+    if not has_pip:
+        require_system_packages([] if _can_make_venv() else ["python3-venv"])
+        _run([sys.executable, "-m", "venv", "--clear", str(VENV)])
+    with_tools = with_tools or had_tools
+    target = ".[dev]" if with_tools else "."
+    _run(
+        [
+            str(PYTHON),
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--constraint",
+            "constraints.txt",
+            "--editable",
+            target,
+        ]
+    )
+    stamp.write_text(f"{state} tools" if with_tools else state)
+
+
+def require_libraries(libraries: dict[str, str]) -> None:
+    if sys.platform == "linux":
+        require_system_packages([package for name, package in libraries.items() if not _loads(name)])
+
+
+def require_system_packages(packages: list[str]) -> None:
+    if not packages:
+        return
+    names = " ".join(packages)
+    if shutil.which("apt-get") is None:
+        print(f"Isoline needs these packages, or your system's equivalents: {names}", file=sys.stderr)
+        return
+    as_root: list[str] = []
+    if os.geteuid() != 0:
+        question = f"Isoline needs these system packages: {names}\nInstall them with sudo? [y/N] "
+        if not sys.stdin.isatty() or input(question).strip().lower() not in ("y", "yes"):
+            sys.exit(f"Install them, then try again: sudo apt-get install {names}")
+        as_root = ["sudo"]
+    _run([*as_root, "apt-get", "update", "-qq"])
+    _run([*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", *packages])
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def _can_make_venv() -> bool:
+    return not subprocess.call([sys.executable, "-c", "import ensurepip"], stderr=subprocess.DEVNULL)
+
+
+def _run(command: list[str]) -> None:
+    # Standard output stays clean for `run.py evaluate --json`.
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+        sys.exit(f"This step failed: {' '.join(command)}")
