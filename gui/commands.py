@@ -47,7 +47,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             ),
             None,
             Command(
-                "Export re&port…",
+                "Re&port…",
                 window.exporter.export_report,
                 ("Ctrl+E",),
                 "report",

@@ -1,6 +1,7 @@
 """Controls that show a setting and report the user's changes, but never the program's own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
@@ -18,6 +19,8 @@ class Field(QLineEdit):
 
     typed = Signal(object, object)
     """The value, and a token shared by the keystrokes of one visit."""
+    withdrawn = Signal(object)
+    """The visit ended on text that is not valid."""
     complained = Signal(str)
     """What is wrong with the text, or nothing once it is right."""
     stepped = Signal(int)
@@ -64,13 +67,22 @@ class Field(QLineEdit):
             return
         self._complaint = ""
         self._complain()
+        with self._typing():
+            self.typed.emit(value, self._visit)
+
+    @contextmanager
+    def _typing(self) -> Iterator[None]:
         self._is_typing = True
         try:
-            self.typed.emit(value, self._visit)
+            yield
         finally:
             self._is_typing = False
 
     def _finish(self) -> None:
+        if self._complaint:
+            # The 25 on the way to "25x" was never meant as a value.
+            with self._typing():
+                self.withdrawn.emit(self._visit)
         self._visit = object()
         if not self.text().strip():
             self.setText(self._shown)

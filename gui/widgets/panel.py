@@ -94,6 +94,7 @@ class Panel(QWidget):
     def bind(self, field: Field, edit: Callable[[Project, Any], Project]) -> None:
         label = f"typing {field.accessibleName().lower()}"
         field.typed.connect(lambda value, run: self.edited.emit(Edit(label, lambda p: edit(p, value), run)))
+        field.withdrawn.connect(lambda run: self.edited.emit(Edit(label, lambda project: project, run)))
 
     def send(self, label: str, edit: Callable[..., Project], *values: object) -> None:
         self.edited.emit(Edit(label, lambda project: edit(project, *values)))

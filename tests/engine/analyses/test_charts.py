@@ -1,0 +1,143 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from engine.analyses import curves, rows, scores
+from engine.analyses.registry import ANALYSES
+from engine.charts import Lever, Line, Pointer, Viewport
+from engine.evaluation.contingency import Outcome
+from engine.export.figures import render_figure
+from engine.gestures import Drag, HeaderClick, Nudge, Switch
+from engine.project import edits
+from engine.project.settings import Space
+from tests.helpers import example, project_of, texts
+
+TEN_TIMES_THE_HAM = {"labels": [1, 0] * 3, "s": [-1, -1, 1, 1, 2, 2], "counts": [20, 400, 10, 50, 20, 50]}
+
+
+def at(x, y):
+    return Pointer(x, y, 1 / 400, 1 / 400)
+
+
+def lever(project):
+    return [handle for handle in curves.analyse(project).charts[0].handles if isinstance(handle, Lever)][-1]
+
+
+@pytest.mark.parametrize(
+    ("space", "prevalence", "slope"),
+    [
+        (Space.ROC, None, 10 / 4),
+        (Space.COVERAGE, None, 1 / 4),
+        (Space.ROC, "1/5", 1),
+        (Space.COVERAGE, "1/5", 0.1),
+    ],
+)
+def test_the_cost_lines_slope(space, prevalence, slope):
+    line = lever(edits.set_space(project_of(**TEN_TIMES_THE_HAM, miss=4, prevalence=prevalence), space))
+    assert line.dy / line.dx == pytest.approx(slope)
+
+
+@pytest.mark.parametrize(
+    ("space", "key", "slope"),
+    [
+        (Space.COVERAGE, "accuracy", 1),
+        (Space.ROC, "accuracy", 10),
+        (Space.COVERAGE, "recall", 0.1),
+        (Space.ROC, "recall", 1),
+    ],
+)
+def test_the_other_isometrics_slopes(space, key, slope):
+    project = curves.respond(edits.set_space(project_of(**TEN_TIMES_THE_HAM), space), Switch(key))
+    lines = [
+        mark
+        for mark in curves.analyse(project).charts[0].marks
+        if isinstance(mark, Line) and mark.dash != "solid"
+    ]
+    assert [np.ptp(line.y) / np.ptp(line.x) for line in lines] == pytest.approx([slope] * 9)
+
+
+def test_turning_sets_the_ratio_that_the_slope_stands_for():
+    project = edits.set_space(example("spam-tree"), Space.ROC)
+    turned = curves.respond(project, Drag("cost", at(0.4, 0.8), at(0.6, 0.7), turns=True))
+    assert (turned.stakes.miss, turned.stakes.false_alarm) == (4, 1)
+    from_the_other_grip = curves.respond(project, Drag("cost", at(0.1, 0.5), at(0.1, 0.1), turns=True))
+    assert from_the_other_grip.stakes.miss == Fraction(1, 5)
+
+
+def test_sliding_prices_the_line_and_snaps_back():
+    project = edits.set_space(example("spam-tree"), Space.ROC)
+    slid = curves.respond(project, Drag("cost", at(0.3, 0.7), at(0.5, 0.5)))
+    assert slid.canvas.compared_cost == Fraction(1, 2)
+    assert curves.respond(slid, Drag("compared", at(0.5, 0.5), at(0.3, 0.695))) == project
+
+
+def test_arrow_keys_follow_the_screen_where_lower_is_positive():
+    project = project_of([1, 1, 0, 0], lower=["s"], s=[1, 2, 3, 4])
+    assert scores.respond(project, Nudge("threshold", 1, 0)).decision.current.point.threshold == 3
+
+
+def test_a_cells_rows_are_exactly_those_counted_in_it():
+    project = edits.set_threshold(example("biopsies"), 0.4)
+    table = project.decision.current.point.table
+    for outcome in Outcome:
+        shown = texts(rows.analyse(edits.select_outcome(project, outcome)).tables[0])
+        assert len(shown) == table[outcome]
+        assert {(row[3] == "malignant", float(row[6]) >= 0.4) for row in shown} == {
+            (outcome.positive, outcome.flagged)
+        }
+
+
+def test_sorting_goes_up_then_down_then_off_with_missing_last():
+    project, seen = project_of([1, 0, 1, 0], s=[10, np.nan, 9, -1]), []
+    for _ in range(3):
+        project = rows.respond(project, HeaderClick(4))
+        seen.append([row[4] for row in texts(rows.analyse(project).tables[0])])
+    assert seen == [["-1", "9", "10", ""], ["10", "9", "-1", ""], ["10", "", "9", "-1"]]
+
+
+AWKWARD = {
+    "one row": project_of([1], s=[0.5]),
+    "one class at a live prevalence": project_of([0, 0], prevalence="1/50", s=[1, 2]),
+    "constant": project_of([1, 0, 1], s=[3, 3, 3]),
+    "only infinities": project_of([1, 0], s=[np.inf, -np.inf]),
+    "huge": project_of([1, 0, 1, 0], s=[1.7e308, -1.7e308, 1e299, 0]),
+    "tiny gaps": project_of([1, 0] * 20, s=1 + np.arange(40) * 2.0**-52),
+    "subnormal": project_of([1, 0] * 20, s=np.arange(40) * 5e-324),
+    "free errors": project_of([1, 0, 1], miss=0, false_alarm=0, s=[1, 2, 3]),
+    "a free miss": project_of([1, 0, 1], miss=0, s=[1, 2, 3]),
+    "extreme stakes": project_of(
+        [1, 0, 1], miss="1e100", false_alarm="1e-100", prevalence="1e-100", s=[1, 2, 3]
+    ),
+    "the reverse": project_of(
+        [1, 0, 1], miss="1e-100", false_alarm="1e100", prevalence="1e-100", s=[1, 2, 3]
+    ),
+    "billions": project_of([1, 0, 1, 0], counts=[3, 9e14, 5, 7e9], s=[1, 2, 3, 4]),
+    "all hidden": replace(project_of([1, 0], s=[2, 1]), hidden_models=frozenset("s")),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize("space", Space)
+def test_awkward_projects_can_be_shown_drawn_and_handled(name, space):
+    project = edits.set_space(AWKWARD[name], space)
+    for analysis in ANALYSES:
+        finding = analysis.run(project)
+        assert finding.need or finding.charts or all(map(texts, finding.tables))
+        for chart in finding.charts:
+            assert np.isfinite([*chart.x.limits, *chart.y.limits]).all()
+            (left, right), (bottom, top) = chart.x.limits, chart.y.limits
+            pointer = Pointer(left / 2 + right / 2, top / 3, (right - left) / 400, (top - bottom) / 400)
+            assert chart.readout(pointer).text
+            assert render_figure(
+                chart, "svg", Viewport((left, pointer.x), (bottom, top)) if space is Space.ROC else None
+            )
+            for handle in chart.handles:
+                for gesture in (
+                    Drag(handle.key, pointer, pointer),
+                    Drag(handle.key, pointer, pointer, True),
+                    Nudge(handle.key, 1, 0),
+                    Nudge(handle.key, 0, 1),
+                ):
+                    assert analysis.run(analysis.respond(project, gesture)).charts

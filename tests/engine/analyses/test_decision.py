@@ -1,0 +1,90 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from engine.analyses import contingency, decision
+from engine.evaluation.contingency import Contingency
+from engine.gestures import CellEdit
+from engine.project import edits
+from engine.project.settings import TypedTable
+from tests.helpers import example, project_of, random_case, texts
+
+
+def test_the_verdict_on_the_spam_tree():
+    finding = decision.analyse(example("spam-tree"))
+    assert finding.headline == "Use tree: flag a case as spam when tree ≥ 1."
+    assert "0.300 a case, which saves 0.200 (40.0%) over flagging nobody" in finding.sentences[0]
+    assert finding.sentences[1] == "Per 1,000 live cases: 300 caught, 200 missed and 100 falsely flagged."
+    assert texts(finding.table("winners")) == [
+        ["Flag nobody", "0", "0.250"],
+        ["tree", "0.250", "2"],
+        ["Flag everybody", "2", "∞"],
+    ]
+
+
+@pytest.mark.parametrize(("miss", "whom"), [("1/10", "nobody"), (10, "everybody"), (2, "everybody")])
+def test_it_says_when_no_model_beats_a_trivial_rule(miss, whom):
+    project = edits.set_miss_cost(example("spam-tree"), Fraction(miss))
+    assert decision.analyse(project).headline == f"No model beats flagging {whom} at these costs."
+
+
+def test_the_verdict_is_mirrored_where_lower_is_positive():
+    project = project_of([1, 1, 1, 0, 0], lower=["s"], s=[1, 2, 4, 3, 5])
+    assert decision.analyse(project).headline.endswith("when s ≤ 2.")
+
+
+def test_ties_within_and_between_models_are_named():
+    project = project_of([1, 0, 1, 0], a=[4, 3, 2, 1], b=[2, 2, 2, 1])
+    assert (
+        "Equally cheap: a ≥ 2 and b ≥ 2. None has fewer false alarms than a ≥ 4."
+        in decision.analyse(project).notes
+    )
+
+
+def test_a_hidden_model_is_not_recommended_and_that_is_said():
+    finding = decision.analyse(edits.switch_model(example("biopsies"), "bayes"))
+    assert finding.headline.startswith("Use logistic")
+    assert "Hidden, and so not considered: bayes." in finding.notes
+
+
+def test_a_typed_threshold_outlives_a_change_of_costs_and_is_priced():
+    project = edits.set_miss_cost(edits.set_threshold(example("spam-tree"), 1.5), Fraction(3, 2))
+    assert decision.analyse(project).asides == (
+        "Your point, tree ≥ 1.5, costs 0.500 a case: 0.100 (25%) more than the best.",
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_result_depends_on_the_order_of_rows(seed):
+    labels, scores, _ = random_case(seed)
+    order = np.random.default_rng(seed).permutation(len(labels))
+    first = decision.analyse(project_of(labels, miss=2, s=scores))
+    second = decision.analyse(project_of(np.array(labels)[order], miss=2, s=np.array(scores)[order]))
+    assert (first.headline, first.sentences, first.notes) == (second.headline, second.sentences, second.notes)
+
+
+def test_typed_tables_compete_without_data_and_the_dominated_is_marked():
+    project = example("two-tables")
+    assert decision.analyse(project).headline == "Use Filter A."
+    assert [row[0].caption for row in contingency.analyse(project).table("typed").rows()] == ["", "dominated"]
+    improved = contingency.respond(edits.show_table(project, "Filter B"), CellEdit("fn", "0"))
+    assert [row[0].caption for row in contingency.analyse(improved).table("typed").rows()] == ["", ""]
+
+
+def test_a_typed_table_is_judged_against_a_curve_but_never_recommended_over_it():
+    tables = (TypedTable("poor", Contingency(3, 7, 2, 8)), TypedTable("dream", Contingency(10, 0, 0, 10)))
+    project = replace(example("spam-tree"), tables=tables)
+    made = project.decision
+    assert [other.name for other in made.dominators(made.tables[0])] == ["tree", "dream"]
+    assert made.best.contender.name == "tree"
+    assert any("dream" in note for note in decision.analyse(project).notes)
+
+
+def test_undefined_measures_say_why_and_live_precision_is_given():
+    project = edits.set_prevalence(example("spam-tree"), Fraction(1, 10))
+    measures = {row[0].text: row[1] for row in contingency.analyse(project).table("measures").rows()}
+    assert measures["Precision, at 10% live"].hint == "Undefined, because nobody is flagged."
+    measures = dict(texts(contingency.analyse(edits.set_threshold(project, 0)).table("measures")))
+    assert (measures["Precision, in the table"], measures["Precision, at 10% live"]) == ("75.0%", "25.0%")

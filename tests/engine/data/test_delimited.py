@@ -1,0 +1,208 @@
+import csv
+import gzip
+import io
+
+import numpy as np
+import pytest
+
+from engine.data import clean_delimited, delimited
+from engine.data.options import Kind, ReadOptions
+from engine.data.reading import read_file
+from engine.progress import Cancelled
+from engine.refusal import Refusal
+from tests.helpers import contents
+
+CLEAN = "id,y,s\na,yes,0.9\nb,no,0.75\ncé,yes,1200.5\nd,no,-0.25\ne,no,\n"
+EXPECTED = {
+    "id": ["a", "b", "cé", "d", "e"],
+    "y": ["yes", "no", "yes", "no", "no"],
+    "s": [0.9, 0.75, 1200.5, -0.25, None],
+}
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+SAME_AS_CLEAN = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "decimal commas": GERMAN,
+    "thousands points": GERMAN.replace("1200", "1.200"),
+    "thousands spaces": GERMAN.replace("1200", "1\u00a0200"),
+    "thousands commas": CLEAN.replace("1200.5", '"1,200.5"'),
+    "percentages": CLEAN.replace("0.9", "90%").replace("0.75", "75 %"),
+    "a true minus": CLEAN.replace("-", "−"),
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip("\n"),
+    "a byte-order mark": "\ufeff" + CLEAN,
+    "UTF-16": CLEAN.encode("utf-16"),
+    "big-endian UTF-16": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "a title": "Scores, as exported\n\n" + CLEAN,
+    "a padded title": "Scores,,\n,,\n" + CLEAN,
+    "export details": "Source,Warehouse,\nRows,5,\n,,\n" + CLEAN,
+    "remarks": "# made by a, b, c\n" + CLEAN,
+    "group names": "Case,Model,\n" + CLEAN,
+    "Excel's separator line": "sep=;\n" + GERMAN,
+    "empty rows": "\n\n" + CLEAN.replace("b,", ",,\n\n  \nb,") + ",,\n\n",
+    "an empty column": CLEAN.replace(",", ",,").replace("\n", ",\n"),
+    "a separator ending the rows": CLEAN.replace("\n", ",\n").replace("s,\n", "s\n"),
+    "a separator ending one row": CLEAN.replace("0.75\n", "0.75,\n"),
+    "a separator ending the header": CLEAN.replace("y,s", "y,s,"),
+    "stray spaces": CLEAN.replace(",", " , "),
+    "quotes after spaces": CLEAN.replace(",yes,", ', "yes",'),
+    "totals": CLEAN + "Total,,1201.9\n",
+    **{
+        f"{word} among numbers": CLEAN.replace("no,\n", f"no,{word}\n") for word in ("NA", "?", "#N/A", "nan")
+    },
+}
+
+
+@pytest.mark.parametrize("form", SAME_AS_CLEAN)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(read, form):
+    assert contents(read(SAME_AS_CLEAN[form])) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "empty"),
+        ("\n \n", "empty"),
+        ("y,s\n", "no rows"),
+        ("y,s", "no rows"),
+        ("y,s\n1,0,9\n0,0.75\n1,0.5\n", "line 2 has 3 fields"),
+        ("y,s\n1,0,9\n0,0,75\n1,0,5\n", "line 2 has 3 fields"),
+        ("a,y,s\nx,1,0.9\n\nz,0\nw,1,0.2\n", "line 4 has 2 fields"),
+        ('y,t\n1,"two\nlines"\n0,b\n0,b,c\n1,d\n', "line 5 has 3 fields"),
+        ('y,t\n1,a\n0,"open\n1,b\n0,c\n', "line 3 is never closed"),
+        ('t,y\na,1\nb,1\nc,0\n"open,0\nb,1\n', "line 5 is never closed"),
+        (bytes(range(256)) * 9, "binary|not UTF-8"),
+        (gzip.compress(CLEAN.encode() * 50)[:-20], "cannot be read"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(read, content, words):
+    with pytest.raises(Refusal, match=words):
+        read(content)
+
+
+def test_a_missing_file_and_a_folder_are_refused(tmp_path):
+    for path in (tmp_path / "absent.csv", tmp_path):
+        with pytest.raises(Refusal, match="cannot be read"):
+            read_file(path)
+
+
+def test_bad_rows_can_be_left_out_and_are_then_counted(read):
+    dataset = read("y,s\n1,0.9\n0,0,75\n1,0.5\n0\n0,0.1\n", leave_out_bad_rows=True)
+    assert dataset.places.tolist() == [2, 4, 6]
+    assert dataset.rows_skipped == 2
+    assert "line 3 and line 5" in dataset.notes[0]
+
+
+def test_text_survives_as_it_is(read):
+    dataset = read("code,word,id\n007,NA,9007199254740993\n7,None,9007199254740992\n8,x,1\n")
+    assert contents(dataset) == {
+        "code": ["007", "7", "8"],
+        "word": ["NA", "None", "x"],
+        "id": ["9007199254740993", "9007199254740992", "1"],
+    }
+
+
+def test_names_are_made_unique_and_rs_row_names_get_one(read):
+    assert read('"","s","s"\n"1",0.1,0.2\n').names == ["column 1", "s", "s (2)"]
+    assert contents(read('"y"\t"s"\n"a"\t1\t0.5\n"b"\t0\t0.2\n'))["s"] == [0.5, 0.2]
+
+
+def test_a_file_without_a_header_loses_no_row(read):
+    assert contents(read("1,0.9\n0,0.2\n")) == {"column 1": [1, 0], "column 2": [0.9, 0.2]}
+    assert read("0,1\n1,0.9\n0,0.2\n").names == ["0", "1"]
+
+
+def test_a_first_row_with_a_word_or_a_gap_is_not_taken_for_the_header(read):
+    for first in ("yes,high", "yes,NA", "yes,"):
+        dataset = read(f"y,s\n{first}\nno,0.2\nyes,0.3\nno,0.1\n")
+        assert (dataset.names, dataset.rows) == (["y", "s"], 4)
+
+
+def test_a_case_called_total_stays(read):
+    assert read("firm,y,s\nShell,no,0.2\nBP,no,0.3\nTotal,yes,0.9\n").rows == 3
+
+
+def test_every_choice_can_be_overruled(read):
+    content = "a:b\nx:y\n1,500:żółw\n2,250:-\n".encode("cp1250")
+    options = {"encoding": "cp1250", "delimiter": ":", "decimal": ",", "header_row": 2, "missing": ("-",)}
+    assert contents(read(content, **options)) == {"x": [1.5, 2.25], "y": ["żółw", None]}
+    kinds = (("a", Kind.NUMBER), ("b", Kind.CATEGORY))
+    assert contents(read("a,b\n007,1.50\n8,2\n", kinds=kinds)) == {"a": [7, 8], "b": ["1.50", "2"]}
+    assert contents(read("a,b\n1,-999.0\n2,3\n", missing=("-999",)))["b"] == [None, 3]
+
+
+def test_another_column_settles_what_1_234_means(read):
+    assert contents(read("n;s\n1.234;0,5\n12;0,25\n"))["n"] == [1234, 12]
+    assert contents(read('n,s\n"1,234",0.5\n12,0.25\n'))["n"] == [1234, 12]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_what_the_csv_module_writes_is_read_back_exactly(read, seed):
+    random = np.random.default_rng(seed)
+    size = int(random.integers(3, 40))
+    words = ["NA", "007", "a,b", "c;d", 'say "x"', "two\nlines", "=1+1", "<b>", "naïve", "陽性", "x|y"]
+    table = {
+        "x": (random.normal(size=size) * 10.0 ** random.integers(-12, 12, size)).tolist(),
+        "word": ["plain", *random.choice(words, size - 1).tolist()],
+        "n": random.integers(-999, 999, size).tolist(),
+    }
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=random.choice(list(",;\t|")), quoting=int(random.choice([0, 1])))
+    writer.writerows([list(table), *zip(*table.values(), strict=True)])
+    assert contents(read(text.getvalue().encode(random.choice(["utf-8", "utf-8-sig", "utf-16"])))) == table
+
+
+@pytest.fixture
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(clean_delimited, "PIECE_BYTES", 4096)
+
+
+LONG = "id,y,s\n" + "".join(f"r{row},{row % 2},0.{row}1\n" for row in range(1500))
+LAST_ROWS = [
+    "z,1,NA",
+    "z,,1e-3",
+    "z,007,0.5",
+    "z,1.5,0.5",
+    "z,1,high",
+    "z,1,5%",
+    '"a\nb",1,0.5',
+    " é ,1, 0.5",
+]
+LAST_ROWS += [",,", ",NA,NA", "\n\nz,1,0.5", "Total,750,", "z,1,9007199254740993", "z,0x1,0.5", "z,1,0.5,"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("last", LAST_ROWS)
+@pytest.mark.usefixtures("small_pieces")
+def test_the_quick_reader_agrees_with_the_careful_one(read, monkeypatch, last, encoding):
+    content = f"{LONG}{last}\n".encode(encoding)
+    quick = read(content)
+    monkeypatch.setattr(delimited, "read_clean", lambda *_: None)
+    careful = read(content)
+    assert contents(quick) == contents(careful)
+    assert quick.places.tolist() == careful.places.tolist()
+
+
+@pytest.mark.usefixtures("small_pieces")
+def test_a_clean_file_takes_the_quick_reader(read, monkeypatch):
+    monkeypatch.delattr(delimited, "_read_with_care")
+    assert read(LONG).rows == read(LONG.replace(",", ";").replace(".", ",")).rows == 1500
+
+
+def test_an_accent_in_the_last_row_of_a_long_file_sets_the_encoding(read):
+    content = "y,s\n" + "good,0.5\n" * 300_000 + "bös,0.1\n"
+    assert read(content.encode("cp1252")).columns[0].text_at(300_000) == "bös"
+
+
+def test_reading_can_be_cancelled(write):
+    def cancel(share):
+        if share > 0.1:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        read_file(write(LONG), ReadOptions(), cancel)

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from engine.data.drafts import make_draft
+from engine.data.roles import Role, Roles
+
+SIZE = 200
+RANDOM = np.random.default_rng(0)
+LABEL = RANDOM.integers(0, 2, SIZE)
+
+
+def probability():
+    return RANDOM.random(SIZE).round(4)
+
+
+@pytest.fixture
+def draft_of(read):
+    def draft(roles=None, **columns):
+        rows = [columns, *zip(*columns.values(), strict=True)]
+        dataset = read("".join(",".join(map(str, row)) + "\n" for row in rows))
+        return make_draft(dataset, roles, suggest_models=True)
+
+    return draft
+
+
+def models(draft):
+    return {model.name: model.role for model in draft.roles.models}
+
+
+def test_ids_and_folds_are_not_scores(draft_of):
+    draft = draft_of(
+        CustomerId=RANDOM.integers(0, 50, SIZE),
+        k=np.arange(SIZE),
+        ref=RANDOM.permutation(10**6)[:SIZE],
+        fold=RANDOM.integers(0, 5, SIZE),
+        part=np.arange(SIZE) % 5,
+        y=LABEL,
+        grade=RANDOM.integers(1, 6, SIZE),
+        marker=RANDOM.normal(size=SIZE),
+    )
+    assert (draft.roles.label, draft.roles.positive) == ("y", "1")
+    assert list(models(draft)) == ["grade", "marker"]
+
+
+def test_the_label_is_told_from_predictions_and_features(draft_of):
+    draft = draft_of(
+        smoker=RANDOM.integers(0, 2, SIZE),
+        y_pred=RANDOM.integers(0, 2, SIZE),
+        y_true=LABEL,
+        age=RANDOM.integers(20, 80, SIZE),
+        xgb=probability(),
+        n=RANDOM.integers(1, 900, SIZE),
+    )
+    assert (draft.roles.label, draft.roles.count) == ("y_true", "n")
+    assert models(draft) == {"y_pred": Role.PREDICTION, "xgb": Role.HIGHER}
+
+
+def test_a_probability_is_matched_to_its_class_by_name(draft_of):
+    columns = {
+        "outcome": np.where(LABEL, "Poor", "Good"),
+        "prob_Good": probability(),
+        "prob_Poor": probability(),
+    }
+    assert draft_of(**columns).lacks_positive
+    assert list(models(draft_of(Roles("outcome", "Poor"), **columns))) == ["prob_Poor"]
+
+
+def test_a_recoding_of_the_label_is_not_a_score(draft_of):
+    draft = draft_of(
+        outcome=LABEL, scale=LABEL * 3 + RANDOM.integers(0, 2, SIZE), marker=RANDOM.normal(size=SIZE)
+    )
+    assert list(models(draft)) == ["marker"]
+
+
+def test_a_score_with_a_stray_word_is_still_suggested(draft_of):
+    assert list(models(draft_of(y=LABEL, a=["high", *probability()[1:]], b=probability()))) == ["a", "b"]
+
+
+def test_the_label_and_the_count_move_when_given_to_another_column():
+    roles = Roles("a", "yes", count="b").assigned("c", Role.LOWER).assigned("b", Role.LABEL)
+    assert [roles.of(name) for name in "abc"] == [Role.OTHER, Role.LABEL, Role.LOWER]
+    assert (roles.positive, roles.count) == (None, None)

@@ -1,0 +1,145 @@
+import base64
+import csv
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import openpyxl
+import pypdf
+import pytest
+
+from engine import __version__
+from engine.analyses import contingency, curves, decision, rows
+from engine.atomic import replacing
+from engine.data.roles import ModelColumn, Roles
+from engine.data.sample import build_sample
+from engine.evaluation.contingency import Outcome
+from engine.export import files
+from engine.export.fonts import printable
+from engine.export.tables import as_cells
+from engine.project import edits
+from engine.project.project import Project
+from engine.refusal import Refusal
+from tests.helpers import example
+
+NAMES = ["=1+1", "<b>x</b>", "$a_$", "_under", "#emph[x]", "<r>&</r>"]
+
+
+@pytest.fixture
+def marked_up(read):
+    header = ",".join(["y", *NAMES])
+    dataset = read(f"{header}\n@SUM(A1)," + "-0.5," * 5 + "2\n<script>," + "-1.5," * 5 + "1\n")
+    return Project(dataset, build_sample(dataset, Roles("y", "@SUM(A1)", tuple(map(ModelColumn, NAMES)))))
+
+
+def pdf_text(path):
+    return " ".join(" ".join(page.extract_text().split()) for page in pypdf.PdfReader(path).pages)
+
+
+def test_the_pdf_opens_with_the_decision_and_ends_with_the_source(tmp_path):
+    project = example("biopsies")
+    files.save_report(project, path := tmp_path / "report.pdf")
+    text = pdf_text(path)
+    order = [
+        decision.analyse(project).headline,
+        "A miss costs",
+        "ROC curves",
+        "Rows used 569",
+        f"Isoline {__version__}",
+    ]
+    assert [text.index(part) for part in order] == sorted(text.index(part) for part in order)
+    assert "False alarm rate (benign)" in text, "the figures' text is text, so they are vectors"
+    assert not any(page.images for page in pypdf.PdfReader(path).pages)
+
+
+def test_the_html_is_self_contained_and_keeps_text_as_text(marked_up, tmp_path):
+    files.save_report(marked_up, path := tmp_path / "report.HTML")
+    page = path.read_text("utf-8")
+    assert "<b>" not in page
+    assert "<script>" not in page
+    assert "&lt;b&gt;x&lt;/b&gt;" in page
+    sources = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert sources
+    assert all(source.startswith("data:") for source in sources)
+    drawn = "".join(ElementTree.fromstring(base64.b64decode(sources[0].split(",")[1])).itertext())
+    assert all(name in drawn for name in NAMES)
+
+
+def test_the_pdf_keeps_text_as_text(marked_up, tmp_path):
+    files.save_report(marked_up, path := tmp_path / "report.pdf")
+    assert all(name in pdf_text(path) for name in NAMES)
+
+
+def test_a_character_that_no_font_has_is_spelled_out():
+    assert printable("é\U0010fffd\x01") == "é[U+10FFFD][U+0001]"
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_a_figure_in_any_script_is_saved_in_each_format(read, tmp_path, suffix, start):
+    dataset = read("y,模型\U0010fffd\n陽性,2\n陰性,1\n")
+    project = Project(dataset, build_sample(dataset, Roles("y", "陽性", (ModelColumn(dataset.names[1]),))))
+    files.save_figure(project, curves.analyse(project).charts[0], path := tmp_path / f"plot.{suffix}")
+    assert path.read_bytes().startswith(start)
+
+
+def test_spreadsheets_get_no_formulas_and_keep_negative_numbers(marked_up, tmp_path):
+    table = rows.analyse(marked_up).tables[0]
+    files.save_table(marked_up, table, tmp_path / "rows.xlsx")
+    header, first, _ = openpyxl.load_workbook(tmp_path / "rows.xlsx").active.iter_rows()
+    assert [cell.value for cell in header[4:]] == NAMES
+    assert [(cell.value, cell.data_type) for cell in first[3:5]] == [("@SUM(A1)", "s"), (-0.5, "n")]
+    assert {cell.data_type for cell in header} == {"s"}
+
+    files.save_table(marked_up, table, tmp_path / "rows.csv")
+    header, first, _ = csv.reader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines())
+    assert (header[4], first[3:5]) == ("'=1+1", ["'@SUM(A1)", "-0.5"])
+    assert as_cells(table, range(1), range(3, 5), headed=True) == "y\t'=1+1\n'@SUM(A1)\t-0.5\n"
+
+
+def test_selected_rows_export_whole_with_their_decisions(tmp_path, monkeypatch):
+    monkeypatch.setattr(rows, "_BATCH_ROWS", 7)
+    project = edits.select_outcome(example("biopsies"), Outcome.FN)
+    files.save_table(project, rows.analyse(project).tables[0], path := tmp_path / "missed.csv")
+    saved = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    assert len(saved) == project.decision.best.point.table.fn
+    assert {(row["Decision"], row["diagnosis"]) for row in saved} == {("not flagged", "malignant")}
+
+
+def test_a_table_exports_its_unrounded_values(tmp_path):
+    project = example("two-tables")
+    files.save_table(
+        project, contingency.analyse(project).table("measures"), path := tmp_path / "measures.csv"
+    )
+    assert dict(csv.reader(path.read_text("utf-8-sig").splitlines()))["F1"] == repr(2 / 3)
+
+
+def test_a_table_too_long_for_a_sheet_is_refused_and_not_cut(tmp_path):
+    project = example("biopsies")
+    with pytest.raises(Refusal, match="CSV"):
+        files.save_table(
+            project, replace(rows.analyse(project).tables[0], row_count=2**20), tmp_path / "rows.xlsx"
+        )
+    assert not list(tmp_path.iterdir())
+
+
+def test_no_export_overwrites_the_source_even_through_a_link(marked_up, tmp_path):
+    source = marked_up.dataset.source.path
+    before = source.read_bytes()
+    (link := tmp_path / "link.csv").symlink_to(source)
+    for path in (source, link):
+        with pytest.raises(Refusal, match="data that is open"):
+            files.save_table(marked_up, rows.analyse(marked_up).tables[0], path)
+    assert source.read_bytes() == before
+
+
+def test_a_failed_write_leaves_the_old_file_whole(write):
+    path = write("old")
+
+    def fill_the_disk():
+        with replacing(path) as file:
+            file.write(b"half")
+            raise OSError(28, "No space left on device")
+
+    with pytest.raises(Refusal, match="No space"):
+        fill_the_disk()
+    assert [each.read_text() for each in path.parent.iterdir()] == ["old"]

@@ -1,0 +1,51 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QSize
+from PySide6.QtWidgets import QApplication
+
+from gui.app import configure
+from gui.window import Window
+from tests.gui.user import User
+from tests.helpers import example
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    configure(qapp)
+    return qapp
+
+
+@pytest.fixture
+def open_window(app, qtbot, tmp_path, monkeypatch):
+    """Opens windows with settings of their own, and checks that nothing outlives them."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    gc.disable()  # As in the application: the collector must not run in a worker.
+    windows = []
+
+    def open_one(width=1366, height=720):
+        windows.append(window := Window(QSize(width, height)))
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return User(window, qtbot)
+
+    yield open_one
+    while windows:
+        window = windows.pop()
+        window.jobs.shut_down()
+        window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.enable()
+    gc.collect()
+    assert QApplication.allWidgets() == []
+
+
+@pytest.fixture
+def user(open_window):
+    """A user in front of the first example."""
+    user = open_window()
+    user.start_with(example("biopsies"))
+    return user

@@ -1,0 +1,126 @@
+"""What holds for every registered panel."""
+
+from fractions import Fraction
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTableView
+
+from engine.analyses.registry import ANALYSES
+from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
+from engine.findings import Offer
+from engine.project import edits
+from engine.project.examples import EXAMPLES
+from engine.project.project import Project
+from gui.document import Edit
+from gui.registry import PANELS, WORKSPACES
+from gui.widgets.chart_view import ChartView
+from gui.widgets.text import Prose
+from tests.gui.user import place_of
+from tests.helpers import texts
+
+KEYS = [panel.analysis.key for panel in PANELS]
+every_panel = pytest.mark.parametrize("key", KEYS)
+
+
+def on_screen(panel):
+    """Everything that a panel shows, as plain values."""
+    shown = [
+        each.text() for kind in (Prose, QLineEdit) for each in panel.findChildren(kind) if each.isVisible()
+    ]
+    for view in (view for view in panel.views if view.isVisible()):
+        shown.append(
+            (view.chart.handles, view.chart.legend) if isinstance(view, ChartView) else texts(view.table)
+        )
+    return shown
+
+
+def test_the_registries_agree():
+    placed = {key for each in WORKSPACES for key in (each.left, each.centre, each.right, *each.below)}
+    assert {analysis.key for analysis in ANALYSES} == set(KEYS) == placed
+
+
+@every_panel
+def test_with_an_empty_project_it_says_what_it_needs_and_offers_it(user, key):
+    user.start_with(Project())
+    panel = user.panel(key)
+    assert panel.placeholder.text.isVisible()
+    user.click(panel.placeholder.buttons[Offer.OPEN_EXAMPLE])
+    assert not panel.placeholder.isVisible()
+
+
+@every_panel
+def test_it_shows_each_example_and_leaks_no_widget(user, key):
+    panel, counts = user.panel(key), []
+    for _ in range(2):
+        for each in EXAMPLES:
+            user.menu("File", "Examples", each.title)
+            assert user.project.example == each.key
+            assert panel.is_current
+            assert any(on_screen(panel))
+            assert not panel.grab().isNull()
+        counts.append(len(QApplication.allWidgets()))
+    assert counts[0] == counts[1]
+
+
+@every_panel
+def test_undo_and_redo_bring_back_what_it_showed(user, key):
+    panel = user.panel(key)
+    before = on_screen(panel)
+    user.window.apply(Edit("costs", lambda project: edits.set_miss_cost(project, Fraction(3))))
+    after = on_screen(panel)
+    assert after != before
+    user.shortcut("Ctrl+Z")
+    assert on_screen(panel) == before
+    user.shortcut("Ctrl+Shift+Z")
+    assert on_screen(panel) == after
+
+
+@every_panel
+def test_each_drag_is_one_undo_step(user, key):
+    start = user.project
+    for view in (view for view in user.panel(key).views if isinstance(view, ChartView)):
+        for handle in (handle for handle in view.chart.handles if handle.hint):
+            place = place_of(view.plot, handle.key)
+            user.drag(view.plot, place, place + QPointF(60, 10))
+            assert user.undo_steps == 1
+            user.shortcut("Ctrl+Z")
+    assert user.project is start
+
+
+@every_panel
+def test_all_that_it_shows_can_be_exported(user, key, tmp_path):
+    finding = user.panel(key).finding
+    for noun, items, formats in (
+        ("Plot", finding.charts, FIGURE_FORMATS),
+        ("Table", finding.tables, TABLE_FORMATS),
+    ):
+        for item, suffix in ((item, suffix) for item in items for suffix in formats):
+            user.menu("File", "Export", f"{noun}: {item.title}")
+            user.name_file(path := tmp_path / f"{item.key}.{suffix}")
+            assert path.stat().st_size > 50
+
+
+@every_panel
+def test_closed_it_does_no_work_and_catches_up_when_shown(user, key):
+    panel = user.panel(key)
+    user.menu("View", panel.analysis.title)
+    user.window.apply(Edit("costs", lambda project: edits.set_miss_cost(project, Fraction(3))))
+    assert not panel.is_current
+    assert user.panel(key).is_current
+
+
+@every_panel
+def test_its_controls_have_names(user, key):
+    panel = user.panel(key)
+    controls = [
+        each
+        for kind in (QLineEdit, QComboBox, QTableView, QAbstractButton)
+        for each in panel.findChildren(kind)
+    ]
+    unnamed = [
+        each
+        for each in controls
+        if each.isVisible() and not each.accessibleName() and not getattr(each, "text", str)()
+    ]
+    assert unnamed == []

@@ -1,0 +1,104 @@
+from fractions import Fraction
+
+import numpy as np
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+
+from engine.analyses import rows
+from engine.evaluation.contingency import Contingency
+from engine.findings import Offer
+from engine.project.project import Project
+from engine.project.settings import Stakes
+from tests.helpers import project_of, texts
+
+
+def test_typed_stakes_apply_without_enter_and_keep_their_spelling(user):
+    panel = user.panel("decision")
+    for field, text in ((panel.miss, "1e6"), (panel.false_alarm, "100"), (panel.prevalence, "1 in 1000000")):
+        user.type(field, text, then=None)
+    assert user.project.stakes == Stakes(Fraction(10**6), Fraction(100), Fraction(1, 10**6))
+    assert (panel.miss.text(), user.undo_steps) == ("1e6", 3)
+    user.shortcut("Ctrl+Z")
+    assert (user.project.stakes.prevalence, panel.prevalence.text()) == (None, "")
+
+
+def test_a_bad_value_is_explained_and_never_applied(user):
+    panel = user.panel("decision")
+    user.type(panel.prevalence, "2")
+    assert "Write 2%" in panel.complaint.text()
+    assert (panel.prevalence.text(), user.project.stakes.prevalence) == ("2", None)
+    user.type(panel.prevalence, "2%")
+    assert not panel.complaint.isVisible()
+
+
+def test_a_value_that_turns_bad_does_not_leave_its_first_digits_in_use(user):
+    user.type(user.panel("decision").miss, "1,000")
+    assert user.project.stakes.miss == 1
+    user.type(user.panel("decision").miss, "25x")
+    assert (user.project.stakes.miss, user.undo_steps) == (1, 0)
+
+
+def test_a_threshold_can_be_typed_for_any_model(user):
+    panel = user.panel("decision")
+    user.choose(panel.model, "forest")
+    user.type(panel.threshold, "0.5")
+    scores = user.project.dataset.column("forest").values
+    assert user.project.decision.current.point.table.flagged == np.count_nonzero(scores >= 0.5)
+
+
+def test_tables_can_be_typed_named_and_deleted_with_no_data(user):
+    user.start_with(Project())
+    panel = user.panel("contingency")
+    user.click(panel.placeholder.buttons[Offer.TYPE_TABLE])
+    user.click_cell(panel.counts, 1, 2)
+    user.type(panel.counts.findChild(QLineEdit), "3,680")
+    user.type(panel.name, "R&D <b>")
+    assert [(table.name, table.counts) for table in user.project.tables] == [
+        ("R&D <b>", Contingency(30, 20, 10, 3680))
+    ]
+    assert texts(panel.counts.table)[2] == ["Total", "40", "3,700", "3,740"]
+    user.click(panel.add)
+    user.type(panel.name, "r&d <B>")
+    assert "already" in panel.complaint.text()
+    user.click(panel.remove)
+    assert len(user.project.tables) == 1
+
+
+def test_a_bad_count_is_refused(user):
+    user.shortcut("Ctrl+T")
+    before, counts = user.project, user.panel("contingency").counts
+    user.click_cell(counts, 0, 1)
+    user.type(counts.findChild(QLineEdit), "-4")
+    assert "whole number" in user.dialog(QMessageBox).text()
+    assert user.project is before
+
+
+def test_clicking_a_cell_brings_up_its_rows(user):
+    data = user.window.panels["data"]
+    user.click_cell(user.panel("contingency").counts, 1, 1)
+    assert data.is_current
+    assert data.table.table.row_count == user.project.decision.best.point.table.fp
+    user.click(data.show_all)
+    assert data.table.table.row_count == 569
+
+
+def test_a_long_table_is_sorted_in_the_background(user):
+    random = np.random.default_rng(0)
+    scores = random.random(rows.QUICK_ROWS + 1)
+    user.start_with(project_of(random.integers(0, 2, len(scores)), s=scores))
+    panel = user.panel("data")
+    header = panel.table.horizontalHeader()
+    user.click(header.viewport(), QPoint(header.sectionViewportPosition(4) + 20, 5))
+    assert panel.summary.text() == "Updating…"
+    assert user.panel("data").table.table.cell(0, 4).value == scores.min()
+
+
+def test_tables_and_plots_copy(user):
+    measures = user.panel("contingency").measures
+    measures.setFocus()
+    user.shortcut("Ctrl+C")
+    assert QApplication.clipboard().text().startswith("Measure\tValue\nCost per case\t0.17")
+    user.panel("curves").chart.plot.setFocus()
+    user.shortcut("Ctrl+C")
+    assert QApplication.clipboard().image().width() > 800
+    QApplication.clipboard().clear()

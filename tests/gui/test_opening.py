@@ -1,0 +1,120 @@
+import threading
+from fractions import Fraction
+
+import pypdf
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
+
+from engine.data.roles import Role
+from gui.dialogs.import_dialog import ImportDialog
+from tests.gui.user import LEFT, Key
+from tests.helpers import texts
+
+CLINIC = (
+    '"","fold","outcome","marker","risk"\n'
+    '"1",1,"Poor",0.9,0.2\n"2",2,"Poor",0.8,0.9\n"3",1,"Good",0.7,0.1\n'
+    '"4",2,"Poor",0.4,0.3\n"5",1,"Good",0.3,0.8\n"6",2,"Good",0.1,0.4\n'
+)
+
+
+def test_the_main_job_from_open_to_report(user, write, tmp_path):
+    dialog = user.open_file(write(CLINIC))
+    assert [model.name for model in dialog.draft.roles.models] == ["marker", "risk"]
+    assert not dialog.ok.isEnabled(), "the positive class is never guessed"
+    user.choose(dialog.positive, "Poor")
+    user.click(dialog.ok)
+    panel = user.panel("decision")
+    user.type(panel.miss, "20", then=Key.Key_Tab)
+    user.type(panel.prevalence, "10%", then=None)
+    user.shortcut("Ctrl+E")
+    user.name_file(tmp_path / "decision")
+
+    # Flagging from 0.4 misses nobody, and raises 1 false alarm in 3: 0.9 · 1/3 a case.
+    verdict = "Use marker: flag a case as Poor when marker ≥ 0.4."
+    assert panel.headline.text() == verdict
+    assert user.project.decision.best.cost == Fraction(3, 10)
+    assert verdict in " ".join(pypdf.PdfReader(tmp_path / "decision.pdf").pages[0].extract_text().split())
+
+
+def test_roles_can_be_changed_later_and_that_can_be_undone(user):
+    before = user.project
+    user.shortcut("Ctrl+L")
+    dialog = user.dialog(ImportDialog)
+    user.choose(dialog.columns.choosers[1][1], "Score: lower")
+    user.choose(dialog.columns.choosers[2][1], "Other")
+    user.click(dialog.ok)
+    assert [(model.name, model.role) for model in user.project.sample.models] == [
+        ("logistic", Role.LOWER),
+        ("bayes", Role.HIGHER),
+    ]
+    assert "Lower is positive: logistic" in user.panel("decision").reading.text()
+    user.shortcut("Ctrl+Z")
+    assert user.project is before
+
+
+@pytest.mark.parametrize(
+    ("row", "words"), [("0,0,75", "line 3 has 3 fields"), ("0,high", 'line 3 has "high"')]
+)
+def test_a_bad_row_is_named_what_was_open_stays_and_it_can_be_left_out(user, write, row, words):
+    before = user.project
+    dialog = user.open_file(write(f"y,s\n1,0.9\n{row}\n1,0.5\n0,0.25\n"))
+    user.click(dialog.ok)
+    assert words in dialog.problem.text()
+    assert user.project is before
+    user.click(dialog.reading.leave_out)
+    user.click(dialog.ok)
+    assert (user.project.sample.rows, user.project.sample.left_out) == (3, 1)
+
+
+def test_the_reading_choices_are_shown_and_the_preview_follows_them(user, write):
+    dialog = user.open_file(write("Export\ny;s\n1;0,5\n0;-999\n".encode("utf-16")))
+    reading = dialog.reading
+    assert [each.currentText() for each in (reading.encoding, reading.delimiter, reading.decimal)] == [
+        "UTF-16",
+        "Semicolon",
+        "Comma",
+    ]
+    assert reading.header_row.value() == 2
+    user.type(reading.missing, "-999", then=Key.Key_Tab)
+    assert texts(dialog.preview.table) == [["3", "1", "0.5"], ["4", "0", ""]]
+
+
+def test_a_dropped_file_opens_and_joins_the_recent_files(user, write):
+    path = write("y,s\n1,0.9\n0,0.2\n", "a&b.csv")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(user.window, event)
+    user.click(user.dialog(ImportDialog).ok)
+    assert user.project.dataset.source.path == path
+    user.menu("File", "Open recent", "ab.csv")
+    assert user.dialog(ImportDialog).draft.dataset.source.path == path
+
+
+def test_cancelling_a_read_stops_it_and_changes_nothing(user, write, monkeypatch):
+    stopped = threading.Event()
+
+    def endless(path, options, progress):
+        try:
+            while not stopped.wait(0.005):
+                progress(0.5)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr("gui.dialogs.import_dialog.read_file", endless)
+    before = user.project
+    user.window.opener.open_file(write(CLINIC))
+    dialog = user.window.findChild(ImportDialog)
+    user.until(dialog.progress.isVisible)
+    user.click(dialog.buttons.button(QDialogButtonBox.StandardButton.Cancel))
+    assert stopped.wait(5)
+    assert user.project is before
+
+
+def test_a_table_without_scores_opens_and_the_panels_ask_for_them(user, write):
+    user.click(user.open_file(write("name,town\nAda,Leeds\nBo,York\nCy,Hull\n")).ok)
+    assert user.panel("data").table.table.row_count == 3
+    assert "Choose a label" in user.panel("curves").placeholder.text.text()

@@ -1,0 +1,132 @@
+"""Works the window as a person does: with mouse and key events alone."""
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from engine.charts import Lever
+from gui.dialogs.import_dialog import ImportDialog
+from gui.widgets.plot_handles import Beam
+
+LEFT = Qt.MouseButton.LeftButton
+Key = Qt.Key
+
+
+class User:
+    def __init__(self, window, qtbot):
+        self.window, self._qtbot = window, qtbot
+
+    @property
+    def project(self):
+        return self.window.document.project
+
+    @property
+    def undo_steps(self):
+        return self.window.document.history.index()
+
+    def start_with(self, project):
+        self.window.document.start_over(project)
+        self.wait()
+
+    def wait(self):
+        QTest.qWait(5)
+        self._qtbot.waitUntil(lambda: not self.window.jobs.running, timeout=60_000)
+        QTest.qWait(5)
+
+    def until(self, condition):
+        self._qtbot.waitUntil(condition, timeout=60_000)
+
+    def panel(self, key):
+        self.window.docks.bring_forward(key)
+        panel = self.window.panels[key]
+        self._qtbot.waitUntil(lambda: panel.is_current, timeout=60_000)
+        self.wait()
+        return panel
+
+    def dialog(self, kind):
+        self.wait()
+        (found,) = [each for each in self.window.findChildren(kind) if each.isVisible()]
+        return found
+
+    def click(self, widget, position=None):
+        assert widget.isVisible()
+        QTest.mouseClick(widget, LEFT, pos=position or QPoint(8, widget.height() // 2))
+        self.wait()
+
+    def click_cell(self, view, row, column):
+        self.click(view.viewport(), view.visualRect(view.model().index(row, column)).center())
+
+    def type(self, field, text, then=Key.Key_Return):
+        field.setFocus()
+        QTest.keyClick(field, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        QTest.keyClick(field, Key.Key_Delete)
+        QTest.keyClicks(field, text)
+        if then:
+            QTest.keyClick(field, then)
+        self.wait()
+
+    def choose(self, chooser, text):
+        (row,) = [row for row in range(chooser.count()) if chooser.itemText(row).startswith(text)]
+        QTest.keyClick(chooser, Key.Key_Space)
+        QTest.keyClick(chooser.view(), Key.Key_Home)
+        for _ in range(row):
+            QTest.keyClick(chooser.view(), Key.Key_Down)
+        QTest.keyClick(chooser.view(), Key.Key_Return)
+        self.wait()
+
+    def shortcut(self, keys):
+        self.window.activateWindow()
+        self._qtbot.waitUntil(self.window.isActiveWindow)
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+        self.wait()
+
+    def menu(self, *path):
+        holder = self.window.menuBar()
+        for text in path:
+            action = next(each for each in holder.actions() if each.text().replace("&", "").startswith(text))
+            QTest.mouseClick(holder, LEFT, pos=holder.actionGeometry(action).center())
+            if text is not path[-1]:
+                holder = action.menu()
+                self._qtbot.waitUntil(holder.isVisible)
+        self.wait()
+
+    def name_file(self, path):
+        self.type(self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit"), str(path))
+
+    def open_file(self, path):
+        self.shortcut("Ctrl+O")
+        self.name_file(path)
+        return self.dialog(ImportDialog)
+
+    def drag(self, plot, start, end, *, release=True):
+        QTest.mousePress(plot.viewport(), LEFT, pos=start.toPoint())
+        for step in range(1, 7):
+            QTest.qWait(12)  # pyqtgraph drops moves that come faster.
+            QTest.mouseMove(plot.viewport(), (start + (end - start) * (step / 6)).toPoint())
+        if release:
+            QTest.mouseRelease(plot.viewport(), LEFT, pos=end.toPoint())
+
+    def scroll(self, plot, position, notches):
+        none, modifiers = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        event = QWheelEvent(
+            position,
+            position,
+            QPoint(),
+            QPoint(0, 120 * notches),
+            none,
+            modifiers,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(plot.viewport(), event)
+        self.wait()
+
+
+def place_of(plot, key):
+    """Where a handle is on screen. For a lever, its upper grip."""
+    handle, screen = next(each for each in plot.chart.handles if each.key == key), plot.screen_map
+    if isinstance(handle, Lever):
+        beam = Beam.of(handle, screen)
+        return beam.at(beam.grips[-1])
+    return QPointF(screen.pixel(handle.x, getattr(handle, "y", 0)))

@@ -1,0 +1,76 @@
+"""Builders and brute-force oracles that several test modules use."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from engine.data.dataset import Dataset, NumberColumn, Source
+from engine.data.roles import ModelColumn, Role, Roles
+from engine.data.sample import build_sample
+from engine.evaluation.contingency import Contingency
+from engine.evaluation.curve import build_curve
+from engine.project.examples import EXAMPLES
+from engine.project.project import Project
+from engine.project.settings import Stakes
+
+
+def example(key):
+    return next(each for each in EXAMPLES if each.key == key).open()
+
+
+def curve_of(labels, scores, counts=None, lower=False):
+    positive = np.array(labels) == 1
+    counts = None if counts is None else np.array(counts, dtype=np.int64)
+    return build_curve(np.array(scores, dtype=float), positive, ~positive, counts, lower=lower)
+
+
+def project_of(labels, miss=1, false_alarm=1, prevalence=None, lower=(), counts=None, **models):
+    columns = {"y": labels, **models, **({} if counts is None else {"n": counts})}
+    dataset = Dataset(
+        Source("test.csv"),
+        tuple(NumberColumn(name, np.array(values, dtype=float)) for name, values in columns.items()),
+        np.arange(2, len(labels) + 2),
+    )
+    scored = tuple(ModelColumn(name, Role.LOWER if name in lower else Role.HIGHER) for name in models)
+    sample = build_sample(dataset, Roles("y", "1", scored, None if counts is None else "n"))
+    return Project(
+        dataset, sample, Stakes(Fraction(miss), Fraction(false_alarm), prevalence and Fraction(prevalence))
+    )
+
+
+def random_case(seed, most=40):
+    """Both classes, many ties, and now and then infinite scores or counts."""
+    random = np.random.default_rng(seed)
+    size = int(random.integers(2, most))
+    labels = np.append([0, 1], random.integers(0, 2, size - 2))
+    scores = (random.normal(size=size) + labels * random.normal()).round(int(random.integers(0, 3)))
+    if seed % 5 == 0:
+        scores[random.integers(0, size, 2)] = random.choice([np.inf, -np.inf], 2)
+    counts = np.append([1, 1], random.integers(0, 6, size - 2)) if seed % 3 == 0 else np.ones(size, dtype=int)
+    return labels.tolist(), scores.tolist(), counts.tolist() if seed % 3 == 0 else None
+
+
+def every_table(labels, scores, counts=None):
+    """Each threshold's table by counting, from flagging nobody to flagging everybody."""
+    rows = [row for row in zip(labels, scores, counts or [1] * len(labels), strict=True) if row[2]]
+
+    def table(threshold):
+        def cases(label, flagged):
+            return sum(
+                n for y, s, n in rows if y == label and (threshold is not None and s >= threshold) == flagged
+            )
+
+        return Contingency(cases(1, True), cases(1, False), cases(0, True), cases(0, False))
+
+    return {
+        threshold: table(threshold) for threshold in [None, *sorted({s for _, s, _ in rows}, reverse=True)]
+    }
+
+
+def contents(dataset):
+    """A data set as plain lists, with None for missing."""
+    return {column.name: column.arrow().to_pylist() for column in dataset.columns}
+
+
+def texts(table):
+    return [[cell.text for cell in row] for row in table.rows()]
