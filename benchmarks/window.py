@@ -20,8 +20,10 @@ def open_window(width: int, height: int) -> Iterator[Window]:
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        os.environ["XDG_DATA_HOME"] = folder
         window = Window(QSize(width, height))
         window.show()
         app.processEvents()
         yield window
         window.jobs.shut_down()
+        window.recovery.shut_down()

@@ -61,6 +61,8 @@ class Table:
     """A long table's rows for export: one list of Arrow arrays for each batch."""
     sorted_by: tuple[int, bool] | None = None
     """The column, and whether it descends."""
+    condition_of: Callable[[int, int], str] | None = None
+    """The filter that keeps the rows with a cell's value, if there is one."""
     prints_hints: bool = False
     """On paper there is no hover, so a report gives the last cell's hint a column of its own."""
 

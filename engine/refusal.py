@@ -14,6 +14,7 @@ class Remedy(Enum):
     DECIMAL = ("choose the decimal mark", "--decimal")
     ENCODING = ("choose the encoding", "--encoding")
     HEADER_ROW = ("choose the header row", "--header-row")
+    SHEET = ("choose another sheet", "--sheet")
     IGNORE_CASE = ("ignore letter case", "--ignore-case")
     MATCH_CASE = ("keep them apart", "--match-case")
 

@@ -10,6 +10,7 @@ from engine.formatting import quoted
 from engine.refusal import Refusal
 
 LARGEST_EXPONENT = 100
+_MOST_DIGITS = 25
 
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
@@ -37,17 +38,34 @@ def _exact(text: str, *, whole: bool = False) -> Fraction:
         divisor = _bounded(bottom[0], whole=True)
         if not divisor:
             raise Refusal(f"{quoted(text)} divides by zero.")
-        return _bounded(top, whole=True) / divisor
+        return _within_range(_bounded(top, whole=True) / divisor, text)
     if top.endswith("%"):
-        return _bounded(top[:-1], whole=False) / 100
+        return _within_range(_bounded(top[:-1], whole=False) / 100, text)
     return _bounded(top, whole=whole)
 
 
 def _bounded(text: str, *, whole: bool) -> Fraction:
     number = _decimal(text, whole=whole)
+    if len(number.as_tuple().digits) > _MOST_DIGITS:
+        raise Refusal(f"{quoted(text)} has more than {_MOST_DIGITS} digits.")
+    # The exponent is looked at first, since 1e999999999 would take minutes to write out.
     if number.is_infinite() or (number and abs(number.adjusted()) > LARGEST_EXPONENT):
-        raise Refusal(f"{quoted(text)} is outside the range 1e-{LARGEST_EXPONENT} to 1e{LARGEST_EXPONENT}.")
-    return Fraction(number) if number else Fraction(0)
+        raise _out_of_range(text)
+    return _within_range(Fraction(number) if number else Fraction(0), text)
+
+
+def is_within_range(number: Fraction) -> bool:
+    return not number or Fraction(1, 10**LARGEST_EXPONENT) <= abs(number) <= 10**LARGEST_EXPONENT
+
+
+def _within_range(number: Fraction, text: str) -> Fraction:
+    if not is_within_range(number):
+        raise _out_of_range(text)
+    return number
+
+
+def _out_of_range(text: str) -> Refusal:
+    return Refusal(f"{quoted(text)} is outside the range 1e-{LARGEST_EXPONENT} to 1e{LARGEST_EXPONENT}.")
 
 
 def parse_cost(text: str) -> Fraction:

@@ -35,10 +35,10 @@ def run_window(file: str | None) -> int:
     # Python's own collector may run in a worker, where deleting a widget freezes the window.
     collector = GarbageCollector(interval=1.0)
     window = Window()
+    sys.excepthook = window.errors.report
     window.document.start_over(EXAMPLES[0].open())
     window.show()
-    if file is not None:
-        window.opener.open_file(Path(file))
+    window.recovery.offer(lambda: window.opener.open_file(Path(file)) if file else None)
     status = app.exec()
     collector.timer.stop()
     return status

@@ -37,6 +37,15 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
                 lambda: [Command(each.title, partial(opener.open_example, each)) for each in EXAMPLES],
             ),
             None,
+            Command("&Save", window.saver.save, (Keys.Save,), "save", "Save"),
+            Command("Save &as…", window.saver.save_as, (Keys.SaveAs, "Ctrl+Shift+S")),
+            None,
+            Command(
+                "Re&load",
+                opener.reload,
+                (Keys.Refresh, "Ctrl+R"),
+                applies=lambda project: bool(project.source_paths),
+            ),
             Command(
                 "&Columns…",
                 opener.choose_columns,
@@ -65,6 +74,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             ),
             None,
             Command("&Copy", _copy, (Keys.Copy,)),
+            Command("&Paste a table…", opener.paste_table, (Keys.Paste,)),
             None,
             Command(
                 "&Back to the best",

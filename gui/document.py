@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -21,10 +22,16 @@ class Edit:
 
 class Document(QObject):
     changed = Signal(Project)
+    file_changed = Signal()
+    """It was saved, or replaced by another."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.project = Project()
+        self.path: Path | None = None
+        self.opening = object()
+        """Differs for each project that is opened, so that late results can tell that they are late."""
+        self._saved: Project | None = self.project
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_STEPS)
 
@@ -36,9 +43,24 @@ class Document(QObject):
         if after != self.project:
             self.history.push(_Step(self._become, edit, self.project, after))
 
-    def start_over(self, project: Project) -> None:
+    @property
+    def is_modified(self) -> bool:
+        return self.project != self._saved
+
+    @property
+    def title(self) -> str:
+        dataset = self.project.dataset
+        return self.path.name if self.path else dataset.source.name if dataset else "Untitled"
+
+    def start_over(self, project: Project, path: Path | None = None, *, is_saved: bool = True) -> None:
         self.history.clear()
+        self.path, self.opening, self._saved = path, object(), project if is_saved else None
         self._become(project)
+        self.file_changed.emit()
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self.path, self._saved = path, project
+        self.file_changed.emit()
 
     def _become(self, project: Project) -> None:
         self.project = project

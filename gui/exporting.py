@@ -77,6 +77,7 @@ class Exporter(QObject):
                 f"Writing {path.name}",
                 lambda progress: save(project, path, progress),
                 lambda _: self._say(f"Saved {path}"),
+                must_finish=True,
             )
 
         dataset = self._document.project.dataset

@@ -17,6 +17,8 @@ class Job:
     label: str
     done: Callable[[Any], object]
     refused: Callable[[Refusal], object] | None
+    must_finish: bool = False
+    """It writes a file that the user asked for, so quitting waits for it."""
     share: float = 0
     is_cancelled: bool = False
 
@@ -49,8 +51,10 @@ class Jobs(QObject):
         work: Callable[[Progress], Result],
         done: Callable[[Result], object],
         refused: Callable[[Refusal], object] | None = None,
+        *,
+        must_finish: bool = False,
     ) -> Job:
-        job = Job(label, done, refused)
+        job = Job(label, done, refused, must_finish)
 
         def run() -> None:
             try:

@@ -1,9 +1,12 @@
 """Builders and brute-force oracles that several test modules use."""
 
+import io
 from fractions import Fraction
 
 import numpy as np
+import openpyxl
 
+from engine.analyses.registry import ANALYSES
 from engine.data.dataset import Dataset, NumberColumn, Source
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.sample import build_sample
@@ -74,3 +77,29 @@ def contents(dataset):
 
 def texts(table):
     return [[cell.text for cell in row] for row in table.rows()]
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def findings(project):
+    """All that the panels would show, as plain values."""
+    return [
+        (
+            found.headline,
+            found.sentences,
+            found.asides,
+            found.notes,
+            list(map(texts, found.tables)),
+            [(chart.handles, chart.legend) for chart in found.charts],
+        )
+        for found in (analysis.run(project) for analysis in ANALYSES)
+    ]

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from engine.analyses import wording
 from engine.analyses.analysis import Analysis
+from engine.analyses.columns import summary_table
 from engine.analyses.contingency import OUTCOME_NAMES
-from engine.arrays import Ints, frozen
+from engine.arrays import Ints, Mask, frozen
 from engine.data.dataset import Column, Dataset, NumberColumn
+from engine.data.filters import equality, matching_rows
 from engine.data.sample import Sample, Scored
 from engine.evaluation.contingency import Outcome
 from engine.findings import Cell, Finding, Header, Need, Offer, Table
@@ -76,6 +78,12 @@ class _Rows:
         text = own.text_at(row)
         return Cell(text, float(own.values[row]) if text and isinstance(own, NumberColumn) else None)
 
+    def condition_of(self, position: int, column: int) -> str:
+        row = position if self.order is None else int(self.order[position])
+        return (
+            equality(self.dataset.columns[column - self.first_own], row) if column >= self.first_own else ""
+        )
+
     def batches(self) -> Iterator[list[pa.Array]]:
         # Taking from one chunk is quick; taking from many joins them again for every batch.
         columns = [column.arrow() for column in self.dataset.columns]
@@ -96,9 +104,27 @@ def analyse(project: Project) -> Finding:
     if dataset is None:
         return Finding(need=Need("Open a file to see its rows.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
     judge = _judge(project)
-    rows = _Rows(dataset, judge, _order(project, dataset, judge))
+    selected = _selected(project, dataset, judge)
+    table = (
+        summary_table(dataset, selected) if view.sums_up else _row_table(project, dataset, judge, selected)
+    )
+    shown = plural(dataset.rows, "row")
+    if selected is not None:
+        shown = f"{np.count_nonzero(selected):,} of {shown}"
+    if judge and view.outcome:
+        shown += f": {_VERDICTS[1][_OUTCOMES.index(view.outcome)]}"
+    if judge and project.decision and project.decision.current:
+        shown += f", by {wording.current_rule(project, project.decision.current)}"
+    return Finding(shown, notes=() if project.sample else dataset.notes, tables=(table,))
+
+
+def _row_table(project: Project, dataset: Dataset, judge: _Judge | None, selected: Mask | None) -> Table:
     sorting = _sorting(project, dataset, judge)
-    table = Table(
+    order = _order(sorting, dataset, judge)
+    if selected is not None:
+        order = np.flatnonzero(selected) if order is None else order[selected[order]]
+    rows = _Rows(dataset, judge, order)
+    return Table(
         "rows",
         "Rows with their decisions" if judge else "Rows",
         _headers(dataset, judge is not None),
@@ -106,18 +132,13 @@ def analyse(project: Project) -> Finding:
         rows.cell,
         rows.batches,
         (sorting.column, sorting.descending) if sorting else None,
+        condition_of=rows.condition_of,
     )
-    shown = plural(dataset.rows, "row")
-    if judge and view.outcome:
-        shown = f"{len(rows):,} of {shown}: {_VERDICTS[1][_OUTCOMES.index(view.outcome)]}"
-    if judge and project.decision and project.decision.current:
-        shown += f", by {wording.current_rule(project, project.decision.current)}"
-    return Finding(shown, notes=() if project.sample else dataset.notes, tables=(table,))
 
 
 def respond(project: Project, gesture: Gesture) -> Project:
     """Clicks on one header sort up, then down, then not at all."""
-    if not isinstance(gesture, HeaderClick):
+    if not isinstance(gesture, HeaderClick) or project.row_view.sums_up:
         return project
     sorting = project.row_view.sorting
     if sorting is None or sorting.column != gesture.column:
@@ -126,12 +147,12 @@ def respond(project: Project, gesture: Gesture) -> Project:
 
 
 def is_slow(project: Project) -> bool:
-    view = project.row_view
-    return (
-        project.dataset is not None
-        and project.dataset.rows > QUICK_ROWS
-        and bool(view.outcome or view.sorting)
-    )
+    dataset, view = project.dataset, project.row_view
+    if dataset is None:
+        return False
+    if view.sums_up or view.filter:
+        return (dataset.rows + 500) * len(dataset.columns) > QUICK_ROWS
+    return dataset.rows > QUICK_ROWS and bool(view.outcome or view.sorting)
 
 
 def _judge(project: Project) -> _Judge | None:
@@ -158,24 +179,33 @@ def _sorting(project: Project, dataset: Dataset, judge: _Judge | None) -> Sortin
     return sorting if sorting and sorting.column < len(_headers(dataset, judge is not None)) else None
 
 
-def _order(project: Project, dataset: Dataset, judge: _Judge | None) -> Ints | None:
-    sorting, outcome = _sorting(project, dataset, judge), project.row_view.outcome
+def _selected(project: Project, dataset: Dataset, judge: _Judge | None) -> Mask | None:
+    view = project.row_view
+    selected = _filtered(dataset, view.filter) if view.filter else None
+    if judge and view.outcome:
+        in_cell: Mask = judge.codes() == _OUTCOMES.index(view.outcome)
+        return in_cell if selected is None else in_cell & selected
+    return selected
+
+
+@kept_with_owner(size=1)
+def _filtered(dataset: Dataset, text: str) -> Mask:
+    return frozen(matching_rows(text, dataset))
+
+
+def _order(sorting: Sorting | None, dataset: Dataset, judge: _Judge | None) -> Ints | None:
+    if sorting is None:
+        return None
     first_own = _Rows(dataset, judge, None).first_own
-    order: Ints | None = None
-    if sorting and sorting.column >= first_own:
-        order = _sorted_by(dataset, sorting.column - first_own, sorting.descending)
-    elif sorting and sorting.column and judge:
+    if sorting.column >= first_own:
+        return _sorted_by(dataset, sorting.column - first_own, sorting.descending)
+    if sorting.column and judge:
         texts = _VERDICTS[sorting.column - 1]
         ranks = np.array(
             [sorted(set(texts), reverse=sorting.descending).index(text) for text in texts], np.int8
         )
-        order = np.argsort(ranks[judge.codes()], kind="stable")
-    elif sorting and sorting.descending:
-        order = np.arange(dataset.rows)[::-1]
-    if judge and outcome:
-        selected = judge.codes() == _OUTCOMES.index(outcome)
-        return np.flatnonzero(selected) if order is None else order[selected[order]]
-    return order
+        return np.argsort(ranks[judge.codes()], kind="stable")
+    return np.arange(dataset.rows)[::-1] if sorting.descending else None
 
 
 @kept_with_owner(size=1)

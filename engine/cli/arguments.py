@@ -9,7 +9,7 @@ from typing import NoReturn
 from engine import __version__
 from engine.refusal import Refusal
 
-COMMANDS = ("evaluate",)
+COMMANDS = ("info", "evaluate", "report")
 
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
@@ -46,10 +46,24 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"isoline {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="isoline")
+    _add_info(commands.add_parser("info", help="how a file is read, and its columns", allow_abbrev=False))
     _add_evaluate(
         commands.add_parser("evaluate", help="which model and threshold to use", allow_abbrev=False)
     )
+    _add_report(commands.add_parser("report", help="write a saved project's report", allow_abbrev=False))
     return parser
+
+
+def _add_info(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Shows how a file is read, and sums up each column."
+    _add_reading(parser)
+    _add_output(parser)
+
+
+def _add_report(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Prints a saved project's decision. With --report, also writes the whole report."
+    parser.add_argument("project", type=Path, metavar="PROJECT", help="an .isoline file")
+    _add_output(parser)
 
 
 def _add_evaluate(parser: argparse.ArgumentParser) -> None:
@@ -74,7 +88,6 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     stakes("--prevalence", metavar="P", help="the share of live cases that are positive, as 0.02 or 2%%")
     stakes("--threshold", metavar="T", help="also give each model's table at this threshold")
     stakes("--resamples", type=int, choices=[0], default=0, metavar="0", help="Isoline does not resample")
-    stakes("--seed", type=int, default=0, metavar="N", help="the seed of anything random (default: 0)")
     _add_reading(parser)
     _add_output(parser)
 
@@ -87,6 +100,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=[".", ",", "point", "comma"], metavar="MARK", help="point or comma")
     add("--encoding", metavar="NAME", help="such as utf-8 or shift_jis")
     add("--header-row", type=int, metavar="N", help="the header's line, counted from 1; 0 for none")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or by number from 1")
     add(
         "--missing", action="append", default=[], metavar="TEXT", help="a word that means missing; repeatable"
     )
@@ -110,3 +124,4 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object")
     add("--report", type=Path, metavar="FILE", help="write a report, as .html or .pdf")
+    add("--seed", type=int, metavar="N", help="the seed of anything random")

@@ -12,7 +12,7 @@ from engine.data import numbers
 from engine.data.classes import classes_in
 from engine.data.dataset import Dataset, TextColumn
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.data.sample import Sample, build_sample, holds_predictions
+from engine.data.sample import build_sample, holds_predictions
 from engine.evaluation.measures import MEASURES, precision_at
 from engine.export.files import save_report
 from engine.export.formats import REPORT_FORMATS, format_of
@@ -44,19 +44,19 @@ def run(given: Namespace) -> str:
     if given.report:
         save_report(project, given.report)
     if given.json:
-        return as_json(result(project, sample, threshold))
+        return as_json(result(project, threshold))
     counts = [project] if threshold is None else [_on_model(project, model.name) for model in sample.models]
     return as_text([decision.analyse(project), *map(contingency.analyse, counts)])
 
 
-def result(project: Project, sample: Sample, threshold: float | None) -> dict[str, object]:
-    made = project.decision
+def result(project: Project, threshold: float | None) -> dict[str, object]:
+    made, sample = project.decision, project.sample
     assert made is not None
     best = made.best
     return {
-        "rows": sample.rows,
-        "left_out": sample.left_out,
-        "positive": sample.positive_class,
+        "rows": sample.rows if sample else 0,
+        "left_out": sample.left_out if sample else 0,
+        "positive": sample.positive_class if sample else None,
         "positives": made.totals.pos,
         "negatives": made.totals.neg,
         "cost_fn": made.prices.miss,
@@ -72,7 +72,7 @@ def result(project: Project, sample: Sample, threshold: float | None) -> dict[st
                     made, None if threshold is None else made.choice(model, model.curve.at(threshold))
                 ),
             }
-            for model in made.models
+            for model in made.models or made.tables
         ],
         "recommended": {
             "model": best.contender.name if best else None,

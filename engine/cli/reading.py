@@ -16,6 +16,7 @@ def read_given(given: Namespace) -> Dataset:
         delimiter={**DELIMITERS, "\\t": "\t"}.get(given.delimiter, given.delimiter),
         decimal=DECIMAL_MARKS.get(given.decimal, given.decimal),
         header_row=given.header_row,
+        sheet=given.sheet,
         missing=tuple(given.missing),
         leave_out_bad_rows=given.leave_out_bad_rows,
     )

@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 
 from engine.arrays import Ints, frozen
 from engine.data import limits, numbers
-from engine.data.dataset import Dataset, Source, folded
-from engine.data.kinds import typed_columns
+from engine.data.dataset import Dataset, FileFormat, Source, folded
+from engine.data.kinds import typed_columns, without_words
 from engine.data.options import Kind, ReadOptions
+from engine.formatting import listed, plural
 from engine.progress import Progress, part
 from engine.refusal import Refusal, Remedy
 
@@ -32,9 +33,15 @@ class Cells:
     """Text, or floats where the file itself says that a column holds numbers."""
     places: Ints
     settled: ReadOptions
+    file_format: FileFormat = "text"
     place_word: str = "line"
     declared: dict[int, Kind] = field(default_factory=dict)
     """The kinds that the file states, by position."""
+    label: int | None = None
+    """The column that the file marks as the class."""
+    missing: tuple[str, ...] = ()
+    """The format's own words for missing."""
+    sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     rows_skipped: int = 0
 
@@ -44,12 +51,10 @@ def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Pro
     for position, column in enumerate(cells.columns):
         progress(0.3 * position / len(cells.columns))
         if _is_text(column):
-            cells.columns[position] = _tidied(column)
-    _drop_empty_rows(cells)
-    while len(cells.places) > 1 and _ends_in_totals(cells):
-        cells.notes.append(f"The totals on {cells.place_word} {cells.places[-1]} are not a case.")
-        cells.columns[:] = [column[:-1] for column in cells.columns]
-        cells.places = cells.places[:-1]
+            cells.columns[position] = without_words(_tidied(column), cells.missing)
+    if cells.file_format in ("text", "workbook"):
+        _drop_empty_rows(cells)
+        _drop_totals(cells)
     if not len(cells.places):
         raise Refusal("The table is empty: there are no rows below the header.", Remedy.HEADER_ROW)
 
@@ -72,10 +77,18 @@ def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Pro
         cells.settled,
         tuple(cells.notes),
         cells.rows_skipped,
+        cells.file_format,
+        cells.sheets,
+        None if cells.label is None else names[cells.label],
     )
     columns, decimal = typed_columns(texts, kinds, dataset, part(progress, 0.3, 1))
     pa.default_memory_pool().release_unused()
     return replace(dataset, columns=columns, settled=replace(cells.settled, decimal=decimal))
+
+
+def bad_rows_note(lines: Sequence[int]) -> str:
+    where = listed([f"line {line}" for line in lines], most=6)
+    return f"Left out as malformed: {plural(len(lines), 'row')} ({where})."
 
 
 def holds(text: pa.ChunkedArray, *needles: bytes) -> bool:
@@ -108,6 +121,13 @@ def _drop_empty_rows(cells: Cells) -> None:
         for position, column in enumerate(cells.columns):
             cells.columns[position] = column.filter(kept)
         cells.places = cells.places[kept]
+
+
+def _drop_totals(cells: Cells) -> None:
+    while len(cells.places) > 1 and _ends_in_totals(cells):
+        cells.notes.append(f"The totals on {cells.place_word} {cells.places[-1]} are not a case.")
+        cells.columns[:] = [column[:-1] for column in cells.columns]
+        cells.places = cells.places[:-1]
 
 
 def _ends_in_totals(cells: Cells) -> bool:

@@ -86,7 +86,7 @@ def _plan(piece: memoryview, as_text: _Plan, options: ReadOptions) -> _Plan:
     marks = {}
     for position, text in enumerate(_parse(piece, as_text)):
         head = numbers.first_values(pa.chunked_array([numbers.blanked(text, pc.equal(text, ""))]))
-        if options.kinds or not len(head):
+        if options.kinds or as_text.layout.orange or not len(head):
             continue
         if pc.all(pc.match_substring_regex(head, r"^-?(0|[1-9][0-9]{0,14})$")).as_py():
             marks[position] = ""

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ import pyarrow as pa
 from engine.arrays import Floats, Ints
 from engine.data.options import Kind, ReadOptions
 from engine.formatting import listed, quoted, shortest
-from engine.refusal import Refusal
+from engine.refusal import Refusal, Remedy
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,7 @@ class TextColumn:
 
 
 Column = NumberColumn | TextColumn
+FileFormat = Literal["text", "pasted text", "workbook", "Parquet", "ARFF"]
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,10 @@ class Dataset:
     notes: tuple[str, ...] = ()
     rows_skipped: int = 0
     """Malformed rows that the user agreed to leave out."""
+    file_format: FileFormat = "text"
+    sheets: tuple[str, ...] = ()
+    marked_label: str | None = None
+    """The column that the file itself marks as the class."""
 
     @property
     def rows(self) -> int:
@@ -92,7 +98,14 @@ class Dataset:
         return f"{self.place_word} {self.places[row]}"
 
     def column(self, name: str) -> Column:
-        return self.columns[find_name(self.names, name, "column")]
+        try:
+            return self.columns[find_name(self.names, name, "column")]
+        except Refusal as refusal:
+            if len(self.sheets) < 2:
+                raise
+            raise Refusal(
+                f"{refusal.cause} That is on the sheet {quoted(self.settled.sheet or '')}.", Remedy.SHEET
+            ) from None
 
 
 def folded(text: str) -> str:

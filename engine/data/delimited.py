@@ -10,15 +10,15 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from engine.arrays import Ints
-from engine.data import limits
-from engine.data.cells import Cells, holds
+from engine.data import limits, orange
+from engine.data.cells import Cells, bad_rows_note, holds
 from engine.data.clean_delimited import read_clean
-from engine.data.header import ROWS_LOOKED_AT, extent
+from engine.data.header import extent
 from engine.data.layout import Layout, find_layout, split_row, too_long
 from engine.data.numbers import mask_of
 from engine.data.options import ReadOptions
 from engine.data.text_files import TextFile
-from engine.formatting import listed, plural
+from engine.formatting import plural
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
@@ -49,9 +49,16 @@ class _Misfits:
         return "skip"
 
 
-def read_delimited(file: TextFile, options: ReadOptions, progress: Progress) -> Cells:
-    layout = find_layout(_head(file, options), options)
-    return read_clean(file, layout, options, progress) or _read_with_care(file, layout, options, progress)
+def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Progress) -> Cells:
+    layout = find_layout(head, options, may_be_orange=file.suffix == ".tab")
+    cells = read_clean(file, layout, options, progress) or _read_with_care(file, layout, options, progress)
+    if layout.orange:
+        cells.declared, cells.label, cells.missing = (
+            layout.orange.kinds,
+            layout.orange.label,
+            orange.MISSING_WORDS,
+        )
+    return cells
 
 
 def _read_with_care(file: TextFile, layout: Layout, options: ReadOptions, progress: Progress) -> Cells:
@@ -84,15 +91,6 @@ def _read_with_care(file: TextFile, layout: Layout, options: ReadOptions, progre
     settled = layout.settle(options, file.encoding)
     columns = [_unquoted(column) for column in columns]
     return Cells(layout.names, columns, lines[positions], settled, notes=notes, rows_skipped=len(bad))
-
-
-def _head(file: TextFile, options: ReadOptions) -> str:
-    head, wanted = "", (options.header_row or 0) + ROWS_LOOKED_AT
-    for block in file.blocks():
-        head += block
-        if max(head.count("\n"), head.count("\r")) > wanted or len(head) > 2 * limits.LONGEST_ROW:
-            break
-    return head
 
 
 def _read_fields(
@@ -179,15 +177,16 @@ def _judge(bad: dict[int, int], misfits: _Misfits, lines: Ints, options: ReadOpt
     if not bad:
         return []
     if not options.leave_out_bad_rows:
-        first = min(bad)
-        raise Refusal(
-            f"The row on line {lines[first]} has {plural(bad[first], 'field')}, "
-            f"but the table has {plural(len(misfits.layout.names), 'column')}.",
-            Remedy.LEAVE_OUT,
-            Remedy.DELIMITER,
+        first, width = min(bad), plural(len(misfits.layout.names), "column")
+        cause = (
+            f"The row on line {lines[first]} has {plural(bad[first], 'field')}, but the table has {width}."
         )
-    where = listed([f"line {lines[position]}" for position in sorted(bad)], most=6)
-    return [f"Left out for the wrong number of fields: {plural(len(bad), 'row')} ({where})."]
+        if len(bad) > max(10, len(lines) / 2) and len(set(bad.values())) > 2:
+            raise Refusal(
+                f"{cause} Most rows differ so, as in a list of baskets rather than a table.", Remedy.DELIMITER
+            )
+        raise Refusal(cause, Remedy.LEAVE_OUT, Remedy.DELIMITER)
+    return [bad_rows_note(lines[sorted(bad)].tolist())]
 
 
 def _with_rows(

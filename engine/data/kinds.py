@@ -19,7 +19,7 @@ def typed_columns(
     """The columns and the file's decimal mark. `texts` is emptied along the way, to free its memory."""
     options = dataset.options
     if options.missing:
-        texts.update({name: _without(cells, options.missing) for name, cells in texts.items()})
+        texts.update({name: without_words(cells, options.missing) for name, cells in texts.items()})
     heads = {name: numbers.first_values(text) for name, text in texts.items() if text.type == pa.string()}
     marks = {name: options.decimal or numbers.evident_mark(head) for name, head in heads.items()}
     shown = {mark for mark in (*marks.values(), dataset.settled.decimal) if mark}
@@ -91,8 +91,8 @@ def _number_column(name: str, values: Floats, missing: tuple[str, ...], decimal:
     return NumberColumn(name, frozen(values))
 
 
-def _without(cells: pa.ChunkedArray, words: tuple[str, ...]) -> pa.ChunkedArray:
-    if cells.type != pa.string():
+def without_words(cells: pa.ChunkedArray, words: tuple[str, ...]) -> pa.ChunkedArray:
+    if cells.type != pa.string() or not words:
         return cells
     return numbers.blanked(cells, pc.is_in(cells, pa.array([word.strip() for word in words])))
 

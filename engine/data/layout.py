@@ -13,6 +13,7 @@ import clevercsv
 from engine.data import limits
 from engine.data.header import ROWS_LOOKED_AT, Start, extent, find_start
 from engine.data.options import DELIMITERS, ReadOptions
+from engine.data.orange import OrangeHeader, orange_header
 from engine.refusal import Refusal, Remedy
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
@@ -31,6 +32,7 @@ class Layout:
     """One for each field that a row needs. Any further fields must be empty."""
     fields: int
     """How many fields most rows have."""
+    orange: OrangeHeader | None = None
 
     def settle(self, options: ReadOptions, encoding: str) -> ReadOptions:
         return replace(options, encoding=encoding, delimiter=self.delimiter, header_row=self.header_line)
@@ -40,7 +42,7 @@ def split_row(text: str, delimiter: str) -> list[str]:
     return next(csv.reader([text], delimiter=delimiter, skipinitialspace=delimiter != " "), [])
 
 
-def find_layout(head: str, options: ReadOptions) -> Layout:
+def find_layout(head: str, options: ReadOptions, *, may_be_orange: bool = False) -> Layout:
     """`head` is the start of the file."""
     if "\0" in head:
         raise Refusal("The file is not a table of text: it holds binary data.", Remedy.ENCODING)
@@ -51,7 +53,8 @@ def find_layout(head: str, options: ReadOptions) -> Layout:
     declared = _SEPARATOR_LINE.fullmatch(lines[blank]) if lines else None
     if declared:
         lines[blank] = "\n"
-    delimiter = options.delimiter or (declared[1] if declared else _sniff(lines[blank:], options))
+    stated = declared[1] if declared else "\t" if may_be_orange and "\t" in head else None
+    delimiter = options.delimiter or stated or _sniff(lines[blank:], options)
     if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n':
         raise Refusal(f"{delimiter!r} cannot be a separator: it takes one plain character.", Remedy.DELIMITER)
 
@@ -65,6 +68,8 @@ def find_layout(head: str, options: ReadOptions) -> Layout:
     if not any(map(any, rows)):
         raise Refusal("The file is empty.")
     limits.check_shape(0, max(map(len, rows)))
+    if may_be_orange and options.header_row in (None, 1) and (orange := orange_header(rows)):
+        return Layout(delimiter, 1, starts[orange.rows], orange.names, len(orange.names), orange)
     start = _chosen_start(rows, starts, options.header_row)
 
     first = rows[start.row]

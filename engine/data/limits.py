@@ -4,11 +4,14 @@ from engine.refusal import Refusal
 
 MOST_ROWS = 100_000_000
 MOST_COLUMNS = 20_000
+MOST_CELLS = 500_000_000
+MOST_SHEET_CELLS = 30_000_000
+MOST_WORKBOOK_BYTES = 2 * 2**30
 MOST_BYTES = 8 * 2**30
 """Of text, once unpacked."""
 MOST_PACKING = 200
 """How many times its own size a packed file may unpack to, once past `FREELY_UNPACKED`."""
-FREELY_UNPACKED = 256 * 2**20
+FREELY_UNPACKED = 384 * 2**20
 LONGEST_ROW = 4 * 2**20
 MOST_CLASSES = 1_000
 MOST_MODELS = 100
@@ -21,6 +24,20 @@ def check_shape(rows: int, columns: int) -> None:
         raise Refusal(
             f"The table is past the limit of {MOST_ROWS:,} rows. Group equal rows, and add a count column."
         )
+    if rows * columns > MOST_CELLS:
+        raise Refusal(f"The table is past the limit of {MOST_CELLS:,} cells. Drop some columns or rows.")
+
+
+def check_sheet(cells: int) -> None:
+    if cells > MOST_SHEET_CELLS:
+        raise sheet_too_large()
+
+
+def sheet_too_large() -> Refusal:
+    return Refusal(
+        f"The sheet spans more than the limit of {MOST_SHEET_CELLS:,} cells, or is damaged. "
+        "Delete any stray cell far from the table, or save the table as CSV."
+    )
 
 
 def check_size(size: int, most: int = MOST_BYTES) -> None:

@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.data import numbers
 from engine.data.classes import Classes, classes_in, conventional_positive
 from engine.data.dataset import Column, Dataset, NumberColumn, folded
+from engine.data.options import Kind
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.sample import holds_predictions
 from engine.refusal import Refusal
@@ -39,6 +40,8 @@ _CONTEXT = _vocabulary("age year month day date time timestamp zip postcode sex 
 def suggest_roles(dataset: Dataset) -> Roles:
     candidates = [column for column in dataset.columns if _label_merit(column) > 0]
     label = max(reversed(candidates), key=_label_merit, default=None)
+    if dataset.marked_label and dataset.column(dataset.marked_label).kind is Kind.CATEGORY:
+        label = dataset.column(dataset.marked_label)
     roles = Roles() if label is None else Roles(label.name, conventional_positive(_class_names(label)))
     return with_suggested_models(dataset, roles)
 

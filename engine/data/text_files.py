@@ -10,6 +10,7 @@ import charset_normalizer
 import pyarrow as pa
 
 from engine.data import limits
+from engine.data.header import ROWS_LOOKED_AT
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
@@ -28,9 +29,22 @@ class TextFile:
     """In bytes, unpacked."""
     encoding: str
 
+    @property
+    def suffix(self) -> str:
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    def head(self, lines_skipped: int) -> str:
+        """Enough of the start to find the table's layout."""
+        head, wanted = "", lines_skipped + ROWS_LOOKED_AT
+        for block in self.blocks():
+            head += block
+            if max(head.count("\n"), head.count("\r")) > wanted or len(head) > 2 * limits.LONGEST_ROW:
+                break
+        return head
+
     @contextmanager
     def stream(self) -> Iterator[pa.NativeFile]:
-        with _opened(self.path, self.is_gzipped) as stream:
+        with pa.OSFile(str(self.path)) as raw, _unpacked(raw, self.is_gzipped) as stream:
             yield stream
 
     def blocks(self) -> Iterator[str]:
@@ -57,13 +71,18 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
         is_gzipped = file.read(2) == _GZIP
     packed_size = path.stat().st_size
     limits.check_size(packed_size)
-    size, evidence = 0, b""
-    with _opened(path, is_gzipped) as stream:
+    size, evidence, line_ends, may_be_too_long = 0, b"", 0, False
+    with pa.OSFile(str(path)) as raw, _unpacked(raw, is_gzipped) as stream:
         while block := stream.read(_BLOCK):
             size += len(block)
+            if size == len(block) or may_be_too_long:
+                # Counting is slow, so it goes on only where the first lines' length calls for it.
+                line_ends += block.count(b"\n")
+                may_be_too_long |= is_gzipped or line_ends * packed_size > limits.MOST_ROWS * size
+                limits.check_shape(line_ends - ROWS_LOOKED_AT, 0)
             limits.check_size(size)
-            limits.check_packing(size, packed_size)
-            progress(min(1.0, size / (packed_size * (4 if is_gzipped else 1))))
+            limits.check_packing(size, raw.tell())
+            progress(min(1.0, raw.tell() / packed_size))
             # ASCII says nothing of the encoding, and the first accent may be in the last row.
             if not evidence and not block.isascii():
                 evidence = block + _rest_of_character(stream, block)
@@ -81,8 +100,8 @@ def _rest_of_character(stream: pa.NativeFile, block: bytes) -> bytes:
     return rest
 
 
-def _opened(path: Path, is_gzipped: bool) -> pa.NativeFile:
-    return pa.input_stream(path, compression="gzip" if is_gzipped else None)
+def _unpacked(raw: pa.NativeFile, is_gzipped: bool) -> pa.NativeFile:
+    return pa.CompressedInputStream(raw, "gzip") if is_gzipped else raw
 
 
 def _guess_encoding(evidence: bytes) -> str:

@@ -5,13 +5,16 @@ from fractions import Fraction
 from itertools import count
 
 from engine.data.dataset import Dataset, folded
-from engine.data.sample import Sample
+from engine.data.filters import parse_filter
+from engine.data.reading import read_file
+from engine.data.sample import Sample, build_sample
 from engine.evaluation.contingency import MOST_CASES, Contingency, Outcome
 from engine.evaluation.curve import Point
 from engine.formatting import quoted
+from engine.progress import Progress, part
 from engine.project.decision import Contender
 from engine.project.project import Project
-from engine.project.settings import Canvas, Pick, RowView, Sorting, Space, TypedTable
+from engine.project.settings import Pick, RowView, Sorting, Space, TypedTable
 from engine.refusal import Refusal
 
 _FIRST_TABLE = Contingency(30, 20, 10, 40)
@@ -89,6 +92,28 @@ def sort_rows(project: Project, sorting: Sorting | None) -> Project:
     return replace(project, row_view=replace(project.row_view, sorting=sorting))
 
 
+def checked_filter(project: Project, text: str) -> str:
+    if project.dataset:
+        parse_filter(text, project.dataset)
+    return text.strip()
+
+
+def filter_rows(project: Project, text: str | None) -> Project:
+    return replace(project, row_view=replace(project.row_view, filter=checked_filter(project, text or "")))
+
+
+def narrow_filter(project: Project, condition: str) -> Project:
+    return filter_rows(project, " and ".join(filter(None, (project.row_view.filter, condition))))
+
+
+def show_all_rows(project: Project) -> Project:
+    return filter_rows(select_outcome(project, None), None)
+
+
+def sum_up_columns(project: Project, sums_up: bool) -> Project:
+    return replace(project, row_view=replace(project.row_view, sums_up=sums_up))
+
+
 def show_table(project: Project, name: str | None) -> Project:
     return replace(project, table_shown=name)
 
@@ -136,14 +161,9 @@ def remove_table(project: Project) -> Project:
 
 
 def open_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:
-    """Other data. The stakes and the typed tables stay, since the user typed those."""
-    return Project(
-        dataset,
-        sample,
-        project.stakes,
-        tables=project.tables,
-        canvas=Canvas(project.canvas.space),
-    )
+    """Other data. The stakes stay, and so do typed tables that did not belong with other data."""
+    tables = project.tables if project.dataset is None else ()
+    return Project(dataset, sample, project.stakes, tables=tables)
 
 
 def revise_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:
@@ -152,7 +172,7 @@ def revise_data(project: Project, dataset: Dataset, sample: Sample | None) -> Pr
     unchanged = {model.name for model in after if model in before}
     same_columns = (
         project.dataset is not None
-        and project.dataset.names == dataset.names
+        and [(c.name, c.kind) for c in project.dataset.columns] == [(c.name, c.kind) for c in dataset.columns]
         and (project.sample is None) == (sample is None)
     )
     return replace(
@@ -163,3 +183,16 @@ def revise_data(project: Project, dataset: Dataset, sample: Sample | None) -> Pr
         hidden_models=project.hidden_models & unchanged,
         row_view=project.row_view if same_columns else RowView(),
     )
+
+
+def reread(project: Project, progress: Progress) -> tuple[Dataset, Sample | None]:
+    """The source file as it is now, read and understood as before."""
+    dataset = project.dataset
+    if dataset is None or dataset.source.path is None:
+        raise Refusal("This data did not come from a file, so it cannot be read again.")
+    # The same sheet, even if another has been put before it.
+    options = replace(dataset.options, sheet=dataset.settled.sheet)
+    fresh = read_file(dataset.source.path, options, part(progress, 0, 0.6))
+    return fresh, build_sample(
+        fresh, project.sample.roles, part(progress, 0.6, 1)
+    ) if project.sample else None

@@ -60,3 +60,6 @@ class RowView:
     outcome: Outcome | None = None
     """Only the rows in this cell of the contingency table."""
     sorting: Sorting | None = None
+    filter: str = ""
+    sums_up: bool = False
+    """Show a summary of each column in place of the rows."""

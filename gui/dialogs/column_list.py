@@ -27,8 +27,9 @@ class ColumnList(QTableWidget):
     role_chosen = Signal(str, Role)
     kind_chosen = Signal(str, Kind)
 
-    def __init__(self) -> None:
+    def __init__(self, *, can_change_kinds: bool) -> None:
         super().__init__(0, 3)
+        self._can_change_kinds = can_change_kinds
         self._draft: Draft | None = None
         self._names: list[str] = []
         self.choosers: dict[int, tuple[Chooser, Chooser]] = {}
@@ -73,6 +74,7 @@ class ColumnList(QTableWidget):
             name, column = self._names[row], self._draft.dataset.columns[row]
             if row not in self.choosers:
                 kind, role = self.choosers[row] = Chooser(f"Kind of {name}"), Chooser(f"Role of {name}")
+                kind.setEnabled(self._can_change_kinds)
                 kind.chosen.connect(partial(self.kind_chosen.emit, name))
                 role.chosen.connect(partial(self.role_chosen.emit, name))
                 self.setCellWidget(row, 1, kind)

@@ -16,6 +16,7 @@ _KEYS = {
     "Take back a drag": "Esc while dragging, or Undo afterwards",
     "Reach each handle": "Tab. Shift with an arrow key takes ten steps",
     "Zoom and pan": "Scroll, or press + or −; drag the background; Home resets",
+    "Filter the rows": "Type in Data, or right-click a cell",
     "Copy or export": "Right-click any plot or table",
 }
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -22,7 +21,6 @@ from engine.analyses import rows
 from engine.data.dataset import Dataset
 from engine.data.drafts import Draft, make_draft
 from engine.data.options import Kind, ReadOptions
-from engine.data.reading import read_file
 from engine.data.roles import Role, Roles
 from engine.data.sample import Sample, build_sample
 from engine.formatting import clipped, plural
@@ -37,6 +35,8 @@ from gui.widgets.job_bar import JobBar
 from gui.widgets.table_view import LongTable
 from gui.widgets.text import ALERT, Prose
 
+Reader = Callable[[ReadOptions, Progress], Dataset]
+
 _CASE_OPTIONS = [("Aa and aa are one class", True), ("Aa and aa are two classes", False)]
 
 
@@ -46,10 +46,11 @@ class ImportDialog(QDialog):
     imported = Signal(Dataset, object)
     """The data set, and its Sample or None."""
 
-    def __init__(self, parent: QWidget, jobs: Jobs, title: str, path: Path | None) -> None:
+    def __init__(self, parent: QWidget, jobs: Jobs, title: str, reader: Reader | None) -> None:
+        """Without a reader, only the roles can change."""
         super().__init__(parent)
         self.draft: Draft | None = None
-        self._jobs, self._path = jobs, path
+        self._jobs, self._reader = jobs, reader
         self._job: Job | None = None
         self._options = ReadOptions()
         self._roles: Roles | None = None
@@ -59,12 +60,12 @@ class ImportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         self.reading = ReadingOptions()
-        self.reading.setEnabled(path is not None)
+        self.reading.setEnabled(reader is not None)
         self.label = Chooser("Label", "Choose…")
         self.positive = Chooser("Positive class", "Choose…")
         self.letter_case = Chooser("Letter case", "Letter case…")
         self.rest_negative = QCheckBox("Every other class is &negative")
-        self.columns = ColumnList()
+        self.columns = ColumnList(can_change_kinds=reader is not None)
         self.preview = LongTable(sortable=False)
         self.summary = Prose()
         self.problem = Prose(role=ALERT)
@@ -119,7 +120,7 @@ class ImportDialog(QDialog):
         column.addLayout(closing)
 
     def read(self, options: ReadOptions) -> None:
-        if (path := self._path) is None:
+        if (reader := self._reader) is None:
             return
         self._options, self.draft = options, None
         self.reading.show_options(options, options)
@@ -127,11 +128,11 @@ class ImportDialog(QDialog):
         suggests = self._models_are_suggested
 
         def work(progress: Progress) -> Draft:
-            return make_draft(read_file(path, options, progress), roles, suggest_models=suggests)
+            return make_draft(reader(options, progress), roles, suggest_models=suggests)
 
         self._show_controls()
-        self.summary.say(f"Reading {clipped(path.name)}…")
-        self._start(f"Reading {clipped(path.name)}", work, self._show_draft)
+        self.summary.say("")
+        self._start("Reading", work, self._show_draft)
 
     def revise(self, dataset: Dataset, roles: Roles | None) -> None:
         """Starts from data that is already open."""
@@ -167,10 +168,14 @@ class ImportDialog(QDialog):
         )
 
     def _assign(self, column: str, role: Role) -> None:
+        if (roles := self._roles or (self.draft.roles if self.draft else None)) is None:
+            return
+        self._models_are_suggested &= role is Role.LABEL
+        self._roles = roles.assigned(column, role)
         if self.draft:
-            self._models_are_suggested &= role is Role.LABEL
-            self._roles = (self._roles or self.draft.roles).assigned(column, role)
             self._redraft(self.draft.dataset)
+        else:
+            self.read(self._options)
 
     def _set(self, name: str, value: Any) -> None:
         if self.draft:
@@ -197,7 +202,7 @@ class ImportDialog(QDialog):
         self.problem.say(str(draft.problem or ""))
         self._show_controls()
         if is_new_data:
-            self.reading.show_options(draft.dataset.options, draft.dataset.settled)
+            self.reading.show_dataset(draft.dataset)
             self.preview.show_table(rows.analyse(Project(draft.dataset)).tables[0])
             if not self.reading.isAncestorOf(self.focusWidget()) or self._options == ReadOptions():
                 (self.positive if draft.lacks_positive else self.ok).setFocus()
@@ -211,8 +216,6 @@ class ImportDialog(QDialog):
         self.ok.setEnabled(draft is not None and not draft.problem and not draft.lacks_positive)
 
     def _refuse(self, refusal: Refusal) -> None:
-        if self.draft is None:
-            self.summary.say("")
         self.problem.say(str(refusal))
 
     def _finish(self, dataset: Dataset, sample: Sample | None) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
+from engine.data.dataset import Dataset, FileFormat
 from engine.data.options import DECIMAL_MARKS, DELIMITERS, ReadOptions
 from gui.widgets.fields import Chooser
 from gui.widgets.text import tooltip
@@ -31,6 +32,13 @@ _ENCODINGS = {
     "UTF-16 LE, no mark": "utf-16-le",
     "UTF-16 BE, no mark": "utf-16-be",
 }
+_CONTROLS: dict[FileFormat, tuple[str, ...]] = {
+    "text": ("encoding", "delimiter", "decimal", "header_row"),
+    "pasted text": ("delimiter", "decimal", "header_row"),
+    "workbook": ("sheet", "decimal", "header_row"),
+    "Parquet": (),
+    "ARFF": ("encoding",),
+}
 _AUTOMATIC = -1
 _PAUSE_MS = 500
 
@@ -41,6 +49,8 @@ class ReadingOptions(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._options = ReadOptions()
+        self._sheets: tuple[str, ...] = ()
+        self.sheet = Chooser("Sheet")
         self.encoding = Chooser("Encoding", "Automatic")
         self.delimiter = Chooser("Separator", "Automatic")
         self.decimal = Chooser("Decimal mark", "Automatic")
@@ -60,25 +70,29 @@ class ReadingOptions(QWidget):
         )
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
 
+        self._labels: dict[QWidget, QLabel] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
         controls = {
+            "S&heet": (self.sheet, 4),
             "&Encoding": (self.encoding, 4),
             "&Separator": (self.delimiter, 3),
             "&Decimal mark": (self.decimal, 3),
-            "&Header row": (self.header_row, 2),
+            "Header &row": (self.header_row, 2),
             "&Missing words": (self.missing, 4),
         }
         for column, (text, (control, stretch)) in enumerate(controls.items()):
-            label = QLabel(text)
+            label = self._labels[control] = QLabel(text)
             label.setBuddy(control)
             control.setAccessibleName(text.replace("&", ""))
             grid.addWidget(label, 0, column)
             grid.addWidget(control, 1, column)
-            grid.setColumnStretch(column, stretch)
+            control.setMinimumWidth(45 * stretch)
         grid.addWidget(self.leave_out, 1, len(controls))
+        self._show_only(_CONTROLS["text"])
 
+        self.sheet.chosen.connect(self._change_sheet)
         self.encoding.chosen.connect(partial(self._change, "encoding"))
         self.delimiter.chosen.connect(partial(self._change, "delimiter"))
         self.decimal.chosen.connect(partial(self._change, "decimal"))
@@ -88,8 +102,25 @@ class ReadingOptions(QWidget):
         self.missing.editingFinished.connect(self.flush)
         self._pause.timeout.connect(self.flush)
 
+    def show_dataset(self, dataset: Dataset) -> None:
+        self._sheets = dataset.sheets
+        self._show_only(_CONTROLS[dataset.file_format])
+        self.show_options(dataset.options, dataset.settled)
+
+    def _show_only(self, names: tuple[str, ...]) -> None:
+        shown = [self.missing, *(getattr(self, name) for name in names)]
+        for control, label in self._labels.items():
+            control.setVisible(control in shown)
+            label.setVisible(control in shown)
+
+    def _change_sheet(self, sheet: str) -> None:
+        """What was chosen for one sheet says nothing of another."""
+        self._options = replace(self._options, header_row=None, kinds=())
+        self._change("sheet", sheet)
+
     def show_options(self, options: ReadOptions, settled: ReadOptions) -> None:
         self._options = options
+        self.sheet.offer([(name, name) for name in self._sheets], settled.sheet)
         self.encoding.offer(list(_ENCODINGS.items()), settled.encoding)
         self.delimiter.offer(_titled([*DELIMITERS.items(), ("space", " ")]), settled.delimiter)
         self.decimal.offer(_titled(list(DECIMAL_MARKS.items())), settled.decimal)

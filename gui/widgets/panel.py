@@ -47,6 +47,7 @@ class Panel(QWidget):
         self._is_in_sight = False
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._start_job)
+        jobs.cancelled.connect(self._give_up)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
 
@@ -61,8 +62,8 @@ class Panel(QWidget):
     def present(self, project: Project, finding: Finding) -> None:
         raise NotImplementedError
 
-    def mark_stale(self, is_stale: bool) -> None:
-        """A slow panel shows that its finding lags behind the project."""
+    def mark_stale(self, why: str) -> None:
+        """A slow panel shows that its finding lags behind the project, or with no reason that it does not."""
 
     @property
     def is_current(self) -> bool:
@@ -107,10 +108,10 @@ class Panel(QWidget):
         self._jobs.drop(self._job)
         self._settle.stop()
         if self.is_current:
-            self.mark_stale(False)
+            self.mark_stale("")
         elif self._is_in_sight and self.analysis.is_slow(self.project):
             # It waits for a drag to pause, or it would compete with every frame.
-            self.mark_stale(True)
+            self.mark_stale("Updating…")
             self._settle.start()
         elif self._is_in_sight:
             self._show(self.project, self.analysis.run(self.project))
@@ -121,9 +122,13 @@ class Panel(QWidget):
             f"Updating {self.analysis.title}", lambda _: run(project), partial(self._show, project)
         )
 
+    def _give_up(self, job: Job) -> None:
+        if job is self._job:
+            self.mark_stale("Cancelled, so this is out of date. Any change brings it up to date.")
+
     def _show(self, project: Project, finding: Finding) -> None:
         self._presented, self.finding = project, finding
-        self.mark_stale(False)
+        self.mark_stale("")
         self._pages.setCurrentIndex(int(finding.need is not None))
         if finding.need:
             self.placeholder.show_need(finding.need)

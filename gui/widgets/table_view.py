@@ -5,8 +5,10 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEven
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QMenu, QSizePolicy, QTableView
 
 from engine.findings import Table
+from engine.formatting import clipped
 from engine.gestures import CellClick, CellEdit, HeaderClick
 from gui.widgets.table_model import PADDING, CellPainter, TableModel
+from gui.widgets.text import menu_text
 
 _WIDEST_COLUMN = 260
 _NARROWEST_NAME = 70
@@ -22,6 +24,7 @@ _FLAT_HEADER = """
 class TableView(QTableView):
     gestured = Signal(object, str, object)
     export_requested = Signal(str)
+    filter_requested = Signal(str)
     copy_requested = Signal(object, object, object, bool)
     """The table, its rows and columns, and whether the headers go along."""
 
@@ -112,6 +115,12 @@ class TableView(QTableView):
         menu.addAction("&Copy", self.copy)
         menu.addAction("Copy the &whole table", self.copy_all)
         menu.addAction("&Export table…", self.export)
+        index, condition_of = self.indexAt(event.pos()), self.table.condition_of
+        if condition_of and index.isValid() and (condition := condition_of(index.row(), index.column())):
+            menu.addSeparator()
+            menu.addAction(
+                menu_text(f"Only {clipped(condition)}"), lambda: self.filter_requested.emit(condition)
+            )
         menu.popup(event.globalPos())
 
 
@@ -181,6 +190,8 @@ class LongTable(TableView):
         header = self.horizontalHeader()
         header.setSectionsClickable(sortable)
         header.setSortIndicatorShown(sortable)
+        if not sortable:
+            self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         header.sectionPressed.disconnect()
         header.sectionEntered.disconnect()
         header.sectionClicked.connect(self._sort)

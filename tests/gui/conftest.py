@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QSize
 from PySide6.QtWidgets import QApplication
 
+from gui import preferences
 from gui.app import configure
 from gui.window import Window
 from tests.gui.user import User
@@ -21,7 +22,7 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
     """Opens windows with settings of their own, and checks that nothing outlives them."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setattr(preferences, "data_folder", lambda: tmp_path / "data")
     gc.disable()  # As in the application: the collector must not run in a worker.
     windows = []
 
@@ -36,6 +37,7 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
     while windows:
         window = windows.pop()
         window.jobs.shut_down()
+        window.recovery.shut_down()
         window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()

@@ -102,3 +102,14 @@ def test_tables_and_plots_copy(user):
     user.shortcut("Ctrl+C")
     assert QApplication.clipboard().image().width() > 800
     QApplication.clipboard().clear()
+
+
+def test_a_filter_narrows_the_rows_and_their_summaries_but_not_the_decision(user):
+    panel, best = user.panel("data"), user.project.decision.best
+    user.type(panel.filter, "diagnosis = benign")
+    assert panel.table.table.row_count == 357
+    user.click(panel.sum_up)
+    assert texts(panel.table.table)[0][-1] == "benign (357)"
+    assert user.project.decision.best == best
+    user.type(panel.filter, "height > 2")
+    assert "no column" in panel.complaint.text()

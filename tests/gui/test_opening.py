@@ -5,12 +5,12 @@ import pypdf
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialogButtonBox
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
 
 from engine.data.roles import Role
 from gui.dialogs.import_dialog import ImportDialog
 from tests.gui.user import LEFT, Key
-from tests.helpers import texts
+from tests.helpers import texts, workbook
 
 CLINIC = (
     '"","fold","outcome","marker","risk"\n'
@@ -91,6 +91,7 @@ def test_a_dropped_file_opens_and_joins_the_recent_files(user, write):
     user.click(user.dialog(ImportDialog).ok)
     assert user.project.dataset.source.path == path
     user.menu("File", "Open recent", "ab.csv")
+    user.answer("Discard")
     assert user.dialog(ImportDialog).draft.dataset.source.path == path
 
 
@@ -104,7 +105,7 @@ def test_cancelling_a_read_stops_it_and_changes_nothing(user, write, monkeypatch
         finally:
             stopped.set()
 
-    monkeypatch.setattr("gui.dialogs.import_dialog.read_file", endless)
+    monkeypatch.setattr("gui.opening.read_file", endless)
     before = user.project
     user.window.opener.open_file(write(CLINIC))
     dialog = user.window.findChild(ImportDialog)
@@ -118,3 +119,39 @@ def test_a_table_without_scores_opens_and_the_panels_ask_for_them(user, write):
     user.click(user.open_file(write("name,town\nAda,Leeds\nBo,York\nCy,Hull\n")).ok)
     assert user.panel("data").table.table.row_count == 3
     assert "Choose a label" in user.panel("curves").placeholder.text.text()
+
+
+def test_a_sheet_is_chosen_in_the_dialog(user, write):
+    book = workbook(Old=[["a", "b"], [1, 2]], New=[["y", "s"], [1, 0.9], [0, 0.2]])
+    dialog = user.open_file(write(book, "book.xlsx"))
+    assert not dialog.reading.delimiter.isVisible()
+    user.choose(dialog.reading.sheet, "New")
+    user.click(dialog.ok)
+    assert user.project.sample.models[0].curve.auc == 1
+
+
+def test_a_columns_kind_can_be_changed(user, write):
+    dialog = user.open_file(write("y,s\n1,007\n0,3\n"))
+    user.choose(dialog.columns.choosers[1][0], "Number")
+    assert texts(dialog.preview.table)[0][2] == "7"
+
+
+def test_a_table_is_pasted(user):
+    QApplication.clipboard().setText("y\ts\nyes\t0,9\nno\t0,2\n")
+    user.panel("curves").chart.plot.setFocus()
+    user.shortcut("Ctrl+V")
+    user.click(user.dialog(ImportDialog).ok)
+    assert user.project.decision.best.point.threshold == 0.9
+    QApplication.clipboard().clear()
+
+
+def test_reload_keeps_the_settings_and_a_bad_file_keeps_the_data(user, write):
+    user.click(user.open_file(write("y,s\n1,0.9\n0,0.2\n")).ok)
+    user.type(user.panel("decision").threshold, "0.5")
+    write("s,y\n0.9,1\n0.2,0\n0.6,0\n")
+    user.shortcut("Ctrl+R")
+    assert user.project.decision.current.point.table.flagged == 2
+    write("y,other\n1,0.9\n")
+    user.shortcut("Ctrl+R")
+    assert 'no column "s"' in user.dialog(QMessageBox).text()
+    assert user.project.dataset.rows == 3

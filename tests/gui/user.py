@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from engine.charts import Lever
 from gui.dialogs.import_dialog import ImportDialog
@@ -35,7 +35,7 @@ class User:
         QTest.qWait(5)
 
     def until(self, condition):
-        self._qtbot.waitUntil(condition, timeout=60_000)
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def panel(self, key):
         self.window.docks.bring_forward(key)
@@ -90,6 +90,12 @@ class User:
                 holder = action.menu()
                 self._qtbot.waitUntil(holder.isVisible)
         self.wait()
+
+    def answer(self, text):
+        box = self.dialog(QMessageBox)
+        standard = getattr(QMessageBox.StandardButton, text, None)
+        named = [each for each in box.buttons() if each.text().replace("&", "") == text]
+        self.click(named[0] if named else box.button(standard))
 
     def name_file(self, path):
         self.type(self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit"), str(path))

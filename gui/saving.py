@@ -1,0 +1,86 @@
+"""Saves the document, and asks before unsaved work is replaced."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMainWindow, QMessageBox
+
+from engine.formatting import quoted
+from engine.progress import Progress
+from engine.project import storage
+from gui import preferences
+from gui.dialogs.files import ask_file_to_save
+from gui.document import Document
+from gui.exporting import MESSAGE_MS
+from gui.jobs import Job, Jobs
+from gui.widgets.text import message_box
+
+Then = Callable[[], object]
+Button = QMessageBox.StandardButton
+
+
+def _nothing() -> None:
+    pass
+
+
+class Saver(QObject):
+    def __init__(self, window: QMainWindow, document: Document, jobs: Jobs) -> None:
+        super().__init__(window)
+        self._window, self._document, self._jobs = window, document, jobs
+        self._job: Job | None = None
+        self._writing = threading.Lock()
+
+    def save(self, then: Then = _nothing) -> None:
+        if self._document.path is None:
+            self.save_as(then)
+        else:
+            self._write(self._document.path, then)
+
+    def save_as(self, then: Then = _nothing) -> None:
+        formats = {storage.SUFFIX.removeprefix("."): "Isoline project"}
+        stem = self._document.title.partition(".")[0]
+        ask_file_to_save(
+            self._window, "Save the project", stem, formats, lambda path: self._write(path, then)
+        )
+
+    def before_leaving(self, then: Then) -> None:
+        """Goes on once the work is saved or given up. A failed or cancelled save goes no further."""
+        if not self._document.is_modified:
+            then()
+            return
+        question = f"Save the changes to {quoted(self._document.title)}?"
+        box = message_box(self._window, QMessageBox.Icon.Question, question)
+        box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+        box.setDefaultButton(Button.Save)
+
+        def answered(answer: int) -> None:
+            if answer == Button.Save:
+                # The window stays live during a save, so there may be more to ask about afterwards.
+                self.save(lambda: self.before_leaving(then))
+            elif answer == Button.Discard:
+                then()
+
+        box.finished.connect(answered)
+        box.open()
+
+    def _write(self, path: Path, then: Then) -> None:
+        project, opening = self._document.project, self._document.opening
+
+        def write(progress: Progress) -> None:
+            with self._writing:
+                progress(0)  # An older save that was overtaken must not land on top of a newer one.
+                storage.save_project(project, path, progress)
+
+        def written(_: None) -> None:
+            preferences.remember_file(path)
+            self._window.statusBar().showMessage(f"Saved {path}", MESSAGE_MS)
+            if self._document.opening is opening:
+                self._document.mark_saved(project, path)
+                then()
+
+        label = f"Saving {path}"
+        if self._job and self._job.label == label:
+            self._jobs.drop(self._job)
+        self._job = self._jobs.start(label, write, written, must_finish=True)

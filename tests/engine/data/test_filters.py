@@ -1,0 +1,61 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine.data.filters import equality, matching_rows
+from engine.data.summaries import summarise
+from engine.refusal import Refusal
+
+PEOPLE = (
+    'age,home town,note\n30,Leeds,salt and pepper\n50,leeds,"say ""x"" = 1"\n70,York,"two\nlines"\n,,30\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("AGE > 30", [1, 2]),
+        ("age != 30", [1, 2]),
+        ("age≤50 and home town = LEEDS", [0, 1]),
+        ('"home town" <> leeds', [2]),
+        ("age is missing", [3]),
+        ("home town is not missing and note contains PEP", [0]),
+        ('note = "salt and pepper"', [0]),
+        ("york", [2]),
+        ("30", [0, 3]),
+        ("(", []),
+    ],
+)
+def test_a_typed_filter(read, text, rows):
+    assert np.flatnonzero(matching_rows(text, read(PEOPLE))).tolist() == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("height > 1", "no column"), ("age >", "value"), ("age > old", "number"), ("note < a", "no order")],
+)
+def test_a_bad_filter_says_why(read, text, words):
+    with pytest.raises(Refusal, match=words):
+        matching_rows(text, read(PEOPLE))
+
+
+def test_every_cells_own_condition_finds_its_row(read):
+    dataset = read(PEOPLE)
+    assert all(
+        matching_rows(equality(column, row), dataset)[row] for column in dataset.columns for row in range(4)
+    )
+
+
+def test_summaries_agree_with_pandas(read):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"x": random.normal(size=300).round(1), "w": random.choice(list("abcd"), 300, p=[0.1, 0.2, 0.3, 0.4])}
+    )
+    frame.loc[::7, "x"] = None
+    dataset = read(frame.to_csv(index=False))
+    x, w = map(summarise, dataset.columns)
+    assert (x.missing, x.distinct) == (frame.x.isna().sum(), frame.x.nunique())
+    assert [x.least, x.median, x.mean, x.greatest] == pytest.approx(
+        frame.x.agg(["min", "median", "mean", "max"]).tolist()
+    )
+    assert w.commonest == tuple(frame.w.value_counts().head(3).items())

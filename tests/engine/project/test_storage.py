@@ -1,0 +1,187 @@
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import main
+from engine.data.roles import ModelColumn, Role, Roles
+from engine.data.sample import build_sample
+from engine.evaluation.contingency import Contingency, Outcome
+from engine.progress import unwatched
+from engine.project import edits
+from engine.project.examples import EXAMPLES
+from engine.project.project import Project
+from engine.project.settings import Canvas, Pick, RowView, Sorting, Space, Stakes, TypedTable
+from engine.project.snapshots import Snapshots
+from engine.project.storage import load_project, save_project
+from engine.refusal import Refusal
+from tests.helpers import contents, example, findings
+
+VERSION_1 = Path(__file__).parents[2] / "fixtures" / "version-1.isoline"
+
+
+def settings(project):
+    return replace(project, dataset=None, sample=None)
+
+
+def random_project(read, seed):
+    random = np.random.default_rng(seed)
+
+    def one_of(*options):
+        return options[random.integers(len(options))]
+
+    rows = [
+        f"{'ab'[row % 2]},{random.normal()!r},{one_of('inf', '-0.0', '', '1e-300', 3)},"
+        f"{one_of('NA', '007', '=1', 'é', '')},{row}\n"
+        for row in range(int(random.integers(2, 30)))
+    ]
+    dataset = read("y,s,t,place,n\nb,1,1,x,1\na,2,2,x,1\n" + "".join(rows))
+    roles = Roles("y", "a", (ModelColumn("s"), ModelColumn("t", Role.LOWER)), one_of(None, "n"))
+    return Project(
+        dataset,
+        build_sample(dataset, roles),
+        Stakes(one_of(Fraction(1, 3), Fraction(10**100)), Fraction("0.1"), one_of(None, Fraction(1, 10**6))),
+        one_of(None, Pick("t", -np.inf), Pick("s", random.normal()), Pick("s", at_its_best=True), Pick("t")),
+        frozenset(one_of("", "s")),
+        (TypedTable("<b>", Contingency(10**14, 0, 3, 4), one_of(True, False)),),
+        one_of(None, "<b>"),
+        Canvas(one_of(*Space), False, True, True, one_of(None, Fraction(7, 10))),
+        RowView(
+            one_of(None, *Outcome), one_of(None, Sorting(4, True)), one_of("", "s > 0"), one_of(True, False)
+        ),
+    )
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_saved_project_opens_whole_without_its_source(read, tmp_path, seed):
+    project = random_project(read, seed)
+    save_project(project, path := tmp_path / "work.isoline")
+    project.dataset.source.path.unlink()
+    opened = load_project(path)
+    assert settings(opened) == settings(project)
+    assert repr(contents(opened.dataset)) == repr(contents(project.dataset))
+    assert findings(opened) == findings(project)
+
+
+@pytest.mark.parametrize("project", [Project(), *(each.open() for each in EXAMPLES)])
+def test_the_empty_project_and_the_examples_can_be_saved(tmp_path, project):
+    save_project(project, path := tmp_path / "work.isoline")
+    assert findings(load_project(path)) == findings(project)
+
+
+def test_version_1_opens_whole():
+    project = load_project(VERSION_1)
+    assert project.stakes == Stakes(Fraction(20), Fraction(1, 2), Fraction(1, 50))
+    assert project.pick == Pick("risk", 0.35)
+    assert project.hidden_models == {"rule"}
+    assert project.tables == (TypedTable("Last year", Contingency(30, 20, 10, 40)),)
+    assert project.canvas == Canvas(Space.COVERAGE, False, True, True, Fraction(3, 10))
+    assert project.row_view == RowView(Outcome.FP, Sorting(5, True), "n > 1", True)
+    assert [model.role for model in project.sample.models] == [Role.HIGHER, Role.LOWER, Role.PREDICTION]
+    assert contents(project.dataset)["id"] == ["007", "008", "NA", "010", "011"]
+    assert project.decision.current.point.table == Contingency(3, 1, 2, 5)
+
+
+def test_a_moved_folder_still_reloads_and_no_home_is_named(read, tmp_path):
+    project = random_project(read, 0)
+    save_project(project, tmp_path / "work.isoline")
+    assert str(tmp_path).encode() not in zipfile.ZipFile(tmp_path / "work.isoline").read("project.json")
+    moved = shutil.copytree(tmp_path, tmp_path.with_name(f"{tmp_path.name}-moved"))
+    with (moved / "input.csv").open("a") as file:
+        file.write("a,9,9,x,1\n")
+    opened = load_project(moved / "work.isoline")
+    reloaded = edits.revise_data(opened, *edits.reread(opened, unwatched))
+    assert reloaded.dataset.rows == project.dataset.rows + 1
+    assert settings(reloaded) == settings(project)
+
+
+def tampered(tmp_path, change):
+    with zipfile.ZipFile(VERSION_1) as original, zipfile.ZipFile(path := tmp_path / "x.isoline", "w") as copy:
+        description = json.loads(original.read("project.json"))
+        change(description)
+        copy.writestr("project.json", json.dumps(description))
+        copy.writestr("data.parquet", original.read("data.parquet"))
+    return path
+
+
+def test_a_newer_version_is_refused_by_name(tmp_path):
+    with pytest.raises(Refusal, match=r"newer Isoline, in version 2.*Update"):
+        load_project(tampered(tmp_path, lambda description: description.update(version=2, settings=None)))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda d: d.pop("data"),
+        lambda d: d.update(settings=[1], roles=3),
+        lambda d: d["data"]["columns"].pop(),
+        lambda d: d["data"]["columns"][0].update(kind="number"),
+        lambda d: d["settings"]["stakes"].update(miss="1e999999999"),
+        lambda d: d["settings"]["stakes"].update(prevalence="3/2"),
+        lambda d: d["settings"]["tables"][0]["counts"].update(tp=-1),
+        lambda d: d["settings"]["canvas"].update(space="os.system"),
+        lambda d: d["settings"]["pick"].update(threshold=float("nan")),
+    ],
+)
+def test_a_damaged_description_is_refused(tmp_path, change):
+    with pytest.raises(Refusal, match="damaged"):
+        load_project(tampered(tmp_path, change))
+
+
+def test_a_cut_or_corrupted_file_is_refused_or_unharmed(write):
+    whole, expected = VERSION_1.read_bytes(), findings(load_project(VERSION_1))
+    for place in range(0, len(whole), 37):
+        with pytest.raises(Refusal):
+            load_project(write(whole[:place], "cut.isoline"))
+        try:
+            flipped = load_project(
+                write(whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :], "x.isoline")
+            )
+        except Refusal:
+            continue
+        assert findings(flipped) == expected
+
+
+SAVE_AND_FAIL = """
+import os, resource, signal, sys
+from pathlib import Path
+from engine.project.examples import EXAMPLES
+from engine.project.storage import save_project
+project, kill = EXAMPLES[0].open(), lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+if sys.argv[2] == "full disk":
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+if sys.argv[2] == "killed at the end":
+    os.fsync = kill
+save_project(project, Path(sys.argv[1]), kill if sys.argv[2] == "killed part-way" else lambda share: None)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX signals")
+@pytest.mark.parametrize("fate", ["killed part-way", "killed at the end", "full disk"])
+def test_a_save_that_dies_leaves_the_old_file_whole(tmp_path, fate):
+    path = Path(shutil.copy(VERSION_1, tmp_path / "work.isoline"))
+    words = [sys.executable, "-B", "-c", SAVE_AND_FAIL, path, fate]
+    done = subprocess.run(words, cwd=Path(main.__file__).parent, capture_output=True, text=True, check=False)
+    assert (
+        "cannot be written: File too large" in done.stderr if fate == "full disk" else done.returncode == -9
+    )
+    assert path.read_bytes() == VERSION_1.read_bytes()
+
+
+def test_a_snapshot_writes_the_cells_once_and_drops_old_ones(tmp_path):
+    snapshots, project = Snapshots(tmp_path / "own"), example("biopsies")
+    snapshots.keep(example("spam-tree"), "first", None, unwatched)
+    snapshots.keep(project, "second", None, unwatched)
+    (cells,) = snapshots.folder.glob("*.parquet")
+    changed = edits.set_miss_cost(project, Fraction(9))
+    snapshots.keep(changed, "second", tmp_path / "work.isoline", unwatched)
+    assert list(snapshots.folder.glob("*.parquet")) == [cells]
+    recovered = Snapshots(snapshots.folder).recover(unwatched)
+    assert (findings(recovered.project), recovered.path) == (findings(changed), tmp_path / "work.isoline")
