@@ -7,11 +7,12 @@ from enum import Enum
 from typing import Literal
 
 from engine.arrays import Floats
-from engine.formatting import shortest
+from engine.formatting import amount, percent, shortest
 from engine.palette import Ink
 
 Dash = Literal["solid", "dashed", "dotted"]
 Symbol = Literal["circle", "square", "diamond"]
+Glyph = Dash | Symbol | Literal["bar", "shade", "hollow circle", "hollow square", "hollow diamond"]
 
 
 class Scale(Enum):
@@ -53,6 +54,9 @@ class Axis:
         width = step * 10.0**exponent
         multiples = range(math.ceil(low / width - 1e-9), math.floor(high / width + 1e-9) + 1)
         return [(float(f"{n * step}e{exponent}"), self._tick_label(n * step, exponent)) for n in multiples]
+
+    def reading(self, value: float) -> str:
+        return percent(value) if self.scale is Scale.SHARE else amount(value)
 
     def _tick_label(self, digits: int, exponent: int) -> str:
         if self.scale is Scale.SHARE:
@@ -126,7 +130,18 @@ class Label:
     side: Literal["above", "below", "left", "right"]
 
 
-Mark = Line | Bars | Dots | Label
+@dataclass(frozen=True, eq=False)
+class Area:
+    """A filled outline."""
+
+    key: str
+    x: Floats
+    y: Floats
+    ink: Ink
+    opacity: float
+
+
+Mark = Line | Bars | Dots | Label | Area
 
 
 @dataclass(frozen=True)
@@ -146,14 +161,26 @@ class Knob:
 
 @dataclass(frozen=True)
 class Rule:
-    """An upright line that can be dragged, shaded to one side."""
+    """An upright line that can be dragged."""
 
     key: str
     name: str
     hint: str
     x: float
     ink: Ink
-    shades: Literal["left", "right"]
+    shades: Literal["left", "right"] | None = None
+
+
+@dataclass(frozen=True)
+class Zone:
+    """An upright strip that follows a drag, but cannot be dragged itself."""
+
+    key: str
+    x: float
+    end: float
+    ink: Ink
+    name: str = ""
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -172,14 +199,14 @@ class Lever:
     turn_hint: str = ""
 
 
-Handle = Knob | Rule | Lever
+Handle = Knob | Rule | Lever | Zone
 
 
 @dataclass(frozen=True)
 class LegendEntry:
     text: str
     ink: Ink
-    glyph: Dash | Symbol | Literal["bar", "hollow circle", "hollow square", "hollow diamond"]
+    glyph: Glyph
     detail: str = ""
     switch: str = ""
     """The key that hides and shows it, if it can be hidden."""

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any
 
 from engine.charts import Chart
-from engine.formatting import UNDEFINED, Real, amount
+from engine.formatting import UNDEFINED, Real, amount, span
 from engine.palette import Ink
 
 
@@ -25,6 +25,7 @@ class Cell:
     """The key that a click or an edit reports."""
     editable: bool = False
     selected: bool = False
+    stale: bool = False
 
 
 def number_cell(
@@ -40,6 +41,18 @@ def number_cell(
             UNDEFINED, hint=f"Undefined, because {undefined_when}." if undefined_when else hint, muted=True
         )
     return Cell(write(value), value if isinstance(value, int) else float(value), hint, strong=strong)
+
+
+def interval_cell(
+    interval: tuple[float, float] | None,
+    write: Callable[[Real], str] = amount,
+    *,
+    hint: str = "",
+    stale: bool = False,
+) -> Cell:
+    if interval is None:
+        return Cell("none", hint=hint, muted=True)
+    return Cell(span(interval, write), hint=hint, stale=stale)
 
 
 @dataclass(frozen=True)
@@ -64,7 +77,7 @@ class Table:
     condition_of: Callable[[int, int], str] | None = None
     """The filter that keeps the rows with a cell's value, if there is one."""
     prints_hints: bool = False
-    """On paper there is no hover, so a report gives the last cell's hint a column of its own."""
+    """On paper there is no hover, so a report gives the first cell's hint a column of its own."""
 
     @classmethod
     def of(cls, key: str, title: str, headers: Sequence[Header], rows: Sequence[Sequence[Cell]]) -> "Table":
@@ -100,8 +113,18 @@ class Finding:
     tables: tuple[Table, ...] = ()
     asides: tuple[str, ...] = ()
     """Sentences about what the user is trying out, rather than about the answer."""
+    outlook: str = ""
+    """What to expect on new cases."""
+    doubts: tuple[str, ...] = ()
+    is_stale: bool = False
+    """The outlook, the doubts and any resampled figures answer an earlier question."""
     need: Need | None = None
     """Set when there is nothing to show."""
+
+    @property
+    def words(self) -> list[str]:
+        """Every sentence below the headline, in reading order."""
+        return list(filter(None, (*self.sentences, self.outlook, *self.doubts, *self.asides)))
 
     def chart(self, key: str) -> Chart:
         return next(chart for chart in self.charts if chart.key == key)

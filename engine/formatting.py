@@ -1,7 +1,7 @@
 """Numbers and lists as people read them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -82,6 +82,19 @@ def typed_share(value: Fraction) -> str:
     """
     text = as_typed(value * 100)
     return f"{value.numerator} in {value.denominator}" if "/" in text else f"{text}%"
+
+
+def span(interval: tuple[float, float], write: Callable[[Real], str] = amount) -> str:
+    """
+    >>> span((0.839, 0.987), percent), span((-0.25, 3))
+    ('83.9–98.7%', '-0.250 to 3')
+    """
+    low, high = map(write, interval)
+    return f"{low} to {high}" if "-" in low + high else f"{low.removesuffix('%')}–{high}"
+
+
+def p_value(p: Real) -> str:
+    return "< 0.0001" if p < 0.0001 else amount(p, 2)
 
 
 def plural(number: int, noun: str, nouns: str = "") -> str:

@@ -11,6 +11,7 @@ class Tone(Enum):
     PAPER = "paper"
     ACCENT = "accent"
     ALERT = "alert"
+    ALLOWED = "allowed"
 
 
 Ink = Tone | int
@@ -24,6 +25,7 @@ _LIGHT = {
     Tone.PAPER: "#ffffff",
     Tone.ACCENT: "#0b62c4",
     Tone.ALERT: "#b3261e",
+    Tone.ALLOWED: "#c9b400",
 }
 _DARK = {
     Tone.TEXT: "#e6e9ee",
@@ -33,6 +35,7 @@ _DARK = {
     Tone.PAPER: "#1b1f24",
     Tone.ACCENT: "#6cb0ff",
     Tone.ALERT: "#ff9188",
+    Tone.ALLOWED: "#d8c63a",
 }
 
 # The Okabe-Ito colours, which stay apart under the common kinds of colour blindness.

@@ -11,6 +11,7 @@ from engine.refusal import Refusal
 
 LARGEST_EXPONENT = 100
 _MOST_DIGITS = 25
+MOST_RESAMPLES = 100_000
 
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
@@ -90,6 +91,20 @@ def parse_prevalence(text: str) -> Fraction:
             f"A prevalence lies above 0 and below 1, and {quoted(text)} does not. Write 2%, 0.02 or 1 in 50."
         )
     return share
+
+
+def parse_share(text: str) -> Fraction:
+    share = _exact(text)
+    if not 0 <= share <= 1:
+        raise Refusal(f"A share lies from 0 to 1, and {quoted(text)} does not. Write 90% or 0.9.")
+    return share
+
+
+def parse_resamples(text: str) -> int:
+    resamples = parse_count(text)
+    if resamples > MOST_RESAMPLES:
+        raise Refusal(f"The limit is {MOST_RESAMPLES:,} resamples. Take fewer, or 0 for none.")
+    return resamples
 
 
 def parse_threshold(text: str) -> float:

@@ -44,18 +44,19 @@ class Docks:
         window.splitDockWidget(centre, right, _ACROSS)
         window.splitDockWidget(centre, first, _DOWN)
         is_wide = window.width() >= _WIDE_WINDOW
-        for dock in others:
-            if is_wide:
-                window.splitDockWidget(first, dock, _ACROSS)
-            else:
-                window.tabifyDockWidget(first, dock)
+        if is_wide and others:
+            window.splitDockWidget(first, others[0], _ACROSS)
+        tabs = others if is_wide else below
+        for dock in tabs[1:]:
+            window.tabifyDockWidget(tabs[0], dock)
         for dock in (left, centre, right, *below):
             dock.show()
-        first.raise_()
+        for dock in tabs[:1]:
+            dock.raise_()
 
         side = min(max(round(window.width() * 0.24), 280), 380)
         middle = window.width() - 2 * side
         window.resizeDocks([left, centre, right], [side, middle, side], _ACROSS)
         window.resizeDocks([centre, first], [round(window.height() * share) for share in (0.63, 0.32)], _DOWN)
         if is_wide:
-            window.resizeDocks(below, [middle // len(below)] * len(below), _ACROSS)
+            window.resizeDocks(below[:2], [middle // 2] * len(below[:2]), _ACROSS)

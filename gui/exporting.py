@@ -14,9 +14,9 @@ from engine.export.tables import as_cells
 from engine.findings import Table
 from engine.formatting import plural
 from engine.progress import Progress
-from engine.project.project import Project
+from engine.project.project import Project, with_evidence
+from gui.assessor import Assessor
 from gui.dialogs.files import ask_file_to_save
-from gui.document import Document
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.panel import Panel
@@ -25,9 +25,9 @@ MESSAGE_MS = 8000
 
 
 class Exporter(QObject):
-    def __init__(self, window: QMainWindow, document: Document, jobs: Jobs) -> None:
+    def __init__(self, window: QMainWindow, assessor: Assessor, jobs: Jobs) -> None:
         super().__init__(window)
-        self._window, self._document, self._jobs = window, document, jobs
+        self._window, self._assessor, self._jobs = window, assessor, jobs
 
     def export_report(self) -> None:
         self._ask("Export the report", "report", REPORT_FORMATS, files.save_report)
@@ -37,10 +37,12 @@ class Exporter(QObject):
         run, viewport = panel.analysis.run, _zoom_of(panel, key)
 
         def save_figure(project: Project, path: Path, progress: Progress) -> None:
-            files.save_figure(project, run(project).chart(key), path, viewport)
+            files.save_figure(project, run(with_evidence(project, progress)).chart(key), path, viewport)
 
         def save_table(project: Project, path: Path, progress: Progress) -> None:
-            if table := run(project).table(key):
+            if table := run(with_evidence(project, progress) if panel.analysis.in_report else project).table(
+                key
+            ):
                 files.save_table(project, table, path, progress)
 
         if panel.latest_finding().table(key):
@@ -72,7 +74,7 @@ class Exporter(QObject):
         save: Callable[[Project, Path, Progress], None],
     ) -> None:
         def chosen(path: Path) -> None:
-            project = self._document.project
+            project = self._assessor.project
             self._jobs.start(
                 f"Writing {path.name}",
                 lambda progress: save(project, path, progress),
@@ -80,7 +82,7 @@ class Exporter(QObject):
                 must_finish=True,
             )
 
-        dataset = self._document.project.dataset
+        dataset = self._assessor.project.dataset
         stem = dataset.source.name.partition(".")[0] if dataset else "isoline"
         ask_file_to_save(self._window, title, f"{stem}-{noun}", formats, chosen)
 

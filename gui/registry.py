@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gui.panels.certainty import CertaintyPanel
 from gui.panels.contingency import ContingencyPanel
 from gui.panels.curves import CurvesPanel
 from gui.panels.data import DataPanel
@@ -9,7 +10,14 @@ from gui.panels.decision import DecisionPanel
 from gui.panels.scores import ScoresPanel
 from gui.widgets.panel import Panel
 
-PANELS: tuple[type[Panel], ...] = (DecisionPanel, CurvesPanel, ScoresPanel, DataPanel, ContingencyPanel)
+PANELS: tuple[type[Panel], ...] = (
+    DecisionPanel,
+    CurvesPanel,
+    ScoresPanel,
+    DataPanel,
+    CertaintyPanel,
+    ContingencyPanel,
+)
 
 
 @dataclass(frozen=True)
@@ -20,8 +28,8 @@ class Workspace:
     left: str
     centre: str
     below: tuple[str, ...]
-    """Under the centre: as tabs in a small window, side by side in a wide one."""
+    """Under the centre: as tabs. In a wide window the first stands beside the rest."""
     right: str
 
 
-WORKSPACES = (Workspace("Decide", "decision", "curves", ("scores", "data"), "contingency"),)
+WORKSPACES = (Workspace("Decide", "decision", "curves", ("scores", "certainty", "data"), "contingency"),)

@@ -14,6 +14,7 @@ from engine.project.project import Project
 from engine.project.summary import source_summary
 from engine.refusal import Refusal
 from gui import commands, preferences
+from gui.assessor import Assessor
 from gui.dialogs.errors import ErrorReporter
 from gui.docks import Docks
 from gui.document import Document, Edit
@@ -40,11 +41,12 @@ class Window(QMainWindow):
         apply_theme(preferences.dark_theme())
         self.document = Document(self)
         self.jobs = Jobs(self)
+        self.assessor = Assessor(self, self.document, self.jobs)
         self.saver = Saver(self, self.document, self.jobs)
         self.opener = Opener(self, self.document, self.jobs, self.saver)
         self.recovery = Recovery(self, self.document, self.jobs)
         self.errors = ErrorReporter(self)
-        self.exporter = Exporter(self, self.document, self.jobs)
+        self.exporter = Exporter(self, self.assessor, self.jobs)
         self.panels = {panel.analysis.key: panel(self.jobs) for panel in PANELS}
         self.docks = Docks(self, list(self.panels.values()))
         self.workspace = WORKSPACES[0]
@@ -60,7 +62,7 @@ class Window(QMainWindow):
 
         for panel in self.panels.values():
             # Each has its own connection, so an error in one leaves the others up to date.
-            self.document.changed.connect(panel.show_project)
+            self.assessor.changed.connect(panel.show_project)
             panel.edited.connect(self.apply)
             panel.offer_taken.connect(self.take_offer)
             panel.export_requested.connect(partial(self.exporter.export, panel))

@@ -17,6 +17,8 @@ class Analysis:
     is_slow: Callable[[Project], bool] = lambda project: False
     """Whether `run` belongs in the background for this project."""
     in_report: bool = True
+    other_views: Callable[[Project], Finding] | None = None
+    """What the panel has behind its other tabs, for the end of the report."""
 
 
 def needs_scores(project: Project, purpose: str, *, or_table: bool = False) -> Finding:

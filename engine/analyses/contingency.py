@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from engine.analyses import wording
 from engine.analyses.analysis import Analysis, needs_scores
 from engine.analyses.decision import COST_FORMULA
-from engine.evaluation import measures
+from engine.evaluation import intervals, measures
 from engine.evaluation.contingency import Contingency, Outcome
-from engine.findings import Cell, Finding, Header, Table, number_cell
-from engine.formatting import Real, amount, clipped, fixed, listed, percent, typed_share
+from engine.findings import Cell, Finding, Header, Table, interval_cell, number_cell
+from engine.formatting import Real, amount, clipped, fixed, listed, percent
 from engine.gestures import CellClick, CellEdit, Gesture
 from engine.project import edits
 from engine.project.project import Project
@@ -93,38 +94,35 @@ def _counts(project: Project, name: str, counts: Contingency, is_typed: bool) ->
 
 
 def _measures(project: Project, counts: Contingency) -> Table:
-    def row(name: str, formula: str, value: Real | None, undefined_when: str, is_share: bool) -> list[Cell]:
-        write = percent if is_share else _plain
+    def row(measure: measures.Measure) -> list[Cell]:
+        write, value, formula = percent if measure.is_share else _plain, measure.of(counts), measure.formula
+        has_interval = measure.interval and value is not None and intervals.has_intervals(counts)
         return [
-            Cell(name, hint=formula),
-            number_cell(value, write, undefined_when=undefined_when, hint=formula),
+            Cell(measure.name, hint=formula),
+            number_cell(value, write, undefined_when=measure.undefined_when, hint=formula),
+            interval_cell(measure.interval(counts), write) if measure.interval and has_interval else Cell(""),
         ]
 
-    rows, live = [], project.stakes.prevalence
+    shown, live = [], project.stakes.prevalence
     if project.decision:
-        cost = _cost(project, counts)
-        cost_cell = number_cell(cost, undefined_when=measures.ONE_CLASS, hint=COST_FORMULA)
-        rows.append([Cell("Cost per case", hint=COST_FORMULA), cost_cell])
-    at_live = {
-        "precision": (measures.precision_at, "p·tpr / (p·tpr + (1−p)·fpr), at the live prevalence p"),
-        "npv": (measures.npv_at, "(1−p)·tnr / ((1−p)·tnr + p·fnr), at the live prevalence p"),
-    }
+        cost = partial(_cost, project)
+        shown.append(
+            measures.Measure("cost", "Cost per case", COST_FORMULA, cost, measures.ONE_CLASS, is_share=False)
+        )
     for measure in measures.MEASURES:
-        twin = at_live.get(measure.key) if live else None
-        name = f"{measure.name}, in the table" if twin else measure.name
-        rows.append(row(name, measure.formula, measure.of(counts), measure.undefined_when, measure.is_share))
-        if twin and live:
-            why = measure.undefined_when if counts.has_both_classes else measures.ONE_CLASS
-            rows.append(
-                row(f"{measure.name}, at {typed_share(live)} live", twin[1], twin[0](counts, live), why, True)
-            )
-    return replace(
-        Table.of("measures", "Measures", [Header("Measure"), Header("Value", True)], rows), prints_hints=True
-    )
+        twin = measures.at_prevalence(measure, live) if live else None
+        shown += (
+            [replace(measure, name=f"{measure.name}, here"), replace(twin, name=f"{measure.name}, live")]
+            if twin
+            else [measure]
+        )
+    hint = "For a threshold fixed in advance. Wilson's for a share, and Koopman's for a ratio of rates."
+    headers = [Header("Measure"), Header("Value", True), Header("95%", True, hint)]
+    return replace(Table.of("measures", "Measures", headers, list(map(row, shown))), prints_hints=True)
 
 
 def _plain(value: Real) -> str:
-    return fixed(value) if -1 <= value <= 1 else amount(value)
+    return fixed(value) if 0.1 <= value <= 1 else amount(value)
 
 
 def _cost(project: Project, counts: Contingency) -> Fraction | None:

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from functools import lru_cache
 
-from engine.analyses import verdict, wording
+from engine.analyses import doubts, targets, verdict, wording
 from engine.analyses.analysis import Analysis, needs_scores
 from engine.data.roles import Role
 from engine.evaluation.costs import Reign, reigns
@@ -35,13 +35,16 @@ def analyse(project: Project) -> Finding:
     if decision is None:
         return needs_scores(project, "to see which model and threshold to use", or_table=True)
     tables = [_assumptions(project, decision), _models(decision)]
-    if decision.hull:
+    if decision.hull and decision.goal.is_plain_cost:
         tables.append(_winners(decision))
     return Finding(
         verdict.headline(project, decision),
         tuple(verdict.consequences(decision)),
-        tuple(verdict.notes(project, decision)),
+        (*doubts.caveats(decision), *verdict.notes(project, decision)),
         tables=tuple(tables),
+        outlook=doubts.expectation(project, decision),
+        doubts=tuple(doubts.doubts(project, decision)),
+        is_stale=not project.is_answered,
         asides=tuple(verdict.exploration(project, decision)),
     )
 
@@ -87,6 +90,8 @@ def _assumptions(project: Project, decision: Decision) -> Table:
         [Cell("A false alarm costs"), Cell(as_typed(stakes.false_alarm), float(stakes.false_alarm))],
         [Cell("Live prevalence"), Cell(live, float(decision.prices.prevalence))],
     ]
+    if not decision.goal.is_plain_cost:
+        rows.insert(0, [Cell("Chosen for"), Cell(targets.criterion(decision.goal))])
     if sample:
         negatives = listed([clipped(name) for name in sample.negative_classes]) or "none in the data"
         positive = f"{sample.roles.label} = {sample.positive_class}"
@@ -102,6 +107,7 @@ def _assumptions(project: Project, decision: Decision) -> Table:
 
 def _models(decision: Decision) -> Table:
     rows = []
+    lacking = "it cannot meet the targets" if decision.totals.has_both_classes else "a class has no cases"
     for each in decision.models or decision.tables:
         best = decision.best_of(each)
         wins = best is not None and best == decision.best and decision.beats_trivial
@@ -118,14 +124,14 @@ def _models(decision: Decision) -> Table:
             [
                 name,
                 number_cell(each.curve.auc, fixed, undefined_when="a class has no cases", strong=wins),
-                Cell(wording.condition(each, best.point), strong=wins) if best else number_cell(None),
-                number_cell(best.cost if best else None, undefined_when="a class has no cases", strong=wins),
+                Cell(wording.condition(each, best.point), strong=wins) if best else Cell("none", muted=True),
+                number_cell(best.cost if best else None, undefined_when=lacking, strong=wins),
             ]
         )
     headers = [
         Header("Model" if decision.models else "Table"),
         Header("AUC", True, _AUC_FORMULA),
-        Header("Flag", True, "The cheapest threshold for this model"),
+        Header("Flag", True, "The best threshold for this model"),
         Header("Cost", True, f"Per case: {COST_FORMULA}"),
     ]
     return Table.of("models", f"Each {headers[0].text.lower()} at its best", headers, rows)

@@ -2,9 +2,11 @@
 
 from fractions import Fraction
 
-from engine.analyses import wording
+from engine.analyses import targets, wording
 from engine.evaluation.contingency import Outcome
-from engine.formatting import amount, clipped, listed, percent
+from engine.evaluation.goals import Aim
+from engine.evaluation.measures import precision_at
+from engine.formatting import amount, clipped, fixed, listed, percent
 from engine.project.decision import Choice, Decision
 from engine.project.project import Project
 
@@ -17,12 +19,13 @@ def headline(project: Project, decision: Decision) -> str:
     if not decision.totals.has_both_classes:
         absent = negative if decision.totals.pos else positive
         return f"No model can be judged: no case is {absent}."
-    if not decision.prices.miss and not decision.prices.false_alarm:
+    if best is None:
+        return f"No {noun} meets the targets."
+    if decision.is_by_cost and not decision.prices.miss and not decision.prices.false_alarm:
         return "Both errors cost nothing, so every decision is as good as any other."
-    if best is None or not decision.beats_trivial:
-        prices = decision.prices
-        whom = "nobody" if prices.of_nobody <= prices.of_everybody else "everybody"
-        return f"No {noun} beats flagging {whom} at these costs."
+    if not decision.beats_trivial:
+        where = "at these costs" if decision.goal.is_plain_cost else "here"
+        return f"No {noun} beats flagging {_trivial_rule(decision)} {where}."
     name = clipped(best.contender.name)
     if best.contender.typed:
         return f"Use {name}."
@@ -31,23 +34,52 @@ def headline(project: Project, decision: Decision) -> str:
     return f"Use {name}: flag a case as {positive} when {wording.rule(best.contender, best.point)}."
 
 
+def _trivial_rule(decision: Decision) -> str:
+    goal, nobody = decision.goal, decision.totals
+    rules = {"nobody": nobody, "everybody": nobody.with_flagged(nobody.pos, nobody.neg)}
+    return min(rules, key=lambda whom: (not goal.allows(rules[whom]), goal.loss_of(rules[whom])))
+
+
 def consequences(decision: Decision) -> list[str]:
-    """What the best costs and saves, and what happens to 1,000 live cases."""
-    best = decision.best
+    """What the best achieves, and what happens to 1,000 live cases."""
+    best, goal = decision.best, decision.goal
+    if not decision.rivals:
+        return []
     if best is None or best.cost is None:
-        return ["Costs at a live prevalence are undefined without both classes."] if decision.rivals else []
+        if decision.totals.has_both_classes:
+            return [f"You asked for {targets.asked_for(goal.targets)}.", targets.why_impossible(decision)]
+        return ["That takes cases of both classes."]
+    achieved = _saving(decision, best.cost) if decision.is_by_cost else ""
+    if not goal.is_plain_cost:
+        achieved = f"It has {targets.criterion(goal)}: {_rates(decision, best)}. {achieved}".strip()
+    return [achieved, per_thousand(best, decision.prices.prevalence)]
+
+
+def _rates(decision: Decision, choice: Choice) -> str:
+    table, goal = choice.point.table, decision.goal
+    fpr, tpr = table.rates
+    facts = [f"recall {percent(tpr)}", f"false alarm rate {percent(fpr)}"]
+    if goal.targets.min_precision is not None or goal.aim is Aim.F1:
+        facts.append(f"precision {percent(precision_at(table, goal.prices.prevalence))}")
+    if goal.targets.max_flagged is not None:
+        facts.append(f"{percent(goal.prices.prevalence * tpr + (1 - goal.prices.prevalence) * fpr)} flagged")
+    if goal.aim in (Aim.F1, Aim.YOUDEN):
+        facts.insert(0, f"{'F1' if goal.aim is Aim.F1 else 'index'} {fixed(1 - goal.loss_of(table))}")
+    return ", ".join(facts)
+
+
+def _saving(decision: Decision, cost: Fraction) -> str:
     prices = decision.prices
     trivial = sorted([(prices.of_nobody, "nobody"), (prices.of_everybody, "everybody")], key=lambda t: t[0])
     (least, whom), (most, others) = trivial
-    if decision.beats_trivial:
-        cost = (
-            f"It costs {amount(best.cost)} a case, which saves {amount(least - best.cost)} "
-            f"({percent(1 - best.cost / least)}) over flagging {whom}, at {amount(least)}. "
+    if cost < least:
+        return (
+            f"It costs {amount(cost)} a case, which saves {amount(least - cost)} "
+            f"({percent(1 - cost / least)}) over flagging {whom}, at {amount(least)}. "
             f"Flagging {others} costs {amount(most)}."
         )
-    else:
-        cost = f"Flagging {whom} costs {amount(least)} a case, and flagging {others} costs {amount(most)}."
-    return [cost, per_thousand(best, prices.prevalence)]
+    own = f"It costs {amount(cost)} a case. " if decision.beats_trivial else ""
+    return f"{own}Flagging {whom} costs {amount(least)} a case, and flagging {others} costs {amount(most)}."
 
 
 def per_thousand(choice: Choice, prevalence: Fraction) -> str:
@@ -63,13 +95,17 @@ def exploration(project: Project, decision: Decision) -> list[str]:
         return []
     sentences = []
     if current and current.cost is not None and project.pick and current.contender.name == project.pick.model:
-        standing = (
-            "is the best" if decision.is_at_best else wording.excess(float(current.cost), float(best.cost))
-        )
-        cost = "" if decision.is_at_best else f"costs {amount(current.cost)} a case: "
-        sentences.append(f"Your point, {wording.current_rule(project, current)}, {cost}{standing}.")
-    if compared is not None:
-        reach = ", which nothing here reaches" if compared < best.cost else ""
+        if decision.is_at_best:
+            standing = "is the best"
+        elif decision.is_by_cost:
+            excess = wording.excess(float(current.cost), float(best.cost))
+            standing = f"costs {amount(current.cost)} a case: {excess}"
+        else:
+            standing = f"has {_rates(decision, current)}"
+        misses = "" if decision.goal.allows(current.point.table) else " It misses the targets."
+        sentences.append(f"Your point, {wording.current_rule(project, current)}, {standing}.{misses}")
+    if compared is not None and decision.is_by_cost:
+        reach = ", which nothing here reaches" if compared < best.cost and decision.goal.is_plain_cost else ""
         standing = wording.excess(float(compared), float(best.cost))
         sentences.append(f"The dashed line costs {amount(compared)} a case: {standing}{reach}.")
     return sentences
@@ -80,6 +116,12 @@ def notes(project: Project, decision: Decision) -> list[str]:
     field = decision.models or decision.tables
     if decision.rivals and (hidden := [clipped(each.name) for each in field if each.hidden]):
         found.append(f"Hidden, and so not considered: {listed(hidden)}.")
+    if decision.best and (
+        unable := [clipped(rival.name) for rival in decision.rivals if rival not in decision.optima]
+    ):
+        found.append(f"Unable to meet the targets: {listed(unable)}.")
+    if project.wish.aim is Aim.TARGET and not project.wish.targets:
+        found.append("There is no target yet, so this goes by cost.")
     backwards = [
         f"{clipped(model.name)} (AUC {amount(model.curve.auc)})"
         for model in decision.models
@@ -94,7 +136,7 @@ def notes(project: Project, decision: Decision) -> list[str]:
         found.append(
             f"The tables differ in prevalence, so all are costed at that of {clipped(field[0].name)}."
         )
-    if decision.models and decision.optima and decision.best and decision.best.cost is not None:
+    if decision.models and decision.goal.is_plain_cost and decision.best and decision.best.cost is not None:
         cheaper = [
             clipped(table.name)
             for table in decision.tables
@@ -107,13 +149,13 @@ def notes(project: Project, decision: Decision) -> list[str]:
 
 def _ties(decision: Decision) -> list[str]:
     best = decision.best
-    if best is None or not decision.totals.has_both_classes or decision.prices.slope is None:
+    goal = decision.goal
+    if best is None or not decision.totals.has_both_classes or not any(goal.error_weights):
         return []
     rules: dict[str, None] = {}
     has_more = False
-    for rival in decision.rivals:
-        optimum = decision.optima[rival]
-        if decision.prices.cost(optimum.point.table) == best.cost:
+    for rival, optimum in decision.optima.items():
+        if not rival.hidden and goal.loss_of(optimum.point.table) == goal.loss_of(best.point.table):
             rules |= dict.fromkeys(wording.rule(rival, point) for point in (optimum.point, *optimum.ties))
             has_more |= optimum.has_more_ties
     chosen = wording.rule(best.contender, best.point)
@@ -121,4 +163,5 @@ def _ties(decision: Decision) -> list[str]:
     if not others:
         return []
     named = listed([*others[:8], "more"] if has_more or len(others) > 8 else others, most=9)
-    return [f"Equally cheap: {named}. None has fewer false alarms than {chosen}."]
+    level = "cheap" if decision.is_by_cost else "good"
+    return [f"Equally {level}: {named}. None has fewer false alarms than {chosen}."]

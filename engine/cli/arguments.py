@@ -83,11 +83,25 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     columns("--count", metavar="COL", help="each row stands for this many cases")
     columns("--rest-negative", action="store_true", help="count every other class as negative")
     stakes = parser.add_argument_group("the decision").add_argument
-    stakes("--cost-fn", default="1", metavar="X", help="the cost of a miss (default: 1)")
-    stakes("--cost-fp", default="1", metavar="X", help="the cost of a false alarm (default: 1)")
+    stakes("--cost-fn", metavar="X", help="the cost of a miss (default: 1)")
+    stakes("--cost-fp", metavar="X", help="the cost of a false alarm (default: 1)")
     stakes("--prevalence", metavar="P", help="the share of live cases that are positive, as 0.02 or 2%%")
     stakes("--threshold", metavar="T", help="also give each model's table at this threshold")
-    stakes("--resamples", type=int, choices=[0], default=0, metavar="0", help="Isoline does not resample")
+    goal = parser.add_argument_group(
+        "targets (with a cost given, the cheapest point that meets them wins)"
+    ).add_argument
+    goal("--min-recall", metavar="SHARE", help="as 0.9 or 90%%")
+    goal("--min-precision", metavar="SHARE", help="at the live prevalence")
+    goal("--max-fpr", metavar="SHARE", help="the false alarm rate")
+    goal("--max-flagged", metavar="SHARE", help="the share of live cases flagged")
+    goal(
+        "--choose",
+        choices=["cost", "youden", "f1"],
+        help="go by least cost, or the greatest Youden index or F1",
+    )
+    sure = parser.add_argument_group("certainty").add_argument
+    sure("--resamples", default="2000", metavar="N", help="0 for none (default: 2000)")
+    sure("--partial-auc", nargs=2, metavar=("FROM", "TO"), help="a range of specificity, such as 0.9 1")
     _add_reading(parser)
     _add_output(parser)
 
@@ -124,4 +138,4 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object")
     add("--report", type=Path, metavar="FILE", help="write a report, as .html or .pdf")
-    add("--seed", type=int, metavar="N", help="the seed of anything random")
+    add("--seed", metavar="N", help="of the resamples (default: 0, or the project's own)")

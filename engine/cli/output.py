@@ -22,8 +22,7 @@ def as_text(findings: Iterable[Finding]) -> str:
     for finding in findings:
         words = [
             finding.headline,
-            *finding.sentences,
-            *finding.asides,
+            *finding.words,
             *(f"Note: {note}" for note in finding.notes),
         ]
         blocks.append([line for line in words if line] if finding.need is None else [])

@@ -2,10 +2,7 @@
 
 from argparse import Namespace
 
-from engine.analyses import contingency, decision
-from engine.cli.evaluate import result
-from engine.cli.output import as_json, as_text
-from engine.export.files import save_report
+from engine.cli.evaluate import present
 from engine.project.storage import load_project
 from engine.refusal import Refusal
 
@@ -14,8 +11,4 @@ def run(given: Namespace) -> str:
     project = load_project(given.project)
     if project.decision is None:
         raise Refusal("The project has no model and no typed table. Open it, and choose its columns.")
-    if given.report:
-        save_report(project, given.report)
-    if given.json:
-        return as_json(result(project, project.pick.threshold if project.pick else None))
-    return as_text([decision.analyse(project), contingency.analyse(project)])
+    return present(project, project.pick.threshold if project.pick and given.json else None, given)

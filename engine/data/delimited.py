@@ -42,6 +42,8 @@ class _Misfits:
         self.line_breaks[position] = row.text.count("\n") or row.text.count("\r")
         cells = [cell.strip() for cell in split_row(row.text, self.layout.delimiter)]
         width = len(self.layout.names)
+        if row.text.startswith("```"):  # The fence around a table copied from a chat or a README.
+            return "skip"
         if any(cells) and extent(cells) <= width <= len(cells):
             self.mended[position] = cells[:width]
         elif any(cells):

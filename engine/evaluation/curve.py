@@ -7,6 +7,7 @@ and every threshold that enters or leaves is on the user's own scale.
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from engine.arrays import Floats, Ints, Mask
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.hull import Hull, upper_hull, widened
 from engine.evaluation.tally import Tally
+
+_STRETCH = 2048
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,10 @@ class Curve:
     """1 where higher is positive, −1 where lower is."""
     auc: float | None
     hull: Hull
+    milestones: Floats
+    """Every few thousandth score of a positive, ascending."""
+    wrong_pairs_from: Floats
+    """The wrongly ranked pairs among the positives at or above each milestone, with a tie as half."""
 
     @property
     def nobody(self) -> Point:
@@ -140,9 +147,12 @@ def build_curve(
     values, tp = positives.distinct()
     fp_above, fp = negatives.above_and_at_least(values)
     pos, neg = positives.total, negatives.total
-    return Curve(
-        positives, negatives, -1 if lower else 1, _auc(tp, fp_above, fp, neg), _hull(tp, fp, pos, neg)
-    )
+    # Each stretch's wrongly ranked pairs, twice over so that a tie is a whole number.
+    twice_wrong = _twice_wrong(tp, fp_above, fp, neg)
+    auc = float(1 - Fraction(sum(twice_wrong), 2 * pos * neg)) if pos and neg else None
+    wrong_from = np.array(list(accumulate(reversed(twice_wrong)))[::-1], dtype=np.float64) / 2
+    hull = _hull(tp, fp, pos, neg)
+    return Curve(positives, negatives, -1 if lower else 1, auc, hull, values[::_STRETCH].copy(), wrong_from)
 
 
 def curve_of_table(table: Contingency) -> Curve:
@@ -152,17 +162,16 @@ def curve_of_table(table: Contingency) -> Curve:
     return build_curve(np.array([1.0, 0.0, 1.0, 0.0]), positive, ~positive, counts)
 
 
-def _auc(tp: Ints, fp_above: Ints, fp: Ints, neg: int) -> float | None:
-    """1 − (pairs with the positive below the negative + half the tied pairs) / (Pos·Neg)."""
-    if not len(tp) or not neg:
-        return None
-    pos = int(tp[0])
+def _twice_wrong(tp: Ints, fp_above: Ints, fp: Ints, neg: int) -> list[int]:
+    if not len(tp):
+        return []
+    pos, starts = int(tp[0]), np.arange(0, len(tp), _STRETCH)
     if len(tp) == pos and pos * neg < 2**62:
-        twice_wrong = int(fp.sum()) + int(fp_above.sum())
+        sums = np.add.reduceat(fp, starts) + np.add.reduceat(fp_above, starts)
     else:
         cases = widened(-np.diff(tp, append=0), pos * neg)
-        twice_wrong = int(cases @ widened(fp + fp_above, pos * neg))
-    return float(1 - Fraction(twice_wrong, 2 * pos * neg))
+        sums = np.add.reduceat(cases * widened(fp + fp_above, pos * neg), starts)
+    return [int(each) for each in sums]
 
 
 def _hull(tp: Ints, fp: Ints, pos: int, neg: int) -> Hull:

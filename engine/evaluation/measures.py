@@ -2,10 +2,18 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from engine.evaluation.contingency import Contingency, Outcome, ratio
+from engine.evaluation.intervals import (
+    Interval,
+    live_npv,
+    live_precision,
+    ratio_of_rates,
+    weighted_sum,
+    wilson,
+)
 
 Value = Fraction | float | None
 
@@ -23,6 +31,22 @@ class Measure:
     of: Callable[[Contingency], Value]
     undefined_when: str
     is_share: bool = True
+    interval: Callable[[Contingency], Interval | None] | None = None
+
+
+def _share(
+    key: str, name: str, formula: str, parts: Callable[[Contingency], tuple[int, int]], undefined_when: str
+) -> Measure:
+    """Some cases out of others, with Wilson's interval."""
+    return Measure(
+        key, name, formula, lambda t: ratio(*parts(t)), undefined_when, interval=lambda t: wilson(*parts(t))
+    )
+
+
+def _f1_interval(table: Contingency) -> Interval | None:
+    """F1 is 2J/(1+J), where J is the share of hits among the cases that are positive or flagged."""
+    shares = wilson(table.tp, table.pos + table.fp)
+    return shares and (2 * shares[0] / (1 + shares[0]), 2 * shares[1] / (1 + shares[1]))
 
 
 def average_recall(table: Contingency) -> Value:
@@ -69,27 +93,36 @@ def npv_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
 
 
 MEASURES = (
-    Measure("recall", "Recall (sensitivity)", "tpr = TP / Pos", lambda t: ratio(t.tp, t.pos), NO_POSITIVES),
-    Measure("specificity", "Specificity", "tnr = TN / Neg", lambda t: ratio(t.tn, t.neg), NO_NEGATIVES),
-    Measure("fpr", "False alarm rate", "fpr = FP / Neg", lambda t: ratio(t.fp, t.neg), NO_NEGATIVES),
-    Measure("fnr", "Miss rate", "fnr = FN / Pos", lambda t: ratio(t.fn, t.pos), NO_POSITIVES),
-    Measure(
+    _share(
+        "recall", "Recall", "tpr = TP / Pos, also called sensitivity", lambda t: (t.tp, t.pos), NO_POSITIVES
+    ),
+    _share("specificity", "Specificity", "tnr = TN / Neg", lambda t: (t.tn, t.neg), NO_NEGATIVES),
+    _share("fpr", "False alarm rate", "fpr = FP / Neg", lambda t: (t.fp, t.neg), NO_NEGATIVES),
+    _share("fnr", "Miss rate", "fnr = FN / Pos", lambda t: (t.fn, t.pos), NO_POSITIVES),
+    _share(
         "precision",
         "Precision",
         "TP / (TP + FP), also called confidence or positive predictive value",
-        lambda t: ratio(t.tp, t.flagged),
+        lambda t: (t.tp, t.flagged),
         "nobody is flagged",
     ),
-    Measure(
+    _share(
         "npv",
         "NPV",
         "Negative predictive value = TN / (TN + FN)",
-        lambda t: ratio(t.tn, t.passed),
+        lambda t: (t.tn, t.passed),
         "everybody is flagged",
     ),
-    Measure("accuracy", "Accuracy", "(TP + TN) / n", lambda t: ratio(t.tp + t.tn, t.total), NO_CASES),
-    Measure("error_rate", "Error rate", "(FP + FN) / n", lambda t: ratio(t.fp + t.fn, t.total), NO_CASES),
-    Measure("average_recall", "Average recall", "(tpr + tnr) / 2", average_recall, ONE_CLASS),
+    _share("accuracy", "Accuracy", "(TP + TN) / n", lambda t: (t.tp + t.tn, t.total), NO_CASES),
+    _share("error_rate", "Error rate", "(FP + FN) / n", lambda t: (t.fp + t.fn, t.total), NO_CASES),
+    Measure(
+        "average_recall",
+        "Average recall",
+        "(tpr + tnr) / 2",
+        average_recall,
+        ONE_CLASS,
+        interval=lambda t: weighted_sum((0.5, t.tp, t.pos), (0.5, t.tn, t.neg)),
+    ),
     Measure(
         "f1",
         "F1",
@@ -97,6 +130,7 @@ MEASURES = (
         lambda t: ratio(2 * t.tp, t.pos + t.flagged),
         "there are no positives and nobody is flagged",
         is_share=False,
+        interval=_f1_interval,
     ),
     Measure(
         "mcc",
@@ -121,6 +155,7 @@ MEASURES = (
         lambda t: _likelihood_ratio(t, t.tp, t.fp),
         f"nobody is flagged, or {ONE_CLASS}",
         is_share=False,
+        interval=lambda t: ratio_of_rates(t.tp, t.pos, t.fp, t.neg),
     ),
     Measure(
         "negative_likelihood_ratio",
@@ -129,6 +164,7 @@ MEASURES = (
         lambda t: _likelihood_ratio(t, t.fn, t.tn),
         f"everybody is flagged, or {ONE_CLASS}",
         is_share=False,
+        interval=lambda t: ratio_of_rates(t.fn, t.pos, t.tn, t.neg),
     ),
     Measure("pos", "Share positive", "pos = Pos / n", lambda t: ratio(t.pos, t.total), NO_CASES),
     Measure("neg", "Share negative", "neg = Neg / n", lambda t: ratio(t.neg, t.total), NO_CASES),
@@ -136,3 +172,20 @@ MEASURES = (
         "class_ratio", "Class ratio", "Pos / Neg", lambda t: ratio(t.pos, t.neg), NO_NEGATIVES, is_share=False
     ),
 )
+
+
+def at_prevalence(measure: Measure, prevalence: Fraction) -> Measure | None:
+    """A predictive value as it is in live use. None for any other measure."""
+    if measure.key == "precision":
+        formula, of, interval = "p·tpr / (p·tpr + (1−p)·fpr)", precision_at, live_precision
+    elif measure.key == "npv":
+        formula, of, interval = "(1−p)·tnr / ((1−p)·tnr + p·fnr)", npv_at, live_npv
+    else:
+        return None
+    return replace(
+        measure,
+        formula=f"{formula}, at the live prevalence p",
+        of=lambda table: of(table, prevalence),
+        undefined_when=f"{measure.undefined_when}, or {ONE_CLASS}",
+        interval=lambda table: interval(table, prevalence),
+    )

@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from engine.charts import (
+    Area,
     Bars,
     Chart,
     Dots,
@@ -24,6 +25,7 @@ from engine.charts import (
     Mark,
     Rule,
     Viewport,
+    Zone,
 )
 from engine.export.fonts import families_for, printable
 from engine.formatting import clipped
@@ -72,7 +74,7 @@ def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
     if chart.aspect is None:
         width, height = 4.8, 2.1
     else:
-        width = min(3.5 / chart.aspect, 4.8)
+        width = min((3.5 if chart.aspect >= 1 else 2.5) / chart.aspect, 4.8)
         height = width * chart.aspect
     figure = Figure(figsize=(width, height))
     axes = figure.add_axes((0, 0, 1, 1))
@@ -111,6 +113,8 @@ def _draw_mark(axes: Axes, mark: Mark, layer: float) -> None:
         case Bars():
             widths = (mark.ends - mark.starts) * 0.92
             axes.bar(mark.starts, mark.heights, widths, align="edge", linewidth=0, **style)
+        case Area():
+            axes.fill(mark.x, mark.y, alpha=mark.opacity, linewidth=0, **style)
         case Label():
             offset, across, up = _LABEL_SIDES[mark.side]
             axes.annotate(
@@ -131,9 +135,12 @@ def _draw_handle(axes: Axes, handle: Handle, visible: Viewport) -> None:
         case Knob():
             axes.plot(handle.x, handle.y, zorder=4, **_knob_style(handle.symbol, ink, handle.hollow))
         case Rule():
-            edge = visible.x[1] if handle.shades == "right" else visible.x[0]
-            axes.axvspan(handle.x, edge, color=ink, alpha=0.06, linewidth=0, zorder=0.8)
+            if handle.shades:
+                edge = visible.x[handle.shades == "right"]
+                axes.axvspan(handle.x, edge, color=ink, alpha=0.06, linewidth=0, zorder=0.8)
             axes.axvline(handle.x, color=ink, linewidth=1.2, zorder=3)
+        case Zone():
+            axes.axvspan(handle.x, handle.end, color=ink, alpha=0.16, linewidth=0, zorder=0.8)
         case Lever():
             second = (handle.x + handle.dx, handle.y + handle.dy)
             axes.axline(
@@ -156,7 +163,7 @@ def _legend_key(entry: LegendEntry) -> Artist:
     ink, symbol = colour(entry.ink), entry.glyph.removeprefix("hollow ")
     if symbol in _MARKERS:
         return Line2D([], [], **_knob_style(symbol, ink, symbol != entry.glyph))
-    if entry.glyph == "bar":
-        return Patch(color=ink, linewidth=0)
+    if entry.glyph in ("bar", "shade"):
+        return Patch(color=ink, linewidth=0, alpha=1 if entry.glyph == "bar" else 0.25)
     style: dict[str, Any] = {"linestyle": entry.glyph}
     return Line2D([], [], color=ink, linewidth=1.5, **style)

@@ -13,8 +13,8 @@ from engine.export.figures import render_figure
 from engine.findings import Finding, Table
 from engine.formatting import plural
 from engine.palette import colour
-from engine.progress import Progress
-from engine.project.project import Project
+from engine.progress import Progress, part
+from engine.project.project import Project, with_evidence
 from engine.refusal import Refusal
 from resources import RESOURCES
 
@@ -25,15 +25,18 @@ Page = dict[str, Any]
 
 
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
+    project = with_evidence(project, part(progress, 0, 0.5))
     findings = [(analysis.title, analysis.run(project)) for analysis in ANALYSES if analysis.in_report]
+    others = [analysis.other_views(project) for analysis in ANALYSES if analysis.other_views]
     findings = [(title, finding) for title, finding in findings if finding.need is None]
+    findings += [("Other views", finding) for finding in others if finding.charts]
     if not findings:
         raise Refusal("There is nothing to report yet. Open a file with a label and scores, or type a table.")
     text = fonts.printable if file_format == "pdf" else str
     figures: dict[str, bytes] = {}
     sections: list[Page] = []
     for title, finding in findings:
-        progress(len(sections) / (len(findings) + 1))
+        progress(0.5 + len(sections) / (2 * len(findings) + 1))
         figures |= {f"{chart.key}.svg": render_figure(chart, "svg", titled=False) for chart in finding.charts}
         sections.append(_section(title, finding, text))
     source = project.dataset.source.name if project.sample and project.dataset else "typed tables"
@@ -49,7 +52,7 @@ def _section(title: str, finding: Finding, text: Callable[[str], str]) -> Page:
     return {
         "title": title,
         "headline": text(finding.headline),
-        "sentences": [text(sentence) for sentence in (*finding.sentences, *finding.asides)],
+        "sentences": [text(sentence) for sentence in finding.words],
         "notes": [text(note) for note in finding.notes],
         "figures": [{"file": f"{chart.key}.svg", "title": text(chart.title)} for chart in finding.charts],
         "tables": [_table(table, text) for table in finding.tables],
@@ -71,7 +74,7 @@ def _table(table: Table, text: Callable[[str], str]) -> Page:
         ]
         + [
             {
-                "text": row[-1].hint,
+                "text": row[0].hint,
                 "caption": "",
                 "strong": False,
                 "muted": True,

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import astuple, dataclass, fields, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -20,12 +20,14 @@ from engine.progress import Progress
 from engine.project.codec import decode, encode
 from engine.project.project import Project
 from engine.refusal import Refusal
-from engine.typed import is_within_range
+from engine.typed import MOST_RESAMPLES, is_within_range
 
 FORMAT = "isoline project"
 VERSION = 1
 
-_SETTINGS = tuple(field.name for field in fields(Project) if field.name not in ("dataset", "sample"))
+_SETTINGS = tuple(
+    field.name for field in fields(Project) if field.name not in ("dataset", "sample", "evidence")
+)
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,11 @@ def _check(project: Project) -> None:
         raise ValueError("a cost is out of range")
     if stakes.prevalence is not None and not 0 < stakes.prevalence < 1:
         raise ValueError("the prevalence is not between 0 and 1")
+    shares = (*astuple(project.wish.targets), *project.canvas.specificities)
+    if not all(0 <= share <= 1 and is_within_range(share) for share in shares if share):
+        raise ValueError("a share is not between 0 and 1")
+    if not 0 <= project.resampling.resamples <= MOST_RESAMPLES or project.resampling.seed < 0:
+        raise ValueError("the resampling is out of range")
     for table in project.tables:
         if min(table.counts[cell] for cell in Outcome) < 0 or table.counts.total > MOST_CASES:
             raise ValueError("a typed count is out of range")

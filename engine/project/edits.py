@@ -10,22 +10,56 @@ from engine.data.reading import read_file
 from engine.data.sample import Sample, build_sample
 from engine.evaluation.contingency import MOST_CASES, Contingency, Outcome
 from engine.evaluation.curve import Point
+from engine.evaluation.goals import Aim
 from engine.formatting import quoted
 from engine.progress import Progress, part
 from engine.project.decision import Contender
 from engine.project.project import Project
-from engine.project.settings import Pick, RowView, Sorting, Space, TypedTable
+from engine.project.settings import Pick, RowView, Sorting, Space, Stakes, TypedTable
 from engine.refusal import Refusal
 
 _FIRST_TABLE = Contingency(30, 20, 10, 40)
 
 
 def set_miss_cost(project: Project, cost: Fraction) -> Project:
-    return replace(project, stakes=replace(project.stakes, miss=cost))
+    return _with_costs(project, replace(project.stakes, miss=cost))
 
 
 def set_false_alarm_cost(project: Project, cost: Fraction) -> Project:
-    return replace(project, stakes=replace(project.stakes, false_alarm=cost))
+    return _with_costs(project, replace(project.stakes, false_alarm=cost))
+
+
+def _with_costs(project: Project, stakes: Stakes) -> Project:
+    return replace(project, stakes=stakes, wish=replace(project.wish, costs_given=True))
+
+
+def set_aim(project: Project, aim: Aim) -> Project:
+    return replace(project, wish=replace(project.wish, aim=aim))
+
+
+def set_target(name: str, project: Project, share: Fraction | None) -> Project:
+    return replace(
+        project, wish=replace(project.wish, targets=replace(project.wish.targets, **{name: share}))
+    )
+
+
+def set_resamples(project: Project, resamples: int) -> Project:
+    return replace(project, resampling=replace(project.resampling, resamples=resamples))
+
+
+def set_seed(project: Project, seed: int) -> Project:
+    return replace(project, resampling=replace(project.resampling, seed=seed))
+
+
+def show_partial_auc(project: Project, shown: bool) -> Project:
+    return replace(project, canvas=replace(project.canvas, partial_auc=shown))
+
+
+def set_specificity(end: int, project: Project, share: Fraction) -> Project:
+    """One end of the partial AUC's range."""
+    first, second = project.canvas.specificities
+    ends = (first, share) if end else (share, second)
+    return replace(project, canvas=replace(project.canvas, partial_auc=True, specificities=ends))
 
 
 def set_prevalence(project: Project, prevalence: Fraction | None) -> Project:
@@ -161,9 +195,11 @@ def remove_table(project: Project) -> Project:
 
 
 def open_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:
-    """Other data. The stakes stay, and so do typed tables that did not belong with other data."""
+    """Other data. The stakes and targets stay, and so do typed tables that did not belong with other data."""
     tables = project.tables if project.dataset is None else ()
-    return Project(dataset, sample, project.stakes, tables=tables)
+    return Project(
+        dataset, sample, project.stakes, tables=tables, wish=project.wish, resampling=project.resampling
+    )
 
 
 def revise_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:

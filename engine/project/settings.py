@@ -5,6 +5,7 @@ from enum import Enum
 from fractions import Fraction
 
 from engine.evaluation.contingency import Contingency, Outcome
+from engine.evaluation.goals import Aim, Targets
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,28 @@ class Stakes:
     false_alarm: Fraction = Fraction(1)
     prevalence: Fraction | None = None
     """In live use. None takes the data's own."""
+
+
+@dataclass(frozen=True)
+class Wish:
+    """How the best point is chosen."""
+
+    aim: Aim | None = None
+    """None goes by cost, unless there are targets and the user never gave a cost."""
+    targets: Targets = Targets()
+    costs_given: bool = False
+
+    @property
+    def settled_aim(self) -> Aim:
+        if self.aim not in (None, Aim.TARGET):
+            return self.aim or Aim.COST
+        return Aim.TARGET if self.targets and (self.aim or not self.costs_given) else Aim.COST
+
+
+@dataclass(frozen=True)
+class Resampling:
+    resamples: int = 2000
+    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -36,6 +59,12 @@ class TypedTable:
 class Space(Enum):
     ROC = "ROC"
     COVERAGE = "Coverage"
+    PRECISION = "Precision"
+    COST = "Cost"
+    GAIN = "Gain"
+    LIFT = "Lift"
+    BENEFIT = "Benefit"
+    MEASURES = "Measures"
 
 
 @dataclass(frozen=True)
@@ -46,6 +75,16 @@ class Canvas:
     average_recall_lines: bool = False
     compared_cost: Fraction | None = None
     """The cost of a second isometric, slid off the hull."""
+    band: bool = True
+    partial_auc: bool = False
+    specificities: tuple[Fraction, Fraction] = (Fraction(9, 10), Fraction(1))
+    """The ends of the partial AUC's range, in either order."""
+    measures: frozenset[str] = frozenset({"recall", "specificity", "precision"})
+    """Those drawn against the threshold."""
+
+    @property
+    def false_alarm_rates(self) -> tuple[Fraction, Fraction]:
+        return 1 - max(self.specificities), 1 - min(self.specificities)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QTabBar
 
 from engine.analyses import curves
+from engine.analyses.canvas import COST_LINE
 from engine.findings import Finding
 from engine.formatting import as_typed
 from engine.project import edits
@@ -16,6 +17,11 @@ from gui.widgets.panel import Panel
 from gui.widgets.text import ALERT, MUTED, Prose
 
 _SPACES = tuple(Space)
+_FLAT_TABS = """
+    QTabBar::tab { padding: 4px 6px; border: none; border-bottom: 2px solid transparent; }
+    QTabBar::tab:hover, QTabBar::tab:focus { background: palette(alternate-base); }
+    QTabBar::tab:selected { border-bottom-color: palette(highlight); }
+"""
 
 
 class CurvesPanel(Panel):
@@ -24,17 +30,18 @@ class CurvesPanel(Panel):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self.spaces = QTabBar(drawBase=False, expanding=False)
+        self.spaces.setStyleSheet(_FLAT_TABS)
         self.spaces.setAccessibleName("Space")
         for space in _SPACES:
             self.spaces.addTab(space.value)
         hint = "Draws the line of this cost per case. Sliding the cost line sets it too."
         self.compared = Field("The cost to compare", parse_cost, hint, optional=True)
-        self.compared.setFixedWidth(70)
+        self.compared.setFixedWidth(56)
         self.chart = self.wired(ChartView())
         self.complaint = Prose(role=ALERT)
         self.notes = Prose(role=MUTED)
 
-        label = QLabel("Compare &cost")
+        label = self._compared_label = QLabel("&Compare")
         label.setBuddy(self.compared)
         bar = QHBoxLayout()
         bar.addWidget(self.spaces)
@@ -59,6 +66,8 @@ class CurvesPanel(Panel):
         canvas = project.canvas
         self.spaces.setCurrentIndex(_SPACES.index(canvas.space))
         self.compared.show_value("" if canvas.compared_cost is None else as_typed(canvas.compared_cost))
+        for each in (self.compared, self._compared_label):
+            each.setVisible(any(handle.key == COST_LINE for handle in finding.charts[0].handles))
         self.chart.show_chart(finding.charts[0])
         self.notes.say("\n".join(finding.notes))
 

@@ -2,19 +2,27 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLabel
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QHBoxLayout, QLabel
 
-from engine.analyses import decision, wording
+from engine.analyses import decision, targets, wording
 from engine.findings import Finding
 from engine.formatting import as_typed, typed_share
 from engine.project import edits
 from engine.project.project import Project
-from engine.typed import parse_cost, parse_prevalence, parse_threshold
+from engine.typed import parse_cost, parse_prevalence, parse_share, parse_threshold
 from gui.jobs import Jobs
-from gui.widgets.fields import Chooser, Field, button
+from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.panel import Panel, add_heading
 from gui.widgets.table_view import ShortTable
-from gui.widgets.text import ALERT, MUTED, Prose
+from gui.widgets.text import MUTED, Prose
+
+_AT_LIVE = "It holds at the live prevalence."
+_TARGETS = {
+    "min_recall": ("Least recall", "Recall ≥", ""),
+    "min_precision": ("Least precision", "Precision ≥", _AT_LIVE),
+    "max_fpr": ("Greatest false alarm rate", "False alarms ≤", "It is a share of the negatives."),
+    "max_flagged": ("Greatest share flagged", "Flagged ≤", _AT_LIVE),
+}
 
 
 class DecisionPanel(Panel):
@@ -45,13 +53,21 @@ class DecisionPanel(Panel):
         self.back = button(
             "Back to the best", partial(self.send, "going back to the best", edits.back_to_best)
         )
-        self.complaint = Prose(role=ALERT)
+        self.aim = Chooser("Choose by")
+        self.targets = {
+            name: Field(title, parse_share, f"A target, such as 90%. {hint}".strip(), optional=True)
+            for name, (title, _, hint) in _TARGETS.items()
+        }
+        self.outlook = Prose()
+        self.doubts = Prose()
+        self.complaint = Complaints(
+            [self.miss, self.false_alarm, self.prevalence, self.threshold, *self.targets.values()]
+        )
         self.exploration = Prose()
         self.reading = Prose(role=MUTED)
         self.notes = Prose(role=MUTED)
         self.models = self.wired(ShortTable())
         self.winners = self.wired(ShortTable())
-        self._complaints: dict[Field, str] = {}
         self._lay_out()
 
         self.bind(self.miss, edits.set_miss_cost)
@@ -60,8 +76,9 @@ class DecisionPanel(Panel):
         self.bind(self.threshold, edits.set_threshold)
         self.threshold.stepped.connect(self._step)
         self.model.chosen.connect(partial(self.send, "choosing a model", edits.choose_model))
-        for field in (self.miss, self.false_alarm, self.prevalence, self.threshold):
-            field.complained.connect(partial(self._complain, field))
+        self.aim.chosen.connect(partial(self.send, "choosing the aim", edits.set_aim))
+        for name, field in self.targets.items():
+            self.bind(field, partial(edits.set_target, name))
 
     def _lay_out(self) -> None:
         self._point = QHBoxLayout()
@@ -73,15 +90,24 @@ class DecisionPanel(Panel):
         self._form.addRow("A &miss costs", self.miss)
         self._form.addRow("A false &alarm costs", self.false_alarm)
         self._form.addRow("Live &prevalence", self.prevalence)
-        for widget in (self.headline, self.cost, self.outcome):
+        self._form.addRow("Choose &by", self.aim)
+        self._form.setVerticalSpacing(3)
+        limits = QGridLayout()
+        limits.setVerticalSpacing(3)
+        for position, (name, (_, text, _)) in enumerate(_TARGETS.items()):
+            limits.addWidget(QLabel(text), position % 2, position // 2 * 2)
+            limits.addWidget(self.targets[name], position % 2, position // 2 * 2 + 1)
+            self.targets[name].setMinimumWidth(40)
+        for widget in (self.headline, self.cost, self.outlook, self.outcome):
             self.column.addWidget(widget)
         self.column.addLayout(self._form)
+        self.column.addLayout(limits)
         self.column.addWidget(self.complaint)
         self.column.addWidget(self.reading)
         self.column.addSpacing(4)
         self._point_heading = add_heading(self.column, "Operating point")
         self.column.addLayout(self._point)
-        for each in (self.exploration, self.back, self.notes):
+        for each in (self.exploration, self.back, self.doubts, self.notes):
             self.column.addWidget(each)
         self.column.addSpacing(4)
         self._models_heading = add_heading(self.column)
@@ -98,6 +124,17 @@ class DecisionPanel(Panel):
         self.exploration.say("\n".join(finding.asides))
         self.notes.say("\n".join(finding.notes))
         self.reading.say(decision.reading(project))
+        self.outlook.say(finding.outlook)
+        self.doubts.say(" ".join(finding.doubts))
+        for each in (self.outlook, self.doubts):
+            each.mark_stale(finding.is_stale and project.evidence.answer is not None)
+        self.aim.offer(
+            [(name, aim) for aim, name in targets.AIM_NAMES.items()],
+            project.wish.aim or project.wish.settled_aim,
+        )
+        for name, field in self.targets.items():
+            share = getattr(project.wish.targets, name)
+            field.show_value("" if share is None else typed_share(share))
         stakes = project.stakes
         self.miss.show_value(as_typed(stakes.miss))
         self.false_alarm.show_value(as_typed(stakes.false_alarm))
@@ -127,7 +164,3 @@ class DecisionPanel(Panel):
 
     def _step(self, up: int) -> None:
         self.send("nudging the threshold", edits.raise_threshold, up)
-
-    def _complain(self, field: Field, complaint: str) -> None:
-        self._complaints[field] = complaint
-        self.complaint.say("\n".join(filter(None, self._complaints.values())))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
@@ -9,7 +10,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy
 
 from engine.refusal import Refusal
-from gui.widgets.text import tooltip
+from gui.widgets.text import ALERT, Prose, tooltip
 
 _PAUSE_MS = 900
 
@@ -116,6 +117,20 @@ class Field(QLineEdit):
         super().focusInEvent(event)
         if event.reason() == Qt.FocusReason.MouseFocusReason:
             QTimer.singleShot(0, self, self.selectAll)
+
+
+class Complaints(Prose):
+    """What is wrong in any of several fields."""
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        super().__init__(role=ALERT)
+        self._texts: dict[int, str] = {}
+        for position, field in enumerate(fields):
+            field.complained.connect(partial(self._note, position))
+
+    def _note(self, position: int, text: str) -> None:
+        self._texts[position] = text
+        self.say("\n".join(filter(None, self._texts.values())))
 
 
 class Chooser(QComboBox):

@@ -49,8 +49,9 @@ class LegendRow(QCheckBox):
             if entry.glyph in DASHES:
                 painter.setPen(pen(entry.ink, 2, entry.glyph))
                 painter.drawLine(QPointF(_BOX_WIDTH + 1, middle), QPointF(_BOX_WIDTH + 17, middle))
-            elif entry.glyph == "bar":
-                painter.fillRect(QRectF(_BOX_WIDTH, middle - 4, 18, 8), qcolour(entry.ink))
+            elif entry.glyph in ("bar", "shade"):
+                fill = qcolour(entry.ink, 1 if entry.glyph == "bar" else 0.3)
+                painter.fillRect(QRectF(_BOX_WIDTH, middle - 4, 18, 8), fill)
             else:
                 symbol = entry.glyph.removeprefix("hollow ")
                 draw_symbol(

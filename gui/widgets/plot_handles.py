@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from engine.charts import Handle, Knob, Lever, Pointer, Rule, Viewport
+from engine.charts import Handle, Knob, Lever, Pointer, Rule, Viewport, Zone
 from engine.palette import Tone
 from gui.theme import qcolour
 from gui.widgets.drawing import draw_symbol, pen
@@ -120,7 +120,7 @@ def hold_at(handles: Sequence[Handle], screen: Screen, pixel: QPointF) -> Hold |
             place = QPointF(screen.pixel(handle.x, 0).x(), pixel.y())
             if screen.box.contains(place):
                 lines.append(Hold(*named, handle.hint, cursors.SizeHorCursor, place))
-        elif (beam := Beam.of(handle, screen)).first < beam.last:
+        elif isinstance(handle, Lever) and (beam := Beam.of(handle, screen)).first < beam.last:
             lines.append(Hold(*named, handle.hint, cursors.SizeFDiagCursor, beam.at(beam.length_of(pixel))))
             grips = beam.grips if handle.turn_hint else []
             spots += [
@@ -149,6 +149,10 @@ def paint_handles(
         has_focus = handle.key == focused
         if isinstance(handle, Knob):
             _paint_knob(painter, handle, screen, is_lit, has_focus)
+        elif isinstance(handle, Zone):
+            left, right = (max(-_FAR, min(_FAR, screen.pixel(x, 0).x())) for x in (handle.x, handle.end))
+            strip = QRectF(left, screen.box.top(), right - left, screen.box.height())
+            painter.fillRect(strip.intersected(screen.box), qcolour(handle.ink, 0.16))
         elif isinstance(handle, Rule):
             _paint_rule(painter, handle, screen, is_lit or has_focus)
         else:
@@ -178,7 +182,8 @@ def _paint_rule(painter: QPainter, rule: Rule, screen: Screen, is_lit: bool) -> 
     box, ink = screen.box, Tone.ACCENT if is_lit else rule.ink
     x = max(-_FAR, min(_FAR, screen.pixel(rule.x, 0).x()))
     shaded = QRectF(x if rule.shades == "right" else x - 2 * _FAR, box.top(), 2 * _FAR, box.height())
-    painter.fillRect(shaded.intersected(box), qcolour(rule.ink, 0.07))
+    if rule.shades:
+        painter.fillRect(shaded.intersected(box), qcolour(rule.ink, 0.07))
     if not box.left() <= x <= box.right():
         return
     painter.setPen(pen(ink, 1.8))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pyqtgraph as pg
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
-from engine.charts import Bars, Dots, Label, Line, Mark
+from engine.charts import Area, Bars, Dots, Label, Line, Mark
 from gui.theme import qcolour, scaled
 from gui.widgets.drawing import pen
 
@@ -53,6 +53,11 @@ class MarkItems:
                     pen=pg.mkPen(None),
                     brush=qcolour(mark.ink),
                 )
+            case Area():
+                area = QGraphicsPathItem(pg.arrayToQPath(mark.x, mark.y))
+                area.setPen(pg.mkPen(None))
+                area.setBrush(qcolour(mark.ink, mark.opacity))
+                item = area
             case Label():
                 label = pg.TextItem(mark.text, qcolour(mark.ink), anchor=_ANCHORS[mark.side])
                 label.textItem.document().setDocumentMargin(0)

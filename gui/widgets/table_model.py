@@ -154,7 +154,7 @@ class CellPainter(QStyledItemDelegate):
         )
         painter.setFont(self._fonts[cell.strong])
         is_faded = cell.muted or not state & QStyle.StateFlag.State_Enabled
-        painter.setPen(qcolour(Tone.MUTED if is_faded else Tone.TEXT))
+        painter.setPen(qcolour(Tone.FAINT if cell.stale else Tone.MUTED if is_faded else Tone.TEXT))
         painter.drawText(room, _RIGHT if numeric else _LEFT, text)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:

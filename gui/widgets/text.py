@@ -58,6 +58,15 @@ class Prose(QLabel):
         if self.parent() is not None or not text:
             self.setVisible(bool(text))
 
+    def mark_stale(self, is_stale: bool) -> None:
+        """Faded and struck through."""
+        if is_stale != self.font().strikeOut():
+            font = self.font()
+            font.setStrikeOut(is_stale)
+            self.setFont(font)
+            self.setEnabled(not is_stale)
+            self.setAccessibleDescription("Out of date" if is_stale else "")
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._fit(at_least=0)

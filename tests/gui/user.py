@@ -31,7 +31,7 @@ class User:
 
     def wait(self):
         QTest.qWait(5)
-        self._qtbot.waitUntil(lambda: not self.window.jobs.running, timeout=60_000)
+        self.until(lambda: not self.window.jobs.running and not self.window.assessor.is_waiting)
         QTest.qWait(5)
 
     def until(self, condition):

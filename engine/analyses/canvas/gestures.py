@@ -4,21 +4,25 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from engine.analyses import canvas
-from engine.analyses.canvas import Frame
+import numpy as np
+
+from engine.analyses import canvas, threshold_line
+from engine.analyses.canvas.envelopes import EnvelopeFrame
+from engine.analyses.canvas.frames import Frame, RocFrame, pixels_between
+from engine.analyses.canvas.spaces import frame_for
+from engine.analyses.threshold_line import SNAP_PIXELS
 from engine.charts import Pointer
 from engine.gestures import Click, Drag, Gesture, Nudge, Switch
 from engine.project import edits
 from engine.project.decision import Choice, Decision
 from engine.project.project import Project
-from engine.project.settings import TypedTable
+from engine.project.settings import Space, TypedTable
 from engine.typed import LARGEST_EXPONENT
 
-SNAP_PIXELS = 6
 _CLICK_PIXELS = 10
 _FLATTEST = math.radians(0.05)
 _TURN_STEP = 10 ** (1 / 20)
-_SLIDE_STEP = Fraction(1, 100)
+_STEP = Fraction(1, 100)
 
 
 def respond(project: Project, gesture: Gesture) -> Project:
@@ -27,22 +31,37 @@ def respond(project: Project, gesture: Gesture) -> Project:
     decision = project.decision
     if decision is None or not decision.totals.has_both_classes:
         return project
-    frame = Frame.of(project.canvas.space, decision.totals)
-    if isinstance(gesture, Click):
-        found = frame.model_under(decision, gesture.at, _CLICK_PIXELS)
-        return edits.move_to(project, *found) if found else project
-    if not isinstance(gesture, Drag | Nudge):
-        return project
-    if table := _typed_table(project, gesture.key):
-        return _move_table(project, table, frame, gesture)
-    best, current = decision.best, decision.current
-    if best is None or current is None:
-        return project
+    if project.canvas.space is Space.MEASURES:
+        return threshold_line.respond(project, gesture)
+    frame, current = frame_for(project.canvas.space, decision), decision.current
     match gesture:
-        case Drag(canvas.OPERATING_POINT):
+        case Click():
+            found = frame.model_under(decision, gesture.at, _CLICK_PIXELS)
+            return edits.move_to(project, *found) if found else project
+        case Drag(canvas.OPERATING_POINT) if current:
             return _drag_point(project, decision, current, frame, gesture.now)
         case Nudge(canvas.OPERATING_POINT):
-            return edits.step_threshold(project, gesture.right + gesture.up)
+            backwards = project.canvas.space is Space.BENEFIT
+            return edits.step_threshold(
+                project, gesture.up + (-gesture.right if backwards else gesture.right)
+            )
+        case Drag() | Nudge() if isinstance(frame, EnvelopeFrame):
+            return _move_cost_rule(project, decision, frame, gesture)
+        case Drag() | Nudge() if isinstance(frame, RocFrame):
+            return _move_in_roc_space(project, decision, frame, gesture)
+    return project
+
+
+def _move_in_roc_space(
+    project: Project, decision: Decision, frame: RocFrame, gesture: Drag | Nudge
+) -> Project:
+    if table := _typed_table(project, gesture.key):
+        return _move_table(project, table, frame, gesture)
+    if gesture.key in canvas.PARTIAL_ENDS:
+        return _move_partial_end(project, frame, gesture)
+    if (best := decision.best) is None:
+        return project
+    match gesture:
         case Drag(turns=True):
             return _turn_to(project, decision, _slope_under(decision, best, frame, gesture))
         case Drag():
@@ -50,8 +69,28 @@ def respond(project: Project, gesture: Gesture) -> Project:
         case Nudge(right=0):
             return _nudge_line(project, decision, best, gesture.up)
         case Nudge():
-            slope = min(max(decision.prices.slope or 0, 1e-12), 1e12)
-            return _turn_to(project, decision, slope / _TURN_STEP**gesture.right)
+            return _turn_to(project, decision, (decision.prices.slope or 0) / _TURN_STEP**gesture.right)
+
+
+def _move_cost_rule(
+    project: Project, decision: Decision, frame: EnvelopeFrame, gesture: Drag | Nudge
+) -> Project:
+    if isinstance(gesture, Drag):
+        x = gesture.now.x
+    else:
+        x = frame.position(decision.prices.slope or 0) + (gesture.right + gesture.up) * frame.right / 100
+    x = min(max(x, frame.right / 1000), frame.right * 0.999)
+    return _turn_to(project, decision, float(frame.slope_at(np.array([x]))[0]))
+
+
+def _move_partial_end(project: Project, frame: RocFrame, gesture: Drag | Nudge) -> Project:
+    end = canvas.PARTIAL_ENDS.index(gesture.key)
+    if isinstance(gesture, Drag):
+        places = max(2, math.floor(-math.log10(gesture.now.x_per_pixel / frame.width)))
+        specificity = 1 - Fraction(f"{frame.rates(gesture.now)[0]:.{places}f}")
+    else:
+        specificity = project.canvas.specificities[end] - (gesture.right + gesture.up) * _STEP
+    return edits.set_specificity(end, project, min(max(specificity, Fraction(0)), Fraction(1)))
 
 
 def _switch(project: Project, key: str) -> Project:
@@ -63,8 +102,13 @@ def _switch(project: Project, key: str) -> Project:
     switched = replace(
         shown,
         hull=shown.hull ^ (key == "hull"),
+        band=shown.band ^ (key == "band"),
         accuracy_lines=shown.accuracy_lines ^ (key == "accuracy"),
         average_recall_lines=shown.average_recall_lines ^ (key == "recall"),
+        partial_auc=shown.partial_auc ^ (key == canvas.PARTIAL),
+        measures=shown.measures ^ {key.removeprefix(canvas.MEASURE)}
+        if key.startswith(canvas.MEASURE)
+        else shown.measures,
     )
     return replace(project, canvas=switched)
 
@@ -73,7 +117,7 @@ def _typed_table(project: Project, key: str) -> TypedTable | None:
     return next((table for table in project.tables if canvas.TABLE + table.name == key), None)
 
 
-def _move_table(project: Project, table: TypedTable, frame: Frame, gesture: Drag | Nudge) -> Project:
+def _move_table(project: Project, table: TypedTable, frame: RocFrame, gesture: Drag | Nudge) -> Project:
     counts = table.counts
     if isinstance(gesture, Drag):
         fpr, tpr = frame.rates(gesture.now)
@@ -89,14 +133,13 @@ def _drag_point(
 ) -> Project:
     model = current.contender
     point, _ = frame.nearest(model.curve, pointer)
-    if (own_best := decision.best_of(model)) and frame.pixels_to(
-        own_best.point.table, pointer
-    ) <= SNAP_PIXELS:
-        point = own_best.point
+    if own_best := decision.best_of(model):
+        place = frame.place(model.curve, own_best.point, decision.prices.slope or 0)
+        point = own_best.point if pixels_between(place, pointer) <= SNAP_PIXELS else point
     return edits.show_table(edits.move_to(project, model, point), None)
 
 
-def _slope_under(decision: Decision, best: Choice, frame: Frame, drag: Drag) -> float:
+def _slope_under(decision: Decision, best: Choice, frame: RocFrame, drag: Drag) -> float:
     """The ROC slope from where the line rested at the start of the drag to the pointer.
 
     The line then rolls along the hull, but the pivot stays, so that one place always means one ratio.
@@ -114,14 +157,14 @@ def _slope_under(decision: Decision, best: Choice, frame: Frame, drag: Drag) -> 
 def _turn_to(project: Project, decision: Decision, slope: float) -> Project:
     """Changes the cost of a miss, and keeps that of a false alarm as the unit."""
     prices = decision.prices
-    ratio = float((1 - prices.prevalence) / prices.prevalence) / slope
+    ratio = float((1 - prices.prevalence) / prices.prevalence) / min(max(slope, 1e-12), 1e12)
     project = edits.back_to_best(project)
     if prices.false_alarm:
         return edits.set_miss_cost(project, _rounded(float(prices.false_alarm) * ratio))
     return edits.set_false_alarm_cost(project, _rounded(float(prices.miss) / ratio))
 
 
-def _slide(project: Project, decision: Decision, best: Choice, frame: Frame, pointer: Pointer) -> Project:
+def _slide(project: Project, decision: Decision, best: Choice, frame: RocFrame, pointer: Pointer) -> Project:
     prices = decision.prices
     cost = max(0.0, prices.cost_at(*frame.rates(pointer)))
     per_pixel = math.hypot(
@@ -133,7 +176,7 @@ def _slide(project: Project, decision: Decision, best: Choice, frame: Frame, poi
 
 
 def _nudge_line(project: Project, decision: Decision, best: Choice, up: int) -> Project:
-    step = (decision.prices.of_nobody + decision.prices.of_everybody) * _SLIDE_STEP
+    step = (decision.prices.of_nobody + decision.prices.of_everybody) * _STEP
     least, compared = best.cost or Fraction(0), project.canvas.compared_cost
     cost = max(Fraction(0), (least if compared is None else compared) - up * step)
     return edits.compare_cost(project, None if abs(cost - least) < step / 2 else _rounded(float(cost)))

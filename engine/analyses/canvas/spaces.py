@@ -1,0 +1,46 @@
+"""The frame for each tab of the canvas."""
+
+import numpy as np
+
+from engine.analyses.canvas.envelopes import BenefitFrame, CostFrame
+from engine.analyses.canvas.frames import Frame, PrevalenceFrame, RocFrame, rates_of
+from engine.evaluation.curve import Curve
+from engine.evaluation.thinning import outline
+from engine.memo import kept_with_owner
+from engine.project.decision import Decision
+from engine.project.settings import Space
+
+_LIFT_FROM = 0.01
+"""Lift among fewer cases than this share is mostly noise, and does not set the axis."""
+
+
+def frame_for(space: Space, decision: Decision) -> Frame:
+    """Needs both classes."""
+    prevalence, curves = float(decision.prices.prevalence), [rival.curve for rival in decision.rivals]
+    match space:
+        case Space.COVERAGE:
+            return RocFrame(space, decision.totals.neg, decision.totals.pos)
+        case Space.PRECISION | Space.GAIN:
+            return PrevalenceFrame(space, prevalence)
+        case Space.LIFT:
+            return PrevalenceFrame(
+                space, prevalence, max([2.0, *(_highest_lift(c, prevalence) for c in curves)])
+            )
+        case Space.COST:
+            return CostFrame(space)
+        case Space.BENEFIT:
+            return BenefitFrame(
+                space, prevalence, bool(decision.models) and all(map(_is_probability, curves))
+            )
+    return RocFrame(Space.ROC)
+
+
+@kept_with_owner(size=1)
+def _highest_lift(curve: Curve, prevalence: float) -> float:
+    fpr, tpr = rates_of(curve, outline(curve, (0, 1), (0, 1)))
+    return float(np.max(tpr / np.maximum(prevalence * tpr + (1 - prevalence) * fpr, _LIFT_FROM)))
+
+
+def _is_probability(curve: Curve) -> bool:
+    tallies = curve.positives, curve.negatives
+    return curve.sign > 0 and all(tally.scores[0] >= 0 and tally.scores[-1] <= 1 for tally in tallies)

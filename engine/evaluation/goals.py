@@ -1,0 +1,208 @@
+"""Choosing a point by targets, or by a measure other than cost."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Ints, Mask
+from engine.evaluation.contingency import Contingency
+from engine.evaluation.costs import MOST_TIES_NAMED, Optimum, Prices, cheapest
+from engine.evaluation.curve import Curve
+from engine.evaluation.hull import widened
+
+_BRANCHES = 128
+
+
+class Aim(Enum):
+    COST = "cost"
+    TARGET = "target"
+    """With a recall target, the fewest false alarms; with any other, the greatest recall."""
+    YOUDEN = "youden"
+    F1 = "f1"
+    PRECISION = "precision"
+    """Only to say how near an impossible target comes."""
+
+
+@dataclass(frozen=True)
+class Targets:
+    """Precision and the share flagged hold at the live prevalence."""
+
+    min_recall: Fraction | None = None
+    min_precision: Fraction | None = None
+    max_fpr: Fraction | None = None
+    max_flagged: Fraction | None = None
+
+    def __bool__(self) -> bool:
+        return any(
+            each is not None for each in (self.min_recall, self.min_precision, self.max_fpr, self.max_flagged)
+        )
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A half of ROC space: up·tpr + across·fpr ≤ most."""
+
+    up: Fraction
+    across: Fraction
+    most: Fraction
+
+
+@dataclass(frozen=True)
+class Goal:
+    prices: Prices
+    aim: Aim = Aim.COST
+    targets: Targets = Targets()
+
+    @property
+    def is_plain_cost(self) -> bool:
+        return self.aim is Aim.COST and not self.targets
+
+    @property
+    def bounds(self) -> list[Bound]:
+        targets, p, zero, one = self.targets, self.prices.prevalence, Fraction(0), Fraction(1)
+        found = []
+        if targets.min_recall is not None:
+            found.append(Bound(-one, zero, -targets.min_recall))
+        if (precision := targets.min_precision) is not None:
+            found.append(Bound(-(1 - precision) * p, precision * (1 - p), zero))
+        if targets.max_fpr is not None:
+            found.append(Bound(zero, one, targets.max_fpr))
+        if targets.max_flagged is not None:
+            found.append(Bound(p, 1 - p, targets.max_flagged))
+        return found
+
+    @property
+    def needs_a_flag(self) -> bool:
+        """With nobody flagged, precision is undefined, and so meets no target."""
+        return bool(self.targets.min_precision) or self.aim is Aim.PRECISION
+
+    @property
+    def error_weights(self) -> tuple[Fraction, Fraction]:
+        """On the miss rate and the false alarm rate. For F1 and precision, the two classes' shares."""
+        prices = self.prices
+        if self.aim is Aim.TARGET:
+            return Fraction(self.targets.min_recall is None), Fraction(self.targets.min_recall is not None)
+        weights = {Aim.COST: (prices.of_nobody, prices.of_everybody), Aim.YOUDEN: (Fraction(1), Fraction(1))}
+        return weights.get(self.aim, (prices.prevalence, 1 - prices.prevalence))
+
+    def loss(self, caught: Any, missed: Any, alarms: Any) -> Any:
+        """What is made least, from amounts that already carry the `error_weights`. They may be arrays."""
+        if self.aim is Aim.F1:
+            whole = 2 * caught + missed + alarms
+            return (missed + alarms) / (whole + (whole == 0))
+        if self.aim is Aim.PRECISION:
+            return alarms / (caught + alarms + (caught + alarms == 0))
+        return missed + alarms
+
+    def loss_of(self, table: Contingency) -> Fraction:
+        per_positive, per_negative = _per_case(*self.error_weights, table)
+        loss: Fraction = self.loss(per_positive * table.tp, per_positive * table.fn, per_negative * table.fp)
+        return loss
+
+    def allows(self, table: Contingency) -> bool:
+        counts = np.array([table.tp]), np.array([table.fp])
+        return not self.targets or bool(_Search(self, table).may_hold(counts[0], *counts)[0])
+
+
+def _per_case(up: Fraction, across: Fraction, totals: Contingency) -> tuple[Fraction, Fraction]:
+    return up / (totals.pos or 1), across / (totals.neg or 1)
+
+
+def best_for(curve: Curve, goal: Goal) -> Optimum | None:
+    """The best point that meets the targets, or None if none does."""
+    if goal.aim in (Aim.COST, Aim.YOUDEN):
+        half = Fraction(1, 2)
+        free = cheapest(curve, goal.prices if goal.aim is Aim.COST else Prices(half, half, half))
+        if goal.allows(free.point.table):
+            ties = tuple(point for point in free.ties if goal.allows(point.table))
+            return Optimum(free.point, ties, free.has_more_ties and ties == free.ties)
+    return _Search(goal, curve.nobody.table).run(curve)
+
+
+class _Search:
+    """Branch and bound over the positives' scores, in whole numbers.
+
+    Within a stretch of thresholds, no point has more hits than its last or fewer false alarms than its
+    first. A stretch is opened only if that ideal point would be allowed and would win.
+    """
+
+    def __init__(self, goal: Goal, totals: Contingency) -> None:
+        self._goal, self._totals = goal, totals
+        self._bounds = [self._whole(bound.up, bound.across, bound.most) for bound in goal.bounds]
+        self._weights = self._whole(*goal.error_weights, Fraction(0))
+
+    def _whole(self, up: Fraction, across: Fraction, most: Fraction) -> tuple[int, int, int]:
+        parts = *_per_case(up, across, self._totals), most
+        scale = math.lcm(*(part.denominator for part in parts))
+        per_tp, per_fp, limit = (int(part * scale) for part in parts)
+        return per_tp, per_fp, limit
+
+    def _wide(self, factors: tuple[int, int, int]) -> Callable[[Ints], NDArray[Any]]:
+        # Past 2⁵³ a quotient of two 64-bit integers is no longer rounded correctly.
+        largest = 2**10 * max(map(abs, factors)) * (self._totals.total + 1)
+        return lambda counts: widened(counts, largest)
+
+    def may_hold(self, fewest_tp: Ints, most_tp: Ints, fewest_fp: Ints) -> Mask:
+        holds: Mask = most_tp > 0 if self._goal.needs_a_flag else np.ones(len(most_tp), dtype=bool)
+        for per_tp, per_fp, limit in self._bounds:
+            wide = self._wide((per_tp, per_fp, limit))
+            holds &= per_tp * wide(fewest_tp if per_tp > 0 else most_tp) + per_fp * wide(fewest_fp) <= limit
+        return holds
+
+    def _loss(self, tp: Ints, fp: Ints) -> NDArray[Any]:
+        (per_tp, per_fp, _), wide = self._weights, self._wide(self._weights)
+        loss: NDArray[Any] = self._goal.loss(
+            per_tp * wide(tp), per_tp * wide(self._totals.pos - tp), per_fp * wide(fp)
+        )
+        return loss
+
+    def run(self, curve: Curve) -> Optimum | None:
+        scores, none = curve.positives.scores, np.zeros(1, dtype=np.int64)
+        leaders: list[tuple[Any, int, int, float | None]] = []
+        if self.may_hold(none, none, none)[0]:
+            leaders.append((self._loss(none, none)[0], 0, 0, None))
+        starts, width = np.arange(min(1, len(scores))), len(scores)
+        while len(starts):
+            step = -(-width // _BRANCHES)
+            places = np.minimum(starts[:, None] + np.arange(0, width + step, step), len(scores) - 1)
+            cuts = scores[places]
+            tp, fp = (
+                tally.at_least(cuts.ravel()).reshape(cuts.shape)
+                for tally in (curve.positives, curve.negatives)
+            )
+            leaders = self._leaders(leaders, cuts.ravel(), tp.ravel(), fp.ravel())
+            if step == 1:
+                break
+            most_tp, fewest_tp, fewest_fp = tp[:, :-1].ravel(), tp[:, 1:].ravel(), fp[:, 1:].ravel()
+            opened = (most_tp > fewest_tp) & self.may_hold(fewest_tp, most_tp, fewest_fp)
+            if leaders:
+                (least, lead_fp, lead_tp, _), ideal = leaders[0], self._loss(most_tp, fewest_fp)
+                wins_tie = (fewest_fp < lead_fp) | ((fewest_fp == lead_fp) & (most_tp > -lead_tp))
+                opened &= (ideal < least) | ((ideal == least) & wins_tie)
+            starts, width = np.unique(places[:, :-1].ravel()[opened]), step
+        if not leaders:
+            return None
+        best, *ties = (curve.at(None if cut is None else curve.sign * cut) for *_, cut in leaders)
+        ties = [] if self._goal.aim is Aim.TARGET else ties
+        return Optimum(best, tuple(ties[:MOST_TIES_NAMED]), len(ties) > MOST_TIES_NAMED)
+
+    def _leaders(
+        self, leaders: list[tuple[Any, int, int, float | None]], cuts: NDArray[Any], tp: Ints, fp: Ints
+    ) -> list[tuple[Any, int, int, float | None]]:
+        """The first few points at the least loss: the fewest false alarms first, then the most hits."""
+        allowed = np.flatnonzero(self.may_hold(tp, tp, fp))
+        if not len(allowed):
+            return leaders
+        losses = self._loss(tp[allowed], fp[allowed])
+        level = allowed[losses == (least := losses.min())]
+        level = level[np.unique(cuts[level], return_index=True)[1]]
+        level = level[np.lexsort((-tp[level], fp[level]))][: MOST_TIES_NAMED + 2]
+        found = {*leaders, *((least, int(fp[n]), -int(tp[n]), float(cuts[n])) for n in level)}
+        ranked = sorted(found, key=lambda leader: leader[:3])
+        return [leader for leader in ranked if leader[0] == ranked[0][0]][: MOST_TIES_NAMED + 2]

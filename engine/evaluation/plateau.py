@@ -1,0 +1,48 @@
+"""The stretch of thresholds that cost nearly the same as the cheapest."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.evaluation.curve import Curve, Point
+from engine.evaluation.goals import Goal
+from engine.evaluation.thinning import outline
+
+LEAST_TOLERANCE = 0.01
+"""As a share of the cost. With millions of rows, the standard error alone would call nothing near."""
+
+
+@dataclass(frozen=True)
+class Plateau:
+    strictest: Point
+    loosest: Point
+    tolerance: float
+    """One standard error of the least cost, or 1% of that cost if that is more."""
+
+
+def plateau(curve: Curve, best: Point, goal: Goal) -> Plateau:
+    """It ends at the first threshold to either side that costs too much or misses a target."""
+    prices, table = goal.prices, best.table
+    per_miss, per_alarm = float(prices.of_nobody), float(prices.of_everybody)
+    (best_fpr, best_tpr), least = table.rates, float(prices.cost(table))
+    error = math.hypot(
+        per_miss * math.sqrt(best_tpr * (1 - best_tpr) / table.pos),
+        per_alarm * math.sqrt(best_fpr * (1 - best_fpr) / table.neg),
+    )
+    tolerance = max(error, LEAST_TOLERANCE * least)
+
+    points = outline(curve, (0, 1), (0, 1))
+    fpr, tpr = points.fp / table.neg, points.tp / table.pos
+    is_far = per_miss * (1 - tpr) + per_alarm * fpr > (least + tolerance) * (1 + 1e-12)
+    for bound in goal.bounds:
+        is_far |= float(bound.up) * tpr + float(bound.across) * fpr > float(bound.most) + 1e-15
+    is_far[0] |= goal.needs_a_flag
+    flagged, far = points.tp + points.fp, np.flatnonzero(is_far)
+    first = int(far[flagged[far] < table.flagged].max(initial=-1)) + 1
+    last = int(far[flagged[far] > table.flagged].min(initial=len(flagged))) - 1
+    return Plateau(
+        points.point(curve, first) if flagged[first] < table.flagged else best,
+        points.point(curve, last) if flagged[last] > table.flagged else best,
+        tolerance,
+    )
