@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ("curve", "drag", "command", "loading", "memory")
+NAMES = ("curve", "drag", "command", "loading", "resampling", "memory")
 
 if __name__ == "__main__":
     # Each runs in a process of its own, so that none inherits another's memory.

@@ -3,6 +3,7 @@
 import math
 import statistics
 import time
+from fractions import Fraction
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -10,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import ROLES, finish, judge, scores
-from benchmarks.window import open_window
+from benchmarks.window import open_window, wait_until_idle
 from engine.charts import Lever
 from engine.data.dataset import Dataset, NumberColumn, Source
 from engine.data.sample import build_sample
@@ -41,7 +42,7 @@ def project_of(rows: int) -> Project:
 def step_times(window: Window, project: Project, panel: str, key: str) -> list[float]:
     """Only steps that change the project count: at 1,000 rows some stay on the same point."""
     window.document.start_over(project)
-    QTest.qWait(50)
+    wait_until_idle(window)
     plot = next(view for view in window.panels[panel].views if isinstance(view, ChartView)).plot
     assert plot.chart is not None
     handle, screen = next(each for each in plot.chart.handles if each.key == key), plot.screen_map
@@ -69,7 +70,7 @@ def step_times(window: Window, project: Project, panel: str, key: str) -> list[f
 
 def compare(window: Window, name: str, projects: list[Project], panel: str, key: str) -> None:
     times: list[list[float]] = [[], []]
-    for _ in range(3):
+    for _ in range(2):
         for own, project in zip(times, projects, strict=True):
             own += step_times(window, project, panel, key)
     small, large = (1000 * statistics.median(own) for own in times)
@@ -82,9 +83,18 @@ def compare(window: Window, name: str, projects: list[Project], panel: str, key:
 
 if __name__ == "__main__":
     with open_window(1920, 1080) as shown:
+        # Out from behind its tab, so that all six panels repaint.
+        docks = shown.docks.by_key
+        shown.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, docks["data"])
+        shown.resizeDocks([docks["data"]], [200], Qt.Orientation.Vertical)
         sizes = [project_of(1000), project_of(10_000_000)]
         for title, target in DRAGS.items():
             compare(shown, title, sizes, *target)
         selected = [edits.select_outcome(each, Outcome.FP) for each in sizes]
         compare(shown, "threshold with a cell's rows selected", selected, *DRAGS["threshold"])
+        targeted = [
+            edits.set_target("min_precision", edits.set_miss_cost(each, Fraction(3)), Fraction(7, 10))
+            for each in sizes
+        ]
+        compare(shown, "isometric under a precision target", targeted, *DRAGS["isometric"])
     finish()

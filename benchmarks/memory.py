@@ -1,15 +1,14 @@
-"""The peak memory of a window that opens 3 models × 10M rows from CSV, sorts, selects and reports."""
+"""The peak memory of a window that opens 3 models × 10M rows from CSV, resamples, sorts and reports."""
 
 import multiprocessing
 import resource
 import sys
 import tempfile
+from fractions import Fraction
 from pathlib import Path
 
-from PySide6.QtTest import QTest
-
 from benchmarks.common import finish, judge, write_scores
-from benchmarks.window import open_window
+from benchmarks.window import open_window, wait_until_idle
 from engine.evaluation.contingency import Outcome
 from engine.export.files import save_report
 from engine.project import edits
@@ -24,15 +23,16 @@ def peak_gigabytes(path: Path) -> float:
         dialog = window.findChild(ImportDialog)
         assert dialog is not None
         dialog.confirm()
-        while window.document.project.sample is None:
-            QTest.qWait(50)
+        wait_until_idle(window)
+        assert window.document.project.sample is not None
         assert len(window.document.project.sample.models) == 3
         window.apply(
             Edit("", lambda project: edits.sort_rows(edits.select_outcome(project, Outcome.FP), Sorting(4)))
         )
-        while not window.panels["data"].is_current:
-            QTest.qWait(50)
-        save_report(window.document.project, path.with_suffix(".pdf"))
+        window.apply(Edit("", lambda project: edits.set_miss_cost(project, Fraction(5))))
+        wait_until_idle(window)
+        assert window.panels["data"].is_current
+        save_report(window.assessor.project, path.with_suffix(".pdf"))
     return (
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
     )

@@ -2,14 +2,24 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QSettings, QSize
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gui.app import configure
 from gui.window import Window
+
+
+def wait_until_idle(window: Window) -> None:
+    QTest.qWait(50)
+    while window.jobs.running or window.assessor.is_waiting:
+        # Unlike qWait, sleep lets the workers have the interpreter.
+        time.sleep(0.01)
+        QApplication.processEvents()
 
 
 @contextmanager

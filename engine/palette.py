@@ -11,7 +11,7 @@ class Tone(Enum):
     PAPER = "paper"
     ACCENT = "accent"
     ALERT = "alert"
-    ALLOWED = "allowed"
+    HIGHLIGHT = "highlight"
 
 
 Ink = Tone | int
@@ -25,7 +25,7 @@ _LIGHT = {
     Tone.PAPER: "#ffffff",
     Tone.ACCENT: "#0b62c4",
     Tone.ALERT: "#b3261e",
-    Tone.ALLOWED: "#c9b400",
+    Tone.HIGHLIGHT: "#e8c400",
 }
 _DARK = {
     Tone.TEXT: "#e6e9ee",
@@ -35,7 +35,7 @@ _DARK = {
     Tone.PAPER: "#1b1f24",
     Tone.ACCENT: "#6cb0ff",
     Tone.ALERT: "#ff9188",
-    Tone.ALLOWED: "#d8c63a",
+    Tone.HIGHLIGHT: "#d8c63a",
 }
 
 # The Okabe-Ito colours, which stay apart under the common kinds of colour blindness.

@@ -54,9 +54,9 @@ class Docks:
         for dock in tabs[:1]:
             dock.raise_()
 
-        side = min(max(round(window.width() * 0.24), 280), 380)
-        middle = window.width() - 2 * side
-        window.resizeDocks([left, centre, right], [side, middle, side], _ACROSS)
+        sides = [min(max(round(window.width() * share), 280), 400) for share in (0.26, 0.235)]
+        middle = window.width() - sum(sides)
+        window.resizeDocks([left, centre, right], [sides[0], middle, sides[1]], _ACROSS)
         window.resizeDocks([centre, first], [round(window.height() * share) for share in (0.63, 0.32)], _DOWN)
         if is_wide:
             window.resizeDocks(below[:2], [middle // 2] * len(below[:2]), _ACROSS)

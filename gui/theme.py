@@ -33,6 +33,10 @@ def apply_theme(dark: bool | None = None) -> None:
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, qcolour(Tone.FAINT))
     QApplication.setPalette(palette)
+    # On a dark panel, a field's outline alone cannot be seen.
+    palette.setColor(Role.Base, palette.color(Role.Button) if _dark else qcolour(Tone.PAPER))
+    for kind in ("QLineEdit", "QCheckBox"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
 
 
 def qcolour(ink: Ink, opacity: float = 1) -> QColor:

@@ -95,8 +95,7 @@ def findings(project):
     return [
         (
             found.headline,
-            found.sentences,
-            found.asides,
+            found.words,
             found.notes,
             list(map(texts, found.tables)),
             [(chart.handles, chart.legend) for chart in found.charts],

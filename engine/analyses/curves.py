@@ -115,7 +115,7 @@ def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
         notes.append(
             "Net benefit reads the scores as probabilities, and flags from the threshold probability up."
             if frame.by_probability
-            else "Not all scores are probabilities, so net benefit flatters each model with its best threshold."
+            else "Not all scores are probabilities, so net benefit flatters each with its best threshold."
         )
     if isinstance(frame, RocFrame) and frame.space is Space.COVERAGE:
         if not frame.has_equal_scales:

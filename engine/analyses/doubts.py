@@ -93,7 +93,9 @@ def _against_no_model(answer: Answer, outlook: Outlook | None) -> str:
 def _against_the_others(answer: Answer, own: Resampled) -> str:
     winner, rivals = clipped(answer.winner or ""), answer.question.rivals
     others = {
-        clipped(name): share for name, share in zip(rivals, own.beats, strict=True) if name != answer.winner
+        clipped(name): share
+        for name, share in zip(rivals, own.beats, strict=True)
+        if name != answer.winner and (other := answer.of(name)) and other.outlook
     }
     if not others:
         return ""

@@ -49,9 +49,9 @@ def handles(
         _line_at(model.curve, end.threshold) for end in (decision.plateau.strictest, decision.plateau.loosest)
     )
     low, high = sorted(ends)
-    return (Zone("plateau", low, high, model.colour), line), [
+    return (Zone("plateau", low, high, Tone.HIGHLIGHT), line), [
         *legend,
-        LegendEntry(NEARLY_AS_CHEAP, model.colour, "shade"),
+        LegendEntry(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade"),
     ]
 
 

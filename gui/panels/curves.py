@@ -1,6 +1,6 @@
 """The coverage and ROC canvas."""
 
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QTabBar
+from PySide6.QtWidgets import QHBoxLayout
 
 from engine.analyses import curves
 from engine.analyses.canvas import COST_LINE
@@ -13,15 +13,11 @@ from engine.typed import parse_cost
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.fields import Field, button
+from gui.widgets.flat import FlatTabs
 from gui.widgets.panel import Panel
 from gui.widgets.text import ALERT, MUTED, Prose
 
 _SPACES = tuple(Space)
-_FLAT_TABS = """
-    QTabBar::tab { padding: 4px 6px; border: none; border-bottom: 2px solid transparent; }
-    QTabBar::tab:hover, QTabBar::tab:focus { background: palette(alternate-base); }
-    QTabBar::tab:selected { border-bottom-color: palette(highlight); }
-"""
 
 
 class CurvesPanel(Panel):
@@ -29,25 +25,22 @@ class CurvesPanel(Panel):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
-        self.spaces = QTabBar(drawBase=False, expanding=False)
-        self.spaces.setStyleSheet(_FLAT_TABS)
+        self.spaces = FlatTabs(drawBase=False, expanding=False)
         self.spaces.setAccessibleName("Space")
         for space in _SPACES:
             self.spaces.addTab(space.value)
         hint = "Draws the line of this cost per case. Sliding the cost line sets it too."
         self.compared = Field("The cost to compare", parse_cost, hint, optional=True)
-        self.compared.setFixedWidth(56)
+        self.compared.setPlaceholderText("Compare a cost")
+        self.compared.setFixedWidth(self.fontMetrics().horizontalAdvance("Compare a cost") + 14)
         self.chart = self.wired(ChartView())
         self.complaint = Prose(role=ALERT)
         self.notes = Prose(role=MUTED)
 
-        label = self._compared_label = QLabel("&Compare")
-        label.setBuddy(self.compared)
         bar = QHBoxLayout()
         bar.addWidget(self.spaces)
         bar.addStretch()
         for each in (
-            label,
             self.compared,
             button("Export…", self.chart.export, "Save this plot as PNG, SVG or PDF."),
         ):
@@ -66,8 +59,7 @@ class CurvesPanel(Panel):
         canvas = project.canvas
         self.spaces.setCurrentIndex(_SPACES.index(canvas.space))
         self.compared.show_value("" if canvas.compared_cost is None else as_typed(canvas.compared_cost))
-        for each in (self.compared, self._compared_label):
-            each.setVisible(any(handle.key == COST_LINE for handle in finding.charts[0].handles))
+        self.compared.setVisible(any(handle.key == COST_LINE for handle in finding.charts[0].handles))
         self.chart.show_chart(finding.charts[0])
         self.notes.say("\n".join(finding.notes))
 

@@ -104,10 +104,11 @@ class DecisionPanel(Panel):
         self.column.addLayout(limits)
         self.column.addWidget(self.complaint)
         self.column.addWidget(self.reading)
+        self.column.addWidget(self.doubts)
         self.column.addSpacing(4)
         self._point_heading = add_heading(self.column, "Operating point")
         self.column.addLayout(self._point)
-        for each in (self.exploration, self.back, self.doubts, self.notes):
+        for each in (self.exploration, self.back, self.notes):
             self.column.addWidget(each)
         self.column.addSpacing(4)
         self._models_heading = add_heading(self.column)

@@ -18,12 +18,12 @@ from engine.findings import Cell, Table
 from engine.formatting import clipped
 from engine.palette import Tone
 from gui.theme import qcolour, scaled
+from gui.widgets.flat import PADDING
 from gui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
-PADDING = 6
 _SWATCH_WIDTH = 14
 _MOST_CELLS_KEPT = 5000
 _LONGEST_SHOWN = 300

@@ -7,18 +7,13 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QMenu, QSi
 from engine.findings import Table
 from engine.formatting import clipped
 from engine.gestures import CellClick, CellEdit, HeaderClick
-from gui.widgets.table_model import PADDING, CellPainter, TableModel
+from gui.widgets.flat import PADDING, FlatHeader
+from gui.widgets.table_model import CellPainter, TableModel
 from gui.widgets.text import menu_text
 
 _WIDEST_COLUMN = 260
 _NARROWEST_NAME = 70
 _ROWS_MEASURED = 30
-_FLAT_HEADER = """
-    QHeaderView { background: transparent; }
-    QHeaderView::section {
-        background: transparent; padding: 3px 5px; border: none; border-bottom: 1px solid palette(mid);
-    }
-"""
 
 
 class TableView(QTableView):
@@ -32,6 +27,7 @@ class TableView(QTableView):
         super().__init__()
         self.cells = TableModel(self)
         self.painter = CellPainter(self.cells, self)
+        self.setHorizontalHeader(FlatHeader(self))
         self.setModel(self.cells)
         self.setItemDelegate(self.painter)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -47,8 +43,6 @@ class TableView(QTableView):
             header.setHighlightSections(False)
             # A header that shares the selection walks every selected row each time it is painted.
             header.setSelectionModel(QItemSelectionModel(self.cells, self))
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.horizontalHeader().setStyleSheet(_FLAT_HEADER)
         self.clicked.connect(self._act)
         self.cells.cell_edited.connect(self._edit)
 

@@ -1,6 +1,7 @@
 """Labels that keep users' text as text. Left alone, Qt would read `<b>` as markup and `&` as a shortcut."""
 
 import html
+import re
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
@@ -10,6 +11,9 @@ from gui.theme import scaled
 
 MUTED = QPalette.ColorRole.PlaceholderText
 ALERT = QPalette.ColorRole.BrightText
+
+_COMPARISON = re.compile(" ([≥≤]) ")
+"""A line never breaks beside one."""
 
 
 def tooltip(text: str) -> str:
@@ -42,6 +46,7 @@ class Prose(QLabel):
         bold: bool = False,
     ) -> None:
         super().__init__()
+        self._said = ""
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
@@ -51,9 +56,13 @@ class Prose(QLabel):
         self.setFont(scaled(self.font(), size, bold=bold))
         self.say(text)
 
+    def text(self) -> str:
+        return self._said
+
     def say(self, text: str) -> None:
-        if text != self.text():
-            self.setText(text)
+        if text != self._said:
+            self.setText(_COMPARISON.sub("\u00a0\\1\u00a0", text))
+            self._said = text
             self._fit(at_least=self.minimumHeight() if text else 0)
         if self.parent() is not None or not text:
             self.setVisible(bool(text))
@@ -73,7 +82,9 @@ class Prose(QLabel):
         super().resizeEvent(event)
 
     def _fit(self, at_least: int) -> None:
-        bounds = self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self.text())
+        bounds = self.fontMetrics().boundingRect(
+            0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, super().text()
+        )
         # Far too tall is no longer a jitter but a gap.
         keeps = bounds.height() <= at_least <= bounds.height() + self.fontMetrics().lineSpacing() + 2
         self.setFixedHeight(at_least if keeps else bounds.height() + 1)

@@ -68,6 +68,7 @@ def test_undo_and_redo_bring_back_what_it_showed(user, key):
     panel = user.panel(key)
     before = on_screen(panel)
     user.window.apply(Edit("costs", lambda project: edits.set_miss_cost(project, Fraction(3))))
+    user.wait()
     after = on_screen(panel)
     assert after != before
     user.shortcut("Ctrl+Z")

@@ -97,7 +97,7 @@ def test_tables_and_plots_copy(user):
     measures = user.panel("contingency").measures
     measures.setFocus()
     user.shortcut("Ctrl+C")
-    assert QApplication.clipboard().text().startswith("Measure\tValue\nCost per case\t0.17")
+    assert QApplication.clipboard().text().startswith("Measure\tValue\t95%\nCost per case\t0.17")
     user.panel("curves").chart.plot.setFocus()
     user.shortcut("Ctrl+C")
     assert QApplication.clipboard().image().width() > 800

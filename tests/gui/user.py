@@ -1,5 +1,7 @@
 """Works the window as a person does: with mouse and key events alone."""
 
+import time
+
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
@@ -35,7 +37,11 @@ class User:
         QTest.qWait(5)
 
     def until(self, condition):
-        self._qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.003)  # Unlike qWait, this lets the workers have the interpreter.
+            QTest.qWait(1)
 
     def panel(self, key):
         self.window.docks.bring_forward(key)

@@ -35,7 +35,7 @@ class Layers:
     def add_targets(self) -> None:
         if isinstance(self.frame, RateFrame) and (bounds := self.decision.goal.bounds):
             self.marks.append(marks.region_mark(tuple(bounds), self.frame))
-            self.results.append(LegendEntry("Meets the targets", Tone.ALLOWED, "shade"))
+            self.results.append(LegendEntry("Meets the targets", Tone.MUTED, "shade"))
 
     def add_band(self) -> None:
         """It does not depend on the stakes, so it is never stale."""
@@ -91,10 +91,8 @@ class Layers:
         found, best = self.decision.plateau, self.decision.best
         if found and best and isinstance(self.frame, RateFrame):
             model = best.contender
-            self.marks.append(
-                marks.stretch_mark(model.curve, found.strictest, found.loosest, model.colour, self.frame)
-            )
-            self.results.append(LegendEntry(NEARLY_AS_CHEAP, model.colour, "shade"))
+            self.marks.append(marks.stretch_mark(model.curve, found.strictest, found.loosest, self.frame))
+            self.results.append(LegendEntry(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade"))
 
     def add_curves(self) -> None:
         for position, model in enumerate(self.decision.models):

@@ -66,7 +66,7 @@ def band_mark(resampled: Resampled, colour: int, frame: RateFrame) -> Area:
 
 
 @kept_with_owner(size=2)
-def stretch_mark(curve: Curve, first: Point, last: Point, colour: int, frame: RateFrame) -> Line:
+def stretch_mark(curve: Curve, first: Point, last: Point, frame: RateFrame) -> Line:
     points = outline(curve, (0, 1), (0, 1))
     flagged = points.tp + points.fp
     between = (flagged > first.table.flagged) & (flagged < last.table.flagged)
@@ -76,7 +76,7 @@ def stretch_mark(curve: Curve, first: Point, last: Point, colour: int, frame: Ra
             first.table.rates, rates_of(curve, points), last.table.rates, strict=True
         )
     )
-    return Line("plateau", *frame.along(fpr, tpr), colour, width=11, opacity=0.33)
+    return Line("plateau", *frame.along(fpr, tpr), Tone.HIGHLIGHT, width=12, opacity=0.55)
 
 
 @lru_cache(maxsize=4)
@@ -95,7 +95,7 @@ def region_mark(bounds: tuple[Bound, ...], frame: RateFrame) -> Area:
                 corners.append((x + share * (next_x - x), y + share * (next_y - y)))
     points = np.array(corners, dtype=np.float64).reshape(-1, 1, 2)
     edges = points + _ALONG_AN_EDGE[:, None] * (np.roll(points, -1, axis=0) - points)
-    return Area("region", *frame.project(edges[..., 0].ravel(), edges[..., 1].ravel()), Tone.ALLOWED, 0.16)
+    return Area("region", *frame.project(edges[..., 0].ravel(), edges[..., 1].ravel()), Tone.MUTED, 0.13)
 
 
 @lru_cache(maxsize=8)

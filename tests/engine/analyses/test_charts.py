@@ -11,6 +11,7 @@ from engine.evaluation.contingency import Outcome
 from engine.export.figures import render_figure
 from engine.gestures import Drag, HeaderClick, Nudge, Switch
 from engine.project import edits
+from engine.project.project import with_evidence
 from engine.project.settings import Space
 from tests.helpers import example, project_of, texts
 
@@ -75,7 +76,7 @@ def test_sliding_prices_the_line_and_snaps_back():
 
 def test_arrow_keys_follow_the_screen_where_lower_is_positive():
     project = project_of([1, 1, 0, 0], lower=["s"], s=[1, 2, 3, 4])
-    assert scores.respond(project, Nudge("threshold", 1, 0)).decision.current.point.threshold == 3
+    assert scores.ANALYSIS.respond(project, Nudge("threshold", 1, 0)).decision.current.point.threshold == 3
 
 
 def test_a_cells_rows_are_exactly_those_counted_in_it():
@@ -114,6 +115,10 @@ AWKWARD = {
         [1, 0, 1], miss="1e-100", false_alarm="1e100", prevalence="1e-100", s=[1, 2, 3]
     ),
     "billions": project_of([1, 0, 1, 0], counts=[3, 9e14, 5, 7e9], s=[1, 2, 3, 4]),
+    "an impossible target": edits.set_target(
+        "min_precision", project_of([0, 1, 0, 1], s=[4, 3, 2, 1]), Fraction(1)
+    ),
+    "a target with one class": edits.set_target("min_recall", project_of([0, 0], s=[1, 2]), Fraction(1)),
     "all hidden": replace(project_of([1, 0], s=[2, 1]), hidden_models=frozenset("s")),
 }
 
@@ -121,8 +126,8 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("space", Space)
 def test_awkward_projects_can_be_shown_drawn_and_handled(name, space):
-    project = edits.set_space(AWKWARD[name], space)
-    for analysis in ANALYSES:
+    project = with_evidence(edits.set_resamples(edits.set_space(AWKWARD[name], space), 20))
+    for analysis in ANALYSES if space is Space.ROC else [curves.ANALYSIS]:
         finding = analysis.run(project)
         assert finding.need or finding.charts or all(map(texts, finding.tables))
         for chart in finding.charts:

@@ -85,6 +85,7 @@ def test_a_typed_table_is_judged_against_a_curve_but_never_recommended_over_it()
 def test_undefined_measures_say_why_and_live_precision_is_given():
     project = edits.set_prevalence(example("spam-tree"), Fraction(1, 10))
     measures = {row[0].text: row[1] for row in contingency.analyse(project).table("measures").rows()}
-    assert measures["Precision, at 10% live"].hint == "Undefined, because nobody is flagged."
-    measures = dict(texts(contingency.analyse(edits.set_threshold(project, 0)).table("measures")))
-    assert (measures["Precision, in the table"], measures["Precision, at 10% live"]) == ("75.0%", "25.0%")
+    assert measures["Precision, live"].hint.startswith("Undefined, because nobody is flagged")
+    table = contingency.analyse(edits.set_threshold(project, 0)).table("measures")
+    measures = {name: value for name, value, _ in texts(table)}
+    assert (measures["Precision, here"], measures["Precision, live"]) == ("75.0%", "25.0%")

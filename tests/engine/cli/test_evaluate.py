@@ -77,3 +77,31 @@ def test_version():
 def test_only_a_file_or_nothing_opens_the_window():
     words = ([], ["scores.csv"], ["evaluate"], ["evalute"], ["--help"], ["a.csv", "b.csv"])
     assert [opens_window(each) for each in words] == [True, True, False, False, False, False]
+
+
+def test_targets_and_other_aims(evaluate):
+    def threshold(options):
+        return evaluate(TREE, f"--count n --resamples 0 {options}")["models"][0]["best"]["threshold"]
+
+    assert [
+        threshold(each) for each in ("--min-recall 40%", "--min-recall 0.4 --cost-fp 1", "--choose f1")
+    ] == [2, 1, 1]
+    impossible = evaluate(TREE, "--count n --min-precision 0.99")
+    assert (impossible["recommended"]["model"], impossible["models"][0]["best"]) == (None, None)
+    assert "highest precision is 80.0%" in impossible["notes"][-1]
+
+
+def test_certainty_is_on_by_default_and_repeats(evaluate):
+    first, again, reseeded, without = (
+        evaluate(TREE, f"--count n {each}") for each in ("", "", "--seed 5", "--resamples 0")
+    )
+    assert first == again
+    model = first["models"][0]
+    assert model["resampled"] != reseeded["models"][0]["resampled"]
+    assert (
+        model["resampled"]["cost_ci"][0]
+        < 0.3
+        < model["resampled"]["cost_out_of_bag"]
+        < model["resampled"]["cost_ci"][1]
+    )
+    assert (without["models"][0]["resampled"], without["models"][0]["auc_ci"]) == (None, model["auc_ci"])

@@ -110,7 +110,7 @@ def test_a_table_exports_its_unrounded_values(tmp_path):
     files.save_table(
         project, contingency.analyse(project).table("measures"), path := tmp_path / "measures.csv"
     )
-    assert dict(csv.reader(path.read_text("utf-8-sig").splitlines()))["F1"] == repr(2 / 3)
+    assert ["F1", repr(2 / 3)] in [row[:2] for row in csv.reader(path.read_text("utf-8-sig").splitlines())]
 
 
 def test_a_table_too_long_for_a_sheet_is_refused_and_not_cut(tmp_path):

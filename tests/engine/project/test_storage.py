@@ -14,11 +14,22 @@ import main
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency, Outcome
+from engine.evaluation.goals import Aim, Targets
 from engine.progress import unwatched
 from engine.project import edits
 from engine.project.examples import EXAMPLES
-from engine.project.project import Project
-from engine.project.settings import Canvas, Pick, RowView, Sorting, Space, Stakes, TypedTable
+from engine.project.project import Project, with_evidence
+from engine.project.settings import (
+    Canvas,
+    Pick,
+    Resampling,
+    RowView,
+    Sorting,
+    Space,
+    Stakes,
+    TypedTable,
+    Wish,
+)
 from engine.project.snapshots import Snapshots
 from engine.project.storage import load_project, save_project
 from engine.refusal import Refusal
@@ -56,6 +67,8 @@ def random_project(read, seed):
         RowView(
             one_of(None, *Outcome), one_of(None, Sorting(4, True)), one_of("", "s > 0"), one_of(True, False)
         ),
+        wish=Wish(one_of(None, Aim.F1), Targets(max_fpr=one_of(None, Fraction(1, 3))), one_of(True, False)),
+        resampling=Resampling(30, seed),
     )
 
 
@@ -67,7 +80,7 @@ def test_a_saved_project_opens_whole_without_its_source(read, tmp_path, seed):
     opened = load_project(path)
     assert settings(opened) == settings(project)
     assert repr(contents(opened.dataset)) == repr(contents(project.dataset))
-    assert findings(opened) == findings(project)
+    assert findings(with_evidence(opened)) == findings(with_evidence(project))
 
 
 @pytest.mark.parametrize("project", [Project(), *(each.open() for each in EXAMPLES)])
@@ -82,7 +95,12 @@ def test_version_1_opens_whole():
     assert project.pick == Pick("risk", 0.35)
     assert project.hidden_models == {"rule"}
     assert project.tables == (TypedTable("Last year", Contingency(30, 20, 10, 40)),)
-    assert project.canvas == Canvas(Space.COVERAGE, False, True, True, Fraction(3, 10))
+    ends = Fraction(4, 5), Fraction(1)
+    assert project.canvas == Canvas(
+        Space.COVERAGE, False, True, True, Fraction(3, 10), False, True, ends, frozenset({"f1"})
+    )
+    assert project.wish == Wish(Aim.YOUDEN, Targets(*(Fraction(n, 10) for n in (1, 2, 8, 9))), True)
+    assert project.resampling == Resampling(500, 7)
     assert project.row_view == RowView(Outcome.FP, Sorting(5, True), "n > 1", True)
     assert [model.role for model in project.sample.models] == [Role.HIGHER, Role.LOWER, Role.PREDICTION]
     assert contents(project.dataset)["id"] == ["007", "008", "NA", "010", "011"]

@@ -1,0 +1,48 @@
+"""2,000 resamples of one model on 100,000 rows, against a scikit-learn loop that does the same."""
+
+from fractions import Fraction
+
+import numpy as np
+from sklearn.metrics import roc_curve
+
+from benchmarks.common import fastest, finish, judge, scores
+from engine.arrays import Floats, Mask
+from engine.evaluation.bootstrap import Entrant, bootstrap
+from engine.evaluation.costs import Prices, cheapest
+from engine.evaluation.curve import build_curve
+from engine.evaluation.goals import Goal
+
+RESAMPLES = 2000
+
+
+def with_isoline(positive: Mask, score: Floats) -> float:
+    curve, prices = build_curve(score, positive, ~positive), Prices(Fraction(1), Fraction(1), Fraction(3, 10))
+    entrants = [Entrant(curve, score, cheapest(curve, prices).point)]
+    outlook = bootstrap(entrants, (positive, ~positive), None, Goal(prices), 0, RESAMPLES, 0).outlook
+    assert outlook is not None
+    return outlook.cost
+
+
+def with_a_loop(positive: Mask, score: Floats) -> float:
+    random, classes, costs = (
+        np.random.default_rng(0),
+        [np.flatnonzero(positive), np.flatnonzero(~positive)],
+        [],
+    )
+    for _ in range(RESAMPLES):
+        rows = np.concatenate([random.choice(own, len(own)) for own in classes])
+        fpr, tpr, thresholds = roc_curve(positive[rows], score[rows])
+        flagged = score >= thresholds[np.argmin(0.3 * (1 - tpr) + 0.7 * fpr)]
+        unseen = np.bincount(rows, minlength=len(score)) == 0
+        costs.append(0.3 * (1 - flagged[unseen & positive].mean()) + 0.7 * flagged[unseen & ~positive].mean())
+    return float(np.mean(costs))
+
+
+if __name__ == "__main__":
+    labels, models = scores(100_000)
+    found: list[float] = []
+    (ours,) = fastest(lambda: found.append(with_isoline(labels, models["a"])))
+    (peer,) = fastest(lambda: found.append(with_a_loop(labels, models["a"])), rounds=1)
+    detail = f"{ours:.2f} s against {peer:.1f} s; out-of-bag cost {found[0]:.4f} against {found[-1]:.4f}"
+    judge("resampling, speed-up", peer / ours, detail, least=20)
+    finish()

@@ -1,0 +1,65 @@
+"""Quieter headers and tabs. A style sheet would keep its old colours when the theme changes."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTabBar, QWidget
+
+from engine.palette import Tone
+from gui.theme import qcolour
+
+PADDING = 6
+
+
+class FlatHeader(QHeaderView):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 8)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.viewport().rect(), qcolour(Tone.PAPER))
+            painter.setPen(qcolour(Tone.FAINT))
+            painter.drawLine(0, self.height() - 1, self.width(), self.height() - 1)
+            painter.setPen(qcolour(Tone.MUTED))
+            last = self.logicalIndexAt(self.width() - 1)
+            for section in range(max(self.logicalIndexAt(0), 0), self.count() if last < 0 else last + 1):
+                self._paint_title(painter, section)
+
+    def _paint_title(self, painter: QPainter, section: int) -> None:
+        room = QRect(
+            self.sectionViewportPosition(section) + PADDING,
+            0,
+            self.sectionSize(section) - 2 * PADDING,
+            self.height() - 1,
+        )
+        text, alignment = (
+            self.model().headerData(section, self.orientation(), role)
+            for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole)
+        )
+        is_sorted = self.isSortIndicatorShown() and self.sortIndicatorSection() == section
+        arrow = (
+            (" ▴" if self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ▾") if is_sorted else ""
+        )
+        metrics = self.fontMetrics()
+        shown = metrics.elidedText(
+            text, Qt.TextElideMode.ElideRight, room.width() - metrics.horizontalAdvance(arrow)
+        )
+        painter.drawText(room, alignment, shown + arrow)
+
+
+class FlatTabs(QTabBar):
+    def tabSizeHint(self, index: int) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self.tabText(index)) + 2 * PADDING + 2, metrics.height() + 10)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for index in range(self.count()):
+                tab, is_current = self.tabRect(index), index == self.currentIndex()
+                if is_current:
+                    painter.fillRect(tab, qcolour(Tone.ACCENT, 0.18 if self.hasFocus() else 0.07))
+                    painter.fillRect(tab.adjusted(0, tab.height() - 2, 0, 0), qcolour(Tone.ACCENT))
+                painter.setPen(qcolour(Tone.TEXT if is_current else Tone.MUTED))
+                painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, self.tabText(index))

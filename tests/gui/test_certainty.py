@@ -1,0 +1,74 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+
+from engine.analyses import decision
+from engine.project.project import with_evidence
+from engine.project.settings import Space
+from tests.gui.user import LEFT, place_of
+from tests.helpers import example
+
+
+def test_intervals_are_visibly_stale_during_a_drag_and_right_after_it(user):
+    panel, plot = user.panel("decision"), user.panel("curves").chart.plot
+    before = panel.outlook.text()
+    assert "out of bag" in before
+    user.drag(plot, place_of(plot, "cost"), place_of(plot, "cost") + QPointF(80, 20), release=False)
+    assert panel.outlook.font().strikeOut()
+    QTest.mouseRelease(plot.viewport(), LEFT)
+    user.wait()
+    assert not panel.outlook.font().strikeOut()
+    assert before != panel.outlook.text() == decision.analyse(with_evidence(user.project)).outlook
+
+
+def test_the_answer_does_not_wait_and_never_gets_another_data_sets_intervals(user, monkeypatch):
+    release = threading.Event()
+
+    def slowly(project, progress):
+        release.wait(30)
+        return with_evidence(project).evidence.answer
+
+    monkeypatch.setattr("gui.assessor.answered", slowly)
+    panel = user.window.panels["decision"]
+    for key, words in (("biopsies", "Use bayes"), ("spam-tree", "Use tree")):
+        user.window.document.start_over(example(key))
+        user.until(lambda: user.window.jobs.running)
+        assert panel.headline.text().startswith(words)
+        assert "out of bag" not in panel.outlook.text()
+    release.set()
+    user.wait()
+    assert panel.project.evidence.answer.question.sample is user.project.sample
+
+
+@pytest.mark.parametrize("space", [space for space in Space if space is not Space.MEASURES])
+def test_the_operating_point_can_be_dragged_in_every_tab(user, space):
+    panel = user.panel("curves")
+    user.click(panel.spaces, panel.spaces.tabRect(list(Space).index(space)).center())
+    plot = panel.chart.plot
+    curve = next(mark for mark in plot.chart.marks if mark.key == "curve 2")
+    target = plot.screen_map.pixel(curve.x[len(curve.x) * 7 // 10], curve.y[len(curve.y) * 7 // 10])
+    user.drag(plot, place_of(plot, "point"), target)
+    assert not user.project.decision.is_at_best
+    assert user.project.stakes.miss == 1
+    # Over the cost ratio a point stands for a whole range, and sits at its nearer end.
+    assert (place_of(plot, "point") - target).manhattanLength() < (90 if space is Space.COST else 8)
+
+
+def test_a_typed_target_decides_and_is_shaded(user):
+    panel = user.panel("decision")
+    user.type(panel.targets["min_recall"], "99%")
+    assert user.project.decision.best.point.table.tp == 210
+    assert panel.aim.currentText() == "Targets alone"
+    assert "region" in [mark.key for mark in user.panel("curves").chart.plot.chart.marks]
+    user.type(panel.targets["max_fpr"], "1%")
+    assert panel.headline.text() == "No model meets the targets."
+
+
+def test_the_partial_aucs_range_can_be_typed_and_dragged(user):
+    panel, plot = user.panel("certainty"), user.panel("curves").chart.plot
+    user.type(panel.ends[0], "60%")
+    user.drag(plot, plot.screen_map.pixel(0.4, 0.1), plot.screen_map.pixel(0.3, 0.1))
+    assert panel.ends[0].text() == "70%"
+    assert [header.text for header in panel.tables["areas"].table.headers][-2:] == ["pAUC", "McClish"]
