@@ -23,7 +23,11 @@ def expectation(project: Project, decision: Decision) -> str:
     ):
         return ""
     if answer is None or answer.bootstrap is None or (outlook := answer.bootstrap.outlook) is None:
-        return "" if project.is_answered else "On new cases, expect… (resampling the rows to find out)."
+        return (
+            ""
+            if project.is_answered
+            else "What to expect on new cases will show here, once the rows have been resampled."
+        )
     if answer.question.goal.aim is not Aim.COST:
         rates = f"a recall of {percent(outlook.recall)} and a false alarm rate of {percent(outlook.fpr)}"
         return f"On new cases, expect {rates} (out of bag)."

@@ -74,7 +74,7 @@ def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
     if chart.aspect is None:
         width, height = 4.8, 2.1
     else:
-        width = min((3.5 if chart.aspect >= 1 else 2.5) / chart.aspect, 4.8)
+        width = min((3.2 if chart.aspect >= 1 else 2.2) / chart.aspect, 4.8)
         height = width * chart.aspect
     figure = Figure(figsize=(width, height))
     axes = figure.add_axes((0, 0, 1, 1))

@@ -43,6 +43,11 @@ class ChartView(QWidget):
             self._read_out("")
             self._arrange()
 
+    def let_go(self) -> None:
+        """A chart can keep a whole data set in memory."""
+        self.chart = None
+        self.plot.show_chart(None)
+
     def copy(self) -> None:
         if self.chart:
             self.copy_requested.emit(self.chart.key)

@@ -93,7 +93,7 @@ class Panel(QWidget):
         return view
 
     def bind(self, field: Field, edit: Callable[[Project, Any], Project]) -> None:
-        label = f"typing {field.accessibleName().lower()}"
+        label = f"typing in “{field.accessibleName()}”"
         field.typed.connect(lambda value, run: self.edited.emit(Edit(label, lambda p: edit(p, value), run)))
         field.withdrawn.connect(lambda run: self.edited.emit(Edit(label, lambda project: project, run)))
 
@@ -107,13 +107,20 @@ class Panel(QWidget):
     def _refresh(self) -> None:
         self._jobs.drop(self._job)
         self._settle.stop()
+        # Even out of sight, a panel lets go of data that was closed.
+        last = self._presented
+        is_due = (
+            self._is_in_sight
+            or last is None
+            or (last.dataset, last.sample) != (self.project.dataset, self.project.sample)
+        )
         if self.is_current:
             self.mark_stale("")
-        elif self._is_in_sight and self.analysis.is_slow(self.project):
+        elif is_due and self.analysis.is_slow(self.project):
             # It waits for a drag to pause, or it would compete with every frame.
             self.mark_stale("Updating…")
             self._settle.start()
-        elif self._is_in_sight:
+        elif is_due:
             self._show(self.project, self.analysis.run(self.project))
 
     def _start_job(self) -> None:
@@ -132,6 +139,8 @@ class Panel(QWidget):
         self._pages.setCurrentIndex(int(finding.need is not None))
         if finding.need:
             self.placeholder.show_need(finding.need)
+            for view in self.views:
+                view.let_go()
         else:
             self.present(project, finding)
 

@@ -70,9 +70,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.chart = None
         self._draw()
 
-    def show_chart(self, chart: Chart) -> None:
+    def show_chart(self, chart: Chart | None) -> None:
         before, self._whole = self._whole, chart
-        if self.zoom and before and _zoomable(before) != _zoomable(chart):
+        if chart is None or (self.zoom and before and _zoomable(before) != _zoomable(chart)):
             self.reset_zoom()
         else:
             self._draw()

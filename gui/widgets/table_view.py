@@ -8,7 +8,7 @@ from engine.findings import Table
 from engine.formatting import clipped
 from engine.gestures import CellClick, CellEdit, HeaderClick
 from gui.widgets.flat import PADDING, FlatHeader
-from gui.widgets.table_model import CellPainter, TableModel
+from gui.widgets.table_model import EMPTY, CellPainter, TableModel
 from gui.widgets.text import menu_text
 
 _WIDEST_COLUMN = 260
@@ -49,6 +49,10 @@ class TableView(QTableView):
     @property
     def table(self) -> Table:
         return self.cells.table
+
+    def let_go(self) -> None:
+        """A table can keep a whole data set in memory."""
+        self.cells.show_table(EMPTY, range(0), range(0))
 
     def copy(self) -> None:
         """The selection, or the whole table if there is none."""
@@ -135,6 +139,7 @@ class ShortTable(TableView):
     def show_table(self, table: Table | None) -> None:
         self.setVisible(table is not None)
         if table is None:
+            self.let_go()
             return
         self.setAccessibleName(table.title)
         rows, columns = range(table.row_count), range(len(table.headers))

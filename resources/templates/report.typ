@@ -27,12 +27,13 @@
 #let listing(it) = block(breakable: it.rows.len() > 12, {
   let last = it.headers.last()
   caption(it.title)
+  set text(size: if it.headers.len() > 6 { 7.5pt } else { 8.5pt })
   table(
-    columns: if last.numeric { (2fr,) + (1fr,) * (it.headers.len() - 1) }
+    columns: if last.numeric { (1fr,) + (auto,) * (it.headers.len() - 1) }
       else { (auto,) * (it.headers.len() - 1) + (1fr,) },
     align: it.headers.map(header => if header.numeric { right } else { left }),
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { rule }),
-    inset: (x: 6pt, y: 4pt),
+    inset: (x, _) => (left: if x > 0 and last.numeric and it.headers.len() < 7 { 20pt } else { 5pt }, right: 5pt, y: 3.5pt),
     table.header(..it.headers.map(header => text(fill: muted, header.text))),
     ..it.rows.flatten().map(cell),
   )

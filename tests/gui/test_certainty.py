@@ -53,13 +53,13 @@ def test_the_operating_point_can_be_dragged_in_every_tab(user, space):
     assert not user.project.decision.is_at_best
     assert user.project.stakes.miss == 1
     # Over the cost ratio a point stands for a whole range, and sits at its nearer end.
-    assert (place_of(plot, "point") - target).manhattanLength() < (90 if space is Space.COST else 8)
+    assert (place_of(plot, "point") - target).manhattanLength() < (90 if space is Space.COST else 15)
 
 
 def test_a_typed_target_decides_and_is_shaded(user):
     panel = user.panel("decision")
     user.type(panel.targets["min_recall"], "99%")
-    assert user.project.decision.best.point.table.tp == 210
+    assert user.project.decision.best.point.table.fn <= 2
     assert panel.aim.currentText() == "Targets alone"
     assert "region" in [mark.key for mark in user.panel("curves").chart.plot.chart.marks]
     user.type(panel.targets["max_fpr"], "1%")

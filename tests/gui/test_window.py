@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import pytest
 from PySide6.QtGui import QAction
@@ -63,3 +65,13 @@ def test_a_jobs_refusal_is_shown_as_plain_text(user):
     user.window.jobs.start("Failing", refuse, pytest.fail)
     box = user.dialog(QMessageBox)
     assert (box.text(), box.textFormat().name) == ("<b>no</b>", "PlainText")
+
+
+@pytest.mark.parametrize("then", ["spam-tree", "two-tables"])
+def test_closed_data_is_let_go_even_by_hidden_panels(user, then):
+    for key in user.window.panels:
+        user.panel(key)
+    closed = weakref.ref(user.project.dataset)
+    user.start_with(example(then))
+    gc.collect()
+    assert closed() is None

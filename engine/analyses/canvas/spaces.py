@@ -16,7 +16,8 @@ _LIFT_FROM = 0.01
 
 def frame_for(space: Space, decision: Decision) -> Frame:
     """Needs both classes."""
-    prevalence, curves = float(decision.prices.prevalence), [rival.curve for rival in decision.rivals]
+    prevalence = min(float(decision.prices.prevalence), 1 - 1e-12)  # As a float, it could round to 1.
+    curves = [rival.curve for rival in decision.rivals]
     match space:
         case Space.COVERAGE:
             return RocFrame(space, decision.totals.neg, decision.totals.pos)

@@ -59,9 +59,11 @@ def test_it_agrees_with_a_plain_loop_both_case_by_case_and_in_groups(size):
         assert model.wins == pytest.approx(
             (least / least.sum(axis=1, keepdims=True))[:, position].mean(), abs=0.08
         )
-        assert model.thresholds == pytest.approx(
-            np.quantile(thresholds, (0.025, 0.975)), abs=thresholds.std()
-        )
+        # The thresholds are lumpy, so each end is judged by the share of the loop's that lie beyond it.
+        low, high = model.thresholds
+        step = 0.02 * (size > 1000)  # Between the candidate thresholds of a large sample.
+        assert max(np.mean(thresholds < low - step), np.mean(thresholds > high + step)) < 0.05
+        assert min(np.mean(thresholds <= low), np.mean(thresholds >= high)) > 0.008
         band = [np.interp(0.2, BAND_RATES, end) for end in model.band]
         assert band == pytest.approx(np.quantile(recall, (0.025, 0.975)), abs=0.6 * recall.std())
 

@@ -1,0 +1,37 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from engine.cli.run import run_command
+from engine.data import limits
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = re.findall(r"^isoline (.+)$", (ROOT / "docs" / "command-line.md").read_text("utf-8"), re.MULTILINE)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_documented_commands_run(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run_command([str(ROOT / word) if "/" in word else word for word in shlex.split(command)]) == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_stated_limits_are_the_real_ones():
+    page = (ROOT / "docs" / "files.md").read_text("utf-8")
+    for name in (
+        "MOST_ROWS",
+        "MOST_COLUMNS",
+        "MOST_CELLS",
+        "MOST_SHEET_CELLS",
+        "MOST_CLASSES",
+        "MOST_MODELS",
+    ):
+        assert f"| {getattr(limits, name):,} |" in page
