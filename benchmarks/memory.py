@@ -27,7 +27,7 @@ def peak_gigabytes(path: Path) -> float:
         assert window.document.project.sample is not None
         assert len(window.document.project.sample.models) == 3
         window.apply(
-            Edit("", lambda project: edits.sort_rows(edits.select_outcome(project, Outcome.FP), Sorting(4)))
+            Edit("", lambda project: edits.sort_rows(edits.select_outcome(project, Outcome.FP), Sorting("a")))
         )
         window.apply(Edit("", lambda project: edits.set_miss_cost(project, Fraction(5))))
         wait_until_idle(window)

@@ -120,12 +120,16 @@ def parse_threshold(text: str) -> float:
     return float(number)
 
 
-def parse_count(text: str) -> int:
+def parse_seed(text: str) -> int:
+    return parse_count(text, "A seed")
+
+
+def parse_count(text: str, noun: str = "A count") -> int:
     """
     >>> parse_count("3,680"), parse_count("2e9")
     (3680, 2000000000)
     """
     count = _exact(text, whole=True)
     if count.denominator != 1 or not 0 <= count <= MOST_CASES:
-        raise Refusal(f"A count is a whole number from 0 to {MOST_CASES:,}, and {quoted(text)} is not.")
+        raise Refusal(f"{noun} is a whole number from 0 to {MOST_CASES:,}, and {quoted(text)} is not.")
     return int(count)

@@ -13,7 +13,7 @@ from engine.data.reading import SUFFIXES, read_file, read_pasted
 from engine.data.sample import Sample
 from engine.formatting import plural
 from engine.project import edits, storage
-from engine.project.examples import Example, without_example
+from engine.project.examples import Example
 from engine.project.project import Project
 from gui import preferences
 from gui.dialogs.files import ask_file_to_open
@@ -87,7 +87,7 @@ class Opener(QObject):
         dialog.read(ReadOptions())
 
     def _take_data(self, dataset: Dataset, sample: Sample | None) -> None:
-        project = edits.open_data(without_example(self._document.project), dataset, sample)
+        project = edits.open_data(self._document.project, dataset, sample)
         self._document.start_over(project, is_saved=False)
         if dataset.source.path:
             preferences.remember_file(dataset.source.path)

@@ -8,7 +8,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
 from engine.findings import Offer
-from engine.project import edits
 from engine.project.examples import EXAMPLES
 from engine.project.project import Project
 from engine.project.summary import source_summary
@@ -22,6 +21,7 @@ from gui.exporting import Exporter
 from gui.jobs import Jobs
 from gui.menus import Menus
 from gui.opening import Opener
+from gui.panels.contingency import ContingencyPanel
 from gui.recovery import Recovery
 from gui.registry import PANELS, WORKSPACES, Workspace
 from gui.saving import Saver
@@ -93,8 +93,9 @@ class Window(QMainWindow):
             case Offer.OPEN_EXAMPLE:
                 self.opener.open_example(EXAMPLES[0])
             case Offer.TYPE_TABLE:
-                self.apply(Edit("adding a table", edits.add_table))
                 self.docks.bring_forward("contingency")
+                if isinstance(panel := self.panels["contingency"], ContingencyPanel):
+                    panel.type_table()
 
     def enter(self, workspace: Workspace) -> None:
         if workspace is not self.workspace:

@@ -166,6 +166,10 @@ def _notes(project: Project, decision: Decision) -> list[str]:
             f"{plural(resampling.resamples, 'resample')} with the seed {resampling.seed}, drawn within each "
             "class, and the same for every model. The intervals take the cases to be independent."
         )
+    if resampling.resamples and len(decision.rivals) > 1:
+        notes.append(
+            "The verdict's out-of-bag cost also lets each resample choose the model, so it can differ."
+        )
     if project.canvas.partial_auc:
         low, high = map(typed_share, sorted(project.canvas.specificities))
         notes.append(f"The partial AUC runs from a specificity of {low} to {high}.")

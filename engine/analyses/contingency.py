@@ -46,6 +46,21 @@ def analyse(project: Project) -> Finding:
     return Finding(notes=tuple(_notes(project, typed)), tables=tuple(tables))
 
 
+def other_views(project: Project) -> Finding:
+    """The recommended point's own table, if the panel is showing another."""
+    decision = project.decision
+    if not (decision and decision.models and decision.best) or (
+        decision.is_at_best and not project.shown_table
+    ):
+        return Finding()
+    best = decision.best
+    name = f"{wording.rule(best.contender, best.point)}, as recommended"
+    measured = replace(_measures(project, best.point.table), title=f"Measures for {name}")
+    return Finding(
+        tables=(_counts(edits.select_outcome(project, None), name, best.point.table, False), measured)
+    )
+
+
 def respond(project: Project, gesture: Gesture) -> Project:
     typed = project.shown_table
     match gesture:
@@ -90,7 +105,7 @@ def _counts(project: Project, name: str, counts: Contingency, is_typed: bool) ->
         [Cell("Total", muted=True), margin(counts.flagged), margin(counts.passed), margin(counts.total)],
     ]
     headers = [Header("Actual"), Header("Flagged", True), Header("Not flagged", True), Header("Total", True)]
-    return Table.of("counts", f"Counts for {clipped(name)}", headers, rows)
+    return Table.of("counts", f"Counts for {clipped(name, 120)}", headers, rows)
 
 
 def _measures(project: Project, counts: Contingency) -> Table:
@@ -178,4 +193,4 @@ def _notes(project: Project, typed: TypedTable | None) -> list[str]:
     )
 
 
-ANALYSIS = Analysis("contingency", "Contingency", analyse, respond)
+ANALYSIS = Analysis("contingency", "Contingency", analyse, respond, other_views=other_views)

@@ -1,6 +1,7 @@
 """How sure the verdict is, in sentences."""
 
 import math
+from fractions import Fraction
 
 from engine.analyses import wording
 from engine.evaluation.bootstrap import Outlook, Resampled
@@ -86,11 +87,26 @@ def thresholds_text(model: Contender, interval: Interval) -> str:
     return f"from {low} to {high}"
 
 
+def safer_rule(project: Project) -> str | None:
+    """`nobody` or `everybody`, if flagging them is surely cheaper on new cases than the best here."""
+    answer = project.evidence.answer
+    if not (answer and project.is_answered and answer.bootstrap and (outlook := answer.bootstrap.outlook)):
+        return None
+    least, whom = _trivial(answer)
+    return whom if answer.question.goal.is_plain_cost and outlook.cost_interval[0] > least else None
+
+
+def _trivial(answer: Answer) -> tuple[Fraction, str]:
+    prices = answer.question.goal.prices
+    return min((prices.of_nobody, "nobody"), (prices.of_everybody, "everybody"))
+
+
 def _against_no_model(answer: Answer, outlook: Outlook | None) -> str:
-    goal = answer.question.goal
-    least, whom = min((goal.prices.of_nobody, "nobody"), (goal.prices.of_everybody, "everybody"))
-    if not (outlook and goal.is_plain_cost) or outlook.cost_interval[1] < least:
+    least, whom = _trivial(answer)
+    if not (outlook and answer.question.goal.is_plain_cost) or outlook.cost_interval[1] < least:
         return ""
+    if outlook.cost_interval[0] > least:
+        return f"The saving will not hold: flagging {whom} costs only {amount(least)}."
     return f"The saving may be chance: the interval includes the {amount(least)} of flagging {whom}."
 
 

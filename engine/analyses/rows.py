@@ -131,19 +131,22 @@ def _row_table(project: Project, dataset: Dataset, judge: _Judge | None, selecte
         len(rows),
         rows.cell,
         rows.batches,
-        (sorting.column, sorting.descending) if sorting else None,
+        sorting,
         condition_of=rows.condition_of,
     )
 
 
 def respond(project: Project, gesture: Gesture) -> Project:
     """Clicks on one header sort up, then down, then not at all."""
-    if not isinstance(gesture, HeaderClick) or project.row_view.sums_up:
+    if not isinstance(gesture, HeaderClick) or project.row_view.sums_up or project.dataset is None:
         return project
-    sorting = project.row_view.sorting
-    if sorting is None or sorting.column != gesture.column:
-        return edits.sort_rows(project, Sorting(gesture.column))
-    return edits.sort_rows(project, None if sorting.descending else Sorting(gesture.column, descending=True))
+    sorting, name = (
+        project.row_view.sorting,
+        _headers(project.dataset, _judge(project) is not None)[gesture.column].text,
+    )
+    if sorting is None or sorting.column != name:
+        return edits.sort_rows(project, Sorting(name))
+    return edits.sort_rows(project, None if sorting.descending else Sorting(name, descending=True))
 
 
 def is_slow(project: Project) -> bool:
@@ -174,9 +177,13 @@ def _headers(dataset: Dataset, has_verdicts: bool) -> tuple[Header, ...]:
     )
 
 
-def _sorting(project: Project, dataset: Dataset, judge: _Judge | None) -> Sorting | None:
-    sorting = project.row_view.sorting
-    return sorting if sorting and sorting.column < len(_headers(dataset, judge is not None)) else None
+def _sorting(project: Project, dataset: Dataset, judge: _Judge | None) -> tuple[int, bool] | None:
+    """The sorted column's position, if it is still there, and whether it descends."""
+    sorting, names = (
+        project.row_view.sorting,
+        [header.text for header in _headers(dataset, judge is not None)],
+    )
+    return (names.index(sorting.column), sorting.descending) if sorting and sorting.column in names else None
 
 
 def _selected(project: Project, dataset: Dataset, judge: _Judge | None) -> Mask | None:
@@ -193,19 +200,18 @@ def _filtered(dataset: Dataset, text: str) -> Mask:
     return frozen(matching_rows(text, dataset))
 
 
-def _order(sorting: Sorting | None, dataset: Dataset, judge: _Judge | None) -> Ints | None:
+def _order(sorting: tuple[int, bool] | None, dataset: Dataset, judge: _Judge | None) -> Ints | None:
     if sorting is None:
         return None
+    column, descending = sorting
     first_own = _Rows(dataset, judge, None).first_own
-    if sorting.column >= first_own:
-        return _sorted_by(dataset, sorting.column - first_own, sorting.descending)
-    if sorting.column and judge:
-        texts = _VERDICTS[sorting.column - 1]
-        ranks = np.array(
-            [sorted(set(texts), reverse=sorting.descending).index(text) for text in texts], np.int8
-        )
+    if column >= first_own:
+        return _sorted_by(dataset, column - first_own, descending)
+    if column and judge:
+        texts = _VERDICTS[column - 1]
+        ranks = np.array([sorted(set(texts), reverse=descending).index(text) for text in texts], np.int8)
         return np.argsort(ranks[judge.codes()], kind="stable")
-    return np.arange(dataset.rows)[::-1] if sorting.descending else None
+    return np.arange(dataset.rows)[::-1] if descending else None
 
 
 @kept_with_owner(size=1)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from engine.analyses import targets, wording
+from engine.analyses import doubts, targets, wording
 from engine.evaluation.contingency import Outcome
 from engine.evaluation.goals import Aim
 from engine.evaluation.measures import precision_at
@@ -26,6 +26,9 @@ def headline(project: Project, decision: Decision) -> str:
     if not decision.beats_trivial:
         where = "at these costs" if decision.goal.is_plain_cost else "here"
         return f"No {noun} beats flagging {_trivial_rule(decision)} {where}."
+    if whom := doubts.safer_rule(project):
+        rule = wording.rule(best.contender, best.point)
+        return f"Flagging {whom} is safer. Only on these rows is {rule} cheaper."
     name = clipped(best.contender.name)
     if best.contender.typed:
         return f"Use {name}."
@@ -49,10 +52,10 @@ def consequences(decision: Decision) -> list[str]:
         if decision.totals.has_both_classes:
             return [f"You asked for {targets.asked_for(goal.targets)}.", targets.why_impossible(decision)]
         return ["That takes cases of both classes."]
-    achieved = _saving(decision, best.cost) if decision.is_by_cost else ""
-    if not goal.is_plain_cost:
-        achieved = f"It has {targets.criterion(goal)}: {_rates(decision, best)}. {achieved}".strip()
-    return [achieved, per_thousand(best, decision.prices.prevalence)]
+    saving = [_saving(decision, best.cost)] if decision.is_by_cost else []
+    chosen = [] if goal.is_plain_cost else [f"It has {targets.criterion(goal)}: {_rates(decision, best)}."]
+    first, *more = (*saving, *chosen)
+    return [first, per_thousand(best, decision.prices.prevalence), *more]
 
 
 def _rates(decision: Decision, choice: Choice) -> str:
@@ -129,21 +132,27 @@ def notes(project: Project, decision: Decision) -> list[str]:
     ]
     if backwards:
         found.append(
-            f"Worse than chance: {listed(backwards)}. Check the score's direction and the positive class."
+            f"Worse than chance: {listed(backwards)}. Check the positive class, and whether lower is "
+            "positive or the column holds predicted classes."
         )
     prevalences = {Fraction(table.typed.pos, table.typed.total) for table in decision.tables if table.typed}
     if not decision.models and project.stakes.prevalence is None and len(prevalences) > 1:
         found.append(
             f"The tables differ in prevalence, so all are costed at that of {clipped(field[0].name)}."
         )
-    if decision.models and decision.goal.is_plain_cost and decision.best and decision.best.cost is not None:
-        cheaper = [
+    goal = decision.goal
+    if decision.models and decision.best and decision.totals.has_both_classes:
+        least = goal.loss_of(decision.best.point.table)
+        better = [
             clipped(table.name)
             for table in decision.tables
-            if table.typed and not table.hidden and decision.prices.cost(table.typed) < decision.best.cost
+            if table.typed
+            and not table.hidden
+            and goal.allows(table.typed)
+            and goal.loss_of(table.typed) < least
         ]
-        if cheaper:
-            found.append(f"Cheaper still, but typed rather than measured on these rows: {listed(cheaper)}.")
+        if better:
+            found.append(f"Better still, but typed rather than measured on these rows: {listed(better)}.")
     return found
 
 

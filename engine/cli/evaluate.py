@@ -24,9 +24,9 @@ from engine.project.project import Project, with_evidence
 from engine.refusal import Refusal
 from engine.typed import (
     parse_cost,
-    parse_count,
     parse_prevalence,
     parse_resamples,
+    parse_seed,
     parse_share,
     parse_threshold,
 )
@@ -41,7 +41,8 @@ def run(given: Namespace) -> str:
     if given.report:
         format_of(given.report, REPORT_FORMATS)
     dataset = read_given(given)
-    project = replace(project, dataset=dataset, sample=build_sample(dataset, _roles(given, dataset)))
+    sample = build_sample(dataset, _roles(given, dataset))
+    project = replace(project, dataset=sample.dataset, sample=sample)
     return present(
         project if threshold is None else edits.set_threshold(project, threshold), threshold, given
     )
@@ -49,7 +50,7 @@ def run(given: Namespace) -> str:
 
 def present(project: Project, threshold: float | None, given: Namespace) -> str:
     if given.seed is not None:
-        project = edits.set_seed(project, parsed("--seed", given.seed, parse_count))
+        project = edits.set_seed(project, parsed("--seed", given.seed, parse_seed))
     project = with_evidence(project)
     if given.report:
         save_report(project, given.report)

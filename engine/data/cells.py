@@ -1,26 +1,20 @@
 """From the cells that any reader found to a Dataset: names, empty rows, totals and kinds."""
 
-import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Ints, frozen
-from engine.data import limits, numbers
+from engine.arrays import Ints, Mask, frozen
+from engine.data import limits, numbers, totals
 from engine.data.dataset import Dataset, FileFormat, Source, folded
 from engine.data.kinds import typed_columns, without_words
 from engine.data.options import Kind, ReadOptions
 from engine.formatting import listed, plural
 from engine.progress import Progress, part
 from engine.refusal import Refusal, Remedy
-
-_TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt\w*|average|mean)( \(.*\))? ?:?", re.IGNORECASE
-)
 
 
 @dataclass
@@ -54,7 +48,7 @@ def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Pro
             cells.columns[position] = without_words(_tidied(column), cells.missing)
     if cells.file_format in ("text", "workbook"):
         _drop_empty_rows(cells)
-        _drop_totals(cells)
+        _drop_what_is_no_case(cells)
     if not len(cells.places):
         raise Refusal("The table is empty: there are no rows below the header.", Remedy.HEADER_ROW)
 
@@ -91,21 +85,12 @@ def bad_rows_note(lines: Sequence[int]) -> str:
     return f"Left out as malformed: {plural(len(lines), 'row')} ({where})."
 
 
-def holds(text: pa.ChunkedArray, *needles: bytes) -> bool:
-    """Whether any cell might hold one of these bytes: a scan of the raw text, far quicker than by cell."""
-    return any(needle in raw for raw in _raw(text) for needle in needles)
-
-
-def _raw(text: pa.ChunkedArray) -> Iterator[bytes]:
-    return (buffer.to_pybytes() for chunk in text.chunks if (buffer := chunk.buffers()[2]))
-
-
 def _is_text(column: pa.ChunkedArray) -> bool:
     return bool(pa.types.is_string(column.type))
 
 
 def _tidied(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    if any(not raw.isascii() or any(space in raw for space in b" \t\n\r") for raw in _raw(text)):
+    if any(not raw.isascii() or any(space in raw for space in b" \t\n\r") for raw in numbers.raw_bytes(text)):
         text = pc.utf8_trim_whitespace(text)
     has_blanks = pc.min(pc.binary_length(text)).as_py() == 0
     return numbers.blanked(text, pc.equal(text, "")) if has_blanks else text
@@ -118,42 +103,33 @@ def _drop_empty_rows(cells: Cells) -> None:
     for column in cells.columns:
         kept |= numbers.mask_of(column.is_valid())
     if not kept.all():
-        for position, column in enumerate(cells.columns):
-            cells.columns[position] = column.filter(kept)
-        cells.places = cells.places[kept]
+        _keep_rows(cells, kept)
 
 
-def _drop_totals(cells: Cells) -> None:
-    while len(cells.places) > 1 and _ends_in_totals(cells):
-        cells.notes.append(f"The totals on {cells.place_word} {cells.places[-1]} are not a case.")
-        cells.columns[:] = [column[:-1] for column in cells.columns]
-        cells.places = cells.places[:-1]
+def _keep_rows(cells: Cells, kept: Mask) -> None:
+    for position, column in enumerate(cells.columns):
+        cells.columns[position] = column.filter(kept)
+    cells.places = cells.places[kept]
 
 
-def _ends_in_totals(cells: Cells) -> bool:
-    """The last row starts with a word such as Total, and is unlike a case that happens to have that name."""
-    filled = [column for column in cells.columns if column[-1].is_valid]
-    word = filled[0][-1].as_py()
-    if (
-        not isinstance(word, str)
-        or not _TOTAL.fullmatch(word)
-        or pc.any(pc.equal(filled[0][:-1], word)).as_py()
-    ):
-        return False
-    above = numbers.first_values(filled[0][:-1]).to_pylist()
-    stands_over_numbers = bool(above) and all(map(numbers.is_number, above))
-    has_new_gap = any(column.null_count == 1 and not column[-1].is_valid for column in cells.columns)
-    return stands_over_numbers or has_new_gap or any(map(_ends_in_its_sum, filled[1:]))
+def _drop_what_is_no_case(cells: Cells) -> None:
+    def where(rows: list[int]) -> str:
+        return listed([f"{cells.place_word} {cells.places[row]}" for row in rows], most=6)
 
+    def drop(rows: list[int], note: str) -> None:
+        if rows:
+            cells.notes.append(f"{note}: {where(rows)}.")
+            kept = np.ones(len(cells.places), dtype=bool)
+            kept[rows] = False
+            _keep_rows(cells, kept)
 
-def _ends_in_its_sum(column: pa.ChunkedArray) -> bool:
-    if _is_text(column):
-        values, strays = numbers.parse(column, numbers.evident_mark(numbers.first_values(column)) or ".")
-    else:
-        values, strays = column.to_numpy(), None
-    above = values[:-1][np.isfinite(values[:-1])]
-    is_sum = strays is None and np.count_nonzero(above) > 1
-    return bool(is_sum and math.isclose(above.sum(), values[-1], rel_tol=1e-3))
+    drop(totals.repeated_headers(cells.names, cells.columns), "Not cases, but the header again")
+    sure, doubtful = totals.summary_rows(cells.columns)
+    if doubtful:
+        cells.notes.append(
+            f"Counted as a case, since it is named like a total but adds up nothing: {where(doubtful)}."
+        )
+    drop(sure, "Not cases, but totals or averages")
 
 
 def _unique_names(names: Sequence[str]) -> list[str]:

@@ -42,6 +42,15 @@ class Classes:
     def rows_of(self, position: int | None) -> Mask:
         return np.zeros(len(self.codes), dtype=bool) if position is None else self.codes == position
 
+    def seen_in(self, rows: Mask) -> "Classes":
+        """With any class that these rows lack taken as missing."""
+        kept = np.unique(self.codes[rows & (self.codes >= 0)]).tolist()
+        codes = np.full(len(self.names) + 1, -1, dtype=np.int16)
+        codes[kept] = np.arange(len(kept))
+        return Classes(
+            tuple(self.names[n] for n in kept), tuple(self.sizes[n] for n in kept), codes[self.codes]
+        )
+
     def described(self, joint: str = "and") -> str:
         return listed([quoted(name) for name in self.names], joint=joint)
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from engine.data import limits, numbers
-from engine.data.cells import Cells, holds
+from engine.data.cells import Cells
 from engine.data.layout import Layout
 from engine.data.options import ReadOptions
 from engine.data.text_files import TextFile
@@ -118,7 +118,7 @@ def _parse(piece: memoryview, plan: _Plan) -> list[pa.Array]:
                 raise _NotClean
         elif position in plan.whole:
             column = _whole_numbers(column)
-        elif holds(column, b"\n", b"\r", b'"'):
+        elif numbers.holds(column, b"\n", b"\r", b'"'):
             raise _NotClean
         columns.append(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())
     if any(column.null_count for column in columns):

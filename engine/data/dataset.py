@@ -101,11 +101,20 @@ class Dataset:
         try:
             return self.columns[find_name(self.names, name, "column")]
         except Refusal as refusal:
-            if len(self.sheets) < 2:
-                raise
-            raise Refusal(
+            raise self._with_likely_cause(refusal, name) from None
+
+    def _with_likely_cause(self, refusal: Refusal, name: str) -> Refusal:
+        for row in range(min(self.rows, 20)):
+            if any(folded(column.text_at(row)) == folded(name) for column in self.columns):
+                return Refusal(f"{refusal.cause} That name is on {self.place(row)}.", Remedy.HEADER_ROW)
+        if len(self.sheets) > 1:
+            return Refusal(
                 f"{refusal.cause} That is on the sheet {quoted(self.settled.sheet or '')}.", Remedy.SHEET
-            ) from None
+            )
+        if self.settled.header_row == 0:
+            return Refusal(f"{refusal.cause} The file seems to have no header.", Remedy.HEADER_ROW)
+        is_unsplit = len(self.columns) == 1 and self.settled.delimiter
+        return Refusal(refusal.cause, Remedy.DELIMITER) if is_unsplit else refusal
 
 
 def folded(text: str) -> str:

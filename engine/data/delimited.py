@@ -1,5 +1,6 @@
 """Reads CSV and its relatives. Every cell is read as text, so that no guess can change a value."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,17 +12,19 @@ from pyarrow import csv as arrow_csv
 
 from engine.arrays import Ints
 from engine.data import limits, orange
-from engine.data.cells import Cells, bad_rows_note, holds
+from engine.data.cells import Cells, bad_rows_note
 from engine.data.clean_delimited import read_clean
 from engine.data.header import extent
 from engine.data.layout import Layout, find_layout, split_row, too_long
-from engine.data.numbers import mask_of
+from engine.data.numbers import holds, mask_of
 from engine.data.options import ReadOptions
 from engine.data.text_files import TextFile
 from engine.formatting import plural
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
+_CLOSING_LINE = re.compile(r"```|\x1a|\(\d+ rows?( affected)?\)")
+"""From a chat's code fence, from DOS, or from a database's shell."""
 _LINE_END = r"\r\n|\r|\n"
 
 
@@ -42,7 +45,7 @@ class _Misfits:
         self.line_breaks[position] = row.text.count("\n") or row.text.count("\r")
         cells = [cell.strip() for cell in split_row(row.text, self.layout.delimiter)]
         width = len(self.layout.names)
-        if row.text.startswith("```"):  # The fence around a table copied from a chat or a README.
+        if _CLOSING_LINE.fullmatch(row.text):
             return "skip"
         if any(cells) and extent(cells) <= width <= len(cells):
             self.mended[position] = cells[:width]

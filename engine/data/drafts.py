@@ -1,12 +1,15 @@
 """A data set with roles that the user has yet to confirm: what the import dialog shows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from engine.data.classes import classes_in, conventional_positive
 from engine.data.dataset import Dataset, folded
+from engine.data.options import ReadOptions
 from engine.data.roles import Roles
 from engine.data.suggestions import suggest_roles, with_suggested_models
 from engine.formatting import plural
+from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
 
@@ -17,6 +20,9 @@ class Draft:
     classes: tuple[tuple[str, int], ...] = ()
     """The label's classes, with their numbers of rows."""
     problem: Refusal | None = None
+    """With the label."""
+    fault: Refusal | None = None
+    """With the file's rows."""
 
     @property
     def asks_about_case(self) -> bool:
@@ -33,6 +39,10 @@ class Draft:
         return self.has_models and self.roles.positive is None
 
     @property
+    def is_ready(self) -> bool:
+        return not (self.problem or self.fault or self.lacks_positive)
+
+    @property
     def summary(self) -> str:
         size = f"{plural(self.dataset.rows, 'row')} and {plural(len(self.dataset.columns), 'column')}."
         if not self.has_models:
@@ -42,6 +52,19 @@ class Draft:
         else:
             advice = f"{plural(len(self.roles.models), 'model')} to judge."
         return " ".join([size, *self.dataset.notes, advice])
+
+
+def read_for_preview(
+    reader: Callable[[ReadOptions, Progress], Dataset], options: ReadOptions, progress: Progress
+) -> tuple[Dataset, Refusal | None]:
+    """A file with bad rows is shown without them, beside the refusal that stands until they are left out."""
+    try:
+        return reader(options, progress), None
+    except Refusal as refusal:
+        if Remedy.LEAVE_OUT not in refusal.remedies:
+            raise
+        dataset = reader(replace(options, leave_out_bad_rows=True), progress)
+        return replace(dataset, options=options, notes=()), refusal
 
 
 def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = False) -> Draft:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from engine.arrays import Mask
 from engine.data import numbers
-from engine.data.dataset import Column, Dataset, NumberColumn, find_name
+from engine.data.dataset import Column, Dataset, NumberColumn, find_name, folded
 from engine.formatting import quoted
 from engine.refusal import Refusal
 from engine.typed import parse_threshold
@@ -28,7 +28,7 @@ _SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "==": "="}
 _QUOTED = r'"(?:[^"]|"")*"'
 _TEST = r"<=|>=|!=|<>|==|[<>=≤≥≠]|\bcontains\b|\bis\s+(?:not\s+)?missing$"
 _CONDITION = re.compile(rf"(?P<column>{_QUOTED}|[^\"]+?)\s*(?P<test>{_TEST})\s*(?P<value>.*)", re.IGNORECASE)
-_JOINT = re.compile(rf"{_QUOTED}|(?P<joint>\s+and\s+)", re.IGNORECASE)
+_JOINT = re.compile(rf"{_QUOTED}|\s+(?P<joint>and|or)(?:\s+|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,28 +39,38 @@ class Condition:
     value: str
 
 
-def parse_filter(text: str, dataset: Dataset) -> list[Condition]:
-    cuts = [found.span() for found in _JOINT.finditer(text) if found["joint"]]
-    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
-    parts = [text[start:end].strip() for start, end in zip(starts, ends, strict=True)]
-    return [_condition(part, dataset) for part in parts if part]
+def parse_filter(text: str, dataset: Dataset) -> list[list[Condition]]:
+    """The alternatives, each of conditions that must all hold: `and` binds more tightly than `or`."""
+    alternatives: list[list[Condition]] = [[]]
+    start = 0
+    for joint in (*(found for found in _JOINT.finditer(text) if found["joint"]), None):
+        if part := text[start : joint.start() if joint else None].strip():
+            alternatives[-1].append(_condition(part, dataset))
+        if joint:
+            start = joint.end()
+            alternatives += [[]] if joint["joint"].lower() == "or" else []
+    return [conditions for conditions in alternatives if conditions]
 
 
 def matching_rows(text: str, dataset: Dataset) -> Mask:
     """Letter case is ignored. A missing value meets no condition but `is missing`."""
-    rows = np.ones(dataset.rows, dtype=bool)
-    for condition in parse_filter(text, dataset):
-        if condition.column is not None:
-            rows &= _matches(condition.column, condition.test, condition.value)
-            continue
-        anywhere = np.zeros(dataset.rows, dtype=bool)
-        for column in dataset.columns:
-            if not isinstance(column, NumberColumn):
-                anywhere |= _matches(column, "contains", condition.value)
-            elif re.fullmatch(r"-?[0-9]{1,30}(\.[0-9]+)?", condition.value):
-                anywhere |= _matches(column, "=", condition.value)
-        rows &= anywhere
+    alternatives = parse_filter(text, dataset)
+    rows = np.full(dataset.rows, not alternatives)
+    for conditions in alternatives:
+        rows |= np.logical_and.reduce([_meeting(condition, dataset) for condition in conditions])
     return rows
+
+
+def _meeting(condition: Condition, dataset: Dataset) -> Mask:
+    if condition.column is not None:
+        return _matches(condition.column, condition.test, condition.value)
+    anywhere = np.zeros(dataset.rows, dtype=bool)
+    for column in dataset.columns:
+        if not isinstance(column, NumberColumn):
+            anywhere |= _matches(column, "contains", condition.value)
+        elif re.fullmatch(r"-?[0-9]{1,30}(\.[0-9]+)?", condition.value):
+            anywhere |= _matches(column, "=", condition.value)
+    return anywhere
 
 
 def equality(column: Column, row: int) -> str:
@@ -70,7 +80,7 @@ def equality(column: Column, row: int) -> str:
 
 
 def _spelled(text: str) -> str:
-    is_plain = re.fullmatch(r"[\w.+-]+", text) and text.lower() not in ("and", "contains")
+    is_plain = re.fullmatch(r"[\w.+-]+", text) and text.lower() not in ("and", "or", "contains")
     return text if is_plain else '"' + text.replace('"', '""') + '"'
 
 
@@ -81,7 +91,16 @@ def _unquoted(text: str) -> str:
 def _condition(text: str, dataset: Dataset) -> Condition:
     found = _CONDITION.fullmatch(text.replace("\n", "\0"))
     if found is None:
+        if name := next(
+            (name for name in dataset.names if folded(text).startswith(f"{folded(name)} ")), None
+        ):
+            raise Refusal(
+                f"After {quoted(name)}, type =, !=, <, <=, >, >=, contains or is missing. "
+                "To look for the text itself, put it in quotation marks."
+            )
         return Condition(None, "contains", _unquoted(text))
+    if folded(found["column"]) in {"decision", "result"} - set(map(folded, dataset.names)):
+        raise Refusal("To see the rows with one result, click its cell in Contingency.")
     column = dataset.columns[find_name(dataset.names, _unquoted(found["column"]), "column")]
     test = " ".join(found["test"].lower().split())
     test, value = _SPELLINGS.get(test, test), _unquoted(found["value"]).replace("\0", "\n")

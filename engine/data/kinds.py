@@ -1,5 +1,8 @@
 """Whether a column holds numbers or categories, and its values as numbers."""
 
+from collections.abc import Collection
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,7 +11,7 @@ from engine.arrays import Floats, frozen
 from engine.data import numbers
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, folded
 from engine.data.options import Kind
-from engine.formatting import plural, quoted
+from engine.formatting import clipped, listed, plural, quoted
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
@@ -67,6 +70,29 @@ def numbers_in(column: Column, dataset: Dataset) -> Floats:
         )
     _check_distinct(column, values)
     return frozen(values)
+
+
+def with_words_left_out(dataset: Dataset, names: Collection[str]) -> Dataset:
+    """Makes numbers of these columns where stray words kept them text, and says which words went."""
+    columns, notes = list(dataset.columns), list(dataset.notes)
+    for position, column in enumerate(columns):
+        if column.name in names and isinstance(column, TextColumn) and column.decimal:
+            _, strays = numbers.parse(column.text, column.decimal)
+            if strays is not None:
+                columns[position] = NumberColumn(column.name, numbers_in(column, dataset))
+                rows = np.flatnonzero(strays)
+                cells = [
+                    f"{quoted(column.text_at(row))} on {dataset.place(row)}" for row in rows[:4].tolist()
+                ]
+                more = [f"{len(rows) - 4:,} more"] if len(rows) > 4 else []
+                notes.append(
+                    f"Not numbers, and so missing in {clipped(column.name)}: {listed([*cells, *more])}."
+                )
+    return (
+        dataset
+        if len(notes) == len(dataset.notes)
+        else replace(dataset, columns=tuple(columns), notes=tuple(notes))
+    )
 
 
 def _from_text(column: TextColumn, head: pa.ChunkedArray, kind: Kind | None, dataset: Dataset) -> Column:

@@ -45,7 +45,7 @@ def split_row(text: str, delimiter: str) -> list[str]:
 def find_layout(head: str, options: ReadOptions, *, may_be_orange: bool = False) -> Layout:
     """`head` is the start of the file."""
     if "\0" in head:
-        raise Refusal("The file is not a table of text: it holds binary data.", Remedy.ENCODING)
+        raise Refusal("The file holds binary data, or is UTF-16 without a byte-order mark.", Remedy.ENCODING)
     most_lines = (options.header_row or 0) + ROWS_LOOKED_AT
     lines = io.StringIO(head, newline="").readlines()
     blank = next((place for place, line in enumerate(lines) if line.strip()), 0)

@@ -1,12 +1,13 @@
 """Numbers as spreadsheets and warehouses write them, read to the nearest float."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Floats, Mask
+from engine.arrays import Floats, Ints, Mask
 
 MISSING_WORDS = (
     *("na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "none", "nil", "missing", "\\n"),
@@ -48,6 +49,15 @@ def mask_of(flags: pa.ChunkedArray) -> Mask:
     return np.asarray(pc.fill_null(flags, False).to_numpy(zero_copy_only=False), dtype=bool)
 
 
+def raw_bytes(text: pa.ChunkedArray) -> Iterator[bytes]:
+    return (buffer.to_pybytes() for chunk in text.chunks if (buffer := chunk.buffers()[2]))
+
+
+def holds(text: pa.ChunkedArray, *needles: bytes) -> bool:
+    """Whether any cell might hold one of these bytes: a scan of the raw text, far quicker than by cell."""
+    return any(needle in raw for raw in raw_bytes(text) for needle in needles)
+
+
 def blanked(text: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(where, None, text) if pc.any(where).as_py() else text
 
@@ -84,9 +94,24 @@ def parse(text: pa.ChunkedArray, decimal: str) -> tuple[Floats, Mask | None]:
     """
     parts = [_parse_chunk(chunk, decimal) for chunk in text.chunks]
     values = np.concatenate([np.empty(0), *(values for values, _ in parts)])
-    if all(strays is None for _, strays in parts):
-        return values, None
-    return values, np.concatenate([np.zeros(len(v), dtype=bool) if s is None else s for v, s in parts])
+    strays = np.concatenate(
+        [np.zeros(0, dtype=bool), *(np.zeros(len(v), dtype=bool) if s is None else s for v, s in parts)]
+    )
+    strays[doubtful := _lone_thousands(text, values, decimal)] = True
+    values[doubtful] = np.nan
+    return values, strays if strays.any() else None
+
+
+def _lone_thousands(text: pa.ChunkedArray, values: Floats, decimal: str) -> Ints:
+    """Among 0,9 and 0,2, the cell 1.125 is more likely a slip than a thousand."""
+    rows = np.flatnonzero(np.abs(values) >= 1000)
+    if not len(rows) or len(rows) > len(values) / 2:
+        return rows[:0]
+    others = np.delete(values, rows)
+    if np.fmax.reduce(np.abs(others)) >= 10 or not np.any(others > np.floor(others)):
+        return rows[:0]
+    thousands = re.escape(".,".replace(decimal, ""))
+    return rows[mask_of(pc.match_substring_regex(text.take(rows), f"^[+-]?[0-9]+{thousands}[0-9]{{3}}$"))]
 
 
 def _parse_chunk(text: pa.Array, decimal: str) -> tuple[Floats, Mask | None]:

@@ -16,7 +16,7 @@ from engine.data.spreadsheet import read_sheet
 from engine.data.text_files import open_text
 from engine.formatting import quoted
 from engine.progress import Progress, part, unwatched
-from engine.refusal import Refusal, Remedy
+from engine.refusal import Refusal
 
 SUFFIXES = ("csv", "tsv", "txt", "gz", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "arff", "tab")
 
@@ -97,7 +97,6 @@ def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     if is_baskets and options.delimiter is None:
         raise Refusal(
             f"{quoted(path.name)} holds one basket of items a line, rather than a table's columns.",
-            Remedy.DELIMITER,
         )
     return read_delimited(file, head, options, part(progress, 0.05, 1))
 

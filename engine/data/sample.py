@@ -8,7 +8,7 @@ from engine.arrays import Floats, Ints, Mask, frozen
 from engine.data import numbers
 from engine.data.classes import Classes, classes_in, conventional_positive, polarity
 from engine.data.dataset import Column, Dataset, TextColumn, folded
-from engine.data.kinds import numbers_in
+from engine.data.kinds import numbers_in, with_words_left_out
 from engine.data.limits import MOST_MODELS
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.evaluation.contingency import MOST_CASES, Contingency
@@ -36,6 +36,7 @@ class Scored:
 @dataclass(frozen=True, eq=False)
 class Sample:
     dataset: Dataset
+    """The one to show: a score column in which words were left out is numbers here."""
     roles: Roles
     """With names spelled as in the data, and the positive class filled in."""
     positive_class: str
@@ -60,18 +61,22 @@ class Sample:
 def build_sample(dataset: Dataset, roles: Roles, progress: Progress = unwatched) -> Sample:
     """Checks the roles against the data, and builds every model's curve on the rows that all can score."""
     roles = _spelled_as_in(dataset, roles)
+    numeric = [model.name for model in roles.models if model.role is not Role.PREDICTION]
+    if dataset.options.leave_out_bad_rows:
+        dataset = with_words_left_out(dataset, [*numeric, roles.count or ""])
     label = dataset.column(roles.label or "")
+    scores = {name: numbers_in(dataset.column(name), dataset) for name in numeric}
     classes = classes_in(label, roles.ignore_case)
+    if len(classes.names) > 2 and scores:
+        # A footer or a remark in the label's column has no score, and makes no third class.
+        scored = classes.seen_in(~np.logical_and.reduce([np.isnan(values) for values in scores.values()]))
+        classes = scored if len(scored.names) == 2 else classes
     positive_class = _positive_class(label, classes, roles, dataset)
     is_positive = classes.rows_of(classes.find(positive_class))
     negative_classes = tuple(name for name in classes.names if name != positive_class)
+    for model in (model for model in roles.models if model.name not in scores):
+        scores[model.name] = _predictions(dataset.column(model.name), dataset, classes, positive_class)
 
-    scores = {
-        model.name: _predictions(dataset.column(model.name), dataset, classes, positive_class)
-        if model.role is Role.PREDICTION
-        else numbers_in(dataset.column(model.name), dataset)
-        for model in roles.models
-    }
     gaps = {label.name: classes.codes < 0} | {name: np.isnan(values) for name, values in scores.items()}
     counts = None
     if roles.count is not None:
@@ -93,8 +98,12 @@ def build_sample(dataset: Dataset, roles: Roles, progress: Progress = unwatched)
     notes = dataset.notes
     if rows < dataset.rows:
         same_rows = " All models are compared on the same rows." if len(models) > 1 else ""
+        lacking = f"{plural(dataset.rows - rows, 'row')} ({reasons})"
+        first = dataset.place(int(used.argmin()))
+        notes += (f"Left out for a missing value: {lacking}, first on {first}.{same_rows}",)
+    if len(negative_classes) > 1:
         notes += (
-            f"Left out for a missing value: {plural(dataset.rows - rows, 'row')} ({reasons}).{same_rows}",
+            f"Counted together as negative: {listed([quoted(name) for name in negative_classes], most=12)}.",
         )
     roles = replace(roles, positive=positive_class)
     return Sample(
@@ -167,23 +176,22 @@ def holds_predictions(column: Column, label: Classes) -> bool:
     known = sum(label.find(name) is not None for name in names)
     if isinstance(column, TextColumn) and known and not all(map(numbers.is_number, names)):
         return known * 2 >= len(names)
-    return bool(names) and (known == len(names) or _are_conventional(names, label))
-
-
-def _are_conventional(names: list[str] | tuple[str, ...], label: Classes) -> bool:
-    return bool(conventional_positive(names) and conventional_positive(label.names))
+    return bool(names) and (known == len(names) or (not known and conventional_positive(names) is not None))
 
 
 def _predictions(column: Column, dataset: Dataset, label: Classes, positive_class: str) -> Floats:
     predicted = classes_in(column, len({folded(name) for name in label.names}) == len(label.names))
+    is_pair = conventional_positive(label.names) is not None
+    shares_a_name = any(label.find(name) is not None for name in predicted.names)
     scores = []
     for place, name in enumerate(predicted.names):
         if (found := label.find(name)) is not None:
             scores.append(float(label.names[found] == positive_class))
         elif folded(name) == folded(positive_class):
             scores.append(1.0)
-        elif polarity(name) is not None and _are_conventional([name], label):
-            scores.append(float(polarity(name) == polarity(positive_class)))
+        elif polarity(name) is not None and (is_pair or not shares_a_name):
+            # Yes means positive, unless the label is a conventional pair whose other half was chosen.
+            scores.append(float(polarity(name) == (not is_pair or polarity(positive_class))))
         elif label.names == (positive_class,) and len(predicted.names) <= 2:
             scores.append(0.0)
         elif dataset.options.leave_out_bad_rows:

@@ -157,9 +157,10 @@ def _is_bookkeeping(column: Column, dataset: Dataset) -> bool:
 
 
 def _is_prediction(column: Column, classes: Classes) -> bool:
+    if not holds_predictions(column, classes):
+        return False
     # Many features are 0/1 or yes/no, so those need a telling name too.
-    is_telling = _words(column) & (_PREDICTION | _SCORE) or not conventional_positive(classes.names)
-    return bool(is_telling) and holds_predictions(column, classes)
+    return bool(_words(column) & (_PREDICTION | _SCORE)) or not conventional_positive(_class_names(column))
 
 
 def _is_evident_score(column: Column) -> bool:

@@ -27,9 +27,10 @@ Page = dict[str, Any]
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
     project = with_evidence(project, part(progress, 0, 0.5))
     findings = [(analysis.title, analysis.run(project)) for analysis in ANALYSES if analysis.in_report]
-    others = [analysis.other_views(project) for analysis in ANALYSES if analysis.other_views]
-    findings = [(title, finding) for title, finding in findings if finding.need is None]
-    findings += [("Other views", finding) for finding in others if finding.charts]
+    findings += [
+        (f"{each.title}: other views", each.other_views(project)) for each in ANALYSES if each.other_views
+    ]
+    findings = [(title, finding) for title, finding in findings if finding.charts or finding.tables]
     if not findings:
         raise Refusal("There is nothing to report yet. Open a file with a label and scores, or type a table.")
     text = fonts.printable if file_format == "pdf" else str

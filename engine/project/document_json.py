@@ -123,7 +123,7 @@ def _seen_from(folder: Path, path: Path | None) -> str | None:
 
 def _check(project: Project) -> None:
     """Holds a file to what could have been typed."""
-    stakes, sorting = project.stakes, project.row_view.sorting
+    stakes = project.stakes
     numbers = (stakes.miss, stakes.false_alarm, stakes.prevalence, project.canvas.compared_cost)
     if not all(is_within_range(number or Fraction(0)) for number in numbers):
         raise ValueError("a cost is out of range")
@@ -139,7 +139,5 @@ def _check(project: Project) -> None:
             raise ValueError("a typed count is out of range")
     if len({table.name for table in project.tables}) < len(project.tables):
         raise ValueError("two tables share a name")
-    if sorting and sorting.column < 0:
-        raise ValueError("the rows are sorted by no column")
     if project.dataset:
         parse_filter(project.row_view.filter, project.dataset)

@@ -15,7 +15,7 @@ from engine.formatting import quoted
 from engine.progress import Progress, part
 from engine.project.decision import Contender
 from engine.project.project import Project
-from engine.project.settings import Pick, RowView, Sorting, Space, Stakes, TypedTable
+from engine.project.settings import Pick, Sorting, Space, Stakes, TypedTable
 from engine.refusal import Refusal
 
 _FIRST_TABLE = Contingency(30, 20, 10, 40)
@@ -195,10 +195,13 @@ def remove_table(project: Project) -> Project:
 
 
 def open_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:
-    """Other data. The stakes and targets stay, and so do typed tables that did not belong with other data."""
-    tables = project.tables if project.dataset is None else ()
-    return Project(
-        dataset, sample, project.stakes, tables=tables, wish=project.wish, resampling=project.resampling
+    """Other data. What was typed before any data stays; what was set for other data does not."""
+    is_blank = project.dataset is None and project.example is None
+    return replace(
+        project if is_blank else Project(),
+        dataset=sample.dataset if sample else dataset,
+        sample=sample,
+        table_shown=None,
     )
 
 
@@ -206,19 +209,17 @@ def revise_data(project: Project, dataset: Dataset, sample: Sample | None) -> Pr
     """The same data under other roles, or read again. Every setting that still applies stays."""
     before, after = (each.roles.models if each else () for each in (project.sample, sample))
     unchanged = {model.name for model in after if model in before}
-    same_columns = (
-        project.dataset is not None
-        and [(c.name, c.kind) for c in project.dataset.columns] == [(c.name, c.kind) for c in dataset.columns]
-        and (project.sample is None) == (sample is None)
-    )
-    return replace(
+    revised = replace(
         project,
-        dataset=dataset,
+        dataset=sample.dataset if sample else dataset,
         sample=sample,
         pick=project.pick if project.pick and project.pick.model in unchanged else None,
         hidden_models=project.hidden_models & unchanged,
-        row_view=project.row_view if same_columns else RowView(),
     )
+    try:
+        return filter_rows(revised, project.row_view.filter)
+    except Refusal:
+        return filter_rows(revised, None)
 
 
 def reread(project: Project, progress: Progress) -> tuple[Dataset, Sample | None]:

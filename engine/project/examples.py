@@ -58,12 +58,3 @@ EXAMPLES = (
     Example("two-tables", "Two typed tables", _two_tables),
     Example("spam-tree", "The spam tree", _spam_tree),
 )
-
-
-def without_example(project: Project) -> Project:
-    """Drops the typed tables that an example brought and the user never changed."""
-    example = next((each for each in EXAMPLES if each.key == project.example), None)
-    if example is None or not project.tables:
-        return project
-    brought = example.build().tables
-    return replace(project, tables=tuple(table for table in project.tables if table not in brought))

@@ -89,8 +89,8 @@ class Canvas:
 
 @dataclass(frozen=True)
 class Sorting:
-    column: int
-    """Its position in the Data panel."""
+    column: str
+    """Its header in the Data panel."""
     descending: bool = False
 
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from engine.analyses import rows
 from engine.data.dataset import Dataset
-from engine.data.drafts import Draft, make_draft
+from engine.data.drafts import Draft, make_draft, read_for_preview
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Role, Roles
 from engine.data.sample import Sample, build_sample
@@ -128,7 +128,8 @@ class ImportDialog(QDialog):
         suggests = self._models_are_suggested
 
         def work(progress: Progress) -> Draft:
-            return make_draft(reader(options, progress), roles, suggest_models=suggests)
+            dataset, fault = read_for_preview(reader, options, progress)
+            return replace(make_draft(dataset, roles, suggest_models=suggests), fault=fault)
 
         self._show_controls()
         self.summary.say("")
@@ -145,7 +146,7 @@ class ImportDialog(QDialog):
         draft = self.draft
         if self._job in self._jobs.running:
             self._confirms_when_ready = True
-        elif draft is None or draft.problem or draft.lacks_positive:
+        elif draft is None or not draft.is_ready:
             return
         elif draft.has_models:
             work = partial(build_sample, draft.dataset, draft.roles)
@@ -161,9 +162,10 @@ class ImportDialog(QDialog):
 
     def _redraft(self, dataset: Dataset) -> None:
         roles, suggests = self._roles, self._models_are_suggested
+        fault = self.draft.fault if self.draft else None
         self._start(
             "Looking at the label",
-            lambda _: make_draft(dataset, roles, suggest_models=suggests),
+            lambda _: replace(make_draft(dataset, roles, suggest_models=suggests), fault=fault),
             self._show_draft,
         )
 
@@ -199,7 +201,7 @@ class ImportDialog(QDialog):
         self.letter_case.offer(_CASE_OPTIONS, roles.ignore_case)
         self.columns.show_draft(draft)
         self.summary.say(draft.summary)
-        self.problem.say(str(draft.problem or ""))
+        self.problem.say(str(draft.fault or draft.problem or ""))
         self._show_controls()
         if is_new_data:
             self.reading.show_dataset(draft.dataset)
@@ -213,7 +215,7 @@ class ImportDialog(QDialog):
         draft = self.draft
         for widget in (self.label, self.positive, self.preview):
             widget.setEnabled(draft is not None)
-        self.ok.setEnabled(draft is not None and not draft.problem and not draft.lacks_positive)
+        self.ok.setEnabled(draft is not None and draft.is_ready)
 
     def _refuse(self, refusal: Refusal) -> None:
         self.problem.say(str(refusal))

@@ -9,7 +9,7 @@ from engine.findings import Finding
 from engine.formatting import typed_share
 from engine.project import edits
 from engine.project.project import Project
-from engine.typed import parse_count, parse_resamples, parse_share
+from engine.typed import parse_resamples, parse_seed, parse_share
 from gui.jobs import Jobs
 from gui.widgets.fields import Complaints, Field
 from gui.widgets.panel import Panel, add_heading
@@ -31,7 +31,7 @@ class CertaintyPanel(Panel):
         self.resamples = Field(
             "Resamples", parse_resamples, "How many times the rows are drawn again. 0 for never."
         )
-        self.seed = Field("Seed", parse_count, "The same seed gives the same intervals.")
+        self.seed = Field("Seed", parse_seed, "The same seed gives the same intervals.")
         self.notes = Prose(role=MUTED)
         self.tables = {}
         self._headings = {}

@@ -24,7 +24,7 @@ class ContingencyPanel(Panel):
         self.chooser = Chooser("Table")
         self.add = button(
             "Type a table",
-            partial(self.send, "adding a table", edits.add_table),
+            self.type_table,
             "Start a new table from these counts.",
         )
         self.name = Field("The table's name", self._free_name, "Type to rename this table.", is_text=True)
@@ -64,6 +64,10 @@ class ContingencyPanel(Panel):
         typed = finding.table("typed")
         self._typed_heading.say(typed.title if typed else "")
         self.typed.show_table(typed)
+
+    def type_table(self) -> None:
+        self.send("adding a table", edits.add_table)
+        self.counts.start_typing()
 
     def _free_name(self, text: str) -> str:
         return edits.free_table_name(self.project, text)

@@ -16,7 +16,7 @@ from gui.widgets.table_view import LongTable
 from gui.widgets.text import ALERT, MUTED, OneLine, Prose
 
 _FILTER_HINT = (
-    "A word to look for, or conditions joined by and: =, !=, <, <=, >, >=, contains, is missing, "
+    "A word to look for, or conditions joined by and, or: =, !=, <, <=, >, >=, contains, is missing, "
     "is not missing. It narrows this table and its export, never the decision."
 )
 

@@ -14,7 +14,7 @@ from gui.jobs import Jobs
 from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.panel import Panel, add_heading
 from gui.widgets.table_view import ShortTable
-from gui.widgets.text import MUTED, Prose
+from gui.widgets.text import MUTED, Prose, Steady
 
 _AT_LIVE = "It holds at the live prevalence."
 _TARGETS = {
@@ -58,6 +58,7 @@ class DecisionPanel(Panel):
             name: Field(title, parse_share, f"A target, such as 90%. {hint}".strip(), optional=True)
             for name, (title, _, hint) in _TARGETS.items()
         }
+        self.criterion = Prose()
         self.outlook = Prose()
         self.doubts = Prose()
         self.complaint = Complaints(
@@ -98,12 +99,12 @@ class DecisionPanel(Panel):
             limits.addWidget(QLabel(text), position % 2, position // 2 * 2)
             limits.addWidget(self.targets[name], position % 2, position // 2 * 2 + 1)
             self.targets[name].setMinimumWidth(40)
-        for widget in (self.headline, self.cost, self.outlook, self.outcome):
-            self.column.addWidget(widget)
+        self.column.addWidget(Steady([self.headline, self.cost, self.outlook, self.outcome], lines=12))
         self.column.addLayout(self._form)
         self.column.addLayout(limits)
         self.column.addWidget(self.complaint)
         self.column.addWidget(self.reading)
+        self.column.addWidget(self.criterion)
         self.column.addWidget(self.doubts)
         self.column.addSpacing(4)
         self._point_heading = add_heading(self.column, "Operating point")
@@ -121,7 +122,8 @@ class DecisionPanel(Panel):
     def present(self, project: Project, finding: Finding) -> None:
         self.headline.say(finding.headline)
         self.cost.say(" ".join(finding.sentences[:1]))
-        self.outcome.say(" ".join(finding.sentences[1:]))
+        self.outcome.say(" ".join(finding.sentences[1:2]))
+        self.criterion.say(" ".join(finding.sentences[2:]))
         self.exploration.say("\n".join(finding.asides))
         self.notes.say("\n".join(finding.notes))
         self.reading.say(decision.reading(project))

@@ -54,10 +54,15 @@ class Field(QLineEdit):
     def show_value(self, text: str) -> None:
         """Leaves the user's own spelling alone for as long as the setting does not change under it."""
         if text != self._shown and not self._is_typing:
-            self.setText(text)
-            self._complaint = ""
-            self._complain()
+            self._shown = text
+            self.revert()
         self._shown = text
+
+    def revert(self) -> None:
+        """Back to the setting that is in use."""
+        self.setText(self._shown)
+        self._complaint = ""
+        self._complain()
 
     def _read(self, text: str) -> None:
         try:
@@ -86,17 +91,12 @@ class Field(QLineEdit):
                 self.withdrawn.emit(self._visit)
         self._visit = object()
         if not self.text().strip():
-            self.setText(self._shown)
-            self._complaint = ""
+            self.revert()
         self._complain()
 
     def _complain(self) -> None:
         self._pause.stop()
-        in_use = (
-            f" Still using {self._shown or self.placeholderText()}."
-            if self._shown or self.placeholderText()
-            else ""
-        )
+        in_use = f" Still using {self._shown}." if self._shown else ""
         self.complained.emit(self._complaint and self._complaint + in_use)
 
     def event(self, event: QEvent) -> bool:

@@ -70,6 +70,9 @@ class Panel(QWidget):
         return self._presented is self.project
 
     def show_project(self, project: Project) -> None:
+        if project.dataset is not self.project.dataset:
+            for field in self.findChildren(Field):
+                field.revert()
         self.project = project
         self._refresh()
 

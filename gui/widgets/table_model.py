@@ -124,6 +124,8 @@ class CellPainter(QStyledItemDelegate):
         column = index.column()
         cell, numeric = self._model.cell(index.row(), column), self._model.table.headers[column].numeric
         rect, state = option.rect, option.state
+        if state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, qcolour(Tone.PAPER))  # Over the style's own, which is too dark to read on.
         is_button = bool(cell.action) and numeric
         if is_button:
             is_hovered = bool(state & QStyle.StateFlag.State_MouseOver)
@@ -134,7 +136,7 @@ class CellPainter(QStyledItemDelegate):
             )
             painter.setBrush(qcolour(Tone.ACCENT, tint))
             painter.drawRect(rect.adjusted(1, 1, -2, -2))
-        if state & QStyle.StateFlag.State_Selected and state & QStyle.StateFlag.State_Active:
+        if state & QStyle.StateFlag.State_Selected:
             painter.fillRect(rect, qcolour(Tone.ACCENT, 0.16))
         room = rect.adjusted(PADDING, 0, -PADDING, 0)
         if cell.swatch is not None:

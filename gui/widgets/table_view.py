@@ -1,7 +1,9 @@
 """Shows any Table: whole if it is short, or scrolling if it is long."""
 
+from itertools import product
+
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QMenu, QSizePolicy, QTableView
 
 from engine.findings import Table
@@ -14,6 +16,7 @@ from gui.widgets.text import menu_text
 _WIDEST_COLUMN = 260
 _NARROWEST_NAME = 70
 _ROWS_MEASURED = 30
+_TAB_STEPS = {QAbstractItemView.CursorAction.MoveNext: 1, QAbstractItemView.CursorAction.MovePrevious: -1}
 
 
 class TableView(QTableView):
@@ -154,6 +157,30 @@ class ShortTable(TableView):
             )
         if changed is None or self._needed != before:
             self._fit()
+
+    def start_typing(self) -> None:
+        self.setFocus()
+        for index in self._editable()[:1]:
+            self.setCurrentIndex(index)
+            self.edit(index)
+
+    def _editable(self) -> list[QModelIndex]:
+        places = product(range(self.table.row_count), range(len(self.table.headers)))
+        return [self.cells.index(*place) for place in places if self.cells.cell(*place).editable]
+
+    def moveCursor(
+        self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Tab goes from one count to the next."""
+        step, cells = _TAB_STEPS.get(action), self._editable()
+        if step and self.currentIndex() in cells:
+            return cells[(cells.index(self.currentIndex()) + step) % len(cells)]
+        return super().moveCursor(action, modifiers)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason):
+            self.clearSelection()
 
     def _fit(self) -> None:
         if not self._needed:

@@ -2,10 +2,11 @@
 
 import html
 import re
+from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QLabel, QMessageBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QMessageBox, QSizePolicy, QVBoxLayout, QWidget
 
 from gui.theme import scaled
 
@@ -88,6 +89,27 @@ class Prose(QLabel):
         # Far too tall is no longer a jitter but a gap.
         keeps = bounds.height() <= at_least <= bounds.height() + self.fontMetrics().lineSpacing() + 2
         self.setFixedHeight(at_least if keeps else bounds.height() + 1)
+
+
+class Steady(QWidget):
+    """Texts in a box with room to spare, so that the fields below do not move as the texts change."""
+
+    def __init__(self, texts: Sequence[Prose], lines: int) -> None:
+        super().__init__()
+        self._line = self.fontMetrics().lineSpacing()
+        self._least = self._height = lines * self._line
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for text in texts:
+            column.addWidget(text)
+        column.addStretch()
+
+    def sizeHint(self) -> QSize:
+        needed = super().sizeHint()
+        if not 0 <= self._height - needed.height() <= 4 * self._line:
+            self._height = max(self._least, needed.height())
+        return QSize(needed.width(), self._height)
 
 
 class OneLine(QWidget):

@@ -52,13 +52,13 @@
     heading(section.title)
     words
   }
+  if section.notes.len() > 0 { text(size: 8pt, fill: muted, list(..section.notes)) }
   for figure in section.figures {
     block(breakable: false, {
       caption(figure.title)
       image(bytes(report.figures.at(figure.file)), format: "svg", alt: figure.title)
     })
   }
-  if section.notes.len() > 0 { text(size: 8pt, fill: muted, list(..section.notes)) }
   for each in section.tables { listing(each) }
 }
 

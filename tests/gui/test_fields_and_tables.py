@@ -2,13 +2,14 @@ from fractions import Fraction
 
 import numpy as np
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.analyses import rows
 from engine.evaluation.contingency import Contingency
 from engine.findings import Offer
 from engine.project.project import Project
 from engine.project.settings import Stakes
+from tests.gui.user import Key
 from tests.helpers import project_of, texts
 
 
@@ -51,7 +52,7 @@ def test_tables_can_be_typed_named_and_deleted_with_no_data(user):
     panel = user.panel("contingency")
     user.click(panel.placeholder.buttons[Offer.TYPE_TABLE])
     user.click_cell(panel.counts, 1, 2)
-    user.type(panel.counts.findChild(QLineEdit), "3,680")
+    user.type(QApplication.focusWidget(), "3,680")
     user.type(panel.name, "R&D <b>")
     assert [(table.name, table.counts) for table in user.project.tables] == [
         ("R&D <b>", Contingency(30, 20, 10, 3680))
@@ -68,7 +69,7 @@ def test_a_bad_count_is_refused(user):
     user.shortcut("Ctrl+T")
     before, counts = user.project, user.panel("contingency").counts
     user.click_cell(counts, 0, 1)
-    user.type(counts.findChild(QLineEdit), "-4")
+    user.type(QApplication.focusWidget(), "-4")
     assert "whole number" in user.dialog(QMessageBox).text()
     assert user.project is before
 
@@ -113,3 +114,25 @@ def test_a_filter_narrows_the_rows_and_their_summaries_but_not_the_decision(user
     assert user.project.decision.best == best
     user.type(panel.filter, "height > 2")
     assert "no column" in panel.complaint.text()
+
+
+def test_a_filter_of_several_conditions_can_be_typed_key_by_key(user):
+    panel = user.panel("data")
+    user.type(panel.filter, "bayes > 0.5 and diagnosis = benign or forest > 2")
+    scores = user.project.dataset.column("bayes").values
+    assert panel.table.table.row_count == np.count_nonzero((scores > 0.5) & user.project.sample.negative)
+    assert QApplication.activeModalWidget() is None
+
+
+def test_a_new_table_takes_its_four_counts_at_once(user):
+    user.shortcut("Ctrl+T")
+    for count, key in zip(("80", "20", "5", "95"), [Key.Key_Tab] * 3 + [Key.Key_Return], strict=True):
+        user.type(QApplication.focusWidget(), count, then=key)
+    assert user.project.shown_table.counts == Contingency(80, 20, 5, 95)
+
+
+def test_the_fields_stay_put_while_a_target_is_typed(user):
+    field = user.panel("decision").targets["min_precision"]
+    before = field.mapTo(user.window, QPoint())
+    user.type(user.panel("decision").targets["min_recall"], "90%")
+    assert field.mapTo(user.window, QPoint()) == before

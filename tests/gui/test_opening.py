@@ -62,6 +62,8 @@ def test_a_bad_row_is_named_what_was_open_stays_and_it_can_be_left_out(user, wri
     dialog = user.open_file(write(f"y,s\n1,0.9\n{row}\n1,0.5\n0,0.25\n"))
     user.click(dialog.ok)
     assert words in dialog.problem.text()
+    assert dialog.preview.table.row_count >= 3
+    assert dialog.reading.delimiter.currentText() == "Comma"
     assert user.project is before
     user.click(dialog.reading.leave_out)
     user.click(dialog.ok)
@@ -148,9 +150,10 @@ def test_a_table_is_pasted(user):
 def test_reload_keeps_the_settings_and_a_bad_file_keeps_the_data(user, write):
     user.click(user.open_file(write("y,s\n1,0.9\n0,0.2\n")).ok)
     user.type(user.panel("decision").threshold, "0.5")
+    user.type(user.panel("data").filter, "s > 0.5")
     write("s,y\n0.9,1\n0.2,0\n0.6,0\n")
     user.shortcut("Ctrl+R")
-    assert user.project.decision.current.point.table.flagged == 2
+    assert user.project.decision.current.point.table.flagged == user.panel("data").table.table.row_count == 2
     write("y,other\n1,0.9\n")
     user.shortcut("Ctrl+R")
     assert 'no column "s"' in user.dialog(QMessageBox).text()

@@ -128,3 +128,9 @@ def test_dragging_an_end_of_the_partial_auc():
     dragged = curves.respond(project, Drag("partial low", pointer, pointer))
     # 0.1·0.4/2 + 0.1·(0.4 + 0.6)/2, between a least of 0.02 and a most of 0.2.
     assert texts(certainty.analyse(dragged).table("areas"))[0][-2:] == ["0.0700", "0.639"]
+
+
+def test_a_saving_that_cannot_hold_changes_the_headline():
+    finding = verdict(edits.set_miss_cost(example("biopsies"), Fraction(2000)))
+    assert finding.headline.startswith("Flagging everybody is safer.")
+    assert "will not hold" in finding.doubts[0]

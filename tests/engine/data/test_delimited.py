@@ -206,3 +206,33 @@ def test_reading_can_be_cancelled(write):
 
     with pytest.raises(Cancelled):
         read_file(write(LONG), ReadOptions(), cancel)
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [
+        (
+            "A,1,0.9,40 / A,0,0.9,3 / A Total,1,0.9,43 / B,1,0.2,5 / B,0,0.2,90 / B Total,1,0.2,95",
+            [2, 3, 5, 6],
+        ),
+        ("a,1,0.9,1 / b,0,0.2,1 / c,1,0.7,1 / Average,0.7,0.6,1 / Total,2,1.8,3", [2, 3, 4]),
+        ("a,1,0.912,1 / b,0,0.223,0 / c,0,0.734,0 / d,0,0.145,0 / Total,1,2.0,1", [2, 3, 4, 5]),
+        ("a,1,0.91,1 / b,0,0.22,0 / c,0,0.73,0 / d,0,0.15,0 / Total,1,0.5025,1", [2, 3, 4, 5]),
+        ("Total,2,1.8,3 / a,1,0.9,1 / b,0,0.2,1 / c,1,0.7,1", [3, 4, 5]),
+        ("a,1,0.9,1 / b,0,0.2,1 / c,1,0.7,1 / ,2,1.8,3", [2, 3, 4]),
+        ("a,1,0.9,1 / b,0,0.2,1 / id,y,s,n / c,1,0.7,1 / (3 rows) / \x1a", [2, 3, 5]),
+        (
+            "Partial,1,0.2,1 / Partial,0,0.3,1 / Total,1,0.5,1 / Total,0,0.1,1 / Total hip,1,0.4,1",
+            [2, 3, 4, 5, 6],
+        ),
+    ],
+)
+def test_totals_and_repeated_headers_are_not_cases(read, rows, lines):
+    dataset = read("id,y,s,n\n" + rows.replace(" / ", "\n") + "\n")
+    assert dataset.places.tolist() == lines
+    assert dataset.column("s").kind is Kind.NUMBER
+
+
+def test_a_name_found_below_the_header_points_to_the_header_row(read):
+    with pytest.raises(Refusal, match=r"on line 2\. Choose the header row"):
+        read("Model run,March\ny,s\n1,0.9\n0,0.2\n1,0.3\n").column("y")

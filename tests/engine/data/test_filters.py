@@ -22,6 +22,8 @@ PEOPLE = (
         ("home town is not missing and note contains PEP", [0]),
         ('note = "salt and pepper"', [0]),
         ("york", [2]),
+        ("age > 30 and", [1, 2]),
+        ("age = 30 or age > 30 and york", [0, 2]),
         ("30", [0, 3]),
         ("(", []),
     ],
@@ -32,7 +34,14 @@ def test_a_typed_filter(read, text, rows):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("height > 1", "no column"), ("age >", "value"), ("age > old", "number"), ("note < a", "no order")],
+    [
+        ("height > 1", "no column"),
+        ("age >", "value"),
+        ("age between 3", "contains"),
+        ("Result = missed", "Contingency"),
+        ("age > old", "number"),
+        ("note < a", "no order"),
+    ],
 )
 def test_a_bad_filter_says_why(read, text, words):
     with pytest.raises(Refusal, match=words):

@@ -61,6 +61,7 @@ def test_models_are_compared_on_the_same_rows(read):
         ("y,s,n\n1,3,2\n0,2,1.5\n", roles(count="n"), "line 3 has 1.5"),
         ("y,s,n\n1,3,0\n0,2,0\n", roles(count="n"), "counts no cases"),
         ("y,s,n\n1,3,9e14\n0,2,9e14\n", roles(count="n"), "limit"),
+        ("y;s\n1;0,9\n0;1.125\n1;0,8\n0;0,2\n", roles(), 'line 3 has "1.125"'),
         ("y,s\n1,\n0,\n", roles(), "No row can be used"),
         ("y,s\n1,2\n0,3\n", roles("y"), "two roles"),
         ("y,s\na,2\nb,3\n", roles(positive="c"), 'no class "c"'),
@@ -77,11 +78,23 @@ def test_a_refusal_names_its_cause(read, content, chosen, words):
 def test_a_word_among_scores_can_be_left_out(read):
     sample = build_sample(read("y,s\n1,0.9\n0,high\n0,0.1\n", leave_out_bad_rows=True), roles())
     assert (sample.rows, sample.left_out) == (2, 1)
+    assert '"high" on line 3' in sample.notes[0]
+    assert sample.dataset.column("s").kind.value == "number"
+
+
+def test_a_footer_in_the_labels_column_is_no_third_class(read):
+    assert build_sample(read("y,s\n1,0.9\n0,0.2\nSource: pipeline,\n"), roles()).rows == 2
 
 
 @pytest.mark.parametrize(
     ("labels", "predictions", "positive"),
-    [("a a b b", "A b b b", "a"), ("0 0 1 1", "0 1 1 1", "0"), ("1 1 0 0", "True False False False", "1")],
+    [
+        ("a a b b", "A b b b", "a"),
+        ("0 0 1 1", "0 1 1 1", "0"),
+        ("a a b b", "TRUE FALSE FALSE FALSE", "a"),
+        ("no no yes yes", "0 1 1 1", "no"),
+        ("1 1 0 0", "True False False False", "1"),
+    ],
 )
 def test_predictions_are_matched_to_classes_by_name(read, labels, predictions, positive):
     rows = "".join(f"{y},{p}\n" for y, p in zip(labels.split(), predictions.split(), strict=True))

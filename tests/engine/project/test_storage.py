@@ -65,7 +65,7 @@ def random_project(read, seed):
         one_of(None, "<b>"),
         Canvas(one_of(*Space), False, True, True, one_of(None, Fraction(7, 10))),
         RowView(
-            one_of(None, *Outcome), one_of(None, Sorting(4, True)), one_of("", "s > 0"), one_of(True, False)
+            one_of(None, *Outcome), one_of(None, Sorting("s", True)), one_of("", "s > 0"), one_of(True, False)
         ),
         wish=Wish(one_of(None, Aim.F1), Targets(max_fpr=one_of(None, Fraction(1, 3))), one_of(True, False)),
         resampling=Resampling(30, seed),
@@ -101,7 +101,7 @@ def test_version_1_opens_whole():
     )
     assert project.wish == Wish(Aim.YOUDEN, Targets(*(Fraction(n, 10) for n in (1, 2, 8, 9))), True)
     assert project.resampling == Resampling(500, 7)
-    assert project.row_view == RowView(Outcome.FP, Sorting(5, True), "n > 1", True)
+    assert project.row_view == RowView(Outcome.FP, Sorting("risk", True), "n > 1", True)
     assert [model.role for model in project.sample.models] == [Role.HIGHER, Role.LOWER, Role.PREDICTION]
     assert contents(project.dataset)["id"] == ["007", "008", "NA", "010", "011"]
     assert project.decision.current.point.table == Contingency(3, 1, 2, 5)
