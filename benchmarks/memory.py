@@ -31,7 +31,8 @@ def peak_gigabytes(path: Path) -> float:
         )
         window.apply(Edit("", lambda project: edits.set_miss_cost(project, Fraction(5))))
         wait_until_idle(window)
-        assert window.panels["data"].is_current
+        while not window.panels["data"].is_current:
+            wait_until_idle(window)
         save_report(window.assessor.project, path.with_suffix(".pdf"))
     return (
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9

@@ -40,9 +40,9 @@ class Exporter(QObject):
             files.save_figure(project, run(with_evidence(project, progress)).chart(key), path, viewport)
 
         def save_table(project: Project, path: Path, progress: Progress) -> None:
-            if table := run(with_evidence(project, progress) if panel.analysis.in_report else project).table(
-                key
-            ):
+            if table := run(
+                with_evidence(project, progress) if panel.analysis.uses_evidence else project
+            ).table(key):
                 files.save_table(project, table, path, progress)
 
         if panel.latest_finding().table(key):

@@ -1,5 +1,7 @@
 """Light and dark, following the system."""
 
+from functools import cache
+
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
@@ -17,6 +19,7 @@ def apply_theme(dark: bool | None = None) -> None:
     """With None, the system decides."""
     global _dark
     _dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark if dark is None else dark
+    qcolour.cache_clear()
     chrome = QColor("#272c33" if _dark else "#f1f3f5")
     palette = QPalette(QColor("#333a43" if _dark else "#f6f7f9"), chrome)
     for roles, shade in (
@@ -39,7 +42,9 @@ def apply_theme(dark: bool | None = None) -> None:
         QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
 
 
+@cache
 def qcolour(ink: Ink, opacity: float = 1) -> QColor:
+    """Shared, so never change it."""
     shade = QColor(colour(ink, dark=_dark))
     shade.setAlphaF(opacity)
     return shade

@@ -17,6 +17,7 @@ class Analysis:
     is_slow: Callable[[Project], bool] = lambda project: False
     """Whether `run` belongs in the background for this project."""
     in_report: bool = True
+    uses_evidence: bool = True
     other_views: Callable[[Project], Finding] | None = None
     """What the panel has behind its other tabs, for the end of the report."""
 

@@ -230,4 +230,4 @@ def _in_one_piece(column: pa.ChunkedArray) -> pa.Array:
     return (column.cast(pa.large_string()) if column.type == pa.string() else column).combine_chunks()
 
 
-ANALYSIS = Analysis("data", "Data", analyse, respond, is_slow, in_report=False)
+ANALYSIS = Analysis("data", "Data", analyse, respond, is_slow, in_report=False, uses_evidence=False)

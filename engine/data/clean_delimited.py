@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -18,7 +18,7 @@ from engine.data.options import ReadOptions
 from engine.data.text_files import TextFile
 from engine.progress import Progress
 
-PIECE_BYTES = 2 * 2**20
+PIECE_BYTES = 4 * 2**20
 _WORKERS = min(os.cpu_count() or 1, 8)
 _COMMON_MISSING = ("", "NA", "N/A", "#N/A", "NULL", "null", "None", "?", "\\N")
 
@@ -54,16 +54,21 @@ def read_clean(file: TextFile, layout: Layout, options: ReadOptions, progress: P
                     pieces.append(pending.popleft().result())
                     progress(len(pieces) * PIECE_BYTES / file.size)
             pieces += [future.result() for future in pending]
+            columns = list(pool.map(_joined, zip(*pieces, strict=True)))
     except (_NotClean, pa.ArrowInvalid, UnicodeError):
         return None
     if plan is None:
         return None
-    columns = [pa.chunked_array(chunks) for chunks in zip(*pieces, strict=True)]
     first = layout.lines_before_data + 1
     settled = replace(
         layout.settle(options, file.encoding), decimal=plan.decimal if plan.fractional else None
     )
     return Cells(layout.names, columns, np.arange(first, first + len(columns[0])), settled)
+
+
+def _joined(chunks: Sequence[pa.Array]) -> pa.ChunkedArray:
+    """Numbers in one piece, which NumPy can then use without a copy."""
+    return pa.chunked_array(chunks if chunks[0].type == pa.string() else [pa.concat_arrays(chunks)])
 
 
 def _pieces(file: TextFile, layout: Layout) -> Iterator[memoryview]:
@@ -83,7 +88,8 @@ def _pieces(file: TextFile, layout: Layout) -> Iterator[memoryview]:
 
 
 def _plan(piece: memoryview, as_text: _Plan, options: ReadOptions) -> _Plan:
-    marks = {}
+    marks, start = {}, bytes(piece[: PIECE_BYTES // 16])
+    piece = piece[: start.rfind(b"\n") + 1 or len(piece)]
     for position, text in enumerate(_parse(piece, as_text)):
         head = numbers.first_values(pa.chunked_array([numbers.blanked(text, pc.equal(text, ""))]))
         if options.kinds or as_text.layout.orange or not len(head):
@@ -114,7 +120,7 @@ def _parse(piece: memoryview, plan: _Plan) -> list[pa.Array]:
         if position in plan.fractional:
             # Only the text could tell a long id from a large number.
             values = column.to_numpy()
-            if np.fmax.reduce(values, initial=0) >= 2**53 or np.fmin.reduce(values, initial=0) <= -(2**53):
+            if (np.abs(values) >= 2**53).any():
                 raise _NotClean
         elif position in plan.whole:
             column = _whole_numbers(column)

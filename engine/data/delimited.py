@@ -20,7 +20,7 @@ from engine.data.numbers import holds, mask_of
 from engine.data.options import ReadOptions
 from engine.data.text_files import TextFile
 from engine.formatting import plural
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.refusal import Refusal, Remedy
 
 _CLOSING_LINE = re.compile(r"```|\x1a|\(\d+ rows?( affected)?\)")
@@ -56,7 +56,9 @@ class _Misfits:
 
 def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Progress) -> Cells:
     layout = find_layout(head, options, may_be_orange=file.suffix == ".tab")
-    cells = read_clean(file, layout, options, progress) or _read_with_care(file, layout, options, progress)
+    cells = read_clean(file, layout, options, progress) or _read_with_care(
+        file.looked_through(part(progress, 0, 0.05)), layout, options, progress
+    )
     if layout.orange:
         cells.declared, cells.label, cells.missing = (
             layout.orange.kinds,

@@ -18,6 +18,7 @@ from engine.refusal import Refusal, Remedy
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _SNIFFED_CHARACTERS = 20_000
+_SNIFFED_LINES = 60
 
 csv.field_size_limit(limits.LONGEST_ROW)
 
@@ -94,7 +95,7 @@ def too_long(line: int) -> Refusal:
 def _sniff(lines: Sequence[str], options: ReadOptions) -> str:
     sample = ""
     for line in lines[max(0, (options.header_row or 1) - 1) :]:
-        if len(sample) > _SNIFFED_CHARACTERS:
+        if len(sample) > _SNIFFED_CHARACTERS or sample.count("\n") >= _SNIFFED_LINES:
             break
         if line.strip():
             sample += line.rstrip("\r\n")[:_SNIFFED_CHARACTERS] + "\n"

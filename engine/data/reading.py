@@ -92,7 +92,7 @@ def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     file = open_text(path, options.encoding, part(progress, 0, 0.05))
     head = file.head(options.header_row or 0)
     if file.suffix == ".arff" or looks_like_arff(head):
-        return read_arff(file, options, part(progress, 0.05, 1))
+        return read_arff(file.looked_through(part(progress, 0, 0.05)), options, part(progress, 0.05, 1))
     is_baskets = file.suffix == ".basket" or (file.suffix == ".dat" and re.fullmatch(r"[0-9 \r\n]+", head))
     if is_baskets and options.delimiter is None:
         raise Refusal(

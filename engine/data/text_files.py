@@ -28,6 +28,11 @@ class TextFile:
     size: int
     """In bytes, unpacked."""
     encoding: str
+    is_glanced_at: bool = False
+    """Its start is ASCII and the rest was not looked at, so UTF-8 is only a guess."""
+
+    def looked_through(self, progress: Progress) -> "TextFile":
+        return open_text(self.path, None, progress, may_glance=False) if self.is_glanced_at else self
 
     @property
     def suffix(self) -> str:
@@ -66,7 +71,7 @@ class TextFile:
                 ) from None
 
 
-def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
+def open_text(path: Path, encoding: str | None, progress: Progress, *, may_glance: bool = True) -> TextFile:
     with path.open("rb") as file:
         is_gzipped = file.read(2) == _GZIP
     packed_size = path.stat().st_size
@@ -87,6 +92,9 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
             if not evidence and not block.isascii():
                 evidence = block + _rest_of_character(stream, block)
                 size += len(evidence) - len(block)
+            if may_glance and size > 3 * limits.LONGEST_ROW and not may_be_too_long:
+                codec = _codec(encoding or _guess_encoding(evidence))
+                return TextFile(path, False, packed_size, codec, not (encoding or evidence))
     if not size:
         raise Refusal("The file is empty.")
     return TextFile(path, is_gzipped, size, _codec(encoding or _guess_encoding(evidence)))

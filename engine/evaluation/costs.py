@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -25,16 +26,16 @@ class Prices:
     false_alarm: Fraction
     prevalence: Fraction
 
-    @property
+    @cached_property
     def of_nobody(self) -> Fraction:
         """The cost per case of flagging nobody."""
         return self.prevalence * self.miss
 
-    @property
+    @cached_property
     def of_everybody(self) -> Fraction:
         return (1 - self.prevalence) * self.false_alarm
 
-    @property
+    @cached_property
     def slope(self) -> float | None:
         """The slope in ROC space of the lines of equal cost, (1−p)/(c·p). None if errors are free.
 
@@ -51,7 +52,12 @@ class Prices:
 
     def cost(self, table: Contingency) -> Fraction:
         """p·cost(FN)·fnr + (1−p)·cost(FP)·fpr, per case."""
-        return self.of_nobody * table.fn / (table.pos or 1) + self.of_everybody * table.fp / (table.neg or 1)
+        misses, alarms = self.of_nobody, self.of_everybody
+        # One reduction in place of five: a drag prices dozens of tables in every frame.
+        below, beside = misses.denominator * (table.pos or 1), alarms.denominator * (table.neg or 1)
+        return Fraction(
+            misses.numerator * table.fn * beside + alarms.numerator * table.fp * below, below * beside
+        )
 
     def cost_at(self, fpr: float, tpr: float) -> float:
         """The cost of any place in ROC space."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ class Goal:
     def is_plain_cost(self) -> bool:
         return self.aim is Aim.COST and not self.targets
 
-    @property
+    @cached_property
     def bounds(self) -> list[Bound]:
         targets, p, zero, one = self.targets, self.prices.prevalence, Fraction(0), Fraction(1)
         found = []
@@ -82,7 +83,7 @@ class Goal:
         """With nobody flagged, precision is undefined, and so meets no target."""
         return bool(self.targets.min_precision) or self.aim is Aim.PRECISION
 
-    @property
+    @cached_property
     def error_weights(self) -> tuple[Fraction, Fraction]:
         """On the miss rate and the false alarm rate. For F1 and precision, the two classes' shares."""
         prices = self.prices
@@ -101,13 +102,17 @@ class Goal:
         return missed + alarms
 
     def loss_of(self, table: Contingency) -> Fraction:
+        if self.aim is Aim.COST:
+            return self.prices.cost(table)
         per_positive, per_negative = _per_case(*self.error_weights, table)
         loss: Fraction = self.loss(per_positive * table.tp, per_positive * table.fn, per_negative * table.fp)
         return loss
 
     def allows(self, table: Contingency) -> bool:
-        counts = np.array([table.tp]), np.array([table.fp])
-        return not self.targets or bool(_Search(self, table).may_hold(counts[0], *counts)[0])
+        if self.needs_a_flag and not table.tp:
+            return False
+        tpr, fpr = _per_case(Fraction(table.tp), Fraction(table.fp), table)
+        return all(bound.up * tpr + bound.across * fpr <= bound.most for bound in self.bounds)
 
 
 def _per_case(up: Fraction, across: Fraction, totals: Contingency) -> tuple[Fraction, Fraction]:

@@ -79,7 +79,7 @@ def live_npv(table: Contingency, prevalence: Fraction) -> Interval | None:
 
 def falling_through(function: Callable[[float], float], level: float, low: float, high: float) -> float:
     """Where a falling function passes a level, by bisection."""
-    for _ in range(44):
+    for _ in range(36):
         middle = (low + high) / 2
         low, high = (middle, high) if function(middle) > level else (low, middle)
     return (low + high) / 2

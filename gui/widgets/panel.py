@@ -67,7 +67,11 @@ class Panel(QWidget):
 
     @property
     def is_current(self) -> bool:
-        return self._presented is self.project
+        return (
+            self._presented is self.project
+            if self.analysis.uses_evidence
+            else self._presented == self.project
+        )
 
     def show_project(self, project: Project) -> None:
         if project.dataset is not self.project.dataset:
@@ -153,8 +157,7 @@ class Placeholder(QWidget):
 
     def __init__(self, take: Callable[[Offer], object]) -> None:
         super().__init__()
-        self.text = Prose(role=MUTED)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.text = Prose(role=MUTED, centred=True)
         self.buttons = {offer: button(offer.value, partial(take, offer)) for offer in Offer}
         column = QVBoxLayout(self)
         column.addStretch()

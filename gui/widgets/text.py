@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QLabel, QMessageBox, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QVBoxLayout, QWidget
 
 from gui.theme import scaled
 
@@ -32,10 +32,10 @@ def message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageB
     return box
 
 
-class Prose(QLabel):
-    """Wrapping text that hides while it is empty.
+class Prose(QWidget):
+    """Wrapping text that hides while empty. A QLabel would have its whole panel laid out at each change.
 
-    It grows but does not shrink until its width changes, so nothing below it jumps during a drag.
+    It is slow to shrink, so nothing below it jumps during a drag.
     """
 
     def __init__(
@@ -45,50 +45,64 @@ class Prose(QLabel):
         role: QPalette.ColorRole = QPalette.ColorRole.Text,
         size: float = 1,
         bold: bool = False,
+        centred: bool = False,
     ) -> None:
         super().__init__()
-        self._said = ""
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setWordWrap(True)
-        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text = self._unbroken = ""
+        self.is_stale = False
+        self._flags = Qt.TextFlag.TextWordWrap | (
+            Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
+        )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setForegroundRole(role)
         self.setFont(scaled(self.font(), size, bold=bold))
         self.say(text)
 
     def text(self) -> str:
-        return self._said
+        return self._text
 
     def say(self, text: str) -> None:
-        if text != self._said:
-            self.setText(_COMPARISON.sub("\u00a0\\1\u00a0", text))
-            self._said = text
+        if text != self._text:
+            self._text, self._unbroken = text, _COMPARISON.sub("\u00a0\\1\u00a0", text)
+            self.setAccessibleName(text)
             self._fit(at_least=self.minimumHeight() if text else 0)
+            self.update()
         if self.parent() is not None or not text:
             self.setVisible(bool(text))
 
     def mark_stale(self, is_stale: bool) -> None:
         """Faded and struck through."""
-        if is_stale != self.font().strikeOut():
-            font = self.font()
-            font.setStrikeOut(is_stale)
-            self.setFont(font)
-            self.setEnabled(not is_stale)
+        if is_stale != self.is_stale:
+            self.is_stale = is_stale
             self.setAccessibleDescription("Out of date" if is_stale else "")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.is_stale:
+                font = self.font()
+                font.setStrikeOut(True)
+                painter.setFont(font)
+                painter.setOpacity(0.45)
+            painter.drawText(self.rect(), self._flags, self._unbroken)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Copy", lambda: QGuiApplication.clipboard().setText(self._text))
+        menu.popup(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._fit(at_least=0)
-        super().resizeEvent(event)
 
     def _fit(self, at_least: int) -> None:
-        bounds = self.fontMetrics().boundingRect(
-            0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, super().text()
-        )
-        # Far too tall is no longer a jitter but a gap.
-        keeps = bounds.height() <= at_least <= bounds.height() + self.fontMetrics().lineSpacing() + 2
-        self.setFixedHeight(at_least if keeps else bounds.height() + 1)
+        metrics = self.fontMetrics()
+        needed = metrics.boundingRect(0, 0, self.width(), 0, self._flags, self._unbroken).height() + 1
+        # More than a line too tall is no longer a jitter but a gap.
+        height = at_least if needed <= at_least <= needed + metrics.lineSpacing() + 1 else needed
+        if height != self.maximumHeight():
+            self.setFixedHeight(height)
 
 
 class Steady(QWidget):

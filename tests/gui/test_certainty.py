@@ -16,10 +16,10 @@ def test_intervals_are_visibly_stale_during_a_drag_and_right_after_it(user):
     before = panel.outlook.text()
     assert "out of bag" in before
     user.drag(plot, place_of(plot, "cost"), place_of(plot, "cost") + QPointF(80, 20), release=False)
-    assert panel.outlook.font().strikeOut()
+    assert panel.outlook.is_stale
     QTest.mouseRelease(plot.viewport(), LEFT)
     user.wait()
-    assert not panel.outlook.font().strikeOut()
+    assert not panel.outlook.is_stale
     assert before != panel.outlook.text() == decision.analyse(with_evidence(user.project)).outlook
 
 

@@ -194,9 +194,11 @@ def test_a_clean_file_takes_the_quick_reader(read, monkeypatch):
     assert read(LONG).rows == read(LONG.replace(",", ";").replace(".", ",")).rows == 1500
 
 
-def test_an_accent_in_the_last_row_of_a_long_file_sets_the_encoding(read):
-    content = "y,s\n" + "good,0.5\n" * 300_000 + "bös,0.1\n"
-    assert read(content.encode("cp1252")).columns[0].text_at(300_000) == "bös"
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize("rows", [300_000, 2_000_000])
+def test_an_accent_in_the_last_row_of_a_long_file_sets_the_encoding(read, rows, encoding):
+    content = "y,s\n" + "good,0.5\n" * rows + "bös,0.1\n"
+    assert read(content.encode(encoding)).columns[0].text_at(rows) == "bös"
 
 
 def test_reading_can_be_cancelled(write):
