@@ -58,7 +58,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             Command(
                 "Re&port…",
                 window.exporter.export_report,
-                ("Ctrl+E",),
+                ("Ctrl+P",),
                 "report",
                 "Report",
                 lambda project: project.sample is not None or bool(project.tables),

@@ -42,8 +42,9 @@ def suggest_roles(dataset: Dataset) -> Roles:
     label = max(reversed(candidates), key=_label_merit, default=None)
     if dataset.marked_label and dataset.column(dataset.marked_label).kind is Kind.CATEGORY:
         label = dataset.column(dataset.marked_label)
-    roles = Roles() if label is None else Roles(label.name, conventional_positive(_class_names(label)))
-    return with_suggested_models(dataset, roles)
+    if label is None:
+        return Roles()
+    return with_suggested_models(dataset, Roles(label.name, conventional_positive(_class_names(label))))
 
 
 def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:

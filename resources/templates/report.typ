@@ -52,7 +52,7 @@
     heading(section.title)
     words
   }
-  if section.notes.len() > 0 { text(size: 8pt, fill: muted, list(..section.notes)) }
+  if section.notes.len() > 0 { block(sticky: true, text(size: 8pt, fill: muted, list(..section.notes))) }
   for figure in section.figures {
     block(breakable: false, {
       caption(figure.title)
