@@ -86,10 +86,15 @@ def typed_share(value: Fraction) -> str:
 
 def span(interval: tuple[float, float], write: Callable[[Real], str] = amount) -> str:
     """
-    >>> span((0.839, 0.987), percent), span((-0.25, 3))
-    ('83.9–98.7%', '-0.250 to 3')
+    >>> span((0.839, 0.987), percent), span((-0.25, 3)), span((0.18761, 0.18808))
+    ('83.9–98.7%', '-0.250 to 3', '0.1876–0.1881')
     """
     low, high = map(write, interval)
+    if low == high and interval[1] - interval[0] > 1e-9:
+        # Enough places to tell the ends apart.
+        scale, unit = (100, "%") if high.endswith("%") else (1, "")
+        places = max(0, -math.floor(math.log10(scale * (interval[1] - interval[0]))))
+        low, high = (f"{scale * end:,.{places}f}{unit}" for end in interval)
     return f"{low} to {high}" if "-" in low + high else f"{low.removesuffix('%')}–{high}"
 
 

@@ -113,9 +113,15 @@ class CellPainter(QStyledItemDelegate):
         self._small: QFont = scaled(parent.font(), 0.8)
         self._small_metrics = QFontMetrics(self._small)
 
-    def width_of(self, cell: Cell) -> int:
+    def width_of(self, cell: Cell, *, captioned: bool = True) -> int:
         text = self._metrics[cell.strong].horizontalAdvance(clipped(cell.text, _LONGEST_SHOWN))
-        return text + 2 * PADDING + 2 + self._caption_width(cell) + _SWATCH_WIDTH * (cell.swatch is not None)
+        return (
+            text
+            + 2 * PADDING
+            + 2
+            + captioned * self._caption_width(cell)
+            + _SWATCH_WIDTH * (cell.swatch is not None)
+        )
 
     def _caption_width(self, cell: Cell) -> int:
         return self._small_metrics.horizontalAdvance(cell.caption) + PADDING if cell.caption else 0
@@ -146,11 +152,13 @@ class CellPainter(QStyledItemDelegate):
             painter.drawEllipse(QPointF(room.left() + 4.5, rect.center().y() + 1), 4.5, 4.5)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             room.adjust(_SWATCH_WIDTH, 0, 0, 0)
-        if cell.caption:
+        # A count matters more than its caption.
+        has_caption = bool(cell.caption) and (not numeric or self.width_of(cell) <= rect.width())
+        if has_caption:
             painter.setFont(self._small)
             painter.setPen(qcolour(Tone.MUTED))
             painter.drawText(room, _LEFT if numeric else _RIGHT, cell.caption)
-        width = room.width() - self._caption_width(cell)
+        width = room.width() - has_caption * self._caption_width(cell)
         text = self._metrics[cell.strong].elidedText(
             clipped(cell.text, _LONGEST_SHOWN), Qt.TextElideMode.ElideRight, width
         )

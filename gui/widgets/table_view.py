@@ -14,7 +14,7 @@ from gui.widgets.table_model import EMPTY, CellPainter, TableModel
 from gui.widgets.text import menu_text
 
 _WIDEST_COLUMN = 260
-_NARROWEST_NAME = 70
+_NARROWEST_NAME = 50
 _ROWS_MEASURED = 30
 _TAB_STEPS = {QAbstractItemView.CursorAction.MoveNext: 1, QAbstractItemView.CursorAction.MovePrevious: -1}
 
@@ -155,7 +155,7 @@ class ShortTable(TableView):
             self._needed[column] = max(
                 self._needed[column], self.painter.width_of(self.cells.cell(row, column))
             )
-        if changed is None or self._needed != before:
+        if changed is None or self._needed != before or (changed and sum(self._needed) > self.width()):
             self._fit()
 
     def start_typing(self) -> None:
@@ -182,11 +182,19 @@ class ShortTable(TableView):
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason):
             self.clearSelection()
 
+    def _width_without_captions(self, column: int) -> int:
+        cells = (self.cells.cell(row, column) for row in range(self.table.row_count))
+        return max(
+            [self._header_width(column), *(self.painter.width_of(cell, captioned=False) for cell in cells)]
+        )
+
     def _fit(self) -> None:
-        if not self._needed:
+        if not self._needed or not self.table.headers:
             return
         name, *others = self._needed
-        spare = self.width() - sum(self._needed)
+        if sum(others) + min(name, _NARROWEST_NAME) > self.width():
+            others = [self._width_without_captions(column) for column in range(1, len(self._needed))]
+        spare = self.width() - name - sum(others)
         others = [width + min(max(spare, 0) // len(self._needed), 28) for width in others]
         name = max(self.width() - sum(others), min(name, _NARROWEST_NAME))
         for column, width in enumerate([name, *others]):

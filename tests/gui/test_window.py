@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMessageBox, QScrollArea
 
 from engine.refusal import Refusal
-from tests.helpers import example
+from tests.helpers import example, project_of
 
 
 def test_the_layout_is_remembered_and_can_be_reset(open_window):
@@ -75,3 +75,9 @@ def test_closed_data_is_let_go_even_by_hidden_panels(user, then):
     user.start_with(example(then))
     gc.collect()
     assert closed() is None
+
+
+def test_a_table_of_millions_still_shows_its_margins(user):
+    user.start_with(project_of([1, 1, 0, 0], counts=[1448724, 1553174, 326571, 5671531], s=[1, 0, 1, 0]))
+    counts = user.panel("contingency").counts
+    assert counts.horizontalHeader().length() <= counts.width()
