@@ -98,7 +98,7 @@ def safer_rule(project: Project) -> str | None:
 
 def _trivial(answer: Answer) -> tuple[Fraction, str]:
     prices = answer.question.goal.prices
-    return min((prices.of_nobody, "nobody"), (prices.of_everybody, "everybody"))
+    return min((prices.of_nobody, "nobody"), (prices.of_everybody, "everybody"), key=lambda rule: rule[0])
 
 
 def _against_no_model(answer: Answer, outlook: Outlook | None) -> str:

@@ -46,10 +46,6 @@ class Curve:
     def nobody(self) -> Point:
         return Point(None, Contingency(0, self.positives.total, 0, self.negatives.total))
 
-    @property
-    def everybody(self) -> Point:
-        return self.at(-self.sign * np.inf)
-
     def at(self, threshold: float | None) -> Point:
         """The point that any threshold gives, named by the last score that it flags."""
         if threshold is None:

@@ -73,11 +73,6 @@ class Decision:
     def is_at_best(self) -> bool:
         return self.current == self.best
 
-    @property
-    def trivial_cost(self) -> Fraction:
-        """The cost with no model: that of flagging nobody or everybody, whichever is less."""
-        return min(self.prices.of_nobody, self.prices.of_everybody)
-
     @cached_property
     def beats_trivial(self) -> bool:
         if self.best is None:
