@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.project.evidence import Answer, Evidence, Question, Ranking, rank
+from engine.project.evidence import Answer, Evidence, Ranking, rank
 from engine.project.project import Project, answered
 from gui.document import Document
 from gui.jobs import Job, Jobs
@@ -22,7 +22,6 @@ class Assessor(QObject):
         self._jobs = jobs
         self._ranking: Job | None = None
         self._answering: Job | None = None
-        self._asked: Question | None = None
         # It waits for a drag or for typing to pause, or it would compete with every frame.
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settle.timeout.connect(self._start)
@@ -33,10 +32,11 @@ class Assessor(QObject):
         return self._settle.isActive()
 
     def _follow(self, project: Project) -> None:
-        if project.sample is not self.project.sample:
+        before = self.project
+        self.project = replace(project, evidence=before.evidence.about(project.sample))
+        if project.sample is not before.sample:
             self._jobs.drop(self._ranking)
-        self.project = replace(project, evidence=self.project.evidence.about(project.sample))
-        if self.project.question != self._asked:
+        if self.project.question != before.question:
             self._jobs.drop(self._answering)
         if project.sample and not (self.project.is_answered and self.project.evidence.ranking):
             self._settle.start()
@@ -48,7 +48,6 @@ class Assessor(QObject):
         if project.sample is None or {self._ranking, self._answering} & set(self._jobs.running):
             return
         if not project.is_answered:
-            self._asked = project.question
             self._answering = self._jobs.start("Resampling", partial(answered, project), self._take_answer)
         elif project.evidence.ranking is None:
             self._ranking = self._jobs.start(
@@ -56,7 +55,6 @@ class Assessor(QObject):
             )
 
     def _take_answer(self, answer: Answer | None) -> None:
-        self._asked = None
         self._follow_evidence(replace(self.project.evidence, answer=answer))
 
     def _take_ranking(self, ranking: Ranking) -> None:

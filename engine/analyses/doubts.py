@@ -1,7 +1,6 @@
 """How sure the verdict is, in sentences."""
 
 import math
-from fractions import Fraction
 
 from engine.analyses import wording
 from engine.evaluation.bootstrap import Outlook, Resampled
@@ -92,17 +91,12 @@ def safer_rule(project: Project) -> str | None:
     answer = project.evidence.answer
     if not (answer and project.is_answered and answer.bootstrap and (outlook := answer.bootstrap.outlook)):
         return None
-    least, whom = _trivial(answer)
+    least, whom = wording.trivial_rules(answer.question.goal.prices)[0]
     return whom if answer.question.goal.is_plain_cost and outlook.cost_interval[0] > least else None
 
 
-def _trivial(answer: Answer) -> tuple[Fraction, str]:
-    prices = answer.question.goal.prices
-    return min((prices.of_nobody, "nobody"), (prices.of_everybody, "everybody"), key=lambda rule: rule[0])
-
-
 def _against_no_model(answer: Answer, outlook: Outlook | None) -> str:
-    least, whom = _trivial(answer)
+    least, whom = wording.trivial_rules(answer.question.goal.prices)[0]
     if not (outlook and answer.question.goal.is_plain_cost) or outlook.cost_interval[1] < least:
         return ""
     if outlook.cost_interval[0] > least:

@@ -72,9 +72,7 @@ def _rates(decision: Decision, choice: Choice) -> str:
 
 
 def _saving(decision: Decision, cost: Fraction) -> str:
-    prices = decision.prices
-    trivial = sorted([(prices.of_nobody, "nobody"), (prices.of_everybody, "everybody")], key=lambda t: t[0])
-    (least, whom), (most, others) = trivial
+    (least, whom), (most, others) = wording.trivial_rules(decision.prices)
     if cost < least:
         return (
             f"It costs {amount(cost)} a case, which saves {amount(least - cost)} "

@@ -1,9 +1,12 @@
 """Phrases that several analyses share, in the user's own class and column names."""
 
+from fractions import Fraction
+
 from engine.data import numbers
 from engine.data.classes import polarity
 from engine.data.roles import Role
 from engine.data.sample import Sample
+from engine.evaluation.costs import Prices
 from engine.evaluation.curve import Point
 from engine.formatting import amount, clipped, shortest
 from engine.project.decision import Choice, Contender
@@ -65,6 +68,13 @@ def current_rule(project: Project, current: Choice) -> str:
     is_typed = project.pick is not None and project.pick.threshold is not None
     return rule(
         current.contender, current.point, current_threshold_text(project, current) if is_typed else ""
+    )
+
+
+def trivial_rules(prices: Prices) -> list[tuple[Fraction, str]]:
+    """The cost of flagging `nobody` and `everybody`: the cheaper first, and nobody in a tie."""
+    return sorted(
+        [(prices.of_nobody, "nobody"), (prices.of_everybody, "everybody")], key=lambda rule: rule[0]
     )
 
 

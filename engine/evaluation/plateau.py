@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.goals import Goal
-from engine.evaluation.thinning import outline
+from engine.evaluation.thinning import whole_outline
 
 LEAST_TOLERANCE = 0.01
 """As a share of the cost. With millions of rows, the standard error alone would call nothing near."""
@@ -32,7 +32,7 @@ def plateau(curve: Curve, best: Point, goal: Goal) -> Plateau:
     )
     tolerance = max(error, LEAST_TOLERANCE * least)
 
-    points = outline(curve, (0, 1), (0, 1))
+    points = whole_outline(curve)
     fpr, tpr = points.fp / table.neg, points.tp / table.pos
     is_far = per_miss * (1 - tpr) + per_alarm * fpr > (least + tolerance) * (1 + 1e-12)
     for bound in goal.bounds:

@@ -28,7 +28,7 @@ class Outline:
 
 
 @kept_with_owner(size=3)
-def outline(curve: Curve, fpr: Span = (0, 1), tpr: Span = (0, 1)) -> Outline:
+def outline(curve: Curve, fpr: Span, tpr: Span) -> Outline:
     """Points so close together, within these ranges of the rates, that none between them would show.
 
     Where the ranges hold few cases, every point is there.
@@ -42,6 +42,10 @@ def outline(curve: Curve, fpr: Span = (0, 1), tpr: Span = (0, 1)) -> Outline:
         frozen(np.concatenate(([0], curve.negatives.at_least(cuts)))),
         frozen(np.concatenate(([0], curve.positives.at_least(cuts)))),
     )
+
+
+def whole_outline(curve: Curve) -> Outline:
+    return outline(curve, (0, 1), (0, 1))
 
 
 def _spread(tally: Tally, span: Span) -> Floats:

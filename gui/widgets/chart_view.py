@@ -1,15 +1,15 @@
 """A plot with its legend beside it and its read-out below."""
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QSize, Signal
 from PySide6.QtGui import QContextMenuEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.charts import Chart
 from engine.gestures import Switch
 from gui.widgets.fields import button
 from gui.widgets.legend import Legend
 from gui.widgets.plot import Plot
-from gui.widgets.text import OneLine
+from gui.widgets.text import OneLine, context_menu
 
 
 class ChartView(QWidget):
@@ -103,8 +103,7 @@ class ChartView(QWidget):
             self.plot.restyle()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = context_menu(self)
         menu.addAction("&Copy image", self.copy)
         menu.addAction("&Export plot…", self.export)
         menu.addAction("&Reset zoom", self.plot.reset_zoom).setEnabled(self.plot.zoom is not None)

@@ -4,14 +4,14 @@ from itertools import product
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QMenu, QSizePolicy, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QSizePolicy, QTableView
 
 from engine.findings import Table
 from engine.formatting import clipped
 from engine.gestures import CellClick, CellEdit, HeaderClick
 from gui.widgets.flat import PADDING, FlatHeader
 from gui.widgets.table_model import EMPTY, CellPainter, TableModel
-from gui.widgets.text import menu_text
+from gui.widgets.text import context_menu, menu_text
 
 _WIDEST_COLUMN = 260
 _NARROWEST_NAME = 50
@@ -111,8 +111,7 @@ class TableView(QTableView):
         super().mouseMoveEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = context_menu(self)
         menu.addAction("&Copy", self.copy)
         menu.addAction("Copy the &whole table", self.copy_all)
         menu.addAction("&Export table…", self.export)

@@ -25,6 +25,12 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
+def context_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
 def message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(icon, "Isoline", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -87,8 +93,7 @@ class Prose(QWidget):
             painter.drawText(self.rect(), self._flags, self._unbroken)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = context_menu(self)
         menu.addAction("&Copy", lambda: QGuiApplication.clipboard().setText(self._text))
         menu.popup(event.globalPos())
 

@@ -11,7 +11,7 @@ from engine.arrays import Floats
 from engine.charts import Axis, Pointer, Scale, Viewport
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, Point
-from engine.evaluation.thinning import Outline, Span, outline
+from engine.evaluation.thinning import Outline, Span, outline, whole_outline
 from engine.project.decision import Contender, Decision
 from engine.project.settings import Space
 
@@ -116,7 +116,7 @@ class RateFrame(Frame):
 
     def shows_as_point(self, curve: Curve) -> bool:
         """Two scores give one point between flagging nobody and everybody."""
-        return len(outline(curve, (0, 1), (0, 1)).fp) == 3
+        return len(whole_outline(curve).fp) == 3
 
 
 @dataclass(frozen=True)

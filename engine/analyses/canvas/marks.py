@@ -13,7 +13,7 @@ from engine.evaluation.bootstrap import BAND_RATES, Resampled
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.goals import Bound
 from engine.evaluation.hull import Hull, joint_hull
-from engine.evaluation.thinning import outline
+from engine.evaluation.thinning import whole_outline
 from engine.memo import kept_with_owner
 from engine.palette import MODEL_COLOURS, Tone
 
@@ -67,7 +67,7 @@ def band_mark(resampled: Resampled, colour: int, frame: RateFrame) -> Area:
 
 @kept_with_owner(size=2)
 def stretch_mark(curve: Curve, first: Point, last: Point, frame: RateFrame) -> Line:
-    points = outline(curve, (0, 1), (0, 1))
+    points = whole_outline(curve)
     flagged = points.tp + points.fp
     between = (flagged > first.table.flagged) & (flagged < last.table.flagged)
     fpr, tpr = (

@@ -5,7 +5,7 @@ import numpy as np
 from engine.analyses.canvas.envelopes import BenefitFrame, CostFrame
 from engine.analyses.canvas.frames import Frame, PrevalenceFrame, RocFrame, rates_of
 from engine.evaluation.curve import Curve
-from engine.evaluation.thinning import outline
+from engine.evaluation.thinning import whole_outline
 from engine.memo import kept_with_owner
 from engine.project.decision import Decision
 from engine.project.settings import Space
@@ -38,7 +38,7 @@ def frame_for(space: Space, decision: Decision) -> Frame:
 
 @kept_with_owner(size=1)
 def _highest_lift(curve: Curve, prevalence: float) -> float:
-    fpr, tpr = rates_of(curve, outline(curve, (0, 1), (0, 1)))
+    fpr, tpr = rates_of(curve, whole_outline(curve))
     return float(np.max(tpr / np.maximum(prevalence * tpr + (1 - prevalence) * fpr, _LIFT_FROM)))
 
 

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.histogram import bulk, cases_outside, histogram
 from engine.evaluation.hull import joint_hull
-from engine.evaluation.thinning import outline
+from engine.evaluation.thinning import outline, whole_outline
 from tests.helpers import curve_of, every_table, random_case
 
 SEEDS = range(60)
@@ -39,7 +39,7 @@ def test_stepping_visits_every_table_that_counting_finds(seed):
         walked.append(point)
     expected = every_table(labels, scores, counts)
     assert {point.threshold: point.table for point in walked} == expected
-    drawn = outline(curve)
+    drawn = whole_outline(curve)
     assert list(zip(drawn.fp, drawn.tp, strict=True)) == [(table.fp, table.tp) for table in expected.values()]
     for fp in range(curve.negatives.total + 1):
         assert curve.best_within(fp).table.tp == max(t.tp for t in expected.values() if t.fp <= fp)
@@ -118,7 +118,7 @@ def test_an_outline_is_short_and_shows_every_point_once_zoomed():
     random = np.random.default_rng(1)
     labels = random.integers(0, 2, 100_000)
     curve = curve_of(labels, random.normal(size=len(labels)) + labels)
-    assert len(outline(curve).fp) < 2000
+    assert len(whole_outline(curve).fp) < 2000
     close = outline(curve, (0.2, 0.202), (0.5, 0.6))
     within = close.fp[(close.fp > 0.2 * curve.negatives.total) & (close.fp < 0.202 * curve.negatives.total)]
     assert np.diff(within).max() == 1
