@@ -108,6 +108,7 @@ class Bars:
     ends: Floats
     heights: Floats
     ink: Ink
+    opacity: float = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,7 +200,29 @@ class Lever:
     turn_hint: str = ""
 
 
-Handle = Knob | Rule | Lever | Zone
+@dataclass(frozen=True)
+class Card:
+    """A box of text, from its lower left corner to its upper right. The text is cut to fit."""
+
+    key: str
+    x: float
+    y: float
+    end_x: float
+    end_y: float
+    lines: tuple[str, ...]
+    ink: Ink
+    tint: float = 0
+    """How strongly the ink fills it."""
+    frame: Literal["none", "plain", "selected"] = "plain"
+    strong_line: int | None = None
+    name: str = ""
+    hint: str = ""
+
+    def holds(self, pointer: Pointer) -> bool:
+        return self.x <= pointer.x <= self.end_x and self.y <= pointer.y <= self.end_y
+
+
+Handle = Knob | Rule | Lever | Zone | Card
 
 
 @dataclass(frozen=True)
@@ -217,6 +240,7 @@ class LegendEntry:
 class Readout:
     text: str
     spot: Knob | None = None
+    is_clickable: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -235,6 +259,7 @@ class Chart:
     zoomed: Callable[[Viewport], "Chart"] | None = None
     """The same chart, with the detail that a closer view needs."""
     readout: Callable[[Pointer], Readout] | None = None
+    has_axes: bool = True
 
     def seen_through(self, viewport: Viewport | None) -> "Chart":
         return self.zoomed(viewport) if viewport and self.zoomed else self

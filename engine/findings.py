@@ -26,6 +26,8 @@ class Cell:
     editable: bool = False
     selected: bool = False
     stale: bool = False
+    checked: bool | None = None
+    """Set where the cell has a tick box."""
 
 
 def number_cell(
@@ -78,6 +80,7 @@ class Table:
     """The filter that keeps the rows with a cell's value, if there is one."""
     prints_hints: bool = False
     """On paper there is no hover, so a report gives the first cell's hint a column of its own."""
+    in_report: bool = True
 
     @classmethod
     def of(cls, key: str, title: str, headers: Sequence[Header], rows: Sequence[Sequence[Cell]]) -> "Table":
@@ -95,6 +98,7 @@ class Offer(Enum):
     CHOOSE_COLUMNS = "Choose columns…"
     TYPE_TABLE = "Type a table"
     OPEN_EXAMPLE = "Open the example"
+    TRAIN = "Train models…"
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,8 @@ class Finding:
     """The outlook, the doubts and any resampled figures answer an earlier question."""
     need: Need | None = None
     """Set when there is nothing to show."""
+    invitation: Need | None = None
+    """Set when a part of the panel has nothing to show."""
 
     @property
     def words(self) -> list[str]:

@@ -29,6 +29,16 @@ def amount(value: Real | None, digits: int = 3) -> str:
     return f"{number:,.{max(0, digits - 1 - leading)}f}"
 
 
+def trimmed(value: Real) -> str:
+    """Six significant digits, without zeros at the end.
+
+    >>> trimmed(0.2445), trimmed(21 / 62), trimmed(10)
+    ('0.2445', '0.33871', '10')
+    """
+    text = amount(value, 6)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
 def fixed(value: Real | None, places: int = 3, ceiling: float = 1) -> str:
     """A number to a fixed place, with more where it would pass for exactly 0 or `ceiling`.
 

@@ -26,6 +26,8 @@ class Nudge:
 @dataclass(frozen=True)
 class Click:
     at: Pointer
+    chart: str = ""
+    """Its key, for a panel that has several."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class CellEdit:
 
 @dataclass(frozen=True)
 class HeaderClick:
-    column: int
+    text: str
 
 
 Gesture = Drag | Nudge | Click | Switch | CellClick | CellEdit | HeaderClick

@@ -133,3 +133,28 @@ def parse_count(text: str, noun: str = "A count") -> int:
     if count.denominator != 1 or not 0 <= count <= MOST_CASES:
         raise Refusal(f"{noun} is a whole number from 0 to {MOST_CASES:,}, and {quoted(text)} is not.")
     return int(count)
+
+
+def parse_whole(least: int, most: int, text: str) -> int:
+    number = _exact(text, whole=True)
+    if number.denominator != 1 or not least <= number <= most:
+        raise Refusal(f"Type a whole number from {least:,} to {most:,}. {quoted(text)} is not one.")
+    return int(number)
+
+
+def parse_between(least: float, most: float, text: str) -> float:
+    number = float(_exact(text))
+    if not least <= number <= most:
+        raise Refusal(f"Type a number from {least:g} to {most:g}. {quoted(text)} is not one.")
+    return number
+
+
+def parse_finite(text: str) -> float:
+    return float(_exact(text))
+
+
+def parse_weight(text: str) -> Fraction:
+    weight = _exact(text)
+    if weight < 0:
+        raise Refusal(f"It cannot be negative, and {quoted(text)} is.")
+    return weight

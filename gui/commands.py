@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
+from engine.analyses.registry import has_report
 from engine.findings import Offer
 from engine.project import edits
 from engine.project.examples import EXAMPLES
@@ -61,7 +62,10 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
                 ("Ctrl+P",),
                 "report",
                 "Report",
-                lambda project: project.sample is not None or bool(project.tables),
+                has_report,
+            ),
+            Command(
+                "Score a &file…", window.score_a_file, applies=lambda project: project.sample is not None
             ),
             Submenu("&Export", partial(_exports, window)),
             None,
@@ -86,7 +90,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
         "&View": [
             *(dock.toggleViewAction() for dock in window.docks.by_key.values()),
             None,
-            Command("&Reset layout", window.reset_layout),
+            Command("&Reset layout", window.docks.reset),
             Submenu("&Theme", partial(_themes, window)),
         ],
         "&Help": [
@@ -98,8 +102,13 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
 
 def workspace_commands(window: "Window") -> list[Command]:
     return [
-        Command(each.title, partial(window.enter, each), checked=each is window.workspace)
-        for each in WORKSPACES
+        Command(
+            each.title,
+            partial(window.enter, each),
+            (f"Ctrl+{number}",),
+            checked=each is window.docks.workspace,
+        )
+        for number, each in enumerate(WORKSPACES, start=1)
     ]
 
 
@@ -120,7 +129,7 @@ def _recent_files(window: "Window") -> Iterator[Entry]:
 
 
 def _exports(window: "Window") -> Iterator[Entry]:
-    for panel in window.panels.values():
+    for panel in (panel for key, panel in window.panels.items() if window.docks.is_open(key)):
         finding = panel.latest_finding()
         titles = {chart.key: f"Plot: {chart.title}" for chart in finding.charts}
         titles |= {table.key: f"Table: {table.title}" for table in finding.tables}

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine.progress import Progress
 from engine.project.project import Project
 
 UNDO_STEPS = 500
@@ -20,10 +21,21 @@ class Edit:
     """Edits in a row that share this are one undo step, and each applies to the project before the first."""
 
 
+@dataclass(frozen=True)
+class Work:
+    """An edit to the data or the models that takes a while."""
+
+    label: str
+    change: Callable[[Project, Progress], Project]
+    outcome: Callable[[Project, Project], str] = lambda before, after: ""
+    clears_history: bool = False
+
+
 class Document(QObject):
     changed = Signal(Project)
     file_changed = Signal()
     """It was saved, or replaced by another."""
+    opened = Signal(Project)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -57,6 +69,7 @@ class Document(QObject):
         self.path, self.opening, self._saved = path, object(), project if is_saved else None
         self._become(project)
         self.file_changed.emit()
+        self.opened.emit(project)
 
     def mark_saved(self, project: Project, path: Path) -> None:
         self.path, self._saved = path, project

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMainWindow
 
 from engine.charts import Viewport
+from engine.data.dataset import Dataset
 from engine.export import files
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS
 from engine.export.tables import as_cells
@@ -50,6 +51,14 @@ class Exporter(QObject):
         else:
             self._ask("Export the plot", key, FIGURE_FORMATS, save_figure)
 
+    def export_decisions(self, new: Dataset) -> None:
+        """The current model's decision on each row of another file."""
+
+        def save(project: Project, path: Path, progress: Progress) -> str:
+            return files.save_decisions(project, new, path, progress)
+
+        self._ask("Save the scored rows", "scored", TABLE_FORMATS, save, new)
+
     def copy_chart(self, panel: Panel, key: str) -> None:
         chart, viewport = panel.latest_finding().chart(key), _zoom_of(panel, key)
 
@@ -71,18 +80,19 @@ class Exporter(QObject):
         title: str,
         noun: str,
         formats: Mapping[str, str],
-        save: Callable[[Project, Path, Progress], None],
+        save: Callable[[Project, Path, Progress], str | None],
+        named_after: Dataset | None = None,
     ) -> None:
         def chosen(path: Path) -> None:
             project = self._assessor.project
             self._jobs.start(
                 f"Writing {path.name}",
                 lambda progress: save(project, path, progress),
-                lambda _: self._say(f"Saved {path}"),
+                lambda outcome: self._say(f"{outcome or ''} Saved {path}".strip()),
                 must_finish=True,
             )
 
-        dataset = self._assessor.project.dataset
+        dataset = named_after or self._assessor.project.dataset
         stem = dataset.source.name.partition(".")[0] if dataset else "isoline"
         ask_file_to_save(self._window, title, f"{stem}-{noun}", formats, chosen)
 

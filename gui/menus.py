@@ -53,12 +53,16 @@ class Menus:
         toolbar.addActions(list(self._icons))
         toolbar.addSeparator()
         self._fill(toolbar, workspaces)
+        self._workspaces = {action.text(): action for action in toolbar.actions()[-len(workspaces) :]}
         window.addToolBar(toolbar)
         self.restyle()
 
     def follow(self, project: Project) -> None:
         for action, applies in self._conditions.items():
             action.setEnabled(applies(project))
+
+    def check(self, workspace: str) -> None:
+        self._workspaces[workspace].setChecked(True)
 
     def restyle(self) -> None:
         for action, name in self._icons.items():

@@ -1,5 +1,6 @@
 """Brings files, pasted tables, projects and examples into the document."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -7,21 +8,25 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
+from engine.analyses import models
 from engine.data.dataset import Dataset
 from engine.data.options import ReadOptions
 from engine.data.reading import SUFFIXES, read_file, read_pasted
+from engine.data.roles import Roles
 from engine.data.sample import Sample
 from engine.formatting import plural
-from engine.project import edits, storage
+from engine.progress import Progress
+from engine.project import edits, storage, training
 from engine.project.examples import Example
+from engine.project.new_rows import options_for_new_file
 from engine.project.project import Project
 from gui import preferences
 from gui.dialogs.files import ask_file_to_open
 from gui.dialogs.import_dialog import ImportDialog, Reader
-from gui.document import Document, Edit
-from gui.exporting import MESSAGE_MS
+from gui.document import Document, Work
 from gui.jobs import Job, Jobs
 from gui.saving import Saver
+from gui.workshop import Workshop
 
 _TABLES = " ".join(f"*.{suffix}" for suffix in SUFFIXES)
 _FILTERS = (
@@ -33,9 +38,12 @@ _LARGE_CELLS = 5_000_000
 
 
 class Opener(QObject):
-    def __init__(self, window: QMainWindow, document: Document, jobs: Jobs, saver: Saver) -> None:
+    def __init__(
+        self, window: QMainWindow, document: Document, jobs: Jobs, saver: Saver, workshop: Workshop
+    ) -> None:
         super().__init__(window)
         self._window, self._document, self._jobs, self._saver = window, document, jobs, saver
+        self._workshop = workshop
         self._job: Job | None = None
 
     def ask_for_file(self) -> None:
@@ -43,7 +51,11 @@ class Opener(QObject):
 
     def open_file(self, path: Path) -> None:
         if storage.is_project(path):
-            self._saver.before_leaving(partial(self._open_project, path))
+            self._saver.before_leaving(
+                partial(
+                    self._build, f"Opening {path.name}", partial(storage.load_project, path), path.absolute()
+                )
+            )
         else:
             self._saver.before_leaving(partial(self._import, f"Open {path.name}", partial(read_file, path)))
 
@@ -52,32 +64,50 @@ class Opener(QObject):
         self._saver.before_leaving(partial(self._import, "Paste a table", reader))
 
     def open_example(self, example: Example) -> None:
-        self._saver.before_leaving(lambda: self._start(example.open()))
+        self._saver.before_leaving(
+            partial(self._build, f"Opening {example.title}", lambda _: example.open(), None)
+        )
 
     def start_empty(self) -> None:
         self._saver.before_leaving(lambda: self._start(Project()))
 
     def choose_columns(self) -> None:
         project = self._document.project
-        if project.dataset is None:
+        if (dataset := project.own_dataset) is None:
             return
-        source = project.dataset.source
+        source = dataset.source
         reader = partial(read_file, source.path) if source.path and source.path.is_file() else None
         dialog = self._dialog(f"Columns of {source.name}", reader)
-        dialog.imported.connect(partial(self._revise, "changing the columns"))
-        dialog.revise(project.dataset, project.sample.roles if project.sample else None)
+        dialog.imported.connect(self._revise)
+        dialog.revise(dataset, project.own_roles if project.roles.label else None)
 
     def reload(self) -> None:
-        def take(fresh: tuple[Dataset, Sample | None]) -> None:
-            self._revise("reloading", *fresh)
-            self._window.statusBar().showMessage(f"Read again: {plural(fresh[0].rows, 'row')}.", MESSAGE_MS)
+        def outcome(before: Project, after: Project) -> str:
+            return f"Read again: {plural(after.dataset.rows if after.dataset else 0, 'row')}."
 
-        self._jobs.drop(self._job)
-        self._job = self._jobs.start("Reloading", partial(edits.reread, self._document.project), take)
+        self._workshop.start(Work("reloading", training.reloaded, outcome, self._is_large))
 
-    def _dialog(self, title: str, reader: Reader | None) -> ImportDialog:
+    def choose_test_file(self) -> None:
+        self.ask_for_like_file(
+            "Test on",
+            lambda test: self._workshop.start(
+                Work("using a test file", partial(training.use_test_file, test))
+            ),
+        )
+
+    def ask_for_like_file(self, verb: str, take: Callable[[Dataset], object]) -> None:
+        """Another file with the columns of the open one."""
+
+        def read(path: Path) -> None:
+            dialog = self._dialog(f"{verb} {path.name}", partial(read_file, path), asks_roles=False)
+            dialog.imported.connect(lambda dataset, *_: take(dataset))
+            dialog.read(options_for_new_file(self._document.project))
+
+        ask_file_to_open(self._window, (f"Tables ({_TABLES})", _FILTERS[-1]), read)
+
+    def _dialog(self, title: str, reader: Reader | None, *, asks_roles: bool = True) -> ImportDialog:
         self._jobs.drop(self._job)
-        dialog = ImportDialog(self._window, self._jobs, title, reader)
+        dialog = ImportDialog(self._window, self._jobs, title, reader, asks_roles=asks_roles)
         dialog.open()
         return dialog
 
@@ -86,19 +116,20 @@ class Opener(QObject):
         dialog.imported.connect(self._take_data)
         dialog.read(ReadOptions())
 
-    def _take_data(self, dataset: Dataset, sample: Sample | None) -> None:
-        project = edits.open_data(self._document.project, dataset, sample)
+    def _take_data(self, dataset: Dataset, sample: Sample | None, roles: Roles) -> None:
+        project = edits.open_data(self._document.project, dataset, sample, roles)
         self._document.start_over(project, is_saved=False)
         if dataset.source.path:
             preferences.remember_file(dataset.source.path)
 
-    def _open_project(self, path: Path) -> None:
+    def _build(self, label: str, build: Callable[[Progress], Project], path: Path | None) -> None:
         left = self._document.project
 
         def take(project: Project) -> None:
             def start() -> None:
-                self._start(project, path.absolute())
-                preferences.remember_file(path.absolute())
+                self._start(project, path)
+                if path:
+                    preferences.remember_file(path)
 
             if self._document.project is left:
                 start()
@@ -106,14 +137,18 @@ class Opener(QObject):
                 self._saver.before_leaving(start)
 
         self._jobs.drop(self._job)
-        self._job = self._jobs.start(f"Opening {path.name}", partial(storage.load_project, path), take)
+        self._job = self._jobs.start(label, build, take)
 
     def _start(self, project: Project, path: Path | None = None) -> None:
         self._jobs.drop(self._job)
         self._document.start_over(project, path)
 
-    def _revise(self, label: str, dataset: Dataset, sample: Sample | None) -> None:
-        if dataset.rows * len(dataset.columns) > _LARGE_CELLS:
-            # Each such step holds its own copy of the curves, so only the last can be undone.
-            self._document.history.clear()
-        self._document.apply(Edit(label, lambda project: edits.revise_data(project, dataset, sample)))
+    def _revise(self, dataset: Dataset, sample: Sample | None, roles: Roles) -> None:
+        change = partial(training.revised, dataset, sample, roles)
+        self._workshop.start(Work("changing the columns", change, models.outcome, self._is_large))
+
+    @property
+    def _is_large(self) -> bool:
+        """Each change to such data holds its own copy of the curves, so only the last can be undone."""
+        dataset = self._document.project.dataset
+        return dataset is not None and dataset.rows * len(dataset.columns) > _LARGE_CELLS

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 
+from gui.panels.calibration import CalibrationPanel
 from gui.panels.certainty import CertaintyPanel
 from gui.panels.contingency import ContingencyPanel
 from gui.panels.curves import CurvesPanel
 from gui.panels.data import DataPanel
 from gui.panels.decision import DecisionPanel
+from gui.panels.losses import LossesPanel
+from gui.panels.models import ModelsPanel
+from gui.panels.ranking import RankingPanel
 from gui.panels.scores import ScoresPanel
+from gui.panels.tree import TreePanel
 from gui.widgets.panel import Panel
 
 PANELS: tuple[type[Panel], ...] = (
@@ -17,19 +22,45 @@ PANELS: tuple[type[Panel], ...] = (
     DataPanel,
     CertaintyPanel,
     ContingencyPanel,
+    ModelsPanel,
+    TreePanel,
+    RankingPanel,
+    LossesPanel,
+    CalibrationPanel,
 )
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """Panels by their analysis's key."""
+    """Panels by their analysis's key. Those in one place are tabs."""
 
     title: str
-    left: str
-    centre: str
+    left: tuple[str, ...]
+    centre: tuple[str, ...]
     below: tuple[str, ...]
-    """Under the centre: as tabs. In a wide window the first stands beside the rest."""
-    right: str
+    """Under the centre. In a wide window the first stands beside the rest."""
+    right: tuple[str, ...]
+    below_share: float = 0.32
+    right_share: float = 0.235
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (*self.left, *self.centre, *self.below, *self.right)
 
 
-WORKSPACES = (Workspace("Decide", "decision", "curves", ("scores", "certainty", "data"), "contingency"),)
+WORKSPACES = (
+    Workspace("Decide", ("decision",), ("curves",), ("scores", "certainty", "data"), ("contingency",)),
+    Workspace(
+        "Learn",
+        ("models",),
+        ("tree", "ranking", "losses", "calibration", "curves"),
+        ("data",),
+        ("decision",),
+        0.17,
+        0.245,
+    ),
+)
+
+
+def home_of(key: str) -> Workspace:
+    return next(each for each in WORKSPACES if key in each.keys)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
 from engine.findings import Offer
-from engine.project.examples import EXAMPLES
+from engine.project.examples import example_for, panel_for
 from engine.project.project import Project
 from engine.project.summary import source_summary
 from engine.refusal import Refusal
@@ -17,19 +17,21 @@ from gui.assessor import Assessor
 from gui.dialogs.errors import ErrorReporter
 from gui.docks import Docks
 from gui.document import Document, Edit
-from gui.exporting import Exporter
+from gui.exporting import MESSAGE_MS, Exporter
 from gui.jobs import Jobs
 from gui.menus import Menus
 from gui.opening import Opener
 from gui.panels.contingency import ContingencyPanel
+from gui.panels.models import ModelsPanel
 from gui.recovery import Recovery
-from gui.registry import PANELS, WORKSPACES, Workspace
+from gui.registry import PANELS, Workspace, home_of
 from gui.saving import Saver
 from gui.theme import apply_theme, icon
 from gui.widgets.job_bar import JobBar
+from gui.widgets.panel import Panel
 from gui.widgets.text import OneLine, message_box
+from gui.workshop import Workshop
 
-_LAYOUT_VERSION = 1
 _RETRY_MS = 200
 _LARGEST_FILLED = 1920
 
@@ -43,13 +45,13 @@ class Window(QMainWindow):
         self.jobs = Jobs(self)
         self.assessor = Assessor(self, self.document, self.jobs)
         self.saver = Saver(self, self.document, self.jobs)
-        self.opener = Opener(self, self.document, self.jobs, self.saver)
+        self.workshop = Workshop(self, self.document, self.jobs)
+        self.opener = Opener(self, self.document, self.jobs, self.saver, self.workshop)
         self.recovery = Recovery(self, self.document, self.jobs)
         self.errors = ErrorReporter(self)
         self.exporter = Exporter(self, self.assessor, self.jobs)
         self.panels = {panel.analysis.key: panel(self.jobs) for panel in PANELS}
         self.docks = Docks(self, list(self.panels.values()))
-        self.workspace = WORKSPACES[0]
         self.menus = Menus(self, commands.menu_entries(self), commands.workspace_commands(self))
         self.source = OneLine()
         self.progress = JobBar(self.jobs)
@@ -64,16 +66,22 @@ class Window(QMainWindow):
             # Each has its own connection, so an error in one leaves the others up to date.
             self.assessor.changed.connect(panel.show_project)
             panel.edited.connect(self.apply)
-            panel.offer_taken.connect(self.take_offer)
+            panel.work_wanted.connect(self.workshop.start)
+            panel.offer_taken.connect(partial(self.take_offer, asker=panel))
             panel.export_requested.connect(partial(self.exporter.export, panel))
             panel.copy_chart_requested.connect(partial(self.exporter.copy_chart, panel))
             panel.copy_cells_requested.connect(self.exporter.copy_cells)
+            if isinstance(panel, ModelsPanel):
+                panel.test_file_wanted.connect(self.opener.choose_test_file)
+                panel.new_file_wanted.connect(self.score_a_file)
+        self.workshop.said.connect(lambda text: self.statusBar().showMessage(text, MESSAGE_MS))
         self.document.changed.connect(self._follow)
         self.jobs.refused.connect(self.refuse)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.document.file_changed.connect(self._entitle)
         self.document.start_over(Project())
         self._restore_layout(size)
+        self.document.opened.connect(self._suit)
 
     def apply(self, edit: Edit) -> None:
         try:
@@ -84,26 +92,39 @@ class Window(QMainWindow):
     def refuse(self, refusal: Refusal) -> None:
         message_box(self, QMessageBox.Icon.Warning, str(refusal)).open()
 
-    def take_offer(self, offer: Offer) -> None:
+    def take_offer(self, offer: Offer, asker: Panel | None = None) -> None:
         match offer:
             case Offer.OPEN_FILE:
                 self.opener.ask_for_file()
             case Offer.CHOOSE_COLUMNS:
                 self.opener.choose_columns()
             case Offer.OPEN_EXAMPLE:
-                self.opener.open_example(EXAMPLES[0])
+                self.opener.open_example(example_for(asker.analysis.key if asker else ""))
+            case Offer.TRAIN:
+                self.visit("models")
             case Offer.TYPE_TABLE:
-                self.docks.bring_forward("contingency")
+                self.visit("contingency")
                 if isinstance(panel := self.panels["contingency"], ContingencyPanel):
                     panel.type_table()
 
-    def enter(self, workspace: Workspace) -> None:
-        if workspace is not self.workspace:
-            self.workspace = workspace
-            self.reset_layout()
+    def score_a_file(self) -> None:
+        self.opener.ask_for_like_file("Score", self.exporter.export_decisions)
 
-    def reset_layout(self) -> None:
-        self.docks.arrange(self.workspace)
+    def enter(self, workspace: Workspace) -> None:
+        self.docks.enter(workspace)
+        self.menus.check(workspace.title)
+
+    def visit(self, key: str) -> None:
+        """Brings a panel forward, in its own workspace unless it is open in this one."""
+        if not self.docks.is_open(key):
+            self.enter(home_of(key))
+        self.docks.bring_forward(key)
+
+    def _suit(self, project: Project) -> None:
+        if key := panel_for(project):
+            self.enter(home_of(key))
+            if self.docks.is_open(key):
+                self.docks.bring_forward(key)
 
     def choose_theme(self, dark: bool | None) -> None:
         preferences.remember_theme(dark)
@@ -119,7 +140,7 @@ class Window(QMainWindow):
         self.menus.follow(project)
         self._entitle()
         self.source.say(source_summary(project))
-        if project.row_view.outcome not in (None, before.row_view.outcome):
+        if project.row_view.selection not in (None, before.row_view.selection):
             self.docks.bring_forward("data")
 
     def _entitle(self) -> None:
@@ -136,8 +157,7 @@ class Window(QMainWindow):
             else:
                 self.resize(room.size())
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.reset_layout()
-        self.restoreState(preferences.stored_bytes("layout"), _LAYOUT_VERSION)
+        self.docks.restore()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.is_modified and not self._may_close:
@@ -149,7 +169,7 @@ class Window(QMainWindow):
             QTimer.singleShot(_RETRY_MS, self, self._close_unless_refused)
         else:
             preferences.remember_bytes("geometry", self.saveGeometry())
-            preferences.remember_bytes("layout", self.saveState(_LAYOUT_VERSION))
+            self.docks.remember()
             self.jobs.shut_down()
             self.recovery.shut_down()
             super().closeEvent(event)

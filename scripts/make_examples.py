@@ -1,11 +1,8 @@
-"""Writes resources/examples/biopsies.csv: out-of-fold scores on scikit-learn's breast cancer data.
-
-With all 30 measurements every model is nearly perfect, and there is nothing to decide. Each model here
-sees only one or two, so their curves cross.
-"""
+"""Writes the examples in resources/examples that are computed."""
 
 from pathlib import Path
 
+import numpy as np
 from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -14,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-TARGET = Path(__file__).resolve().parent.parent / "resources" / "examples" / "biopsies.csv"
+FOLDER = Path(__file__).resolve().parent.parent / "resources" / "examples"
 
 MODELS = {
     "logistic": (make_pipeline(StandardScaler(), LogisticRegression()), ["mean texture", "mean smoothness"]),
@@ -26,7 +23,12 @@ MODELS = {
 }
 
 
-def main() -> None:
+def write_biopsies() -> None:
+    """Out-of-fold scores on scikit-learn's breast cancer data.
+
+    With all 30 measurements every model is nearly perfect, and there is nothing to decide. Each model here
+    sees only one or two, so their curves cross.
+    """
     data = load_breast_cancer(as_frame=True)
     diagnosis = data.target_names[data.target]
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
@@ -37,8 +39,25 @@ def main() -> None:
             model, data.data[features], diagnosis == "malignant", cv=folds, method="predict_proba"
         )
         table.insert(position, name, scores[:, 1].round(4))
-    table.to_csv(TARGET, index=False, lineterminator="\n")
+    table.to_csv(FOLDER / "biopsies.csv", index=False, lineterminator="\n")
+
+
+def write_outliers() -> None:
+    """Two clouds, and a few positives far out on the negatives' side."""
+    random = np.random.default_rng(3)
+    clouds = [
+        ("positive", (1.3, 0), 0.8, 140),
+        ("negative", (-1.3, 0), 0.8, 150),
+        ("positive", (-6, 6), 0.5, 10),
+    ]
+    rows = [
+        f"{x:.2f},{y:.2f},{name}"
+        for name, centre, spread, size in clouds
+        for x, y in random.normal(centre, (spread, 1.6 * spread), (size, 2))
+    ]
+    (FOLDER / "outliers.csv").write_text("\n".join(["x,y,class", *random.permutation(rows), ""]))
 
 
 if __name__ == "__main__":
-    main()
+    write_biopsies()
+    write_outliers()

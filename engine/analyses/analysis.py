@@ -1,11 +1,14 @@
 """What every analysis provides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from engine.findings import Finding, Need, Offer
 from engine.gestures import Gesture
 from engine.project.project import Project
+
+QUICK_ROWS = 50_000
+"""Up to here, a pass over the rows or a sort takes less than a frame."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,9 @@ class Analysis:
     respond: Callable[[Project, Gesture], Project]
     is_slow: Callable[[Project], bool] = lambda project: False
     """Whether `run` belongs in the background for this project."""
-    in_report: bool = True
+    groundwork: Callable[[Project], Hashable] = lambda project: None
+    """What the slow part of `run` depends on, if it has one. That part is kept, so `run` is then quick."""
+    in_report: Callable[[Project], bool] = lambda project: True
     uses_evidence: bool = True
     other_views: Callable[[Project], Finding] | None = None
     """What the panel has behind its other tabs, for the end of the report."""
@@ -26,7 +31,19 @@ def needs_scores(project: Project, purpose: str, *, or_table: bool = False) -> F
     """The finding of a panel that has no model to show."""
     table = (Offer.TYPE_TABLE,) if or_table else ()
     if project.dataset is not None and project.sample is None:
+        if project.roles.label is not None:
+            return Finding(
+                need=Need(
+                    f"Train a model, or choose a column of scores, {purpose}.",
+                    (Offer.TRAIN, Offer.CHOOSE_COLUMNS, *table),
+                )
+            )
         text = f"Choose a label and at least one column of scores {purpose}."
         return Finding(need=Need(text, (Offer.CHOOSE_COLUMNS, *table)))
     text = f"Open a file with a true label and scores{', or type a table,' if or_table else ''} {purpose}."
     return Finding(need=Need(text, (Offer.OPEN_FILE, *table, Offer.OPEN_EXAMPLE)))
+
+
+def when_large(project: Project, groundwork: Hashable) -> Hashable:
+    """For work that takes less than a frame on few rows."""
+    return groundwork if project.dataset and project.dataset.rows > QUICK_ROWS else None

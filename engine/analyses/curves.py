@@ -31,7 +31,7 @@ def analyse(project: Project) -> Finding:
         return Finding(need=Need(text, (Offer.CHOOSE_COLUMNS, Offer.OPEN_FILE)))
     if project.canvas.space is Space.MEASURES and decision.models and decision.current:
         return Finding(charts=(measures_chart(project, decision, decision.current, None),))
-    frame = frame_for(project.canvas.space, decision)
+    frame = frame_for(project, decision)
     return Finding(
         notes=tuple(_notes(project, decision, frame)), charts=(_chart(project, decision, frame, None),)
     )
@@ -54,6 +54,7 @@ def _chart(project: Project, decision: Decision, frame: Frame, viewport: Viewpor
     layers.add_band()
     layers.add_guides()
     layers.add_plateau()
+    layers.add_leaf()
     layers.add_curves()
     layers.add_partial_range()
     layers.add_costs()

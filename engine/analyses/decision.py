@@ -100,6 +100,7 @@ def _assumptions(project: Project, decision: Decision) -> Table:
             "Negative class": f"{negatives} ({plural(totals.neg, 'case')})",
             **_directions(project),
             **({"Cases in each row": sample.roles.count} if sample.roles.count else {}),
+            **({"Trained models' scores": wording.validation(project)} if project.made else {}),
         }
         rows += [[Cell(name), Cell(text)] for name, text in texts.items()]
     return Table.of("assumptions", "Assumptions", [Header("Assumption"), Header("Value")], rows)

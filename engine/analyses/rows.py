@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from engine.analyses import wording
-from engine.analyses.analysis import Analysis
+from engine.analyses import selections, wording
+from engine.analyses.analysis import QUICK_ROWS, Analysis
 from engine.analyses.columns import summary_table
 from engine.analyses.contingency import OUTCOME_NAMES
 from engine.arrays import Ints, Mask, frozen
@@ -25,8 +25,6 @@ from engine.project import edits
 from engine.project.project import Project
 from engine.project.settings import Sorting
 
-QUICK_ROWS = 50_000
-"""Up to here, selecting and sorting take less than a frame."""
 _BATCH_ROWS = 100_000
 
 _OUTCOMES = tuple(Outcome)
@@ -103,24 +101,35 @@ def analyse(project: Project) -> Finding:
     dataset, view = project.dataset, project.row_view
     if dataset is None:
         return Finding(need=Need("Open a file to see its rows.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
-    judge = _judge(project)
-    selected = _selected(project, dataset, judge)
+    judge, selection = _judge(project), selections.selection_of(project)
+    selected = _selected(project, dataset, judge, selection)
+    dataset = selection.dataset or dataset if selection else dataset
     table = (
-        summary_table(dataset, selected) if view.sums_up else _row_table(project, dataset, judge, selected)
+        summary_table(dataset, selected)
+        if view.sums_up
+        else _row_table(project, dataset, judge, selected, selection)
     )
     shown = plural(dataset.rows, "row")
     if selected is not None:
         shown = f"{np.count_nonzero(selected):,} of {shown}"
     if judge and view.outcome:
         shown += f": {_VERDICTS[1][_OUTCOMES.index(view.outcome)]}"
-    if judge and project.decision and project.decision.current:
+    if selection:
+        shown += f": {selection.description}"
+    elif judge and project.decision and project.decision.current:
         shown += f", by {wording.current_rule(project, project.decision.current)}"
     return Finding(shown, notes=() if project.sample else dataset.notes, tables=(table,))
 
 
-def _row_table(project: Project, dataset: Dataset, judge: _Judge | None, selected: Mask | None) -> Table:
+def _row_table(
+    project: Project,
+    dataset: Dataset,
+    judge: _Judge | None,
+    selected: Mask | None,
+    selection: selections.Selection | None,
+) -> Table:
     sorting = _sorting(project, dataset, judge)
-    order = _order(sorting, dataset, judge)
+    order = selection.rows if selection and sorting is None else _order(sorting, dataset, judge)
     if selected is not None:
         order = np.flatnonzero(selected) if order is None else order[selected[order]]
     rows = _Rows(dataset, judge, order)
@@ -132,7 +141,7 @@ def _row_table(project: Project, dataset: Dataset, judge: _Judge | None, selecte
         rows.cell,
         rows.batches,
         sorting,
-        condition_of=rows.condition_of,
+        condition_of=None if selection and selection.dataset else rows.condition_of,
     )
 
 
@@ -140,10 +149,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
     """Clicks on one header sort up, then down, then not at all."""
     if not isinstance(gesture, HeaderClick) or project.row_view.sums_up or project.dataset is None:
         return project
-    sorting, name = (
-        project.row_view.sorting,
-        _headers(project.dataset, _judge(project) is not None)[gesture.column].text,
-    )
+    sorting, name = project.row_view.sorting, gesture.text
     if sorting is None or sorting.column != name:
         return edits.sort_rows(project, Sorting(name))
     return edits.sort_rows(project, None if sorting.descending else Sorting(name, descending=True))
@@ -155,7 +161,7 @@ def is_slow(project: Project) -> bool:
         return False
     if view.sums_up or view.filter:
         return (dataset.rows + 500) * len(dataset.columns) > QUICK_ROWS
-    return dataset.rows > QUICK_ROWS and bool(view.outcome or view.sorting)
+    return dataset.rows > QUICK_ROWS and bool(view.selection or view.sorting)
 
 
 def _judge(project: Project) -> _Judge | None:
@@ -186,9 +192,15 @@ def _sorting(project: Project, dataset: Dataset, judge: _Judge | None) -> tuple[
     return (names.index(sorting.column), sorting.descending) if sorting and sorting.column in names else None
 
 
-def _selected(project: Project, dataset: Dataset, judge: _Judge | None) -> Mask | None:
+def _selected(
+    project: Project, dataset: Dataset, judge: _Judge | None, selection: selections.Selection | None
+) -> Mask | None:
     view = project.row_view
     selected = _filtered(dataset, view.filter) if view.filter else None
+    if selection:
+        chosen = np.zeros(dataset.rows, dtype=bool)
+        chosen[selection.rows] = True
+        return chosen if selected is None else chosen & selected
     if judge and view.outcome:
         in_cell: Mask = judge.codes() == _OUTCOMES.index(view.outcome)
         return in_cell if selected is None else in_cell & selected
@@ -230,4 +242,13 @@ def _in_one_piece(column: pa.ChunkedArray) -> pa.Array:
     return (column.cast(pa.large_string()) if column.type == pa.string() else column).combine_chunks()
 
 
-ANALYSIS = Analysis("data", "Data", analyse, respond, is_slow, in_report=False, uses_evidence=False)
+ANALYSIS = Analysis(
+    "data",
+    "Data",
+    analyse,
+    respond,
+    is_slow,
+    selections.groundwork,
+    in_report=lambda project: False,
+    uses_evidence=False,
+)

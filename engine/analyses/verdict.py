@@ -114,6 +114,7 @@ def exploration(project: Project, decision: Decision) -> list[str]:
 
 def notes(project: Project, decision: Decision) -> list[str]:
     found = [*(project.sample.notes if project.sample else ()), *_ties(decision)]
+    found += dict.fromkeys(note for made in project.made for note in made.notes)
     field = decision.models or decision.tables
     if decision.rivals and (hidden := [clipped(each.name) for each in field if each.hidden]):
         found.append(f"Hidden, and so not considered: {listed(hidden)}.")

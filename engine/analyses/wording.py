@@ -1,5 +1,6 @@
 """Phrases that several analyses share, in the user's own class and column names."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from engine.data import numbers
@@ -8,22 +9,28 @@ from engine.data.roles import Role
 from engine.data.sample import Sample
 from engine.evaluation.costs import Prices
 from engine.evaluation.curve import Point
-from engine.formatting import amount, clipped, shortest
+from engine.formatting import amount, clipped, plural, shortest
 from engine.project.decision import Choice, Contender
+from engine.project.new_rows import Applied
 from engine.project.project import Project
 
 
 def class_names(sample: Sample | None) -> tuple[str, str]:
-    """The positive and the negative class. A bare `1` or `yes` says little, so it gets its column's name."""
+    """The positive and the negative class."""
     if sample is None:
         return "positive", "negative"
 
+    return named_classes(sample.roles.label, sample.positive_class, sample.negative_classes)
+
+
+def named_classes(label: str | None, positive: str, others: Sequence[str]) -> tuple[str, str]:
+    """A bare `1` or `yes` says little, so it gets its column's name."""
+
     def named(name: str) -> str:
         is_bare = numbers.is_number(name) or (polarity(name) is not None and len(name) < 6)
-        return clipped(f"{sample.roles.label} = {name}" if is_bare else name)
+        return clipped(f"{label} = {name}" if is_bare else name)
 
-    positive, others = named(sample.positive_class), sample.negative_classes
-    return positive, named(others[0]) if len(others) == 1 else f"not {positive}"
+    return named(positive), named(others[0]) if len(others) == 1 else f"not {named(positive)}"
 
 
 def has_thresholds(contender: Contender) -> bool:
@@ -89,3 +96,21 @@ def excess(cost: float, best: float) -> str:
     gap = abs(cost - best)
     share = f" ({amount(100 * gap / best, 2)}%)" if best else ""
     return f"{amount(gap)}{share} {'more' if cost > best else 'less'} than the best"
+
+
+def validation(project: Project) -> str:
+    """How the scores of the models that Isoline made were kept honest."""
+    if project.training:
+        return f"on a test file, after learning from {clipped(project.training.dataset.source.name)}"
+    own = project.made[0].recipe.validation if project.made else project.plan.validation
+    groups = f" that keep each {clipped(own.group)} together" if own.group else ""
+    return f"out of fold, from {own.folds} stratified folds{groups}"
+
+
+def outcome_of(project: Project, applied: Applied) -> str:
+    current = project.decision.current if project.decision else None
+    rule = f", by {current_rule(project, current)}" if current else ""
+    unscored = f" Without a score, and so undecided: {plural(applied.unscored, 'row')}." * bool(
+        applied.unscored
+    )
+    return f"Flagged {applied.flagged:,} of {plural(applied.dataset.rows, 'row')}{rule}.{unscored}"

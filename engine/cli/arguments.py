@@ -9,8 +9,6 @@ from typing import NoReturn
 from engine import __version__
 from engine.refusal import Refusal
 
-COMMANDS = ("info", "evaluate", "report")
-
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
 
@@ -46,11 +44,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"isoline {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="isoline")
-    _add_info(commands.add_parser("info", help="how a file is read, and its columns", allow_abbrev=False))
-    _add_evaluate(
-        commands.add_parser("evaluate", help="which model and threshold to use", allow_abbrev=False)
-    )
-    _add_report(commands.add_parser("report", help="write a saved project's report", allow_abbrev=False))
+    for name, (summary, add_arguments) in COMMANDS.items():
+        add_arguments(commands.add_parser(name, help=summary, allow_abbrev=False))
     return parser
 
 
@@ -68,6 +63,49 @@ def _add_report(parser: argparse.ArgumentParser) -> None:
 
 def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.description = "Compares models on the same rows, and recommends the cheapest model and threshold."
+    _add_columns(parser, needs_scores=True)
+    _add_decision(parser)
+    _add_reading(parser)
+    _add_output(parser)
+
+
+def _add_train(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Trains models out of fold, compares them, and recommends a model and a threshold."
+    _add_columns(parser, needs_scores=False)
+    add = parser.add_argument_group("training").add_argument
+    learners = (
+        "tree, knn, linear, logistic, bayes, forest or boosting; or hinge-fit, logistic-fit and the like"
+    )
+    add("--learner", action="append", required=True, metavar="NAME", help=f"{learners}; repeatable")
+    add("--feature", action="append", default=[], metavar="COL", help="use only these; repeatable")
+    add("--drop", action="append", default=[], metavar="COL", help="not a feature; repeatable")
+    add("--set", action="append", default=[], metavar="LEARNER.SETTING=X", help="such as tree.leaf=20")
+    add("--folds", default="5", metavar="N", help="(default: 5)")
+    add("--group", metavar="COL", help="rows with the same value stay in one fold")
+    add("--test", type=Path, metavar="FILE", help="judge on this file rather than out of fold")
+    add(
+        "--recalibrate", action="append", default=[], choices=["isotonic", "logistic"], help="add such models"
+    )
+    add(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="the rows with their scores (.csv, .xlsx), or a project (.isoline)",
+    )
+    _add_decision(parser)
+    _add_reading(parser)
+    _add_output(parser)
+
+
+def _add_score(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Applies a saved project's current model and threshold to the rows of a new file."
+    parser.add_argument("project", type=Path, metavar="PROJECT", help="an .isoline file")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="a .csv or .xlsx file")
+    parser.add_argument("--model", metavar="NAME", help="another model, at its own best threshold")
+    _add_reading(parser)
+
+
+def _add_columns(parser: argparse.ArgumentParser, *, needs_scores: bool) -> None:
     columns = parser.add_argument_group("columns").add_argument
     columns("--label", required=True, metavar="COL", help="the true class")
     columns(
@@ -75,13 +113,26 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
         metavar="CLASS",
         help="assumed only for 1/0, 1/-1, yes/no, true/false, positive/negative",
     )
-    columns("--score", action="append", required=True, metavar="COL", help="a model's scores; repeatable")
+    columns(
+        "--score",
+        action="append",
+        default=[],
+        required=needs_scores,
+        metavar="COL",
+        help="a model's scores; repeatable",
+    )
     columns(
         "--lower-is-positive", action="append", default=[], metavar="COL", help="a score that runs downwards"
     )
     columns("--predicted", action="append", default=[], metavar="COL", help="a --score that holds classes")
     columns("--count", metavar="COL", help="each row stands for this many cases")
     columns("--rest-negative", action="store_true", help="count every other class as negative")
+    kinds = "probability, least-squares or other"
+    columns("--scores-are", action="append", default=[], metavar="MODEL=KIND", help=kinds)
+    columns("--boundary", action="append", default=[], metavar="MODEL=SCORE", help="where its margin is 0")
+
+
+def _add_decision(parser: argparse.ArgumentParser) -> None:
     stakes = parser.add_argument_group("the decision").add_argument
     stakes("--cost-fn", metavar="X", help="the cost of a miss (default: 1)")
     stakes("--cost-fp", metavar="X", help="the cost of a false alarm (default: 1)")
@@ -102,8 +153,6 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     sure = parser.add_argument_group("certainty").add_argument
     sure("--resamples", default="2000", metavar="N", help="0 for none (default: 2000)")
     sure("--partial-auc", nargs=2, metavar=("FROM", "TO"), help="a range of specificity, such as 0.9 1")
-    _add_reading(parser)
-    _add_output(parser)
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
@@ -138,4 +187,13 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object")
     add("--report", type=Path, metavar="FILE", help="write a report, as .html or .pdf")
-    add("--seed", metavar="N", help="of the resamples (default: 0, or the project's own)")
+    add("--seed", metavar="N", help="of the resamples and folds (default: 0, or the project's own)")
+
+
+COMMANDS = {
+    "info": ("how a file is read, and its columns", _add_info),
+    "evaluate": ("which model and threshold to use", _add_evaluate),
+    "train": ("train models from features, and judge them", _add_train),
+    "score": ("apply a saved project's model to a new file", _add_score),
+    "report": ("write a saved project's report", _add_report),
+}

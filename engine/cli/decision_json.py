@@ -1,8 +1,10 @@
 """A project's decision as the values of its JSON. docs/command-line.md describes the keys."""
 
 from dataclasses import asdict
+from typing import Any
 
 from engine.analyses import decision as decision_analysis
+from engine.cli.scores_json import scores_json
 from engine.evaluation.areas import partial_auc
 from engine.evaluation.bootstrap import Outlook
 from engine.evaluation.intervals import has_intervals
@@ -10,7 +12,7 @@ from engine.evaluation.measures import MEASURES, at_prevalence, precision_at
 from engine.project.decision import Choice, Contender, Decision
 from engine.project.project import Project
 
-Json = dict[str, object]
+Json = dict[str, Any]
 
 
 def decision_json(project: Project, threshold: float | None) -> Json:
@@ -85,6 +87,7 @@ def _model(project: Project, made: Decision, model: Contender, threshold: float 
         if threshold is None
         else _point(project, made, made.choice(model, model.curve.at(threshold))),
         "resampled": own and {**_outlook(own.outlook), "threshold_ci": own.thresholds, "wins": own.wins},
+        **scores_json(project, made, model),
     }
 
 

@@ -26,7 +26,7 @@ def as_text(findings: Iterable[Finding]) -> str:
             *(f"Note: {note}" for note in finding.notes),
         ]
         blocks.append([line for line in words if line] if finding.need is None else [])
-        blocks += [_table(table) for table in finding.tables]
+        blocks += [_table(table) for table in finding.tables if table.in_report]
     return "\n\n".join("\n".join(map(_harmless, block)) for block in blocks if block)
 
 

@@ -1,17 +1,33 @@
 """The file and the reading options that the subcommands share."""
 
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 
 from engine.data.dataset import Dataset
 from engine.data.options import DECIMAL_MARKS, DELIMITERS, ReadOptions
 from engine.data.reading import read_file
+from engine.project.new_rows import options_for_new_file
+from engine.project.project import Project
 from engine.refusal import Refusal
 
 
 def read_given(given: Namespace) -> Dataset:
+    return read_file(given.file, _options(given))
+
+
+def read_like(path: Path, project: Project, given: Namespace) -> Dataset:
+    """Another file with the columns of the project's."""
+    own, like = _options(given), options_for_new_file(project)
+    return read_file(
+        path, replace(own, kinds=like.kinds, missing=tuple(dict.fromkeys(own.missing + like.missing)))
+    )
+
+
+def _options(given: Namespace) -> ReadOptions:
     if (given.header_row or 0) < 0:
         raise Refusal("--header-row counts from 1, or is 0 for a file without a header.")
-    options = ReadOptions(
+    return ReadOptions(
         encoding=given.encoding,
         delimiter={**DELIMITERS, "\\t": "\t"}.get(given.delimiter, given.delimiter),
         decimal=DECIMAL_MARKS.get(given.decimal, given.decimal),
@@ -20,4 +36,3 @@ def read_given(given: Namespace) -> Dataset:
         missing=tuple(given.missing),
         leave_out_bad_rows=given.leave_out_bad_rows,
     )
-    return read_file(given.file, options)

@@ -33,7 +33,7 @@ class Classes:
 
     def find(self, wanted: str) -> int | None:
         """The class that a user means: `1` for `1.0`, or `Poor` for `poor` if there is no other."""
-        for key in (_canonical, _caseless):
+        for key in (canonical, caseless):
             found = [place for place, name in enumerate(self.names) if key(name) == key(wanted.strip())]
             if len(found) == 1:
                 return found[0]
@@ -67,7 +67,7 @@ def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
                 "which is past the limit for classes. Choose another column."
             )
     raw = pc.fill_null(pc.index_in(cells, distinct), len(distinct)).to_numpy()
-    spell: Callable[..., str] = shortest if isinstance(column, NumberColumn) else _canonical
+    spell: Callable[..., str] = shortest if isinstance(column, NumberColumn) else canonical
     spellings = [spell(value) for value in distinct.to_pylist()]
     rows: dict[str, int] = dict.fromkeys(spellings, 0)
     for spelling, size in zip(spellings, np.bincount(raw, minlength=len(distinct)).tolist(), strict=False):
@@ -102,15 +102,15 @@ def polarity(name: str) -> bool | None:
     return next((pair[0] == folded(name) for pair in CONVENTIONAL_PAIRS if folded(name) in pair), None)
 
 
-def _canonical(text: str) -> str:
+def canonical(text: str) -> str:
     if _PLAIN_NUMBER.fullmatch(text):
         plain = text.rstrip("0").rstrip(".") if "." in text else text
         return "0" if Decimal(plain) == 0 else plain.removeprefix("+")
     return unicodedata.normalize("NFC", text)
 
 
-def _caseless(text: str) -> str:
-    return folded(_canonical(text))
+def caseless(text: str) -> str:
+    return folded(canonical(text))
 
 
 def _natural_order(name: str) -> tuple[Decimal, str, str]:

@@ -1,5 +1,6 @@
 """A table as it was read: typed columns that remember where each row came from."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -120,6 +121,21 @@ class Dataset:
 def folded(text: str) -> str:
     """What is left of a name when letter case, stray spaces and the coding of accents are ignored."""
     return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
+
+
+def name_words(column: Column) -> set[str]:
+    """The words of a name such as `PassengerId`, `y_true` or `fold3`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
+    # Digits part words only at a word's end, as in `p1`, so that `s100b` is not taken for an `s`.
+    pieces = re.findall(r"[^\W_]+", spaced.casefold())
+    return {word for piece in pieces for word in re.split(r"(\d+)$", piece) if word}
+
+
+def unused_name(name: str, dataset: Dataset) -> str:
+    """A column that Isoline adds gives way to the data's own."""
+    while folded(name) in map(folded, dataset.names):
+        name = f"Isoline {name}"
+    return name
 
 
 def find_name(names: Sequence[str], wanted: str, noun: str) -> int:

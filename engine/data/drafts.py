@@ -43,15 +43,26 @@ class Draft:
         return not (self.problem or self.fault or self.lacks_positive)
 
     @property
-    def summary(self) -> str:
+    def wants_positive(self) -> bool:
+        """It is needed for training, though not for opening the rows."""
+        return self.lacks_positive or (len(self.classes) == 2 and self.roles.positive is None)
+
+    @property
+    def size(self) -> str:
         size = f"{plural(self.dataset.rows, 'row')} and {plural(len(self.dataset.columns), 'column')}."
-        if not self.has_models:
-            advice = "Without a label and a score, only the rows are shown."
-        elif self.lacks_positive:
+        return " ".join([size, *self.dataset.notes])
+
+    @property
+    def summary(self) -> str:
+        if self.wants_positive:
             advice = "Choose the positive class: the one that a model should flag."
-        else:
+        elif self.has_models:
             advice = f"{plural(len(self.roles.models), 'model')} to judge."
-        return " ".join([size, *self.dataset.notes, advice])
+        elif self.roles.label is None:
+            advice = "Without a label, only the rows are shown."
+        else:
+            advice = "No column is a score, so the next step is to train models."
+        return f"{self.size} {advice}"
 
 
 def read_for_preview(

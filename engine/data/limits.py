@@ -15,6 +15,9 @@ FREELY_UNPACKED = 384 * 2**20
 LONGEST_ROW = 4 * 2**20
 MOST_CLASSES = 1_000
 MOST_MODELS = 100
+MOST_TRAINING_CASES = 20_000_000
+MOST_ENCODED_CELLS = 250_000_000
+"""Cases times columns, once each category is spread over its values."""
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -54,4 +57,16 @@ def check_packing(size: int, packed_size: int) -> None:
         raise Refusal(
             f"The file unpacks to more than {MOST_PACKING} times its size, which is past the limit. "
             "If it really is a table, unpack it or save it as CSV first."
+        )
+
+
+def check_training(cases: int, columns: int) -> None:
+    if cases > MOST_TRAINING_CASES:
+        raise Refusal(
+            f"{cases:,} cases are past the limit of {MOST_TRAINING_CASES:,} for training. Take a sample."
+        )
+    if cases * columns > MOST_ENCODED_CELLS:
+        raise Refusal(
+            f"{cases:,} cases with {columns:,} encoded features are past the limit of {MOST_ENCODED_CELLS:,} "
+            "cells for training. Choose fewer features, or take a sample."
         )

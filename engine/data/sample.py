@@ -11,7 +11,8 @@ from engine.data.dataset import Column, Dataset, TextColumn, folded
 from engine.data.kinds import numbers_in, with_words_left_out
 from engine.data.limits import MOST_MODELS
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.evaluation.contingency import MOST_CASES, Contingency
+from engine.data.target import counts_in, positive_class_of
+from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, build_curve
 from engine.formatting import listed, plural, quoted
 from engine.progress import Progress, unwatched
@@ -58,8 +59,13 @@ class Sample:
         return self.models[0].curve.nobody.table
 
 
-def build_sample(dataset: Dataset, roles: Roles, progress: Progress = unwatched) -> Sample:
-    """Checks the roles against the data, and builds every model's curve on the rows that all can score."""
+def build_sample(
+    dataset: Dataset, roles: Roles, progress: Progress = unwatched, like: Sample | None = None
+) -> Sample:
+    """Checks the roles against the data, and builds every model's curve on the rows that all can score.
+
+    A curve of `like` that would come out the same is shared.
+    """
     roles = _spelled_as_in(dataset, roles)
     numeric = [model.name for model in roles.models if model.role is not Role.PREDICTION]
     if dataset.options.leave_out_bad_rows:
@@ -71,7 +77,7 @@ def build_sample(dataset: Dataset, roles: Roles, progress: Progress = unwatched)
         # A footer or a remark in the label's column has no score, and makes no third class.
         scored = classes.seen_in(~np.logical_and.reduce([np.isnan(values) for values in scores.values()]))
         classes = scored if len(scored.names) == 2 else classes
-    positive_class = _positive_class(label, classes, roles, dataset)
+    positive_class = positive_class_of(label, classes, roles, dataset)
     is_positive = classes.rows_of(classes.find(positive_class))
     negative_classes = tuple(name for name in classes.names if name != positive_class)
     for model in (model for model in roles.models if model.name not in scores):
@@ -80,8 +86,10 @@ def build_sample(dataset: Dataset, roles: Roles, progress: Progress = unwatched)
     gaps = {label.name: classes.codes < 0} | {name: np.isnan(values) for name, values in scores.items()}
     counts = None
     if roles.count is not None:
-        counts, gaps[roles.count] = _counts(dataset.column(roles.count), dataset)
+        counts, gaps[roles.count] = counts_in(dataset.column(roles.count), dataset)
     used = ~np.logical_or.reduce(list(gaps.values()))
+    # A row without a label is not laid at a model's door too.
+    gaps |= {name: gaps[name] & ~gaps[label.name] for name in scores if gaps[name].any()}
     reasons = listed([f"{name} in {n:,}" for name, gap in gaps.items() if (n := np.count_nonzero(gap))])
     rows = int(np.count_nonzero(used))
     if not rows:
@@ -90,10 +98,12 @@ def build_sample(dataset: Dataset, roles: Roles, progress: Progress = unwatched)
         raise Refusal(f"The column {quoted(roles.count or '')} counts no cases: it is 0 in every row used.")
 
     positive, negative = frozen(used & is_positive), frozen(used & ~is_positive)
-    models = []
+    models, known = [], like.models if like and _has_the_cases(like, positive, negative, counts) else ()
     for done, model in enumerate(roles.models):
         progress(done / len(roles.models))
-        curve = build_curve(scores[model.name], positive, negative, counts, lower=model.role is Role.LOWER)
+        own, lower = scores[model.name], model.role is Role.LOWER
+        same = [each.curve for each in known if each.scores is own and each.role is model.role]
+        curve = same[0] if same else build_curve(own, positive, negative, counts, lower=lower)
         models.append(Scored(model.name, model.role, scores[model.name], curve))
     notes = dataset.notes
     if rows < dataset.rows:
@@ -120,6 +130,11 @@ def build_sample(dataset: Dataset, roles: Roles, progress: Progress = unwatched)
     )
 
 
+def _has_the_cases(sample: Sample, positive: Mask, negative: Mask, counts: Ints | None) -> bool:
+    pairs = (sample.positive, positive), (sample.negative, negative), (sample.counts, counts)
+    return all(old is new or np.array_equal(np.asarray(old), np.asarray(new)) for old, new in pairs)
+
+
 def _spelled_as_in(dataset: Dataset, roles: Roles) -> Roles:
     if roles.label is None:
         raise Refusal("Choose the column that holds the true label.")
@@ -134,34 +149,6 @@ def _spelled_as_in(dataset: Dataset, roles: Roles) -> Roles:
     if twice := next((name for name in names if name and names.count(name) > 1), None):
         raise Refusal(f"The column {quoted(twice)} is given two roles. Give it one.")
     return replace(roles, label=label, count=count, models=models)
-
-
-def _positive_class(label: Column, classes: Classes, roles: Roles, dataset: Dataset) -> str:
-    name, names = quoted(label.name), classes.names
-    if not names:
-        raise Refusal(f"The column {name} is empty. Choose another as the label.")
-    wanted = conventional_positive(names) if roles.positive is None else roles.positive
-    found = None if wanted is None else classes.find(wanted)
-    if wanted is not None and found is None and len(names) > 1:
-        raise Refusal(
-            f"The column {name} has no class {quoted(wanted)}, only {classes.described()}.", Remedy.POSITIVE
-        )
-    if len(names) > 2 and not roles.rest_negative:
-        odd = min(
-            (place for place in range(len(names)) if place != found),
-            key=lambda place: (not numbers.is_missing_word(names[place]), classes.sizes[place]),
-        )
-        row = int(classes.rows_of(odd).argmax())
-        raise Refusal(
-            f"The column {name} has {len(names):,} classes rather than two: {classes.described()}. "
-            f"The first {quoted(names[odd])} is on {dataset.place(row)}.",
-            Remedy.MISSING,
-            *([Remedy.POSITIVE] if wanted is None else []),
-            Remedy.REST_NEGATIVE,
-        )
-    if wanted is None:
-        raise Refusal(f"Which class of {name} is positive: {classes.described('or')}?", Remedy.POSITIVE)
-    return wanted.strip() if found is None else names[found]
 
 
 def holds_predictions(column: Column, label: Classes) -> bool:
@@ -206,21 +193,3 @@ def _predictions(column: Column, dataset: Dataset, label: Classes, positive_clas
             )
     values: Floats = np.array([*scores, np.nan])[predicted.codes]
     return frozen(values)
-
-
-def _counts(column: Column, dataset: Dataset) -> tuple[Ints, Mask]:
-    """The counts, and the rows that have none."""
-    values = numbers_in(column, dataset)
-    missing = np.isnan(values)
-    wrong = ~missing & ((values < 0) | (values != np.floor(values)) | (values > MOST_CASES))
-    if wrong.any() and not dataset.options.leave_out_bad_rows:
-        row = int(wrong.argmax())
-        raise Refusal(
-            f"A count is a whole number from 0 to {MOST_CASES:,}, but {dataset.place(row)} has "
-            f"{column.text_at(row)} in the column {quoted(column.name)}.",
-            Remedy.LEAVE_OUT,
-        )
-    values = np.where(missing | wrong, 0, values)
-    if values.sum() > MOST_CASES:
-        raise Refusal(f"The counts in {quoted(column.name)} add up to more than the limit of {MOST_CASES:,}.")
-    return frozen(values.astype(np.int64)), missing | wrong

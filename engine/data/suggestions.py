@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data import numbers
 from engine.data.classes import Classes, classes_in, conventional_positive
-from engine.data.dataset import Column, Dataset, NumberColumn, folded
+from engine.data.dataset import Column, Dataset, NumberColumn, folded, name_words
 from engine.data.options import Kind
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.sample import holds_predictions
@@ -16,6 +16,8 @@ from engine.refusal import Refusal
 
 _LOOKED_AT = 5000
 _MOST_SUGGESTED = 12
+_MOST_BESIDE_MARKERS = 7
+"""With more columns than this and none like a score, a table holds features to learn from."""
 
 
 def _vocabulary(words: str) -> frozenset[str]:
@@ -59,16 +61,22 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
         column
         for column in others
         if column not in predictions
-        and (len(np.unique(_first_numbers(column))) > 2 or _words(column) & (_SCORE | _PREDICTION))
+        and (len(np.unique(_first_numbers(column))) > 2 or name_words(column) & (_SCORE | _PREDICTION))
         and len(_first_numbers(column))
         and not (classes and _speaks_for_another_class(column, classes, roles.positive))
     ]
     evident = [column for column in numeric if _is_evident_score(column)]
+    named = [column for column in evident if name_words(column) & (_SCORE | _PREDICTION)]
+    is_wide = len(others) > _MOST_BESIDE_MARKERS or dataset.marked_label is not None
+    # Features are often scaled to lie from 0 to 1, and then there are a great many.
+    is_scaled = dataset.marked_label is not None or len(evident) > _MOST_SUGGESTED
+    if is_wide and not predictions and (not evident or (is_scaled and not named)):
+        return replace(roles, count=count, models=())
     plausible = [
         column
         for column in numeric
         if column in evident
-        or not (_words(column) & _CONTEXT or (classes and _recodes_label(column, classes)))
+        or not (name_words(column) & _CONTEXT or (classes and _recodes_label(column, classes)))
     ]
     if evident or predictions:
         fractional = [column for column in plausible if column in evident or _has_fractions(column)]
@@ -79,14 +87,6 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
         if column in predictions or column in plausible
     ]
     return replace(roles, count=count, models=tuple(models[:_MOST_SUGGESTED]))
-
-
-def _words(column: Column) -> set[str]:
-    """The words of a name such as `PassengerId`, `y_true` or `fold3`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
-    # Digits part words only at a word's end, as in `p1`, so that `s100b` is not taken for an `s`.
-    pieces = re.findall(r"[^\W_]+", spaced.casefold())
-    return {word for piece in pieces for word in re.split(r"(\d+)$", piece) if word}
 
 
 def _classes(column: Column) -> Classes | None:
@@ -114,7 +114,7 @@ def _first_numbers(column: Column) -> Floats:
 
 
 def _label_merit(column: Column) -> float:
-    words = _words(column)
+    words = name_words(column)
     first = {
         folded(str(value)) for value in column.arrow()[:_LOOKED_AT].drop_null().unique()[:40].to_pylist()
     }
@@ -127,7 +127,7 @@ def _label_merit(column: Column) -> float:
 
 
 def _is_count(column: Column) -> bool:
-    words, values = _words(column), _first_numbers(column)
+    words, values = name_words(column), _first_numbers(column)
     is_named_so = bool(words & _COUNT) and words <= _COUNT | _COUNT_FILLERS
     return is_named_so and len(values) > 0 and not _has_fractions(column)
 
@@ -139,10 +139,10 @@ def _has_fractions(column: Column) -> bool:
 
 def _is_bookkeeping(column: Column, dataset: Dataset) -> bool:
     """An id, a row number or a fold number."""
-    if _has_fractions(column) or (_words(column) & _SCORE and not _words(column) & _BOOKKEEPING):
+    if _has_fractions(column) or (name_words(column) & _SCORE and not name_words(column) & _BOOKKEEPING):
         return False
     is_unnamed_first = column.name == "column 1" and bool(dataset.settled.header_row)
-    if _words(column) & _BOOKKEEPING or is_unnamed_first or re.search("(id|fold)$", folded(column.name)):
+    if name_words(column) & _BOOKKEEPING or is_unnamed_first or re.search("(id|fold)$", folded(column.name)):
         return True
     values = _first_numbers(column)
     distinct = np.unique(values)
@@ -161,18 +161,20 @@ def _is_prediction(column: Column, classes: Classes) -> bool:
     if not holds_predictions(column, classes):
         return False
     # Many features are 0/1 or yes/no, so those need a telling name too.
-    return bool(_words(column) & (_PREDICTION | _SCORE)) or not conventional_positive(_class_names(column))
+    return bool(name_words(column) & (_PREDICTION | _SCORE)) or not conventional_positive(
+        _class_names(column)
+    )
 
 
 def _is_evident_score(column: Column) -> bool:
     values = _first_numbers(column)
     is_probability = values.min() >= 0 and values.max() <= 1 and _has_fractions(column)
-    return bool(_words(column) & (_SCORE | _PREDICTION)) or bool(is_probability)
+    return bool(name_words(column) & (_SCORE | _PREDICTION)) or bool(is_probability)
 
 
 def _speaks_for_another_class(column: Column, classes: Classes, positive: str | None) -> bool:
     """Such as `prob_Good` where Poor is positive."""
-    words = _words(column)
+    words = name_words(column)
     named = {name for name in classes.names if folded(name) in words}
     is_probability = bool(words & {"p", "prob", "proba", "probability"})
     return is_probability and positive is not None and bool(named) and positive not in named

@@ -1,5 +1,6 @@
 """One class's scores, sorted, so that every later question is a binary search."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Ints, frozen
 
 _SEARCH_BLOCK = 2048
+_SUM_BLOCK = 32_768
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,15 @@ class Tally:
     @property
     def total(self) -> int:
         return len(self.scores) if self.before is None else int(self.before[-1])
+
+    def blocks(self) -> Iterator[tuple[Floats, Ints | None]]:
+        """The scores and any counts, in pieces that fit the processor's cache."""
+        for start in range(0, len(self.scores), _SUM_BLOCK):
+            stop = start + _SUM_BLOCK
+            yield (
+                self.scores[start:stop],
+                None if self.before is None else np.diff(self.before[start : stop + 1]),
+            )
 
     def cases_from(self, positions: Ints) -> Ints:
         """How many cases lie at or after each position."""

@@ -1,6 +1,7 @@
 """Draws any Chart with matplotlib, as PNG, SVG or PDF."""
 
 import io
+import textwrap
 import threading
 from typing import Any
 
@@ -9,11 +10,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 
 from engine.charts import (
     Area,
     Bars,
+    Card,
     Chart,
     Dots,
     Handle,
@@ -59,6 +61,7 @@ def render_figure(
 ) -> bytes:
     chart = chart.seen_through(viewport)
     texts = [chart.title, chart.x.label, chart.y.label, *(entry.text for entry in chart.legend)]
+    texts += [line for card in chart.handles if isinstance(card, Card) for line in card.lines]
     families = [*families_for("".join(texts)), "sans-serif"]
     with _settings_lock, matplotlib.rc_context():
         matplotlib.rcdefaults()
@@ -71,7 +74,9 @@ def render_figure(
 
 
 def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
-    if chart.aspect is None:
+    if not chart.has_axes:
+        width, height = 7.0, 3.4
+    elif chart.aspect is None:
         width, height = 4.8, 2.1
     else:
         width = min((3.2 if chart.aspect >= 1 else 2.2) / chart.aspect, 4.8)
@@ -92,6 +97,8 @@ def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
     for handle in chart.handles:
         _draw_handle(axes, handle, visible)
     axes.set(xlim=visible.x, ylim=visible.y)
+    if not chart.has_axes:
+        axes.set_axis_off()
     if titled:
         axes.set_title(printable(chart.title), loc="left", fontweight="bold")
     if shown := [entry for entry in chart.legend if entry.shown]:
@@ -112,7 +119,9 @@ def _draw_mark(axes: Axes, mark: Mark, layer: float) -> None:
             axes.plot(mark.x, mark.y, _MARKERS[mark.symbol], markersize=size, markeredgewidth=0, **style)
         case Bars():
             widths = (mark.ends - mark.starts) * 0.92
-            axes.bar(mark.starts, mark.heights, widths, align="edge", linewidth=0, **style)
+            axes.bar(
+                mark.starts, mark.heights, widths, align="edge", linewidth=0, alpha=mark.opacity, **style
+            )
         case Area():
             axes.fill(mark.x, mark.y, alpha=mark.opacity, linewidth=0, **style)
         case Label():
@@ -141,11 +150,43 @@ def _draw_handle(axes: Axes, handle: Handle, visible: Viewport) -> None:
             axes.axvline(handle.x, color=ink, linewidth=1.2, zorder=3)
         case Zone():
             axes.axvspan(handle.x, handle.end, color=ink, alpha=0.16, linewidth=0, zorder=0.8)
+        case Card():
+            _draw_card(axes, handle, visible)
         case Lever():
             second = (handle.x + handle.dx, handle.y + handle.dy)
             axes.axline(
                 (handle.x, handle.y), second, color=ink, linewidth=1.2, linestyle=handle.dash, zorder=3
             )
+
+
+def _draw_card(axes: Axes, card: Card, visible: Viewport) -> None:
+    corner, size = (card.x, card.y), (card.end_x - card.x, card.end_y - card.y)
+    if card.frame != "none":
+        is_selected = card.frame == "selected"
+        edge: dict[str, Any] = {
+            "edgecolor": colour(Tone.ACCENT if is_selected else Tone.FAINT),
+            "linewidth": 0.7 + is_selected,
+        }
+        axes.add_patch(Rectangle(corner, *size, facecolor="white", zorder=4, **edge))
+        axes.add_patch(Rectangle(corner, *size, facecolor=colour(card.ink), alpha=card.tint, zorder=4))
+    points = 72 * axes.figure.bbox.width / axes.figure.dpi * size[0] / (visible.x[1] - visible.x[0])
+    font = min(7.5, max(4.0, points / 7))
+    lines = [
+        textwrap.fill(line, max(4, int(points / (0.56 * font))), max_lines=2, placeholder="…")
+        for line in card.lines
+    ]
+    axes.text(
+        card.x + size[0] / 2,
+        card.y + size[1] / 2,
+        "\n".join(printable(part) for line in lines for part in line.splitlines()),
+        size=font,
+        color=colour(Tone.MUTED if card.frame == "none" else Tone.TEXT),
+        ha="center",
+        va="center",
+        zorder=5,
+        clip_on=True,
+        bbox={"facecolor": "white", "linewidth": 0, "pad": 1} if card.frame == "none" else None,
+    )
 
 
 def _knob_style(symbol: str, ink: str, hollow: bool) -> dict[str, Any]:

@@ -5,11 +5,14 @@ The writers are imported on first use, since matplotlib alone would double the t
 
 from pathlib import Path
 
+from engine.analyses import rows, wording
 from engine.atomic import replacing
 from engine.charts import Chart, Viewport
+from engine.data.dataset import Dataset
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS, format_of
 from engine.findings import Table
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, part, unwatched
+from engine.project.new_rows import apply_model
 from engine.project.project import Project
 
 
@@ -28,11 +31,24 @@ def save_figure(project: Project, chart: Chart, path: Path, viewport: Viewport |
 
 
 def save_table(project: Project, table: Table, path: Path, progress: Progress = unwatched) -> None:
+    _write_table(table, path, project.source_paths, progress)
+
+
+def _write_table(table: Table, path: Path, spared: tuple[Path, ...], progress: Progress) -> None:
     from engine.export.tables import write_csv, write_xlsx
 
     write = write_csv if format_of(path, TABLE_FORMATS) == "csv" else write_xlsx
-    with replacing(path, project.source_paths) as file:
+    with replacing(path, spared) as file:
         write(table, file, progress)
+
+
+def save_decisions(project: Project, new: Dataset, path: Path, progress: Progress = unwatched) -> str:
+    """Scores another file's rows by the current model and threshold. Returns what came of it."""
+    format_of(path, TABLE_FORMATS)
+    applied = apply_model(project, new, part(progress, 0, 0.7))
+    spared = (*project.source_paths, *Project(new).source_paths)
+    _write_table(rows.analyse(Project(applied.dataset)).tables[0], path, spared, part(progress, 0.7, 1))
+    return wording.outcome_of(project, applied)
 
 
 def save_report(project: Project, path: Path, progress: Progress = unwatched) -> None:

@@ -26,9 +26,13 @@ Page = dict[str, Any]
 
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
     project = with_evidence(project, part(progress, 0, 0.5))
-    findings = [(analysis.title, analysis.run(project)) for analysis in ANALYSES if analysis.in_report]
+    findings = [
+        (analysis.title, analysis.run(project)) for analysis in ANALYSES if analysis.in_report(project)
+    ]
     findings += [
-        (f"{each.title}: other views", each.other_views(project)) for each in ANALYSES if each.other_views
+        (f"{each.title}: other views", each.other_views(project))
+        for each in ANALYSES
+        if each.other_views and each.in_report(project)
     ]
     findings = [(title, finding) for title, finding in findings if finding.charts or finding.tables]
     if not findings:
@@ -40,7 +44,7 @@ def render_report(project: Project, file_format: str, progress: Progress) -> byt
         progress(0.5 + len(sections) / (2 * len(findings) + 1))
         figures |= {f"{chart.key}.svg": render_figure(chart, "svg", titled=False) for chart in finding.charts}
         sections.append(_section(title, finding, text))
-    source = project.dataset.source.name if project.sample and project.dataset else "typed tables"
+    source = project.dataset.source.name if project.dataset else "typed tables"
     page = {
         "title": text(f"Decision report: {source}"),
         "sections": sections,
@@ -56,7 +60,7 @@ def _section(title: str, finding: Finding, text: Callable[[str], str]) -> Page:
         "sentences": [text(sentence) for sentence in finding.words],
         "notes": [text(note) for note in finding.notes],
         "figures": [{"file": f"{chart.key}.svg", "title": text(chart.title)} for chart in finding.charts],
-        "tables": [_table(table, text) for table in finding.tables],
+        "tables": [_table(table, text) for table in finding.tables if table.in_report],
     }
 
 
@@ -92,13 +96,14 @@ def _table(table: Table, text: Callable[[str], str]) -> Page:
 
 
 def _source(project: Project) -> list[tuple[str, str]]:
-    facts = [("Source file", "None: the tables were typed")]
+    facts = [("Source file", project.dataset.source.name if project.dataset else "None: all was typed")]
     if sample := project.sample:
         source = sample.dataset.source
         used = f"{sample.rows:,}" + (
             f", standing for {plural(sample.totals.total, 'case')}" if sample.roles.count else ""
         )
         facts = [("Source file", source.name), ("Rows used", used), ("Rows left out", f"{sample.left_out:,}")]
+        facts += [("Training file", project.training.dataset.source.name)] if project.training else []
         facts += [("Credit", source.credit)] if source.credit else []
     return [*facts, ("Made with", f"Isoline {__version__}, on {date.today().isoformat()}")]
 

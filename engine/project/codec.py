@@ -10,7 +10,7 @@ import re
 import types
 from enum import Enum
 from fractions import Fraction
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 Value = TypeVar("Value")
 
@@ -44,7 +44,7 @@ def decode(kind: type[Value], stored: object) -> Value:
 
 def _decode(kind: Any, stored: Any) -> Any:
     origin, parts = get_origin(kind), get_args(kind)
-    if origin is types.UnionType:
+    if origin in (types.UnionType, Union):
         return None if stored is None and type(None) in parts else _decode(parts[0], stored)
     if origin is Literal and stored in parts:
         return stored

@@ -3,30 +3,31 @@
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, fields, replace
-from fractions import Fraction
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, get_type_hints
 
 from engine import __version__
 from engine.arrays import Ints
 from engine.data.dataset import Column, Dataset, FileFormat, Source, TextColumn
-from engine.data.filters import parse_filter
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Roles
 from engine.data.sample import build_sample
-from engine.evaluation.contingency import MOST_CASES, Outcome
 from engine.progress import Progress
+from engine.project.checks import check
 from engine.project.codec import decode, encode
+from engine.project.plans import Training
 from engine.project.project import Project
 from engine.refusal import Refusal
-from engine.typed import MOST_RESAMPLES, is_within_range
 
 FORMAT = "isoline project"
-VERSION = 1
+VERSION = 2
+DATA_KEYS = ("data", "training")
 
 _SETTINGS = tuple(
-    field.name for field in fields(Project) if field.name not in ("dataset", "sample", "evidence")
+    field.name
+    for field in fields(Project)
+    if field.name not in ("dataset", "sample", "bare_roles", "training", "evidence")
 )
 
 
@@ -59,13 +60,20 @@ _SHARED = tuple(
 )
 
 
+def datasets_of(project: Project) -> dict[str, Dataset]:
+    datasets = project.dataset, project.training.dataset if project.training else None
+    return {key: dataset for key, dataset in zip(DATA_KEYS, datasets, strict=True) if dataset}
+
+
 def describe(project: Project, folder: Path) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
         "saved_by": f"Isoline {__version__}",
-        "data": encode(_stored(project.dataset, folder)) if project.dataset else None,
-        "roles": encode(project.sample.roles) if project.sample else None,
+        **dict.fromkeys(DATA_KEYS),
+        **{key: encode(_stored(dataset, folder)) for key, dataset in datasets_of(project).items()},
+        "roles": encode(project.roles) if project.roles.label else None,
+        "training_roles": encode(project.training.roles) if project.training else None,
         "settings": {name: encode(getattr(project, name)) for name in _SETTINGS},
     }
 
@@ -83,8 +91,9 @@ def parse(text: bytes) -> dict[str, Any]:
     return description
 
 
-def stored_data(description: dict[str, Any]) -> StoredData | None:
-    return None if description["data"] is None else decode(StoredData, description["data"])
+def stored_data(description: dict[str, Any]) -> dict[str, StoredData]:
+    stored = {"data": description["data"], "training": description.get("training")}
+    return {key: decode(StoredData, each) for key, each in stored.items() if each is not None}
 
 
 def dataset_of(stored: StoredData, columns: Sequence[Column], places: Ints, folder: Path) -> Dataset:
@@ -93,15 +102,20 @@ def dataset_of(stored: StoredData, columns: Sequence[Column], places: Ints, fold
     return Dataset(Source(stored.name, path, stored.credit), tuple(columns), places, **shared)
 
 
-def project_of(description: dict[str, Any], dataset: Dataset | None, progress: Progress) -> Project:
-    hints, stored = get_type_hints(Project), description["settings"]
+def project_of(description: dict[str, Any], datasets: dict[str, Dataset], progress: Progress) -> Project:
+    hints, stored, dataset = get_type_hints(Project), description["settings"], datasets.get("data")
     project = Project(
         dataset, **{name: decode(hints[name], stored[name]) for name in _SETTINGS if name in stored}
     )
-    _check(project)
-    if dataset is None or description["roles"] is None:
+    roles = decode(Roles, description["roles"]) if dataset and description["roles"] is not None else Roles()
+    project = replace(project, bare_roles=roles)
+    if "training" in datasets:
+        training = Training(datasets["training"], decode(Roles, description["training_roles"]))
+        project = replace(project, training=training)
+    check(project)
+    if dataset is None or not roles.models:
         return project
-    return replace(project, sample=build_sample(dataset, decode(Roles, description["roles"]), progress))
+    return replace(project, sample=build_sample(dataset, roles, progress), bare_roles=Roles())
 
 
 def _stored(dataset: Dataset, folder: Path) -> StoredData:
@@ -119,25 +133,3 @@ def _seen_from(folder: Path, path: Path | None) -> str | None:
     if path is None:
         return None
     return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
-
-
-def _check(project: Project) -> None:
-    """Holds a file to what could have been typed."""
-    stakes = project.stakes
-    numbers = (stakes.miss, stakes.false_alarm, stakes.prevalence, project.canvas.compared_cost)
-    if not all(is_within_range(number or Fraction(0)) for number in numbers):
-        raise ValueError("a cost is out of range")
-    if stakes.prevalence is not None and not 0 < stakes.prevalence < 1:
-        raise ValueError("the prevalence is not between 0 and 1")
-    shares = (*astuple(project.wish.targets), *project.canvas.specificities)
-    if not all(0 <= share <= 1 and is_within_range(share) for share in shares if share):
-        raise ValueError("a share is not between 0 and 1")
-    if not 0 <= project.resampling.resamples <= MOST_RESAMPLES or project.resampling.seed < 0:
-        raise ValueError("the resampling is out of range")
-    for table in project.tables:
-        if min(table.counts[cell] for cell in Outcome) < 0 or table.counts.total > MOST_CASES:
-            raise ValueError("a typed count is out of range")
-    if len({table.name for table in project.tables}) < len(project.tables):
-        raise ValueError("two tables share a name")
-    if project.dataset:
-        parse_filter(project.row_view.filter, project.dataset)

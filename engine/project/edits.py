@@ -3,10 +3,12 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
+from typing import Any
 
 from engine.data.dataset import Dataset, folded
 from engine.data.filters import parse_filter
 from engine.data.reading import read_file
+from engine.data.roles import Roles
 from engine.data.sample import Sample, build_sample
 from engine.evaluation.contingency import MOST_CASES, Contingency, Outcome
 from engine.evaluation.curve import Point
@@ -15,7 +17,7 @@ from engine.formatting import quoted
 from engine.progress import Progress, part
 from engine.project.decision import Contender
 from engine.project.project import Project
-from engine.project.settings import Pick, Sorting, Space, Stakes, TypedTable
+from engine.project.settings import Pick, RowView, Sorting, Space, Stakes, TypedTable
 from engine.refusal import Refusal
 
 _FIRST_TABLE = Contingency(30, 20, 10, 40)
@@ -118,8 +120,16 @@ def compare_cost(project: Project, cost: Fraction | None) -> Project:
     return replace(project, canvas=replace(project.canvas, compared_cost=cost))
 
 
+def select_rows(project: Project, **selection: Any) -> Project:
+    """One selection of rows takes the place of any other."""
+    view = project.row_view
+    return replace(
+        project, row_view=RowView(sorting=view.sorting, filter=view.filter, sums_up=view.sums_up, **selection)
+    )
+
+
 def select_outcome(project: Project, outcome: Outcome | None) -> Project:
-    return replace(project, row_view=replace(project.row_view, outcome=outcome))
+    return select_rows(project, outcome=outcome)
 
 
 def sort_rows(project: Project, sorting: Sorting | None) -> Project:
@@ -194,27 +204,26 @@ def remove_table(project: Project) -> Project:
     return replace(project, tables=tuple(t for t in project.tables if t is not shown), table_shown=None)
 
 
-def open_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:
+def open_data(project: Project, dataset: Dataset, sample: Sample | None, roles: Roles) -> Project:
     """Other data. What was typed before any data stays; what was set for other data does not."""
     is_blank = project.dataset is None and project.example is None
-    return replace(
-        project if is_blank else Project(),
-        dataset=sample.dataset if sample else dataset,
-        sample=sample,
-        table_shown=None,
-    )
+    opened = replace(project if is_blank else Project(), table_shown=None, typed_ranking=())
+    return revise_data(opened, dataset, sample, roles)
 
 
-def revise_data(project: Project, dataset: Dataset, sample: Sample | None) -> Project:
+def revise_data(project: Project, dataset: Dataset, sample: Sample | None, roles: Roles) -> Project:
     """The same data under other roles, or read again. Every setting that still applies stays."""
     before, after = (each.roles.models if each else () for each in (project.sample, sample))
     unchanged = {model.name for model in after if model in before}
+    costliest = project.row_view.costliest
     revised = replace(
-        project,
+        select_rows(project) if costliest and costliest.model not in unchanged else project,
         dataset=sample.dataset if sample else dataset,
         sample=sample,
+        bare_roles=Roles() if sample else roles,
         pick=project.pick if project.pick and project.pick.model in unchanged else None,
         hidden_models=project.hidden_models & unchanged,
+        declared=tuple(each for each in project.declared if each.model in unchanged),
     )
     try:
         return filter_rows(revised, project.row_view.filter)
@@ -222,14 +231,24 @@ def revise_data(project: Project, dataset: Dataset, sample: Sample | None) -> Pr
         return filter_rows(revised, None)
 
 
-def reread(project: Project, progress: Progress) -> tuple[Dataset, Sample | None]:
+def adopt_data(project: Project, worked: Project) -> Project:
+    """The data and the models of a project that long work made, under the settings made meanwhile."""
+    if worked.dataset is None or (worked.dataset, worked.sample) == (project.dataset, project.sample):
+        return project
+    revised = revise_data(project, worked.dataset, worked.sample, worked.roles)
+    return replace(revised, made=worked.made, training=worked.training)
+
+
+def reread(project: Project, progress: Progress) -> tuple[Dataset, Sample | None, Roles]:
     """The source file as it is now, read and understood as before."""
-    dataset = project.dataset
+    fresh, roles = read_again(project.dataset, part(progress, 0, 0.6)), project.own_roles
+    if roles.label is not None:
+        roles = replace(roles, label=fresh.column(roles.label).name)
+    return fresh, build_sample(fresh, roles, part(progress, 0.6, 1)) if roles.models else None, roles
+
+
+def read_again(dataset: Dataset | None, progress: Progress) -> Dataset:
     if dataset is None or dataset.source.path is None:
         raise Refusal("This data did not come from a file, so it cannot be read again.")
     # The same sheet, even if another has been put before it.
-    options = replace(dataset.options, sheet=dataset.settled.sheet)
-    fresh = read_file(dataset.source.path, options, part(progress, 0, 0.6))
-    return fresh, build_sample(
-        fresh, project.sample.roles, part(progress, 0.6, 1)
-    ) if project.sample else None
+    return read_file(dataset.source.path, replace(dataset.options, sheet=dataset.settled.sheet), progress)

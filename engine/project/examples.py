@@ -3,16 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from engine.data.dataset import Source
+from engine.data.dataset import Dataset, Source
 from engine.data.reading import read_file
 from engine.data.roles import ModelColumn, Roles
 from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency
+from engine.evaluation.meanings import Sense
+from engine.learning.learners import LOSS_OF
+from engine.project.feature_trees import SPAM_EXAMPLE, SPAM_MODEL
+from engine.project.learn_views import Declared, LossView
 from engine.project.project import Project
 from engine.project.settings import Canvas, Space, TypedTable
+from engine.project.training import train
 from resources import RESOURCES
 
 _FLACH = "After Peter Flach, Machine Learning (2012), chapter 2."
+_OUTLIERS = "Made-up points: two clouds, and a few positives far out on the negatives' side."
 _WISCONSIN = (
     "Breast Cancer Wisconsin (Diagnostic) data by W. H. Wolberg, W. N. Street and O. L. Mangasarian, "
     "UCI Machine Learning Repository, as bundled with scikit-learn. The scores are out of fold, from three "
@@ -25,13 +31,19 @@ class Example:
     key: str
     title: str
     build: Callable[[], Project]
+    panel: str = "curves"
+    """The key of the analysis that it is an example for."""
 
     def open(self) -> Project:
         return replace(self.build(), example=self.key)
 
 
+def _read(name: str, credit: str) -> Dataset:
+    return replace(read_file(RESOURCES / "examples" / name), source=Source(name, credit=credit))
+
+
 def _from_file(name: str, credit: str, roles: Roles, space: Space) -> Project:
-    dataset = replace(read_file(RESOURCES / "examples" / name), source=Source(name, credit=credit))
+    dataset = _read(name, credit)
     return Project(dataset, build_sample(dataset, roles), canvas=Canvas(space))
 
 
@@ -42,7 +54,13 @@ def _biopsies() -> Project:
 
 def _spam_tree() -> Project:
     roles = Roles("class", "spam", (ModelColumn("tree"),), count="e-mails")
-    return _from_file("spam-tree.csv", _FLACH, roles, Space.COVERAGE)
+    project = _from_file("spam-tree.csv", _FLACH, roles, Space.COVERAGE)
+    return replace(project, declared=(Declared(SPAM_MODEL, Sense.OTHER, 0),))
+
+
+def _outliers() -> Project:
+    dataset, roles = _read("outliers.csv", _OUTLIERS), Roles("class", "positive")
+    return train(Project(dataset, bare_roles=roles, losses=LossView(shows_fits=True)), LOSS_OF)
 
 
 def _two_tables() -> Project:
@@ -56,5 +74,19 @@ def _two_tables() -> Project:
 EXAMPLES = (
     Example("biopsies", "Three models of breast biopsies", _biopsies),
     Example("two-tables", "Two typed tables", _two_tables),
-    Example("spam-tree", "The spam tree", _spam_tree),
+    Example(SPAM_EXAMPLE, "The spam tree", _spam_tree, "tree"),
+    Example("outliers", "Outliers pull four losses apart", _outliers, "losses"),
 )
+
+
+def example_for(panel: str) -> Example:
+    return next((each for each in EXAMPLES if each.panel == panel), EXAMPLES[0])
+
+
+def panel_for(project: Project) -> str | None:
+    """The key of the analysis that a project is first seen in. None if any will do."""
+    if example := next((each for each in EXAMPLES if each.key == project.example), None):
+        return example.panel
+    if project.made or (project.sample is None and project.roles.label is not None):
+        return "models"
+    return "curves" if project.sample else None

@@ -5,10 +5,13 @@ from functools import cached_property
 from pathlib import Path
 
 from engine.data.dataset import Dataset
-from engine.data.sample import Sample
+from engine.data.roles import Roles
+from engine.data.sample import Sample, Scored
 from engine.progress import Progress, part, unwatched
-from engine.project.decision import Decision, contenders, decide
+from engine.project.decision import Contender, Decision, contenders, decide
 from engine.project.evidence import Answer, Evidence, Question, answer, rank
+from engine.project.learn_views import CalibrationView, Declared, LossView, TreeView
+from engine.project.plans import Made, Plan, Training
 from engine.project.settings import Canvas, Pick, Resampling, RowView, Stakes, TypedTable, Wish
 
 
@@ -29,8 +32,49 @@ class Project:
     """The key of the example that this project began as."""
     wish: Wish = Wish()
     resampling: Resampling = Resampling()
+    bare_roles: Roles = Roles()
+    """The label and the count, for as long as there is no model and so no sample."""
+    plan: Plan = Plan()
+    made: tuple[Made, ...] = ()
+    """Their columns are the data set's last, in this order."""
+    training: Training | None = None
+    declared: tuple[Declared, ...] = ()
+    tree: TreeView = TreeView()
+    typed_ranking: tuple[tuple[int, int], ...] = ()
+    """Groups of tied (positives, negatives), from the top down."""
+    losses: LossView = LossView()
+    calibration: CalibrationView = CalibrationView()
     evidence: Evidence = field(default=Evidence(), compare=False)
     """Attached for showing and exporting. It follows from the rest, so it is neither saved nor undone."""
+
+    @property
+    def roles(self) -> Roles:
+        return self.sample.roles if self.sample else self.bare_roles
+
+    @property
+    def own_roles(self) -> Roles:
+        """Without the models that Isoline made."""
+        return replace(self.roles, models=tuple(m for m in self.roles.models if not self.made_as(m.name)))
+
+    @property
+    def own_dataset(self) -> Dataset | None:
+        """As it was read."""
+        dataset = self.dataset
+        return (
+            replace(dataset, columns=dataset.columns[: -len(self.made)]) if dataset and self.made else dataset
+        )
+
+    def model(self, name: str) -> Scored | None:
+        return next((each for each in (self.sample.models if self.sample else ()) if each.name == name), None)
+
+    def made_as(self, name: str) -> Made | None:
+        return next((each for each in self.made if each.name == name), None)
+
+    @property
+    def current_model(self) -> Contender | None:
+        """The model that the operating point is on."""
+        current = self.decision.current if self.decision else None
+        return current.contender if current and current.contender.scored else None
 
     @cached_property
     def decision(self) -> Decision | None:
@@ -59,7 +103,8 @@ class Project:
     @property
     def source_paths(self) -> tuple[Path, ...]:
         """The files that nothing may overwrite."""
-        return (self.dataset.source.path,) if self.dataset and self.dataset.source.path else ()
+        datasets = self.dataset, self.training.dataset if self.training else None
+        return tuple(each.source.path for each in datasets if each and each.source.path)
 
 
 def answered(project: Project, progress: Progress) -> Answer | None:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.goals import Aim, Targets
+from engine.project.learn_views import Costliest
 
 
 @dataclass(frozen=True)
@@ -102,3 +103,11 @@ class RowView:
     filter: str = ""
     sums_up: bool = False
     """Show a summary of each column in place of the rows."""
+    leaf: str | None = None
+    """Only the rows in the leaf with this path."""
+    costliest: Costliest | None = None
+
+    @property
+    def selection(self) -> Outcome | str | Costliest | None:
+        """At most one is set."""
+        return self.outcome or self.leaf or self.costliest

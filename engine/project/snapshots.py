@@ -39,16 +39,17 @@ class Snapshots:
         with self._lock:
             progress(0)  # A job that was overtaken while it waited ends here.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            dataset = project.dataset
-            cells = None if dataset is None else self._files.get(dataset, f"{secrets.token_hex(6)}.parquet")
-            if dataset and cells and not (self.folder / cells).exists():
-                with replacing(self.folder / cells) as file:
-                    storage.write_cells(dataset, file, progress)
-                self._files[dataset] = cells
+            cells = {}
+            for key, dataset in document_json.datasets_of(project).items():
+                cells[key] = self._files.get(dataset, f"{secrets.token_hex(6)}.parquet")
+                if not (self.folder / cells[key]).exists():
+                    with replacing(self.folder / cells[key]) as file:
+                        storage.write_cells(dataset, file, progress)
+                    self._files[dataset] = cells[key]
             own = {"title": title, "project_file": path and str(path), "cells": cells}
             with replacing(self.folder / _DESCRIPTION) as file:
                 file.write(json.dumps(document_json.describe(project, self.folder) | own).encode())
-            self._remove(spared={_DESCRIPTION, cells})
+            self._remove(spared={_DESCRIPTION, *cells.values()})
 
     def clear(self) -> None:
         with self._lock:
@@ -73,13 +74,14 @@ class Snapshots:
         with self._lock, storage.refusing_damage("The recovered work"):
             description = document_json.parse((self.folder / _DESCRIPTION).read_bytes())
             cells, path = description["cells"], description["project_file"]
-            content = (self.folder / cells).read_bytes() if cells else b""
-            project = storage.restore(description, content, self.folder, progress)
-            if project.dataset:
-                self._files[project.dataset] = cells
+            project = storage.restore(
+                description, lambda key: (self.folder / cells[key]).read_bytes(), self.folder, progress
+            )
+            for key, dataset in document_json.datasets_of(project).items():
+                self._files[dataset] = cells[key]
             return Recovered(project, Path(path) if path else None)
 
-    def _remove(self, spared: set[str | None]) -> None:
+    def _remove(self, spared: set[str]) -> None:
         for file in self.folder.glob("*"):
             if file.name not in spared:
                 file.unlink()

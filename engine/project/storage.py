@@ -1,9 +1,9 @@
-"""Saves and loads a project: a zip of project.json and data.parquet."""
+"""Saves and loads a project: a zip of project.json and a Parquet file for each data set."""
 
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -25,7 +25,6 @@ from engine.refusal import Refusal
 
 SUFFIX = ".isoline"
 DESCRIPTION = "project.json"
-DATA = "data.parquet"
 
 _MOST_DESCRIPTION_BYTES = 64 * 2**20
 _CELLS_PER_GROUP = 4_000_000
@@ -41,9 +40,9 @@ def save_project(project: Project, path: Path, progress: Progress = unwatched) -
     with replacing(path, project.source_paths) as file, zipfile.ZipFile(file, "w") as archive:
         description = document_json.describe(project, path.absolute().parent)
         archive.writestr(DESCRIPTION, json.dumps(description, indent=1), zipfile.ZIP_DEFLATED)
-        if project.dataset:
-            with archive.open(DATA, "w", force_zip64=True) as member:
-                write_cells(project.dataset, member, progress)
+        for key, dataset in document_json.datasets_of(project).items():
+            with archive.open(f"{key}.parquet", "w", force_zip64=True) as member:
+                write_cells(dataset, member, progress)
 
 
 def load_project(path: Path, progress: Progress = unwatched) -> Project:
@@ -51,18 +50,23 @@ def load_project(path: Path, progress: Progress = unwatched) -> Project:
         if archive.getinfo(DESCRIPTION).file_size > _MOST_DESCRIPTION_BYTES:
             raise ValueError("its description is past the limit")
         description = document_json.parse(archive.read(DESCRIPTION))
-        if description["data"] is None:
-            return restore(description, b"", path.absolute().parent, progress)
-        limits.check_size(size := archive.getinfo(DATA).file_size)
-        limits.check_packing(size, path.stat().st_size)
-        return restore(description, archive.read(DATA), path.absolute().parent, progress)
+
+        def cells_of(key: str) -> bytes:
+            limits.check_size(size := archive.getinfo(f"{key}.parquet").file_size)
+            limits.check_packing(size, path.stat().st_size)
+            return archive.read(f"{key}.parquet")
+
+        return restore(description, cells_of, path.absolute().parent, progress)
 
 
-def restore(description: dict[str, Any], cells: bytes, folder: Path, progress: Progress) -> Project:
-    stored, dataset = document_json.stored_data(description), None
-    if stored is not None:
-        dataset = _read_cells(stored, cells, folder, part(progress, 0, 0.5))
-    return document_json.project_of(description, dataset, part(progress, 0.5, 1))
+def restore(
+    description: dict[str, Any], cells_of: Callable[[str], bytes], folder: Path, progress: Progress
+) -> Project:
+    datasets = {
+        key: _read_cells(stored, cells_of(key), folder, part(progress, 0, 0.5))
+        for key, stored in document_json.stored_data(description).items()
+    }
+    return document_json.project_of(description, datasets, part(progress, 0.5, 1))
 
 
 @contextmanager

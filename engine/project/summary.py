@@ -13,4 +13,6 @@ def source_summary(project: Project) -> str:
         facts = [f"{plural(sample.rows, 'row')} used"]
         facts += [f"{sample.left_out:,} left out"] if sample.left_out else []
         facts += [plural(sample.totals.total, "case")] if sample.roles.count else []
+    if project.training:
+        facts.append(f"scored by models that learn from {project.training.dataset.source.name}")
     return f"{dataset.source.name}: {', '.join(facts)}. {dataset.source.credit}".strip()

@@ -17,6 +17,7 @@ _KEYS = {
     "Reach each handle": "Tab. Shift with an arrow key takes ten steps",
     "Zoom and pan": "Scroll, or press + or −; drag the background; Home resets",
     "Filter the rows": "Type in Data, or right-click a cell",
+    "Change the workspace": "Ctrl+1, Ctrl+2 and so on",
     "Copy or export": "Right-click any plot or table",
 }
 

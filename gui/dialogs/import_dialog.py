@@ -30,31 +30,32 @@ from engine.refusal import Refusal
 from gui.dialogs.column_list import ColumnList
 from gui.dialogs.reading_options import ReadingOptions
 from gui.jobs import Job, Jobs
-from gui.widgets.fields import Chooser
+from gui.widgets.fields import CASE_OPTIONS, Chooser, button
 from gui.widgets.job_bar import JobBar
 from gui.widgets.table_view import LongTable
 from gui.widgets.text import ALERT, Prose
 
 Reader = Callable[[ReadOptions, Progress], Dataset]
 
-_CASE_OPTIONS = [("Aa and aa are one class", True), ("Aa and aa are two classes", False)]
-
 
 class ImportDialog(QDialog):
     """Nothing in the project changes until `imported`."""
 
-    imported = Signal(Dataset, object)
-    """The data set, and its Sample or None."""
+    imported = Signal(Dataset, object, Roles)
+    """The data set, its Sample or None, and the roles."""
 
-    def __init__(self, parent: QWidget, jobs: Jobs, title: str, reader: Reader | None) -> None:
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, title: str, reader: Reader | None, *, asks_roles: bool = True
+    ) -> None:
         """Without a reader, only the roles can change."""
         super().__init__(parent)
         self.draft: Draft | None = None
         self._jobs, self._reader = jobs, reader
         self._job: Job | None = None
         self._options = ReadOptions()
-        self._roles: Roles | None = None
-        self._models_are_suggested = True
+        self._asks_roles = asks_roles
+        self._roles: Roles | None = None if asks_roles else Roles()
+        self._models_are_suggested = asks_roles
         self._confirms_when_ready = False
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -65,7 +66,11 @@ class ImportDialog(QDialog):
         self.positive = Chooser("Positive class", "Choose…")
         self.letter_case = Chooser("Letter case", "Letter case…")
         self.rest_negative = QCheckBox("Every other class is &negative")
+        self.no_scores = button(
+            "No scores: &train models", self._drop_models, "Use the columns as features instead."
+        )
         self.columns = ColumnList(can_change_kinds=reader is not None)
+        self.columns.setColumnHidden(2, not asks_roles)
         self.preview = LongTable(sortable=False)
         self.summary = Prose()
         self.problem = Prose(role=ALERT)
@@ -90,7 +95,9 @@ class ImportDialog(QDialog):
         self.resize(min(1040, parent.width() - 40), min(620, parent.height() - 60))
 
     def _lay_out(self) -> None:
-        question = QHBoxLayout()
+        questions = QWidget()
+        question = QHBoxLayout(questions)
+        question.setContentsMargins(0, 0, 0, 0)
         for text, chooser in (("&Label", self.label), ("&Positive class", self.positive)):
             label = QLabel(text)
             label.setBuddy(chooser)
@@ -103,6 +110,7 @@ class ImportDialog(QDialog):
             widget.hide()
             question.addWidget(widget)
         question.addStretch(1)
+        question.addWidget(self.no_scores)
         self.preview.setFrameShape(self.columns.frameShape())
         self._tables = QSplitter(childrenCollapsible=False)
         self._tables.addWidget(self.columns)
@@ -113,7 +121,8 @@ class ImportDialog(QDialog):
         closing.addWidget(self.buttons)
         column = QVBoxLayout(self)
         column.setSpacing(10)
-        column.addLayout(question)
+        column.addWidget(questions)
+        questions.setVisible(self._asks_roles)
         column.addWidget(self._tables, 1)
         for each in (self.reading, self.summary, self.problem):
             column.addWidget(each)
@@ -150,9 +159,9 @@ class ImportDialog(QDialog):
             return
         elif draft.has_models:
             work = partial(build_sample, draft.dataset, draft.roles)
-            self._start("Building the curves", work, partial(self._finish, draft.dataset))
+            self._start("Building the curves", work, partial(self._finish, draft))
         else:
-            self._finish(draft.dataset, None)
+            self._finish(draft, None)
 
     def _start(self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
         self._jobs.drop(self._job)
@@ -179,6 +188,10 @@ class ImportDialog(QDialog):
         else:
             self.read(self._options)
 
+    def _drop_models(self) -> None:
+        self._models_are_suggested = False
+        self._set("models", ())
+
     def _set(self, name: str, value: Any) -> None:
         if self.draft:
             self._roles = replace(self._roles or self.draft.roles, **{name: value})
@@ -198,16 +211,16 @@ class ImportDialog(QDialog):
         self.rest_negative.setVisible(len(classes) > 2)
         self.rest_negative.setChecked(roles.rest_negative)
         self.letter_case.setVisible(draft.asks_about_case)
-        self.letter_case.offer(_CASE_OPTIONS, roles.ignore_case)
+        self.letter_case.offer(CASE_OPTIONS, roles.ignore_case)
         self.columns.show_draft(draft)
-        self.summary.say(draft.summary)
+        self.summary.say(draft.summary if self._asks_roles else draft.size)
         self.problem.say(str(draft.fault or draft.problem or ""))
         self._show_controls()
         if is_new_data:
             self.reading.show_dataset(draft.dataset)
             self.preview.show_table(rows.analyse(Project(draft.dataset)).tables[0])
             if not self.reading.isAncestorOf(self.focusWidget()) or self._options == ReadOptions():
-                (self.positive if draft.lacks_positive else self.ok).setFocus()
+                (self.positive if draft.wants_positive else self.ok).setFocus()
         if self._confirms_when_ready:
             self.confirm()
 
@@ -215,11 +228,12 @@ class ImportDialog(QDialog):
         draft = self.draft
         for widget in (self.label, self.positive, self.preview):
             widget.setEnabled(draft is not None)
+        self.no_scores.setVisible(draft is not None and draft.has_models)
         self.ok.setEnabled(draft is not None and draft.is_ready)
 
     def _refuse(self, refusal: Refusal) -> None:
         self.problem.say(str(refusal))
 
-    def _finish(self, dataset: Dataset, sample: Sample | None) -> None:
+    def _finish(self, draft: Draft, sample: Sample | None) -> None:
         self.accept()
-        self.imported.emit(dataset, sample)
+        self.imported.emit(draft.dataset, sample, draft.roles)

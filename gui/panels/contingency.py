@@ -40,8 +40,7 @@ class ContingencyPanel(Panel):
             row.addWidget(wide, 1)
             row.addWidget(narrow)
             self.column.addLayout(row)
-        for widget in (self.complaint, self.counts, self.notes):
-            self.column.addWidget(widget)
+        self.stack(self.complaint, self.counts, self.notes)
         self._typed_heading = add_heading(self.column)
         self.column.addWidget(self.typed)
         self.column.addWidget(self.measures)

@@ -1,5 +1,7 @@
 """The coverage and ROC canvas."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QHBoxLayout
 
 from engine.analyses import curves
@@ -13,11 +15,9 @@ from engine.typed import parse_cost
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.fields import Field, button
-from gui.widgets.flat import FlatTabs
+from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.text import ALERT, MUTED, Prose
-
-_SPACES = tuple(Space)
 
 
 class CurvesPanel(Panel):
@@ -25,10 +25,7 @@ class CurvesPanel(Panel):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
-        self.spaces = FlatTabs(drawBase=False, expanding=False)
-        self.spaces.setAccessibleName("Space")
-        for space in _SPACES:
-            self.spaces.addTab(space.value)
+        self.spaces = ChoiceTabs("Space", [(space.value, space) for space in Space])
         hint = "Draws the line of this cost per case. Sliding the cost line sets it too."
         self.compared = Field("The cost to compare", parse_cost, hint, optional=True)
         self.compared.setPlaceholderText("Compare a cost")
@@ -48,21 +45,16 @@ class CurvesPanel(Panel):
         self.column.setSpacing(2)
         bar.setSpacing(6)
         self.column.addLayout(bar)
-        for widget in (self.complaint, self.chart, self.notes):
-            self.column.addWidget(widget)
+        self.stack(self.complaint, self.chart, self.notes)
 
-        self.spaces.currentChanged.connect(self._switch_space)
+        self.spaces.chosen.connect(partial(self.send, "switching the space", edits.set_space))
         self.bind(self.compared, edits.compare_cost)
         self.compared.complained.connect(self.complaint.say)
 
     def present(self, project: Project, finding: Finding) -> None:
         canvas = project.canvas
-        self.spaces.setCurrentIndex(_SPACES.index(canvas.space))
+        self.spaces.show_choice(canvas.space)
         self.compared.show_value("" if canvas.compared_cost is None else as_typed(canvas.compared_cost))
         self.compared.setVisible(any(handle.key == COST_LINE for handle in finding.charts[0].handles))
         self.chart.show_chart(finding.charts[0])
         self.notes.say("\n".join(finding.notes))
-
-    def _switch_space(self, position: int) -> None:
-        if _SPACES[position] is not self.project.canvas.space:
-            self.send("switching the space", edits.set_space, _SPACES[position])

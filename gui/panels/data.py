@@ -48,8 +48,7 @@ class DataPanel(Panel):
         self.column.setSpacing(2)
         bar.setSpacing(6)
         self.column.addLayout(bar)
-        for widget in (self.complaint, self.notes, self.table, self.summary):
-            self.column.addWidget(widget)
+        self.stack(self.complaint, self.notes, self.table, self.summary)
 
         self.bind(self.filter, edits.filter_rows)
         self.filter.complained.connect(self.complaint.say)
@@ -60,7 +59,7 @@ class DataPanel(Panel):
         view = project.row_view
         self.filter.show_value(view.filter)
         self.sum_up.setChecked(view.sums_up)
-        self.show_all.setVisible(bool(view.outcome or view.filter))
+        self.show_all.setVisible(bool(view.selection or view.filter))
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:

@@ -109,8 +109,7 @@ class DecisionPanel(Panel):
         self.column.addSpacing(4)
         self._point_heading = add_heading(self.column, "Operating point")
         self.column.addLayout(self._point)
-        for each in (self.exploration, self.back, self.notes):
-            self.column.addWidget(each)
+        self.stack(self.exploration, self.back, self.notes)
         self.column.addSpacing(4)
         self._models_heading = add_heading(self.column)
         self.column.addWidget(self.models)

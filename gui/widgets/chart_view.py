@@ -1,6 +1,6 @@
 """A plot with its legend beside it and its read-out below."""
 
-from PySide6.QtCore import QEvent, QRect, QSize, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Signal
 from PySide6.QtGui import QContextMenuEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -18,8 +18,9 @@ class ChartView(QWidget):
     copy_requested = Signal(str)
     """Each carries the chart's key."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, least_height: int = 130, has_legend: bool = True) -> None:
         super().__init__()
+        self._least_height, self._has_legend = least_height, has_legend
         self.chart: Chart | None = None
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -35,11 +36,19 @@ class ChartView(QWidget):
         self.plot.zoomed.connect(self._arrange)
         self.legend.switched.connect(self._switch)
 
-    def show_chart(self, chart: Chart) -> None:
+    def show_chart(self, chart: Chart | None) -> None:
+        self.setVisible(chart is not None)
+        if chart is None:
+            self.let_go()
+            return
         before, self.chart = self.chart, chart
         self.plot.show_chart(chart)
-        self.legend.show_entries(chart.legend)
-        if before is None or (before.aspect, before.hint) != (chart.aspect, chart.hint):
+        self.legend.show_entries(chart.legend if self._has_legend else ())
+        if before is None or (before.aspect, before.hint, before.key) != (
+            chart.aspect,
+            chart.hint,
+            chart.key,
+        ):
             self._read_out("")
             self._arrange()
 
@@ -65,7 +74,9 @@ class ChartView(QWidget):
     def _arrange(self) -> None:
         """Placed by hand, since no Qt layout keeps a plot's inner box at a fixed aspect."""
         line, surround = self.readout.sizeHint().height(), self.plot.surround
-        legend_width = min(self.fontMetrics().horizontalAdvance("x" * 31), self.width() // 3)
+        legend_width = min(self.fontMetrics().horizontalAdvance("x" * 31), self.width() // 3) * bool(
+            self.legend.rows
+        )
         box = (
             QSize(self.width() - legend_width, self.height() - line)
             .shrunkBy(surround)
@@ -88,12 +99,13 @@ class ChartView(QWidget):
         if self.plot.zoom is not None:
             self.reset_button.adjustSize()
             beside.setBottom(beside.bottom() - self.reset_button.height() - 4)
-            self.reset_button.move(beside.left(), beside.bottom() + 2)
+            corner = QPoint(self.width() - self.reset_button.width(), 0)
+            self.reset_button.move(beside.bottomLeft() + QPoint(0, 2) if legend_width else corner)
         self.legend.setGeometry(beside)
         self.readout.setGeometry(0, self.height() - line, self.width(), line)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(300, 130)
+        return QSize(300 if self._has_legend else 180, self._least_height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

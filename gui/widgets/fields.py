@@ -7,10 +7,12 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QPushButton, QSizePolicy
 
 from engine.refusal import Refusal
 from gui.widgets.text import ALERT, Prose, tooltip
+
+CASE_OPTIONS = [("Aa and aa are one value", True), ("Aa and aa are two values", False)]
 
 _PAUSE_MS = 900
 
@@ -34,7 +36,9 @@ class Field(QLineEdit):
         *,
         optional: bool = False,
         is_text: bool = False,
+        width: int = 0,
     ) -> None:
+        """`width` is in digits."""
         super().__init__()
         self._parse, self._optional = parse, optional
         self._visit = object()
@@ -46,6 +50,8 @@ class Field(QLineEdit):
         self.setAccessibleName(name)
         self.setAcceptDrops(False)  # A dropped file is for the window.
         self.setToolTip(tooltip(hint))
+        if width:
+            self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * width) + 12)
         if not is_text:
             self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.textEdited.connect(self._read)
@@ -175,4 +181,15 @@ def button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushBut
     made.setAutoDefault(False)
     made.setToolTip(tooltip(hint))
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def menu_button(
+    text: str, options: Sequence[tuple[str, Any]], chosen: Callable[[Any], object], hint: str
+) -> QPushButton:
+    made = button(text, lambda: None, hint)
+    menu = QMenu(made)
+    for name, value in options:
+        menu.addAction(name, partial(chosen, value))
+    made.setMenu(menu)
     return made

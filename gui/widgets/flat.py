@@ -1,6 +1,8 @@
 """Quieter headers and tabs. A style sheet would keep its old colours when the theme changes."""
 
-from PySide6.QtCore import QRect, QSize, Qt
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTabBar, QWidget
 
@@ -49,7 +51,26 @@ class FlatHeader(QHeaderView):
         painter.drawText(room, alignment, shown + arrow)
 
 
-class FlatTabs(QTabBar):
+class ChoiceTabs(QTabBar):
+    """Tabs for (text, value) pairs, which report the user's choice but never the program's own."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Sequence[tuple[str, object]]) -> None:
+        super().__init__(drawBase=False, expanding=False)
+        self._values = [value for _, value in options]
+        self.setAccessibleName(name)
+        for text, _ in options:
+            self.addTab(text)
+        self.currentChanged.connect(self._report)
+
+    def show_choice(self, value: object) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self._values.index(value))
+
+    def _report(self, position: int) -> None:
+        self.chosen.emit(self._values[position])
+
     def tabSizeHint(self, index: int) -> QSize:
         metrics = self.fontMetrics()
         return QSize(metrics.horizontalAdvance(self.tabText(index)) + 2 * PADDING + 2, metrics.height() + 10)

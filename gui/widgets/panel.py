@@ -1,18 +1,19 @@
 """What every panel does: run its analysis, show the finding or what it needs, and pass edits on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
 from engine.analyses.analysis import Analysis
 from engine.findings import Finding, Need, Offer
 from engine.gestures import Gesture
+from engine.progress import Progress
 from engine.project.project import Project
-from gui.document import Edit
+from gui.document import Edit, Work
 from gui.jobs import Job, Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.fields import Field, button
@@ -31,6 +32,7 @@ class Panel(QWidget):
     scrolls: ClassVar[bool] = False
 
     edited = Signal(Edit)
+    work_wanted = Signal(Work)
     offer_taken = Signal(Offer)
     export_requested = Signal(str)
     copy_chart_requested = Signal(str)
@@ -45,6 +47,8 @@ class Panel(QWidget):
         self._job: Job | None = None
         self._presented: Project | None = None
         self._is_in_sight = False
+        self._laid: Hashable = None
+        self._being_laid: Hashable = None
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._start_job)
         jobs.cancelled.connect(self._give_up)
@@ -58,12 +62,32 @@ class Panel(QWidget):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(_scrolling(sheet) if self.scrolls else sheet)
         self._pages.addWidget(self.placeholder)
+        self.invitation = Placeholder(self.offer_taken.emit)
+        """For a subclass to place, where only a part of it can be empty."""
+        self.invitation.setParent(sheet)
+        self.invitation.hide()
+        self.lag = QLabel(self, margin=4)
+        self.lag.setAutoFillBackground(True)
+        self.lag.setBackgroundRole(QPalette.ColorRole.AlternateBase)
+        self.lag.hide()
 
     def present(self, project: Project, finding: Finding) -> None:
         raise NotImplementedError
 
     def mark_stale(self, why: str) -> None:
         """A slow panel shows that its finding lags behind the project, or with no reason that it does not."""
+        if why != self.lag.text():
+            self.lag.setText(why)
+            self.lag.setVisible(bool(why))
+            self._place_lag()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_lag()
+
+    def _place_lag(self) -> None:
+        self.lag.adjustSize()
+        self.lag.move((self.width() - self.lag.width()) // 2, self.height() - self.lag.height() - 4)
+        self.lag.raise_()
 
     @property
     def is_current(self) -> bool:
@@ -74,9 +98,11 @@ class Panel(QWidget):
         )
 
     def show_project(self, project: Project) -> None:
-        if project.dataset is not self.project.dataset:
+        if _source(project) is not _source(self.project):
             for field in self.findChildren(Field):
                 field.revert()
+            if self._presented is not None and self._presented.dataset is not None:
+                self._let_go()
         self.project = project
         self._refresh()
 
@@ -87,8 +113,12 @@ class Panel(QWidget):
 
     def latest_finding(self) -> Finding:
         """For listing what can be exported. A slow panel's may lag."""
-        lags = not self.is_current and not self.analysis.is_slow(self.project)
+        lags = not self.is_current and not self._is_slow
         return self.analysis.run(self.project) if lags else self.finding
+
+    def stack(self, *widgets: QWidget, stretch: int = 0) -> None:
+        for widget in widgets:
+            self.column.addWidget(widget, stretch)
 
     def wired(self, view: View) -> View:
         view.gestured.connect(self._respond)
@@ -107,34 +137,72 @@ class Panel(QWidget):
     def send(self, label: str, edit: Callable[..., Project], *values: object) -> None:
         self.edited.emit(Edit(label, lambda project: edit(project, *values)))
 
+    def work(
+        self,
+        label: str,
+        change: Callable[[Project, Progress], Project],
+        outcome: Callable[[Project, Project], str] = lambda before, after: "",
+    ) -> None:
+        self.work_wanted.emit(Work(label, change, outcome))
+
     def _respond(self, gesture: Gesture | None, label: str, run: object) -> None:
         respond = self.analysis.respond
+        if self._lacks_groundwork and run is None:
+            return  # What was clicked on is about to be replaced.
         self.edited.emit(Edit(label, lambda project: respond(project, gesture) if gesture else project, run))
 
+    @property
+    def _lacks_groundwork(self) -> bool:
+        return self.analysis.groundwork(self.project) not in (None, self._laid)
+
+    @property
+    def _is_slow(self) -> bool:
+        return self.analysis.is_slow(self.project) or self._lacks_groundwork
+
     def _refresh(self) -> None:
+        project, last = self.project, self._presented
+        if (
+            self._job in self._jobs.running
+            and self._being_laid is not None
+            and self._being_laid == self.analysis.groundwork(project)
+        ):
+            return  # The slow part is under way, and the rest catches up when it is done.
         self._jobs.drop(self._job)
         self._settle.stop()
-        # Even out of sight, a panel lets go of data that was closed.
-        last = self._presented
-        is_due = (
-            self._is_in_sight
-            or last is None
-            or (last.dataset, last.sample) != (self.project.dataset, self.project.sample)
-        )
+        self._being_laid = None
         if self.is_current:
             self.mark_stale("")
-        elif is_due and self.analysis.is_slow(self.project):
+        elif not self._is_in_sight:
+            if last is not None and (last.dataset, last.sample) != (project.dataset, project.sample):
+                self._let_go()
+        elif self._is_slow:
             # It waits for a drag to pause, or it would compete with every frame.
             self.mark_stale("Updating…")
             self._settle.start()
-        elif is_due:
-            self._show(self.project, self.analysis.run(self.project))
+        else:
+            self._show(project, self.analysis.run(project))
+
+    def _let_go(self) -> None:
+        """A finding can keep a whole data set in memory."""
+        self._presented, self.finding, self._laid = None, Finding(), None
+        for view in self.views:
+            view.let_go()
+        self.placeholder.show_need(Need("", ()))
+        self._pages.setCurrentIndex(1)
 
     def _start_job(self) -> None:
         project, run = self.project, self.analysis.run
+        self._being_laid = self.analysis.groundwork(project) if self._lacks_groundwork else None
         self._job = self._jobs.start(
-            f"Updating {self.analysis.title}", lambda _: run(project), partial(self._show, project)
+            f"Updating {self.analysis.title}", lambda _: run(project), partial(self._take, project)
         )
+
+    def _take(self, project: Project, finding: Finding) -> None:
+        self._laid, self._being_laid = self.analysis.groundwork(project) or self._laid, None
+        if project is self.project:
+            self._show(project, finding)
+        else:
+            self._refresh()
 
     def _give_up(self, job: Job) -> None:
         if job is self._job:
@@ -149,6 +217,9 @@ class Panel(QWidget):
             for view in self.views:
                 view.let_go()
         else:
+            self.invitation.setVisible(finding.invitation is not None)
+            if finding.invitation:
+                self.invitation.show_need(finding.invitation)
             self.present(project, finding)
 
 
@@ -172,6 +243,11 @@ class Placeholder(QWidget):
         self.text.say(need.text)
         for offer, each in self.buttons.items():
             each.setVisible(offer in need.offers)
+
+
+def _source(project: Project) -> object:
+    """It stays the same when a model's column is added."""
+    return project.dataset.places if project.dataset else None
 
 
 def _scrolling(sheet: QWidget) -> QScrollArea:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
@@ -52,7 +52,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._focused: str | None = None
         self._shows_focus = False
 
-        self.surround = surround(self.fontMetrics())
         self._box = pg.ViewBox(enableMenu=False)
         self._box.disableAutoRange()
         self._box.sigRangeChangedManually.connect(self._follow_zoom)
@@ -83,6 +82,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.zoomed.emit()
 
     @property
+    def surround(self) -> QMargins:
+        return (
+            QMargins(2, 2, 2, 2) if self._whole and not self._whole.has_axes else surround(self.fontMetrics())
+        )
+
+    @property
     def screen_map(self) -> Screen:
         (left, right), (bottom, top) = self._box.viewRange()
         box = self._box.mapRectToScene(self._box.rect())
@@ -100,6 +105,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def _set_axes(self, chart: Chart) -> None:
+        self._box.setGeometry(QRectF(self.rect().marginsRemoved(self.surround)))
         (left, right), (bottom, top) = chart.x.limits, chart.y.limits
         self._box.setLimits(
             xMin=left,
@@ -132,7 +138,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, qcolour(Tone.PAPER))
-        if self.chart is not None:
+        if self.chart is not None and self.chart.has_axes:
             painter.setFont(self.font())
             paint_axes(painter, self.chart, self.screen_map, QRectF(self.rect()))
 
@@ -143,6 +149,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         press = self._press if self._press and self._press.hold else None
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.font())
         paint_handles(
             painter,
             (*self.chart.handles, spot) if spot else self.chart.handles,
@@ -194,7 +201,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if press.hold is None:
             super().mouseReleaseEvent(event)
             if not press.has_moved and self.screen_map.box.contains(press.start):
-                self.gestured.emit(Click(self.screen_map.pointer(press.start)), "choosing a point", None)
+                self.gestured.emit(
+                    Click(self.screen_map.pointer(press.start), self.chart.key if self.chart else ""),
+                    "choosing a point",
+                    None,
+                )
         self._point_at(event.position())
         self.viewport().update()
 
@@ -224,7 +235,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._hover = hold_at(chart.handles, screen, pixel)
             if self._hover is None and chart.readout and screen.box.contains(pixel):
                 self._readout = chart.readout(screen.pointer(pixel))
-        self.viewport().setCursor(self._hover.cursor if self._hover else Qt.CursorShape.ArrowCursor)
+        can_click, cursors = self._readout and self._readout.is_clickable, Qt.CursorShape
+        resting = cursors.PointingHandCursor if can_click else cursors.ArrowCursor
+        self.viewport().setCursor(self._hover.cursor if self._hover else resting)
         self.read_out.emit(self._hover.hint if self._hover else self._readout.text if self._readout else "")
         if before != (self._hover, self._readout and self._readout.spot):
             self.viewport().update()

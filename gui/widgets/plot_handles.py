@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from engine.charts import Handle, Knob, Lever, Pointer, Rule, Viewport, Zone
+from engine.charts import Card, Handle, Knob, Lever, Pointer, Rule, Viewport, Zone
 from engine.palette import Tone
 from gui.theme import qcolour
 from gui.widgets.drawing import draw_symbol, pen
+from gui.widgets.plot_cards import paint_card
 
 GRIP_RADIUS = 7.5
 _LINE_REACH = 6
@@ -149,6 +150,10 @@ def paint_handles(
         has_focus = handle.key == focused
         if isinstance(handle, Knob):
             _paint_knob(painter, handle, screen, is_lit, has_focus)
+        elif isinstance(handle, Card):
+            box = QRectF(screen.pixel(handle.x, handle.end_y), screen.pixel(handle.end_x, handle.y))
+            if box.intersects(screen.box):
+                paint_card(painter, handle, box)
         elif isinstance(handle, Zone):
             left, right = (max(-_FAR, min(_FAR, screen.pixel(x, 0).x())) for x in (handle.x, handle.end))
             strip = QRectF(left, screen.box.top(), right - left, screen.box.height())

@@ -51,7 +51,7 @@ class MarkItems:
                     width=widths,
                     height=mark.heights,
                     pen=pg.mkPen(None),
-                    brush=qcolour(mark.ink),
+                    brush=qcolour(mark.ink, mark.opacity),
                 )
             case Area():
                 area = QGraphicsPathItem(pg.arrayToQPath(mark.x, mark.y))

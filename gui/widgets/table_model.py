@@ -8,11 +8,19 @@ from PySide6.QtCore import (
     QObject,
     QPersistentModelIndex,
     QPointF,
+    QRect,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionButton,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from engine.findings import Cell, Table
 from engine.formatting import clipped
@@ -25,6 +33,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _SWATCH_WIDTH = 14
+_TICK_WIDTH = 20
 _MOST_CELLS_KEPT = 5000
 _LONGEST_SHOWN = 300
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -83,6 +92,8 @@ class TableModel(QAbstractTableModel):
             return cell.text
         if role == Role.ToolTipRole:
             return tooltip(cell.hint or (clipped(cell.text, 1000) if len(cell.text) > 14 else ""))
+        if role == Role.CheckStateRole and cell.checked is not None:
+            return Qt.CheckState.Checked if cell.checked else Qt.CheckState.Unchecked
         return cell.hint if role == Role.AccessibleDescriptionRole else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -121,6 +132,7 @@ class CellPainter(QStyledItemDelegate):
             + 2
             + captioned * self._caption_width(cell)
             + _SWATCH_WIDTH * (cell.swatch is not None)
+            + _TICK_WIDTH * (cell.checked is not None)
         )
 
     def _caption_width(self, cell: Cell) -> int:
@@ -145,6 +157,9 @@ class CellPainter(QStyledItemDelegate):
         if state & QStyle.StateFlag.State_Selected:
             painter.fillRect(rect, qcolour(Tone.ACCENT, 0.16))
         room = rect.adjusted(PADDING, 0, -PADDING, 0)
+        if cell.checked is not None:
+            _paint_tick(painter, option, room, cell.checked)
+            room.adjust(_TICK_WIDTH, 0, 0, 0)
         if cell.swatch is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -170,5 +185,20 @@ class CellPainter(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
         editor.setAlignment(_RIGHT)
-        editor.setAccessibleName(self._model.cell(index.row(), index.column()).caption)
+        editor.setAccessibleName(
+            self._model.cell(index.row(), index.column()).caption
+            or self._model.table.headers[index.column()].text
+        )
         return editor
+
+
+def _paint_tick(painter: QPainter, option: QStyleOptionViewItem, room: QRect, is_checked: bool) -> None:
+    box = QStyleOptionButton()
+    box.rect, box.palette = (
+        QRect(room.left(), room.center().y() - 6, 14, 14),
+        option.palette,
+    )
+    box.state = QStyle.StateFlag.State_Enabled | (
+        QStyle.StateFlag.State_On if is_checked else QStyle.StateFlag.State_Off
+    )
+    option.widget.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)

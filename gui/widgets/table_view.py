@@ -89,7 +89,7 @@ class TableView(QTableView):
             self.gestured.emit(CellClick(cell.action), "the selection", None)
 
     def _edit(self, action: str, text: str) -> None:
-        self.gestured.emit(CellEdit(action, text), "typing a count", None)
+        self.gestured.emit(CellEdit(action, text), "typing in a table", None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_editing = self.state() == QAbstractItemView.State.EditingState
@@ -212,6 +212,28 @@ class ShortTable(TableView):
         self._fit()
 
 
+class TickList(TableView):
+    """Names with tick boxes, and a remark on each. It scrolls, since there may be thousands."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def show_table(self, table: Table) -> None:
+        self.setAccessibleName(table.title)
+        self.cells.show_table(table, range(0), range(0))
+        self.viewport().update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 7 * self.verticalHeader().defaultSectionSize())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
 class LongTable(TableView):
     """Only the rows on screen are ever asked for."""
 
@@ -256,7 +278,7 @@ class LongTable(TableView):
 
     def _sort(self, column: int) -> None:
         self._mark_sorting()
-        self.gestured.emit(HeaderClick(column), "sorting", None)
+        self.gestured.emit(HeaderClick(self.table.headers[column].text), "sorting", None)
 
     def _visible_rows(self) -> range:
         last = self.rowAt(self.viewport().height())

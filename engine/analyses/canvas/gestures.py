@@ -33,7 +33,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
         return project
     if project.canvas.space is Space.MEASURES:
         return threshold_line.respond(project, gesture)
-    frame, current = frame_for(project.canvas.space, decision), decision.current
+    frame, current = frame_for(project, decision), decision.current
     match gesture:
         case Click():
             found = frame.model_under(decision, gesture.at, _CLICK_PIXELS)

@@ -8,12 +8,13 @@ from engine.analyses.canvas import marks
 from engine.analyses.canvas.envelopes import BenefitFrame, EnvelopeFrame
 from engine.analyses.canvas.frames import Frame, RateFrame, RocFrame
 from engine.analyses.threshold_line import NEARLY_AS_CHEAP
-from engine.charts import Glyph, Handle, Knob, LegendEntry, Lever, Mark, Rule, Viewport, Zone
+from engine.charts import Glyph, Handle, Knob, LegendEntry, Lever, Line, Mark, Rule, Viewport, Zone
 from engine.evaluation.areas import partial_auc
 from engine.evaluation.contingency import Contingency
 from engine.formatting import amount, clipped, fixed, percent, typed_share
 from engine.palette import Tone
 from engine.project.decision import Choice, Contender, Decision
+from engine.project.feature_trees import is_spam_tree, leaf_segment, tree_of
 from engine.project.project import Project
 from engine.project.settings import Space
 
@@ -93,6 +94,20 @@ class Layers:
             model = best.contender
             self.marks.append(marks.stretch_mark(model.curve, found.strictest, found.loosest, self.frame))
             self.results.append(LegendEntry(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade"))
+
+    def add_leaf(self) -> None:
+        """A learned tree is no model on this canvas, so its leaves light up in its own panel alone."""
+        project, path = self.project, self.project.row_view.leaf
+        if not (path and isinstance(self.frame, RateFrame) and is_spam_tree(project)):
+            return
+        tree = tree_of(project)
+        if path in tree.paths:
+            fp, tp = leaf_segment(project, tree, tree.paths.index(path))
+            pos, neg = tree.totals
+            self.marks.append(
+                Line("leaf", *self.frame.along(fp / neg, tp / pos), Tone.ACCENT, 10, opacity=0.45)
+            )
+            self.results.append(LegendEntry(path, Tone.ACCENT, "shade"))
 
     def add_curves(self) -> None:
         for position, model in enumerate(self.decision.models):

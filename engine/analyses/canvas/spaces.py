@@ -7,15 +7,18 @@ from engine.analyses.canvas.frames import Frame, PrevalenceFrame, RocFrame, rate
 from engine.evaluation.curve import Curve
 from engine.evaluation.thinning import whole_outline
 from engine.memo import kept_with_owner
-from engine.project.decision import Decision
+from engine.project.decision import Contender, Decision
+from engine.project.meanings import meaning_of
+from engine.project.project import Project
 from engine.project.settings import Space
 
 _LIFT_FROM = 0.01
 """Lift among fewer cases than this share is mostly noise, and does not set the axis."""
 
 
-def frame_for(space: Space, decision: Decision) -> Frame:
+def frame_for(project: Project, decision: Decision) -> Frame:
     """Needs both classes."""
+    space = project.canvas.space
     prevalence = min(float(decision.prices.prevalence), 1 - 1e-12)  # As a float, it could round to 1.
     curves = [rival.curve for rival in decision.rivals]
     match space:
@@ -31,7 +34,9 @@ def frame_for(space: Space, decision: Decision) -> Frame:
             return CostFrame(space)
         case Space.BENEFIT:
             return BenefitFrame(
-                space, prevalence, bool(decision.models) and all(map(_is_probability, curves))
+                space,
+                prevalence,
+                bool(decision.models) and all(_is_probability(project, rival) for rival in decision.rivals),
             )
     return RocFrame(Space.ROC)
 
@@ -42,6 +47,7 @@ def _highest_lift(curve: Curve, prevalence: float) -> float:
     return float(np.max(tpr / np.maximum(prevalence * tpr + (1 - prevalence) * fpr, _LIFT_FROM)))
 
 
-def _is_probability(curve: Curve) -> bool:
-    tallies = curve.positives, curve.negatives
-    return curve.sign > 0 and all(tally.scores[0] >= 0 and tally.scores[-1] <= 1 for tally in tallies)
+def _is_probability(project: Project, model: Contender) -> bool:
+    return (
+        model.scored is not None and model.curve.sign > 0 and meaning_of(project, model.scored).is_probability
+    )

@@ -130,8 +130,8 @@ def tampered(tmp_path, change):
 
 
 def test_a_newer_version_is_refused_by_name(tmp_path):
-    with pytest.raises(Refusal, match=r"newer Isoline, in version 2.*Update"):
-        load_project(tampered(tmp_path, lambda description: description.update(version=2, settings=None)))
+    with pytest.raises(Refusal, match=r"newer Isoline, in version 3.*Update"):
+        load_project(tampered(tmp_path, lambda description: description.update(version=3, settings=None)))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,83 @@
+"""The rows that a leaf or a loss picks out for the Data panel."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, frozen
+from engine.data.dataset import Dataset, NumberColumn, unused_name
+from engine.data.sample import Sample
+from engine.evaluation.losses import Loss
+from engine.evaluation.meanings import Meaning
+from engine.formatting import clipped
+from engine.memo import kept_with_owner
+from engine.project.feature_trees import tree_groundwork, tree_of
+from engine.project.learn_views import Costliest
+from engine.project.meanings import meaning_of
+from engine.project.project import Project
+from engine.refusal import Refusal
+
+MOST_COSTLIEST = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    rows: Ints
+    """In the order in which to show them."""
+    description: str
+    dataset: Dataset | None = None
+    """The data with further columns before its own."""
+
+
+def selection_of(project: Project) -> Selection | None:
+    view, sample = project.row_view, project.sample
+    if view.leaf is not None:
+        return _in_leaf(project, view.leaf)
+    if view.costliest and sample and (model := project.model(view.costliest.model)):
+        meaning = meaning_of(project, model)
+        return _costliest(sample, view.costliest, meaning) if meaning.has_margins else None
+    return None
+
+
+def groundwork(project: Project) -> Hashable:
+    return None if project.row_view.leaf is None else tree_groundwork(project)
+
+
+def _in_leaf(project: Project, path: str) -> Selection | None:
+    try:
+        tree = tree_of(project)
+    except Refusal:
+        return None
+    if path not in tree.paths:
+        return None
+    return Selection(np.flatnonzero(tree.leaves == tree.paths.index(path)), f"the leaf {path}")
+
+
+@kept_with_owner(size=1)
+def _costliest(sample: Sample, wanted: Costliest, meaning: Meaning) -> Selection:
+    model = next(each for each in sample.models if each.name == wanted.model)
+    held = np.where(sample.positive | sample.negative, model.curve.sign * model.scores, np.nan)
+    margins = np.where(sample.positive, 1, -1) * meaning.centred(held) + 0.0
+    losses = np.where(np.isnan(margins), np.nan, wanted.loss.at(margins))
+    rows = np.flatnonzero((losses > 0) if sample.counts is None else (losses > 0) & (sample.counts > 0))
+    # The margin still tells rows apart where their losses are equal or have overflowed.
+    badness: Floats = np.abs(1 - margins[rows]) if wanted.loss is Loss.SQUARED else -margins[rows]
+    cut_short = ""
+    if len(rows) > MOST_COSTLIEST:
+        kept = np.flatnonzero(badness >= np.partition(badness, -MOST_COSTLIEST)[-MOST_COSTLIEST])
+        rows, badness, cut_short = (
+            rows[kept],
+            badness[kept],
+            f", cut short after {MOST_COSTLIEST} and their ties",
+        )
+    dataset = sample.dataset
+    added = [
+        NumberColumn(unused_name(name, dataset), frozen(own))
+        for name, own in (("Loss", losses), ("Margin", margins))
+    ]
+    return Selection(
+        rows[np.argsort(-badness, kind="stable")],
+        f"the costliest for {clipped(model.name)} under the {wanted.loss.value} loss{cut_short}",
+        replace(dataset, columns=(*added, *dataset.columns)),
+    )

@@ -1,0 +1,328 @@
+"""The Tree panel: one feature tree, read as decisions, scores, a ranking and probabilities."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+from engine.analyses import wording
+from engine.analyses.analysis import Analysis
+from engine.analyses.pair_regions import Ranked, error_sentence, regions_chart
+from engine.analyses.tree_drawing import LeafFace, leaf_under, tree_chart
+from engine.evaluation.contingency import Contingency
+from engine.evaluation.costs import Prices
+from engine.evaluation.curve import Curve
+from engine.evaluation.estimates import Smoothing, bayes_threshold
+from engine.evaluation.losses import mean_losses
+from engine.evaluation.meanings import Meaning, Sense
+from engine.evaluation.ranking import curve_of_groups, pairs_of
+from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
+from engine.formatting import UNDEFINED, amount, clipped, fixed, listed, percent, plural, trimmed
+from engine.gestures import CellClick, CellEdit, Click, Gesture
+from engine.palette import Tone
+from engine.project import edits, feature_trees, learn_edits
+from engine.project.feature_trees import MOST_GROWN_ON, FeatureTree, is_spam_tree, log_ratio, tree_of
+from engine.project.learn_views import Reading, TreeView
+from engine.project.project import Project
+from engine.project.study import study_of
+from engine.refusal import Refusal
+from engine.typed import parse_count, parse_share
+
+SMOOTHING_NAMES = {
+    Smoothing.NONE: "No smoothing",
+    Smoothing.LAPLACE: "Laplace",
+    Smoothing.M_ESTIMATE: "m-estimate",
+}
+
+_TITLES = {
+    Reading.DECISIONS: "The decision tree",
+    Reading.SCORES: "The scoring tree",
+    Reading.RANKING: "The tree as a ranking",
+    Reading.PROBABILITIES: "The probability estimation tree",
+}
+_EMPTY = "the leaf has no cases"
+
+_curve_of = lru_cache(maxsize=8)(curve_of_groups)
+
+
+@dataclass(frozen=True)
+class _Readings:
+    project: Project
+    tree: FeatureTree
+    classes: tuple[str, str]
+
+    @cached_property
+    def probabilities(self) -> list[Fraction | None]:
+        return feature_trees.leaf_probabilities(self.project, self.tree)
+
+    @cached_property
+    def scores(self) -> list[float | None]:
+        return [None if each is None else log_ratio(each) for each in self.probabilities]
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        return feature_trees.leaf_ranks(self.project, self.tree)
+
+    @cached_property
+    def prices(self) -> Prices:
+        stakes = self.project.stakes
+        return Prices(stakes.miss, stakes.false_alarm, stakes.prevalence or self.share)
+
+    @property
+    def share(self) -> Fraction:
+        return Fraction(self.tree.totals[0], sum(self.tree.totals))
+
+    @cached_property
+    def flags(self) -> list[bool]:
+        """A leaf that costs the same either way is not flagged, which gives the fewest false alarms."""
+        threshold = bayes_threshold(self.prices, self.share)
+        if threshold is None:
+            return [self.share == 1 and bool(self.prices.miss)] * len(self.probabilities)
+        return [each is not None and each > threshold for each in self.probabilities]
+
+    def curve(self, scores: list[float | None] | list[int]) -> Curve:
+        return _curve_of(self.tree.counts, tuple(score or 0.0 for score in scores))
+
+    @property
+    def ranking(self) -> Curve:
+        return self.curve([-rank for rank in self.ranks])
+
+    @property
+    def selected(self) -> int | None:
+        path = self.project.row_view.leaf
+        return self.tree.paths.index(path) if path in self.tree.paths else None
+
+
+def analyse(project: Project) -> Finding:
+    if project.dataset is None:
+        text = "Open a file with a label and features to learn a tree, or look at the spam tree."
+        return Finding(need=Need(text, (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
+    try:
+        read = _readings(project)
+    except Refusal as refusal:
+        return Finding(need=Need(str(refusal), (Offer.CHOOSE_COLUMNS, Offer.OPEN_EXAMPLE)))
+    tree, reading = read.tree, project.tree.reading
+    charts = [tree_chart(tree, _TITLES[reading], [_face(read, leaf) for leaf in range(len(tree.paths))])]
+    if all(tree.totals):
+        lit = None if read.selected is None else feature_trees.leaf_segment(project, tree, read.selected)
+        charts.append(
+            regions_chart(
+                Ranked("tree coverage", "The tree's coverage curve", read.ranking, 0, read.classes, lit)
+            )
+        )
+    return Finding(
+        _SUMMARIES[reading](read), notes=tuple(_notes(read)), charts=tuple(charts), tables=(_leaves(read),)
+    )
+
+
+def other_views(project: Project) -> Finding:
+    if analyse(project).need:
+        return Finding()
+    read = _readings(project)
+    rows = [[Cell(_TITLES[each]), Cell(_SUMMARIES[each](read))] for each in Reading]
+    return Finding(
+        tables=(Table.of("readings", "One tree, four readings", [Header("Reading"), Header("Result")], rows),)
+    )
+
+
+def respond(project: Project, gesture: Gesture) -> Project:
+    if not isinstance(gesture, Click | CellClick | CellEdit):
+        return project
+    tree = tree_of(project)
+    if isinstance(gesture, CellEdit):
+        return _type_into(project, tree, gesture)
+    if isinstance(gesture, Click) and gesture.chart != "tree":
+        return project
+    leaf = leaf_under(tree, gesture.at) if isinstance(gesture, Click) else int(gesture.action)
+    if leaf is None or leaf >= len(tree.paths):
+        return project
+    return edits.select_rows(
+        project, leaf=None if tree.paths[leaf] == project.row_view.leaf else tree.paths[leaf]
+    )
+
+
+def has_prior(project: Project) -> bool:
+    return project.tree.smoothing is Smoothing.M_ESTIMATE
+
+
+def default_prior(project: Project) -> str:
+    pos, neg = tree_of(project).totals
+    return percent(Fraction(pos, pos + neg))
+
+
+def _readings(project: Project) -> _Readings:
+    if is_spam_tree(project):
+        return _Readings(project, tree_of(project), ("spam", "ham"))
+    negative, positive = study_of(project).target.names
+    return _Readings(
+        project, tree_of(project), wording.named_classes(project.roles.label, positive, (negative,))
+    )
+
+
+def _type_into(project: Project, tree: FeatureTree, edit: CellEdit) -> Project:
+    leaf, column = map(int, edit.action.split())
+    if column < 2:
+        counts = [list(each) for each in tree.counts]
+        counts[leaf][column] = parse_count(edit.text)
+        return feature_trees.with_spam_counts(project, tuple((pos, neg) for pos, neg in counts))
+    typed = list(project.tree.typed)
+    typed[leaf] = parse_share(edit.text) if edit.text.strip() else None
+    return learn_edits.set_tree("typed", project, tuple(typed))
+
+
+def _face(read: _Readings, leaf: int) -> LeafFace:
+    probability, score, (positive, negative) = read.probabilities[leaf], read.scores[leaf], read.classes
+    tint = 0.0 if probability is None else 0.5 * float(probability)
+    match read.project.tree.reading:
+        case Reading.DECISIONS:
+            says, tint = positive if read.flags[leaf] else negative, 0.35 * read.flags[leaf]
+        case Reading.SCORES:
+            says = _signed(score)
+        case Reading.RANKING:
+            says = f"rank {read.ranks[leaf]}"
+        case Reading.PROBABILITIES:
+            says = fixed(probability)
+    pos, neg = read.tree.counts[leaf]
+    lines = says, f"{pos:,} {_bare(positive)}", f"{neg:,} {_bare(negative)}"
+    return LeafFace(lines, Tone.ACCENT, tint * 0.8, leaf == read.selected)
+
+
+def _bare(name: str) -> str:
+    """`Survived = 1` is too long for a leaf, and a bare 1 beside a count would be misread."""
+    return f"× {name.rpartition(' = ')[2]}" if " = " in name else name
+
+
+def _signed(score: float | None) -> str:
+    return UNDEFINED if score is None else "+" * (score > 0) + amount(round(score, 9))
+
+
+def _decisions(read: _Readings) -> str:
+    flagged = [counts for counts, is_flagged in zip(read.tree.counts, read.flags, strict=True) if is_flagged]
+    (pos, neg), tp, fp = read.tree.totals, sum(each[0] for each in flagged), sum(each[1] for each in flagged)
+    table = Contingency(tp, pos - tp, fp, neg - fp)
+    cost = amount(read.prices.cost(table)) if read.prices.can_price(table) else UNDEFINED
+    leaves = plural(len(read.flags), "leaf", "leaves")
+    return (
+        f"At your costs, flag {len(flagged)} of {leaves} as {read.classes[0]}: "
+        f"{tp:,} caught, {table.fn:,} missed, {fp:,} falsely flagged, at {cost} a case."
+    )
+
+
+def _scoring(read: _Readings) -> str:
+    means = mean_losses(read.curve(read.scores), Meaning(Sense.OTHER, 0)).means
+    losses = listed([f"{loss.value} {amount(mean)}" for loss, mean in means.items()])
+    return f"Scored by log₂ of the odds, its mean losses are {losses}."
+
+
+def _ranking(read: _Readings) -> str:
+    pairs = pairs_of(read.ranking)
+    return (
+        error_sentence(pairs)
+        if pairs.total
+        else "The ranking error is undefined, since a class has no cases."
+    )
+
+
+def _estimation(read: _Readings) -> str:
+    squares = sum(
+        (
+            pos * (1 - p) ** 2 + neg * p**2
+            for (pos, neg), p in zip(read.tree.counts, read.probabilities, strict=True)
+            if p is not None
+        ),
+        Fraction(0),
+    )
+    error = trimmed(squares / sum(read.tree.totals))
+    return f"Its probabilities of {read.classes[0]} have a mean squared error of {error}."
+
+
+_SUMMARIES = {
+    Reading.DECISIONS: _decisions,
+    Reading.SCORES: _scoring,
+    Reading.RANKING: _ranking,
+    Reading.PROBABILITIES: _estimation,
+}
+
+
+def _leaves(read: _Readings) -> Table:
+    project, (positive, negative) = read.project, read.classes
+    can_edit, rows = is_spam_tree(project), []
+    for leaf, (path, counts) in enumerate(zip(read.tree.paths, read.tree.counts, strict=True)):
+        is_typed, score = can_edit and project.tree.typed[leaf] is not None, read.scores[leaf]
+        numbers = [
+            *map(number_cell, counts),
+            number_cell(read.probabilities[leaf], fixed, undefined_when=_EMPTY),
+        ]
+        if can_edit:
+            hint = "Click to type another. An empty probability goes back to the estimate."
+            numbers = [
+                replace(each, action=f"{leaf} {place}", editable=True, hint=hint)
+                for place, each in enumerate(numbers)
+            ]
+            numbers[2] = replace(numbers[2], caption="typed" * is_typed)
+        rows.append(
+            [
+                Cell(
+                    path,
+                    hint=f"{path}. Click to see its rows.",
+                    strong=leaf == read.selected,
+                    action=str(leaf),
+                ),
+                *numbers,
+                number_cell(score, lambda value: _signed(float(value)), undefined_when=_EMPTY),
+                number_cell(read.ranks[leaf]),
+                Cell(positive if read.flags[leaf] else negative),
+            ]
+        )
+    headers = [
+        Header("Leaf"),
+        Header(clipped(positive, 20), True),
+        Header(clipped(negative, 20), True),
+        Header("Probability", True, f"Of {positive}, with the chosen smoothing"),
+        Header("Score", True, "log₂ of the odds"),
+        Header("Rank", True),
+        Header("Class", hint="The cheaper one, at your costs and prevalence"),
+    ]
+    return Table.of("leaves", "Leaves", headers, rows)
+
+
+def _notes(read: _Readings) -> list[str]:
+    project, tree = read.project, read.tree
+    if is_spam_tree(project):
+        return []
+    source = (
+        f"the training file, {clipped(project.training.dataset.source.name)}"
+        if project.training
+        else "the rows"
+    )
+    notes = [
+        f"The counts are of {source} that this tree learned from, so its figures flatter it. "
+        "A tree trained in Models is judged on other rows."
+    ]
+    if sum(tree.totals) > MOST_GROWN_ON:
+        notes.append(f"Its questions were chosen on {MOST_GROWN_ON:,} random cases.")
+    if len(tree.paths) == 1:
+        notes.append(f"No question helps, with at least {plural(tree.least_leaf, 'case')} in a leaf.")
+    return notes
+
+
+def _is_reported(project: Project) -> bool:
+    """A file of scores has other columns too, but nobody asked for a tree of those."""
+    is_for_learning = project.roles.label is not None and not project.own_roles.models
+    return (
+        is_for_learning
+        or is_spam_tree(project)
+        or project.tree != TreeView()
+        or project.row_view.leaf is not None
+    )
+
+
+ANALYSIS = Analysis(
+    "tree",
+    "Tree",
+    analyse,
+    respond,
+    groundwork=feature_trees.tree_groundwork,
+    in_report=_is_reported,
+    uses_evidence=False,
+    other_views=other_views,
+)

@@ -1,0 +1,138 @@
+"""`isoline train`: trains learners out of fold, and judges them as `evaluate` would."""
+
+from argparse import Namespace
+from dataclasses import replace
+from functools import partial
+
+from engine.analyses import decision, models, rows
+from engine.cli import settings
+from engine.cli.decision_json import Json, decision_json
+from engine.cli.output import as_json, as_text
+from engine.cli.reading import read_given, read_like
+from engine.data.dataset import Dataset, find_name
+from engine.data.sample import build_sample
+from engine.export.files import save_report, save_table
+from engine.export.formats import TABLE_FORMATS, format_of
+from engine.formatting import quoted
+from engine.learning.learners import LOSS_OF, OFFERED, Learner
+from engine.project import edits, learn_edits, storage, training
+from engine.project.plans import MOST_FOLDS
+from engine.project.project import Project, with_evidence
+from engine.project.study import study_of
+from engine.refusal import Refusal
+from engine.typed import parse_whole
+
+_LEARNERS = {each.value.replace(" ", "-"): each for each in (*OFFERED, *LOSS_OF)}
+
+
+def run(given: Namespace) -> str:
+    project, learners = _planned(given)
+    threshold = settings.threshold_given(given)
+    if given.out and not storage.is_project(given.out):
+        format_of(given.out, {**TABLE_FORMATS, "isoline": "Isoline project"})
+    dataset = read_given(given)
+    roles = settings.roles_given(given, dataset)
+    project = edits.revise_data(
+        project, dataset, build_sample(dataset, roles) if roles.models else None, roles
+    )
+    project = _with_columns(project, dataset, given)
+    if given.test:
+        project = training.use_test_file(read_like(given.test, project, given), project)
+    project = settings.declared(training.train(project, learners), given)
+    for method in given.recalibrate:
+        for name in [
+            model.name for model in project.roles.models if not _is_recalibrated(project, model.name)
+        ]:
+            project = training.add_recalibration(name, settings.RECALIBRATIONS[method], project)
+    project = with_evidence(project if threshold is None else edits.set_threshold(project, threshold))
+    if given.out and storage.is_project(given.out):
+        storage.save_project(project, given.out)
+    elif given.out:
+        save_table(project, rows.analyse(project).tables[0], given.out)
+    if given.report:
+        save_report(project, given.report)
+    if given.json:
+        return as_json(_json(project, threshold))
+    found, verdict = models.analyse(project), decision.analyse(project)
+    return as_text(
+        [found, replace(verdict, notes=tuple(note for note in verdict.notes if note not in found.notes))]
+    )
+
+
+def _is_recalibrated(project: Project, name: str) -> bool:
+    made = project.made_as(name)
+    return made is not None and made.recipe.learner in settings.RECALIBRATIONS.values()
+
+
+def _planned(given: Namespace) -> tuple[Project, list[Learner]]:
+    """Every option that can be checked before the file is read."""
+    project = settings.stakes_given(given)
+    learners = list(dict.fromkeys(map(_learner, given.learner)))
+    folds = settings.parsed("--folds", given.folds, partial(parse_whole, 2, MOST_FOLDS))
+    project = learn_edits.set_validation("folds", project, folds)
+    project = learn_edits.set_validation("seed", project, project.resampling.seed)
+    project = learn_edits.set_plan("learners", project, frozenset(learners) & frozenset(OFFERED))
+    project = learn_edits.set_plan("ignore_case", project, given.ignore_case)
+    for text in given.set:
+        name, dot, rest = text.partition(".")
+        key, equals, value = rest.partition("=")
+        if not (dot and equals):
+            raise Refusal(f"--set takes LEARNER.SETTING=VALUE, such as tree.leaf=20, and not {quoted(text)}.")
+        if (learner := _learner(name)) not in learners or not learner.settings:
+            raise Refusal(f"--set names {quoted(name)}, which is not being trained or has no settings.")
+        setting = learner.settings[find_name([each.key for each in learner.settings], key, "setting")]
+        number = settings.parsed(f"--set {name}.{key}", value, models.parser_of(setting))
+        project = learn_edits.tune(learner, setting.key, project, number)
+    return project, learners
+
+
+def _learner(name: str) -> Learner:
+    return list(_LEARNERS.values())[find_name(list(_LEARNERS), name, "learner")]
+
+
+def _with_columns(project: Project, dataset: Dataset, given: Namespace) -> Project:
+    features, dropped = (
+        {dataset.column(name).name for name in names} for names in (given.feature, given.drop)
+    )
+    group = given.group and dataset.column(given.group).name
+    for name, role in ((project.roles.label, "label"), (project.roles.count, "count")):
+        if name in (*features, group) and name is not None:
+            raise Refusal(
+                f"The column {quoted(name)} is the {role}, so it cannot be a feature or the group too."
+            )
+    if both := features & dropped:
+        raise Refusal(
+            f"The column {quoted(min(both))} is given to both --feature and --drop. Give it to one."
+        )
+    project = learn_edits.set_validation("group", project, group)
+    if features:
+        return learn_edits.use_only(project, frozenset(features))
+    return learn_edits.set_plan("dropped", project, frozenset(dropped))
+
+
+def _json(project: Project, threshold: float | None) -> Json:
+    """The trained models come first, in the order given."""
+    study, whole = study_of(project), decision_json(project, threshold)
+    assert project.decision is not None
+    trained, imported = [], []
+    for model, described in zip(project.decision.models, whole["models"], strict=True):
+        if made := project.made_as(model.name):
+            trained.append(
+                {
+                    **described,
+                    "accuracy": models.accuracy(model, made),
+                    "learner": models.described(made.recipe),
+                }
+            )
+        else:
+            imported.append({**described, "accuracy": None, "learner": None})
+    return {
+        **whole,
+        "models": [*trained, *imported],
+        "features": study.features,
+        "not_features": {
+            each.name: each.flaw.value for each in study.candidates if each.flaw and not study.uses(each)
+        },
+        "folds": None if project.training else project.plan.validation.folds,
+        "notes": list(dict.fromkeys([*models.analyse(project).notes, *whole["notes"]])),
+    }

@@ -1,0 +1,79 @@
+"""The values of a column that is used as a category, however many there are."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from engine.arrays import frozen
+from engine.data.classes import canonical, caseless
+from engine.data.dataset import Column, NumberColumn
+from engine.formatting import listed, quoted, shortest
+from engine.learning.features import Codes
+from engine.memo import kept_with_owner
+from engine.refusal import Refusal, Remedy
+
+_SHORTEST_WORD = 3
+"""Letter case is a slip in a word, but may be the whole point of a code such as `Aa`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    names: tuple[str, ...]
+    """By code. The first is empty, and stands for missing."""
+    codes: Codes
+    ignores_case: bool
+    doubtful: tuple[str, ...]
+    """Short codes that differ only by letter case, if nobody has said whether they are one value."""
+
+    @cached_property
+    def _code_of(self) -> dict[str, int]:
+        return {caseless(name) if self.ignores_case else name: code for code, name in enumerate(self.names)}
+
+    def codes_in(self, column: Column) -> Codes:
+        """Another column's values under these codes. One that is not among them is one past the end."""
+        spellings, raw = _distinct(column)
+        keys = map(caseless, spellings) if self.ignores_case else spellings
+        return np.array([*(self._code_of.get(key, len(self.names)) for key in keys), 0], dtype=np.int32)[raw]
+
+
+@kept_with_owner(size=1)
+def categories_in(column: Column, ignore_case: bool | None) -> Categories:
+    spellings, raw = _distinct(column)
+    rows: Counter[str] = Counter()
+    for spelling, size in zip(spellings, np.bincount(raw).tolist(), strict=False):
+        rows[spelling] += size
+    ignores_case = ignore_case is not False
+    alike: dict[str, list[str]] = {}
+    for name in sorted(rows, key=lambda name: (-rows[name], name)):
+        alike.setdefault(caseless(name) if ignores_case else name, []).append(name)
+    short = [names for key, names in alike.items() if len(names) > 1 and len(key) < _SHORTEST_WORD]
+    doubtful = sorted(short[0]) if short and ignore_case is None and len(alike) != 2 else []
+    keys = sorted(alike)
+    code_of = {name: code for code, key in enumerate(keys, start=1) for name in alike[key]}
+    codes = np.array([*(code_of[spelling] for spelling in spellings), 0], dtype=np.int32)[raw]
+    return Categories(("", *(alike[key][0] for key in keys)), frozen(codes), ignores_case, tuple(doubtful))
+
+
+def settled_categories(column: Column, ignore_case: bool | None) -> Categories:
+    found = categories_in(column, ignore_case)
+    if found.doubtful:
+        raise Refusal(
+            f"The column {quoted(column.name)} has {listed([quoted(name) for name in found.doubtful])}, "
+            "which differ only by letter case.",
+            Remedy.IGNORE_CASE,
+            Remedy.MATCH_CASE,
+        )
+    return found
+
+
+def _distinct(column: Column) -> tuple[list[str], Codes]:
+    """The spellings, and each row's position among them: one past the end where it is missing."""
+    cells = column.arrow()
+    distinct = pc.unique(cells).drop_null()
+    raw = pc.fill_null(pc.index_in(cells, distinct), len(distinct)).to_numpy()
+    if isinstance(column, NumberColumn):
+        return [shortest(value) for value in distinct.to_pylist()], raw
+    return [canonical(value) for value in distinct.to_pylist()], raw

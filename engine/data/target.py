@@ -1,0 +1,122 @@
+"""What is to be predicted: each row's class, and how many cases the row stands for."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Ints, Mask, frozen
+from engine.data import numbers
+from engine.data.classes import Classes, classes_in, conventional_positive
+from engine.data.dataset import Column, Dataset
+from engine.data.kinds import numbers_in
+from engine.data.roles import Roles
+from engine.evaluation.contingency import MOST_CASES
+from engine.formatting import quoted
+from engine.memo import kept_with_owner
+from engine.refusal import Refusal, Remedy
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    label: Classes
+    names: tuple[str, ...]
+    """With a positive class: the negative, then the positive."""
+    codes: NDArray[np.int16]
+    """Each row's position in `names`, or −1 if it is left out."""
+    counts: Ints | None
+    sizes: tuple[int, ...]
+    """In cases."""
+
+    def without(self, rows: Mask) -> "Target":
+        return _target(self.label, self.names, np.where(rows, np.int16(-1), self.codes), self.counts)
+
+
+def binary_target(dataset: Dataset, roles: Roles, only: tuple[str, ...] = ()) -> Target:
+    """The positive class against the other. With `only`, any further value of the label is no class."""
+    if roles.label is None:
+        raise Refusal("Choose the column that holds the true label.")
+    label = dataset.column(roles.label)
+    positive = positive_class_of(label, _classes_among(label, roles.ignore_case, only), roles, dataset)
+    count = None if roles.count is None else dataset.column(roles.count)
+    if count is label:
+        raise Refusal(f"The column {quoted(label.name)} is given two roles. Give it one.")
+    key = (_classes_among(label, roles.ignore_case, only).names, roles.ignore_case, positive, count)
+    if (known := _targets(label).get(key)) is None:
+        classes = _classes_among(label, roles.ignore_case, only)
+        others = [name for name in classes.names if name != positive]
+        sides = np.array([*(name == positive for name in classes.names), -1], dtype=np.int16)
+        names = (others[0] if len(others) == 1 else f"not {positive}", positive)
+        _targets(label).clear()
+        counts, missing = counts_in(count, dataset) if count else (None, None)
+        known = _target(classes, names, sides[classes.codes], counts)
+        known = _targets(label)[key] = known if missing is None else known.without(missing)
+    return known
+
+
+@kept_with_owner(size=1)
+def _targets(label: Column) -> dict[Hashable, Target]:
+    """The last target of each label. What is found out about a target is kept with it, so it must last."""
+    return {}
+
+
+@kept_with_owner(size=2)
+def _classes_among(label: Column, ignore_case: bool | None, only: tuple[str, ...]) -> Classes:
+    classes = classes_in(label, ignore_case)
+    if not only or set(classes.names) <= set(only):
+        return classes
+    return classes.seen_in(
+        np.isin(classes.codes, [place for place, name in enumerate(classes.names) if name in only])
+    )
+
+
+def _target(label: Classes, names: tuple[str, ...], codes: NDArray[np.int16], counts: Ints | None) -> Target:
+    sizes = np.bincount(codes + 1, counts, minlength=len(names) + 1)[1:]
+    return Target(label, names, frozen(codes), counts, tuple(map(round, sizes.tolist())))
+
+
+def positive_class_of(label: Column, classes: Classes, roles: Roles, dataset: Dataset) -> str:
+    name, names = quoted(label.name), classes.names
+    if not names:
+        raise Refusal(f"The column {name} is empty. Choose another as the label.")
+    wanted = conventional_positive(names) if roles.positive is None else roles.positive
+    found = None if wanted is None else classes.find(wanted)
+    if wanted is not None and found is None and len(names) > 1:
+        raise Refusal(
+            f"The column {name} has no class {quoted(wanted)}, only {classes.described()}.", Remedy.POSITIVE
+        )
+    if len(names) > 2 and not roles.rest_negative:
+        odd = min(
+            (place for place in range(len(names)) if place != found),
+            key=lambda place: (not numbers.is_missing_word(names[place]), classes.sizes[place]),
+        )
+        row = int(classes.rows_of(odd).argmax())
+        raise Refusal(
+            f"The column {name} has {len(names):,} classes rather than two: {classes.described()}. "
+            f"The first {quoted(names[odd])} is on {dataset.place(row)}.",
+            Remedy.MISSING,
+            *([Remedy.POSITIVE] if wanted is None else []),
+            Remedy.REST_NEGATIVE,
+        )
+    if wanted is None:
+        raise Refusal(f"Which class of {name} is positive: {classes.described('or')}?", Remedy.POSITIVE)
+    return wanted.strip() if found is None else names[found]
+
+
+def counts_in(column: Column, dataset: Dataset) -> tuple[Ints, Mask]:
+    """The counts, and the rows that have none."""
+    values = numbers_in(column, dataset)
+    missing = np.isnan(values)
+    wrong = ~missing & ((values < 0) | (values != np.floor(values)) | (values > MOST_CASES))
+    if wrong.any() and not dataset.options.leave_out_bad_rows:
+        row = int(wrong.argmax())
+        raise Refusal(
+            f"A count is a whole number from 0 to {MOST_CASES:,}, but {dataset.place(row)} has "
+            f"{column.text_at(row)} in the column {quoted(column.name)}.",
+            Remedy.LEAVE_OUT,
+        )
+    values = np.where(missing | wrong, 0, values)
+    if values.sum() > MOST_CASES:
+        raise Refusal(f"The counts in {quoted(column.name)} add up to more than the limit of {MOST_CASES:,}.")
+    return frozen(values.astype(np.int64)), missing | wrong

@@ -1,0 +1,99 @@
+"""Losses of the margin z = y·score, with y = ±1. Each is 1 at z = 0."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.evaluation.curve import Curve
+from engine.evaluation.meanings import Meaning
+from engine.memo import kept_with_owner
+
+
+class Loss(Enum):
+    ZERO_ONE = "0–1"
+    HINGE = "hinge"
+    LOGISTIC = "logistic"
+    EXPONENTIAL = "exponential"
+    SQUARED = "squared"
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    @property
+    def formula(self) -> str:
+        return _FORMULAS[self]
+
+    def at(self, margins: Floats) -> Floats:
+        """
+        >>> [round(float(loss.at(np.array([-1.0]))[0]), 3) for loss in Loss]
+        [1.0, 2.0, 1.895, 2.718, 4.0]
+        """
+        with np.errstate(over="ignore"):
+            match self:
+                case Loss.ZERO_ONE:
+                    return (margins <= 0).astype(np.float64)
+                case Loss.HINGE:
+                    return np.maximum(1 - margins, 0)
+                case Loss.LOGISTIC:
+                    nats: Floats = np.maximum(-margins, 0) + np.log1p(np.exp(-np.abs(margins)))
+                    return nats / math.log(2)
+                case Loss.EXPONENTIAL:
+                    return np.exp(-margins)
+                case Loss.SQUARED:
+                    return np.square(1 - margins)
+
+
+_FORMULAS = {
+    Loss.ZERO_ONE: "1 if z ≤ 0, else 0",
+    Loss.HINGE: "max(0, 1 − z)",
+    Loss.LOGISTIC: "log₂(1 + exp(−z))",
+    Loss.EXPONENTIAL: "exp(−z)",
+    Loss.SQUARED: "(1 − z)²",
+}
+
+
+@dataclass(frozen=True)
+class MeanLosses:
+    means: dict[Loss, float]
+    infinite_margins: int
+    """Cases on which the model is certain, rightly or wrongly."""
+
+
+@kept_with_owner(size=2)
+def mean_losses(curve: Curve, meaning: Meaning) -> MeanLosses:
+    total = curve.positives.total + curve.negatives.total
+    means, infinite = dict.fromkeys(Loss, 0.0), 0
+    with np.errstate(over="ignore"):
+        for side, tally in ((1, curve.positives), (-1, curve.negatives)):
+            for scores, cases in tally.blocks():
+                margins = side * meaning.centred(scores)
+                infinite += round(weighted_sum(np.isinf(margins).astype(np.float64), cases))
+                for loss in Loss:
+                    means[loss] += weighted_sum(loss.at(margins), cases)
+    return MeanLosses({loss: whole / total for loss, whole in means.items()}, infinite)
+
+
+def weighted_sum(values: Floats, cases: Ints | None) -> float:
+    return float(np.sum(values if cases is None else values * cases))
+
+
+def cases_up_to(curve: Curve, meaning: Meaning, margins: Floats) -> Ints:
+    """How many cases have each margin or less."""
+    positives = curve.positives.total - curve.positives.above(meaning.held_at(margins))
+    return positives + curve.negatives.at_least(meaning.held_at(-margins))
+
+
+def margin_range(curve: Curve, meaning: Meaning, tail: float) -> tuple[float, float]:
+    """The finite margins without a share `tail` at each end of each class. It always holds 0."""
+    found = [np.zeros(1)]
+    for side, tally in ((1, curve.positives), (-1, curve.negatives)):
+        if tally.total:
+            ranks = 1 + (np.linspace(tail, 1 - tail, 50) * (tally.total - 1)).round().astype(np.int64)
+            found.append(side * meaning.centred(tally.ranked(ranks)))
+    margins = np.concatenate(found)
+    margins = margins[np.abs(margins) < 1e100]
+    return float(margins.min()), float(margins.max())

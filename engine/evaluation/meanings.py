@@ -1,0 +1,88 @@
+"""What a model's scores mean, and so how they become margins and probabilities."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.evaluation.curve import Curve
+
+
+class Sense(Enum):
+    PROBABILITY = "probability"
+    FIT = "least squares"
+    """A least-squares fit to 0 and 1. It may leave that range, so it is no probability."""
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """Its methods take scores as a curve's tallies hold them: negated where lower is positive."""
+
+    sense: Sense
+    boundary: float | None = None
+    """For any other score: where it changes sides, on the user's scale."""
+    sign: int = 1
+
+    @property
+    def is_probability(self) -> bool:
+        return self.sense is Sense.PROBABILITY
+
+    @property
+    def has_margins(self) -> bool:
+        return self.sense is not Sense.OTHER or self.boundary is not None
+
+    def probabilities(self, held: Floats) -> Floats:
+        """Of the positive class. Where lower is positive, the scores are those of the other class."""
+        return held if self.sign > 0 else 1 + held
+
+    def held_at_probability(self, probability: float) -> float:
+        return probability if self.sign > 0 else probability - 1
+
+    def centred(self, held: Floats) -> Floats:
+        """The scores on a scale that is 0 at the boundary: a positive's margin, and minus a negative's.
+
+        >>> Meaning(Sense.FIT).centred(np.array([0, 0.5, 1.5])).tolist()
+        [-1.0, 0.0, 2.0]
+        """
+        with np.errstate(divide="ignore", over="ignore"):
+            if self.sense is Sense.PROBABILITY:
+                return np.log(held / (1 - held) if self.sign > 0 else (1 + held) / np.abs(held))
+            if self.sense is Sense.FIT:
+                return 2 * held - self.sign
+            return held - self.sign * (self.boundary or 0)
+
+    def held_at(self, centred: Floats) -> Floats:
+        """The inverse of `centred`."""
+        if self.sense is Sense.PROBABILITY:
+            with np.errstate(over="ignore"):
+                return np.asarray(self.sign / (1 + np.exp(-self.sign * centred)))
+        if self.sense is Sense.FIT:
+            return (centred + self.sign) / 2
+        return centred + self.sign * (self.boundary or 0)
+
+
+def score_range(curve: Curve) -> tuple[float, float]:
+    """The least and the greatest score, on the user's scale."""
+    ends = [
+        curve.sign * float(end)
+        for tally in (curve.positives, curve.negatives)
+        if len(tally.scores)
+        for end in tally.scores[[0, -1]]
+    ]
+    return min(ends), max(ends)
+
+
+def could_be_probabilities(curve: Curve) -> bool:
+    low, high = score_range(curve)
+    return low >= 0 and high <= 1
+
+
+def looks_like_probabilities(curve: Curve) -> bool:
+    """From 0 to 1, rising with the positive class, and not a bare yes or no."""
+    between = any(
+        tally.scores.searchsorted(0, "right") < tally.scores.searchsorted(1)
+        for tally in (curve.positives, curve.negatives)
+    )
+    return curve.sign > 0 and could_be_probabilities(curve) and between

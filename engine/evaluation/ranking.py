@@ -1,0 +1,71 @@
+"""A ranking's pairs of one positive and one negative: ranked rightly, tied, or ranked wrongly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.evaluation.contingency import ratio
+from engine.evaluation.curve import Curve, build_curve
+from engine.evaluation.hull import widened
+from engine.evaluation.thinning import Span, outline
+from engine.memo import kept_with_owner
+
+
+@dataclass(frozen=True)
+class Pairs:
+    right: int
+    tied: int
+    wrong: int
+
+    @property
+    def total(self) -> int:
+        return self.right + self.tied + self.wrong
+
+    @property
+    def error(self) -> Fraction | None:
+        """A tie counts as half an error, so this is 1 − AUC."""
+        return ratio(2 * self.wrong + self.tied, 2 * self.total)
+
+    @property
+    def accuracy(self) -> Fraction | None:
+        return None if self.error is None else 1 - self.error
+
+
+@kept_with_owner(size=1)
+def pairs_of(curve: Curve) -> Pairs:
+    """
+    >>> pairs_of(curve_of_groups([(20, 5), (10, 5), (20, 40)]))
+    Pairs(right=1300, tied=950, wrong=250)
+    """
+    total = curve.positives.total * curve.negatives.total
+    values, at_least = curve.positives.distinct()
+    above, level = (widened(counts, total) for counts in curve.negatives.above_and_at_least(values))
+    cases = widened(-np.diff(at_least, append=0), total)
+    wrong, not_right = int(np.dot(cases, above)), int(np.dot(cases, level))
+    return Pairs(total - not_right, not_right - wrong, wrong)
+
+
+def curve_of_groups(groups: Sequence[tuple[int, int]], scores: Sequence[float] | None = None) -> Curve:
+    """Groups of tied (positives, negatives). Without scores, they are ranked from the top down."""
+    ranks = np.arange(len(groups), 0, -1) if scores is None else scores
+    positive = np.tile([True, False], len(groups))
+    counts = np.array(groups, dtype=np.int64).ravel()
+    return build_curve(np.repeat(np.array(ranks, dtype=np.float64), 2), positive, ~positive, counts)
+
+
+def tie_bounds(curve: Curve, fpr: Span, tpr: Span) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
+    """The coverage curve with every tie broken for the worse, and for the better. Tied pairs lie between."""
+    points = outline(curve, fpr, tpr)
+    cuts = curve.sign * points.thresholds[1:]
+    fp_before, tp_before = curve.negatives.above(cuts), curve.positives.above(cuts)
+    fp, tp = points.fp[1:], points.tp[1:]
+
+    def path(*corners: Ints) -> Floats:
+        return np.append(0.0, np.column_stack(corners).ravel())
+
+    worse = path(fp_before, fp, fp), path(tp_before, tp_before, tp)
+    better = path(fp_before, fp_before, fp), path(tp_before, tp, tp)
+    return worse, better

@@ -1,0 +1,150 @@
+"""Fits one learner to cases. A fitted model lives only in memory: a project keeps its recipe instead."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.learning.features import Encoder, Features
+from engine.learning.folds import Cases
+from engine.learning.learners import LOSS_OF, Learner, Settings
+from engine.learning.linear_scorers import fit_scorer
+from engine.learning.recalibration import fit_isotonic, fit_platt
+from engine.progress import Progress
+
+Model = Callable[[Features], Floats]
+"""Gives a score for each row and class."""
+
+_TREE_LEARNERS = (Learner.TREE, Learner.FOREST, Learner.BOOSTING)
+_CASES_PER_BATCH = 500_000
+"""A forest grows this many cases' worth of trees between two chances to cancel."""
+_LEAST_VARIANCE = 1e-3
+"""Without it, a number that is constant within one class would decide alone."""
+
+
+def fit(learner: Learner, settings: Settings, cases: Cases, seed: int, progress: Progress) -> Model:
+    """The cases must hold two classes or more."""
+    if learner is Learner.BAYES:
+        return _fit_bayes(settings, cases)
+    if learner in (Learner.ISOTONIC, Learner.PLATT):
+        fit_map = fit_isotonic if learner is Learner.ISOTONIC else fit_platt
+        mapped = fit_map(cases.features.numbers[:, 0], cases.classes == 1, progress)
+        return lambda features: np.column_stack((1 - (own := mapped(features.numbers[:, 0])), own))
+    encoder = Encoder.fitted(cases.features, for_trees=learner in _TREE_LEARNERS)
+    matrix = encoder.matrix(cases.features)
+    if learner in LOSS_OF:
+        weights, offset = fit_scorer(LOSS_OF[learner], matrix, 2.0 * cases.classes - 1, progress)
+        return lambda features: np.outer(encoder.matrix(features) @ weights + offset, [-1, 1])
+    estimator = estimator_for(learner, settings, len(cases), seed)
+    if learner is Learner.LINEAR:
+        estimator.fit(matrix, np.eye(cases.class_count)[cases.classes])
+        return lambda features: np.asarray(estimator.predict(encoder.matrix(features)))
+    if learner is Learner.FOREST:
+        _grow_forest(estimator, matrix.astype(np.float32), cases, progress)
+    else:
+        estimator.fit(matrix, cases.classes)
+    return lambda features: _widened(
+        estimator.predict_proba(encoder.matrix(features)), estimator, cases.class_count
+    )
+
+
+def estimator_for(learner: Learner, settings: Settings, cases: int, seed: int) -> Any:
+    whole, state = {key: int(value) for key, value in settings.items()}, seed % 2**32
+    match learner:
+        case Learner.TREE:
+            from sklearn.tree import DecisionTreeClassifier
+
+            return DecisionTreeClassifier(
+                min_samples_leaf=whole["leaf"], max_depth=whole["depth"], random_state=state
+            )
+        case Learner.KNN:
+            from sklearn.neighbors import KNeighborsClassifier
+
+            return KNeighborsClassifier(min(whole["neighbours"], cases))
+        case Learner.LINEAR:
+            from sklearn.linear_model import LinearRegression, Ridge
+
+            return Ridge(settings["penalty"]) if settings["penalty"] else LinearRegression()
+        case Learner.LOGISTIC:
+            from sklearn.linear_model import LogisticRegression
+
+            return LogisticRegression(C=1 / settings["penalty"], max_iter=5000)
+        case Learner.FOREST:
+            from sklearn.ensemble import RandomForestClassifier
+
+            return RandomForestClassifier(
+                whole["trees"], min_samples_leaf=whole["leaf"], random_state=state, n_jobs=-1
+            )
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(
+        max_iter=whole["trees"],
+        max_depth=whole["depth"],
+        learning_rate=settings["rate"],
+        min_samples_leaf=min(20, max(2, cases // 10)),
+        l2_regularization=1,
+        early_stopping=False,
+        random_state=state,
+    )
+
+
+def _grow_forest(forest: Any, matrix: Any, cases: Cases, progress: Progress) -> None:
+    trees, cores = forest.n_estimators, os.cpu_count() or 1
+    batch = cores * max(1, _CASES_PER_BATCH // (cores * len(cases)))
+    for grown in range(0, trees, batch):
+        progress(grown / trees)
+        forest.set_params(n_estimators=min(grown + batch, trees), warm_start=True).fit(matrix, cases.classes)
+    # Threads would add the trees' votes in any order, and the last digits would not repeat.
+    forest.set_params(n_jobs=1)
+
+
+def _fit_bayes(settings: Settings, cases: Cases) -> Model:
+    """Normal curves for the numbers, and counts for the categories, the gaps and the two-valued numbers."""
+    from scipy.special import softmax
+    from sklearn.naive_bayes import CategoricalNB, GaussianNB
+
+    encoder, numbers = Encoder.fitted(cases.features), cases.features.numbers
+    is_flag = np.all((numbers == encoder.lows) | (numbers == encoder.highs) | np.isnan(numbers), axis=0)
+    smooth, flags = np.flatnonzero(~is_flag), np.flatnonzero(is_flag & (encoder.lows < encoder.highs))
+    # The last level is for the rare and the unseen, of which a column may have none.
+    has_others = (encoder.places(cases.features) == [len(each) for each in encoder.levels]).any(axis=0)
+    sizes = [len(levels) + bool(others) for levels, others in zip(encoder.levels, has_others, strict=True)]
+
+    def counted(features: Features) -> Any:
+        highs = encoder.numbers(features)[:, flags] > 0
+        return np.column_stack((encoder.places(features), highs, encoder.gaps(features))).astype(np.int64)
+
+    seen, totals = np.unique_counts(cases.classes)
+    priors, codes = np.log(totals / len(cases)), counted(cases.features)
+    normal = tables = None
+    if len(smooth):
+        normal = GaussianNB(var_smoothing=_LEAST_VARIANCE).fit(
+            encoder.numbers(cases.features)[:, smooth], cases.classes
+        )
+    if codes.shape[1]:
+        least = np.array([*sizes, *[2] * (codes.shape[1] - len(sizes))])
+        fitted = CategoricalNB(alpha=settings["smoothing"], min_categories=least).fit(codes, cases.classes)
+        # An unseen value is evidence for no class.
+        tables = [np.pad(table, ((0, 0), (0, 1))).T for table in fitted.feature_log_prob_]
+    class_count = cases.class_count
+
+    def predict(features: Features) -> Floats:
+        logs = np.tile(priors, (len(features), 1))
+        if normal is not None:
+            logs = normal.predict_joint_log_proba(encoder.numbers(features)[:, smooth])
+        for table, column in zip(tables or (), counted(features).T, strict=False):
+            logs += table[column]
+        probabilities = np.zeros((len(features), class_count))
+        probabilities[:, seen] = softmax(logs, axis=1)
+        return probabilities
+
+    return predict
+
+
+def _widened(probabilities: Floats, estimator: Any, class_count: int) -> Floats:
+    """A class that was not among the cases gets a probability of 0."""
+    whole = np.zeros((len(probabilities), class_count))
+    whole[:, estimator.classes_] = np.clip(probabilities, 0, 1)
+    return whole

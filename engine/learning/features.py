@@ -1,0 +1,128 @@
+"""Rows of features, and their encoding. An encoder learns only from the rows that it is fitted on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints
+
+Codes = NDArray[np.int32]
+
+MOST_LEVELS = 100
+"""A category's rarer values are taken together."""
+_LARGEST_ENCODED = 1e30
+"""Within the 32-bit floats of scikit-learn's trees."""
+_ROWS_FOR_SPREAD = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    numbers: Floats
+    """Rows by columns, with NaN for missing."""
+    categories: Codes
+    """Rows by columns. Missing is 0, a value like any other."""
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, rows: Ints | slice) -> "Features":
+        return Features(self.numbers[rows], self.categories[rows])
+
+    @classmethod
+    def of_numbers(cls, numbers: Floats) -> "Features":
+        return cls(numbers, np.empty((len(numbers), 0), dtype=np.int32))
+
+    @property
+    def widest_encoding(self) -> int:
+        levels = np.minimum(self.categories.max(axis=0, initial=0) + 1, MOST_LEVELS).sum()
+        return int(self.numbers.shape[1] + np.isnan(self.numbers).any(axis=0).sum() + levels)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """Gives the scaled numbers, then a flag for each that has gaps, then a 0/1 column for each level."""
+
+    lows: Floats
+    highs: Floats
+    """What infinite values become."""
+    fills: Floats
+    centres: Floats
+    spreads: Floats
+    gappy: Ints
+    levels: tuple[Codes, ...]
+
+    @classmethod
+    def fitted(cls, features: Features, *, for_trees: bool = False) -> "Encoder":
+        """Scales by the standard deviation, or for trees by a spread that no outlier can blow up."""
+        described = [_describe(np.ascontiguousarray(column), for_trees) for column in features.numbers.T]
+        lows, highs, fills, centres, spreads, gaps = np.array(described).reshape(-1, 6).T
+        levels = tuple(map(_common_levels, features.categories.T))
+        return cls(lows, highs, fills, centres, spreads, np.flatnonzero(gaps), levels)
+
+    def numbers(self, features: Features) -> Floats:
+        values = features.numbers
+        if not np.isfinite(values).all():
+            ends = np.where(values > 0, self.highs, self.lows)
+            values = np.where(np.isnan(values), self.fills, np.where(np.isinf(values), ends, values))
+        with np.errstate(over="ignore"):
+            scaled = values - self.centres
+            scaled /= self.spreads
+        return np.clip(scaled, -_LARGEST_ENCODED, _LARGEST_ENCODED, out=scaled)
+
+    def gaps(self, features: Features) -> NDArray[np.bool_]:
+        return np.isnan(features.numbers[:, self.gappy])
+
+    def places(self, features: Features) -> Codes:
+        """Each category's position among its levels, or one past the end for any other value."""
+        found = np.empty_like(features.categories)
+        for column, levels in enumerate(self.levels):
+            codes = features.categories[:, column]
+            lookup = np.full(max(codes.max(initial=0), levels.max(initial=0)) + 1, len(levels), np.int32)
+            lookup[levels] = np.arange(len(levels))
+            found[:, column] = lookup[codes]
+        return found
+
+    def matrix(self, features: Features) -> Floats:
+        numbers = self.numbers(features)
+        start = numbers.shape[1] + len(self.gappy)
+        width = start + sum(map(len, self.levels))
+        if width == numbers.shape[1] > 0:
+            return numbers
+        # With nothing to go by, one empty column lets every learner give the classes' shares.
+        matrix = np.zeros((len(features), max(width, 1)))
+        matrix[:, : numbers.shape[1]] = numbers
+        matrix[:, numbers.shape[1] : start] = self.gaps(features)
+        for places, levels in zip(self.places(features).T, self.levels, strict=True):
+            rows = np.flatnonzero(places < len(levels))
+            matrix[rows, start + places[rows]] = 1
+            start += len(levels)
+        return matrix
+
+
+def _describe(values: Floats, for_trees: bool) -> tuple[float, ...]:
+    is_finite = np.isfinite(values)
+    finite = values if is_finite.all() else values[is_finite]
+    has_gaps = finite is not values and bool(np.isnan(values).any())
+    if not len(finite):
+        return -1, 1, 0, 0, 1, has_gaps
+    low, high = float(finite.min()), float(finite.max())
+    # Squares of the values themselves could overflow.
+    size = max(abs(low), abs(high)) or 1.0
+    shrunk = finite / size
+    fill = float(np.median(shrunk)) * size
+    if low == high:
+        return low, high, low, low, size, has_gaps
+    if for_trees and len(distinct := np.unique(shrunk[:: 1 + len(shrunk) // _ROWS_FOR_SPREAD])) > 1:
+        return low, high, fill, fill, float(np.median(np.diff(distinct)) / 2 * size) or size, has_gaps
+    return low, high, fill, float(shrunk.mean()) * size, float(shrunk.std()) * size or size, has_gaps
+
+
+def _common_levels(codes: Codes) -> Codes:
+    """Values seen twice or more, the commonest first. Their spelling settles neither a cut nor the order."""
+    sizes = np.bincount(codes)
+    too_rare = max(1, np.sort(sizes)[-MOST_LEVELS - 1] if len(sizes) > MOST_LEVELS else 0)
+    first_rows = np.zeros(len(sizes), dtype=np.int64)
+    first_rows[codes[::-1]] = np.arange(len(codes))[::-1]
+    kept = np.flatnonzero(sizes > too_rare)
+    return kept[np.lexsort((first_rows[kept], -sizes[kept]))].astype(np.int32)

@@ -1,0 +1,48 @@
+"""Scores from models that did not learn from the cases that they score."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.learning.estimators import Model
+from engine.learning.features import Features
+from engine.learning.folds import Cases
+from engine.progress import Progress, part
+
+Fit = Callable[[Cases, Progress], Model]
+
+_ROWS_PER_BATCH = 20_000
+_FITTING_SHARE = 0.85
+
+
+def out_of_fold(fit: Fit, cases: Cases, folds: Ints, rows: int, progress: Progress) -> Floats:
+    """Scores by row, NaN where a row has no case. A row of several cases gets the mean of theirs."""
+    sums: Floats | None = None
+    sizes, used = np.bincount(cases.rows, minlength=rows), np.flatnonzero(np.bincount(folds))
+    for done, fold in enumerate(used):
+        step = part(progress, done / len(used), (done + 1) / len(used))
+        step(0)
+        model = fit(cases[np.flatnonzero(folds != fold)], part(step, 0, _FITTING_SHARE))
+        held_out = np.flatnonzero(folds == fold)
+        own, first, repeats = _each_row_once(cases.rows[held_out], has_repeats=sizes.max() > 1)
+        scores = predict(model, cases.features[held_out[first]], part(step, _FITTING_SHARE, 1))
+        sums = np.zeros((rows, scores.shape[1])) if sums is None else sums
+        sums[own] += scores * repeats[:, None]
+    assert sums is not None
+    return np.divide(sums, sizes[:, None], out=np.full_like(sums, np.nan), where=sizes[:, None] > 0)
+
+
+def predict(model: Model, features: Features, progress: Progress) -> Floats:
+    batches = []
+    for start in range(0, len(features), _ROWS_PER_BATCH):
+        progress(start / len(features))
+        batches.append(model(features[start : start + _ROWS_PER_BATCH]))
+    return np.concatenate(batches)
+
+
+def _each_row_once(rows: Ints, *, has_repeats: bool) -> tuple[Ints, Ints, Ints]:
+    """The rows, the place of each one's first case, and its number of cases."""
+    if has_repeats:
+        return np.unique(rows, return_index=True, return_counts=True)
+    return rows, np.arange(len(rows)), np.ones(len(rows), dtype=np.int64)

@@ -1,0 +1,96 @@
+"""Holds a project that was read from a file to what could have been typed."""
+
+import math
+from dataclasses import astuple
+from fractions import Fraction
+
+from engine.data.filters import parse_filter
+from engine.evaluation.contingency import MOST_CASES, Outcome
+from engine.learning.learners import OFFERED, RECALIBRATIONS, Learner
+from engine.project import learn_views
+from engine.project.plans import MOST_FOLDS
+from engine.project.project import Project
+from engine.typed import MOST_RESAMPLES, is_within_range
+from engine.typed_lists import MOST_LISTED, MOST_RANKED
+
+
+def check(project: Project) -> None:
+    """Raises ValueError. The roles are still bare, since no sample has been built."""
+    _check_decision(project)
+    _check_training(project)
+    _check_learn_views(project)
+
+
+def _check_decision(project: Project) -> None:
+    stakes = project.stakes
+    numbers = (stakes.miss, stakes.false_alarm, stakes.prevalence, project.canvas.compared_cost)
+    if not all(is_within_range(number or Fraction(0)) for number in numbers):
+        raise ValueError("a cost is out of range")
+    if stakes.prevalence is not None and not 0 < stakes.prevalence < 1:
+        raise ValueError("the prevalence is not between 0 and 1")
+    shares = (*astuple(project.wish.targets), *project.canvas.specificities)
+    if not all(0 <= share <= 1 and is_within_range(share) for share in shares if share):
+        raise ValueError("a share is not between 0 and 1")
+    if not 0 <= project.resampling.resamples <= MOST_RESAMPLES or project.resampling.seed < 0:
+        raise ValueError("the resampling is out of range")
+    for table in project.tables:
+        if min(table.counts[cell] for cell in Outcome) < 0 or table.counts.total > MOST_CASES:
+            raise ValueError("a typed count is out of range")
+    if len({table.name for table in project.tables}) < len(project.tables):
+        raise ValueError("two tables share a name")
+    if project.dataset:
+        parse_filter(project.row_view.filter, project.dataset)
+
+
+def _check_training(project: Project) -> None:
+    plan, made = project.plan, [each.name for each in project.made]
+    columns, models = project.dataset.names if project.dataset else [], [m.name for m in project.roles.models]
+    _require(not made or columns[-len(made) :] == models[-len(made) :] == made, "a model lacks its column")
+    _require(project.roles.label in (None, *columns), "the label is no column")
+    _require(project.training is None or project.roles.label is not None, "a test file lacks its label")
+    _require(plan.learners <= set(OFFERED), "a learner cannot be planned")
+    for validation in (plan.validation, *(each.recipe.validation for each in project.made)):
+        _require(2 <= validation.folds <= MOST_FOLDS and validation.seed >= 0, "the folds are out of range")
+    for tuning in plan.tunings:
+        _check_setting(tuning.learner, tuning.key, tuning.value)
+    for each in project.made:
+        recipe = each.recipe
+        _require(bool(recipe.features) and all(map(math.isfinite, each.line or ())), "a recipe is not whole")
+        if recipe.learner in RECALIBRATIONS:
+            _require(recipe.features[0] in models[: models.index(each.name)], "a recalibration has no model")
+        else:
+            for key, value in recipe.settings:
+                _check_setting(recipe.learner, key, value)
+
+
+def _check_setting(learner: Learner, key: str, value: float) -> None:
+    _require(
+        any(each.key == key and each.allows(value) for each in learner.settings), "a setting is out of range"
+    )
+
+
+def _check_learn_views(project: Project) -> None:
+    tree, calculator = project.tree, project.calibration.calculator
+    sizes = [
+        (tree.leaves, 2, learn_views.MOST_LEAVES),
+        (tree.depth, 1, learn_views.MOST_LEAVES),
+        (tree.least_leaf or 1, 1, MOST_CASES),
+        (project.calibration.bins, 1, learn_views.MOST_BINS),
+    ]
+    _require(all(least <= size <= most for size, least, most in sizes), "a size is out of range")
+    shares = (tree.prior, *tree.typed, *calculator.probabilities, *calculator.priors)
+    _require(all(0 <= share <= 1 for share in shares if share), "a probability is not between 0 and 1")
+    _require(is_within_range(tree.m) and is_within_range(calculator.m), "an m is out of range")
+    lengths = len(calculator.probabilities), len(calculator.counts), len(calculator.priors) or 2
+    _require(all(2 <= n <= MOST_LISTED for n in lengths), "a typed list is out of range")
+    typed = [*calculator.counts, *(count for group in project.typed_ranking for count in group)]
+    _require(all(0 <= count <= MOST_CASES for count in typed), "a typed count is out of range")
+    cases = sum(map(sum, project.typed_ranking))
+    _require(all(map(any, project.typed_ranking)) and cases <= MOST_RANKED, "a ranking is out of range")
+    numbers = project.losses.margin, *(each.boundary or 0 for each in project.declared)
+    _require(all(map(math.isfinite, numbers)), "a margin or a boundary is infinite")
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)

@@ -1,0 +1,158 @@
+"""Follows a recipe: to score the rows on show, or the rows of a new file."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, frozen
+from engine.data.candidates import Flaw
+from engine.data.dataset import Dataset
+from engine.data.feature_columns import Layout
+from engine.data.kinds import numbers_in
+from engine.data.sample import Scored
+from engine.evaluation.meanings import Meaning, Sense
+from engine.formatting import clipped, fixed, listed, plural, quoted
+from engine.learning.estimators import Model, fit
+from engine.learning.features import Features
+from engine.learning.folds import Cases, deal, fingerprints
+from engine.learning.learners import LOSS_OF, RECALIBRATIONS, Learner, settled
+from engine.learning.validation import out_of_fold, predict
+from engine.progress import Progress, part
+from engine.project.meanings import meaning_of
+from engine.project.plans import Made, Recipe
+from engine.project.project import Project
+from engine.project.study import Study, cases_of, shown_target, study_of
+from engine.refusal import Refusal
+
+
+class Trainer:
+    """Follows recipes on one project's rows, and prepares the cases once for those that share them."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.study = project, study_of(project)
+        self._cases = lru_cache(maxsize=1)(self.study.cases)
+
+    def cases_for(self, recipe: Recipe) -> tuple[Layout, Cases]:
+        return self._cases(recipe.features, recipe.validation, recipe.ignore_case)
+
+    def make(self, made: Made, progress: Progress) -> tuple[Made, Floats]:
+        """A score for each row on show, from a model that did not learn from that row."""
+        recipe, dataset = made.recipe, self.project.dataset
+        assert dataset is not None
+        layout, cases = self.cases_for(recipe)
+        notes = feature_warnings(self.study, recipe.features, recipe.validation.group)
+        if self.project.training:
+            features = layout.features_in(dataset)
+            scores = predict(_fit(recipe, cases, part(progress, 0, 0.8)), features, part(progress, 0.8, 1))
+            notes += _overlap(cases.features, features)
+        else:
+            folds = checked_folds(cases, recipe, self.study.target.names)
+            scores = out_of_fold(partial(_fit, recipe), cases, folds, dataset.rows, progress)
+        line = _line(recipe, cases, part(progress, 1, 1))
+        return replace(made, notes=tuple(notes), line=line), frozen(scores[:, 1].copy())
+
+
+def recalibrate(project: Project, made: Made, progress: Progress) -> tuple[Made, Floats]:
+    """Cross-fitted on the rows on show."""
+    base = project.model(made.recipe.features[0])
+    assert base is not None
+    log_odds = made.recipe.learner is Learner.PLATT and meaning_of(project, base).is_probability
+    recipe = replace(made.recipe, settings=(("log_odds", float(log_odds)),))
+    cases = _recalibration_cases(project, recipe, base)
+    folds = checked_folds(cases, recipe, shown_target(project).names)
+    scores = out_of_fold(partial(_fit, recipe), cases, folds, len(base.scores), progress)
+    return replace(made, recipe=recipe), frozen(scores[:, 1].copy())
+
+
+def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> Floats:
+    """A model's scores for other rows. One that Isoline made is first fitted to all the cases."""
+    if (made := project.made_as(name)) is None:
+        return numbers_in(new.column(name), new)
+    recipe = made.recipe
+    if recipe.learner in RECALIBRATIONS and (base := project.model(recipe.features[0])):
+        raw = scores_in(new, project, base.name, part(progress, 0, 0.8))
+        model = _fit(recipe, _recalibration_cases(project, recipe, base), part(progress, 0.8, 1))
+        known = np.flatnonzero(~np.isnan(raw))
+        scores = np.full(new.rows, np.nan)
+        scores[known] = model(_as_feature(recipe, base, raw[known]))[:, 1]
+        return scores
+    layout, cases = Trainer(project).cases_for(recipe)
+    features = layout.features_in(new)
+    return predict(_fit(recipe, cases, part(progress, 0, 0.8)), features, part(progress, 0.8, 1))[:, 1].copy()
+
+
+def checked_folds(cases: Cases, recipe: Recipe, names: tuple[str, ...]) -> Ints:
+    folds, group = deal(cases, recipe.validation.folds), recipe.validation.group
+    spread = [len(np.flatnonzero(np.bincount(folds[cases.classes == place]))) for place in range(len(names))]
+    if sum(count > 1 for count in spread) < 2:
+        lone = quoted(names[spread.index(min(spread))])
+        where = f"one group of {quoted(group)}. Choose another column as the group" if group else "one fold"
+        raise Refusal(f"A fold would have no case of {lone} to learn from, since they all lie in {where}.")
+    return folds
+
+
+def _fit(recipe: Recipe, cases: Cases, progress: Progress) -> Model:
+    settings = settled(recipe.learner, dict(recipe.settings), len(cases))
+    return fit(recipe.learner, settings, cases, recipe.validation.seed, progress)
+
+
+def _recalibration_cases(project: Project, recipe: Recipe, base: Scored) -> Cases:
+    assert project.dataset is not None
+    target = shown_target(project)
+    if (unscored := np.isnan(base.scores)).any():
+        target = target.without(unscored)
+    return cases_of(project.dataset, target, _as_feature(recipe, base, base.scores), recipe.validation)
+
+
+def _as_feature(recipe: Recipe, base: Scored, scores: Floats) -> Features:
+    held = base.curve.sign * scores
+    if dict(recipe.settings).get("log_odds"):
+        own = np.clip(scores, 0, 1)
+        held = Meaning(Sense.PROBABILITY, sign=base.curve.sign).centred(base.curve.sign * own)
+    return Features.of_numbers(held[:, None])
+
+
+def _line(recipe: Recipe, cases: Cases, progress: Progress) -> tuple[float, float, float] | None:
+    numbers = cases.features.numbers
+    if recipe.learner not in LOSS_OF or (len(recipe.features), numbers.shape[1]) != (2, 2):
+        return None
+    if not np.all(np.isnan(numbers) | (np.abs(numbers) < 1e100)) or np.isnan(numbers).all(axis=0).any():
+        return None
+    low, size = np.nanmin(numbers, axis=0), np.nanmax(numbers, axis=0) - np.nanmin(numbers, axis=0)
+    probes = Features.of_numbers(low + np.array([[0, 0], [1, 0], [0, 1]]) * size)
+    corner, *along = _fit(recipe, cases, progress)(probes)[:, 1]
+    weights = (np.array(along) - corner) / np.where(size > 0, size, 1)
+    return float(weights[0]), float(weights[1]), float(corner - weights @ low)
+
+
+def feature_warnings(study: Study, features: Collection[str], group: str | None) -> list[str]:
+    """What may make a model look better here than it will be in use."""
+    names, notes = set(features), []
+    used = [each for each in study.candidates if each.name in names]
+    if copies := [clipped(each.name) for each in used if each.flaw is Flaw.COPY]:
+        notes.append(f"Used as you asked, though a copy of the label: {listed(copies)}.")
+    if lone := [f"{clipped(each.name)} (AUC {fixed(each.lone_auc)})" for each in used if each.lone_auc]:
+        notes.append(
+            f"Alone, {'each of ' * (len(lone) > 1)}{listed(lone)} nearly separates the classes. "
+            "Leave out any column that is not known before the outcome."
+        )
+    if group is None and (ids := [clipped(each.name) for each in used if each.may_be_a_group]):
+        notes.append(
+            f"Values repeat in {listed(ids)}. If such rows belong together, make that column the group, "
+            "or the scores will flatter the models."
+        )
+    return notes
+
+
+def _overlap(learned: Features, tested: Features) -> list[str]:
+    known, prints = (
+        fingerprints([*each.numbers.T, *each.categories.T], len(each)) for each in (learned, tested)
+    )
+    distinct = np.unique(known)
+    again = int(np.isin(prints, distinct).sum())
+    # Where features take few values, rows repeat by themselves.
+    if not again or len(distinct) < 0.99 * len(known):
+        return []
+    return [f"Also in the training file, which flatters the models: {plural(again, 'row')} of the test file."]

@@ -1,0 +1,74 @@
+"""The quick edits of the Learn workspace."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.learning.learners import Learner
+from engine.project.feature_trees import with_tree_view
+from engine.project.plans import Tuning
+from engine.project.project import Project
+
+
+def switch_learner(project: Project, learner: Learner) -> Project:
+    return set_plan("learners", project, project.plan.learners ^ {learner})
+
+
+def tune(learner: Learner, key: str, project: Project, value: float | None) -> Project:
+    """None goes back to the default."""
+    others = [each for each in project.plan.tunings if (each.learner, each.key) != (learner, key)]
+    tunings = others if value is None else [*others, Tuning(learner, key, value)]
+    return set_plan(
+        "tunings", project, tuple(sorted(tunings, key=lambda each: (each.learner.value, each.key)))
+    )
+
+
+def use_feature(project: Project, name: str, is_used: bool, *, by_default: bool) -> Project:
+    plan = project.plan
+    named = plan.named - {name} | ({name} if is_used and not by_default else set())
+    dropped = plan.dropped - {name} | ({name} if by_default and not is_used else set())
+    return replace(project, plan=replace(plan, named=named, dropped=dropped))
+
+
+def use_default_features(project: Project) -> Project:
+    return replace(project, plan=replace(project.plan, named=frozenset(), dropped=frozenset()))
+
+
+def use_only(project: Project, names: frozenset[str]) -> Project:
+    dataset = project.training.dataset if project.training else project.own_dataset
+    return replace(
+        project,
+        plan=replace(project.plan, named=names, dropped=frozenset(dataset.names if dataset else ()) - names),
+    )
+
+
+def set_plan(name: str, project: Project, value: Any) -> Project:
+    return replace(project, plan=replace(project.plan, **{name: value}))
+
+
+def set_validation(name: str, project: Project, value: Any) -> Project:
+    return set_plan("validation", project, replace(project.plan.validation, **{name: value}))
+
+
+def set_tree(name: str, project: Project, value: Any) -> Project:
+    return with_tree_view(project, replace(project.tree, **{name: value}))
+
+
+def set_losses(name: str, project: Project, value: Any) -> Project:
+    return replace(project, losses=replace(project.losses, **{name: value}))
+
+
+def set_calibration(name: str, project: Project, value: Any) -> Project:
+    return replace(project, calibration=replace(project.calibration, **{name: value}))
+
+
+def set_calculator(name: str, project: Project, value: Any) -> Project:
+    value = () if value is None else value
+    return set_calibration(
+        "calculator",
+        project,
+        replace(project.calibration.calculator, **{name: value}),
+    )
+
+
+def type_ranking(project: Project, groups: tuple[tuple[int, int], ...] | None) -> Project:
+    return replace(project, typed_ranking=groups or ())

@@ -1,0 +1,78 @@
+"""Lists as people type them: rankings, probabilities and counts."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from engine.formatting import amount, quoted
+from engine.refusal import Refusal
+from engine.typed import parse_count, parse_share
+
+MOST_RANKED = 1000
+MOST_LISTED = 20
+
+_SIGNS = dict.fromkeys("+p1", True) | dict.fromkeys("-−–—n0", False)
+_ROUNDING = Fraction(1, 200)
+"""What each of a vector's probabilities may be off by, as when thirds are typed as 0.33."""
+
+
+def parse_ranking(text: str) -> tuple[tuple[int, int], ...]:
+    """Groups of (positives, negatives) from the top down. Cases in brackets are tied.
+
+    >>> parse_ranking("+ + (+ -) −")
+    ((1, 0), (1, 0), (1, 1), (0, 1))
+    """
+    plain, groups = re.sub(r"[\s,;]", "", text.lower()), []
+    for found in re.finditer(r"[(\[{]([^()\[\]{}]*)[)\]}]|(.)", plain):
+        cases = found[2] or found[1]
+        if stray := next((each for each in cases if each not in _SIGNS), None):
+            problem = (
+                "A bracket lacks its partner" if stray in "()[]{}" else f"{quoted(stray)} is neither + nor -"
+            )
+            raise Refusal(f"{problem}. Type a ranking such as + + (+ -) -, with ties in brackets.")
+        positives = sum(_SIGNS[each] for each in cases)
+        groups += [(positives, len(cases) - positives)] if cases else []
+    if sum(map(sum, groups)) > MOST_RANKED:
+        raise Refusal(f"A typed ranking holds at most {MOST_RANKED:,} cases.")
+    return tuple(groups)
+
+
+def ranking_text(groups: Sequence[tuple[int, int]]) -> str:
+    """
+    >>> ranking_text([(1, 0), (1, 2)])
+    '+ (+ - -)'
+    """
+    signs = [" ".join("+" * pos + "-" * neg) for pos, neg in groups]
+    return " ".join(each if len(each) == 1 else f"({each})" for each in signs)
+
+
+def parse_probabilities(text: str) -> tuple[Fraction, ...]:
+    """
+    >>> parse_probabilities("(0.7, 0.1, 0.2)") == parse_probabilities("0,7; 10%; 1/5")
+    True
+    """
+    shares = tuple(map(parse_share, _items(text, decimals=True)))
+    if abs(sum(shares, Fraction(-1))) > _ROUNDING * len(shares):
+        raise Refusal(f"Probabilities add up to 1, and these come to {amount(sum(shares, Fraction(0)))}.")
+    return shares
+
+
+def parse_counts(text: str) -> tuple[int, ...]:
+    """
+    >>> parse_counts("20,5"), parse_counts("1,200, 300")
+    ((20, 5), (1200, 300))
+    """
+    return tuple(map(parse_count, _items(text, decimals=False)))
+
+
+def _items(text: str, *, decimals: bool) -> list[str]:
+    """A comma between digits belongs to its number, unless nothing else parts the items."""
+    plain = re.sub(r"\s*([/%])", r"\1", text.strip().strip("()[]{}")).replace("/ ", "/")
+    items = [item for item in re.split(r",?\s+|;|(?<=%),", plain.rstrip(",")) if item]
+    if len(items) == 1 or (decimals and "." in plain):
+        items = [part for item in items for part in item.split(",") if part]
+    if not 2 <= len(items) <= MOST_LISTED:
+        raise Refusal(
+            f"Type one number for each class, from 2 to {MOST_LISTED} of them, with spaces between."
+        )
+    return items

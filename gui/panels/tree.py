@@ -1,0 +1,103 @@
+"""A drawn feature tree, its four readings, and its coverage curve."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout
+
+from engine.analyses import tree
+from engine.findings import Finding
+from engine.formatting import as_typed, typed_share
+from engine.project import learn_edits
+from engine.project.feature_trees import is_spam_tree
+from engine.project.learn_views import MOST_LEAVES, Reading
+from engine.project.project import Project
+from engine.typed import parse_share, parse_weight, parse_whole
+from gui.jobs import Jobs
+from gui.widgets.chart_view import ChartView
+from gui.widgets.fields import Chooser, Complaints, Field
+from gui.widgets.flat import ChoiceTabs
+from gui.widgets.panel import Panel
+from gui.widgets.rows import Row
+from gui.widgets.table_view import ShortTable
+from gui.widgets.text import MUTED, Prose, Steady
+
+
+class TreePanel(Panel):
+    analysis = tree.ANALYSIS
+    scrolls = True
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(jobs)
+        self.readings = ChoiceTabs("Reading", [(each.value, each) for each in Reading])
+        self.smoothing = Chooser("Smoothing")
+        self.fields = {
+            "leaves": Field("Leaves", partial(parse_whole, 2, MOST_LEAVES), "The most leaves.", width=3),
+            "depth": Field(
+                "Depth", partial(parse_whole, 1, MOST_LEAVES), "The most questions on a path.", width=3
+            ),
+            "least_leaf": Field(
+                "Least leaf",
+                partial(parse_whole, 1, 10**9),
+                "The fewest cases in a leaf.",
+                optional=True,
+                width=7,
+            ),
+            "m": Field("m", parse_weight, "How many cases the prior is worth.", width=4),
+            "prior": Field(
+                "Prior", parse_share, "Of the positive class. Empty takes its share.", optional=True, width=6
+            ),
+        }
+        self.fields["least_leaf"].setPlaceholderText("√cases")
+        self.headline = Prose(bold=True)
+        self.drawing = self.wired(ChartView(least_height=250))
+        self.coverage = self.wired(ChartView(least_height=250, has_legend=False))
+        self.leaves = self.wired(ShortTable())
+        self.notes = Prose(role=MUTED)
+
+        fields = self.fields
+        self._top = Row(self.readings, None, self.smoothing, "m", fields["m"], "Prior", fields["prior"])
+        self._growth = Row(
+            "Leaves", fields["leaves"], "Depth", fields["depth"], "Least leaf", fields["least_leaf"], None
+        )
+        self.smoothing.setMinimumContentsLength(10)
+        charts = QHBoxLayout()
+        charts.addWidget(self.drawing, 7)
+        charts.addWidget(self.coverage, 3)
+        self.column.setSpacing(4)
+        for each in (
+            self._top,
+            self._growth,
+            Complaints(list(fields.values())),
+            Steady([self.headline], lines=2),
+        ):
+            self.column.addWidget(each)
+        self.column.addLayout(charts, 1)
+        self.column.addWidget(self.notes)
+        self.column.addWidget(self.leaves)
+
+        self.readings.chosen.connect(
+            partial(self.send, "switching the reading", partial(learn_edits.set_tree, "reading"))
+        )
+        self.smoothing.chosen.connect(
+            partial(self.send, "choosing the smoothing", partial(learn_edits.set_tree, "smoothing"))
+        )
+        for name, field in fields.items():
+            self.bind(field, partial(learn_edits.set_tree, name))
+
+    def present(self, project: Project, finding: Finding) -> None:
+        view, fields = project.tree, self.fields
+        self.readings.show_choice(view.reading)
+        self.smoothing.offer([(name, each) for each, name in tree.SMOOTHING_NAMES.items()], view.smoothing)
+        self._top.show_only_if(tree.has_prior(project), fields["m"], fields["prior"])
+        self._growth.setVisible(not is_spam_tree(project))
+        for name in ("leaves", "depth", "least_leaf"):
+            fields[name].show_value(str(getattr(view, name) or ""))
+        fields["m"].show_value(as_typed(view.m))
+        fields["prior"].show_value("" if view.prior is None else typed_share(view.prior))
+        fields["prior"].setPlaceholderText(tree.default_prior(project))
+        self.headline.say(finding.headline)
+        drawing, *coverage = finding.charts
+        self.drawing.show_chart(drawing)
+        self.coverage.show_chart(coverage[0] if coverage else None)
+        self.leaves.show_table(finding.table("leaves"))
+        self.notes.say(" ".join(finding.notes))

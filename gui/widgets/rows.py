@@ -1,0 +1,33 @@
+"""Lays controls out in a line."""
+
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+
+
+class Row(QWidget):
+    """A string becomes the label of the control after it, and None takes up the spare room."""
+
+    def __init__(self, *items: QWidget | str | None) -> None:
+        super().__init__()
+        self._labels: dict[QWidget, QLabel] = {}
+        line, label = QHBoxLayout(self), None
+        line.setContentsMargins(0, 0, 0, 0)
+        line.setSpacing(6)
+        for item in items:
+            if item is None:
+                line.addStretch()
+            elif isinstance(item, str):
+                line.addWidget(label := QLabel(item))
+            else:
+                line.addWidget(item)
+                if label is not None:
+                    label.setBuddy(item)
+                    self._labels[item], label = label, None
+
+    def show_only_if(self, is_shown: bool, *controls: QWidget) -> None:
+        for control in controls:
+            for each in (control, self._labels.get(control, control)):
+                each.setVisible(is_shown)
+
+    def stretch(self, widget: QWidget) -> None:
+        if isinstance(line := self.layout(), QHBoxLayout):
+            line.setStretchFactor(widget, 1)

@@ -1,0 +1,72 @@
+"""Runs the edits that take a while, such as training, in the background and one after another."""
+
+from collections import deque
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.project import edits
+from engine.project.project import Project
+from engine.refusal import Refusal
+from gui.document import Document, Edit, Work
+from gui.jobs import Job, Jobs
+
+
+class Workshop(QObject):
+    said = Signal(str)
+
+    def __init__(self, parent: QObject, document: Document, jobs: Jobs) -> None:
+        super().__init__(parent)
+        self._document, self._jobs = document, jobs
+        self._waiting: deque[Work] = deque()
+        self._job: Job | None = None
+        self._started_on = Project()
+        document.changed.connect(self._follow)
+        jobs.cancelled.connect(self._give_up)
+
+    def start(self, work: Work) -> None:
+        self._waiting.append(work)
+        self._next()
+
+    def _next(self) -> None:
+        if self._job in self._jobs.running or not self._waiting:
+            return
+        work, self._started_on = self._waiting.popleft(), self._document.project
+        self._job = self._jobs.start(
+            work.label[0].upper() + work.label[1:],
+            partial(work.change, self._started_on),
+            partial(self._take, work),
+            self._refuse,
+        )
+
+    def _take(self, work: Work, worked: Project) -> None:
+        before, self._started_on = self._started_on, Project()
+        if work.clears_history:
+            self._document.history.clear()
+        self._document.apply(Edit(work.label, lambda project: edits.adopt_data(project, worked)))
+        if outcome := work.outcome(before, worked):
+            self.said.emit(outcome)
+        self._next()
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._stop()
+        self._jobs.refused.emit(refusal)
+
+    def _follow(self, project: Project) -> None:
+        """A result for other data would be wrong here."""
+        before = self._started_on
+        if self._job in self._jobs.running and (project.dataset, project.roles) != (
+            before.dataset,
+            before.roles,
+        ):
+            self.said.emit(f"{self._job.label if self._job else ''} stopped, because the data changed.")
+            self._jobs.drop(self._job)
+            self._stop()
+
+    def _give_up(self, job: Job) -> None:
+        if job is self._job:
+            self._stop()
+
+    def _stop(self) -> None:
+        self._waiting.clear()
+        self._started_on = Project()
