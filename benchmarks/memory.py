@@ -31,7 +31,7 @@ def peak_gigabytes(path: Path) -> float:
         )
         window.apply(Edit("", lambda project: edits.set_miss_cost(project, Fraction(5))))
         wait_until_idle(window)
-        while not window.panels["data"].is_current:
+        while not window.docks.panel("data").is_current:
             wait_until_idle(window)
         save_report(window.assessor.project, path.with_suffix(".pdf"))
     return (

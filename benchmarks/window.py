@@ -16,7 +16,7 @@ from gui.window import Window
 
 def wait_until_idle(window: Window) -> None:
     QTest.qWait(50)
-    while window.jobs.running or window.assessor.is_waiting:
+    while not window.is_idle:
         # Unlike qWait, sleep lets the workers have the interpreter.
         time.sleep(0.01)
         QApplication.processEvents()

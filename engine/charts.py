@@ -260,6 +260,8 @@ class Chart:
     """The same chart, with the detail that a closer view needs."""
     readout: Callable[[Pointer], Readout] | None = None
     has_axes: bool = True
+    tallest: float | None = None
+    """In lines of text, for a drawing that is made of text."""
 
     def seen_through(self, viewport: Viewport | None) -> "Chart":
         return self.zoomed(viewport) if viewport and self.zoomed else self

@@ -129,7 +129,7 @@ def _recent_files(window: "Window") -> Iterator[Entry]:
 
 
 def _exports(window: "Window") -> Iterator[Entry]:
-    for panel in (panel for key, panel in window.panels.items() if window.docks.is_open(key)):
+    for panel in map(window.docks.panel, filter(window.docks.is_open, window.docks.by_key)):
         finding = panel.latest_finding()
         titles = {chart.key: f"Plot: {chart.title}" for chart in finding.charts}
         titles |= {table.key: f"Table: {table.title}" for table in finding.tables}

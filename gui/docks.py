@@ -1,41 +1,64 @@
 """The panels' docks, and arranging them as a workspace."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
 from gui import preferences
-from gui.registry import WORKSPACES, Workspace
+from gui.registry import PANELS, WORKSPACES, Workspace
 from gui.widgets.panel import Panel
 
 _WIDE_WINDOW = 1700
-_LAYOUT_VERSION = 2
+_LAYOUT_VERSION = len(PANELS)
+"""A layout from before a panel existed has no place for it."""
 _AREA = Qt.DockWidgetArea.LeftDockWidgetArea
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class Docks:
-    def __init__(self, window: QMainWindow, panels: Sequence[Panel]) -> None:
-        self._window = window
+    """A panel is built when it is first wanted, which keeps the start quick."""
+
+    def __init__(self, window: QMainWindow, build: Callable[[type[Panel]], Panel]) -> None:
+        self._window, self._build = window, build
+        self._kinds = {kind.analysis.key: kind for kind in PANELS}
+        self.built: dict[str, Panel] = {}
         self.by_key: dict[str, QDockWidget] = {}
         self.workspace = WORKSPACES[0]
         options = QMainWindow.DockOption
         window.setDockOptions(options.AllowNestedDocks | options.AllowTabbedDocks)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for panel in panels:
-            dock = QDockWidget(panel.analysis.title, window)
-            dock.setObjectName(panel.analysis.key)
-            dock.setWidget(panel)
-            dock.visibilityChanged.connect(panel.set_in_sight)
-            dock.toggleViewAction().triggered.connect(partial(_raise, dock))
+        for key, kind in self._kinds.items():
+            dock = self.by_key[key] = QDockWidget(kind.analysis.title, window)
+            dock.setObjectName(key)
+            dock.visibilityChanged.connect(partial(self._follow_sight, key))
+            dock.toggleViewAction().triggered.connect(partial(self._raise_if_open, key))
             window.addDockWidget(_AREA, dock)
-            self.by_key[panel.analysis.key] = dock
+
+    def panel(self, key: str) -> Panel:
+        if key not in self.built:
+            self.built[key] = self._build(self._kinds[key])
+            self.by_key[key].setWidget(self.built[key])
+            self.built[key].show()
+        return self.built[key]
+
+    def _follow_sight(self, key: str, is_in_sight: bool) -> None:
+        if is_in_sight or key in self.built:
+            self.panel(key).set_in_sight(is_in_sight)
+
+    def _raise_if_open(self, key: str, *_: object) -> None:
+        if self.is_open(key):
+            self.by_key[key].raise_()
 
     def bring_forward(self, key: str) -> None:
-        self.by_key[key].show()
-        self.by_key[key].raise_()
+        dock, was_open = self.by_key[key], self.is_open(key)
+        dock.show()
+        dock.raise_()
+        if not was_open and key in self.workspace.below:
+            self._window.resizeDocks(
+                [dock], [round(self._window.height() * self.workspace.below_share)], _DOWN
+            )
 
     def is_open(self, key: str) -> bool:
         """In sight, or behind another's tab."""
@@ -52,8 +75,8 @@ class Docks:
         preferences.remember_bytes(self._setting, self._window.saveState(_LAYOUT_VERSION))
 
     def restore(self) -> None:
-        self.reset()
-        self._window.restoreState(preferences.stored_bytes(self._setting), _LAYOUT_VERSION)
+        if not self._window.restoreState(preferences.stored_bytes(self._setting), _LAYOUT_VERSION):
+            self.reset()
 
     def reset(self) -> None:
         window, workspace = self._window, self.workspace
@@ -77,9 +100,10 @@ class Docks:
         for first, *others in groups:
             for dock in others:
                 window.tabifyDockWidget(first, dock)
-        for dock in self.by_key.values():
-            dock.setVisible(dock not in closed)
-        for first, *_ in groups:
+        for first, *others in groups:
+            self.panel(first.objectName())
+            for dock in (first, *others):
+                dock.setVisible(dock not in closed)
             first.raise_()
 
         sides = [min(max(round(window.width() * share), 280), 400) for share in (0.26, workspace.right_share)]
@@ -90,12 +114,9 @@ class Docks:
         )
         if is_split:
             window.resizeDocks(below[:2], [middle // 2] * 2, _ACROSS)
+        for key in workspace.waiting:
+            self.by_key[key].hide()
 
     @property
     def _setting(self) -> str:
         return f"layouts/{self.workspace.title}"
-
-
-def _raise(dock: QDockWidget, is_shown: bool) -> None:
-    if is_shown:
-        dock.raise_()

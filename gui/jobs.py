@@ -22,6 +22,10 @@ class Job:
     share: float = 0
     is_cancelled: bool = False
 
+    def let_go(self) -> None:
+        """Whoever started a job may keep it, and its callbacks can hold a whole data set."""
+        self.done, self.refused = lambda result: None, None
+
     def report(self, share: float) -> None:
         if self.is_cancelled:
             raise Cancelled
@@ -78,6 +82,7 @@ class Jobs(QObject):
         """Stops a job that is no longer needed."""
         if job in self.running and job is not None:
             job.is_cancelled = True
+            job.let_go()
             self.running.remove(job)
             self.changed.emit()
 
@@ -95,9 +100,11 @@ class Jobs(QObject):
             return
         self.running.remove(job)
         self.changed.emit()
+        done, refused = job.done, job.refused
+        job.let_go()
         if result is not None:
-            job.done(result[0])
+            done(result[0])
         elif isinstance(error, Refusal):
-            (job.refused or self.refused.emit)(error)
+            (refused or self.refused.emit)(error)
         elif error is not None:
             raise error

@@ -40,6 +40,8 @@ class Workspace:
     below: tuple[str, ...]
     """Under the centre. In a wide window the first stands beside the rest."""
     right: tuple[str, ...]
+    waiting: tuple[str, ...] = ()
+    """Closed until something is to be shown in them."""
     below_share: float = 0.32
     right_share: float = 0.235
 
@@ -56,8 +58,9 @@ WORKSPACES = (
         ("tree", "ranking", "losses", "calibration", "curves"),
         ("data",),
         ("decision",),
-        0.17,
-        0.245,
+        waiting=("data",),
+        below_share=0.25,
+        right_share=0.245,
     ),
 )
 

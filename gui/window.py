@@ -24,7 +24,7 @@ from gui.opening import Opener
 from gui.panels.contingency import ContingencyPanel
 from gui.panels.models import ModelsPanel
 from gui.recovery import Recovery
-from gui.registry import PANELS, Workspace, home_of
+from gui.registry import Workspace, home_of
 from gui.saving import Saver
 from gui.theme import apply_theme, icon
 from gui.widgets.job_bar import JobBar
@@ -50,8 +50,7 @@ class Window(QMainWindow):
         self.recovery = Recovery(self, self.document, self.jobs)
         self.errors = ErrorReporter(self)
         self.exporter = Exporter(self, self.assessor, self.jobs)
-        self.panels = {panel.analysis.key: panel(self.jobs) for panel in PANELS}
-        self.docks = Docks(self, list(self.panels.values()))
+        self.docks = Docks(self, self._build_panel)
         self.menus = Menus(self, commands.menu_entries(self), commands.workspace_commands(self))
         self.source = OneLine()
         self.progress = JobBar(self.jobs)
@@ -62,18 +61,6 @@ class Window(QMainWindow):
         self.setWindowIcon(icon("isoline"))
         self.setAcceptDrops(True)
 
-        for panel in self.panels.values():
-            # Each has its own connection, so an error in one leaves the others up to date.
-            self.assessor.changed.connect(panel.show_project)
-            panel.edited.connect(self.apply)
-            panel.work_wanted.connect(self.workshop.start)
-            panel.offer_taken.connect(partial(self.take_offer, asker=panel))
-            panel.export_requested.connect(partial(self.exporter.export, panel))
-            panel.copy_chart_requested.connect(partial(self.exporter.copy_chart, panel))
-            panel.copy_cells_requested.connect(self.exporter.copy_cells)
-            if isinstance(panel, ModelsPanel):
-                panel.test_file_wanted.connect(self.opener.choose_test_file)
-                panel.new_file_wanted.connect(self.score_a_file)
         self.workshop.said.connect(lambda text: self.statusBar().showMessage(text, MESSAGE_MS))
         self.document.changed.connect(self._follow)
         self.jobs.refused.connect(self.refuse)
@@ -82,6 +69,27 @@ class Window(QMainWindow):
         self.document.start_over(Project())
         self._restore_layout(size)
         self.document.opened.connect(self._suit)
+
+    def _build_panel(self, kind: type[Panel]) -> Panel:
+        panel = kind(self.jobs)
+        # Each has its own connection, so an error in one leaves the others up to date.
+        self.assessor.changed.connect(panel.show_project)
+        panel.edited.connect(self.apply)
+        panel.work_wanted.connect(self.workshop.start)
+        panel.offer_taken.connect(partial(self.take_offer, asker=panel))
+        panel.export_requested.connect(partial(self.exporter.export, panel))
+        panel.copy_chart_requested.connect(partial(self.exporter.copy_chart, panel))
+        panel.copy_cells_requested.connect(self.exporter.copy_cells)
+        if isinstance(panel, ModelsPanel):
+            panel.test_file_wanted.connect(self.opener.choose_test_file)
+            panel.new_file_wanted.connect(self.score_a_file)
+        panel.show_project(self.assessor.project)
+        return panel
+
+    @property
+    def is_idle(self) -> bool:
+        is_waiting = self.assessor.is_waiting or any(panel.is_waiting for panel in self.docks.built.values())
+        return not self.jobs.running and not is_waiting
 
     def apply(self, edit: Edit) -> None:
         try:
@@ -104,7 +112,7 @@ class Window(QMainWindow):
                 self.visit("models")
             case Offer.TYPE_TABLE:
                 self.visit("contingency")
-                if isinstance(panel := self.panels["contingency"], ContingencyPanel):
+                if isinstance(panel := self.docks.panel("contingency"), ContingencyPanel):
                     panel.type_table()
 
     def score_a_file(self) -> None:

@@ -46,9 +46,9 @@ def write_outliers() -> None:
     """Two clouds, and a few positives far out on the negatives' side."""
     random = np.random.default_rng(3)
     clouds = [
-        ("positive", (1.3, 0), 0.8, 140),
+        ("positive", (1.3, 0), 0.8, 145),
         ("negative", (-1.3, 0), 0.8, 150),
-        ("positive", (-6, 6), 0.5, 10),
+        ("positive", (-14, 6), 0.5, 5),
     ]
     rows = [
         f"{x:.2f},{y:.2f},{name}"

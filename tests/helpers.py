@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 import openpyxl
+import pyarrow as pa
 
 from engine.analyses.registry import ANALYSES
-from engine.data.dataset import Dataset, NumberColumn, Source
+from engine.data.dataset import Dataset, NumberColumn, Source, TextColumn
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency
@@ -39,6 +40,35 @@ def project_of(labels, miss=1, false_alarm=1, prevalence=None, lower=(), counts=
     return Project(
         dataset, sample, Stakes(Fraction(miss), Fraction(false_alarm), prevalence and Fraction(prevalence))
     )
+
+
+def features_project(positive="1", count=None, **columns):
+    """A label `y` and features, with no model yet. A column of strings is a category."""
+    made = tuple(
+        TextColumn(name, pa.chunked_array([list(values)], pa.string()))
+        if any(isinstance(value, str) for value in values)
+        else NumberColumn(name, np.array(values, dtype=float))
+        for name, values in columns.items()
+    )
+    dataset = Dataset(Source("test.csv"), made, np.arange(2, len(columns["y"]) + 2))
+    return Project(dataset, bare_roles=Roles("y", positive, count=count))
+
+
+def mixed_columns(seed, size=200):
+    """Two numbers, one with gaps, and a category. All three tell something of the label."""
+    random = np.random.default_rng(seed)
+    a, b, kind = (
+        random.normal(size=size),
+        random.normal(50, 10, size),
+        random.choice(["red", "green", "blue"], size),
+    )
+    y = (a + (b - 50) / 10 + (kind == "red") + random.normal(size=size) > 0.6).astype(int)
+    return {"y": y, "a": a, "b": np.where(random.random(size) < 0.1, np.nan, b), "kind": kind.tolist()}
+
+
+def as_csv(columns):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    return "".join(",".join("" if cell != cell else str(cell) for cell in row) + "\n" for row in rows)
 
 
 def random_case(seed, most=40):

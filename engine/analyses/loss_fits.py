@@ -100,8 +100,13 @@ def _boundaries(sample: Sample, fits: Fits) -> list[Chart]:
                 )
             )
     positive, negative = wording.class_names(sample)
-    legend = LegendEntry(positive, Tone.TEXT, "circle"), LegendEntry(negative, Tone.FAINT, "square")
-    return [Chart("boundaries", "Where each fit scores 0", x, y, dots, tuple(levers), legend, aspect=1)]
+    legend: tuple[LegendEntry, ...] = (
+        LegendEntry(positive, Tone.TEXT, "circle"),
+        LegendEntry(negative, Tone.FAINT, "square"),
+    )
+    legend += tuple(LegendEntry(model.name, model.colour, "solid") for model, _ in lines)
+    hint = f"Where each fit scores 0. Round dots are {positive}."
+    return [Chart("boundaries", "Where each fit scores 0", x, y, dots, tuple(levers), legend, 1, hint)]
 
 
 @kept_with_owner(size=1)

@@ -130,7 +130,7 @@ def _at_the_margin(project: Project) -> Table:
     margin = project.losses.margin
     rows = [[Cell(_name(loss)), Cell(loss.formula), number_cell(_loss_at(loss, margin))] for loss in Loss]
     return Table.of(
-        "losses",
+        "losses at z",
         f"The losses at z = {shortest(margin)}",
         [Header("Loss"), Header("L(z)"), Header("Value", True)],
         rows,

@@ -55,7 +55,7 @@ def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
             )
         ),
         aspect=frame.aspect,
-        hint="Each cell is a pair of one positive and one negative.",
+        hint="Blue pairs are right, red wrong.",
         zoomed=partial(regions_chart, ranked),
         readout=partial(_readout, ranked),
     )

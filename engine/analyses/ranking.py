@@ -43,7 +43,7 @@ def analyse(project: Project) -> Finding:
         )
     return Finding(
         error_sentence(pairs),
-        (f"The ranking accuracy of {name} is {percent(pairs.accuracy)}, which is its AUC.",),
+        (f"The ranking accuracy is {percent(pairs.accuracy)}, which is the AUC.",),
         charts=(regions_chart(ranked),),
         tables=(pairs_table(rows),),
     )

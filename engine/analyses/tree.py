@@ -202,8 +202,8 @@ def _decisions(read: _Readings) -> str:
     cost = amount(read.prices.cost(table)) if read.prices.can_price(table) else UNDEFINED
     leaves = plural(len(read.flags), "leaf", "leaves")
     return (
-        f"At your costs, flag {len(flagged)} of {leaves} as {read.classes[0]}: "
-        f"{tp:,} caught, {table.fn:,} missed, {fp:,} falsely flagged, at {cost} a case."
+        f"Flag {len(flagged)} of {leaves} as {read.classes[0]}: "
+        f"{tp:,} caught and {fp:,} falsely flagged, at a cost of {cost} a case."
     )
 
 

@@ -54,9 +54,10 @@ def tree_chart(tree: FeatureTree, title: str, faces: Sequence[LeafFace]) -> Char
         Axis("", 0, max(top, 3 * _LEAF_HEIGHT), padding=0.01, zooms=False),
         marks=lines,
         handles=(*questions, *leaves),
-        hint="Click a leaf to see its rows, and its stretch of the coverage curve.",
+        hint="Click a leaf to light its rows and its stretch of curve.",
         readout=partial(_readout, tree, questions, leaves),
         has_axes=False,
+        tallest=1.4 * max(top, 3 * _LEAF_HEIGHT),
     )
 
 
@@ -86,7 +87,7 @@ def _skeleton(tree: FeatureTree) -> tuple[tuple[Mark, ...], tuple[Card, ...], fl
             half = min(x - start, end - x, _WIDEST_QUESTION / 2)
             box = x - half, answers_top - _ANSWER_HEIGHT, x + half, answers_top
             cards.append(Card(f"answer {len(cards)}", *box, (answer,), Tone.MUTED, frame="none"))
-        half = min(middle - left, right - middle, _WIDEST_QUESTION / 2) * 0.72
+        half = min(middle - left, right - middle, _WIDEST_QUESTION / 2) * 0.8
         box = middle - half, bottom, middle + half, bottom + _QUESTION_HEIGHT
         cards.append(Card(f"question {len(cards)}", *box, (node.question,), Tone.FAINT, 0.12))
         return middle, left, right

@@ -18,7 +18,7 @@ from engine.memo import kept_with_owner
 
 NEARLY_ALL = 0.9
 """The share of distinct values from which text is an id."""
-SEPARATES_FROM = 0.95
+SEPARATES_FROM = 0.97
 """The AUC from which one column is pointed out."""
 _FEWEST_FOR_AN_ID = 8
 _FEWEST_IN_A_LEVEL = 5

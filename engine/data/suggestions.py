@@ -161,8 +161,10 @@ def _is_prediction(column: Column, classes: Classes) -> bool:
     if not holds_predictions(column, classes):
         return False
     # Many features are 0/1 or yes/no, so those need a telling name too.
-    return bool(name_words(column) & (_PREDICTION | _SCORE)) or not conventional_positive(
-        _class_names(column)
+    names = _class_names(column)
+    shares_a_word = any(classes.find(name) is not None and not numbers.is_number(name) for name in names)
+    return bool(name_words(column) & (_PREDICTION | _SCORE)) or (
+        shares_a_word and not conventional_positive(names)
     )
 
 

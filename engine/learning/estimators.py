@@ -45,6 +45,11 @@ def fit(learner: Learner, settings: Settings, cases: Cases, seed: int, progress:
         _grow_forest(estimator, matrix.astype(np.float32), cases, progress)
     else:
         estimator.fit(matrix, cases.classes)
+    if learner is Learner.TREE:
+        nodes = estimator.tree_
+        counts = np.round(nodes.value[:, 0] * nodes.n_node_samples[:, None]) + settings["add"]
+        shares = _widened(counts / counts.sum(axis=1, keepdims=True), estimator, cases.class_count)
+        return lambda features: shares[estimator.apply(encoder.matrix(features))]
     return lambda features: _widened(
         estimator.predict_proba(encoder.matrix(features)), estimator, cases.class_count
     )

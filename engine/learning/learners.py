@@ -102,7 +102,19 @@ def _penalty(least: float) -> Setting:
 
 
 _SETTINGS: dict[Learner, tuple[Setting, ...]] = {
-    Learner.TREE: (_leaf(None), _depth(20)),
+    Learner.TREE: (
+        _leaf(None),
+        _depth(20),
+        Setting(
+            "add",
+            "Add",
+            "Added to each count in a leaf. 1 is Laplace's, so no leaf is certain.",
+            1,
+            0,
+            1e6,
+            False,
+        ),
+    ),
     Learner.KNN: (Setting("neighbours", "Neighbours", "How many of the nearest cases vote.", None, 1, 501),),
     Learner.LINEAR: (_penalty(0),),
     Learner.LOGISTIC: (_penalty(1e-6),),
@@ -126,6 +138,6 @@ def settled(learner: Learner, given: Settings, cases: int) -> dict[str, float]:
     """Every setting of a learner, with the defaults filled in.
 
     >>> settled(Learner.TREE, {"depth": 4}, cases=900)
-    {'leaf': 31, 'depth': 4}
+    {'leaf': 31, 'depth': 4, 'add': 1}
     """
     return {each.key: given.get(each.key, each.for_cases(cases)) for each in learner.settings}

@@ -35,23 +35,23 @@ class LossesPanel(Panel):
         self.model_row = ModelRow(self, has_boundary=True)
         self.headline = Prose(bold=True)
         self.chart = self.wired(ChartView(least_height=220))
-        self.boundaries = self.wired(ChartView(least_height=220, has_legend=False))
+        # The table below names the fits, which leaves the room to the plots.
+        self.fits = [self.wired(ChartView(least_height=220, has_legend=False)) for _ in range(2)]
         self.means = self.wired(ShortTable())
         self.notes = Prose(role=MUTED)
 
         self._top = Row(self.tabs, None, "Margin z", self.margin, self.fit)
         self._headline_box = Steady([self.headline], lines=1)
         charts = QHBoxLayout()
-        charts.addWidget(self.chart, 3)
-        charts.addWidget(self.boundaries, 2)
+        for each in (self.chart, *self.fits):
+            charts.addWidget(each, 1)
         self.column.setSpacing(4)
-        for each in (
+        self.stack(
             self._top,
             self.model_row,
             Complaints([self.margin, self.model_row.boundary]),
             self._headline_box,
-        ):
-            self.column.addWidget(each)
+        )
         self.column.addLayout(charts, 1)
         self.column.addWidget(self.invitation, 1)
         self.column.addWidget(self.means)
@@ -70,8 +70,9 @@ class LossesPanel(Panel):
         self.fit.setEnabled(project.roles.label is not None)
         self.model_row.show_project(Project() if view.shows_fits else project)
         self.headline.say(finding.headline)
-        for place, each in enumerate((self.chart, self.boundaries)):
-            each.show_chart(finding.charts[place] if place < len(finding.charts) else None)
+        charts = {chart.key: chart for chart in finding.charts}
+        for key, each in zip(("losses", "fits", "boundaries"), (self.chart, *self.fits), strict=True):
+            each.show_chart(charts.get(key))
         self.means.show_table(finding.table("mean losses") or finding.table("fits by loss"))
         self.notes.say(" ".join(finding.notes))
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from engine.analyses import tree
 from engine.findings import Finding
@@ -20,6 +21,8 @@ from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
 from gui.widgets.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
+
+_LEAF_PIXELS = 80
 
 
 class TreePanel(Panel):
@@ -49,8 +52,8 @@ class TreePanel(Panel):
         }
         self.fields["least_leaf"].setPlaceholderText("√cases")
         self.headline = Prose(bold=True)
-        self.drawing = self.wired(ChartView(least_height=250))
-        self.coverage = self.wired(ChartView(least_height=250, has_legend=False))
+        self.drawing = self.wired(ChartView(least_height=220))
+        self.coverage = self.wired(ChartView(least_height=170, has_legend=False))
         self.leaves = self.wired(ShortTable())
         self.notes = Prose(role=MUTED)
 
@@ -60,18 +63,18 @@ class TreePanel(Panel):
             "Leaves", fields["leaves"], "Depth", fields["depth"], "Least leaf", fields["least_leaf"], None
         )
         self.smoothing.setMinimumContentsLength(10)
-        charts = QHBoxLayout()
-        charts.addWidget(self.drawing, 7)
-        charts.addWidget(self.coverage, 3)
+        self._charts = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._charts.addWidget(self.drawing, 3)
+        self._charts.addWidget(self.coverage, 2)
         self.column.setSpacing(4)
         for each in (
             self._top,
             self._growth,
             Complaints(list(fields.values())),
-            Steady([self.headline], lines=2),
+            Steady([self.headline], lines=1),
         ):
             self.column.addWidget(each)
-        self.column.addLayout(charts, 1)
+        self.column.addLayout(self._charts, 1)
         self.column.addWidget(self.notes)
         self.column.addWidget(self.leaves)
 
@@ -101,3 +104,14 @@ class TreePanel(Panel):
         self.coverage.show_chart(coverage[0] if coverage else None)
         self.leaves.show_table(finding.table("leaves"))
         self.notes.say(" ".join(finding.notes))
+        self._turn()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._turn()
+
+    def _turn(self) -> None:
+        """The curve stands beside the tree if that leaves each leaf enough room."""
+        is_roomy = 0.6 * self.width() >= _LEAF_PIXELS * self.leaves.table.row_count
+        directions = QBoxLayout.Direction
+        self._charts.setDirection(directions.LeftToRight if is_roomy else directions.TopToBottom)

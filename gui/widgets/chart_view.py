@@ -44,11 +44,7 @@ class ChartView(QWidget):
         before, self.chart = self.chart, chart
         self.plot.show_chart(chart)
         self.legend.show_entries(chart.legend if self._has_legend else ())
-        if before is None or (before.aspect, before.hint, before.key) != (
-            chart.aspect,
-            chart.hint,
-            chart.key,
-        ):
+        if before is None or _shape(before) != _shape(chart):
             self._read_out("")
             self._arrange()
 
@@ -85,6 +81,8 @@ class ChartView(QWidget):
         if self.chart and self.chart.aspect:
             width = min(box.width(), box.height() / self.chart.aspect)
             box = QSize(round(width), round(width * self.chart.aspect))
+        if self.chart and self.chart.tallest:
+            box.setHeight(min(box.height(), round(self.chart.tallest * self.fontMetrics().height())))
         size = box.grownBy(surround)
         spare = max(0, self.width() - size.width() - legend_width)
         legend_width += min(spare // 2, legend_width // 3)
@@ -120,3 +118,7 @@ class ChartView(QWidget):
         menu.addAction("&Export plot…", self.export)
         menu.addAction("&Reset zoom", self.plot.reset_zoom).setEnabled(self.plot.zoom is not None)
         menu.popup(event.globalPos())
+
+
+def _shape(chart: Chart) -> tuple[object, ...]:
+    return chart.key, chart.aspect, chart.tallest, chart.hint, bool(chart.legend)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QPushButton, QSizePolicy
 
 from engine.refusal import Refusal
@@ -44,7 +44,7 @@ class Field(QLineEdit):
         self._visit = object()
         self._shown = ""
         self._complaint = ""
-        self._is_typing = False
+        self._is_typing = self._was_clicked = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._complain)
         self.setAccessibleName(name)
@@ -119,10 +119,16 @@ class Field(QLineEdit):
         else:
             super().keyPressEvent(event)
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        if event.reason() == Qt.FocusReason.MouseFocusReason:
-            QTimer.singleShot(0, self, self.selectAll)
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._was_clicked = False
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """The first click selects the value, so that typing replaces it."""
+        super().mouseReleaseEvent(event)
+        if not self._was_clicked and not self.hasSelectedText():
+            self.selectAll()
+        self._was_clicked = True
 
 
 class Complaints(Prose):

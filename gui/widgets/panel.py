@@ -97,6 +97,10 @@ class Panel(QWidget):
             else self._presented == self.project
         )
 
+    @property
+    def is_waiting(self) -> bool:
+        return self._settle.isActive()
+
     def show_project(self, project: Project) -> None:
         if _source(project) is not _source(self.project):
             for field in self.findChildren(Field):

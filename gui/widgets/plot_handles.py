@@ -11,7 +11,7 @@ from engine.charts import Card, Handle, Knob, Lever, Pointer, Rule, Viewport, Zo
 from engine.palette import Tone
 from gui.theme import qcolour
 from gui.widgets.drawing import draw_symbol, pen
-from gui.widgets.plot_cards import paint_card
+from gui.widgets.plot_cards import paint_cards
 
 GRIP_RADIUS = 7.5
 _LINE_REACH = 6
@@ -145,22 +145,24 @@ def paint_handles(
     focused: str | None,
     turning_at: QPointF | None,
 ) -> None:
+    cards = [
+        (card, QRectF(screen.pixel(card.x, card.end_y), screen.pixel(card.end_x, card.y)))
+        for card in handles
+        if isinstance(card, Card)
+    ]
+    paint_cards(painter, [(card, box) for card, box in cards if box.intersects(screen.box)])
     for handle in handles:
         is_lit = lit is not None and lit.key == handle.key
         has_focus = handle.key == focused
         if isinstance(handle, Knob):
             _paint_knob(painter, handle, screen, is_lit, has_focus)
-        elif isinstance(handle, Card):
-            box = QRectF(screen.pixel(handle.x, handle.end_y), screen.pixel(handle.end_x, handle.y))
-            if box.intersects(screen.box):
-                paint_card(painter, handle, box)
         elif isinstance(handle, Zone):
             left, right = (max(-_FAR, min(_FAR, screen.pixel(x, 0).x())) for x in (handle.x, handle.end))
             strip = QRectF(left, screen.box.top(), right - left, screen.box.height())
             painter.fillRect(strip.intersected(screen.box), qcolour(handle.ink, 0.16))
         elif isinstance(handle, Rule):
             _paint_rule(painter, handle, screen, is_lit or has_focus)
-        else:
+        elif isinstance(handle, Lever):
             turns = is_lit and lit is not None and lit.turns
             _paint_lever(
                 painter,

@@ -17,14 +17,14 @@ def plot(user):
 
 
 def test_turning_the_cost_line_moves_every_panel_while_the_button_is_down(user, plot):
-    decision, contingency = user.window.panels["decision"], user.window.panels["contingency"]
+    decision, contingency = user.window.docks.panel("decision"), user.window.docks.panel("contingency")
     user.drag(plot, place_of(plot, "cost"), place_of(plot, "point") + QPointF(200, -60), release=False)
     best = user.project.decision.best
     assert float(user.project.stakes.miss) == pytest.approx(357 / 212 / (60 / 200), rel=0.03)
     assert Fraction(decision.miss.text()) == user.project.stakes.miss
     assert decision.headline.text().startswith("Use logistic")
     assert texts(contingency.counts.table)[0][1] == str(best.point.table.tp)
-    assert user.window.panels["scores"].chart.chart.title == "Scores of logistic"
+    assert user.window.docks.panel("scores").chart.chart.title == "Scores of logistic"
     assert place_of(plot, "point") == plot.screen_map.pixel(*best.point.table.rates)
 
 
@@ -90,6 +90,7 @@ def test_the_legend_hides_and_shows_a_model(user, plot):
 
 def test_hovering_reads_out_a_point_and_shows_what_can_be_dragged(user, plot):
     user.start_with(example("spam-tree"))
+    user.panel("curves")
     QTest.mouseMove(plot.viewport(), plot.screen_map.pixel(5, 20).toPoint())
     assert user.panel("curves").chart.readout.text().startswith("tree ≥ 2: caught 20 (40.0%), false alarms 5")
     QTest.mouseMove(plot.viewport(), place_of(plot, "cost").toPoint())

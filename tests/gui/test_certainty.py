@@ -31,7 +31,7 @@ def test_the_answer_does_not_wait_and_never_gets_another_data_sets_intervals(use
         return with_evidence(project).evidence.answer
 
     monkeypatch.setattr("gui.assessor.answered", slowly)
-    panel = user.window.panels["decision"]
+    panel = user.window.docks.panel("decision")
     for key, words in (("biopsies", "Use bayes"), ("spam-tree", "Use tree")):
         user.window.document.start_over(example(key))
         user.until(lambda: user.window.jobs.running)

@@ -4,12 +4,12 @@ from fractions import Fraction
 
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTableView
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTableView, QWidget
 
 from engine.analyses.registry import ANALYSES
 from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
 from engine.findings import Offer
-from engine.project import edits
+from engine.project import edits, learn_edits
 from engine.project.examples import EXAMPLES
 from engine.project.project import Project
 from gui.document import Edit
@@ -35,8 +35,13 @@ def on_screen(panel):
     return shown
 
 
+def change_what_every_panel_shows(project):
+    project = edits.choose_model(edits.set_miss_cost(project, Fraction(3)), "logistic")
+    return learn_edits.set_validation("folds", project, 7)
+
+
 def test_the_registries_agree():
-    placed = {key for each in WORKSPACES for key in (each.left, each.centre, each.right, *each.below)}
+    placed = {key for each in WORKSPACES for key in each.keys}
     assert {analysis.key for analysis in ANALYSES} == set(KEYS) == placed
 
 
@@ -44,30 +49,35 @@ def test_the_registries_agree():
 def test_with_an_empty_project_it_says_what_it_needs_and_offers_it(user, key):
     user.start_with(Project())
     panel = user.panel(key)
-    assert panel.placeholder.text.isVisible()
-    user.click(panel.placeholder.buttons[Offer.OPEN_EXAMPLE])
-    assert not panel.placeholder.isVisible()
+    asking = [each for each in (panel.placeholder, panel.invitation) if each.text.isVisible()]
+    assert asking or panel.finding.charts or panel.finding.tables
+    for each in asking:
+        user.click(each.buttons[Offer.OPEN_EXAMPLE])
+        assert user.panel(key).finding.need is None
+        assert not each.isVisible()
 
 
-@every_panel
-def test_it_shows_each_example_and_leaks_no_widget(user, key):
-    panel, counts = user.panel(key), []
+def test_every_panel_shows_each_example_and_no_widget_leaks(user):
+    counts = []
     for _ in range(2):
         for each in EXAMPLES:
             user.menu("File", "Examples", each.title)
             assert user.project.example == each.key
-            assert panel.is_current
-            assert any(on_screen(panel))
-            assert not panel.grab().isNull()
-        counts.append(len(QApplication.allWidgets()))
-    assert counts[0] == counts[1]
+            assert user.window.docks.panel(each.panel).isVisible()
+            for panel in map(user.panel, KEYS):
+                assert any(on_screen(panel))
+                assert not panel.grab().isNull()
+        # Qt keeps a pool of tab bars, which grows only until every layout has been seen.
+        counts.append(sum(len(user.window.docks.panel(key).findChildren(QWidget)) for key in KEYS))
+        counts.append(len(QApplication.topLevelWidgets()))
+    assert counts[:2] == counts[2:]
 
 
 @every_panel
 def test_undo_and_redo_bring_back_what_it_showed(user, key):
     panel = user.panel(key)
     before = on_screen(panel)
-    user.window.apply(Edit("costs", lambda project: edits.set_miss_cost(project, Fraction(3))))
+    user.window.apply(Edit("several things", change_what_every_panel_shows))
     user.wait()
     after = on_screen(panel)
     assert after != before
@@ -80,7 +90,7 @@ def test_undo_and_redo_bring_back_what_it_showed(user, key):
 @every_panel
 def test_each_drag_is_one_undo_step(user, key):
     start = user.project
-    for view in (view for view in user.panel(key).views if isinstance(view, ChartView)):
+    for view in (view for view in user.panel(key).views if isinstance(view, ChartView) and view.chart):
         for handle in (handle for handle in view.chart.handles if handle.hint):
             place = place_of(view.plot, handle.key)
             user.drag(view.plot, place, place + QPointF(60, 10))
@@ -92,6 +102,8 @@ def test_each_drag_is_one_undo_step(user, key):
 @every_panel
 def test_all_that_it_shows_can_be_exported(user, key, tmp_path):
     finding = user.panel(key).finding
+    keys = [item.key for item in (*finding.charts, *finding.tables)]
+    assert len(set(keys)) == len(keys)
     for noun, items, formats in (
         ("Plot", finding.charts, FIGURE_FORMATS),
         ("Table", finding.tables, TABLE_FORMATS),

@@ -9,7 +9,7 @@ from engine.evaluation.contingency import Contingency
 from engine.findings import Offer
 from engine.project.project import Project
 from engine.project.settings import Stakes
-from tests.gui.user import Key
+from tests.gui.user import LEFT, Key
 from tests.helpers import project_of, texts
 
 
@@ -75,7 +75,7 @@ def test_a_bad_count_is_refused(user):
 
 
 def test_clicking_a_cell_brings_up_its_rows(user):
-    data = user.window.panels["data"]
+    data = user.window.docks.panel("data")
     user.click_cell(user.panel("contingency").counts, 1, 1)
     assert data.is_current
     assert data.table.table.row_count == user.project.decision.best.point.table.fp
@@ -89,7 +89,7 @@ def test_a_long_table_is_sorted_in_the_background(user):
     user.start_with(project_of(random.integers(0, 2, len(scores)), s=scores))
     panel = user.panel("data")
     header = panel.table.horizontalHeader()
-    user.click(header.viewport(), QPoint(header.sectionViewportPosition(4) + 20, 5))
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(4) + 20, 5))
     assert panel.summary.text() == "Updating…"
     assert user.panel("data").table.table.cell(0, 4).value == scores.min()
 

@@ -69,7 +69,7 @@ def test_a_jobs_refusal_is_shown_as_plain_text(user):
 
 @pytest.mark.parametrize("then", ["spam-tree", "two-tables"])
 def test_closed_data_is_let_go_even_by_hidden_panels(user, then):
-    for key in user.window.panels:
+    for key in user.window.docks.by_key:
         user.panel(key)
     closed = weakref.ref(user.project.dataset)
     user.start_with(example(then))

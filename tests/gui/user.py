@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
@@ -33,7 +33,7 @@ class User:
 
     def wait(self):
         QTest.qWait(5)
-        self.until(lambda: not self.window.jobs.running and not self.window.assessor.is_waiting)
+        self.until(lambda: self.window.is_idle)
         QTest.qWait(5)
 
     def until(self, condition):
@@ -45,7 +45,7 @@ class User:
 
     def panel(self, key):
         self.window.docks.bring_forward(key)
-        panel = self.window.panels[key]
+        panel = self.window.docks.panel(key)
         self._qtbot.waitUntil(lambda: panel.is_current, timeout=60_000)
         self.wait()
         return panel
@@ -79,6 +79,17 @@ class User:
         for _ in range(row):
             QTest.keyClick(chooser.view(), Key.Key_Down)
         QTest.keyClick(chooser.view(), Key.Key_Return)
+        self.wait()
+
+    def pick(self, button, text):
+        """From a button's menu, which holds the event loop while it is open."""
+        menu = button.menu()
+        action = next(each for each in menu.actions() if each.text().startswith(text))
+        QTimer.singleShot(
+            20, menu, lambda: QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        )
+        QTest.mouseClick(button, LEFT)
+        self.until(lambda: not menu.isVisible())
         self.wait()
 
     def shortcut(self, keys):

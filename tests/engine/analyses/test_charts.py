@@ -93,7 +93,7 @@ def test_a_cells_rows_are_exactly_those_counted_in_it():
 def test_sorting_goes_up_then_down_then_off_with_missing_last():
     project, seen = project_of([1, 0, 1, 0], s=[10, np.nan, 9, -1]), []
     for _ in range(3):
-        project = rows.respond(project, HeaderClick(4))
+        project = rows.respond(project, HeaderClick("s"))
         seen.append([row[4] for row in texts(rows.analyse(project).tables[0])])
     assert seen == [["-1", "9", "10", ""], ["10", "9", "-1", ""], ["10", "", "9", "-1"]]
 

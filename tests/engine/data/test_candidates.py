@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from engine.data.candidates import Flaw
+from engine.project.study import study_of
+from tests.helpers import features_project
+
+SIZE = 300
+RANDOM = np.random.default_rng(0)
+LABEL = RANDOM.integers(0, 2, SIZE)
+NOISE = RANDOM.normal(size=SIZE)
+
+
+def candidate(values, name="x"):
+    return study_of(features_project(y=LABEL, **{name: values})).candidates[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "flaw"),
+    [
+        ("x", np.arange(SIZE), Flaw.ID),
+        ("x", 1000 + RANDOM.permutation(SIZE), Flaw.ID),
+        ("x", np.sort(RANDOM.permutation(400)[:SIZE]), Flaw.ID),
+        ("CustomerId", RANDOM.permutation(10**6)[:SIZE], Flaw.ID),
+        ("x", [f"name {n % 290}" for n in range(SIZE)], Flaw.ID),
+        ("x", 1 - LABEL, Flaw.COPY),
+        ("x", np.where(LABEL, "Yes", np.where(NOISE > 0, "no", "NO")).tolist(), Flaw.COPY),
+        ("x", np.where(NOISE > 1, np.nan, 2.5 * LABEL), Flaw.COPY),
+        ("x", ["x" if y else None for y in LABEL], Flaw.COPY),
+        ("x", np.full(SIZE, 3.0), Flaw.CONSTANT),
+        ("x", np.full(SIZE, np.nan), Flaw.CONSTANT),
+        ("income", np.sort(RANDOM.permutation(10**5)[:SIZE]), None),
+        ("credit_score", RANDOM.random(SIZE), None),
+        ("x", np.arange(SIZE) / 7, None),
+        ("x", [f"town {n % 100}" for n in range(SIZE)], None),
+        ("x", np.append(1 - LABEL[0], LABEL[1:]), None),
+        ("x", LABEL * 10 + NOISE, None),
+        ("x", LABEL * 2 + (NOISE > 0), None),
+    ],
+)
+def test_what_is_no_feature_by_default(name, values, flaw):
+    assert candidate(values, name).flaw is flaw
+
+
+@pytest.mark.parametrize(
+    ("values", "is_pointed_out"),
+    [
+        (-10 * LABEL + NOISE, True),
+        (np.where(LABEL, NOISE, np.nan), True),
+        ([f"grade {2 * y + (n > 0)}" for y, n in zip(LABEL, NOISE, strict=True)], True),
+        (LABEL + NOISE, False),
+        ([f"town {n % 140}" for n in range(SIZE)], False),
+    ],
+)
+def test_a_column_that_nearly_separates_is_pointed_out(values, is_pointed_out):
+    assert (candidate(values).lone_auc is not None) is is_pointed_out
+
+
+def test_a_repeated_id_stays_but_is_offered_as_the_group():
+    found = candidate(np.arange(SIZE) // 4, "patient_id")
+    assert (found.flaw, found.may_be_a_group) == (None, True)

@@ -1,0 +1,218 @@
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from engine.data import limits
+from engine.data.reading import read_file
+from engine.data.roles import Roles
+from engine.evaluation.calibration import scorecard
+from engine.evaluation.meanings import Meaning, Sense
+from engine.learning.learners import Learner
+from engine.progress import unwatched
+from engine.project import edits, learn_edits, training
+from engine.project.meanings import declare_sense, meaning_of
+from engine.project.new_rows import apply_model
+from engine.project.project import Project
+from engine.project.snapshots import Snapshots
+from engine.project.storage import load_project, save_project
+from engine.refusal import Refusal
+from tests.helpers import as_csv, contents, features_project, findings, mixed_columns, project_of
+
+QUICK = [Learner.TREE, Learner.LOGISTIC, Learner.KNN]
+
+
+def scores(project):
+    return {model.name: model.scores for model in project.sample.models}
+
+
+def trained(learners=QUICK, **columns):
+    return training.train(features_project(**columns), learners)
+
+
+def auc(project, name):
+    return project.model(name).curve.auc
+
+
+def test_no_score_depends_on_the_order_of_rows_or_the_spelling_of_values():
+    columns, order = mixed_columns(0), np.random.default_rng(0).permutation(200)
+    other = {name: np.array(values)[order] for name, values in columns.items()}
+    other["y"] = np.where(other["y"], "Bad", "good").tolist()
+    other["kind"] = [{"red": "zinc", "green": "Iron", "blue": "TIN"}[kind] for kind in other["kind"]]
+    other["kind"][::2] = [kind.lower() for kind in other["kind"][::2]]
+    clean, changed = scores(trained(**columns)), scores(trained(positive="Bad", **other))
+    for name, own in clean.items():
+        assert changed[name] == pytest.approx(own[order])
+
+
+def test_nothing_is_learned_from_noise_even_through_many_categories():
+    random = np.random.default_rng(0)
+    columns = {
+        "y": random.integers(0, 2, 600),
+        "x": random.normal(size=600),
+        "town": list(map(str, random.integers(0, 200, 600))),
+    }
+    project = trained([*QUICK, Learner.BAYES, Learner.LINEAR], **columns)
+    assert all(0.4 < model.curve.auc < 0.58 for model in project.sample.models)
+
+
+def test_a_group_stops_a_leak_and_every_model_is_scored_on_the_new_folds():
+    random, who = np.random.default_rng(0), np.arange(400) // 8
+    project = features_project(
+        y=random.integers(0, 2, 50)[who], x=random.normal(size=50)[who], patient_id=who * 7 % 50
+    )
+    leaky = training.train(learn_edits.tune(Learner.KNN, "neighbours", project, 3), [Learner.KNN])
+    assert auc(leaky, "knn") > 0.95
+    assert "make that column the group" in leaky.made[0].notes[0]
+    honest = training.train(learn_edits.set_validation("group", leaky, "patient_id"), [Learner.LOGISTIC])
+    assert auc(honest, "knn") < 0.75
+    assert honest.made[1].recipe.features == ("x",)
+
+
+def test_counted_rows_train_as_their_cases_would():
+    cells = {"kind": list("aabbcc"), "y": [1, 0] * 3, "n": [200, 400, 100, 50, 200, 50]}
+    project = training.train(features_project(count="n", **cells), [Learner.LOGISTIC])
+    assert scores(project)["logistic"] == pytest.approx([1 / 3, 1 / 3, 2 / 3, 2 / 3, 0.8, 0.8], abs=0.01)
+
+
+def test_the_same_recipe_adds_nothing_and_another_adds_a_model():
+    project = trained([Learner.TREE], **mixed_columns(1), tree=np.zeros(200))
+    assert training.train(project, [Learner.TREE]) is project
+    more = training.train(learn_edits.tune(Learner.TREE, "depth", project, 1), [Learner.TREE])
+    assert list(scores(more)) == ["tree 2", "tree 3"]
+    assert more.model("tree 2").curve is project.model("tree 2").curve
+    assert more.made[1].recipe.features == ("a", "b", "kind")
+
+
+def test_a_named_column_is_used_whatever_it_looks_like():
+    columns = mixed_columns(2)
+    project = learn_edits.use_only(features_project(**columns, copy=1 - columns["y"]), frozenset({"copy"}))
+    project = training.train(project, [Learner.TREE])
+    assert auc(project, "tree") == 1
+    assert "copy of the label" in project.made[0].notes[0]
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"y": [1, 0, 0, 0], "x": [1.5, 2, 3, 4]}, 'two cases of each class or more, and "1" has 1'),
+        ({"y": [1, 0] * 5, "x": range(10)}, "no feature to learn from: x is an id"),
+        ({"y": [1, 0] * 6, "x": ["AA", "Aa", "aa"] * 4}, "differ only by letter case"),
+        ({"y": [1, 0] * 20, "x": [*(f"{n}.5" for n in range(39)), "high"]}, 'line 41 has "high"'),
+    ],
+)
+def test_what_cannot_be_learned_is_refused_by_its_cause(columns, cause):
+    with pytest.raises(Refusal, match=cause):
+        trained(**columns)
+
+
+def test_a_class_in_one_group_and_too_many_cases_are_refused():
+    project = features_project(y=[1, 1, 0, 0, 0, 0], x=[1.5, 2, 3, 4, 5, 6], site=list("aabbcc"))
+    with pytest.raises(Refusal, match='one group of "site"'):
+        training.train(learn_edits.set_validation("group", project, "site"), QUICK)
+    with pytest.raises(Refusal, match=f"limit of {limits.MOST_TRAINING_CASES:,}"):
+        training.train(features_project(count="n", y=[1, 0, 1], x=[0.5, 2, 3], n=[10**12] * 3), QUICK)
+
+
+@pytest.mark.parametrize("method", [Learner.ISOTONIC, Learner.PLATT])
+def test_recalibration_mends_a_score_without_seeing_its_own_label(method):
+    random = np.random.default_rng(0)
+    odds = random.normal(size=4000)
+    labels = random.random(4000) < 1 / (1 + np.exp(-odds))
+    project = project_of(labels, lower=["raw"], raw=-50 * odds, noise=random.random(4000))
+    with pytest.raises(Refusal, match="not probabilities"):
+        declare_sense("raw", project, Sense.PROBABILITY)
+    for name in ("raw", "noise"):
+        project = training.add_recalibration(name, method, project)
+    mended, empty = project.sample.models[2:]
+    assert meaning_of(project, mended).is_probability
+    assert scorecard(mended.curve, Meaning(Sense.PROBABILITY)).miscalibration < 0.004
+    assert np.abs(mended.scores - 1 / (1 + np.exp(-odds))).mean() < 0.03
+    assert empty.curve.auc < 0.52
+
+
+def test_removing_a_model_takes_its_recalibration_and_leaves_the_files_columns():
+    project = training.add_recalibration(
+        "tree", Learner.ISOTONIC, trained([Learner.TREE], **mixed_columns(3))
+    )
+    bare = training.remove_model("tree", project)
+    assert (bare.dataset.names, bare.sample, bare.roles.label) == (["y", "a", "b", "kind"], None, "y")
+
+
+def test_least_squares_within_0_and_1_is_still_no_probability():
+    project = trained([Learner.LINEAR], y=[0, 1, 1, 0] * 20, x=np.arange(80) / 7)
+    assert meaning_of(project, project.model("linear")).sense is Sense.FIT
+
+
+def test_a_new_file_is_scored_by_a_model_of_all_rows_at_the_chosen_threshold():
+    old, new = ({name: own[name] for name in ("y", "a")} for own in (mixed_columns(4), mixed_columns(5, 30)))
+    project = edits.set_threshold(trained([Learner.LOGISTIC], **old), 0.3)
+    applied = apply_model(project, features_project(y=new["y"], A=new["a"]).dataset)
+    peer = make_pipeline(StandardScaler(), LogisticRegression()).fit(old["a"][:, None], old["y"])
+    expected = peer.predict_proba(new["a"][:, None])[:, 1]
+    assert contents(applied.dataset)["logistic"] == pytest.approx(expected, abs=1e-5)
+    assert (
+        contents(applied.dataset)["Decision"] == np.where(expected >= 0.3, "flagged", "not flagged").tolist()
+    )
+    with pytest.raises(Refusal, match='lacks 1 column that the model learns from: "a"'):
+        apply_model(project, features_project(y=[1, 0], b=[1, 2]).dataset)
+
+
+@pytest.fixture
+def with_test_file(read, write):
+    project = Project(read(as_csv(mixed_columns(6))), bare_roles=Roles("y", "1"))
+    test = mixed_columns(7, 80)
+    test["kind"] = ["violet", *map(str.upper, test["kind"][1:])]
+    return training.use_test_file(read_file(write(as_csv(test), "test.csv")), training.train(project, QUICK))
+
+
+def test_a_test_file_takes_the_place_of_the_folds_and_gives_it_back(with_test_file):
+    project = with_test_file
+    assert (project.sample.rows, project.training.dataset.rows) == (80, 200)
+    assert auc(project, "logistic") > 0.75
+    assert scores(training.use_folds(project))["tree"] == pytest.approx(
+        scores(trained(**mixed_columns(6)))["tree"]
+    )
+    with pytest.raises(Refusal, match="the training file itself"):
+        training.use_test_file(project.training.dataset, project)
+
+
+def test_trained_models_are_saved_and_recovered_whole(with_test_file, tmp_path):
+    project = training.add_recalibration("knn", Learner.PLATT, with_test_file)
+    save_project(project, path := tmp_path / "work.isoline")
+    (snapshots := Snapshots(tmp_path / "own")).keep(project, "title", None, unwatched)
+    for opened in (load_project(path), Snapshots(snapshots.folder).recover(unwatched).project):
+        assert (opened.made, findings(opened)) == (project.made, findings(project))
+        new = project.training.dataset
+        assert repr(contents(apply_model(opened, new).dataset)) == repr(
+            contents(apply_model(project, new).dataset)
+        )
+
+
+def test_reloading_trains_again_and_a_new_label_drops_the_models(read):
+    project = training.train(Project(read(as_csv(mixed_columns(8))), bare_roles=Roles("y", "1")), QUICK)
+    project.dataset.source.path.write_text(as_csv(mixed_columns(9, 150)))
+    reloaded = training.reloaded(edits.set_miss_cost(project, Fraction(3)), unwatched)
+    assert scores(reloaded)["knn"] == pytest.approx(scores(trained(**mixed_columns(9, 150)))["knn"])
+    assert reloaded.stakes.miss == 3
+    own, roles = project.own_dataset, project.own_roles
+    assert scores(training.revised(own, None, roles, project, unwatched))["knn"] is scores(project)["knn"]
+    flipped = training.revised(own, None, replace(roles, positive="0"), project, unwatched)
+    assert (flipped.made, flipped.dataset.names) == ((), own.names)
+
+
+def test_version_2_opens_whole():
+    project = load_project(Path(__file__).parents[2] / "fixtures" / "version-2.isoline")
+    assert [(each.name, each.recipe.learner) for each in project.made] == [
+        ("tree", Learner.TREE),
+        ("tree isotonic", Learner.ISOTONIC),
+    ]
+    assert (project.training.dataset.rows, project.sample.rows) == (40, 20)
+    assert project.plan.settings_of(Learner.TREE) == {"depth": 2}
+    assert (project.tree.leaves, project.losses.margin, project.calibration.bins) == (3, 1.5, 4)
+    assert project.typed_ranking == ((1, 0), (1, 1))

@@ -1,0 +1,190 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit, QMessageBox
+
+from engine.evaluation.losses import Loss
+from engine.project import fitting
+from engine.project.project import Project
+from gui.dialogs.import_dialog import ImportDialog
+from tests.gui.user import LEFT, Key, place_of
+from tests.helpers import as_csv, example, features_project, mixed_columns, project_of, texts
+
+
+@pytest.fixture
+def learner(open_window):
+    """A user with features and a label, and the forest unticked."""
+    user = open_window(1366, 1000)
+    user.start_with(features_project(**mixed_columns(0)))
+    user.click(next(tick for each, tick in user.panel("models").ticks.items() if each.value == "forest"))
+    return user
+
+
+def models(user):
+    return [model.name for model in user.project.roles.models]
+
+
+def test_from_a_file_of_features_to_a_recommended_threshold(user, write):
+    columns = {**mixed_columns(0), **{f"noise {n}": mixed_columns(n + 1)["a"] for n in range(6)}}
+    user.click(user.open_file(write(as_csv(columns))).ok)
+    assert user.window.docks.workspace.title == "Learn"
+    panel = user.panel("models")
+    user.click(panel.train)
+    assert [row[0] for row in texts(panel.results.table)] == ["tree", "logistic", "forest"]
+    user.type(user.panel("decision").miss, "5")
+    assert user.panel("decision").headline.text().startswith("Use ")
+    for _ in range(2):
+        user.shortcut("Ctrl+Z")
+    assert (user.project.sample, user.project.dataset.names) == (None, list(columns))
+
+
+def test_suggested_scores_can_be_turned_into_features(user, write):
+    dialog = user.open_file(write(as_csv(mixed_columns(0))))
+    user.click(dialog.no_scores)
+    user.click(dialog.ok)
+    assert user.panel("models").headline.text() == "Learn to predict y = 1 from 3 features."
+
+
+def test_ticks_and_settings_reach_the_recipe_and_a_model_can_be_removed(learner):
+    panel = learner.panel("models")
+    learner.click_cell(panel.features, 1, 0)
+    learner.type(next(field for (each, key), field in panel.settings.items() if key == "depth"), "2")
+    learner.type(panel.folds, "3")
+    learner.click(panel.train)
+    recipe = learner.project.made[0].recipe
+    assert (recipe.features, recipe.settings, recipe.validation.folds) == (("a", "kind"), (("depth", 2),), 3)
+    learner.click_cell(panel.results, 0, 0)
+    learner.click(panel.remove)
+    assert models(learner) == ["logistic"]
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Holds training until it is set."""
+    go_on, fit = threading.Event(), fitting.fit
+    monkeypatch.setattr(fitting, "fit", lambda *given: go_on.wait(30) and fit(*given))
+    yield go_on
+    go_on.set()
+
+
+def start_training(user):
+    QTest.mouseClick(user.panel("models").train, LEFT)
+    user.until(user.window.progress.isVisible)
+
+
+def test_training_can_be_cancelled(learner, held):
+    start_training(learner)
+    learner.click(learner.window.progress.cancel)
+    held.set()
+    learner.wait()
+    assert models(learner) == []
+
+
+def test_what_is_typed_during_training_stays(learner, held):
+    field = learner.panel("models").seed
+    start_training(learner)
+    field.setFocus()
+    QTest.keyClicks(field, "7")
+    held.set()
+    learner.wait()
+    assert (models(learner), learner.project.plan.validation.seed) == (["tree", "logistic"], 7)
+
+
+def test_models_for_closed_data_never_arrive(learner, held):
+    start_training(learner)
+    learner.window.document.start_over(example("biopsies"))
+    held.set()
+    learner.wait()
+    assert learner.project.made == ()
+
+
+def test_a_test_file_and_a_new_file(learner, write, tmp_path):
+    panel, other = learner.panel("models"), write(as_csv(mixed_columns(1, 40)))
+    learner.click(panel.train)
+    learner.click(panel.test_file)
+    learner.name_file(other)
+    learner.click(learner.dialog(ImportDialog).ok)
+    assert learner.project.sample.rows == 40
+    learner.click(learner.panel("models").use_folds)
+    learner.click(learner.panel("models").score)
+    learner.name_file(other)
+    learner.click(learner.dialog(ImportDialog).ok)
+    learner.name_file(out := tmp_path / "scored.csv")
+    assert len(out.read_text().splitlines()) == 41
+    assert "of 40 rows" in learner.window.statusBar().currentMessage()
+
+
+def test_a_click_on_a_leaf_opens_its_rows(learner):
+    plot = learner.panel("tree").drawing.plot
+    learner.click(plot.viewport(), plot.screen_map.pixel(1.5, 1).toPoint())
+    path, pos, neg = texts(learner.panel("tree").leaves.table)[1][:3]
+    assert learner.window.docks.is_open("data")
+    assert learner.panel("data").summary.text() == f"{int(pos) + int(neg)} of 200 rows: the leaf {path}"
+
+
+def test_typing_into_the_spam_tree_moves_the_verdict(user):
+    user.menu("File", "Examples", "The spam tree")
+    panel = user.panel("tree")
+    user.click_cell(panel.leaves, 1, 2)
+    user.type(panel.leaves.findChild(QLineEdit), "50")
+    assert user.project.decision.best.point.table.tp == 20
+    user.choose(panel.smoothing, "m-estimate")
+    user.type(panel.fields["prior"], "10%")
+    assert texts(panel.leaves.table)[2][3] == "0.600"
+
+
+def test_the_margin_is_dragged_typed_and_nudged_with_no_data(user):
+    user.start_with(Project())
+    panel = user.panel("losses")
+    plot = panel.chart.plot
+    user.drag(
+        plot,
+        place := place_of(plot, "margin") + QPointF(0, -60),
+        QPointF(plot.screen_map.pixel(2, 0).x(), place.y()),
+    )
+    assert user.project.losses.margin == pytest.approx(2, abs=0.03)
+    user.type(panel.margin, "-2")
+    QTest.keyClick(plot, Key.Key_Right)
+    assert panel.chart.chart.legend[1].detail == "2.90"
+    user.click(panel.chart.legend.rows[1])
+    assert user.project.losses.hidden == {Loss.HINGE}
+
+
+def test_a_boundary_gives_losses_and_their_costliest_rows(user):
+    user.start_with(project_of([1, 0, 0, 1], s=[12, 9.5, 11, 10]))
+    panel = user.panel("losses")
+    user.type(panel.model_row.boundary, "10")
+    user.click_cell(panel.means, 0, 3)
+    assert [row[3] for row in texts(user.panel("data").table.table)] == ["2", "1", "0.5"]
+    user.choose(user.panel("losses").model_row.sense, "Probabilities")
+    assert "not probabilities" in user.dialog(QMessageBox).text()
+
+
+def test_fitting_by_loss_and_recalibrating_add_models(learner):
+    learner.pick(learner.panel("losses").fit, "All four")
+    assert len(learner.panel("losses").fits[0].chart.legend) == 4
+    panel = learner.panel("calibration")
+    assert "not probabilities" in panel.invitation.text.text()
+    base = learner.project.current_model.name
+    learner.pick(panel.recalibrate, "Logistic")
+    learner.choose(panel.model_row.model, f"{base} Platt")
+    assert learner.panel("calibration").chart.isVisible()
+
+
+def test_a_typed_ranking_and_the_calculator(user):
+    user.type(user.panel("ranking").typed, "- - + +")
+    assert user.panel("ranking").headline.text().startswith("Ranking error 100.0%")
+    panel = user.panel("calibration")
+    user.click(panel.tabs, panel.tabs.tabRect(2).center())
+    user.type(panel.typed["probabilities"], "0.99 0 0.01")
+    assert [row[2] for row in texts(panel.tables["squared error"].table)] == ["0.0001", "0.9901", "0.9801"]
+
+
+def test_each_workspace_comes_back_as_it_was_left(user):
+    user.menu("View", "Scores")
+    user.shortcut("Ctrl+2")
+    assert user.window.docks.panel("models").isVisible()
+    user.shortcut("Ctrl+1")
+    assert [user.window.docks.is_open(key) for key in ("scores", "models", "curves")] == [False, False, True]
