@@ -92,7 +92,17 @@ def _table(table: Table, text: Callable[[str], str]) -> Page:
     ]
     headers = [{"text": text(header.text), "numeric": header.numeric} for header in table.headers]
     headers += [{"text": "Definition", "numeric": False}] * table.prints_hints
-    return {"title": text(table.title), "headers": headers, "rows": rows}
+    # The column of the longest texts takes the spare room, and wraps.
+    lengths = [
+        0 if each["numeric"] else max((len(str(row[place]["text"])) for row in rows), default=0)
+        for place, each in enumerate(headers)
+    ]
+    return {
+        "title": text(table.title),
+        "headers": headers,
+        "rows": rows,
+        "widest": lengths.index(max(lengths)),
+    }
 
 
 def _source(project: Project) -> list[tuple[str, str]]:

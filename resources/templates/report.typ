@@ -29,8 +29,7 @@
   caption(it.title)
   set text(size: if it.headers.len() > 6 { 7.5pt } else { 8.5pt })
   table(
-    columns: if last.numeric { (1fr,) + (auto,) * (it.headers.len() - 1) }
-      else { (auto,) * (it.headers.len() - 1) + (1fr,) },
+    columns: range(it.headers.len()).map(x => if x == it.widest { 1fr } else { auto }),
     align: it.headers.map(header => if header.numeric { right } else { left }),
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { rule }),
     inset: (x, _) => (left: if x > 0 and last.numeric and it.headers.len() < 7 { 20pt } else { 5pt }, right: 5pt, y: 3.5pt),
@@ -43,14 +42,14 @@
 
 #for (place, section) in report.sections.enumerate() {
   let words = {
-    if section.headline != "" { par(text(size: 13pt, weight: "bold", section.headline)) }
+    if section.headline != "" { par(text(size: if place == 0 { 13pt } else { 10pt }, weight: "bold", section.headline)) }
     for sentence in section.sentences { par(sentence) }
   }
   if place == 0 and section.headline != "" {
     block(width: 100%, fill: rgb("#eef5fc"), stroke: (left: 3pt + rgb("#0b62c4")), inset: 12pt, words)
   } else {
     heading(section.title)
-    words
+    block(sticky: true, words)
   }
   if section.notes.len() > 0 { block(sticky: true, text(size: 8pt, fill: muted, list(..section.notes))) }
   for figure in section.figures {

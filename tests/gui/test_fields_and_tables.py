@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.analyses import rows
