@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import finish, judge
 from benchmarks.drag import compare, project_of
-from benchmarks.window import open_window
+from benchmarks.window import open_window, wait_until_idle
 from engine.project.project import Project
 from gui.window import Window
 
@@ -14,9 +14,11 @@ from gui.window import Window
 def first_look(window: Window, project: Project, panel: str) -> tuple[float, float]:
     """How long the panel takes to come up, and the longest that the window does not answer meanwhile."""
     window.document.start_over(project)
+    wait_until_idle(window)
+    began = time.perf_counter()
     window.visit(panel)
-    began = last = time.perf_counter()
-    longest = 0.0
+    QApplication.processEvents()
+    longest = (last := time.perf_counter()) - began
     while not window.docks.panel(panel).is_current:
         time.sleep(0.002)
         QApplication.processEvents()

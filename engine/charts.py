@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.arrays import Floats
-from engine.formatting import amount, percent, shortest
-from engine.palette import Ink
+from engine.formatting import amount, clipped, percent, shortest
+from engine.palette import Ink, colour
 
 Dash = Literal["solid", "dashed", "dotted"]
 Symbol = Literal["circle", "square", "diamond"]
@@ -30,6 +33,8 @@ class Axis:
     scale: Scale = Scale.NUMBER
     padding: float = 0.055
     zooms: bool = True
+    names: tuple[str, ...] = ()
+    """Of the steps from 0 up, in place of numbers."""
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -42,6 +47,12 @@ class Axis:
         >>> Axis("", 0, 1, Scale.SHARE).ticks(-0.05, 1.05, 3)
         [(0.0, '0%'), (0.5, '50%'), (1.0, '100%')]
         """
+        if self.names:
+            places = range(max(0, math.ceil(low - 0.5)), min(len(self.names), math.floor(high + 0.5)))
+            return [
+                (n + 0.5, clipped(self.names[n], 9))
+                for n in places[:: math.ceil(len(places) / max(most, 1)) or 1]
+            ]
         wanted = (high - low) / max(most, 1)
         if not 0 < wanted < math.inf:
             return []
@@ -142,7 +153,29 @@ class Area:
     opacity: float
 
 
-Mark = Line | Bars | Dots | Label | Area
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """A grid of cells, with the first row on top. Values run from −1 to 1."""
+
+    key: str
+    values: Floats
+    ink: Ink
+    negative_ink: Ink
+    corners: tuple[float, float, float, float] | None = None
+    """Left, right, bottom and top. None makes each cell 1 by 1, from the origin."""
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        return self.corners or (0, self.values.shape[1], 0, self.values.shape[0])
+
+    def pixels(self, *, dark: bool = False) -> NDArray[np.uint8]:
+        """Red, green, blue and opacity."""
+        inks = [list(bytes.fromhex(colour(ink, dark=dark)[1:])) for ink in (self.ink, self.negative_ink)]
+        shades = np.array(inks)[(self.values < 0).astype(int)]
+        return np.dstack((shades, 255 * np.minimum(np.abs(self.values), 1) ** 0.7)).astype(np.uint8)
+
+
+Mark = Line | Bars | Dots | Label | Area | Heat
 
 
 @dataclass(frozen=True)

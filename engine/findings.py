@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.charts import Chart
 from engine.formatting import UNDEFINED, Real, amount, span
-from engine.palette import Ink
+from engine.palette import Ink, Tone
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,13 @@ class Cell:
     stale: bool = False
     checked: bool | None = None
     """Set where the cell has a tick box."""
+    tint: float = 0
+    fill: Ink = Tone.ACCENT
+    frame: Ink | None = None
+    bar: float | None = None
+    """A share, drawn as a bar under the text."""
+    ordinal: int | None = None
+    """The number by which other cells refer to the row that this one names."""
 
 
 def number_cell(
@@ -62,6 +69,9 @@ class Header:
     text: str
     numeric: bool = False
     hint: str = ""
+    centred: bool = False
+    keeps_ends: bool = False
+    """Texts that are too long lose their start."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +109,7 @@ class Offer(Enum):
     TYPE_TABLE = "Type a table"
     OPEN_EXAMPLE = "Open the example"
     TRAIN = "Train models…"
+    MANY_CLASSES = "Choose the sides…"
 
 
 @dataclass(frozen=True)

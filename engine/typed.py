@@ -150,7 +150,7 @@ def parse_between(least: float, most: float, text: str) -> float:
 
 
 def parse_finite(text: str) -> float:
-    return float(_exact(text))
+    return float(parse_signed(text))
 
 
 def parse_weight(text: str) -> Fraction:
@@ -158,3 +158,7 @@ def parse_weight(text: str) -> Fraction:
     if weight < 0:
         raise Refusal(f"It cannot be negative, and {quoted(text)} is.")
     return weight
+
+
+def parse_signed(text: str) -> Fraction:
+    return _exact(text)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from engine.formatting import amount, quoted
+from engine.formatting import amount, quoted, shortest
 from engine.refusal import Refusal
-from engine.typed import parse_count, parse_share
+from engine.typed import parse_count, parse_finite, parse_share, parse_whole
 
 MOST_RANKED = 1000
-MOST_LISTED = 20
+MOST_LISTED = 100
 
 _SIGNS = dict.fromkeys("+p1", True) | dict.fromkeys("-−–—n0", False)
 _ROUNDING = Fraction(1, 200)
@@ -65,14 +65,55 @@ def parse_counts(text: str) -> tuple[int, ...]:
     return tuple(map(parse_count, _items(text, decimals=False)))
 
 
+def parse_word(text: str) -> tuple[float, ...]:
+    """The outputs of a code's models, as signs or as scores.
+
+    >>> parse_word("+−−"), parse_word("0.2, -1.5, +")
+    ((1.0, -1.0, -1.0), (0.2, -1.5, 1.0))
+    """
+    plain = re.sub("[−–]", "-", text).strip().strip("()[]{}")
+    items = re.findall("[-+0]", plain) if re.fullmatch(r"[-+0\s,;]+", plain) else _split(plain, decimals=True)
+    return tuple({"+": 1.0, "-": -1.0}.get(item) or parse_finite(item) for item in items)
+
+
+def word_text(word: Sequence[float]) -> str:
+    is_signs = all(each in (-1, 0, 1) for each in word)
+    return " ".join("-0+"[int(each) + 1] if is_signs else shortest(each) for each in word)
+
+
+def parse_class_names(text: str) -> tuple[str, ...]:
+    """Their number, or their names.
+
+    >>> parse_class_names("3"), parse_class_names("cat, wild dog")
+    (('1', '2', '3'), ('cat', 'wild dog'))
+    """
+    if text.strip().isdecimal():
+        return tuple(str(place + 1) for place in range(parse_whole(2, MOST_LISTED, text)))
+    names = tuple(" ".join(name.split()) for name in re.split("[,;]", text) if name.strip())
+    if not 2 <= len(names) <= MOST_LISTED or len(set(names)) < len(names):
+        raise Refusal(
+            f"Type a number of classes, or from 2 to {MOST_LISTED} different names with commas between."
+        )
+    return names
+
+
+def class_names_text(names: Sequence[str]) -> str:
+    is_numbered = list(names) == [str(place + 1) for place in range(len(names))]
+    return str(len(names)) if is_numbered else ", ".join(names)
+
+
 def _items(text: str, *, decimals: bool) -> list[str]:
+    if not 2 <= len(items := _split(text, decimals=decimals)) <= MOST_LISTED:
+        raise Refusal(
+            f"Type one number for each class, from 2 to {MOST_LISTED} of them, with spaces between."
+        )
+    return items
+
+
+def _split(text: str, *, decimals: bool) -> list[str]:
     """A comma between digits belongs to its number, unless nothing else parts the items."""
     plain = re.sub(r"\s*([/%])", r"\1", text.strip().strip("()[]{}")).replace("/ ", "/")
     items = [item for item in re.split(r",?\s+|;|(?<=%),", plain.rstrip(",")) if item]
     if len(items) == 1 or (decimals and "." in plain):
         items = [part for item in items for part in item.split(",") if part]
-    if not 2 <= len(items) <= MOST_LISTED:
-        raise Refusal(
-            f"Type one number for each class, from 2 to {MOST_LISTED} of them, with spaces between."
-        )
     return items

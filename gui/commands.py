@@ -65,7 +65,9 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
                 has_report,
             ),
             Command(
-                "Score a &file…", window.score_a_file, applies=lambda project: project.sample is not None
+                "Score a &file…",
+                window.score_a_file,
+                applies=lambda project: bool(project.roles.model_columns or project.learned),
             ),
             Submenu("&Export", partial(_exports, window)),
             None,

@@ -106,7 +106,10 @@ class Docks:
                 dock.setVisible(dock not in closed)
             first.raise_()
 
-        sides = [min(max(round(window.width() * share), 280), 400) for share in (0.26, workspace.right_share)]
+        sides = [
+            max(round(min(window.width(), _WIDE_WINDOW) * share), 280)
+            for share in (0.26, workspace.right_share)
+        ]
         middle, low = window.width() - sum(sides), workspace.below_share
         window.resizeDocks([left[0], centre[0], right[0]], [sides[0], middle, sides[1]], _ACROSS)
         window.resizeDocks(

@@ -29,6 +29,8 @@ class Work:
     change: Callable[[Project, Progress], Project]
     outcome: Callable[[Project, Project], str] = lambda before, after: ""
     clears_history: bool = False
+    leads_to: str = ""
+    """The key of a panel that shows the result."""
 
 
 class Document(QObject):

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
 from engine.analyses import models
 from engine.data.dataset import Dataset
+from engine.data.grids import Grid, read_grid
 from engine.data.options import ReadOptions
 from engine.data.reading import SUFFIXES, read_file, read_pasted
 from engine.data.roles import Roles
@@ -23,7 +24,7 @@ from engine.project.project import Project
 from gui import preferences
 from gui.dialogs.files import ask_file_to_open
 from gui.dialogs.import_dialog import ImportDialog, Reader
-from gui.document import Document, Work
+from gui.document import Document, Edit, Work
 from gui.jobs import Job, Jobs
 from gui.saving import Saver
 from gui.workshop import Workshop
@@ -34,10 +35,13 @@ _FILTERS = (
     f"Projects (*{storage.SUFFIX})",
     "All files (*)",
 )
+_TABLE_FILTERS = (f"Tables ({_TABLES})", _FILTERS[-1])
 _LARGE_CELLS = 5_000_000
 
 
 class Opener(QObject):
+    edited = Signal(Edit)
+
     def __init__(
         self, window: QMainWindow, document: Document, jobs: Jobs, saver: Saver, workshop: Workshop
     ) -> None:
@@ -95,6 +99,16 @@ class Opener(QObject):
             ),
         )
 
+    def ask_for_grid(self, label: str, edit: Callable[[Project, Grid], Project]) -> None:
+        def read(path: Path) -> None:
+            self._jobs.start(
+                f"Reading {path.name}",
+                lambda progress: read_grid(partial(read_file, path, progress=progress)),
+                lambda grid: self.edited.emit(Edit(label, lambda project: edit(project, grid))),
+            )
+
+        ask_file_to_open(self._window, _TABLE_FILTERS, read)
+
     def ask_for_like_file(self, verb: str, take: Callable[[Dataset], object]) -> None:
         """Another file with the columns of the open one."""
 
@@ -103,7 +117,7 @@ class Opener(QObject):
             dialog.imported.connect(lambda dataset, *_: take(dataset))
             dialog.read(options_for_new_file(self._document.project))
 
-        ask_file_to_open(self._window, (f"Tables ({_TABLES})", _FILTERS[-1]), read)
+        ask_file_to_open(self._window, _TABLE_FILTERS, read)
 
     def _dialog(self, title: str, reader: Reader | None, *, asks_roles: bool = True) -> ImportDialog:
         self._jobs.drop(self._job)

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from gui.panels.calibration import CalibrationPanel
 from gui.panels.certainty import CertaintyPanel
+from gui.panels.class_decision import ClassDecisionPanel
+from gui.panels.class_regression import ClassRegressionPanel
+from gui.panels.class_table import ClassTablePanel
+from gui.panels.codes import CodesPanel
 from gui.panels.contingency import ContingencyPanel
 from gui.panels.curves import CurvesPanel
 from gui.panels.data import DataPanel
@@ -27,6 +31,10 @@ PANELS: tuple[type[Panel], ...] = (
     RankingPanel,
     LossesPanel,
     CalibrationPanel,
+    ClassTablePanel,
+    CodesPanel,
+    ClassDecisionPanel,
+    ClassRegressionPanel,
 )
 
 
@@ -61,6 +69,16 @@ WORKSPACES = (
         waiting=("data",),
         below_share=0.25,
         right_share=0.245,
+    ),
+    Workspace(
+        "Many classes",
+        ("class decision", "models"),
+        ("codes", "class regression"),
+        ("data",),
+        ("class table",),
+        waiting=("data",),
+        below_share=0.3,
+        right_share=0.36,
     ),
 )
 

@@ -50,7 +50,12 @@ class Saver(QObject):
         if not self._document.is_modified:
             then()
             return
-        question = f"Save the changes to {quoted(self._document.title)}?"
+        title = quoted(self._document.title)
+        question = (
+            f"Save the changes to {title}?"
+            if self._document.path
+            else f"Save your work on {title} as a project?"
+        )
         box = message_box(self._window, QMessageBox.Icon.Question, question)
         box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
         box.setDefaultButton(Button.Save)

@@ -42,6 +42,10 @@ def apply_theme(dark: bool | None = None) -> None:
         QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
 
 
+def is_dark() -> bool:
+    return _dark
+
+
 @cache
 def qcolour(ink: Ink, opacity: float = 1) -> QColor:
     """Shared, so never change it."""

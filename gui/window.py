@@ -61,6 +61,8 @@ class Window(QMainWindow):
         self.setWindowIcon(icon("isoline"))
         self.setAcceptDrops(True)
 
+        self.opener.edited.connect(self.apply)
+        self.workshop.led_to.connect(self._go_home)
         self.workshop.said.connect(lambda text: self.statusBar().showMessage(text, MESSAGE_MS))
         self.document.changed.connect(self._follow)
         self.jobs.refused.connect(self.refuse)
@@ -75,6 +77,7 @@ class Window(QMainWindow):
         # Each has its own connection, so an error in one leaves the others up to date.
         self.assessor.changed.connect(panel.show_project)
         panel.edited.connect(self.apply)
+        panel.grid_wanted.connect(self.opener.ask_for_grid)
         panel.work_wanted.connect(self.workshop.start)
         panel.offer_taken.connect(partial(self.take_offer, asker=panel))
         panel.export_requested.connect(partial(self.exporter.export, panel))
@@ -108,6 +111,8 @@ class Window(QMainWindow):
                 self.opener.choose_columns()
             case Offer.OPEN_EXAMPLE:
                 self.opener.open_example(example_for(asker.analysis.key if asker else ""))
+            case Offer.MANY_CLASSES:
+                self.visit("class table")
             case Offer.TRAIN:
                 self.visit("models")
             case Offer.TYPE_TABLE:
@@ -130,9 +135,12 @@ class Window(QMainWindow):
 
     def _suit(self, project: Project) -> None:
         if key := panel_for(project):
-            self.enter(home_of(key))
-            if self.docks.is_open(key):
-                self.docks.bring_forward(key)
+            self._go_home(key)
+
+    def _go_home(self, key: str) -> None:
+        self.enter(home_of(key))
+        if self.docks.is_open(key):
+            self.docks.bring_forward(key)
 
     def choose_theme(self, dark: bool | None) -> None:
         preferences.remember_theme(dark)

@@ -14,6 +14,7 @@ from gui.jobs import Job, Jobs
 
 class Workshop(QObject):
     said = Signal(str)
+    led_to = Signal(str)
 
     def __init__(self, parent: QObject, document: Document, jobs: Jobs) -> None:
         super().__init__(parent)
@@ -46,6 +47,8 @@ class Workshop(QObject):
         self._document.apply(Edit(work.label, lambda project: edits.adopt_data(project, worked)))
         if outcome := work.outcome(before, worked):
             self.said.emit(outcome)
+        if work.leads_to:
+            self.led_to.emit(work.leads_to)
         self._next()
 
     def _refuse(self, refusal: Refusal) -> None:
@@ -55,10 +58,7 @@ class Workshop(QObject):
     def _follow(self, project: Project) -> None:
         """A result for other data would be wrong here."""
         before = self._started_on
-        if self._job in self._jobs.running and (project.dataset, project.roles) != (
-            before.dataset,
-            before.roles,
-        ):
+        if self._job in self._jobs.running and edits.holdings(project) != edits.holdings(before):
             self.said.emit(f"{self._job.label if self._job else ''} stopped, because the data changed.")
             self._jobs.drop(self._job)
             self._stop()

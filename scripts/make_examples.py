@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -58,6 +58,32 @@ def write_outliers() -> None:
     (FOLDER / "outliers.csv").write_text("\n".join(["x,y,class", *random.permutation(rows), ""]))
 
 
+def write_wines() -> None:
+    """Out-of-fold probabilities from two measurements, so that the classes overlap."""
+    data, names = load_wine(as_frame=True), np.array(["A", "B", "C"])
+    table = data.data[["alcohol", "malic_acid", "flavanoids", "color_intensity", "proline"]].copy()
+    model, folds = (
+        make_pipeline(StandardScaler(), LogisticRegression()),
+        StratifiedKFold(10, shuffle=True, random_state=0),
+    )
+    shares = cross_val_predict(
+        model, table[["alcohol", "malic_acid"]], data.target, cv=folds, method="predict_proba"
+    )
+    table.insert(0, "cultivar", names[data.target])
+    table[[f"logistic {name}" for name in names]] = shares.round(4)
+    table.to_csv(FOLDER / "wines.csv", index=False, lineterminator="\n")
+
+
+def write_three_clouds() -> None:
+    """Where the first and the third class overlap, the mean of their codes is the second's."""
+    random = np.random.default_rng(0)
+    clouds = (("first", 2.2), ("second", 8), ("third", 3.8))
+    rows = [f"{x:.2f},{name}" for name, centre in clouds for x in random.normal(centre, 1, 200)]
+    (FOLDER / "three-clouds.csv").write_text("\n".join(["x,class", *random.permutation(rows), ""]))
+
+
 if __name__ == "__main__":
     write_biopsies()
     write_outliers()
+    write_wines()
+    write_three_clouds()

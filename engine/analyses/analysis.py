@@ -31,6 +31,9 @@ def needs_scores(project: Project, purpose: str, *, or_table: bool = False) -> F
     """The finding of a panel that has no model to show."""
     table = (Offer.TYPE_TABLE,) if or_table else ()
     if project.dataset is not None and project.sample is None:
+        if project.roles.all_classes:
+            text = f"There are many classes. Set one against another, or against the rest, {purpose}."
+            return Finding(need=Need(text, (Offer.MANY_CLASSES, *table)))
         if project.roles.label is not None:
             return Finding(
                 need=Need(

@@ -9,7 +9,7 @@ from engine.analyses.canvas import marks
 from engine.analyses.canvas.frames import RocFrame
 from engine.analyses.score_meanings import model_cell
 from engine.charts import Axis, Chart, Dots, LegendEntry, Lever, Viewport
-from engine.data.dataset import NumberColumn
+from engine.data.dataset import NumberColumn, folded
 from engine.data.sample import Sample
 from engine.evaluation.losses import Loss, mean_losses
 from engine.findings import Finding, Header, Need, Offer, Table, number_cell
@@ -111,7 +111,7 @@ def _boundaries(sample: Sample, fits: Fits) -> list[Chart]:
 
 @kept_with_owner(size=1)
 def _cloud(sample: Sample, features: tuple[str, ...]) -> tuple[Axis, Axis, tuple[Dots, ...]] | None:
-    first, second = map(sample.dataset.column, features)
+    first, second = map(sample.dataset.column, sorted(features, key=folded))
     if not (isinstance(first, NumberColumn) and isinstance(second, NumberColumn)):
         return None
     is_drawn, dots = (np.abs(first.values) < 1e100) & (np.abs(second.values) < 1e100), []

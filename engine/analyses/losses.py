@@ -176,10 +176,9 @@ def _chart(project: Project, viewport: Viewport | None) -> Chart:
     ]
     legend.append(LegendEntry(f"z = {shortest(view.margin)}", Tone.MUTED, "solid"))
     if shown and model:
+        legend.append(LegendEntry(model.name, model.colour, "shade", "margins"))
         legend.append(
-            LegendEntry(
-                model.name, model.colour, "shade", f"{percent(_share_up_to(*shown, view.margin))} ≤ z"
-            )
+            LegendEntry("Up to the line", model.colour, "shade", percent(_share_up_to(*shown, view.margin)))
         )
     return Chart(
         "losses",

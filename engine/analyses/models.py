@@ -1,21 +1,22 @@
 """The Models panel: the features, the learners, and the models that were trained."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from engine.analyses import wording
+from engine.analyses import class_grids, wording
 from engine.analyses.analysis import Analysis
-from engine.analyses.score_meanings import MODEL, model_cell
+from engine.analyses.score_meanings import MODEL
 from engine.data.candidates import Candidate
 from engine.evaluation.contingency import ratio
 from engine.evaluation.meanings import Sense
 from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import clipped, fixed, listed, percent, plural, shortest
+from engine.formatting import Real, clipped, fixed, listed, percent, plural, shortest
 from engine.gestures import CellClick, Gesture
 from engine.learning.learners import OFFERED, RECALIBRATIONS, Setting
-from engine.project import edits, learn_edits
+from engine.project import class_edits, edits, learn_edits
+from engine.project.contests import contest_of, current_classifier, judged
 from engine.project.decision import Contender
 from engine.project.fitting import feature_warnings
 from engine.project.plans import Made, Recipe
@@ -29,6 +30,48 @@ _ACCURACY = "Of flagging from the model's own boundary up: a probability of ½, 
 
 
 LEARNERS = OFFERED
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A trained model of two classes or of many."""
+
+    name: str
+    colour: int
+    recipe: Recipe
+    notes: tuple[str, ...]
+    auc: float | None
+    accuracy: Real | None
+
+
+def trained_models(project: Project) -> list[Trained]:
+    if contest := contest_of(project):
+        colours, own = {model.name: colour for colour, model in enumerate(contest.models)}, judged(contest)
+        return [
+            Trained(
+                each.name,
+                colours[each.name],
+                each.recipe,
+                each.notes,
+                own[each.name].auc,
+                own[each.name].table.accuracy,
+            )
+            for each in project.learned
+        ]
+    return [
+        Trained(model.name, model.colour, made.recipe, made.notes, model.curve.auc, _accuracy(model, made))
+        for model in (project.decision.models if project.decision else ())
+        if (made := project.made_as(model.name))
+    ]
+
+
+def current_name(project: Project) -> str | None:
+    current = current_classifier(project) if project.roles.all_classes else project.current_model
+    return current.name if current else None
+
+
+def removable_name(project: Project) -> str | None:
+    return name if (name := current_name(project)) in _names(project) else None
 
 
 def parser_of(setting: Setting) -> Callable[[str], float]:
@@ -49,11 +92,11 @@ def analyse(project: Project) -> Finding:
         study = study_of(project)
     except Refusal as refusal:
         return Finding(need=Need(str(refusal), (Offer.CHOOSE_COLUMNS,)))
-    made = [(model, each) for model in _models(project) if (each := project.made_as(model.name))]
+    made = trained_models(project)
     tables = [_results(project, made), _recipes(made)] if made else []
     notes = [*left_out(study), *feature_warnings(study, study.features, project.plan.validation.group)]
-    notes += [note for _, each in made for note in each.notes]
-    if made and made[0][1].recipe.validation != project.plan.validation and not project.training:
+    notes += [note for each in made for note in each.notes]
+    if made and made[0].recipe.validation != project.plan.validation and not project.training:
         notes.append("The folds have changed. Train again, and every model is scored on the new ones.")
     return Finding(
         _headline(project, study, made),
@@ -67,7 +110,8 @@ def respond(project: Project, gesture: Gesture) -> Project:
     if not isinstance(gesture, CellClick):
         return project
     if gesture.action.startswith(MODEL):
-        return edits.choose_model(project, gesture.action.removeprefix(MODEL))
+        choose = class_edits.choose_classifier if project.roles.all_classes else edits.choose_model
+        return choose(project, gesture.action.removeprefix(MODEL))
     study = study_of(project)
     for each in (each for each in study.candidates if _FEATURE + each.name == gesture.action):
         return learn_edits.use_feature(project, each.name, not study.uses(each), by_default=not each.flaw)
@@ -77,16 +121,28 @@ def respond(project: Project, gesture: Gesture) -> Project:
 def groundwork(project: Project) -> Hashable:
     dataset = project.training.dataset if project.training else project.dataset
     is_quick = dataset is None or (dataset.rows + 2000) * len(dataset.columns) < 100_000
-    return None if is_quick or project.roles.label is None else groundwork_of(project)
+    classes = class_grids.groundwork(project)
+    return (
+        None
+        if (is_quick and not classes) or project.roles.label is None
+        else (groundwork_of(project), classes)
+    )
 
 
 def outcome(before: Project, after: Project) -> str:
     """What long work did to the models, for the status bar."""
-    old, new = ([each.name for each in project.made] for project in (before, after))
+    old, new = _names(before), _names(after)
     if added := [clipped(name) for name in new if name not in old]:
-        return f"Added {listed(added)}."
+        known = set(before.outputs.names if before.outputs else ())
+        columns = {
+            name for each in after.learned if each.code and each.name not in old for name in each.columns
+        }
+        reused = (
+            f" Trained {len(columns - known):,} of {plural(len(columns), 'column')}; the others were there."
+        )
+        return f"Added {listed(added)}.{reused * bool(columns & known)}"
     if gone := [clipped(name) for name in old if name not in new]:
-        return f"Removed {listed(gone)}, which no longer applied. Undo brings them back."
+        return f"Removed {listed(gone)}, which no longer applied. Undo goes back."
     return (
         "Those models are there already. Change a setting or a feature to add others."
         if after is before
@@ -94,7 +150,11 @@ def outcome(before: Project, after: Project) -> str:
     )
 
 
-def accuracy(model: Contender, made: Made) -> Fraction | None:
+def _names(project: Project) -> list[str]:
+    return [*(each.name for each in project.made), *(each.name for each in project.learned)]
+
+
+def _accuracy(model: Contender, made: Made) -> Fraction | None:
     table = model.curve.at(0 if made.recipe.learner.meaning.sense is Sense.OTHER else 0.5).table
     return ratio(table.tp + table.tn, table.total)
 
@@ -137,54 +197,76 @@ def _setting_text(value: float | None) -> str:
     return "√cases" if value is None else shortest(value)
 
 
-def _models(project: Project) -> tuple[Contender, ...]:
-    return project.decision.models if project.decision else ()
-
-
-def _headline(project: Project, study: Study, made: list[tuple[Contender, Made]]) -> str:
+def _headline(project: Project, study: Study, made: list[Trained]) -> str:
     if not made:
-        return f"Learn to predict {_positive(study)} from {plural(len(study.features), 'feature')}."
-    best = max((model for model, _ in made), key=lambda model: model.curve.auc or 0)
+        return f"Learn to predict {_aim(study)} from {plural(len(study.features), 'feature')}."
+    if study.roles.all_classes:
+        best = max(made, key=lambda each: each.accuracy or 0)
+        return (
+            f"{clipped(best.name)} is right{' most often,' * (len(made) > 1)} on {percent(best.accuracy)} of "
+            "cases."
+        )
+    best = max(made, key=lambda each: each.auc or 0)
     verb = "ranks best, with" if len(made) > 1 else "has"
-    return f"{clipped(best.name)} {verb} an AUC of {fixed(best.curve.auc)}."
+    return f"{clipped(best.name)} {verb} an AUC of {fixed(best.auc)}."
 
 
-def _positive(study: Study) -> str:
-    return wording.named_classes(study.roles.label, study.target.names[1], ())[0]
+def _aim(study: Study) -> str:
+    label = study.roles.label or ""
+    return (
+        clipped(label)
+        if study.roles.all_classes
+        else wording.named_classes(label, study.target.names[1], ())[0]
+    )
 
 
 def _size(project: Project, study: Study) -> str:
-    positive, (neg, pos) = _positive(study), study.target.sizes
-    sizes = f"{plural(pos + neg, 'case')}, of which {pos:,} are {positive}"
-    return f"{sizes}. Scores are {wording.validation(project)}."
+    sizes = study.target.sizes
+    split = (
+        f"in {plural(len(sizes), 'class', 'classes')}"
+        if study.roles.all_classes
+        else f"of which {sizes[1]:,} are {_aim(study)}"
+    )
+    return f"{plural(sum(sizes), 'case')}, {split}. Scores are {wording.validation(project)}."
 
 
-def _results(project: Project, made: list[tuple[Contender, Made]]) -> Table:
+def _results(project: Project, made: list[Trained]) -> Table:
+    current, has_many = current_name(project), project.roles.all_classes
     rows = [
         [
-            model_cell(
-                project, model, f"{described(each.recipe)}; {plural(len(each.recipe.features), 'feature')}."
+            Cell(
+                each.name,
+                hint=(
+                    f"{each.name}: {described(each.recipe)}; {plural(len(each.recipe.features), 'feature')}."
+                ),
+                swatch=each.colour,
+                strong=each.name == current,
+                action=MODEL + each.name,
             ),
-            number_cell(model.curve.auc, fixed, undefined_when="a class has no cases"),
-            number_cell(accuracy(model, each), percent),
+            number_cell(each.auc, fixed, undefined_when="a class has no cases"),
+            number_cell(each.accuracy, percent),
         ]
-        for model, each in made
+        for each in made
     ]
-    headers = [Header("Model"), Header("AUC", True), Header("Accuracy", True, _ACCURACY)]
+    headers = [
+        Header("Model"),
+        Header("AUC", True, "Hand and Till's" * has_many),
+        Header("Accuracy", True, "" if has_many else _ACCURACY),
+    ]
     return Table.of("trained", "Trained models", headers, rows)
 
 
-def _recipes(made: list[tuple[Contender, Made]]) -> Table:
+def _recipes(made: list[Trained]) -> Table:
     rows = []
     before: tuple[str, ...] = ()
-    for model, each in made:
+    for each in made:
         features = () if each.recipe.learner in RECALIBRATIONS else each.recipe.features
         used = (
             "as above"
             if features and features == before
             else listed([clipped(name) for name in features], 30)
         )
-        rows.append([Cell(model.name, swatch=model.colour), Cell(described(each.recipe)), Cell(used)])
+        rows.append([Cell(each.name, swatch=each.colour), Cell(described(each.recipe)), Cell(used)])
         before = features
     return Table.of(
         "recipes", "How they were made", [Header("Model"), Header("Learner"), Header("Features")], rows
@@ -224,6 +306,6 @@ ANALYSIS = Analysis(
     analyse,
     respond,
     groundwork=groundwork,
-    in_report=lambda project: bool(project.made),
+    in_report=lambda project: bool(_names(project)),
     uses_evidence=False,
 )

@@ -3,6 +3,10 @@
 from engine.analyses import (
     calibration,
     certainty,
+    class_decision,
+    class_regression,
+    class_table,
+    codes,
     contingency,
     curves,
     decision,
@@ -21,6 +25,10 @@ ANALYSES = (
     certainty.ANALYSIS,
     contingency.ANALYSIS,
     scores.ANALYSIS,
+    class_decision.ANALYSIS,
+    class_table.ANALYSIS,
+    codes.ANALYSIS,
+    class_regression.ANALYSIS,
     models.ANALYSIS,
     calibration.ANALYSIS,
     losses.ANALYSIS,
@@ -28,12 +36,10 @@ ANALYSES = (
     tree.ANALYSIS,
     rows.ANALYSIS,
 )
-_OPTIONAL = (calibration.ANALYSIS, losses.ANALYSIS, ranking.ANALYSIS, tree.ANALYSIS)
 
 
 def has_report(project: Project) -> bool:
-    return (
-        project.sample is not None
-        or bool(project.tables)
-        or any(each.in_report(project) for each in _OPTIONAL)
+    """It takes no work, since the menus ask at every change."""
+    return project != Project() and (
+        project.dataset is None or project.roles.label is not None or bool(project.tables)
     )

@@ -1,7 +1,7 @@
 """The Data panel: the rows themselves, each with the decision made about it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -19,13 +19,14 @@ from engine.data.sample import Sample, Scored
 from engine.evaluation.contingency import Outcome
 from engine.findings import Cell, Finding, Header, Need, Offer, Table
 from engine.formatting import plural
-from engine.gestures import Gesture, HeaderClick
+from engine.gestures import CellClick, Gesture, HeaderClick
 from engine.memo import kept_with_owner
-from engine.project import edits
+from engine.project import class_edits, edits
 from engine.project.project import Project
 from engine.project.settings import Sorting
 
 _BATCH_ROWS = 100_000
+_PICK_HINT = "Click to see this row's risks, and to decode its outputs."
 
 _OUTCOMES = tuple(Outcome)
 _LEFT_OUT = len(_OUTCOMES)
@@ -56,6 +57,9 @@ class _Rows:
     dataset: Dataset
     judge: _Judge | None
     order: Ints | None
+    filtered: Dataset | None = None
+    """The columns that a filter can name."""
+    has_pickable_lines: bool = False
 
     @property
     def first_own(self) -> int:
@@ -67,7 +71,8 @@ class _Rows:
     def cell(self, position: int, column: int) -> Cell:
         row = position if self.order is None else int(self.order[position])
         if column == 0:
-            return Cell(str(place := int(self.dataset.places[row])), place, muted=True)
+            line = Cell(str(place := int(self.dataset.places[row])), place, muted=True)
+            return replace(line, action=str(row), hint=_PICK_HINT) if self.has_pickable_lines else line
         if self.judge and column < self.first_own:
             code = int(self.judge.codes(slice(row, row + 1))[0])
             is_error = code < _LEFT_OUT and _OUTCOMES[code].flagged != _OUTCOMES[code].positive
@@ -78,9 +83,8 @@ class _Rows:
 
     def condition_of(self, position: int, column: int) -> str:
         row = position if self.order is None else int(self.order[position])
-        return (
-            equality(self.dataset.columns[column - self.first_own], row) if column >= self.first_own else ""
-        )
+        own = self.dataset.columns[column - self.first_own] if column >= self.first_own else None
+        return equality(own, row) if own and self.filtered and own in self.filtered.columns else ""
 
     def batches(self) -> Iterator[list[pa.Array]]:
         # Taking from one chunk is quick; taking from many joins them again for every batch.
@@ -103,7 +107,7 @@ def analyse(project: Project) -> Finding:
         return Finding(need=Need("Open a file to see its rows.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
     judge, selection = _judge(project), selections.selection_of(project)
     selected = _selected(project, dataset, judge, selection)
-    dataset = selection.dataset or dataset if selection else dataset
+    dataset = (selection and selection.dataset) or selections.with_predictions(project) or dataset
     table = (
         summary_table(dataset, selected)
         if view.sums_up
@@ -132,7 +136,7 @@ def _row_table(
     order = selection.rows if selection and sorting is None else _order(sorting, dataset, judge)
     if selected is not None:
         order = np.flatnonzero(selected) if order is None else order[selected[order]]
-    rows = _Rows(dataset, judge, order)
+    rows = _Rows(dataset, judge, order, project.dataset, project.roles.all_classes)
     return Table(
         "rows",
         "Rows with their decisions" if judge else "Rows",
@@ -141,12 +145,14 @@ def _row_table(
         rows.cell,
         rows.batches,
         sorting,
-        condition_of=None if selection and selection.dataset else rows.condition_of,
+        condition_of=rows.condition_of,
     )
 
 
 def respond(project: Project, gesture: Gesture) -> Project:
     """Clicks on one header sort up, then down, then not at all."""
+    if isinstance(gesture, CellClick):
+        return class_edits.set_view("row", project, int(gesture.action))
     if not isinstance(gesture, HeaderClick) or project.row_view.sums_up or project.dataset is None:
         return project
     sorting, name = project.row_view.sorting, gesture.text

@@ -1,20 +1,25 @@
-"""The rows that a leaf or a loss picks out for the Data panel."""
+"""The rows that a leaf, a loss or a cell of many classes picks out for the Data panel."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.analyses import class_grids
 from engine.arrays import Floats, Ints, frozen
-from engine.data.dataset import Dataset, NumberColumn, unused_name
+from engine.data.contest import Contest
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, unused_name
 from engine.data.sample import Sample
 from engine.evaluation.losses import Loss
 from engine.evaluation.meanings import Meaning
 from engine.formatting import clipped
 from engine.memo import kept_with_owner
+from engine.project.class_settings import ClassCell
+from engine.project.contests import bayes_of, contest_of, current_classifier
 from engine.project.feature_trees import tree_groundwork, tree_of
 from engine.project.learn_views import Costliest
 from engine.project.meanings import meaning_of
+from engine.project.predictions import prediction_columns
 from engine.project.project import Project
 from engine.refusal import Refusal
 
@@ -32,6 +37,8 @@ class Selection:
 
 def selection_of(project: Project) -> Selection | None:
     view, sample = project.row_view, project.sample
+    if view.cell is not None:
+        return _in_cell(project, view.cell)
     if view.leaf is not None:
         return _in_leaf(project, view.leaf)
     if view.costliest and sample and (model := project.model(view.costliest.model)):
@@ -40,8 +47,44 @@ def selection_of(project: Project) -> Selection | None:
     return None
 
 
+def with_predictions(project: Project) -> Dataset | None:
+    """The data, after what the current model of many classes says of each row."""
+    contest, model, dataset = contest_of(project), current_classifier(project), project.dataset
+    if contest is None or model is None or dataset is None:
+        return dataset
+    kept, key = _predicted(contest), (model.name, project.class_view.costs)
+    if (added := kept.get(key)) is None:
+        kept.clear()
+        added = kept[key] = prediction_columns(project, model, contest.classes, dataset)
+    verdicts = [column for column in added if isinstance(column, TextColumn)]
+    return replace(dataset, columns=(*verdicts, *dataset.columns, *added[len(verdicts) :]))
+
+
 def groundwork(project: Project) -> Hashable:
-    return None if project.row_view.leaf is None else tree_groundwork(project)
+    of_tree = None if project.row_view.leaf is None else tree_groundwork(project)
+    of_classes = class_grids.groundwork(project)
+    return (of_tree, of_classes) if of_tree or of_classes else None
+
+
+@kept_with_owner(size=1)
+def _predicted(contest: Contest) -> dict[Hashable, list[Column]]:
+    return {}
+
+
+def _in_cell(project: Project, cell: ClassCell) -> Selection | None:
+    contest, model = contest_of(project), current_classifier(project)
+    if contest is None or model is None or {cell.actual, cell.predicted} - set(contest.classes):
+        return None
+    bayes = bayes_of(project, contest, model) if cell.by_bayes else None
+    choices, (actual, predicted) = (
+        (bayes.model if bayes else model).choices,
+        map(contest.classes.index, (cell.actual, cell.predicted)),
+    )
+    how = f"{clipped(model.name)}{' with the Bayes rule' * bool(bayes)}"
+    return Selection(
+        np.flatnonzero(choices.rows_of(predicted) & (contest.truth == actual)),
+        f"{clipped(cell.actual)} taken for {clipped(cell.predicted)}, by {how}",
+    )
 
 
 def _in_leaf(project: Project, path: str) -> Selection | None:

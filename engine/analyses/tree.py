@@ -23,7 +23,7 @@ from engine.project import edits, feature_trees, learn_edits
 from engine.project.feature_trees import MOST_GROWN_ON, FeatureTree, is_spam_tree, log_ratio, tree_of
 from engine.project.learn_views import Reading, TreeView
 from engine.project.project import Project
-from engine.project.study import study_of
+from engine.project.study import binary_study_of
 from engine.refusal import Refusal
 from engine.typed import parse_count, parse_share
 
@@ -152,7 +152,7 @@ def default_prior(project: Project) -> str:
 def _readings(project: Project) -> _Readings:
     if is_spam_tree(project):
         return _Readings(project, tree_of(project), ("spam", "ham"))
-    negative, positive = study_of(project).target.names
+    negative, positive = binary_study_of(project).target.names
     return _Readings(
         project, tree_of(project), wording.named_classes(project.roles.label, positive, (negative,))
     )
@@ -274,7 +274,7 @@ def _leaves(read: _Readings) -> Table:
             ]
         )
     headers = [
-        Header("Leaf"),
+        Header("Leaf", keeps_ends=True),
         Header(clipped(positive, 20), True),
         Header(clipped(negative, 20), True),
         Header("Probability", True, f"Of {positive}, with the chosen smoothing"),
@@ -307,7 +307,7 @@ def _notes(read: _Readings) -> list[str]:
 
 def _is_reported(project: Project) -> bool:
     """A file of scores has other columns too, but nobody asked for a tree of those."""
-    is_for_learning = project.roles.label is not None and not project.own_roles.models
+    is_for_learning = project.roles.positive is not None and not project.own_roles.models
     return (
         is_for_learning
         or is_spam_tree(project)

@@ -54,7 +54,8 @@ def tree_chart(tree: FeatureTree, title: str, faces: Sequence[LeafFace]) -> Char
         Axis("", 0, max(top, 3 * _LEAF_HEIGHT), padding=0.01, zooms=False),
         marks=lines,
         handles=(*questions, *leaves),
-        hint="Click a leaf to light its rows and its stretch of curve.",
+        hint="Click a leaf to light its rows and its stretch of curve."
+        + " Scroll to zoom." * (len(faces) > 8),
         readout=partial(_readout, tree, questions, leaves),
         has_axes=False,
         tallest=1.4 * max(top, 3 * _LEAF_HEIGHT),

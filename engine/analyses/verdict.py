@@ -124,11 +124,17 @@ def notes(project: Project, decision: Decision) -> list[str]:
         found.append(f"Unable to meet the targets: {listed(unable)}.")
     if project.wish.aim is Aim.TARGET and not project.wish.targets:
         found.append("There is no target yet, so this goes by cost.")
-    backwards = [
-        f"{clipped(model.name)} (AUC {amount(model.curve.auc)})"
-        for model in decision.models
-        if not model.hidden and model.curve.auc is not None and model.curve.auc < 0.5
-    ]
+    below = [m for m in decision.models if not m.hidden and m.curve.auc is not None and m.curve.auc < 0.5]
+    backwards, empty = (
+        [
+            f"{clipped(m.name)} (AUC {amount(m.curve.auc)})"
+            for m in below
+            if (m.name in project.own_roles.model_columns) == is_imported
+        ]
+        for is_imported in (True, False)
+    )
+    if empty:
+        found.append(f"No signal was found by {listed(empty)}. Look for wild values, or try other features.")
     if backwards:
         found.append(
             f"Worse than chance: {listed(backwards)}. Check the positive class, and whether lower is "

@@ -102,7 +102,8 @@ def validation(project: Project) -> str:
     """How the scores of the models that Isoline made were kept honest."""
     if project.training:
         return f"on a test file, after learning from {clipped(project.training.dataset.source.name)}"
-    own = project.made[0].recipe.validation if project.made else project.plan.validation
+    recipes = [*(each.recipe for each in project.made), *(each.recipe for each in project.learned)]
+    own = recipes[0].validation if recipes else project.plan.validation
     groups = f" that keep each {clipped(own.group)} together" if own.group else ""
     return f"out of fold, from {own.folds} stratified folds{groups}"
 
@@ -113,4 +114,7 @@ def outcome_of(project: Project, applied: Applied) -> str:
     unscored = f" Without a score, and so undecided: {plural(applied.unscored, 'row')}." * bool(
         applied.unscored
     )
+    unscored += "".join(f" {note}" for note in applied.notes)
+    if applied.flagged is None:
+        return f"Classified {plural(applied.dataset.rows - applied.unscored, 'row')}.{unscored}"
     return f"Flagged {applied.flagged:,} of {plural(applied.dataset.rows, 'row')}{rule}.{unscored}"

@@ -82,6 +82,16 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     add("--set", action="append", default=[], metavar="LEARNER.SETTING=X", help="such as tree.leaf=20")
     add("--folds", default="5", metavar="N", help="(default: 5)")
     add("--group", metavar="COL", help="rows with the same value stay in one fold")
+    schemes = (
+        "one-vs-rest, fixed-order, one-vs-one, one-vs-one-asymmetric, exhaustive, dense-random, sparse-random"
+    )
+    add("--code", action="append", default=[], metavar="SCHEME", help=f"{schemes}, or a file; repeatable")
+    add(
+        "--decode",
+        metavar="WAY",
+        help="logistic (default), hinge, exponential, squared, zero-one, voting or cascade",
+    )
+    add("--costs", type=Path, metavar="FILE", help="a cost matrix, for many classes")
     add("--test", type=Path, metavar="FILE", help="judge on this file rather than out of fold")
     add(
         "--recalibrate", action="append", default=[], choices=["isotonic", "logistic"], help="add such models"
@@ -93,6 +103,21 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
         help="the rows with their scores (.csv, .xlsx), or a project (.isoline)",
     )
     _add_decision(parser)
+    _add_reading(parser)
+    _add_output(parser)
+
+
+def _add_classes(parser: argparse.ArgumentParser) -> None:
+    parser.description = "The contingency table of any number of classes, its measures, and the Bayes rule."
+    parser.add_argument("--label", required=True, metavar="COL", help="the true class")
+    model = parser.add_mutually_exclusive_group(required=True).add_argument
+    model("--predicted", metavar="COL", help="the predicted class")
+    model("--probability", action="append", metavar="CLASS=COL", help="one for each class")
+    model("--class-score", action="append", metavar="CLASS=COL", help="the same, for scores of any kind")
+    parser.add_argument("--count", metavar="COL", help="each row stands for this many cases")
+    parser.add_argument(
+        "--costs", type=Path, metavar="FILE", help="predicted classes across, actual ones down"
+    )
     _add_reading(parser)
     _add_output(parser)
 
@@ -194,6 +219,7 @@ COMMANDS = {
     "info": ("how a file is read, and its columns", _add_info),
     "evaluate": ("which model and threshold to use", _add_evaluate),
     "train": ("train models from features, and judge them", _add_train),
+    "classes": ("judge a model of many classes", _add_classes),
     "score": ("apply a saved project's model to a new file", _add_score),
     "report": ("write a saved project's report", _add_report),
 }

@@ -2,9 +2,11 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from engine.data.dataset import Dataset
+from engine.data.grids import Grid, read_grid
 from engine.data.options import DECIMAL_MARKS, DELIMITERS, ReadOptions
 from engine.data.reading import read_file
 from engine.project.new_rows import options_for_new_file
@@ -22,6 +24,10 @@ def read_like(path: Path, project: Project, given: Namespace) -> Dataset:
     return read_file(
         path, replace(own, kinds=like.kinds, missing=tuple(dict.fromkeys(own.missing + like.missing)))
     )
+
+
+def grid_in(path: Path) -> Grid:
+    return read_grid(partial(read_file, path))
 
 
 def _options(given: Namespace) -> ReadOptions:

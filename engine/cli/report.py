@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+from engine.analyses import class_table
+from engine.cli import classes
 from engine.cli.evaluate import present
 from engine.cli.settings import parsed
 from engine.project import edits
@@ -12,6 +14,8 @@ from engine.typed import parse_seed
 
 def run(given: Namespace) -> str:
     project = load_project(given.project)
+    if project.decision is None and class_table.is_reported(project):
+        return classes.present(project, given)
     if project.decision is None:
         raise Refusal("The project has no model and no typed table. Open it, and choose its columns.")
     if given.seed is not None:

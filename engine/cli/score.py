@@ -6,7 +6,8 @@ from engine.cli.reading import read_like
 from engine.data.dataset import find_name
 from engine.export.files import save_decisions
 from engine.export.formats import TABLE_FORMATS, format_of
-from engine.project import edits
+from engine.project import class_edits, edits
+from engine.project.contests import contest_of
 from engine.project.storage import load_project
 
 
@@ -14,6 +15,12 @@ def run(given: Namespace) -> str:
     format_of(given.out, TABLE_FORMATS)
     project = load_project(given.project)
     if given.model is not None:
-        names = [model.name for model in project.roles.models]
-        project = edits.choose_model(project, names[find_name(names, given.model, "model")])
+        contest = contest_of(project)
+        names = (
+            [each.name for each in contest.models]
+            if contest
+            else [each.name for each in project.roles.models]
+        )
+        name = names[find_name(names, given.model, "model")]
+        project = edits.choose_model(class_edits.choose_classifier(project, name), name)
     return save_decisions(project, read_like(given.file, project, given), given.out)

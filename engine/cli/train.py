@@ -3,14 +3,16 @@
 from argparse import Namespace
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
-from engine.analyses import decision, models, rows
-from engine.cli import settings
+from engine.analyses import class_decision, decision, models, rows
+from engine.cli import settings, train_classes
+from engine.cli.classes_json import classes_json
 from engine.cli.decision_json import Json, decision_json
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given, read_like
 from engine.data.dataset import Dataset, find_name
-from engine.data.sample import build_sample
+from engine.data.sample import sample_for
 from engine.export.files import save_report, save_table
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.formatting import quoted
@@ -31,19 +33,17 @@ def run(given: Namespace) -> str:
     if given.out and not storage.is_project(given.out):
         format_of(given.out, {**TABLE_FORMATS, "isoline": "Isoline project"})
     dataset = read_given(given)
-    roles = settings.roles_given(given, dataset)
-    project = edits.revise_data(
-        project, dataset, build_sample(dataset, roles) if roles.models else None, roles
-    )
+    roles = train_classes.roles_for(given, dataset, settings.roles_given(given, dataset))
+    project = edits.revise_data(project, dataset, sample_for(dataset, roles), roles)
     project = _with_columns(project, dataset, given)
     if given.test:
         project = training.use_test_file(read_like(given.test, project, given), project)
-    project = settings.declared(training.train(project, learners), given)
-    for method in given.recalibrate:
-        for name in [
-            model.name for model in project.roles.models if not _is_recalibrated(project, model.name)
-        ]:
-            project = training.add_recalibration(name, settings.RECALIBRATIONS[method], project)
+    if roles.all_classes:
+        project = train_classes.trained(project, learners, given)
+    else:
+        project = _recalibrated(
+            settings.declared(training.train(project, learners), given), given.recalibrate
+        )
     project = with_evidence(project if threshold is None else edits.set_threshold(project, threshold))
     if given.out and storage.is_project(given.out):
         storage.save_project(project, given.out)
@@ -53,15 +53,19 @@ def run(given: Namespace) -> str:
         save_report(project, given.report)
     if given.json:
         return as_json(_json(project, threshold))
-    found, verdict = models.analyse(project), decision.analyse(project)
+    found, verdict = (
+        models.analyse(project),
+        (class_decision.summary if roles.all_classes else decision.analyse)(project),
+    )
     return as_text(
         [found, replace(verdict, notes=tuple(note for note in verdict.notes if note not in found.notes))]
     )
 
 
-def _is_recalibrated(project: Project, name: str) -> bool:
-    made = project.made_as(name)
-    return made is not None and made.recipe.learner in settings.RECALIBRATIONS.values()
+def _recalibrated(project: Project, methods: list[str]) -> Project:
+    for method, model in product(methods, project.roles.models):
+        project = training.add_recalibration(model.name, settings.RECALIBRATIONS[method], project)
+    return project
 
 
 def _planned(given: Namespace) -> tuple[Project, list[Learner]]:
@@ -112,20 +116,16 @@ def _with_columns(project: Project, dataset: Dataset, given: Namespace) -> Proje
 
 def _json(project: Project, threshold: float | None) -> Json:
     """The trained models come first, in the order given."""
-    study, whole = study_of(project), decision_json(project, threshold)
-    assert project.decision is not None
-    trained, imported = [], []
-    for model, described in zip(project.decision.models, whole["models"], strict=True):
-        if made := project.made_as(model.name):
-            trained.append(
-                {
-                    **described,
-                    "accuracy": models.accuracy(model, made),
-                    "learner": models.described(made.recipe),
-                }
-            )
-        else:
-            imported.append({**described, "accuracy": None, "learner": None})
+    study, made = study_of(project), {each.name: each for each in models.trained_models(project)}
+    whole = classes_json(project) if project.roles.all_classes else decision_json(project, threshold)
+    trained = [
+        {**each, "accuracy": own.accuracy, "learner": models.described(own.recipe)}
+        for each in whole["models"]
+        if (own := made.get(each["name"]))
+    ]
+    imported = [
+        {"accuracy": None, **each, "learner": None} for each in whole["models"] if each["name"] not in made
+    ]
     return {
         **whole,
         "models": [*trained, *imported],

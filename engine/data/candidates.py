@@ -1,5 +1,6 @@
 """Which columns make sense as features, and which look too good."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 
@@ -9,7 +10,8 @@ import pyarrow.compute as pc
 from engine.arrays import Floats, Ints
 from engine.data import numbers
 from engine.data.categories import categories_in
-from engine.data.dataset import Column, NumberColumn, name_words
+from engine.data.dataset import Column, NumberColumn
+from engine.data.dates import dates_in, without_currency
 from engine.data.feature_columns import is_numeric
 from engine.data.options import ReadOptions
 from engine.data.target import Target
@@ -23,13 +25,20 @@ SEPARATES_FROM = 0.97
 _FEWEST_FOR_AN_ID = 8
 _FEWEST_IN_A_LEVEL = 5
 _MOST_LOOKED_AT = 200_000
-_ID_WORDS = frozenset({"id", "uid", "uuid", "index", "idx", "row", "rownum", "key", "serial", "unnamed"})
+_FEWEST_FOR_A_COUNTER = 20
+_ID_NAME = re.compile(
+    r"(\w+ )*(uu?)?id( \w+)*|index|idx|key|no|nr|(row|line|record|serial)( (no|nr|num|number))?|unnamed 0"
+)
+_WORDS_IN_ID = re.compile(r"(pa|val|ac|lip|flu|gr|\bb|\ba|\bm|hum|sol|liqu|rap|br|o)id$")
+"""Ordinary words that end as `patientid` does."""
+_OWN_VERDICT = re.compile(r"(not )?flagged|left out|[a-z ]+ \([TF][PN]\)")
 
 
 class Flaw(Enum):
     """Why a column is no feature unless the user names it."""
 
     ID = "an id"
+    TIMES = "dates, nearly all distinct"
     SCORE = "a model's scores"
     COPY = "a copy of the label"
     CONSTANT = "the same in every row"
@@ -57,33 +66,48 @@ def survey(target: Target, columns: tuple[Column, ...], options: ReadOptions) ->
 def _examine(column: Column, target: Target, rows: Ints, options: ReadOptions) -> Candidate:
     row_names = "column 1" if options.header_row else None
     is_number = is_numeric(column, options)
+    dates = dates_in(column) if is_number else None
+    if (dates or not is_number) and _is_nearly_all_distinct(column):
+        return Candidate(column.name, is_number, Flaw.TIMES if dates else Flaw.ID)
     if is_number:
-        own = (
-            column.values
-            if isinstance(column, NumberColumn)
-            else numbers.parse(column.text, column.decimal or ".")[0]
+        values, is_doubtful = (
+            (dates.seconds if dates else _leniently(without_currency(column) or column))[rows],
+            False,
         )
-        values, is_doubtful = own[rows], False
-    elif _is_nearly_all_distinct(column):
-        return Candidate(column.name, False, Flaw.ID)
     else:
         categories = categories_in(column, None)
+        if 1 < len(categories.names) < 7 and all(map(_OWN_VERDICT.fullmatch, categories.names[1:])):
+            return Candidate(column.name, False, Flaw.SCORE)
         is_doubtful = bool(categories.doubtful)
         codes = (categories_in(column, False) if is_doubtful else categories).codes[rows]
         values = np.where(codes > 0, codes, np.nan)
     is_there = ~np.isnan(values)
     distinct = np.unique(values[is_there])
-    has_id_name = bool(name_words(column) & _ID_WORDS) or column.name == row_names
+    has_id_name = _is_named_like_an_id(column.name) or column.name == row_names
     flaw = None
     if len(distinct) + (not is_there.all()) < 2:
         flaw = Flaw.CONSTANT
     elif _is_copy(values, distinct, rows, target):
         flaw = Flaw.COPY
-    elif is_number and _is_counter(distinct, int(is_there.sum()), has_id_name):
+    elif is_number and not dates and _is_counter(distinct, int(is_there.sum()), has_id_name):
         flaw = Flaw.ID
     lone_auc = None if flaw else _lone_auc(values, rows, target, is_number)
-    may_be_a_group = not flaw and "id" in name_words(column) and len(distinct) >= _FEWEST_FOR_AN_ID
+    may_be_a_group = not flaw and has_id_name and len(distinct) >= _FEWEST_FOR_AN_ID
     return Candidate(column.name, is_number, flaw, lone_auc, may_be_a_group, is_doubtful)
+
+
+def _leniently(column: Column) -> Floats:
+    """A stray word is missing here. It is refused only if the column is used."""
+    return (
+        column.values
+        if isinstance(column, NumberColumn)
+        else numbers.parse(column.text, column.decimal or ".")[0]
+    )
+
+
+def _is_named_like_an_id(name: str) -> bool:
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+    return bool(_ID_NAME.fullmatch(words)) or (words.endswith("id") and not _WORDS_IN_ID.search(words))
 
 
 def _is_nearly_all_distinct(column: Column) -> bool:
@@ -95,7 +119,7 @@ def _is_nearly_all_distinct(column: Column) -> bool:
 
 
 def _is_counter(distinct: Floats, filled: int, has_id_name: bool) -> bool:
-    """Whole numbers that never repeat, though they lie too close together for that to be chance."""
+    """Whole numbers in even steps, or too close together to be distinct by chance."""
     if (
         filled < _FEWEST_FOR_AN_ID
         or not np.isfinite(distinct).all()
@@ -104,8 +128,10 @@ def _is_counter(distinct: Floats, filled: int, has_id_name: bool) -> bool:
         return False
     if has_id_name:
         return len(distinct) >= NEARLY_ALL * filled
-    span = float(distinct[-1]) - float(distinct[0]) + 1
-    return len(distinct) == filled and (span == filled or (filled >= 50 and span <= 2 * filled))
+    steps = np.diff(distinct)
+    is_even = len(distinct) == filled and steps.min() == steps.max()
+    is_dense = filled >= 50 and len(distinct) >= 0.98 * filled and steps.sum() <= 2 * filled
+    return filled >= _FEWEST_FOR_A_COUNTER and bool(is_even or is_dense)
 
 
 def _is_copy(values: Floats, distinct: Floats, rows: Ints, target: Target) -> bool:

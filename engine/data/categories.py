@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from engine.arrays import frozen
-from engine.data.classes import canonical, caseless
+from engine.data.classes import canonical, caseless, polarity
 from engine.data.dataset import Column, NumberColumn
 from engine.formatting import listed, quoted, shortest
 from engine.learning.features import Codes
@@ -35,8 +35,18 @@ class Categories:
     def codes_in(self, column: Column) -> Codes:
         """Another column's values under these codes. One that is not among them is one past the end."""
         spellings, raw = _distinct(column)
-        keys = map(caseless, spellings) if self.ignores_case else spellings
-        return np.array([*(self._code_of.get(key, len(self.names)) for key in keys), 0], dtype=np.int32)[raw]
+        return np.array([*map(self._code, spellings), 0], dtype=np.int32)[raw]
+
+    def _code(self, spelling: str) -> int:
+        exact = self._code_of.get(caseless(spelling) if self.ignores_case else spelling)
+        return self._respelled.get(_plain(spelling), len(self.names)) if exact is None else exact
+
+    @cached_property
+    def _respelled(self) -> dict[object, int]:
+        """A spreadsheet saves `07` as 7, and may turn True into 1."""
+        keys = [_plain(name) for name in self.names]
+        sizes = Counter(keys)
+        return {key: code for code, key in enumerate(keys) if sizes[key] == 1 and key is not None}
 
 
 @kept_with_owner(size=1)
@@ -77,3 +87,8 @@ def _distinct(column: Column) -> tuple[list[str], Codes]:
     if isinstance(column, NumberColumn):
         return [shortest(value) for value in distinct.to_pylist()], raw
     return [canonical(value) for value in distinct.to_pylist()], raw
+
+
+def _plain(name: str) -> int | None:
+    side = polarity(name)
+    return int(name) if name.isdecimal() and len(name) < 100 else None if side is None else int(side)

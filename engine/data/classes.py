@@ -75,7 +75,7 @@ def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
 
     key = folded if _ignores_case(column, list(rows), ignore_case) else str
     commonest = {key(name): name for name in sorted(sorted(rows, reverse=True), key=rows.__getitem__)}
-    names = sorted(commonest.values(), key=_natural_order)
+    names = sorted(commonest.values(), key=natural_order)
     position = {key(name): place for place, name in enumerate(names)}
     codes = np.array([*(position[key(spelling)] for spelling in spellings), -1], dtype=np.int16)[raw]
     sizes = [0] * len(names)
@@ -113,7 +113,7 @@ def caseless(text: str) -> str:
     return folded(canonical(text))
 
 
-def _natural_order(name: str) -> tuple[Decimal, str, str]:
+def natural_order(name: str) -> tuple[Decimal, str, str]:
     return Decimal(name if _PLAIN_NUMBER.fullmatch(name) else "inf"), folded(name), name
 
 

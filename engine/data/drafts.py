@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from engine.data.class_columns import matched
 from engine.data.classes import classes_in, conventional_positive
 from engine.data.dataset import Dataset, folded
 from engine.data.options import ReadOptions
-from engine.data.roles import Roles
+from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.suggestions import suggest_roles, with_suggested_models
 from engine.formatting import plural
 from engine.progress import Progress
@@ -32,11 +33,11 @@ class Draft:
     @property
     def has_models(self) -> bool:
         """Without a label and a model, the rows can still be opened and looked at."""
-        return self.roles.label is not None and bool(self.roles.models)
+        return self.roles.label is not None and bool(self.roles.model_columns)
 
     @property
     def lacks_positive(self) -> bool:
-        return self.has_models and self.roles.positive is None
+        return self.has_models and self.roles.positive is None and not self.roles.all_classes
 
     @property
     def is_ready(self) -> bool:
@@ -57,7 +58,7 @@ class Draft:
         if self.wants_positive:
             advice = "Choose the positive class: the one that a model should flag."
         elif self.has_models:
-            advice = f"{plural(len(self.roles.models), 'model')} to judge."
+            advice = f"{plural(len(self.roles.models) + len(self.roles.score_sets), 'model')} to judge."
         elif self.roles.label is None:
             advice = "Without a label, only the rows are shown."
         else:
@@ -93,7 +94,20 @@ def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = 
     offered = list(zip(classes.names, classes.sizes, strict=True))
     if conventional is not None and conventional not in classes.names:
         offered.append((conventional, 0))
-    return Draft(dataset, with_suggested_models(dataset, roles) if suggest_models else roles, tuple(offered))
+    roles = with_suggested_models(dataset, roles) if suggest_models else roles
+    return Draft(dataset, _for_the_classes(roles, classes.names), tuple(offered))
+
+
+def _for_the_classes(roles: Roles, classes: tuple[str, ...]) -> Roles:
+    """Many classes are kept as they are until one is made positive, or a plain score asks for that."""
+    scores = tuple(matched(each.column, classes) for each in roles.class_scores)
+    has_plain_scores = any(model.role is not Role.PREDICTION for model in roles.models)
+    if len(classes) > 2 and roles.positive is None and not has_plain_scores:
+        return replace(roles, all_classes=True, rest_negative=False, class_scores=scores)
+    if roles.positive is None:
+        return replace(roles, all_classes=False, class_scores=scores)
+    own = [ModelColumn(each.column) for each in scores if each.class_name == roles.positive]
+    return replace(roles, all_classes=False, models=(*roles.models, *own), class_scores=())
 
 
 def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
@@ -106,4 +120,7 @@ def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
     if roles.label is not None and here(roles.label) is None:
         return None
     models = tuple(replace(model, name=name) for model in roles.models if (name := here(model.name)))
-    return replace(roles, label=here(roles.label), models=models, count=here(roles.count))
+    scores = tuple(replace(each, column=name) for each in roles.class_scores if (name := here(each.column)))
+    return replace(
+        roles, label=here(roles.label), models=models, count=here(roles.count), class_scores=scores
+    )

@@ -6,20 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
+from engine.arrays import Floats
 from engine.data import numbers
 from engine.data.categories import Categories, settled_categories
-from engine.data.dataset import Column, Dataset, NumberColumn, find_name
+from engine.data.dataset import Column, Dataset, NumberColumn, find_name, folded
+from engine.data.dates import dates_in, without_currency
 from engine.data.kinds import numbers_in
 from engine.data.options import Kind, ReadOptions
-from engine.formatting import listed, plural, quoted
-from engine.learning.features import Codes, Features
+from engine.formatting import clipped, listed, plural, quoted
+from engine.learning.features import MOST_LEVELS, Codes, Features
 from engine.memo import kept_with_owner
-from engine.refusal import Refusal
+from engine.refusal import Refusal, Remedy
 
 _LOOKED_AT = 20_000
 _MOST_GRADES = 12
 """A few numbers beside a word, as in 1, 2, 3 and `more`, are the grades of a category."""
 _MOST_STRAY_WORDS = 3
+_FEW_ROWS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,7 @@ class Layout:
 
     numbers: tuple[str, ...]
     categories: dict[str, Categories]
+    dates: frozenset[str]
 
     def features_in(self, dataset: Dataset) -> Features:
         """Columns and values are matched by name."""
@@ -40,21 +44,62 @@ class Layout:
             dataset, [own.codes_in(dataset.column(n)) for n, own in self.categories.items()]
         )
 
+    def surprises(self, new: Features, known: Features, name: str) -> list[str]:
+        """What new rows hold that the model cannot have learned about."""
+        unseen, notes = {}, []
+        for (column, own), codes in zip(self.categories.items(), new.categories.T, strict=True):
+            is_new = codes == len(own.names)
+            if is_new.sum() == np.count_nonzero(codes) > _FEW_ROWS and len(own.names) <= MOST_LEVELS:
+                raise Refusal(
+                    f"No value of {quoted(column)} in {quoted(name)} is one that the model knows: "
+                    f"{listed([quoted(each) for each in own.names[1:]])}. Spell them alike, "
+                    "or leave that feature out."
+                )
+            unseen[column] = int(is_new.sum())
+        is_new_gap = np.isnan(new.numbers) & ~np.isnan(known.numbers).any(axis=0)
+        gaps = dict(zip(self.numbers, is_new_gap.sum(axis=0).tolist(), strict=True))
+        for what, counts in (
+            ("Values that training never saw, and that count for nothing", unseen),
+            ("Missing, unlike in training, and taken as the median", gaps),
+        ):
+            if named := [
+                f"{clipped(column)} in {plural(rows, 'row')}" for column, rows in counts.items() if rows
+            ]:
+                notes.append(f"{what}: {listed(named)}.")
+        return notes
+
     def _features(self, dataset: Dataset, codes: Sequence[Codes]) -> Features:
         values = np.empty((dataset.rows, len(self.numbers)))
         for place, name in enumerate(self.numbers):
-            values[:, place] = numbers_in(dataset.column(name), dataset)
+            values[:, place] = _numbers(dataset.column(name), dataset)
         return Features(values, np.column_stack([np.empty((dataset.rows, 0), dtype=np.int32), *codes]))
 
 
 def features_of(dataset: Dataset, names: Sequence[str], ignore_case: bool | None) -> tuple[Layout, Features]:
-    columns = [dataset.column(name) for name in names]
+    # By name, so that the order of the file's columns settles nothing.
+    columns = [dataset.column(name) for name in sorted(names, key=folded)]
     numeric = tuple(column.name for column in columns if is_numeric(column, dataset.settled))
     categories = {
         each.name: settled_categories(each, ignore_case) for each in columns if each.name not in numeric
     }
-    layout = Layout(numeric, categories)
+    layout = Layout(
+        numeric, categories, frozenset(name for name in numeric if dates_in(dataset.column(name)))
+    )
     return layout, layout._features(dataset, [each.codes for each in categories.values()])
+
+
+def numbers_of(column: Column, dataset: Dataset) -> Floats:
+    """Dates as seconds, and money without its sign."""
+    if dates := dates_in(column):
+        return dates.checked(column)
+    return numbers_in(without_currency(column) or column, dataset)
+
+
+def _numbers(column: Column, dataset: Dataset) -> Floats:
+    try:
+        return numbers_of(column, dataset)
+    except Refusal as refusal:
+        raise Refusal(refusal.cause, *refusal.remedies, *[Remedy.DROP] * bool(refusal.remedies)) from None
 
 
 def has(dataset: Dataset, name: str) -> bool:
@@ -79,7 +124,9 @@ def is_numeric(column: Column, options: ReadOptions) -> bool:
     """Also numbers that a stray word kept as text, so that the word is reported and the numbers not lost."""
     if isinstance(column, NumberColumn):
         return True
-    return (column.name, Kind.CATEGORY) not in options.kinds and _is_spoiled(column)
+    return (column.name, Kind.CATEGORY) not in options.kinds and bool(
+        dates_in(column) or without_currency(column) or _is_spoiled(column)
+    )
 
 
 @kept_with_owner(size=1)

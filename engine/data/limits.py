@@ -70,3 +70,18 @@ def check_training(cases: int, columns: int) -> None:
             f"{cases:,} cases with {columns:,} encoded features are past the limit of {MOST_ENCODED_CELLS:,} "
             "cells for training. Choose fewer features, or take a sample."
         )
+
+
+def check_models(models: int) -> None:
+    if models > MOST_MODELS:
+        raise Refusal(f"{models} models are past the limit of {MOST_MODELS}. Choose fewer, or remove some.")
+
+
+def check_outputs(rows: int, columns: int) -> None:
+    """The scores of all trained models of many classes."""
+    if columns > MOST_COLUMNS or rows * columns > MOST_ENCODED_CELLS:
+        raise Refusal(
+            f"{columns:,} scores for each of {rows:,} rows are past the limit of {MOST_COLUMNS:,} columns "
+            "and "
+            f"{MOST_ENCODED_CELLS:,} cells. Take a shorter code, remove a model, or take a sample."
+        )

@@ -62,16 +62,16 @@ def blanked(text: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(where, None, text) if pc.any(where).as_py() else text
 
 
-def _without_missing_words(text: pa.ChunkedArray) -> pa.ChunkedArray:
+def without_missing_words(text: pa.ChunkedArray) -> pa.ChunkedArray:
     return blanked(text, pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS)))
 
 
 def first_values(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """The first cells that are not missing, on which cheap guesses are made."""
-    head = _without_missing_words(text[:_SAMPLE]).drop_null()
+    head = without_missing_words(text[:_SAMPLE]).drop_null()
     if len(head) or len(text) <= _SAMPLE:
         return head
-    return _without_missing_words(text).drop_null()[:_SAMPLE]
+    return without_missing_words(text).drop_null()[:_SAMPLE]
 
 
 def fits(text: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
@@ -117,7 +117,7 @@ def _lone_thousands(text: pa.ChunkedArray, values: Floats, decimal: str) -> Ints
 def _parse_chunk(text: pa.Array, decimal: str) -> tuple[Floats, Mask | None]:
     if decimal == "." and (values := _cast_plain(text)) is not None:
         return values, None
-    text = _without_missing_words(text)
+    text = without_missing_words(text)
     if decimal == "." and (values := _cast_plain(text)) is not None:
         return values, None
     strays = pc.invert(fits(text, decimal))

@@ -12,6 +12,8 @@ class Role(Enum):
     LOWER = "lower"
     PREDICTION = "prediction"
     """A predicted class: a model with one point."""
+    CLASS_SCORE = "class score"
+    """The score or probability of one of many classes."""
     COUNT = "count"
 
 
@@ -25,6 +27,14 @@ class ModelColumn:
 
 
 @dataclass(frozen=True)
+class ClassScore:
+    column: str
+    class_name: str
+    """Empty if the column's name does not say."""
+    model: str
+
+
+@dataclass(frozen=True)
 class Roles:
     label: str | None = None
     positive: str | None = None
@@ -35,11 +45,29 @@ class Roles:
     ignore_case: bool | None = None
     """Whether `Aa` and `aa` are one value. None asks, unless that leaves a label with two classes."""
 
+    all_classes: bool = False
+    """No class is positive. The models are then predicted classes and sets of class scores."""
+    class_scores: tuple[ClassScore, ...] = ()
+
+    @property
+    def score_sets(self) -> dict[str, list[ClassScore]]:
+        """By model."""
+        sets: dict[str, list[ClassScore]] = {}
+        for each in self.class_scores:
+            sets.setdefault(each.model, []).append(each)
+        return sets
+
+    @property
+    def model_columns(self) -> set[str]:
+        return {model.name for model in self.models} | {each.column for each in self.class_scores}
+
     def of(self, column: str) -> Role:
         if column == self.label:
             return Role.LABEL
         if column == self.count:
             return Role.COUNT
+        if any(each.column == column for each in self.class_scores):
+            return Role.CLASS_SCORE
         return next((model.role for model in self.models if model.name == column), Role.OTHER)
 
     def assigned(self, column: str, role: Role) -> "Roles":
@@ -54,7 +82,9 @@ class Roles:
         if role in MODEL_ROLES and self.of(column) not in MODEL_ROLES:
             models.append(ModelColumn(column, role))
         count = column if role is Role.COUNT else None if column == self.count else self.count
-        roles = replace(self, models=tuple(models), count=count)
+        scores = [each for each in self.class_scores if each.column != column]
+        scores += [ClassScore(column, "", "")] if role is Role.CLASS_SCORE else []
+        roles = replace(self, models=tuple(models), count=count, class_scores=tuple(scores))
         if role is Role.LABEL or column == self.label:
             return replace(
                 roles, label=column if role is Role.LABEL else None, positive=None, rest_negative=False

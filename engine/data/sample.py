@@ -7,9 +7,10 @@ import numpy as np
 from engine.arrays import Floats, Ints, Mask, frozen
 from engine.data import numbers
 from engine.data.classes import Classes, classes_in, conventional_positive, polarity
+from engine.data.contest import imported_contest
 from engine.data.dataset import Column, Dataset, TextColumn, folded
 from engine.data.kinds import numbers_in, with_words_left_out
-from engine.data.limits import MOST_MODELS
+from engine.data.limits import check_models
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.target import counts_in, positive_class_of
 from engine.evaluation.contingency import Contingency
@@ -130,6 +131,14 @@ def build_sample(
     )
 
 
+def sample_for(dataset: Dataset, roles: Roles, progress: Progress = unwatched) -> Sample | None:
+    """Checks any roles against the data. Only models of two classes make a sample."""
+    if roles.all_classes:
+        imported_contest(dataset, roles, ())
+        return None
+    return build_sample(dataset, roles, progress) if roles.label is not None and roles.models else None
+
+
 def _has_the_cases(sample: Sample, positive: Mask, negative: Mask, counts: Ints | None) -> bool:
     pairs = (sample.positive, positive), (sample.negative, negative), (sample.counts, counts)
     return all(old is new or np.array_equal(np.asarray(old), np.asarray(new)) for old, new in pairs)
@@ -143,8 +152,7 @@ def _spelled_as_in(dataset: Dataset, roles: Roles) -> Roles:
     models = tuple(dict.fromkeys(ModelColumn(dataset.column(m.name).name, m.role) for m in roles.models))
     if not models:
         raise Refusal("Choose at least one column of scores or predictions.")
-    if len(models) > MOST_MODELS:
-        raise Refusal(f"{len(models)} models are past the limit of {MOST_MODELS}. Choose fewer.")
+    check_models(len(models))
     names = [label, count, *(model.name for model in models)]
     if twice := next((name for name in names if name and names.count(name) > 1), None):
         raise Refusal(f"The column {quoted(twice)} is given two roles. Give it one.")

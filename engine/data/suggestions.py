@@ -7,10 +7,11 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.data import numbers
+from engine.data.class_columns import whole_sets
 from engine.data.classes import Classes, classes_in, conventional_positive
 from engine.data.dataset import Column, Dataset, NumberColumn, folded, name_words
 from engine.data.options import Kind
-from engine.data.roles import ModelColumn, Role, Roles
+from engine.data.roles import ClassScore, ModelColumn, Role, Roles
 from engine.data.sample import holds_predictions
 from engine.refusal import Refusal
 
@@ -25,7 +26,9 @@ def _vocabulary(words: str) -> frozenset[str]:
 
 
 _LABEL = _vocabulary("label labels target y outcome class truth true actual gt response diagnosis observed")
-_EVENT = _vocabulary("is fraud churn churned default spam survived disease event status result died")
+_EVENT = _vocabulary(
+    "is fraud churn churned default spam survived disease event status result died species digit"
+)
 _PREDICTION = _vocabulary("pred predicted prediction predictions hat yhat flag flagged decision rule alert")
 _SCORE = _vocabulary(
     "score scores s prob probs proba probability p logit logits margin risk model oof confidence "
@@ -66,6 +69,12 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
         and not (classes and _speaks_for_another_class(column, classes, roles.positive))
     ]
     evident = [column for column in numeric if _is_evident_score(column)]
+    roles = replace(roles, class_scores=())
+    if classes and roles.positive is None and sum(not numbers.is_missing_word(n) for n in classes.names) > 2:
+        sets = _class_scores(others, classes)
+        if sets or predictions or not any(name_words(column) & _SCORE for column in evident):
+            guesses = tuple(ModelColumn(column.name, Role.PREDICTION) for column in predictions)
+            return replace(roles, count=count, models=guesses, class_scores=sets)
     named = [column for column in evident if name_words(column) & (_SCORE | _PREDICTION)]
     is_wide = len(others) > _MOST_BESIDE_MARKERS or dataset.marked_label is not None
     # Features are often scaled to lie from 0 to 1, and then there are a great many.
@@ -87,6 +96,19 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
         if column in predictions or column in plausible
     ]
     return replace(roles, count=count, models=tuple(models[:_MOST_SUGGESTED]))
+
+
+def _class_scores(columns: list[Column], classes: Classes) -> tuple[ClassScore, ...]:
+    """Columns named after the classes that add up to 1, or that are named like scores too."""
+    values = {each.name: each.values[:_LOOKED_AT] for each in columns if isinstance(each, NumberColumn)}
+    if len(values) < len(classes.names):
+        return ()
+    found = []
+    for name, own in Roles(class_scores=whole_sets(list(values), classes.names)).score_sets.items():
+        totals = np.sum([np.clip(values[each.column], -9, 9) for each in own], axis=0)
+        if set(name.split()) & (_SCORE - {"scores"} | _PREDICTION) or np.mean(np.abs(totals - 1) < 0.1) > 0.5:
+            found += own
+    return tuple(found)
 
 
 def _classes(column: Column) -> Classes | None:
@@ -116,11 +138,14 @@ def _first_numbers(column: Column) -> Floats:
 def _label_merit(column: Column) -> float:
     words = name_words(column)
     first = {
-        folded(str(value)) for value in column.arrow()[:_LOOKED_AT].drop_null().unique()[:40].to_pylist()
+        folded(str(value)) for value in column.arrow()[:_LOOKED_AT].drop_null().unique()[:250].to_pylist()
     }
     values = [value.removesuffix(".0") for value in first if not numbers.is_missing_word(value)]
     named = 4 * bool(words & _LABEL) + 2 * bool(words & _EVENT)
-    if len(values) != 2 and not (named and 0 < len(values) <= 20):
+    if len(values) != 2 and not (
+        named
+        and 0 < len(values) <= (100 if column.kind is Kind.CATEGORY or words & {"label", "class"} else 20)
+    ):
         return 0
     unlikely = 4.5 * bool(words & _PREDICTION) + 2 * bool(words & (_BOOKKEEPING | _CONTEXT | _SCORE))
     return max(0.1, 3 * (len(values) == 2) + named + bool(conventional_positive(values)) - unlikely)

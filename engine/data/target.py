@@ -17,6 +17,8 @@ from engine.formatting import quoted
 from engine.memo import kept_with_owner
 from engine.refusal import Refusal, Remedy
 
+_MOST_KEPT = 3
+
 
 @dataclass(frozen=True, eq=False)
 class Target:
@@ -33,31 +35,38 @@ class Target:
         return _target(self.label, self.names, np.where(rows, np.int16(-1), self.codes), self.counts)
 
 
-def binary_target(dataset: Dataset, roles: Roles, only: tuple[str, ...] = ()) -> Target:
-    """The positive class against the other. With `only`, any further value of the label is no class."""
+def target_of(dataset: Dataset, roles: Roles, only: tuple[str, ...] = ()) -> Target:
+    """All classes, or the positive against the other. With `only`, any further value is no class."""
     if roles.label is None:
         raise Refusal("Choose the column that holds the true label.")
     label = dataset.column(roles.label)
-    positive = positive_class_of(label, _classes_among(label, roles.ignore_case, only), roles, dataset)
+    classes = _classes_among(label, roles.ignore_case, only)
+    positive = None if roles.all_classes else positive_class_of(label, classes, roles, dataset)
     count = None if roles.count is None else dataset.column(roles.count)
     if count is label:
         raise Refusal(f"The column {quoted(label.name)} is given two roles. Give it one.")
-    key = (_classes_among(label, roles.ignore_case, only).names, roles.ignore_case, positive, count)
-    if (known := _targets(label).get(key)) is None:
-        classes = _classes_among(label, roles.ignore_case, only)
-        others = [name for name in classes.names if name != positive]
-        sides = np.array([*(name == positive for name in classes.names), -1], dtype=np.int16)
-        names = (others[0] if len(others) == 1 else f"not {positive}", positive)
-        _targets(label).clear()
+    key, kept = (classes.names, roles.ignore_case, positive, count), _targets(label)
+    if (known := kept.get(key)) is None:
         counts, missing = counts_in(count, dataset) if count else (None, None)
-        known = _target(classes, names, sides[classes.codes], counts)
-        known = _targets(label)[key] = known if missing is None else known.without(missing)
+        known = _target(classes, *_sides(classes, positive), counts)
+        known = known if missing is None else known.without(missing)
+        if len(kept) >= _MOST_KEPT:
+            kept.clear()
+        kept[key] = known
     return known
+
+
+def _sides(classes: Classes, positive: str | None) -> tuple[tuple[str, ...], NDArray[np.int16]]:
+    if positive is None:
+        return classes.names, classes.codes
+    others = [name for name in classes.names if name != positive]
+    sides = np.array([*(name == positive for name in classes.names), -1], dtype=np.int16)
+    return (others[0] if len(others) == 1 else f"not {positive}", positive), sides[classes.codes]
 
 
 @kept_with_owner(size=1)
 def _targets(label: Column) -> dict[Hashable, Target]:
-    """The last target of each label. What is found out about a target is kept with it, so it must last."""
+    """The last targets of each label. What is found out about a target is kept with it, so it must last."""
     return {}
 
 

@@ -19,6 +19,7 @@ from engine.charts import (
     Chart,
     Dots,
     Handle,
+    Heat,
     Knob,
     Label,
     LegendEntry,
@@ -62,6 +63,7 @@ def render_figure(
     chart = chart.seen_through(viewport)
     texts = [chart.title, chart.x.label, chart.y.label, *(entry.text for entry in chart.legend)]
     texts += [line for card in chart.handles if isinstance(card, Card) for line in card.lines]
+    texts += [*chart.x.names, *chart.y.names, *(mark.text for mark in chart.marks if isinstance(mark, Label))]
     families = [*families_for("".join(texts)), "sans-serif"]
     with _settings_lock, matplotlib.rc_context():
         matplotlib.rcdefaults()
@@ -74,8 +76,8 @@ def render_figure(
 
 
 def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
-    if not chart.has_axes:
-        width, height = 7.0, 3.4
+    if chart.tallest:
+        width, height = 7.0, min(chart.tallest / 6, 7)
     elif chart.aspect is None:
         width, height = 4.8, 2.1
     else:
@@ -87,10 +89,12 @@ def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
         (axes.xaxis, chart.x, visible.x, width * 1.8),
         (axes.yaxis, chart.y, visible.y, height * 3),
     ):
-        ticks = described.ticks(*span, int(most))
-        axis.set_ticks([place for place, _ in ticks], [label for _, label in ticks])
+        ticks = described.ticks(*span, int(most * (2.5 if described.names else 1)))
+        axis.set_ticks([place for place, _ in ticks], [printable(label) for _, label in ticks])
         axis.set_label_text(printable(described.label))
-    axes.grid(color=colour(Tone.GRID), linewidth=0.6)
+    if chart.x.names and max(map(len, chart.x.names)) > 3:
+        axes.tick_params(axis="x", labelrotation=90)
+    axes.grid(color=colour(Tone.GRID), linewidth=0 if chart.x.names else 0.6)
     axes.set_axisbelow(True)
     for layer, mark in enumerate(chart.marks):
         _draw_mark(axes, mark, 1 + layer / 1000)
@@ -124,6 +128,8 @@ def _draw_mark(axes: Axes, mark: Mark, layer: float) -> None:
             )
         case Area():
             axes.fill(mark.x, mark.y, alpha=mark.opacity, linewidth=0, **style)
+        case Heat():
+            axes.imshow(mark.pixels(), extent=mark.extent, aspect="auto", interpolation="none", zorder=layer)
         case Label():
             offset, across, up = _LABEL_SIDES[mark.side]
             axes.annotate(

@@ -10,10 +10,11 @@ from engine import __version__
 from engine.analyses.registry import ANALYSES
 from engine.export import fonts
 from engine.export.figures import render_figure
-from engine.findings import Finding, Table
+from engine.findings import Cell, Finding, Header, Table
 from engine.formatting import plural
 from engine.palette import colour
 from engine.progress import Progress, part
+from engine.project.contests import contest_of
 from engine.project.project import Project, with_evidence
 from engine.refusal import Refusal
 from resources import RESOURCES
@@ -65,43 +66,38 @@ def _section(title: str, finding: Finding, text: Callable[[str], str]) -> Page:
 
 
 def _table(table: Table, text: Callable[[str], str]) -> Page:
+    headers = [*table.headers, *[Header("Definition")] * table.prints_hints]
     rows = [
         [
-            {
-                "text": text(cell.text),
-                "caption": cell.caption,
-                "strong": cell.strong,
-                "muted": cell.muted,
-                "numeric": header.numeric,
-                "swatch": None if cell.swatch is None else colour(cell.swatch),
-            }
-            for cell, header in zip(row, table.headers, strict=True)
+            _cell(cell, header, text)
+            for cell, header in zip(
+                [*row, *[Cell(row[0].hint, muted=True)] * table.prints_hints], headers, strict=True
+            )
         ]
-        + [
-            {
-                "text": row[0].hint,
-                "caption": "",
-                "strong": False,
-                "muted": True,
-                "numeric": False,
-                "swatch": None,
-            }
-        ]
-        * table.prints_hints
         for row in table.rows()
     ]
-    headers = [{"text": text(header.text), "numeric": header.numeric} for header in table.headers]
-    headers += [{"text": "Definition", "numeric": False}] * table.prints_hints
     # The column of the longest texts takes the spare room, and wraps.
     lengths = [
-        0 if each["numeric"] else max((len(str(row[place]["text"])) for row in rows), default=0)
-        for place, each in enumerate(headers)
+        0 if header.numeric else max((len(row[place]["text"]) for row in rows), default=0)
+        for place, header in enumerate(headers)
     ]
     return {
         "title": text(table.title),
-        "headers": headers,
+        "headers": [{"text": text(header.text), "numeric": header.numeric} for header in headers],
         "rows": rows,
         "widest": lengths.index(max(lengths)),
+    }
+
+
+def _cell(cell: Cell, header: Header, text: Callable[[str], str]) -> Page:
+    return {
+        "text": text(cell.text if cell.ordinal is None else f"{cell.ordinal}. {cell.text}"),
+        "caption": cell.caption,
+        "strong": cell.strong,
+        "muted": cell.muted,
+        "numeric": header.numeric,
+        "swatch": None if cell.swatch is None else colour(cell.swatch),
+        "fill": f"{colour(cell.fill)}{round(255 * cell.tint):02x}" if cell.tint else None,
     }
 
 
@@ -113,6 +109,11 @@ def _source(project: Project) -> list[tuple[str, str]]:
             f", standing for {plural(sample.totals.total, 'case')}" if sample.roles.count else ""
         )
         facts = [("Source file", source.name), ("Rows used", used), ("Rows left out", f"{sample.left_out:,}")]
+    elif (contest := contest_of(project)) and project.dataset:
+        left_out = project.dataset.rows + project.dataset.rows_skipped - contest.rows
+        facts += [("Rows used", f"{contest.rows:,}"), ("Rows left out", f"{left_out:,}")]
+    if project.dataset:
+        source = project.dataset.source
         facts += [("Training file", project.training.dataset.source.name)] if project.training else []
         facts += [("Credit", source.credit)] if source.credit else []
     return [*facts, ("Made with", f"Isoline {__version__}, on {date.today().isoformat()}")]

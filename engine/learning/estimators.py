@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.learning.features import Encoder, Features
 from engine.learning.folds import Cases
 from engine.learning.learners import LOSS_OF, Learner, Settings
@@ -20,6 +20,7 @@ Model = Callable[[Features], Floats]
 _TREE_LEARNERS = (Learner.TREE, Learner.FOREST, Learner.BOOSTING)
 _CASES_PER_BATCH = 500_000
 """A forest grows this many cases' worth of trees between two chances to cancel."""
+_HAIR = 1e-9
 _LEAST_VARIANCE = 1e-3
 """Without it, a number that is constant within one class would decide alone."""
 
@@ -32,27 +33,54 @@ def fit(learner: Learner, settings: Settings, cases: Cases, seed: int, progress:
         fit_map = fit_isotonic if learner is Learner.ISOTONIC else fit_platt
         mapped = fit_map(cases.features.numbers[:, 0], cases.classes == 1, progress)
         return lambda features: np.column_stack((1 - (own := mapped(features.numbers[:, 0])), own))
-    encoder = Encoder.fitted(cases.features, for_trees=learner in _TREE_LEARNERS)
+    encoder = encoder_for(learner, cases.features)
     matrix = encoder.matrix(cases.features)
+    model = fit_encoded(learner, settings, matrix, cases.classes, cases.class_count, seed, progress)
+    return lambda features: model(encoder.matrix(features))
+
+
+def encoder_for(learner: Learner, features: Features) -> Encoder:
+    return Encoder.fitted(features, for_trees=learner in _TREE_LEARNERS)
+
+
+def fit_encoded(
+    learner: Learner,
+    settings: Settings,
+    matrix: Floats,
+    classes: Ints,
+    class_count: int,
+    seed: int,
+    progress: Progress,
+) -> Callable[[Floats], Floats]:
     if learner in LOSS_OF:
-        weights, offset = fit_scorer(LOSS_OF[learner], matrix, 2.0 * cases.classes - 1, progress)
-        return lambda features: np.outer(encoder.matrix(features) @ weights + offset, [-1, 1])
-    estimator = estimator_for(learner, settings, len(cases), seed)
+        weights, offset = fit_scorer(LOSS_OF[learner], matrix, 2.0 * classes - 1, progress)
+        return lambda new: np.outer(new @ weights + offset, [-1, 1])
+    estimator = estimator_for(learner, settings, len(classes), seed)
     if learner is Learner.LINEAR:
-        estimator.fit(matrix, np.eye(cases.class_count)[cases.classes])
-        return lambda features: np.asarray(estimator.predict(encoder.matrix(features)))
+        estimator.fit(matrix, np.eye(class_count)[classes])
+        return lambda new: np.asarray(estimator.predict(new))
     if learner is Learner.FOREST:
-        _grow_forest(estimator, matrix.astype(np.float32), cases, progress)
+        _grow_forest(estimator, matrix.astype(np.float32), classes, progress)
     else:
-        estimator.fit(matrix, cases.classes)
+        estimator.fit(matrix, classes)
     if learner is Learner.TREE:
         nodes = estimator.tree_
         counts = np.round(nodes.value[:, 0] * nodes.n_node_samples[:, None]) + settings["add"]
-        shares = _widened(counts / counts.sum(axis=1, keepdims=True), estimator, cases.class_count)
-        return lambda features: shares[estimator.apply(encoder.matrix(features))]
-    return lambda features: _widened(
-        estimator.predict_proba(encoder.matrix(features)), estimator, cases.class_count
-    )
+        shares = _widened(counts / counts.sum(axis=1, keepdims=True), estimator, class_count)
+        return lambda new: shares[estimator.apply(new)]
+    if learner is Learner.KNN and class_count > 2:
+        return lambda new: _widened(_votes(estimator, classes, new), estimator, class_count)
+    return lambda new: _widened(estimator.predict_proba(new), estimator, class_count)
+
+
+def _votes(neighbours: Any, classes: Ints, new: Floats) -> Floats:
+    """Each class's share of the neighbours. A tied vote leans, by a hair, to the class that is nearer."""
+    distances, rows = neighbours.kneighbors(new)
+    voters, size = neighbours.classes_.searchsorted(classes)[rows], len(neighbours.classes_)
+    cells = (np.arange(len(new))[:, None] * size + voters).ravel()
+    weights = 1 + _HAIR / (1 + distances.ravel())
+    votes = np.bincount(cells, weights, len(new) * size).reshape(len(new), size)
+    return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
 
 def estimator_for(learner: Learner, settings: Settings, cases: int, seed: int) -> Any:
@@ -95,12 +123,12 @@ def estimator_for(learner: Learner, settings: Settings, cases: int, seed: int) -
     )
 
 
-def _grow_forest(forest: Any, matrix: Any, cases: Cases, progress: Progress) -> None:
+def _grow_forest(forest: Any, matrix: Any, classes: Ints, progress: Progress) -> None:
     trees, cores = forest.n_estimators, os.cpu_count() or 1
-    batch = cores * max(1, _CASES_PER_BATCH // (cores * len(cases)))
+    batch = cores * max(1, _CASES_PER_BATCH // (cores * len(classes)))
     for grown in range(0, trees, batch):
         progress(grown / trees)
-        forest.set_params(n_estimators=min(grown + batch, trees), warm_start=True).fit(matrix, cases.classes)
+        forest.set_params(n_estimators=min(grown + batch, trees), warm_start=True).fit(matrix, classes)
     # Threads would add the trees' votes in any order, and the last digits would not repeat.
     forest.set_params(n_jobs=1)
 

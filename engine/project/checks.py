@@ -5,9 +5,11 @@ from dataclasses import astuple
 from fractions import Fraction
 
 from engine.data.filters import parse_filter
+from engine.data.grids import MOST_TYPED_CLASSES
 from engine.evaluation.contingency import MOST_CASES, Outcome
 from engine.learning.learners import OFFERED, RECALIBRATIONS, Learner
 from engine.project import learn_views
+from engine.project.class_settings import DEGREES
 from engine.project.plans import MOST_FOLDS
 from engine.project.project import Project
 from engine.typed import MOST_RESAMPLES, is_within_range
@@ -19,12 +21,13 @@ def check(project: Project) -> None:
     _check_decision(project)
     _check_training(project)
     _check_learn_views(project)
+    _check_classes(project)
 
 
 def _check_decision(project: Project) -> None:
     stakes = project.stakes
     numbers = (stakes.miss, stakes.false_alarm, stakes.prevalence, project.canvas.compared_cost)
-    if not all(is_within_range(number or Fraction(0)) for number in numbers):
+    if not all(is_within_range(number or Fraction(0)) and (number or 0) >= 0 for number in numbers):
         raise ValueError("a cost is out of range")
     if stakes.prevalence is not None and not 0 < stakes.prevalence < 1:
         raise ValueError("the prevalence is not between 0 and 1")
@@ -80,7 +83,7 @@ def _check_learn_views(project: Project) -> None:
     _require(all(least <= size <= most for size, least, most in sizes), "a size is out of range")
     shares = (tree.prior, *tree.typed, *calculator.probabilities, *calculator.priors)
     _require(all(0 <= share <= 1 for share in shares if share), "a probability is not between 0 and 1")
-    _require(is_within_range(tree.m) and is_within_range(calculator.m), "an m is out of range")
+    _require(all(is_within_range(m) and m >= 0 for m in (tree.m, calculator.m)), "an m is out of range")
     lengths = len(calculator.probabilities), len(calculator.counts), len(calculator.priors) or 2
     _require(all(2 <= n <= MOST_LISTED for n in lengths), "a typed list is out of range")
     typed = [*calculator.counts, *(count for group in project.typed_ranking for count in group)]
@@ -89,6 +92,43 @@ def _check_learn_views(project: Project) -> None:
     _require(all(map(any, project.typed_ranking)) and cases <= MOST_RANKED, "a ranking is out of range")
     numbers = project.losses.margin, *(each.boundary or 0 for each in project.declared)
     _require(all(map(math.isfinite, numbers)), "a margin or a boundary is infinite")
+
+
+def _check_classes(project: Project) -> None:
+    view, outputs, rows = project.class_view, project.outputs, project.dataset.rows if project.dataset else 0
+    size = len(view.table.classes)
+    _require(
+        2 <= size == len(set(view.table.classes)) == len(view.table.counts) <= MOST_TYPED_CLASSES,
+        "a table has odd classes",
+    )
+    _require(all(len(row) == size and min(row) >= 0 for row in view.table.counts), "a table is not square")
+    _require(sum(map(sum, view.table.counts)) <= MOST_CASES, "a typed count is out of range")
+    _require(all(is_within_range(each.cost) for each in view.costs), "a cost is out of range")
+    _require(
+        all(0 <= share <= 1 for share in view.posterior) and all(map(math.isfinite, view.word)),
+        "a typed list is out of range",
+    )
+    _require(view.row is None or 0 <= view.row < rows, "the chosen row is not in the data")
+    _require(view.code_learner in OFFERED and view.degree in DEGREES, "a learner is not offered")
+    _require(view.code is None or view.code.is_well_formed, "a code is not whole")
+    _require(
+        project.roles.all_classes or not (project.learned or project.duel),
+        "the classes do not match the roles",
+    )
+    names = set(outputs.names) if outputs and outputs.rows == rows else set()
+    for each in project.learned:
+        code, recipe = each.code, each.recipe
+        is_whole = code is None or (code.is_well_formed and code.classes == each.classes)
+        width = code.width if code and is_whole else len(each.classes)
+        _require(
+            is_whole and 0 < len(each.columns) == width and set(each.columns) <= names,
+            "a model lacks its scores",
+        )
+        _require(
+            recipe.learner in OFFERED and 2 <= recipe.validation.folds <= MOST_FOLDS, "a recipe is not whole"
+        )
+        for key, value in recipe.settings:
+            _check_setting(recipe.learner, key, value)
 
 
 def _require(holds: bool, fault: str) -> None:

@@ -62,7 +62,7 @@ def _decode(kind: Any, stored: Any) -> Any:
         if (
             kind is Fraction
             and isinstance(stored, str)
-            and re.fullmatch(r"\d{1,400}(/[1-9]\d{0,399})?", stored)
+            and re.fullmatch(r"-?\d{1,400}(/[1-9]\d{0,399})?", stored)
         ):
             return Fraction(stored)
         if kind is float and (

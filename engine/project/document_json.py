@@ -16,18 +16,20 @@ from engine.data.sample import build_sample
 from engine.progress import Progress
 from engine.project.checks import check
 from engine.project.codec import decode, encode
+from engine.project.contests import contest_of
+from engine.project.duels import open_duel
 from engine.project.plans import Training
 from engine.project.project import Project
 from engine.refusal import Refusal
 
 FORMAT = "isoline project"
 VERSION = 2
-DATA_KEYS = ("data", "training")
+DATA_KEYS = ("data", "training", "outputs")
 
 _SETTINGS = tuple(
     field.name
     for field in fields(Project)
-    if field.name not in ("dataset", "sample", "bare_roles", "training", "evidence")
+    if field.name not in ("dataset", "sample", "bare_roles", "training", "outputs", "evidence")
 )
 
 
@@ -61,7 +63,7 @@ _SHARED = tuple(
 
 
 def datasets_of(project: Project) -> dict[str, Dataset]:
-    datasets = project.dataset, project.training.dataset if project.training else None
+    datasets = project.dataset, project.training.dataset if project.training else None, project.outputs
     return {key: dataset for key, dataset in zip(DATA_KEYS, datasets, strict=True) if dataset}
 
 
@@ -92,7 +94,7 @@ def parse(text: bytes) -> dict[str, Any]:
 
 
 def stored_data(description: dict[str, Any]) -> dict[str, StoredData]:
-    stored = {"data": description["data"], "training": description.get("training")}
+    stored = {key: description.get(key) for key in DATA_KEYS} | {"data": description["data"]}
     return {key: decode(StoredData, each) for key, each in stored.items() if each is not None}
 
 
@@ -108,11 +110,18 @@ def project_of(description: dict[str, Any], datasets: dict[str, Dataset], progre
         dataset, **{name: decode(hints[name], stored[name]) for name in _SETTINGS if name in stored}
     )
     roles = decode(Roles, description["roles"]) if dataset and description["roles"] is not None else Roles()
-    project = replace(project, bare_roles=roles)
+    project = replace(project, bare_roles=roles, outputs=datasets.get("outputs"))
     if "training" in datasets:
         training = Training(datasets["training"], decode(Roles, description["training_roles"]))
         project = replace(project, training=training)
     check(project)
+    if dataset and roles.all_classes:
+        contest_of(project)
+        return (
+            replace(project, sample=open_duel(project.duel, project, progress).sample)
+            if project.duel
+            else project
+        )
     if dataset is None or not roles.models:
         return project
     return replace(project, sample=build_sample(dataset, roles, progress), bare_roles=Roles())

@@ -9,7 +9,7 @@ from engine.data.dataset import Dataset, folded
 from engine.data.filters import parse_filter
 from engine.data.reading import read_file
 from engine.data.roles import Roles
-from engine.data.sample import Sample, build_sample
+from engine.data.sample import Sample, sample_for
 from engine.evaluation.contingency import MOST_CASES, Contingency, Outcome
 from engine.evaluation.curve import Point
 from engine.evaluation.goals import Aim
@@ -208,6 +208,7 @@ def open_data(project: Project, dataset: Dataset, sample: Sample | None, roles: 
     """Other data. What was typed before any data stays; what was set for other data does not."""
     is_blank = project.dataset is None and project.example is None
     opened = replace(project if is_blank else Project(), table_shown=None, typed_ranking=())
+    opened = replace(opened, class_view=replace(opened.class_view, shows_typed=False))
     return revise_data(opened, dataset, sample, roles)
 
 
@@ -216,14 +217,16 @@ def revise_data(project: Project, dataset: Dataset, sample: Sample | None, roles
     before, after = (each.roles.models if each else () for each in (project.sample, sample))
     unchanged = {model.name for model in after if model in before}
     costliest = project.row_view.costliest
+    has_the_rows = project.dataset is not None and project.dataset.places is dataset.places
     revised = replace(
         select_rows(project) if costliest and costliest.model not in unchanged else project,
         dataset=sample.dataset if sample else dataset,
         sample=sample,
-        bare_roles=Roles() if sample else roles,
+        bare_roles=Roles() if sample and not roles.all_classes else roles,
         pick=project.pick if project.pick and project.pick.model in unchanged else None,
         hidden_models=project.hidden_models & unchanged,
         declared=tuple(each for each in project.declared if each.model in unchanged),
+        class_view=project.class_view if has_the_rows else replace(project.class_view, row=None),
     )
     try:
         return filter_rows(revised, project.row_view.filter)
@@ -233,10 +236,23 @@ def revise_data(project: Project, dataset: Dataset, sample: Sample | None, roles
 
 def adopt_data(project: Project, worked: Project) -> Project:
     """The data and the models of a project that long work made, under the settings made meanwhile."""
-    if worked.dataset is None or (worked.dataset, worked.sample) == (project.dataset, project.sample):
+    if worked.dataset is None or holdings(worked) == holdings(project):
         return project
     revised = revise_data(project, worked.dataset, worked.sample, worked.roles)
-    return replace(revised, made=worked.made, training=worked.training)
+    return replace(
+        revised,
+        made=worked.made,
+        training=worked.training,
+        learned=worked.learned,
+        outputs=worked.outputs,
+        duel=worked.duel,
+        declared=worked.declared if worked.duel else revised.declared,
+    )
+
+
+def holdings(project: Project) -> tuple[object, ...]:
+    """What long work starts from, and may change."""
+    return project.dataset, project.sample, project.roles, project.training, project.learned
 
 
 def reread(project: Project, progress: Progress) -> tuple[Dataset, Sample | None, Roles]:
@@ -244,7 +260,7 @@ def reread(project: Project, progress: Progress) -> tuple[Dataset, Sample | None
     fresh, roles = read_again(project.dataset, part(progress, 0, 0.6)), project.own_roles
     if roles.label is not None:
         roles = replace(roles, label=fresh.column(roles.label).name)
-    return fresh, build_sample(fresh, roles, part(progress, 0.6, 1)) if roles.models else None, roles
+    return fresh, sample_for(fresh, roles, part(progress, 0.6, 1)), roles
 
 
 def read_again(dataset: Dataset | None, progress: Progress) -> Dataset:

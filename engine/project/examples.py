@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from engine.data.dataset import Dataset, Source
 from engine.data.reading import read_file
-from engine.data.roles import ModelColumn, Roles
+from engine.data.roles import ClassScore, ModelColumn, Roles
 from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.meanings import Sense
+from engine.learning.codes import Scheme, preset
 from engine.learning.learners import LOSS_OF
+from engine.project.class_settings import TEXTBOOK_TABLE, ClassCost, ClassView
 from engine.project.feature_trees import SPAM_EXAMPLE, SPAM_MODEL
 from engine.project.learn_views import Declared, LossView
 from engine.project.project import Project
@@ -19,6 +22,10 @@ from resources import RESOURCES
 
 _FLACH = "After Peter Flach, Machine Learning (2012), chapter 2."
 _OUTLIERS = "Made-up points: two clouds, and a few positives far out on the negatives' side."
+_WINES = (
+    "Wine recognition data by M. Forina and others, UCI Machine Learning Repository, as bundled with "
+    "scikit-learn. The probabilities are out of fold, from two of the measurements."
+)
 _WISCONSIN = (
     "Breast Cancer Wisconsin (Diagnostic) data by W. H. Wolberg, W. N. Street and O. L. Mangasarian, "
     "UCI Machine Learning Repository, as bundled with scikit-learn. The scores are out of fold, from three "
@@ -63,6 +70,27 @@ def _outliers() -> Project:
     return train(Project(dataset, bare_roles=roles, losses=LossView(shows_fits=True)), LOSS_OF)
 
 
+def _wines() -> Project:
+    dataset, names = _read("wines.csv", _WINES), ("A", "B", "C")
+    scores = tuple(ClassScore(f"logistic {name}", name, "logistic") for name in names)
+    costs = tuple(ClassCost("A", name, Fraction(5)) for name in names[1:])
+    return Project(
+        dataset,
+        bare_roles=Roles("cultivar", all_classes=True, class_scores=scores),
+        class_view=ClassView(costs=costs),
+    )
+
+
+def _three_classes() -> Project:
+    code = preset(Scheme.ONE_VS_ONE, TEXTBOOK_TABLE.classes)
+    return Project(class_view=ClassView(code=code, word=(0.2, -1.5, 0.4)))
+
+
+def _coded_regression() -> Project:
+    dataset = _read("three-clouds.csv", "Made-up points: the first and the third class overlap.")
+    return Project(dataset, bare_roles=Roles("class", all_classes=True), class_view=ClassView(feature="x"))
+
+
 def _two_tables() -> Project:
     tables = (
         TypedTable("Filter A", Contingency(30, 20, 10, 40)),
@@ -76,17 +104,26 @@ EXAMPLES = (
     Example("two-tables", "Two typed tables", _two_tables),
     Example(SPAM_EXAMPLE, "The spam tree", _spam_tree, "tree"),
     Example("outliers", "Outliers pull four losses apart", _outliers, "losses"),
+    Example("wines", "Three wines, one of them dear to miss", _wines, "class decision"),
+    Example("three-classes", "A typed table and a code for three classes", _three_classes, "codes"),
+    Example(
+        "coded-regression", "Why one regression on class codes fails", _coded_regression, "class regression"
+    ),
 )
 
 
 def example_for(panel: str) -> Example:
-    return next((each for each in EXAMPLES if each.panel == panel), EXAMPLES[0])
+    """An example with data, if the panel has one."""
+    key = {"codes": "wines", "class table": "wines"}.get(panel)
+    return next((each for each in EXAMPLES if (each.key == key if key else each.panel == panel)), EXAMPLES[0])
 
 
 def panel_for(project: Project) -> str | None:
     """The key of the analysis that a project is first seen in. None if any will do."""
     if example := next((each for each in EXAMPLES if each.key == project.example), None):
         return example.panel
+    if project.roles.all_classes:
+        return "class table"
     if project.made or (project.sample is None and project.roles.label is not None):
         return "models"
     return "curves" if project.sample else None

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, frozen
 from engine.data.dataset import Column, NumberColumn
+from engine.data.dates import date_text
 from engine.data.feature_columns import Layout
 from engine.data.sample import build_sample
 from engine.data.target import Target
@@ -23,7 +24,7 @@ from engine.project import edits
 from engine.project.learn_views import Declared, Reading, TreeView
 from engine.project.meanings import declare
 from engine.project.project import Project
-from engine.project.study import Study, groundwork_of, study_of
+from engine.project.study import Study, binary_study_of, groundwork_of
 
 SPAM_EXAMPLE = "spam-tree"
 SPAM_MODEL = "tree"
@@ -70,7 +71,7 @@ def tree_of(project: Project) -> FeatureTree:
         root = Branch("Viagra", ("0", "1"), (Branch("lottery", ("0", "1"), (0, 1)), 2))
         counts = tuple((pos, neg) for pos, neg in project.sample.counts.reshape(-1, 2).tolist())
         return FeatureTree(root, _SPAM_PATHS, counts, np.repeat(np.arange(len(counts), dtype=np.int16), 2))
-    study = study_of(project)
+    study = binary_study_of(project)
     key = _growth(project), study.checked_features(), _shown_columns(project)
     kept = _grown(study.target)
     if (tree := kept.get(key)) is None:
@@ -211,7 +212,8 @@ def _worded(question: Question, layout: Layout) -> tuple[str, tuple[str, str]]:
         name, categories = list(layout.categories.items())[question.column]
         value = clipped(categories.names[int(question.value)])
         return clipped(name), (f"= {value}", f"≠ {value}") if question.value else gap
-    name, cut = clipped(layout.numbers[question.column]), shortest(question.value)
+    name = layout.numbers[question.column]
+    name, cut = clipped(name), date_text(question.value) if name in layout.dates else shortest(question.value)
     if question.kind == "is missing":
         return name, gap
     low, high = (" or missing" * (question.missing_says is side) for side in (True, False))

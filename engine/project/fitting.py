@@ -1,24 +1,26 @@
 """Follows a recipe: to score the rows on show, or the rows of a new file."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import count
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, frozen
 from engine.data.candidates import Flaw
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, folded
 from engine.data.feature_columns import Layout
 from engine.data.kinds import numbers_in
 from engine.data.sample import Scored
 from engine.evaluation.meanings import Meaning, Sense
 from engine.formatting import clipped, fixed, listed, plural, quoted
-from engine.learning.estimators import Model, fit
+from engine.learning import estimators, repeats
+from engine.learning.estimators import Model
 from engine.learning.features import Features
 from engine.learning.folds import Cases, deal, fingerprints
 from engine.learning.learners import LOSS_OF, RECALIBRATIONS, Learner, settled
-from engine.learning.validation import out_of_fold, predict
+from engine.learning.validation import Fit, out_of_fold, predict
 from engine.progress import Progress, part
 from engine.project.meanings import meaning_of
 from engine.project.plans import Made, Recipe
@@ -38,20 +40,59 @@ class Trainer:
         return self._cases(recipe.features, recipe.validation, recipe.ignore_case)
 
     def make(self, made: Made, progress: Progress) -> tuple[Made, Floats]:
-        """A score for each row on show, from a model that did not learn from that row."""
-        recipe, dataset = made.recipe, self.project.dataset
+        scores, notes = self.scores(made.recipe, partial(fit_recipe, made.recipe), progress)
+        line = _line(made.recipe, self.cases_for(made.recipe)[1], part(progress, 1, 1))
+        return replace(made, notes=tuple(notes), line=line), frozen(scores[:, 1].copy())
+
+    def scores(self, recipe: Recipe, fit: Fit, progress: Progress) -> tuple[Floats, list[str]]:
+        """For each row on show, from a model that did not learn from that row; and any warnings."""
+        dataset, (layout, cases) = self.project.dataset, self.cases_for(recipe)
         assert dataset is not None
-        layout, cases = self.cases_for(recipe)
         notes = feature_warnings(self.study, recipe.features, recipe.validation.group)
         if self.project.training:
-            features = layout.features_in(dataset)
-            scores = predict(_fit(recipe, cases, part(progress, 0, 0.8)), features, part(progress, 0.8, 1))
-            notes += _overlap(cases.features, features)
-        else:
-            folds = checked_folds(cases, recipe, self.study.target.names)
-            scores = out_of_fold(partial(_fit, recipe), cases, folds, dataset.rows, progress)
-        line = _line(recipe, cases, part(progress, 1, 1))
-        return replace(made, notes=tuple(notes), line=line), frozen(scores[:, 1].copy())
+            scores, surprises = self.scores_in(dataset, recipe, fit, progress)
+            return scores, [*notes, *surprises, *_overlap(cases.features, layout.features_in(dataset))]
+        cells, sizes = repeats.cells_of(cases)
+        has_copies = cases.groups is None and repeats.are_copies(cases, cells, sizes)
+        if has_copies:
+            notes.append(
+                "Copies of one case were kept in one fold, or a model would only have to remember them."
+            )
+        folds = checked_folds(
+            replace(cases, groups=cells) if has_copies else cases, recipe, self.study.target.names
+        )
+        scores = out_of_fold(fit, cases, folds, dataset.rows, progress)
+        if cases.groups is None:
+            repeats.even_out(scores, cases, cells, sizes)
+        return scores, notes
+
+    def scores_in(
+        self, new: Dataset, recipe: Recipe, fit: Fit, progress: Progress
+    ) -> tuple[Floats, list[str]]:
+        """By a model of all the cases."""
+        layout, cases = self.cases_for(recipe)
+        features = layout.features_in(new)
+        notes = layout.surprises(features, cases.features, new.source.name)
+        return predict(fit(cases, part(progress, 0, 0.8)), features, part(progress, 0.8, 1)), notes
+
+
+def recipe_for(project: Project, learner: Learner, features: tuple[str, ...]) -> Recipe:
+    plan = project.plan
+    return Recipe(
+        learner, tuple(sorted(plan.settings_of(learner).items())), features, plan.validation, plan.ignore_case
+    )
+
+
+def free_name(stem: str, taken: Iterable[str]) -> str:
+    """
+    >>> free_name("tree", ["Tree", "tree 2"])
+    'tree 3'
+    """
+    names, used = (
+        (stem if number == 1 else f"{stem} {number}" for number in count(1)),
+        set(map(folded, taken)),
+    )
+    return next(name for name in names if folded(name) not in used)
 
 
 def recalibrate(project: Project, made: Made, progress: Progress) -> tuple[Made, Floats]:
@@ -62,25 +103,24 @@ def recalibrate(project: Project, made: Made, progress: Progress) -> tuple[Made,
     recipe = replace(made.recipe, settings=(("log_odds", float(log_odds)),))
     cases = _recalibration_cases(project, recipe, base)
     folds = checked_folds(cases, recipe, shown_target(project).names)
-    scores = out_of_fold(partial(_fit, recipe), cases, folds, len(base.scores), progress)
+    scores = out_of_fold(partial(fit_recipe, recipe), cases, folds, len(base.scores), progress)
     return replace(made, recipe=recipe), frozen(scores[:, 1].copy())
 
 
-def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> Floats:
+def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> tuple[Floats, list[str]]:
     """A model's scores for other rows. One that Isoline made is first fitted to all the cases."""
     if (made := project.made_as(name)) is None:
-        return numbers_in(new.column(name), new)
+        return numbers_in(new.column(name), new), []
     recipe = made.recipe
     if recipe.learner in RECALIBRATIONS and (base := project.model(recipe.features[0])):
-        raw = scores_in(new, project, base.name, part(progress, 0, 0.8))
-        model = _fit(recipe, _recalibration_cases(project, recipe, base), part(progress, 0.8, 1))
+        raw, notes = scores_in(new, project, base.name, part(progress, 0, 0.8))
+        model = fit_recipe(recipe, _recalibration_cases(project, recipe, base), part(progress, 0.8, 1))
         known = np.flatnonzero(~np.isnan(raw))
         scores = np.full(new.rows, np.nan)
         scores[known] = model(_as_feature(recipe, base, raw[known]))[:, 1]
-        return scores
-    layout, cases = Trainer(project).cases_for(recipe)
-    features = layout.features_in(new)
-    return predict(_fit(recipe, cases, part(progress, 0, 0.8)), features, part(progress, 0.8, 1))[:, 1].copy()
+        return scores, notes
+    both, notes = Trainer(project).scores_in(new, recipe, partial(fit_recipe, recipe), progress)
+    return both[:, 1].copy(), notes
 
 
 def checked_folds(cases: Cases, recipe: Recipe, names: tuple[str, ...]) -> Ints:
@@ -93,9 +133,9 @@ def checked_folds(cases: Cases, recipe: Recipe, names: tuple[str, ...]) -> Ints:
     return folds
 
 
-def _fit(recipe: Recipe, cases: Cases, progress: Progress) -> Model:
+def fit_recipe(recipe: Recipe, cases: Cases, progress: Progress) -> Model:
     settings = settled(recipe.learner, dict(recipe.settings), len(cases))
-    return fit(recipe.learner, settings, cases, recipe.validation.seed, progress)
+    return estimators.fit(recipe.learner, settings, cases, recipe.validation.seed, progress)
 
 
 def _recalibration_cases(project: Project, recipe: Recipe, base: Scored) -> Cases:
@@ -122,7 +162,7 @@ def _line(recipe: Recipe, cases: Cases, progress: Progress) -> tuple[float, floa
         return None
     low, size = np.nanmin(numbers, axis=0), np.nanmax(numbers, axis=0) - np.nanmin(numbers, axis=0)
     probes = Features.of_numbers(low + np.array([[0, 0], [1, 0], [0, 1]]) * size)
-    corner, *along = _fit(recipe, cases, progress)(probes)[:, 1]
+    corner, *along = fit_recipe(recipe, cases, progress)(probes)[:, 1]
     weights = (np.array(along) - corner) / np.where(size > 0, size, 1)
     return float(weights[0]), float(weights[1]), float(corner - weights @ low)
 
@@ -133,6 +173,10 @@ def feature_warnings(study: Study, features: Collection[str], group: str | None)
     used = [each for each in study.candidates if each.name in names]
     if copies := [clipped(each.name) for each in used if each.flaw is Flaw.COPY]:
         notes.append(f"Used as you asked, though a copy of the label: {listed(copies)}.")
+    if names_only := [clipped(each.name) for each in used if each.flaw is Flaw.ID and not each.is_number]:
+        notes.append(
+            f"Used as you asked, but a value that occurs once teaches nothing: {listed(names_only)}."
+        )
     if lone := [f"{clipped(each.name)} (AUC {fixed(each.lone_auc)})" for each in used if each.lone_auc]:
         notes.append(
             f"Alone, {'each of ' * (len(lone) > 1)}{listed(lone)} nearly separates the classes. "

@@ -59,7 +59,7 @@ class Made:
     recipe: Recipe
     notes: tuple[str, ...] = ()
     line: tuple[float, float, float] | None = None
-    """A linear scorer of two numbers, fitted to all cases: its two weights and its offset."""
+    """A linear scorer of two numbers, fitted to all cases: their weights by name, and its offset."""
 
 
 @dataclass(frozen=True)

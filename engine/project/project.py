@@ -8,6 +8,7 @@ from engine.data.dataset import Dataset
 from engine.data.roles import Roles
 from engine.data.sample import Sample, Scored
 from engine.progress import Progress, part, unwatched
+from engine.project.class_settings import ClassView, Duel, Learned
 from engine.project.decision import Contender, Decision, contenders, decide
 from engine.project.evidence import Answer, Evidence, Question, answer, rank
 from engine.project.learn_views import CalibrationView, Declared, LossView, TreeView
@@ -33,7 +34,7 @@ class Project:
     wish: Wish = Wish()
     resampling: Resampling = Resampling()
     bare_roles: Roles = Roles()
-    """The label and the count, for as long as there is no model and so no sample."""
+    """The roles, unless a sample has them: with no model yet, or with many classes."""
     plan: Plan = Plan()
     made: tuple[Made, ...] = ()
     """Their columns are the data set's last, in this order."""
@@ -44,12 +45,18 @@ class Project:
     """Groups of tied (positives, negatives), from the top down."""
     losses: LossView = LossView()
     calibration: CalibrationView = CalibrationView()
+    learned: tuple[Learned, ...] = ()
+    outputs: Dataset | None = None
+    """The scores of the models of many classes, row by row like the data set."""
+    duel: Duel | None = None
+    """With many classes, what the sample sets against what."""
+    class_view: ClassView = ClassView()
     evidence: Evidence = field(default=Evidence(), compare=False)
     """Attached for showing and exporting. It follows from the rest, so it is neither saved nor undone."""
 
     @property
     def roles(self) -> Roles:
-        return self.sample.roles if self.sample else self.bare_roles
+        return self.sample.roles if self.sample and not self.bare_roles.all_classes else self.bare_roles
 
     @property
     def own_roles(self) -> Roles:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.goals import Aim, Targets
+from engine.project.class_settings import ClassCell
 from engine.project.learn_views import Costliest
 
 
@@ -106,8 +107,9 @@ class RowView:
     leaf: str | None = None
     """Only the rows in the leaf with this path."""
     costliest: Costliest | None = None
+    cell: ClassCell | None = None
 
     @property
-    def selection(self) -> Outcome | str | Costliest | None:
+    def selection(self) -> Outcome | str | Costliest | ClassCell | None:
         """At most one is set."""
-        return self.outcome or self.leaf or self.costliest
+        return self.outcome or self.leaf or self.costliest or self.cell

@@ -12,7 +12,7 @@ from engine.data.categories import categories_in
 from engine.data.dataset import Column, Dataset
 from engine.data.feature_columns import Layout, features_of, has
 from engine.data.roles import Roles
-from engine.data.target import Target, binary_target
+from engine.data.target import Target, target_of
 from engine.formatting import clipped, listed, quoted
 from engine.learning.features import Features
 from engine.learning.folds import Cases, shuffled_cases
@@ -67,32 +67,40 @@ class Study:
 
 
 def study_of(project: Project) -> Study:
-    """Refuses if the project has no label with a positive class."""
+    """Refuses if the project has no label, or has two classes and no positive one."""
     if project.dataset is None:
         raise Refusal("Open a file with a label and features.")
-    roles, training = project.roles, project.training
-    scores = {model.name for model in project.own_roles.models}
-    if training is None:
+    scores = frozenset(project.own_roles.model_columns)
+    if project.training is None:
         return Study(
-            project.own_dataset or project.dataset,
-            roles,
-            shown_target(project),
-            project.plan,
-            frozenset(scores),
+            project.own_dataset or project.dataset, project.roles, shown_target(project), project.plan, scores
         )
-    roles = training_roles(project)
-    scores |= {model.name for model in roles.models}
-    return Study(
-        training.dataset, roles, binary_target(training.dataset, roles), project.plan, frozenset(scores)
-    )
+    dataset, roles = project.training.dataset, training_roles(project)
+    return Study(dataset, roles, target_of(dataset, roles), project.plan, scores | roles.model_columns)
+
+
+def binary_study_of(project: Project) -> Study:
+    """With many classes, that of the two sides that are open in the Decide workspace."""
+    study, duel = study_of(project), project.duel
+    if not study.roles.all_classes:
+        return study
+    if duel is None:
+        raise Refusal(
+            "This takes two classes. Under Many classes, open one class against another or against the rest."
+        )
+    roles = replace(study.roles, all_classes=False, positive=duel.positive, rest_negative=True)
+    only = () if duel.negative is None else (duel.positive, duel.negative)
+    return replace(study, roles=roles, target=target_of(study.dataset, roles, only))
 
 
 def shown_target(project: Project) -> Target:
     """The classes of the rows on show."""
     assert project.dataset is not None
     sample = project.sample
-    only = (sample.positive_class, *sample.negative_classes) if sample else ()
-    return binary_target(project.dataset, project.roles, only)
+    only = (
+        (sample.positive_class, *sample.negative_classes) if sample and not project.roles.all_classes else ()
+    )
+    return target_of(project.dataset, project.roles, only)
 
 
 def training_roles(project: Project) -> Roles:
@@ -101,17 +109,25 @@ def training_roles(project: Project) -> Roles:
     dataset, own, roles = project.training.dataset, project.training.roles, project.roles
     label = roles.label and dataset.column(roles.label).name
     models = tuple(model for model in own.models if model.name != label)
-    return replace(roles, label=label, models=models, count=own.count if own.count != label else None)
+    return replace(
+        roles,
+        label=label,
+        models=models,
+        class_scores=own.class_scores,
+        count=own.count if own.count != label else None,
+    )
 
 
 def groundwork_of(project: Project) -> Hashable:
     """All that a study's candidates depend on. Adding a model changes none of it."""
     dataset = project.training.dataset if project.training else project.own_dataset
     columns: tuple[Column, ...] = dataset.columns if dataset else ()
-    return columns, replace(project.roles, models=())
+    return columns, replace(project.roles, models=()), project.duel
 
 
 def cases_of(dataset: Dataset, target: Target, features: Features, validation: Validation) -> Cases:
+    if len(target.names) < 2:
+        raise Refusal(f"There is nothing to learn, since every case is {quoted(''.join(target.names))}.")
     for name, size in zip(target.names, target.sizes, strict=True):
         if size < 2 and len(target.names) == 2:
             raise Refusal(f"Learning takes two cases of each class or more, and {quoted(name)} has {size}.")

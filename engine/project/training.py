@@ -2,20 +2,19 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import count
 
-from engine.data.dataset import Column, Dataset, NumberColumn, folded
+from engine.data.dataset import Column, Dataset, NumberColumn
 from engine.data.drafts import fitted
 from engine.data.feature_columns import has
-from engine.data.limits import MOST_MODELS
+from engine.data.limits import check_models
 from engine.data.roles import ModelColumn, Roles
-from engine.data.sample import Sample, build_sample
-from engine.data.target import binary_target
+from engine.data.sample import Sample, build_sample, sample_for
+from engine.data.target import target_of
 from engine.formatting import listed, quoted
 from engine.learning.learners import RECALIBRATIONS, Learner
 from engine.progress import Progress, part, unwatched
-from engine.project import edits
-from engine.project.fitting import Trainer, recalibrate
+from engine.project import class_training, edits
+from engine.project.fitting import Trainer, free_name, recalibrate, recipe_for
 from engine.project.plans import Made, Recipe, Training
 from engine.project.project import Project
 from engine.project.study import study_of, training_roles
@@ -24,16 +23,12 @@ from engine.refusal import Refusal
 
 def train(project: Project, learners: Iterable[Learner], progress: Progress = unwatched) -> Project:
     """Adds a model for each learner, unless the very same one is there."""
-    plan, features = project.plan, study_of(project).checked_features()
-    recipes = {
-        each: Recipe(
-            each, tuple(sorted(plan.settings_of(each).items())), features, plan.validation, plan.ignore_case
-        )
-        for each in learners
-    }
-    if not recipes:
+    features = study_of(project).checked_features()
+    if not (recipes := [recipe_for(project, each, features) for each in learners]):
         raise Refusal("Choose at least one learner.")
-    return with_recipes(project, [(learner.value, recipe) for learner, recipe in recipes.items()], progress)
+    if project.roles.all_classes:
+        return class_training.train_directly(project, recipes, progress)
+    return with_recipes(project, [(each.learner.value, each) for each in recipes], progress)
 
 
 def train_as_planned(project: Project, progress: Progress) -> Project:
@@ -46,6 +41,8 @@ def add_recalibration(
     if project.model(name) is None:
         raise Refusal(f"There is no model {quoted(name)}.")
     recipe = Recipe(method, (), (name,), project.plan.validation)
+    if project.roles.all_classes:
+        return class_training.train_directly(project, [recipe], progress)
     return with_recipes(project, [(f"{name} {method.value}", recipe)], progress)
 
 
@@ -53,14 +50,12 @@ def with_recipes(project: Project, recipes: Sequence[tuple[str, Recipe]], progre
     """Models that were validated in another way are made again, so that all are compared fairly."""
     validation = project.plan.validation
     wanted = [replace(each, recipe=replace(each.recipe, validation=validation)) for each in project.made]
-    taken = {folded(name) for name in (project.dataset.names if project.dataset else ())}
+    taken = project.dataset.names if project.dataset else []
     for stem, recipe in recipes:
         if not any(_is_like(each.recipe, recipe) for each in wanted):
-            names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-            wanted.append(Made(name := next(name for name in names if folded(name) not in taken), recipe))
-            taken.add(folded(name))
-    if (total := len(wanted) + len(project.own_roles.models)) > MOST_MODELS:
-        raise Refusal(f"{total} models are past the limit of {MOST_MODELS}. Remove some.")
+            wanted.append(Made(free_name(stem, taken), recipe))
+            taken.append(wanted[-1].name)
+    check_models(len(wanted) + len(project.own_roles.models))
     if tuple(wanted) == project.made:
         return project
     return _with_made(project, wanted, [each.name for each in wanted if each in project.made], progress)
@@ -68,6 +63,8 @@ def with_recipes(project: Project, recipes: Sequence[tuple[str, Recipe]], progre
 
 def remove_model(name: str, project: Project, progress: Progress = unwatched) -> Project:
     """Its recalibrations go with it."""
+    if project.roles.all_classes:
+        return class_training.remove_learned(name, project, progress)
     wanted = [each for each in project.made if each.name != name]
     return _with_made(project, wanted, [each.name for each in wanted], progress)
 
@@ -77,16 +74,24 @@ def revised(
 ) -> Project:
     """The data under other roles, or read again. Models are made again if they have to be."""
     before, after = project.roles, sample.roles if sample else roles
-    if (before.label, before.positive) != (after.label, after.positive):
-        bare = edits.revise_data(project, dataset, sample, roles)
-        return replace(bare, made=(), training=project.training if before.label == after.label else None)
+    if (before.label, before.positive, before.all_classes) != (
+        after.label,
+        after.positive,
+        after.all_classes,
+    ):
+        bare = replace(
+            edits.revise_data(project, dataset, sample, roles), made=(), learned=(), outputs=None, duel=None
+        )
+        return bare if before.label == after.label else replace(bare, training=None)
     own, lost = project.own_dataset, {(m.name,) for m in project.own_roles.models if m not in after.models}
     still_hold = (
         own is not None
         and own.columns == dataset.columns
-        and replace(before, models=()) == replace(after, models=())
+        and replace(before, models=(), class_scores=()) == replace(after, models=(), class_scores=())
         and not any(each.recipe.features in lost for each in project.made)
     )
+    if after.all_classes:
+        return class_training.on_other_data(project, dataset, after, progress, still_hold=still_hold)
     columns = _made_columns(project, [each.name for each in project.made]) if still_hold else {}
     return _assembled(
         project, sample.dataset if sample else dataset, sample, after, project.made, columns, progress
@@ -94,7 +99,7 @@ def revised(
 
 
 def reloaded(project: Project, progress: Progress) -> Project:
-    reading = part(progress, 0, 0.3 if project.made else 1)
+    reading = part(progress, 0, 0.3 if project.made or project.learned else 1)
     if training := project.training:
         fresh = (
             edits.read_again(training.dataset, reading) if training.dataset.source.path else training.dataset
@@ -114,7 +119,7 @@ def use_test_file(test: Dataset, project: Project, progress: Progress = unwatche
             f"The test file has no column {quoted(source.roles.label or '')}. A test needs the true label."
         )
     known = study.target.label
-    classes = binary_target(test, roles).label.names
+    classes = target_of(test, roles).label.names
     if not roles.rest_negative and (new := [quoted(name) for name in classes if known.find(name) is None]):
         raise Refusal(
             f"The test file has the class {listed(new)}, but the training file has {known.described()}."
@@ -131,7 +136,9 @@ def use_folds(project: Project, progress: Progress = unwatched) -> Project:
 
 
 def _moved_to(project: Project, dataset: Dataset, roles: Roles, progress: Progress) -> Project:
-    sample = build_sample(dataset, roles, part(progress, 0, 0.1)) if roles.models else None
+    sample = sample_for(dataset, roles, part(progress, 0, 0.1))
+    if roles.all_classes:
+        return class_training.on_other_data(project, dataset, roles, progress, still_hold=False)
     return _assembled(
         project,
         sample.dataset if sample else dataset,

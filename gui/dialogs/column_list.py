@@ -19,6 +19,7 @@ _ROLES = [
     ("Score: higher is positive", Role.HIGHER),
     ("Score: lower is positive", Role.LOWER),
     ("Predicted class", Role.PREDICTION),
+    ("Score of one class", Role.CLASS_SCORE),
     ("Count of cases", Role.COUNT),
 ]
 

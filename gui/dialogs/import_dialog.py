@@ -22,7 +22,7 @@ from engine.data.dataset import Dataset
 from engine.data.drafts import Draft, make_draft, read_for_preview
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Role, Roles
-from engine.data.sample import Sample, build_sample
+from engine.data.sample import Sample, sample_for
 from engine.formatting import clipped, plural
 from engine.progress import Progress
 from engine.project.project import Project
@@ -157,11 +157,9 @@ class ImportDialog(QDialog):
             self._confirms_when_ready = True
         elif draft is None or not draft.is_ready:
             return
-        elif draft.has_models:
-            work = partial(build_sample, draft.dataset, draft.roles)
-            self._start("Building the curves", work, partial(self._finish, draft))
         else:
-            self._finish(draft, None)
+            work = partial(sample_for, draft.dataset, draft.roles)
+            self._start("Checking the columns", work, partial(self._finish, draft))
 
     def _start(self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
         self._jobs.drop(self._job)
@@ -190,6 +188,8 @@ class ImportDialog(QDialog):
 
     def _drop_models(self) -> None:
         self._models_are_suggested = False
+        if self.draft:
+            self._roles = replace(self._roles or self.draft.roles, class_scores=())
         self._set("models", ())
 
     def _set(self, name: str, value: Any) -> None:
@@ -207,8 +207,9 @@ class ImportDialog(QDialog):
             self._roles = roles
         self.label.offer([(name, name) for name in draft.dataset.names], roles.label)
         classes = [(f"{clipped(name)}  ({plural(size, 'row')})", name) for name, size in draft.classes]
-        self.positive.offer(classes, roles.positive)
-        self.rest_negative.setVisible(len(classes) > 2)
+        keep_all = [("None: keep all classes", None)] if len(classes) > 2 and not draft.lacks_positive else []
+        self.positive.offer([*keep_all, *classes], roles.positive)
+        self.rest_negative.setVisible(len(classes) > 2 and not roles.all_classes)
         self.rest_negative.setChecked(roles.rest_negative)
         self.letter_case.setVisible(draft.asks_about_case)
         self.letter_case.offer(CASE_OPTIONS, roles.ignore_case)

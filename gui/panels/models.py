@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from engine.analyses import models
 from engine.findings import Finding
-from engine.formatting import clipped, shortest
+from engine.formatting import shortest
 from engine.project import learn_edits, training
 from engine.project.plans import MOST_FOLDS
 from engine.project.project import Project
@@ -126,14 +126,13 @@ class ModelsPanel(Panel):
         column.addWidget(self.features, 1)
 
     def present(self, project: Project, finding: Finding) -> None:
-        plan, current = project.plan, project.current_model
+        plan = project.plan
         self.headline.say(finding.headline)
         self.sentence.say(" ".join(finding.sentences))
         self.notes.say("\n".join(finding.notes))
         self.results.show_table(finding.table("trained"))
-        self.score.setEnabled(current is not None)
-        self.remove.setEnabled(current is not None and project.made_as(current.name) is not None)
-        self.remove.setAccessibleDescription(clipped(current.name) if current else "")
+        self.score.setEnabled(models.current_name(project) is not None)
+        self.remove.setEnabled(models.removable_name(project) is not None)
         for learner, tick in self.ticks.items():
             tick.setChecked(learner in plan.learners)
             self._setting_rows[learner].setVisible(learner in plan.learners)
@@ -158,8 +157,8 @@ class ModelsPanel(Panel):
         self.work("training", training.train_as_planned, models.outcome)
 
     def _remove(self) -> None:
-        if current := self.project.current_model:
-            self.work("removing a model", partial(training.remove_model, current.name))
+        if name := models.removable_name(self.project):
+            self.work("removing a model", partial(training.remove_model, name))
 
     def _follow_jobs(self) -> None:
         is_training = any(job.label == "Training" for job in self._jobs.running)

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QBoxLayout
 from engine.analyses import tree
 from engine.findings import Finding
 from engine.formatting import as_typed, typed_share
-from engine.project import learn_edits
+from engine.project import edits, learn_edits
 from engine.project.feature_trees import is_spam_tree
 from engine.project.learn_views import MOST_LEAVES, Reading
 from engine.project.project import Project
-from engine.typed import parse_share, parse_weight, parse_whole
+from engine.typed import parse_cost, parse_share, parse_weight, parse_whole
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.fields import Chooser, Complaints, Field
@@ -51,6 +51,7 @@ class TreePanel(Panel):
             ),
         }
         self.fields["least_leaf"].setPlaceholderText("√cases")
+        self.miss = Field("A miss costs", parse_cost, "The same cost as in Decision.", width=4)
         self.headline = Prose(bold=True)
         self.drawing = self.wired(ChartView(least_height=220))
         self.coverage = self.wired(ChartView(least_height=170, has_legend=False))
@@ -60,7 +61,15 @@ class TreePanel(Panel):
         fields = self.fields
         self._top = Row(self.readings, None, self.smoothing, "m", fields["m"], "Prior", fields["prior"])
         self._growth = Row(
-            "Leaves", fields["leaves"], "Depth", fields["depth"], "Least leaf", fields["least_leaf"], None
+            "Leaves",
+            fields["leaves"],
+            "Depth",
+            fields["depth"],
+            "Least leaf",
+            fields["least_leaf"],
+            None,
+            "A miss costs",
+            self.miss,
         )
         self.smoothing.setMinimumContentsLength(10)
         self._charts = QBoxLayout(QBoxLayout.Direction.TopToBottom)
@@ -70,7 +79,7 @@ class TreePanel(Panel):
         for each in (
             self._top,
             self._growth,
-            Complaints(list(fields.values())),
+            Complaints([*fields.values(), self.miss]),
             Steady([self.headline], lines=1),
         ):
             self.column.addWidget(each)
@@ -84,6 +93,7 @@ class TreePanel(Panel):
         self.smoothing.chosen.connect(
             partial(self.send, "choosing the smoothing", partial(learn_edits.set_tree, "smoothing"))
         )
+        self.bind(self.miss, edits.set_miss_cost)
         for name, field in fields.items():
             self.bind(field, partial(learn_edits.set_tree, name))
 
@@ -95,6 +105,9 @@ class TreePanel(Panel):
         self._growth.setVisible(not is_spam_tree(project))
         for name in ("leaves", "depth", "least_leaf"):
             fields[name].show_value(str(getattr(view, name) or ""))
+        # Until there is a model, the Decision panel has no field for it.
+        self._growth.show_only_if(project.decision is None, self.miss)
+        self.miss.show_value(as_typed(project.stakes.miss))
         fields["m"].show_value(as_typed(view.m))
         fields["prior"].show_value("" if view.prior is None else typed_share(view.prior))
         fields["prior"].setPlaceholderText(tree.default_prior(project))

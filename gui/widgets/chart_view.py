@@ -47,6 +47,7 @@ class ChartView(QWidget):
         if before is None or _shape(before) != _shape(chart):
             self._read_out("")
             self._arrange()
+            self.updateGeometry()
 
     def let_go(self) -> None:
         """A chart can keep a whole data set in memory."""
@@ -103,7 +104,11 @@ class ChartView(QWidget):
         self.readout.setGeometry(0, self.height() - line, self.width(), line)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(300 if self._has_legend else 180, self._least_height)
+        lines = 0.72 * (self.chart.tallest or 0) + 1.5 if self.chart else 0
+        return QSize(
+            300 if self._has_legend else 180,
+            max(self._least_height, round(lines * self.fontMetrics().height())),
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

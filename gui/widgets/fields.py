@@ -174,6 +174,15 @@ class Chooser(QComboBox):
             next((place for place, (_, value) in enumerate(options) if value == current), -1)
         )
 
+    def offer_keeping_choice(self, options: Sequence[tuple[str, Any]]) -> None:
+        """For a choice that is no setting of the project."""
+        values = [value for _, value in options]
+        self.offer(options, self.value if self.currentIndex() >= 0 and self.value in values else values[0])
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][1]
+
     def _report(self, position: int) -> None:
         self.chosen.emit(self._options[position][1])
 

@@ -27,7 +27,8 @@ class FlatHeader(QHeaderView):
             painter.setPen(qcolour(Tone.MUTED))
             last = self.logicalIndexAt(self.width() - 1)
             for section in range(max(self.logicalIndexAt(0), 0), self.count() if last < 0 else last + 1):
-                self._paint_title(painter, section)
+                if not self.isSectionHidden(section):
+                    self._paint_title(painter, section)
 
     def _paint_title(self, painter: QPainter, section: int) -> None:
         room = QRect(

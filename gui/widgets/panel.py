@@ -9,8 +9,9 @@ from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
 from engine.analyses.analysis import Analysis
+from engine.data.grids import Grid
 from engine.findings import Finding, Need, Offer
-from engine.gestures import Gesture
+from engine.gestures import CellClick, Click, Gesture
 from engine.progress import Progress
 from engine.project.project import Project
 from gui.document import Edit, Work
@@ -33,6 +34,8 @@ class Panel(QWidget):
 
     edited = Signal(Edit)
     work_wanted = Signal(Work)
+    grid_wanted = Signal(str, object)
+    """A label for Undo, and an edit that takes a small table from a file."""
     offer_taken = Signal(Offer)
     export_requested = Signal(str)
     copy_chart_requested = Signal(str)
@@ -149,9 +152,12 @@ class Panel(QWidget):
     ) -> None:
         self.work_wanted.emit(Work(label, change, outcome))
 
+    def load_grid(self, label: str, edit: Callable[[Project, Grid], Project]) -> None:
+        self.grid_wanted.emit(label, edit)
+
     def _respond(self, gesture: Gesture | None, label: str, run: object) -> None:
         respond = self.analysis.respond
-        if self._lacks_groundwork and run is None:
+        if self._lacks_groundwork and isinstance(gesture, Click | CellClick):
             return  # What was clicked on is about to be replaced.
         self.edited.emit(Edit(label, lambda project: respond(project, gesture) if gesture else project, run))
 

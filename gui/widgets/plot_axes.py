@@ -25,7 +25,8 @@ def paint_axes(painter: QPainter, chart: Chart, screen: Screen, whole: QRectF) -
     while len(across) > 2 and sum(metrics.horizontalAdvance(text) + line for _, text in across) > box.width():
         across = across[::2]
     up = chart.y.ticks(
-        *screen.visible.y, max(3, int(box.height() / (2.2 * line if chart.aspect else 1.2 * line)))
+        *screen.visible.y,
+        max(3, int(box.height() / (2.2 * line if chart.aspect or box.height() > 9 * line else 1.2 * line))),
     )
     for value, text in across:
         x = round(screen.pixel(value, 0).x())

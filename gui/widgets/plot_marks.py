@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
-from engine.charts import Area, Bars, Dots, Label, Line, Mark
-from gui.theme import qcolour, scaled
+from engine.charts import Area, Bars, Dots, Heat, Label, Line, Mark
+from gui.theme import is_dark, qcolour, scaled
 from gui.widgets.drawing import pen
 
 _SYMBOLS = {"circle": "o", "square": "s", "diamond": "d"}
@@ -58,6 +59,13 @@ class MarkItems:
                 area.setPen(pg.mkPen(None))
                 area.setBrush(qcolour(mark.ink, mark.opacity))
                 item = area
+            case Heat():
+                left, right, bottom, top = mark.extent
+                image = pg.ImageItem(
+                    mark.pixels(dark=is_dark())[::-1], axisOrder="row-major", levels=(0, 255)
+                )
+                image.setRect(QRectF(left, bottom, right - left, top - bottom))
+                item = image
             case Label():
                 label = pg.TextItem(mark.text, qcolour(mark.ink), anchor=_ANCHORS[mark.side])
                 label.textItem.document().setDocumentMargin(0)

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import (
     QLineEdit,
     QStyle,
@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.findings import Cell, Table
+from engine.findings import Cell, Header, Table
 from engine.formatting import clipped
 from engine.palette import Tone
 from gui.theme import qcolour, scaled
@@ -103,14 +103,21 @@ class TableModel(QAbstractTableModel):
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.headers):
+        if orientation == Qt.Orientation.Vertical:
+            name = self._row_name(section) if role in (Role.DisplayRole, Role.ToolTipRole) else None
+            return tooltip(name) if name and role == Role.ToolTipRole else name
+        if section >= len(self.table.headers):
             return None
         header = self.table.headers[section]
         if role == Role.DisplayRole:
             return header.text
         if role == Role.TextAlignmentRole:
-            return _RIGHT if header.numeric else _LEFT
+            return _alignment(header)
         return tooltip(header.hint or header.text) if role == Role.ToolTipRole else None
+
+    def _row_name(self, row: int) -> str:
+        cell = self.cell(row, 0) if row < self.table.row_count else Cell("")
+        return cell.text if cell.ordinal is None else f"{cell.ordinal}  {cell.text}"
 
 
 class CellPainter(QStyledItemDelegate):
@@ -140,14 +147,29 @@ class CellPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         column = index.column()
-        cell, numeric = self._model.cell(index.row(), column), self._model.table.headers[column].numeric
+        cell, header = self._model.cell(index.row(), column), self._model.table.headers[column]
+        numeric = header.numeric
         rect, state = option.rect, option.state
         if state & QStyle.StateFlag.State_Selected:
             painter.fillRect(rect, qcolour(Tone.PAPER))  # Over the style's own, which is too dark to read on.
+        if cell.tint:
+            painter.fillRect(rect.adjusted(1, 1, -1, -1), qcolour(cell.fill, round(cell.tint, 2)))
+        if cell.bar is not None:
+            bar = QRect(rect.left() + PADDING, rect.bottom() - 2, rect.width() - 2 * PADDING, 2)
+            painter.fillRect(bar, qcolour(Tone.GRID))
+            painter.fillRect(bar.adjusted(0, 0, round((cell.bar - 1) * bar.width()), 0), qcolour(Tone.ACCENT))
         is_button = bool(cell.action) and numeric
         if is_button:
             is_hovered = bool(state & QStyle.StateFlag.State_MouseOver)
-            tint = 0.3 if cell.selected else 0.16 if is_hovered else 0 if cell.editable else 0.07
+            tint = (
+                0.3
+                if cell.selected
+                else 0.16
+                if is_hovered
+                else 0
+                if cell.editable or cell.tint or cell.muted
+                else 0.07
+            )
             is_framed = cell.editable or cell.selected
             painter.setPen(
                 qcolour(Tone.ACCENT if cell.selected else Tone.FAINT) if is_framed else Qt.PenStyle.NoPen
@@ -156,6 +178,11 @@ class CellPainter(QStyledItemDelegate):
             painter.drawRect(rect.adjusted(1, 1, -2, -2))
         if state & QStyle.StateFlag.State_Selected:
             painter.fillRect(rect, qcolour(Tone.ACCENT, 0.16))
+        is_current = header.centred and state & QStyle.StateFlag.State_Selected
+        if is_current or cell.frame is not None:
+            painter.setPen(QPen(qcolour(Tone.TEXT if is_current or cell.frame is None else cell.frame), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(rect.adjusted(2, 2, -2, -2))
         room = rect.adjusted(PADDING, 0, -PADDING, 0)
         if cell.checked is not None:
             _paint_tick(painter, option, room, cell.checked)
@@ -175,12 +202,14 @@ class CellPainter(QStyledItemDelegate):
             painter.drawText(room, _LEFT if numeric else _RIGHT, cell.caption)
         width = room.width() - has_caption * self._caption_width(cell)
         text = self._metrics[cell.strong].elidedText(
-            clipped(cell.text, _LONGEST_SHOWN), Qt.TextElideMode.ElideRight, width
+            clipped(cell.text, _LONGEST_SHOWN),
+            Qt.TextElideMode.ElideLeft if header.keeps_ends else Qt.TextElideMode.ElideRight,
+            width,
         )
         painter.setFont(self._fonts[cell.strong])
         is_faded = cell.muted or not state & QStyle.StateFlag.State_Enabled
         painter.setPen(qcolour(Tone.FAINT if cell.stale else Tone.MUTED if is_faded else Tone.TEXT))
-        painter.drawText(room, _RIGHT if numeric else _LEFT, text)
+        painter.drawText(room, _alignment(header), text)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
@@ -190,6 +219,10 @@ class CellPainter(QStyledItemDelegate):
             or self._model.table.headers[index.column()].text
         )
         return editor
+
+
+def _alignment(header: Header) -> Qt.AlignmentFlag:
+    return Qt.AlignmentFlag.AlignCenter if header.centred else _RIGHT if header.numeric else _LEFT
 
 
 def _paint_tick(painter: QPainter, option: QStyleOptionViewItem, room: QRect, is_checked: bool) -> None:

@@ -29,6 +29,7 @@ class TableView(QTableView):
     def __init__(self) -> None:
         super().__init__()
         self.cells = TableModel(self)
+        self.keeps_selection = False
         self.painter = CellPainter(self.cells, self)
         self.setHorizontalHeader(FlatHeader(self))
         self.setModel(self.cells)
@@ -76,6 +77,27 @@ class TableView(QTableView):
     def export(self) -> None:
         self.export_requested.emit(self.table.key)
 
+    def start_typing(self) -> None:
+        self.setFocus()
+        for index in self._editable()[:1]:
+            self.setCurrentIndex(index)
+            self.edit(index)
+
+    def _editable(self) -> list[QModelIndex]:
+        places = product(
+            range(0 if self.table.batches else self.table.row_count), range(len(self.table.headers))
+        )
+        return [self.cells.index(*place) for place in places if self.cells.cell(*place).editable]
+
+    def moveCursor(
+        self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Tab goes from one count to the next."""
+        step = _TAB_STEPS.get(action)
+        if step and self.currentIndex() in (cells := self._editable()):
+            return cells[(cells.index(self.currentIndex()) + step) % len(cells)]
+        return super().moveCursor(action, modifiers)
+
     def _header_width(self, column: int) -> int:
         return self.fontMetrics().horizontalAdvance(self.table.headers[column].text) + 2 * PADDING + 2
 
@@ -85,8 +107,10 @@ class TableView(QTableView):
             if self.state() != QAbstractItemView.State.EditingState:
                 self.edit(index)
         elif cell.action:
-            self.clearSelection()
-            self.gestured.emit(CellClick(cell.action), "the selection", None)
+            if not self.keeps_selection:
+                self.clearSelection()
+            label = "editing a cell" if self.keeps_selection else "the selection"
+            self.gestured.emit(CellClick(cell.action), label, None)
 
     def _edit(self, action: str, text: str) -> None:
         self.gestured.emit(CellEdit(action, text), "typing in a table", None)
@@ -156,25 +180,6 @@ class ShortTable(TableView):
             )
         if changed is None or self._needed != before or (changed and sum(self._needed) > self.width()):
             self._fit()
-
-    def start_typing(self) -> None:
-        self.setFocus()
-        for index in self._editable()[:1]:
-            self.setCurrentIndex(index)
-            self.edit(index)
-
-    def _editable(self) -> list[QModelIndex]:
-        places = product(range(self.table.row_count), range(len(self.table.headers)))
-        return [self.cells.index(*place) for place in places if self.cells.cell(*place).editable]
-
-    def moveCursor(
-        self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier
-    ) -> QModelIndex:
-        """Tab goes from one count to the next."""
-        step, cells = _TAB_STEPS.get(action), self._editable()
-        if step and self.currentIndex() in cells:
-            return cells[(cells.index(self.currentIndex()) + step) % len(cells)]
-        return super().moveCursor(action, modifiers)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

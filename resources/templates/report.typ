@@ -34,7 +34,7 @@
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { rule }),
     inset: (x, _) => (left: if x > 0 and last.numeric and it.headers.len() < 7 { 20pt } else { 5pt }, right: 5pt, y: 3.5pt),
     table.header(..it.headers.map(header => text(fill: muted, header.text))),
-    ..it.rows.flatten().map(cell),
+    ..it.rows.flatten().map(each => table.cell(fill: if each.fill != none { rgb(each.fill) }, cell(each))),
   )
 })
 

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from engine.evaluation.losses import Loss
-from engine.project import fitting
+from engine.learning import estimators
 from engine.project.project import Project
 from gui.dialogs.import_dialog import ImportDialog
 from tests.gui.user import LEFT, Key, place_of
@@ -63,8 +63,8 @@ def test_ticks_and_settings_reach_the_recipe_and_a_model_can_be_removed(learner)
 @pytest.fixture
 def held(monkeypatch):
     """Holds training until it is set."""
-    go_on, fit = threading.Event(), fitting.fit
-    monkeypatch.setattr(fitting, "fit", lambda *given: go_on.wait(30) and fit(*given))
+    go_on, fit = threading.Event(), estimators.fit
+    monkeypatch.setattr(estimators, "fit", lambda *given: go_on.wait(30) and fit(*given))
     yield go_on
     go_on.set()
 

@@ -1,0 +1,61 @@
+"""`isoline classes`: the table, the measures and the Bayes rule of many classes."""
+
+from argparse import Namespace
+
+from engine.analyses import class_decision, class_table
+from engine.cli.classes_json import classes_json
+from engine.cli.output import as_json, as_text
+from engine.cli.reading import grid_in, read_given
+from engine.data.contest import why_not_probabilities
+from engine.data.dataset import Dataset
+from engine.data.feature_columns import has
+from engine.data.kinds import numbers_in
+from engine.data.roles import ClassScore, ModelColumn, Role, Roles
+from engine.export.files import save_report
+from engine.export.formats import REPORT_FORMATS, format_of
+from engine.formatting import quoted
+from engine.project import class_edits
+from engine.project.contests import contest_of
+from engine.project.project import Project
+from engine.refusal import Refusal
+
+
+def run(given: Namespace) -> str:
+    if given.report:
+        format_of(given.report, REPORT_FORMATS)
+    dataset = read_given(given)
+    project = Project(dataset, bare_roles=_roles(given, dataset))
+    contest = contest_of(project)
+    columns = [numbers_in(dataset.column(each.column), dataset) for each in project.roles.class_scores]
+    if contest and given.probability and (why := why_not_probabilities(columns, contest.truth >= 0, dataset)):
+        raise Refusal(
+            f"Those columns are not probabilities: {why}. Mend them, or give them as --class-score."
+        )
+    return present(class_edits.load_costs(project, grid_in(given.costs)) if given.costs else project, given)
+
+
+def present(project: Project, given: Namespace) -> str:
+    if given.report:
+        save_report(project, given.report)
+    if given.json:
+        return as_json(classes_json(project))
+    return as_text([class_table.analyse(project), class_decision.summary(project)])
+
+
+def _roles(given: Namespace, dataset: Dataset) -> Roles:
+    model = "probabilities" if given.probability else "scores"
+    scores = tuple(
+        _class_score(text, model, dataset) for text in given.probability or given.class_score or ()
+    )
+    guesses = (ModelColumn(dataset.column(given.predicted).name, Role.PREDICTION),) if given.predicted else ()
+    label, count = dataset.column(given.label).name, given.count and dataset.column(given.count).name
+    return Roles(label, None, guesses, count, False, given.ignore_case, all_classes=True, class_scores=scores)
+
+
+def _class_score(text: str, model: str, dataset: Dataset) -> ClassScore:
+    """A class such as `<=50K` has an equals sign of its own, and so may a column."""
+    splits = [(text[:place], text[place + 1 :]) for place, mark in enumerate(text) if mark == "=" and place]
+    if not splits:
+        raise Refusal(f"A class's column is given as CLASS=COL, and not as {quoted(text)}.")
+    name, column = next((each for each in splits if has(dataset, each[1])), splits[-1])
+    return ClassScore(dataset.column(column).name, name, model)

@@ -1,0 +1,113 @@
+"""Dates and amounts of money that a file holds as text, as numbers."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.arrays import Floats, frozen
+from engine.data import numbers
+from engine.data.dataset import Column, TextColumn
+from engine.formatting import quoted
+from engine.memo import kept_with_owner
+from engine.refusal import Refusal
+
+_CLOCK = r"(?:[ T,]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+_ZONE = r" ?(?:z|utc|(?P<zone>[+-]\d\d):?(?P<zone_minute>\d\d)?)?)?$"
+_SPELLINGS = (
+    r"^(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+    r"^(?P<day>\d\d?)[-/. ]+(?P<month>\d\d?|[a-z]{3,9})[-/. ]+(?P<year>\d{4}|\d\d)",
+    r"^(?P<month>\d\d?|[a-z]{3,9})[-/. ]+(?P<day>\d\d?)[-/., ]+(?P<year>\d{4}|\d\d)",
+)
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_CURRENCY = r"\s?[$€£¥₹]\s?"
+_LOOKED_AT = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    seconds: Floats
+    """From the start of 1970."""
+    is_ambiguous: bool
+    """The day and the month could be the other way round."""
+
+    def checked(self, column: Column) -> Floats:
+        if self.is_ambiguous:
+            raise Refusal(
+                f"The dates in {quoted(column.name)} could have the day or the month first. "
+                "Write them as 2024-03-31, or leave that column out."
+            )
+        return self.seconds
+
+
+@kept_with_owner(size=1)
+def dates_in(column: Column) -> Dates | None:
+    """None unless every cell is a date in one spelling, or missing."""
+    if not isinstance(column, TextColumn) or not len(head := numbers.first_values(column.text)[:_LOOKED_AT]):
+        return None
+    spellings = [each for each in _SPELLINGS if _seconds(head, each) is not None]
+    if not spellings:
+        return None
+    cells = numbers.without_missing_words(column.text)
+    found = [seconds for each in spellings if (seconds := _seconds(cells, each)) is not None]
+    if not found:
+        return None
+    return Dates(frozen(found[0]), not np.array_equal(found[0], found[-1], equal_nan=True))
+
+
+def date_text(seconds: float) -> str:
+    """
+    >>> date_text(0), date_text(86_460)
+    ('1970-01-01', '1970-01-02 00:01:00')
+    """
+    return str(np.datetime64(int(seconds // 1), "s")).replace("T", " ").removesuffix(" 00:00:00")
+
+
+@kept_with_owner(size=1)
+def without_currency(column: Column) -> TextColumn | None:
+    """The same column without its currency sign, if it has just one and is numbers otherwise."""
+    if not isinstance(column, TextColumn):
+        return None
+    head = numbers.first_values(column.text)[:_LOOKED_AT].to_pylist()
+    signs = {sign.strip() for cell in head for sign in re.findall(_CURRENCY, cell)}
+    if len(signs) != 1 or not all(numbers.is_number(re.sub(_CURRENCY, "", cell)) for cell in head):
+        return None
+    text = pc.replace_substring_regex(column.text, rf"\s?{re.escape(signs.pop())}\s?", "")
+    return replace(
+        column, text=text, decimal=numbers.evident_mark(numbers.first_values(text)) or column.decimal
+    )
+
+
+def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
+    parts = pc.extract_regex(cells, f"(?i){spelling}{_CLOCK}{_ZONE}")
+    if parts.null_count > cells.null_count:
+        return None
+    parts, is_there = parts.drop_null(), numbers.mask_of(cells.is_valid())
+
+    def number(name: str) -> Floats:
+        text = pc.struct_field(parts, name)
+        return np.nan_to_num(numbers.parse(numbers.blanked(text, pc.equal(text, "")), ".")[0])
+
+    named = pc.index_in(
+        pc.utf8_slice_codeunits(pc.utf8_lower(pc.struct_field(parts, "month")), 0, 3), pa.array(_MONTHS)
+    )
+    year, month, day = number("year"), number("month") + pc.fill_null(named, -1).to_numpy() + 1, number("day")
+    year += np.where(year >= 100, 0, np.where(year < 69, 2000, 1900))
+    start = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    first, after = ((start + months).astype("datetime64[D]").astype(np.float64) for months in (0, 1))
+    if np.any((month < 1) | (month > 12) | (day < 1) | (day > after - first)):
+        return None
+    half = pc.utf8_lower(pc.struct_field(parts, "half"))
+    hour = np.where(
+        numbers.mask_of(pc.equal(half, "")),
+        number("hour"),
+        number("hour") % 12 + 12 * numbers.mask_of(pc.equal(half, "pm")),
+    )
+    zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
+    seconds = np.full(len(cells), np.nan)
+    seconds[is_there] = (((first + day - 1) * 24 + hour) * 60 + number("minute") - zone) * 60 + number(
+        "second"
+    )
+    return seconds

@@ -1,0 +1,147 @@
+"""From one score for each class to choices, areas and errors. A class's scores are one array."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints, Mask
+from engine.evaluation.confusion import Confusion
+from engine.evaluation.losses import weighted_sum
+from engine.evaluation.tally import Tally
+
+Codes = NDArray[np.int16]
+
+TIED = -2
+_CELLS_PER_BLOCK = 250_000
+_ROUNDING = 1e-12
+"""Sums of floats that differ by less than this share may be equal in exact arithmetic."""
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """The class chosen for each row: −1 for none, or `TIED`."""
+
+    classes: Codes
+    class_count: int
+    tied_rows: Ints
+    tied_among: Mask
+    """For each tied row, the classes that share first place."""
+
+    @classmethod
+    def without_ties(cls, classes: Codes, class_count: int) -> "Choices":
+        return cls(classes, class_count, np.empty(0, dtype=np.int64), np.empty((0, class_count), dtype=bool))
+
+    def at(self, row: int) -> list[int]:
+        if self.classes[row] != TIED:
+            return [int(self.classes[row])] if self.classes[row] >= 0 else []
+        return np.flatnonzero(self.tied_among[self.tied_rows.searchsorted(row)]).tolist()
+
+    def rows_of(self, place: int) -> Mask:
+        chosen: Mask = self.classes == place
+        chosen[self.tied_rows[self.tied_among[:, place]]] = True
+        return chosen
+
+    def table(self, truth: Codes, counts: Ints | None) -> Confusion:
+        size, rows = self.class_count, np.flatnonzero((truth >= 0) & (self.classes >= 0))
+        cells = truth[rows].astype(np.int64) * size + self.classes[rows]
+        table = (
+            np.bincount(cells, None if counts is None else counts[rows], size * size).reshape(size, size)
+            * 1.0
+        )
+        weights = (1 if counts is None else counts[self.tied_rows]) / self.tied_among.sum(axis=1)
+        for place in np.flatnonzero(self.tied_among.any(axis=0)):
+            own = self.tied_among[:, place] & (truth[self.tied_rows] >= 0)
+            table[:, place] += np.bincount(truth[self.tied_rows[own]], weights[own], size)
+        whole = table.round()
+        return Confusion(np.where(np.abs(table - whole) < 1e-6, whole, table))
+
+    def tied_cases(self, truth: Codes, counts: Ints | None) -> int:
+        rows = self.tied_rows[truth[self.tied_rows] >= 0]
+        return len(rows) if counts is None else int(counts[rows].sum())
+
+
+def choose(columns: Sequence[Floats], class_count: int, leaders: Callable[[Floats], Mask]) -> Choices:
+    """`leaders` marks the winners in a block of rows. A row with a missing score has none."""
+    size = len(columns[0])
+    classes, tied_among = np.empty(size, dtype=np.int16), [np.empty((0, class_count), dtype=bool)]
+    for rows in blocks(size, len(columns)):
+        block = np.column_stack([column[rows] for column in columns])
+        is_missing = np.isnan(block).any(axis=1)
+        block[is_missing] = 0
+        leading = leaders(block)
+        is_tied = (leading.sum(axis=1) > 1) & ~is_missing
+        classes[rows] = np.where(is_missing, -1, np.where(is_tied, TIED, leading.argmax(axis=1)))
+        tied_among.append(leading[is_tied])
+    return Choices(classes, class_count, np.flatnonzero(classes == TIED), np.concatenate(tied_among))
+
+
+def blocks(rows: int, columns: int) -> list[slice]:
+    step = max(1, _CELLS_PER_BLOCK // columns)
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def highest(scores: Floats) -> Mask:
+    return np.asarray(scores == scores.max(axis=1, keepdims=True))
+
+
+def least(sums: Floats, sizes: Floats | None = None) -> Mask:
+    """The least of computed sums, whose terms add up to at most `sizes` without their signs."""
+    lowest = sums.min(axis=1, keepdims=True)
+    slack = np.abs(lowest) if sizes is None else np.take_along_axis(sizes, sums.argmin(axis=1)[:, None], 1)
+    return np.asarray(sums <= lowest + _ROUNDING * slack)
+
+
+def bayes_leaders(costs: Floats, posteriors: Floats) -> Mask:
+    """The classes A with the least risk Σᵢ cost(i, A)·P(i | x).
+
+    >>> bayes_leaders(np.array([[0.0, 1, 6], [2, 0, 1], [9, 3, 0]]), np.array([[0.7, 0.1, 0.2]])).tolist()
+    [[False, True, False]]
+    """
+    return least(posteriors @ costs, np.abs(posteriors) @ np.abs(costs))
+
+
+@dataclass(frozen=True)
+class Areas:
+    against_the_rest: list[float | None]
+    hand_till: float | None
+    """The mean over ordered pairs of classes of how well one's score ranks it above the other."""
+
+
+def areas(columns: Sequence[Floats], truth: Codes, counts: Ints | None) -> Areas:
+    rows = np.flatnonzero(truth >= 0)
+    classes, cases = truth[rows], None if counts is None else counts[rows]
+    sizes = np.bincount(classes, cases, len(columns)) * 1.0
+    each: list[float | None] = [None] * len(columns)
+    present, pairs = np.flatnonzero(sizes), 0.0
+    if len(present) < 2:
+        return Areas(each, None)
+    for place in present.tolist():
+        scores, is_own = columns[place][rows], classes == place
+        own = Tally.of(scores[is_own], None if cases is None else cases[is_own])
+        order = np.argsort(scores)
+        above, at_least = own.above_and_at_least(scores[order])
+        beaten = np.bincount(
+            classes[order], (above + at_least) * (0.5 if cases is None else cases[order] / 2), len(columns)
+        )
+        others = present[present != place]
+        each[place] = float(beaten[others].sum() / sizes[place] / sizes[others].sum())
+        pairs += float(np.sum(beaten[others] / sizes[others]) / sizes[place])
+    return Areas(each, pairs / (len(present) * (len(present) - 1)))
+
+
+def squared_error_and_log_loss(
+    columns: Sequence[Floats], truth: Codes, counts: Ints | None
+) -> tuple[float, float]:
+    """The means of ½·Σᵢ(pᵢ − [class is i])² and of −ln p(class)."""
+    rows = np.flatnonzero(truth >= 0 if counts is None else (truth >= 0) & (counts > 0))
+    classes, cases = truth[rows], None if counts is None else counts[rows]
+    squares, given = 0.0, np.empty(len(rows))
+    for place, column in enumerate(columns):
+        own, is_true = column[rows], classes == place
+        squares += weighted_sum(np.square(own - is_true), cases)
+        given[is_true] = own[is_true]
+    total = len(rows) if cases is None else int(cases.sum())
+    with np.errstate(divide="ignore"):
+        return squares / 2 / total, -weighted_sum(np.log(np.maximum(given, 0)), cases) / total + 0.0
