@@ -66,6 +66,18 @@ def mixed_columns(seed, size=200):
     return {"y": y, "a": a, "b": np.where(random.random(size) < 0.1, np.nan, b), "kind": kind.tolist()}
 
 
+def class_columns(seed, size=150):
+    """Three classes of different sizes, and two numbers that tell them apart fairly well."""
+    random = np.random.default_rng(seed)
+    y = random.choice(3, size, p=[0.45, 0.33, 0.22])
+    a, b = (random.normal(size=(size, 2)) + np.array([[0, 0], [2.5, 0], [0, 2.5]])[y]).T
+    return {"y": np.array(["oak", "elm", "fir"])[y].tolist(), "a": a, "b": b}
+
+
+def classes_project():
+    return Project(features_project(**class_columns(0)).dataset, bare_roles=Roles("y", all_classes=True))
+
+
 def as_csv(columns):
     rows = [columns, *zip(*columns.values(), strict=True)]
     return "".join(",".join("" if cell != cell else str(cell) for cell in row) + "\n" for row in rows)

@@ -23,6 +23,8 @@ class Analysis:
     """What the slow part of `run` depends on, if it has one. That part is kept, so `run` is then quick."""
     in_report: Callable[[Project], bool] = lambda project: True
     uses_evidence: bool = True
+    for_report: Callable[[Project], Finding] | None = None
+    """In place of `run`, where the panel shows its parts one at a time or has parts only to play with."""
     other_views: Callable[[Project], Finding] | None = None
     """What the panel has behind its other tabs, for the end of the report."""
 

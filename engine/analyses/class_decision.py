@@ -57,6 +57,13 @@ def analyse(project: Project) -> Finding:
     )
 
 
+def for_report(project: Project) -> Finding:
+    found, view = analyse(project), project.class_view
+    if view.posterior or view.row is not None:
+        return found
+    return replace(found, asides=(), tables=tuple(table for table in found.tables if table.key != "risks"))
+
+
 def summary(project: Project) -> Finding:
     """Without what is only being tried out."""
     found = analyse(project)
@@ -189,7 +196,7 @@ def _costs(project: Project, classes: tuple[str, ...], costs: Floats) -> Table:
             f"The cost of taking {clipped(classes[row])} for {clipped(classes[column])}. "
             "Click to type another."
         )
-        tint = 0.3 * abs(float(cost)) / (largest or 1)
+        tint = 0.3 * abs(float(cost)) / max(largest, 4)
         return Cell(
             as_typed(cost),
             float(cost),
@@ -245,11 +252,14 @@ def _risks(classes: tuple[str, ...], costs: Floats, posterior: Floats) -> Table:
 
 
 def _about_the_posterior(project: Project, classes: tuple[str, ...], costs: Floats, posterior: Floats) -> str:
+    if bayes_leaders(costs, posterior[None]).all():
+        return "For the posterior below, every choice has the same risk."
     cheapest, likeliest = (
         listed([clipped(classes[place]) for place in np.flatnonzero(leading[0])], most=4, joint="or")
         for leading in (bayes_leaders(costs, posterior[None]), highest(posterior[None]))
     )
     row, dataset = project.class_view.row, project.dataset
+    likeliest = cheapest if highest(posterior[None]).all() else likeliest
     whose = (
         dataset.place(row)
         if dataset and row is not None and _row_posterior(project) is not None
@@ -268,4 +278,5 @@ ANALYSIS = Analysis(
     groundwork=class_grids.groundwork,
     in_report=lambda project: class_table.is_reported(project) or bool(project.class_view.costs),
     uses_evidence=False,
+    for_report=for_report,
 )

@@ -11,9 +11,10 @@ from engine.charts import Axis, Card, Chart, Heat, Pointer, Readout
 from engine.evaluation.confusion import Confusion
 from engine.findings import Cell, Header, Table
 from engine.formatting import UNDEFINED, amount, clipped, percent
+from engine.learning.decoding import Rule
 from engine.palette import Tone
-from engine.project.class_settings import ClassCell, Shares
-from engine.project.contests import contest_groundwork
+from engine.project.class_settings import ClassCell, Learned, Shares
+from engine.project.contests import cascade_accuracy, contest_groundwork
 from engine.project.project import Project
 
 MOST_PRINTED = 12
@@ -25,6 +26,18 @@ def groundwork(project: Project) -> Hashable:
     rows, outputs = project.dataset.rows if project.dataset else 0, project.outputs
     columns = 4 + len(project.roles.class_scores) + (len(outputs.columns) if outputs else 0)
     return contest_groundwork(project) if rows * columns > _QUICK_CELLS else None
+
+
+def cascade_notes(project: Project, learned: Sequence[Learned]) -> list[str]:
+    """A code of fixed order often does much better by its cascade than by its nearest word."""
+    if project.class_view.decoding.rule is Rule.CASCADE:
+        return []
+    accuracies = {each.name: cascade_accuracy(project, each) for each in learned}
+    return [
+        f"By its cascade, {clipped(name)} is right on {percent(own)} of cases."
+        for name, own in accuracies.items()
+        if own
+    ]
 
 
 def square(

@@ -177,7 +177,7 @@ def _charts(classes: tuple[str, ...], feature: str, fits: ClassFits, x: Floats) 
             legend=(
                 LegendEntry("The fit", Tone.TEXT, "solid"),
                 *(
-                    LegendEntry(name, place, "dashed", shortest(float(fits.codes[place])))
+                    LegendEntry(f"{shortest(float(fits.codes[place]))}: {name}", place, "dashed")
                     for place, name in enumerate(classes)
                 ),
             ),

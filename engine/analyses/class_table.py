@@ -217,7 +217,8 @@ def _notes(project: Project, model: Judged | None) -> list[str]:
         has_two = project.dataset is not None and contest is None
         return ["The open data are not of many classes, so this table is typed."] * has_two
     tied = f"Tied among t classes, and counted as 1/t for each: {count_text(float(model.ties))} of the cases."
-    return [*contest.notes, *[tied] * bool(model.ties)]
+    own = [each for each in project.learned if each.name == model.model.name]
+    return [*contest.notes, *[tied] * bool(model.ties), *class_grids.cascade_notes(project, own)]
 
 
 def is_reported(project: Project) -> bool:

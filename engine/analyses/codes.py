@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.analyses import class_grids, code_decoding
 from engine.analyses.analysis import Analysis
-from engine.analyses.class_grids import MOST_PRINTED, square
+from engine.analyses.class_grids import MOST_PRINTED, cascade_notes, square
 from engine.analyses.code_columns import columns_table, title_of
 from engine.analyses.score_meanings import MODEL
 from engine.charts import Axis, Chart, Heat, LegendEntry
@@ -13,6 +13,7 @@ from engine.formatting import clipped, fixed, listed, percent, plural, trimmed
 from engine.gestures import CellClick, CellEdit, Gesture
 from engine.learning.code_checks import Checked, Defect, Fault, check
 from engine.learning.codes import MOST_CODED_CLASSES, Code, Scheme
+from engine.learning.decoding import Rule
 from engine.palette import Ink, Tone
 from engine.project import class_edits
 from engine.project.class_settings import ClassView, CodeTab
@@ -46,11 +47,7 @@ def analyse(project: Project) -> Finding:
     if tab is CodeTab.COMPARE:
         return _comparison(project)
     tables = (
-        [columns_table(project, code)]
-        if tab is CodeTab.COLUMNS
-        else [_distances(code, checked)]
-        if tab is CodeTab.DISTANCES
-        else [grid_of(code)]
+        [grid_of(code), columns_table(project, code)] if tab is CodeTab.CODE else [_distances(code, checked)]
     )
     is_wide = tab is CodeTab.CODE and code.width > MOST_PRINTED
     return Finding(
@@ -61,23 +58,22 @@ def analyse(project: Project) -> Finding:
     )
 
 
-def other_views(project: Project) -> Finding:
+def for_report(project: Project) -> Finding:
     view = project.class_view
-    tabs = [each for each in CodeTab if each is not view.code_tab]
-    if not (view.word or view.row is not None):
-        tabs = [each for each in tabs if each is not CodeTab.DECODE]
-    found = [
-        analyse(class_edits.set_view("code_tab", project, each))
-        for each in sorted(tabs, key=lambda each: each is not CodeTab.COMPARE)
+    tabs = [
+        CodeTab.COMPARE,
+        CodeTab.CODE,
+        CodeTab.DISTANCES,
+        *[CodeTab.DECODE] * bool(view.word or view.row is not None),
     ]
+    found = [analyse(class_edits.set_view("code_tab", project, each)) for each in tabs]
+    headline, *sentences = dict.fromkeys(each.headline for each in found if each.headline) or [""]
     return Finding(
-        sentences=tuple(
-            dict.fromkeys(
-                each.headline for each in found if each.headline not in ("", analyse(project).headline)
-            )
-        ),
-        charts=tuple(chart for each in found for chart in each.charts),
-        tables=tuple(table for each in found for table in each.tables),
+        headline,
+        tuple(sentences),
+        tuple(dict.fromkeys(note for each in found for note in each.notes)),
+        tuple(chart for each in found for chart in each.charts),
+        tuple(table for each in found for table in each.tables),
     )
 
 
@@ -249,10 +245,13 @@ def _comparison(project: Project) -> Finding:
     ]
     best = max(project.learned, key=lambda each: judged(contest)[each.name].table.accuracy or 0)
     accuracy = percent(judged(contest)[best.name].table.accuracy)
-    others = " Codes without a cascade go by logistic loss." * (view.decoding.rule.value == "cascade")
+    others = " Codes without a cascade go by exponential loss." * (view.decoding.rule is Rule.CASCADE)
     return Finding(
         f"The most accurate is {clipped(best.name)}, at {accuracy}.",
-        notes=(f"Decoded by {code_decoding.name_of(view.decoding)}.{others}",),
+        notes=(
+            f"Decoded by {code_decoding.name_of(view.decoding)}.{others}",
+            *cascade_notes(project, project.learned),
+        ),
         tables=(Table.of("codes compared", "Codes side by side", headers, rows),),
     )
 
@@ -273,5 +272,5 @@ ANALYSIS = Analysis(
     groundwork=class_grids.groundwork,
     in_report=_is_reported,
     uses_evidence=False,
-    other_views=other_views,
+    for_report=for_report,
 )

@@ -89,7 +89,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     add(
         "--decode",
         metavar="WAY",
-        help="logistic (default), hinge, exponential, squared, zero-one, voting or cascade",
+        help="exponential (default), logistic, hinge, squared, zero-one, voting or cascade",
     )
     add("--costs", type=Path, metavar="FILE", help="a cost matrix, for many classes")
     add("--test", type=Path, metavar="FILE", help="judge on this file rather than out of fold")

@@ -28,7 +28,9 @@ Page = dict[str, Any]
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
     project = with_evidence(project, part(progress, 0, 0.5))
     findings = [
-        (analysis.title, analysis.run(project)) for analysis in ANALYSES if analysis.in_report(project)
+        (analysis.title, (analysis.for_report or analysis.run)(project))
+        for analysis in ANALYSES
+        if analysis.in_report(project)
     ]
     findings += [
         (f"{each.title}: other views", each.other_views(project))

@@ -25,7 +25,7 @@ class Rule(Enum):
 @dataclass(frozen=True)
 class Decoding:
     rule: Rule = Rule.LOSS
-    loss: Loss = Loss.LOGISTIC
+    loss: Loss = Loss.EXPONENTIAL
     """It also settles a tied vote."""
 
     def for_code(self, code: Code) -> "Decoding":

@@ -63,7 +63,6 @@ class ClassCell:
 
 class CodeTab(Enum):
     CODE = "Code"
-    COLUMNS = "Columns"
     DISTANCES = "Distances"
     DECODE = "Decode"
     COMPARE = "Compare"

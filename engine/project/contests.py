@@ -17,8 +17,9 @@ from engine.evaluation.class_scores import Areas, blocks, choose, highest
 from engine.evaluation.confusion import Confusion
 from engine.evaluation.meanings import Sense
 from engine.learning import decoding as decode
+from engine.learning.code_checks import cascade_order
 from engine.learning.codes import MOST_CODED_CLASSES, Code, Scheme, preset
-from engine.learning.decoding import Decoding
+from engine.learning.decoding import Decoding, Rule
 from engine.memo import kept_with_owner
 from engine.project.class_settings import ClassCost, Learned
 from engine.project.project import Project
@@ -117,6 +118,20 @@ def best_classifier(project: Project) -> Classifier | None:
 def current_classifier(project: Project) -> Classifier | None:
     contest = contest_of(project)
     return (contest and contest.model(project.class_view.model)) or best_classifier(project)
+
+
+def cascade_accuracy(project: Project, learned: Learned) -> float | None:
+    """None unless the model's code has a cascade."""
+    contest = contest_of(project)
+    if contest and project.outputs and learned.code and cascade_order(learned.code):
+        return _by_cascade(contest, project.outputs, learned)
+    return None
+
+
+@kept_with_owner(size=8)
+def _by_cascade(contest: Contest, outputs: Dataset, learned: Learned) -> float | None:
+    model = classifier_of(learned, outputs_of(outputs, learned), contest.classes, Decoding(Rule.CASCADE))
+    return model.choices.table(contest.truth, contest.counts).accuracy
 
 
 def code_of(project: Project) -> Code | None:

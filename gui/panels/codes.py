@@ -79,7 +79,7 @@ class CodesPanel(Panel):
         self._decoding = Row("Decode by", self.decoding)
         for each in (self.remove, self.up, self.down, self.load, self.save):
             each.setMinimumWidth(40)
-        self.columns.setMinimumHeight(200)
+        self.columns.setMinimumHeight(150)
         self.column.setSpacing(5)
         self.stack(
             self._top,
@@ -96,8 +96,8 @@ class CodesPanel(Panel):
             *self.tables.values(),
             self.invitation,
         )
-        self.stack(self.columns, stretch=100)
         self.stack(self.notes)
+        self.stack(self.columns, stretch=100)
         self.column.addStretch(1)
 
     def present(self, project: Project, finding: Finding) -> None:

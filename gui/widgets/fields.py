@@ -67,6 +67,8 @@ class Field(QLineEdit):
     def revert(self) -> None:
         """Back to the setting that is in use."""
         self.setText(self._shown)
+        if not self.hasFocus():
+            self.setCursorPosition(0)
         self._complaint = ""
         self._complain()
 

@@ -15,9 +15,11 @@ PADDING = 6
 class FlatHeader(QHeaderView):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
+        self.lines = 1
+        self.padding = PADDING
 
     def sizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height() + 8)
+        return QSize(0, self.lines * self.fontMetrics().height() + 8)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -32,9 +34,9 @@ class FlatHeader(QHeaderView):
 
     def _paint_title(self, painter: QPainter, section: int) -> None:
         room = QRect(
-            self.sectionViewportPosition(section) + PADDING,
+            self.sectionViewportPosition(section) + self.padding,
             0,
-            self.sectionSize(section) - 2 * PADDING,
+            self.sectionSize(section) - 2 * self.padding,
             self.height() - 1,
         )
         text, alignment = (
@@ -46,10 +48,14 @@ class FlatHeader(QHeaderView):
             (" ▴" if self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ▾") if is_sorted else ""
         )
         metrics = self.fontMetrics()
-        shown = metrics.elidedText(
-            text, Qt.TextElideMode.ElideRight, room.width() - metrics.horizontalAdvance(arrow)
-        )
-        painter.drawText(room, alignment, shown + arrow)
+        width = room.width() - metrics.horizontalAdvance(arrow)
+        lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in self.lines_of(text)]
+        painter.drawText(room, alignment, "\n".join(lines) + arrow)
+
+    def lines_of(self, title: str) -> list[str]:
+        """A title of two lines breaks before its `vs`."""
+        first, joint, rest = title.partition(" vs ")
+        return [first, f"vs {rest}"] if self.lines > 1 and joint else [title]
 
 
 class ChoiceTabs(QTabBar):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QWidg
 from engine.findings import Table
 from engine.gestures import CellEdit
 from engine.palette import Tone
-from gui.theme import qcolour
+from gui.theme import qcolour, scaled
 from gui.widgets.flat import PADDING
 from gui.widgets.table_view import TableView
 
@@ -40,6 +40,8 @@ class GridTable(TableView):
         self._most_rows, self._keys = most_rows, keys
         self._needed: list[int] = []
         self._titles: list[int] = []
+        self.titles.lines, self.titles.padding = 2 if keys else 1, 2
+        self.titles.setFont(scaled(self.font(), 0.88))
         self.setVerticalHeader(RowNames(self))
         self.verticalHeader().show()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
@@ -78,9 +80,7 @@ class GridTable(TableView):
         was_reset = self.cells.show_table(table, range(0), range(0)) is None
         if was_reset:
             self.setColumnHidden(0, True)
-            self._titles = [
-                min(self._header_width(column), _WIDEST_TITLE) for column in range(len(table.headers))
-            ]
+            self._titles = [min(self._title_width(each.text), _WIDEST_TITLE) for each in table.headers]
             if place and self.keeps_selection:
                 self.go_to(*place)
         # The diagonal and the totals hold the longest numbers.
@@ -114,6 +114,9 @@ class GridTable(TableView):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, self.minimumHeight())
+
+    def _title_width(self, title: str) -> int:
+        return max(map(self.titles.fontMetrics().horizontalAdvance, self.titles.lines_of(title))) + PADDING
 
     def _fit(self) -> None:
         """Titles are cut short before anything has to scroll, unless it has to anyway."""

@@ -31,7 +31,8 @@ class TableView(QTableView):
         self.cells = TableModel(self)
         self.keeps_selection = False
         self.painter = CellPainter(self.cells, self)
-        self.setHorizontalHeader(FlatHeader(self))
+        self.titles = FlatHeader(self)
+        self.setHorizontalHeader(self.titles)
         self.setModel(self.cells)
         self.setItemDelegate(self.painter)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -262,7 +263,7 @@ class LongTable(TableView):
         widths = [self.columnWidth(column) for column in self._measured]
         self.setAccessibleName(table.title)
         if self.cells.show_table(table, self._visible_rows(), self._visible_columns()) is None:
-            if table.headers == before.headers:
+            if table.headers == before.headers and table.batches:
                 for column, width in zip(self._measured, widths, strict=True):
                     self.setColumnWidth(column, width)
                 self.horizontalScrollBar().setValue(left)

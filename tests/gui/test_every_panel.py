@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 from engine.analyses.registry import ANALYSES
 from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
 from engine.findings import Offer
-from engine.project import edits, learn_edits
-from engine.project.examples import EXAMPLES
+from engine.learning.codes import Scheme
+from engine.project import class_edits, edits, learn_edits
+from engine.project.examples import EXAMPLES, example_for
 from engine.project.project import Project
 from gui.document import Edit
 from gui.registry import PANELS, WORKSPACES
@@ -37,7 +38,16 @@ def on_screen(panel):
 
 def change_what_every_panel_shows(project):
     project = edits.choose_model(edits.set_miss_cost(project, Fraction(3)), "logistic")
-    return learn_edits.set_validation("folds", project, 7)
+    project = class_edits.use_scheme(class_edits.set_count(project, 0, 0, 99), Scheme.ONE_VS_ONE)
+    project = class_edits.set_view("degree", class_edits.choose_classifier(project, None), 2)
+    return learn_edits.set_validation("folds", class_edits.set_cost(project, "A", "B", Fraction(9)), 7)
+
+
+def filled(user, key):
+    """The panel, on an example that gives it something to show."""
+    if user.panel(key).finding.need:
+        user.start_with(example_for(key).open())
+    return user.panel(key)
 
 
 def test_the_registries_agree():
@@ -75,7 +85,7 @@ def test_every_panel_shows_each_example_and_no_widget_leaks(user):
 
 @every_panel
 def test_undo_and_redo_bring_back_what_it_showed(user, key):
-    panel = user.panel(key)
+    panel = filled(user, key)
     before = on_screen(panel)
     user.window.apply(Edit("several things", change_what_every_panel_shows))
     user.wait()
@@ -89,8 +99,8 @@ def test_undo_and_redo_bring_back_what_it_showed(user, key):
 
 @every_panel
 def test_each_drag_is_one_undo_step(user, key):
-    start = user.project
-    for view in (view for view in user.panel(key).views if isinstance(view, ChartView) and view.chart):
+    panel, start = filled(user, key), user.project
+    for view in (view for view in panel.views if isinstance(view, ChartView) and view.chart):
         for handle in (handle for handle in view.chart.handles if handle.hint):
             place = place_of(view.plot, handle.key)
             user.drag(view.plot, place, place + QPointF(60, 10))
@@ -101,7 +111,7 @@ def test_each_drag_is_one_undo_step(user, key):
 
 @every_panel
 def test_all_that_it_shows_can_be_exported(user, key, tmp_path):
-    finding = user.panel(key).finding
+    finding = filled(user, key).finding
     keys = [item.key for item in (*finding.charts, *finding.tables)]
     assert len(set(keys)) == len(keys)
     for noun, items, formats in (

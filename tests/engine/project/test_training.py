@@ -64,7 +64,9 @@ def test_nothing_is_learned_from_noise_even_through_many_categories():
 def test_a_group_stops_a_leak_and_every_model_is_scored_on_the_new_folds():
     random, who = np.random.default_rng(0), np.arange(400) // 8
     project = features_project(
-        y=random.integers(0, 2, 50)[who], x=random.normal(size=50)[who], patient_id=who * 7 % 50
+        y=random.integers(0, 2, 50)[who],
+        x=random.normal(size=50)[who] + random.normal(0, 1e-4, 400),
+        patient_id=who * 7 % 50,
     )
     leaky = training.train(learn_edits.tune(Learner.KNN, "neighbours", project, 3), [Learner.KNN])
     assert auc(leaky, "knn") > 0.95
@@ -101,7 +103,7 @@ def test_a_named_column_is_used_whatever_it_looks_like():
     ("columns", "cause"),
     [
         ({"y": [1, 0, 0, 0], "x": [1.5, 2, 3, 4]}, 'two cases of each class or more, and "1" has 1'),
-        ({"y": [1, 0] * 5, "x": range(10)}, "no feature to learn from: x is an id"),
+        ({"y": [1, 0] * 5, "id": range(10)}, "no feature to learn from: id is an id"),
         ({"y": [1, 0] * 6, "x": ["AA", "Aa", "aa"] * 4}, "differ only by letter case"),
         ({"y": [1, 0] * 20, "x": [*(f"{n}.5" for n in range(39)), "high"]}, 'line 41 has "high"'),
     ],

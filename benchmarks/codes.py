@@ -1,0 +1,61 @@
+"""Training through a one-vs-one code, against scikit-learn's; and the memory that decoding takes."""
+
+import resource
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.multiclass import OneVsOneClassifier
+
+from benchmarks.common import fastest, finish, judge
+from benchmarks.training import dataset_of, pipeline_of, table_of
+from engine.data.roles import Roles
+from engine.learning.codes import Scheme, preset
+from engine.learning.decoding import Decoding
+from engine.learning.estimators import estimator_for
+from engine.learning.learners import Learner, settled
+from engine.project.class_settings import ClassView, Learned
+from engine.project.class_training import train_code
+from engine.project.contests import classifier_of
+from engine.project.plans import Recipe, Validation
+from engine.project.project import Project
+
+CLASSES = tuple(map(str, range(10)))
+CODE = preset(Scheme.ONE_VS_ONE, CLASSES)
+
+
+def decode(rows: int) -> None:
+    """The peak is that of the whole process, outputs included, so this runs first."""
+    random = np.random.default_rng(0)
+    outputs = [random.normal(size=rows) for _ in range(CODE.width)]
+    learned = Learned("", Recipe(Learner.LOGISTIC, (), ("x",), Validation()), CLASSES, code=CODE)
+    (seconds,) = fastest(lambda: classifier_of(learned, outputs, CLASSES, Decoding()), rounds=1)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    judge(f"GB at the peak of decoding {rows:,} rows", peak, f"{seconds:.1f} s", most=1)
+
+
+def train(learner: Learner, rows: int) -> None:
+    table, view = table_of(rows, len(CLASSES)), ClassView(code=CODE, code_learner=learner)
+    cases = rows * 4 // 5 * 2 // len(CLASSES)
+    peer = pipeline_of(OneVsOneClassifier(estimator_for(learner, settled(learner, {}, cases), cases, 0)))
+    ours, theirs = fastest(
+        lambda: train_code(
+            Project(dataset_of(table), bare_roles=Roles("y", all_classes=True), class_view=view)
+        ),
+        lambda: cross_val_predict(
+            peer, table, table["y"], cv=StratifiedKFold(5, shuffle=True), method="decision_function"
+        ),
+        rounds=2,
+    )
+    judge(
+        f"one-vs-one {learner.value} on {rows:,} rows",
+        ours / theirs,
+        f"{ours:.2f} s against {theirs:.2f} s",
+        most=1.2,
+    )
+
+
+if __name__ == "__main__":
+    decode(1_000_000)
+    for each, size in ((Learner.LOGISTIC, 1500), (Learner.LOGISTIC, 50_000), (Learner.TREE, 20_000)):
+        train(each, size)
+    finish()

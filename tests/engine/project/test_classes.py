@@ -1,0 +1,161 @@
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from engine.analyses import class_decision, class_table, codes, rows
+from engine.data.drafts import make_draft
+from engine.data.grids import read_grid
+from engine.data.reading import read_file, read_pasted
+from engine.data.roles import Roles
+from engine.evaluation.meanings import Sense
+from engine.export.files import save_table
+from engine.gestures import CellClick
+from engine.learning import code_fitting
+from engine.learning.codes import Scheme
+from engine.learning.learners import Learner
+from engine.progress import unwatched
+from engine.project import class_edits, training
+from engine.project.class_settings import TEXTBOOK_TABLE, CodeTab, Duel
+from engine.project.class_training import train_code
+from engine.project.contests import code_of, contest_of
+from engine.project.duels import open_duel
+from engine.project.meanings import meaning_of
+from engine.project.project import Project
+from engine.project.storage import load_project, save_project
+from engine.refusal import Refusal
+from tests.helpers import as_csv, class_columns, classes_project, contents, example, findings, texts
+
+
+def pasted(text):
+    return read_grid(partial(read_pasted, text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "15\t2\t3\n7\t15\t8\n2\t3\t45\n",
+        "\t3\t1\t2\n1\t3\t15\t2\n2\t8\t7\t15\n3\t45\t2\t3\n",
+        "Actual,1,2,3,Total\n1,15,2,3,20\n2,7,15,8,30\n3,2,3,45,50\nTotal,24,20,56,100\n",
+    ],
+)
+def test_a_table_is_pasted_with_or_without_names_and_totals(text):
+    assert class_edits.paste_table(Project(), pasted(text)).class_view.table == TEXTBOOK_TABLE
+
+
+def test_a_pasted_table_that_is_not_square_is_refused():
+    with pytest.raises(Refusal, match='one column for "c"'):
+        class_edits.paste_table(Project(), pasted("x,a,b\na,1,2\nb,3,4\nc,5,6\n"))
+
+
+def test_a_code_is_saved_and_loaded_with_awkward_names(tmp_path):
+    project = class_edits.use_scheme(
+        class_edits.name_code_classes(Project(), ("=a", "-1", "007", "NA")), Scheme.SPARSE
+    )
+    save_table(project, codes.grid_of(code_of(project)), path := tmp_path / "code.csv")
+    loaded = code_of(class_edits.load_code(Project(), read_grid(partial(read_file, path))))
+    assert (loaded.classes, loaded.words) == (code_of(project).classes, code_of(project).words)
+
+
+def test_editing_one_column_retrains_only_that_one(monkeypatch):
+    project, fits, fit = (
+        train_code(class_edits.use_scheme(classes_project(), Scheme.ONE_VS_ONE)),
+        [],
+        code_fitting.fit_encoded,
+    )
+    monkeypatch.setattr(code_fitting, "fit_encoded", lambda *given: fits.append(1) or fit(*given))
+    edited = train_code(class_edits.set_sign(project, 2, 0, -1))
+    assert (len(fits), len(edited.outputs.columns)) == (project.plan.validation.folds, 4)
+    assert train_code(edited) is edited
+
+
+def test_a_columns_size_balance_and_auc():
+    project = train_code(class_edits.use_scheme(classes_project(), Scheme.ONE_VS_ONE))
+    labels, scores = np.array(class_columns(0)["y"]), project.outputs.columns[0].values
+    own = labels != "oak"
+    cells = next(codes.analyse(project).table("code columns").rows())
+    assert cells[1].text == "elm vs fir"
+    expected = own.sum(), np.mean(labels[own] == "elm"), roc_auc_score(labels[own] == "elm", scores[own])
+    assert [cell.value for cell in cells[2:]] == pytest.approx(expected)
+
+
+def test_a_moved_class_changes_a_preset_and_keeps_its_word_otherwise():
+    fixed = class_edits.use_scheme(Project(), Scheme.FIXED_ORDER)
+    assert dict(zip(*_parts(class_edits.move_class(fixed, 2, -2)), strict=True)) == {
+        "3": "+0",
+        "1": "-+",
+        "2": "--",
+    }
+    edited = class_edits.set_sign(fixed, 0, 1, 1)
+    assert dict(zip(*_parts(class_edits.move_class(edited, 2, -2)), strict=True)) == {
+        "3": "--",
+        "1": "++",
+        "2": "-+",
+    }
+    assert code_of(class_edits.set_sign(edited, 0, 1, 0)).scheme is Scheme.FIXED_ORDER
+
+
+def _parts(project):
+    return code_of(project).classes, code_of(project).words
+
+
+def test_a_tie_is_shown_as_a_tie():
+    project = class_edits.set_view("code_tab", example("three-classes"), CodeTab.DECODE)
+    assert codes.analyse(project).headline == "By exponential loss, the class is 3."
+    voting = class_edits.set_view("decoding", project, codes.code_decoding.options(code_of(project))[0][1])
+    assert (
+        codes.analyse(voting).headline
+        == "By voting, it is a three-way tie between 1, 2 and 3. The scores' sizes favour 3."
+    )
+
+
+@pytest.mark.parametrize("table", [class_table.COUNTS, class_decision.BAYES])
+def test_a_cell_opens_as_many_rows_as_it_counts(table):
+    project = example("wines")
+    analysis = class_table if table == class_table.COUNTS else class_decision
+    cell = analysis.analyse(project).table(table).cell(2, 1)
+    shown = rows.analyse(analysis.respond(project, CellClick(cell.action))).tables[0]
+    column = 1 if table == class_table.COUNTS else 2
+    assert [(row[column], row[3]) for row in texts(shown)] == [("A", "C")] * cell.value
+
+
+def test_two_sides_open_as_a_sample_and_are_saved(tmp_path):
+    project = training.train(example("wines"), [Learner.LINEAR])
+    data, labels = contents(project.dataset), np.array(contents(project.dataset)["cultivar"])
+    a, c = np.array(data["logistic A"]), np.array(data["logistic C"])
+    rest, pair = open_duel(Duel("A"), project), open_duel(Duel("A", "C"), project)
+    assert rest.model("logistic").curve.auc == pytest.approx(roc_auc_score(labels == "A", a))
+    assert pair.model("logistic").curve.auc == pytest.approx(
+        roc_auc_score(labels[labels != "B"] == "A", (a / (a + c))[labels != "B"])
+    )
+    assert [meaning_of(rest, model).sense for model in rest.sample.models] == [Sense.PROBABILITY, Sense.FIT]
+    pair = class_edits.set_cost(train_code(pair), "B", "C", Fraction(-1, 3))
+    assert len(pair.sample.models) == 3
+    save_project(pair, path := tmp_path / "work.isoline")
+    assert findings(load_project(path)) == findings(pair)
+
+
+def test_reloading_and_a_test_file_train_the_code_again(read, write):
+    project = train_code(Project(read(as_csv(class_columns(0))), bare_roles=Roles("y", all_classes=True)))
+    project.dataset.source.path.write_text(as_csv(class_columns(1, 90)))
+    reloaded = training.reloaded(project, unwatched)
+    assert (reloaded.outputs.rows, contest_of(reloaded).rows) == (90, 90)
+    tested = training.use_test_file(read_file(write(as_csv(class_columns(2, 60)), "test.csv")), reloaded)
+    assert class_table.shown_model(tested).table.accuracy > 0.65
+
+
+@pytest.mark.parametrize(
+    ("header", "models"),
+    [
+        ("p_red,p_dark red,p_blue", {"p": ["red", "dark red", "blue"]}),
+        ("xgbRed,xgbDarkRed,xgbBlue", {"xgb": ["red", "dark red", "blue"]}),
+        ("RED,Dark_Red,Blue", {"scores": ["red", "dark red", "blue"]}),
+        ("width,height,depth", {}),
+    ],
+)
+def test_columns_are_suggested_for_their_classes_by_name(read, header, models):
+    roles = make_draft(read(f"label,{header}\nred,.7,.2,.1\ndark red,.2,.5,.3\nblue,.1,.3,.6\n"), None).roles
+    assert (roles.all_classes, roles.models) == (True, ())
+    assert {name: [each.class_name for each in own] for name, own in roles.score_sets.items()} == models

@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from engine.analyses.class_decision import BAYES, COSTS
+from engine.project.contests import code_of
+from engine.project.project import Project
+from tests.gui.user import Key, place_of
+from tests.helpers import as_csv, class_columns, example, texts
+
+
+@pytest.fixture
+def user(open_window):
+    user = open_window(1500, 1100)
+    user.start_with(Project())
+    user.shortcut("Ctrl+3")
+    return user
+
+
+def words(user):
+    return " ".join(code_of(user.project).words)
+
+
+def tab(user, panel, position):
+    user.click(panel.tabs, panel.tabs.tabRect(position).center())
+
+
+def test_the_code_is_edited_by_click_and_key_with_no_data(user):
+    panel = user.panel("codes")
+    user.click_cell(panel.grid, 0, 1)
+    assert words(user) == "--- -+- --+"
+    assert "lacks a side" in panel.headline.text()
+    assert panel.grid.table.cell(2, 1).frame is not None
+    QTest.keyClick(panel.grid, Key.Key_Down)
+    QTest.keyClicks(panel.grid, "+")
+    QTest.keyClick(panel.grid, Key.Key_Right)
+    QTest.keyClicks(panel.grid, "0")
+    user.click(panel.up)
+    assert (words(user), code_of(user.project).classes) == ("+0- --- --+", ("2", "1", "3"))
+    user.click(panel.remove)
+    user.click(panel.add)
+    assert words(user) == "+-0 --0 -+0"
+    for _ in range(6):
+        user.shortcut("Ctrl+Z")
+    assert user.project == Project()
+
+
+def test_a_preset_for_any_number_of_classes_decodes_a_typed_word(user):
+    panel = user.panel("codes")
+    user.type(panel.classes, "5")
+    user.choose(panel.scheme, "One-vs-rest, fixed")
+    tab(user, panel, 2)
+    user.type(panel.word, "+--+")
+    user.choose(panel.decoding, "Cascade")
+    assert panel.headline.text() == "The cascade says 1. The nearest word is that of 4."
+
+
+def test_codes_are_trained_compared_saved_and_loaded(user, write, tmp_path):
+    user.click(user.open_file(write(as_csv(class_columns(0)))).ok)
+    panel = user.panel("codes")
+    user.click(panel.train)
+    user.click_cell(panel.grid, 1, 1)
+    user.click(panel.train)
+    assert "Trained 1 of 3 columns" in user.window.statusBar().currentMessage()
+    edited = words(user)
+    user.click(panel.save)
+    user.name_file(path := tmp_path / "code.csv")
+    tab(user, panel, 3)
+    user.click_cell(panel.tables["codes compared"], 0, 0)
+    assert words(user) == "+-- -+- --+"
+    tab(user, panel, 2)
+    user.type(panel.line, "5")
+    assert panel.notes.text().startswith(
+        f"These are the outputs for line 5, which is {class_columns(0)['y'][3]}"
+    )
+    tab(user, panel, 0)
+    user.click(panel.load)
+    user.name_file(path)
+    assert words(user) == edited
+
+
+def test_a_table_is_typed_and_pasted(user):
+    panel = user.panel("class table")
+    user.click_cell(panel.counts, 0, 1)
+    user.type(panel.counts.findChild(QLineEdit), "115")
+    assert "87.5% of 200 cases" in panel.headline.text()
+    QGuiApplication.clipboard().setText("\tcat\tdog\ncat\t3\t1\ndog\t0\t4\n")
+    user.click(panel.paste)
+    user.click(panel.shares, panel.shares.tabRect(1).center())
+    assert texts(panel.counts.table)[0] == ["cat", "75.0%", "25.0%", "4"]
+
+
+def test_costs_and_the_posterior_move_the_bayes_decision(user, write):
+    user.start_with(example("wines"))
+    panel = user.panel("class decision")
+    user.click(panel.reset)
+    assert not panel.grids[BAYES].isVisible()
+    user.click_cell(panel.grids[COSTS], 2, 1)
+    user.type(panel.grids[COSTS].findChild(QLineEdit), "9")
+    user.type(panel.posterior, "0.6 0.1 0.3")
+    assert panel.aside.text() == "For the posterior below, choose C, though A is most probable."
+    plot = panel.triangle.plot
+    user.drag(plot, place_of(plot, "posterior"), plot.screen_map.pixel(1, 0) + QPointF(20, 20))
+    assert user.project.class_view.posterior == (0, 1, 0)
+    user.click(panel.load)
+    user.name_file(write(",A,B,C\nA,0,2,2\nB,1,0,1\nC,1,1,0\n"))
+    assert texts(panel.grids[COSTS].table)[0] == ["A", "0", "2", "2"]
+
+
+def test_a_cell_opens_its_rows_and_two_sides_open_in_decide(user):
+    user.start_with(example("wines"))
+    panel = user.panel("class table")
+    user.click_cell(panel.counts, 0, 2)
+    assert user.panel("data").summary.text() == "5 of 178 rows: A taken for B, by logistic"
+    user.choose(panel.negative, "B")
+    user.click(panel.decide)
+    assert user.window.docks.workspace.title == "Decide"
+    assert user.panel("decision").headline.text().startswith("Use logistic: flag a case as A when")
+
+
+def test_a_hundred_classes_get_a_map_whose_cells_open_their_rows(user, write):
+    truth = np.arange(2000) % 100
+    columns = {
+        "label": [f"c{n:02}" for n in truth],
+        "predicted": [f"c{n:02}" for n in np.where(truth == 99, 0, truth)],
+    }
+    user.click(user.open_file(write(as_csv(columns))).ok)
+    plot = user.panel("class table").map.plot
+    user.click(plot.viewport(), plot.screen_map.pixel(0.5, 0.5).toPoint())
+    assert user.panel("data").summary.text().startswith("20 of 2,000 rows: c99 taken for c00")
