@@ -23,6 +23,8 @@ class Scale(Enum):
     COUNT = "count"
     SHARE = "share"
     """Shown as a percentage, without its sign, so that bars can hang below the axis."""
+    LOG_SHARE = "log share"
+    """Places are the logarithms of shares."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Axis:
                 (n + 0.5, clipped(self.names[n], 9))
                 for n in places[:: math.ceil(len(places) / max(most, 1)) or 1]
             ]
+        if self.scale is Scale.LOG_SHARE:
+            return _log_ticks(low, min(high, 0), most)
         wanted = (high - low) / max(most, 1)
         if not 0 < wanted < math.inf:
             return []
@@ -77,6 +81,21 @@ class Axis:
             if self.scale is Scale.COUNT and value and exponent >= power - 1:
                 return f"{value / 10**power:g}{suffix}"
         return f"{int(value):,}" if value.is_integer() and abs(value) < 1e15 else shortest(value)
+
+
+def _log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    """
+    >>> [label for _, label in _log_ticks(-2.1, -1, 5)]
+    ['1%', '2%', '5%', '10%']
+    """
+    for digits in ((1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9), (1, 2, 5), (1,)):
+        shares = [float(f"{digit}e{power}") for power in range(math.floor(low), 1) for digit in digits]
+        ticks = [
+            (math.log10(share), f"{100 * share:g}%") for share in shares if low <= math.log10(share) <= high
+        ]
+        if len(ticks) <= most:
+            break
+    return ticks
 
 
 @dataclass(frozen=True)

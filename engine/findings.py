@@ -109,6 +109,7 @@ class Offer(Enum):
     TYPE_TABLE = "Type a table"
     OPEN_EXAMPLE = "Open the example"
     TRAIN = "Train models…"
+    TRY_AGAIN = "Try again"
     MANY_CLASSES = "Choose the sides…"
 
 

@@ -162,3 +162,13 @@ def parse_weight(text: str) -> Fraction:
 
 def parse_signed(text: str) -> Fraction:
     return _exact(text)
+
+
+def parse_support(text: str) -> Fraction | int:
+    """A number of baskets, or their share.
+
+    >>> parse_support("12"), parse_support("1%"), parse_support("0.5")
+    (12, Fraction(1, 100), Fraction(1, 2))
+    """
+    is_count = re.fullmatch(r"[1-9][\d\s,]*", text.strip()) and not re.search(r",\d{1,2}$", text.strip())
+    return parse_count(text) if is_count else parse_share(text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
@@ -87,16 +88,17 @@ class Docks:
             [self.by_key[key] for key in keys]
             for keys in (workspace.left, workspace.centre, workspace.below, workspace.right)
         )
-        window.addDockWidget(_AREA, left[0])
-        window.splitDockWidget(left[0], centre[0], _ACROSS)
-        window.splitDockWidget(centre[0], right[0], _ACROSS)
+        columns = [each[0] for each in (left, centre, right) if each]
+        window.addDockWidget(_AREA, columns[0])
+        for first, second in pairwise(columns):
+            window.splitDockWidget(first, second, _ACROSS)
         window.splitDockWidget(centre[0], below[0], _DOWN)
         is_split = window.width() >= _WIDE_WINDOW and len(below) > 1
         if is_split:
             window.splitDockWidget(below[0], below[1], _ACROSS)
         # The other panels wait closed among the centre's tabs, where the View menu brings them up.
         closed = [dock for key, dock in self.by_key.items() if key not in workspace.keys]
-        groups = left, [*centre, *closed], below[is_split:], right
+        groups = [each for each in (left, [*centre, *closed], below[is_split:], right) if each]
         for first, *others in groups:
             for dock in others:
                 window.tabifyDockWidget(first, dock)
@@ -107,11 +109,11 @@ class Docks:
             first.raise_()
 
         sides = [
-            max(round(min(window.width(), _WIDE_WINDOW) * share), 280)
-            for share in (0.26, workspace.right_share)
+            max(round(min(window.width(), _WIDE_WINDOW) * share), 280) if docks else 0
+            for docks, share in ((left, 0.26), (right, workspace.right_share))
         ]
         middle, low = window.width() - sum(sides), workspace.below_share
-        window.resizeDocks([left[0], centre[0], right[0]], [sides[0], middle, sides[1]], _ACROSS)
+        window.resizeDocks(columns, [width for width in (sides[0], middle, sides[1]) if width], _ACROSS)
         window.resizeDocks(
             [centre[0], below[0]], [round(window.height() * share) for share in (0.95 - low, low)], _DOWN
         )

@@ -83,7 +83,7 @@ class Opener(QObject):
         reader = partial(read_file, source.path) if source.path and source.path.is_file() else None
         dialog = self._dialog(f"Columns of {source.name}", reader)
         dialog.imported.connect(self._revise)
-        dialog.revise(dataset, project.own_roles if project.roles.label else None)
+        dialog.revise(dataset, project.own_roles if project.roles != Roles() else None)
 
     def reload(self) -> None:
         def outcome(before: Project, after: Project) -> str:

@@ -12,10 +12,13 @@ from gui.panels.contingency import ContingencyPanel
 from gui.panels.curves import CurvesPanel
 from gui.panels.data import DataPanel
 from gui.panels.decision import DecisionPanel
+from gui.panels.failures import FailuresPanel
 from gui.panels.losses import LossesPanel
 from gui.panels.models import ModelsPanel
 from gui.panels.ranking import RankingPanel
+from gui.panels.rules import RulesPanel
 from gui.panels.scores import ScoresPanel
+from gui.panels.subgroups import SubgroupsPanel
 from gui.panels.tree import TreePanel
 from gui.widgets.panel import Panel
 
@@ -35,6 +38,9 @@ PANELS: tuple[type[Panel], ...] = (
     CodesPanel,
     ClassDecisionPanel,
     ClassRegressionPanel,
+    RulesPanel,
+    SubgroupsPanel,
+    FailuresPanel,
 )
 
 
@@ -59,7 +65,14 @@ class Workspace:
 
 
 WORKSPACES = (
-    Workspace("Decide", ("decision",), ("curves",), ("scores", "certainty", "data"), ("contingency",)),
+    Workspace(
+        "Decide",
+        ("decision",),
+        ("curves", "failures"),
+        ("scores", "certainty", "data"),
+        ("contingency",),
+        waiting=("failures",),
+    ),
     Workspace(
         "Learn",
         ("models",),
@@ -79,6 +92,16 @@ WORKSPACES = (
         waiting=("data",),
         below_share=0.3,
         right_share=0.36,
+    ),
+    Workspace(
+        "Patterns",
+        (),
+        ("rules",),
+        ("data",),
+        ("subgroups",),
+        waiting=("data",),
+        below_share=0.28,
+        right_share=0.41,
     ),
 )
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
 from engine.findings import Offer
+from engine.project import pattern_edits
 from engine.project.examples import example_for, panel_for
 from engine.project.project import Project
 from engine.project.summary import source_summary
@@ -22,6 +23,7 @@ from gui.jobs import Jobs
 from gui.menus import Menus
 from gui.opening import Opener
 from gui.panels.contingency import ContingencyPanel
+from gui.panels.decision import DecisionPanel
 from gui.panels.models import ModelsPanel
 from gui.recovery import Recovery
 from gui.registry import Workspace, home_of
@@ -83,6 +85,8 @@ class Window(QMainWindow):
         panel.export_requested.connect(partial(self.exporter.export, panel))
         panel.copy_chart_requested.connect(partial(self.exporter.copy_chart, panel))
         panel.copy_cells_requested.connect(self.exporter.copy_cells)
+        if isinstance(panel, DecisionPanel):
+            panel.failures_wanted.connect(self.find_failures)
         if isinstance(panel, ModelsPanel):
             panel.test_file_wanted.connect(self.opener.choose_test_file)
             panel.new_file_wanted.connect(self.score_a_file)
@@ -123,6 +127,10 @@ class Window(QMainWindow):
     def score_a_file(self) -> None:
         self.opener.ask_for_like_file("Score", self.exporter.export_decisions)
 
+    def find_failures(self) -> None:
+        self.apply(Edit("looking for failures", pattern_edits.want_failures))
+        self.docks.bring_forward("failures")
+
     def enter(self, workspace: Workspace) -> None:
         self.docks.enter(workspace)
         self.menus.check(workspace.title)
@@ -139,7 +147,7 @@ class Window(QMainWindow):
 
     def _go_home(self, key: str) -> None:
         self.enter(home_of(key))
-        if self.docks.is_open(key):
+        if self.docks.is_open(key) or key in self.docks.workspace.waiting:
             self.docks.bring_forward(key)
 
     def choose_theme(self, dark: bool | None) -> None:

@@ -82,8 +82,21 @@ def write_three_clouds() -> None:
     (FOLDER / "three-clouds.csv").write_text("\n".join(["x,class", *random.permutation(rows), ""]))
 
 
+def write_blind_spot() -> None:
+    """Illness is commoner among older smokers, and the score shows nothing at site C with an old device."""
+    random, size = np.random.default_rng(0), 1500
+    age, smokes = random.integers(20, 85, size), random.choice(["no", "yes"], size, p=[0.7, 0.3])
+    site, device = random.choice(list("ABC"), size), random.choice(["new", "old"], size)
+    is_ill = random.random(size) < np.where((age > 55) & (smokes == "yes"), 0.7, 0.25)
+    odds = 3 * (is_ill & ~((site == "C") & (device == "old"))) - 1.8 + random.normal(size=size)
+    columns = age, smokes, site, device, np.where(is_ill, "yes", "no"), (1 / (1 + np.exp(-odds))).round(3)
+    rows = [",".join(map(str, row)) for row in zip(*columns, strict=True)]
+    (FOLDER / "blind-spot.csv").write_text("\n".join(["age,smokes,site,device,ill,score", *rows, ""]))
+
+
 if __name__ == "__main__":
     write_biopsies()
     write_outliers()
     write_wines()
     write_three_clouds()
+    write_blind_spot()

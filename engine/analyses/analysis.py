@@ -1,10 +1,11 @@
 """What every analysis provides."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from engine.findings import Finding, Need, Offer
+from engine.findings import Finding, Need, Offer, Table
 from engine.gestures import Gesture
+from engine.progress import Progress
 from engine.project.project import Project
 
 QUICK_ROWS = 50_000
@@ -21,6 +22,8 @@ class Analysis:
     """Whether `run` belongs in the background for this project."""
     groundwork: Callable[[Project], Hashable] = lambda project: None
     """What the slow part of `run` depends on, if it has one. That part is kept, so `run` is then quick."""
+    prepare: Callable[[Project, Progress], None] = lambda project, progress: None
+    """Does that slow part, if it is long enough to want progress and Cancel."""
     in_report: Callable[[Project], bool] = lambda project: True
     uses_evidence: bool = True
     for_report: Callable[[Project], Finding] | None = None
@@ -52,3 +55,11 @@ def needs_scores(project: Project, purpose: str, *, or_table: bool = False) -> F
 def when_large(project: Project, groundwork: Hashable) -> Hashable:
     """For work that takes less than a frame on few rows."""
     return groundwork if project.dataset and project.dataset.rows > QUICK_ROWS else None
+
+
+def first_rows(table: Table, most: int) -> Table:
+    """For a page. The title says that it is cut short."""
+    title = (
+        f"{table.title}: the first {most} of {table.row_count:,}" if table.row_count > most else table.title
+    )
+    return replace(table, title=title, row_count=min(table.row_count, most), batches=None)

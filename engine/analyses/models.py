@@ -1,14 +1,14 @@
 """The Models panel: the features, the learners, and the models that were trained."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
 from engine.analyses import class_grids, wording
 from engine.analyses.analysis import Analysis
+from engine.analyses.feature_lists import FEATURE, columns_table
 from engine.analyses.score_meanings import MODEL
-from engine.data.candidates import Candidate
 from engine.evaluation.contingency import ratio
 from engine.evaluation.meanings import Sense
 from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
@@ -25,7 +25,6 @@ from engine.project.study import Study, groundwork_of, study_of
 from engine.refusal import Refusal
 from engine.typed import parse_between, parse_whole
 
-_FEATURE = "feature:"
 _ACCURACY = "Of flagging from the model's own boundary up: a probability of ½, or a score of 0."
 
 
@@ -102,7 +101,7 @@ def analyse(project: Project) -> Finding:
         _headline(project, study, made),
         (_size(project, study),),
         tuple(dict.fromkeys(notes)),
-        tables=(*tables, _features(study)),
+        tables=(*tables, columns_table(study.candidates, study.uses)),
     )
 
 
@@ -113,7 +112,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
         choose = class_edits.choose_classifier if project.roles.all_classes else edits.choose_model
         return choose(project, gesture.action.removeprefix(MODEL))
     study = study_of(project)
-    for each in (each for each in study.candidates if _FEATURE + each.name == gesture.action):
+    for each in (each for each in study.candidates if FEATURE + each.name == gesture.action):
         return learn_edits.use_feature(project, each.name, not study.uses(each), by_default=not each.flaw)
     return project
 
@@ -271,33 +270,6 @@ def _recipes(made: list[Trained]) -> Table:
     return Table.of(
         "recipes", "How they were made", [Header("Model"), Header("Learner"), Header("Features")], rows
     )
-
-
-def _features(study: Study) -> Table:
-    def cell(row: int, column: int) -> Cell:
-        each = study.candidates[row]
-        is_used = study.uses(each)
-        if column:
-            return Cell(_remark(each, is_used), muted=not (is_used and each.lone_auc))
-        hint = f"{each.name}. Click to {'leave it out' if is_used else 'use it'}."
-        return Cell(each.name, hint=hint, muted=not is_used, action=_FEATURE + each.name, checked=is_used)
-
-    table = Table(
-        "features",
-        f"Features: {len(study.features):,} of {len(study.candidates):,}",
-        (Header("Column"), Header("Is")),
-        len(study.candidates),
-        cell,
-    )
-    return replace(table, in_report=False)
-
-
-def _remark(candidate: Candidate, is_used: bool) -> str:
-    if candidate.flaw:
-        return candidate.flaw.value + ", but used" * is_used
-    if not is_used:
-        return "left out"
-    return "nearly the answer" if candidate.lone_auc else "a number" if candidate.is_number else "a category"
 
 
 ANALYSIS = Analysis(

@@ -10,11 +10,14 @@ from engine.analyses import (
     contingency,
     curves,
     decision,
+    failures,
     losses,
     models,
     ranking,
     rows,
+    rules,
     scores,
+    subgroups,
     tree,
 )
 from engine.project.project import Project
@@ -25,6 +28,7 @@ ANALYSES = (
     certainty.ANALYSIS,
     contingency.ANALYSIS,
     scores.ANALYSIS,
+    failures.ANALYSIS,
     class_decision.ANALYSIS,
     class_table.ANALYSIS,
     codes.ANALYSIS,
@@ -34,12 +38,12 @@ ANALYSES = (
     losses.ANALYSIS,
     ranking.ANALYSIS,
     tree.ANALYSIS,
+    rules.ANALYSIS,
+    subgroups.ANALYSIS,
     rows.ANALYSIS,
 )
 
 
 def has_report(project: Project) -> bool:
     """It takes no work, since the menus ask at every change."""
-    return project != Project() and (
-        project.dataset is None or project.roles.label is not None or bool(project.tables)
-    )
+    return project not in (Project(), Project(project.dataset))

@@ -1,4 +1,4 @@
-"""The rows that a leaf, a loss or a cell of many classes picks out for the Data panel."""
+"""The rows that a leaf, a loss, a cell of many classes or a pattern picks out for the Data panel."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -8,7 +8,8 @@ import numpy as np
 from engine.analyses import class_grids
 from engine.arrays import Floats, Ints, frozen
 from engine.data.contest import Contest
-from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, unused_name
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, unused_name
+from engine.data.filters import matching_rows
 from engine.data.sample import Sample
 from engine.evaluation.losses import Loss
 from engine.evaluation.meanings import Meaning
@@ -19,8 +20,10 @@ from engine.project.contests import bayes_of, contest_of, current_classifier
 from engine.project.feature_trees import tree_groundwork, tree_of
 from engine.project.learn_views import Costliest
 from engine.project.meanings import meaning_of
+from engine.project.pattern_settings import RowPattern
 from engine.project.predictions import prediction_columns
 from engine.project.project import Project
+from engine.project.rule_mining import shopping_of
 from engine.refusal import Refusal
 
 MOST_COSTLIEST = 100
@@ -37,6 +40,8 @@ class Selection:
 
 def selection_of(project: Project) -> Selection | None:
     view, sample = project.row_view, project.sample
+    if view.pattern is not None:
+        return _of_pattern(project, view.pattern)
     if view.cell is not None:
         return _in_cell(project, view.cell)
     if view.leaf is not None:
@@ -69,6 +74,25 @@ def groundwork(project: Project) -> Hashable:
 @kept_with_owner(size=1)
 def _predicted(contest: Contest) -> dict[Hashable, list[Column]]:
     return {}
+
+
+def _of_pattern(project: Project, pattern: RowPattern) -> Selection | None:
+    """None if the data no longer have what it names."""
+    dataset, sample = project.own_dataset, project.sample
+    assert dataset is not None
+    try:
+        if pattern.items:
+            shopping = shopping_of(project)
+            names = shopping.baskets.names
+            held = shopping.baskets.holding(find_name(names, name, "item") for name in pattern.items)
+            return Selection(shopping.rows_in(held), f"{pattern.description} ({np.count_nonzero(held):,})")
+        met = [each.rows_in(dataset, project.roles.ignore_case) for each in pattern.conditions]
+        met += [matching_rows(pattern.typed, dataset)]
+    except Refusal:
+        return None
+    if sample and pattern.of_class is not None:
+        met.append(sample.positive if pattern.of_class else sample.negative)
+    return Selection(np.flatnonzero(np.logical_and.reduce(met)), pattern.description)
 
 
 def _in_cell(project: Project, cell: ClassCell) -> Selection | None:

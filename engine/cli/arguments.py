@@ -122,6 +122,57 @@ def _add_classes(parser: argparse.ArgumentParser) -> None:
     _add_output(parser)
 
 
+def _add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Finds what goes with what in baskets. By default, each row of a table is a basket."
+    shape = parser.add_argument_group("the baskets").add_argument
+    shape("--lines", action="store_true", help="one basket a line, as .basket and .dat files always are")
+    shape("--basket", metavar="COL", help="in a long table, which basket a row belongs to")
+    shape("--item", metavar="COL", help="and its item")
+    shape("--exclude", action="append", default=[], metavar="ITEM", help="repeatable")
+    mining = parser.add_argument_group("mining (found from the baskets unless given)")
+    least = mining.add_mutually_exclusive_group().add_argument
+    least("--min-support", metavar="SHARE", help="as 0.01 or 1%%")
+    least("--min-count", metavar="N", help="the same as a number of baskets")
+    mining.add_argument("--min-confidence", metavar="SHARE")
+    mining.add_argument("--max-length", metavar="N", help="the most items in a rule")
+    mining.add_argument("--all", action="store_true", help="also what could be chance or adds nothing")
+    mining.add_argument("--out", type=Path, metavar="FILE", help="every listed rule, as .csv or .xlsx")
+    _add_reading(parser)
+    _add_output(parser)
+
+
+def _add_subgroups(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Finds conditions under which a class, or the mean of a number, stands out."
+    parser.add_argument("--label", required=True, metavar="COL", help="a column of classes or of numbers")
+    parser.add_argument("--positive", metavar="CLASS", help="the class of interest")
+    parser.add_argument("--count", metavar="COL", help="each row stands for this many cases")
+    parser.add_argument("--direction", choices=["higher", "lower", "both"], default="both")
+    parser.add_argument(
+        "--measure", choices=["wracc", "average-recall", "chi-squared", "precision"], default="wracc"
+    )
+    _add_search(parser)
+
+
+def _add_failures(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Finds where a model misses more, or raises more false alarms, than chance would give."
+    )
+    _add_columns(parser, needs_scores=True)
+    parser.add_argument("--threshold", required=True, metavar="T")
+    _add_search(parser)
+
+
+def _add_search(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the search").add_argument
+    add("--feature", action="append", default=[], metavar="COL", help="search only these; repeatable")
+    add("--drop", action="append", default=[], metavar="COL", help="do not search this; repeatable")
+    add("--depth", metavar="D", help="the most conditions (default: 3)")
+    add("--top", default="10", metavar="K", help="the most subgroups (default: 10)")
+    add("--all", action="store_true", help="also what could be chance or repeats a better subgroup")
+    _add_reading(parser)
+    _add_output(parser)
+
+
 def _add_score(parser: argparse.ArgumentParser) -> None:
     parser.description = "Applies a saved project's current model and threshold to the rows of a new file."
     parser.add_argument("project", type=Path, metavar="PROJECT", help="an .isoline file")
@@ -212,7 +263,7 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object")
     add("--report", type=Path, metavar="FILE", help="write a report, as .html or .pdf")
-    add("--seed", metavar="N", help="of the resamples and folds (default: 0, or the project's own)")
+    add("--seed", metavar="N", help="of anything random (default: 0, or the project's own)")
 
 
 COMMANDS = {
@@ -220,6 +271,9 @@ COMMANDS = {
     "evaluate": ("which model and threshold to use", _add_evaluate),
     "train": ("train models from features, and judge them", _add_train),
     "classes": ("judge a model of many classes", _add_classes),
+    "rules": ("find association rules in baskets", _add_rules),
+    "subgroups": ("find subgroups that stand out", _add_subgroups),
+    "failures": ("find where a model fails", _add_failures),
     "score": ("apply a saved project's model to a new file", _add_score),
     "report": ("write a saved project's report", _add_report),
 }

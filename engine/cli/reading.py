@@ -14,8 +14,8 @@ from engine.project.project import Project
 from engine.refusal import Refusal
 
 
-def read_given(given: Namespace) -> Dataset:
-    return read_file(given.file, _options(given))
+def read_given(given: Namespace, *, lines: bool | None = None) -> Dataset:
+    return read_file(given.file, replace(_options(given), lines=lines))
 
 
 def read_like(path: Path, project: Project, given: Namespace) -> Dataset:

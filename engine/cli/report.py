@@ -2,22 +2,28 @@
 
 from argparse import Namespace
 
-from engine.analyses import class_table
-from engine.cli import classes
+from engine.analyses.class_table import ANALYSIS as CLASS_TABLE
+from engine.analyses.rules import ANALYSIS as RULES
+from engine.analyses.subgroups import ANALYSIS as SUBGROUPS
+from engine.cli import classes, rules, subgroups
 from engine.cli.evaluate import present
-from engine.cli.settings import parsed
-from engine.project import edits
+from engine.cli.settings import seeded
 from engine.project.storage import load_project
 from engine.refusal import Refusal
-from engine.typed import parse_seed
+
+_OTHERS = (
+    (CLASS_TABLE, classes.present),
+    (RULES, rules.present),
+    (SUBGROUPS, subgroups.present),
+)
+"""What is printed for a project with no decision between two classes: the first that it has."""
 
 
 def run(given: Namespace) -> str:
-    project = load_project(given.project)
-    if project.decision is None and class_table.is_reported(project):
-        return classes.present(project, given)
+    project = seeded(load_project(given.project), given)
     if project.decision is None:
-        raise Refusal("The project has no model and no typed table. Open it, and choose its columns.")
-    if given.seed is not None:
-        project = edits.set_seed(project, parsed("--seed", given.seed, parse_seed))
+        for analysis, command in _OTHERS:
+            if analysis.in_report(project) and not analysis.run(project).need:
+                return command(project, given)
+        raise Refusal("The project has nothing to report. Open it, and choose its columns.")
     return present(project, project.pick.threshold if project.pick and given.json else None, given)

@@ -55,6 +55,12 @@ def stakes_given(given: Namespace) -> Project:
     return project
 
 
+def seeded(project: Project, given: Namespace) -> Project:
+    return (
+        project if given.seed is None else edits.set_seed(project, parsed("--seed", given.seed, parse_seed))
+    )
+
+
 def threshold_given(given: Namespace) -> float | None:
     return None if given.threshold is None else parsed("--threshold", given.threshold, parse_threshold)
 

@@ -58,7 +58,7 @@ class TextColumn:
 
 
 Column = NumberColumn | TextColumn
-FileFormat = Literal["text", "pasted text", "workbook", "Parquet", "ARFF"]
+FileFormat = Literal["text", "pasted text", "workbook", "Parquet", "ARFF", "baskets"]
 
 
 @dataclass(frozen=True)

@@ -190,7 +190,9 @@ def _judge(bad: dict[int, int], misfits: _Misfits, lines: Ints, options: ReadOpt
         )
         if len(bad) > max(10, len(lines) / 2) and len(set(bad.values())) > 2:
             raise Refusal(
-                f"{cause} Most rows differ so, as in a list of baskets rather than a table.", Remedy.DELIMITER
+                f"{cause} Most rows differ so, as in a list of baskets rather than a table.",
+                Remedy.LINES,
+                Remedy.DELIMITER,
             )
         raise Refusal(cause, Remedy.LEAVE_OUT, Remedy.DELIMITER)
     return [bad_rows_note(lines[sorted(bad)].tolist())]

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum
 
+from engine.data.basket_suggestions import as_long_table, suggest_baskets
 from engine.data.class_columns import matched
 from engine.data.classes import classes_in, conventional_positive
 from engine.data.dataset import Dataset, folded
@@ -12,6 +14,13 @@ from engine.data.suggestions import suggest_roles, with_suggested_models
 from engine.formatting import plural
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
+
+
+class Shape(Enum):
+    CASES = "A table of cases"
+    ROWS = "Baskets, one in each row"
+    LONG = "Baskets, one item in each row"
+    LINES = "Baskets, as lists of items"
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,12 @@ class Draft:
     """With the label."""
     fault: Refusal | None = None
     """With the file's rows."""
+
+    @property
+    def shape(self) -> Shape:
+        if self.dataset.settled.lines:
+            return Shape.LINES
+        return Shape.CASES if not self.roles.is_baskets else Shape.LONG if self.roles.basket else Shape.ROWS
 
     @property
     def asks_about_case(self) -> bool:
@@ -55,7 +70,9 @@ class Draft:
 
     @property
     def summary(self) -> str:
-        if self.wants_positive:
+        if self.roles.is_baskets:
+            advice = "Each row is one item of a basket." if self.roles.basket else "Each row is a basket."
+        elif self.wants_positive:
             advice = "Choose the positive class: the one that a model should flag."
         elif self.has_models:
             advice = f"{plural(len(self.roles.models) + len(self.roles.score_sets), 'model')} to judge."
@@ -73,6 +90,8 @@ def read_for_preview(
     try:
         return reader(options, progress), None
     except Refusal as refusal:
+        if Remedy.LINES in refusal.remedies and options.lines is None:
+            return reader(replace(options, lines=True), progress), None
         if Remedy.LEAVE_OUT not in refusal.remedies:
             raise
         dataset = reader(replace(options, leave_out_bad_rows=True), progress)
@@ -81,7 +100,7 @@ def read_for_preview(
 
 def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = False) -> Draft:
     """Keeps whatever of `roles` fits this data set. With none that do, it suggests some."""
-    roles = (roles and fitted(roles, dataset)) or suggest_roles(dataset)
+    roles = (roles and fitted(roles, dataset)) or suggest_baskets(dataset) or suggest_roles(dataset)
     if roles.label is None:
         return Draft(dataset, roles)
     try:
@@ -110,6 +129,16 @@ def _for_the_classes(roles: Roles, classes: tuple[str, ...]) -> Roles:
     return replace(roles, all_classes=False, models=(*roles.models, *own), class_scores=())
 
 
+def roles_in_shape(dataset: Dataset, shape: Shape) -> Roles:
+    if shape is Shape.CASES:
+        return suggest_roles(dataset)
+    long, names = as_long_table(dataset), dataset.names
+    if shape is Shape.ROWS or len(names) < 2:
+        return Roles(is_baskets=True)
+    item = long.item or next(name for name in reversed(names) if name != long.basket)
+    return replace(long, basket=long.basket or next(name for name in names if name != item), item=item)
+
+
 def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
     """The roles of the columns that this data set has. None if it lacks the label."""
     spelled = {folded(name): name for name in dataset.names} | {name: name for name in dataset.names}
@@ -117,10 +146,16 @@ def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
     def here(name: str | None) -> str | None:
         return None if name is None else spelled.get(name, spelled.get(folded(name)))
 
-    if roles.label is not None and here(roles.label) is None:
+    if any(name is not None and here(name) is None for name in (roles.label, roles.basket, roles.item)):
         return None
     models = tuple(replace(model, name=name) for model in roles.models if (name := here(model.name)))
     scores = tuple(replace(each, column=name) for each in roles.class_scores if (name := here(each.column)))
     return replace(
-        roles, label=here(roles.label), models=models, count=here(roles.count), class_scores=scores
+        roles,
+        label=here(roles.label),
+        models=models,
+        count=here(roles.count),
+        class_scores=scores,
+        basket=here(roles.basket),
+        item=here(roles.item),
     )

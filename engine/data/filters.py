@@ -76,10 +76,10 @@ def _meeting(condition: Condition, dataset: Dataset) -> Mask:
 def equality(column: Column, row: int) -> str:
     """The condition that one cell's value meets, as it would be typed."""
     value = column.text_at(row)
-    return f"{_spelled(column.name)} = {_spelled(value)}" if value else f"{_spelled(column.name)} is missing"
+    return f"{spelled(column.name)} = {spelled(value)}" if value else f"{spelled(column.name)} is missing"
 
 
-def _spelled(text: str) -> str:
+def spelled(text: str) -> str:
     is_plain = re.fullmatch(r"[\w.+-]+", text) and text.lower() not in ("and", "or", "contains")
     return text if is_plain else '"' + text.replace('"', '""') + '"'
 

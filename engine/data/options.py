@@ -22,6 +22,8 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     """Words that mean missing in every column."""
     kinds: tuple[tuple[str, Kind], ...] = ()
+    lines: bool | None = None
+    """Each line is a basket of items, rather than a row of a table."""
     leave_out_bad_rows: bool = False
     """Leave out, rather than refuse, a row with the wrong number of fields or a word for a number."""
 

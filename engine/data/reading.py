@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.data import limits
 from engine.data.arff import looks_like_arff, read_arff
+from engine.data.basket_lines import as_lines, is_always_baskets, looks_like_baskets, read_lines
 from engine.data.cells import Cells, to_dataset
 from engine.data.dataset import Dataset, Source
 from engine.data.delimited import read_delimited
@@ -16,9 +17,24 @@ from engine.data.spreadsheet import read_sheet
 from engine.data.text_files import open_text
 from engine.formatting import quoted
 from engine.progress import Progress, part, unwatched
-from engine.refusal import Refusal
+from engine.refusal import Refusal, Remedy
 
-SUFFIXES = ("csv", "tsv", "txt", "gz", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "arff", "tab")
+SUFFIXES = (
+    "csv",
+    "tsv",
+    "txt",
+    "gz",
+    "xlsx",
+    "xlsm",
+    "xlsb",
+    "xls",
+    "ods",
+    "parquet",
+    "arff",
+    "basket",
+    "dat",
+    "tab",
+)
 
 _BINARY_SUFFIXES = {
     ".xlsx": "an Excel workbook",
@@ -67,9 +83,9 @@ def _read_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         raise Refusal("The file is empty.")
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         _check_workbook(path)
-        return read_sheet(path, options, progress)
+        return _read_sheet(path, options, progress)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
-        return read_sheet(path, options, progress)
+        return _read_sheet(path, options, progress)
     if options.sheet is not None:
         raise Refusal(f"{quoted(path.name)} is not a workbook, so it has no sheet {quoted(options.sheet)}.")
     if re.match(rb"PAR1[\x00-\x08\x15]", start):
@@ -88,15 +104,26 @@ def _read_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     return _read_text(path, options, progress)
 
 
+def _read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
+    if options.lines:
+        return as_lines(read_sheet(path, replace(options, header_row=0), progress), options)
+    return read_sheet(path, options, progress)
+
+
 def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     file = open_text(path, options.encoding, part(progress, 0, 0.05))
     head = file.head(options.header_row or 0)
     if file.suffix == ".arff" or looks_like_arff(head):
         return read_arff(file.looked_through(part(progress, 0, 0.05)), options, part(progress, 0.05, 1))
-    is_baskets = file.suffix == ".basket" or (file.suffix == ".dat" and re.fullmatch(r"[0-9 \r\n]+", head))
-    if is_baskets and options.delimiter is None:
+    is_settled = options.lines is False or options.delimiter is not None or options.header_row is not None
+    if options.lines or (options.lines is None and is_always_baskets(file, head)):
+        return read_lines(file.looked_through(part(progress, 0, 0.05)), options)
+    if not is_settled and looks_like_baskets(head):
         raise Refusal(
-            f"{quoted(path.name)} holds one basket of items a line, rather than a table's columns.",
+            f"{quoted(path.name)} seems to hold one basket of items a line, rather than a table's columns: "
+            "the same words turn up in any place from line 1 on.",
+            Remedy.LINES,
+            Remedy.HEADER_ROW,
         )
     return read_delimited(file, head, options, part(progress, 0.05, 1))
 

@@ -48,6 +48,10 @@ class Roles:
     all_classes: bool = False
     """No class is positive. The models are then predicted classes and sets of class scores."""
     class_scores: tuple[ClassScore, ...] = ()
+    is_baskets: bool = False
+    basket: str | None = None
+    item: str | None = None
+    """Without these two, each row is a basket."""
 
     @property
     def score_sets(self) -> dict[str, list[ClassScore]]:

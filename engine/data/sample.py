@@ -9,6 +9,7 @@ from engine.data import numbers
 from engine.data.classes import Classes, classes_in, conventional_positive, polarity
 from engine.data.contest import imported_contest
 from engine.data.dataset import Column, Dataset, TextColumn, folded
+from engine.data.items import shopping_in
 from engine.data.kinds import numbers_in, with_words_left_out
 from engine.data.limits import check_models
 from engine.data.roles import ModelColumn, Role, Roles
@@ -133,6 +134,8 @@ def build_sample(
 
 def sample_for(dataset: Dataset, roles: Roles, progress: Progress = unwatched) -> Sample | None:
     """Checks any roles against the data. Only models of two classes make a sample."""
+    if roles.is_baskets:
+        shopping_in(dataset, roles)
     if roles.all_classes:
         imported_contest(dataset, roles, ())
         return None

@@ -56,6 +56,13 @@ def target_of(dataset: Dataset, roles: Roles, only: tuple[str, ...] = ()) -> Tar
     return known
 
 
+@kept_with_owner(size=1)
+def no_target(dataset: Dataset) -> Target:
+    """Every row in one class, for looking at columns with nothing to predict."""
+    codes = frozen(np.zeros(dataset.rows, dtype=np.int16))
+    return Target(Classes(("",), (dataset.rows,), codes), ("",), codes, None, (dataset.rows,))
+
+
 def _sides(classes: Classes, positive: str | None) -> tuple[tuple[str, ...], NDArray[np.int16]]:
     if positive is None:
         return classes.names, classes.codes

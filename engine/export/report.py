@@ -27,19 +27,20 @@ Page = dict[str, Any]
 
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
     project = with_evidence(project, part(progress, 0, 0.5))
-    findings = [
-        (analysis.title, (analysis.for_report or analysis.run)(project))
-        for analysis in ANALYSES
-        if analysis.in_report(project)
-    ]
+    reported, findings = [each for each in ANALYSES if each.in_report(project)], []
+    for each in reported:
+        each.prepare(project, part(progress, 0.5, 0.5))
+        findings.append((each.title, (each.for_report or each.run)(project)))
     findings += [
-        (f"{each.title}: other views", each.other_views(project))
-        for each in ANALYSES
-        if each.other_views and each.in_report(project)
+        (f"{each.title}: other views", each.other_views(project)) for each in reported if each.other_views
     ]
-    findings = [(title, finding) for title, finding in findings if finding.charts or finding.tables]
+    findings = [
+        (title, finding)
+        for title, finding in findings
+        if finding.charts or finding.tables or finding.sentences
+    ]
     if not findings:
-        raise Refusal("There is nothing to report yet. Open a file with a label and scores, or type a table.")
+        raise Refusal("There is nothing to report yet. Open a file, or type a table.")
     text = fonts.printable if file_format == "pdf" else str
     figures: dict[str, bytes] = {}
     sections: list[Page] = []
@@ -49,7 +50,9 @@ def render_report(project: Project, file_format: str, progress: Progress) -> byt
         sections.append(_section(title, finding, text))
     source = project.dataset.source.name if project.dataset else "typed tables"
     page = {
-        "title": text(f"Decision report: {source}"),
+        "title": text(
+            f"{'Decision report' if project.decision or project.roles.all_classes else 'Report'}: {source}"
+        ),
         "sections": sections,
         "source": [[name, text(value)] for name, value in _source(project)],
     }

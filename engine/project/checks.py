@@ -10,6 +10,7 @@ from engine.evaluation.contingency import MOST_CASES, Outcome
 from engine.learning.learners import OFFERED, RECALIBRATIONS, Learner
 from engine.project import learn_views
 from engine.project.class_settings import DEGREES
+from engine.project.pattern_settings import MOST_DEPTH, MOST_TOP
 from engine.project.plans import MOST_FOLDS
 from engine.project.project import Project
 from engine.typed import MOST_RESAMPLES, is_within_range
@@ -22,6 +23,7 @@ def check(project: Project) -> None:
     _check_training(project)
     _check_learn_views(project)
     _check_classes(project)
+    _check_patterns(project)
 
 
 def _check_decision(project: Project) -> None:
@@ -129,6 +131,24 @@ def _check_classes(project: Project) -> None:
         )
         for key, value in recipe.settings:
             _check_setting(recipe.learner, key, value)
+
+
+def _check_patterns(project: Project) -> None:
+    view, search, mining = project.rules, project.subgroups.search, project.rules.mining
+    shares = mining.min_support, mining.min_confidence, view.least_support, view.least_confidence
+    _require(
+        all(0 <= share <= 1 and is_within_range(share) for share in shares if share),
+        "a share is not between 0 and 1",
+    )
+    sizes = [
+        (mining.min_count, 1, MOST_CASES),
+        (mining.longest, 2, 100),
+        (search.depth, 1, MOST_DEPTH),
+        (search.top, 1, MOST_TOP),
+    ]
+    _require(
+        all(size is None or least <= size <= most for size, least, most in sizes), "a size is out of range"
+    )
 
 
 def _require(holds: bool, fault: str) -> None:

@@ -74,7 +74,7 @@ def describe(project: Project, folder: Path) -> dict[str, Any]:
         "saved_by": f"Isoline {__version__}",
         **dict.fromkeys(DATA_KEYS),
         **{key: encode(_stored(dataset, folder)) for key, dataset in datasets_of(project).items()},
-        "roles": encode(project.roles) if project.roles.label else None,
+        "roles": encode(project.roles) if project.roles != Roles() else None,
         "training_roles": encode(project.training.roles) if project.training else None,
         "settings": {name: encode(getattr(project, name)) for name in _SETTINGS},
     }

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from engine.data.basket_lines import BASKET, ITEM
 from engine.data.dataset import Dataset, Source
 from engine.data.reading import read_file
 from engine.data.roles import ClassScore, ModelColumn, Roles
@@ -15,6 +16,7 @@ from engine.learning.learners import LOSS_OF
 from engine.project.class_settings import TEXTBOOK_TABLE, ClassCost, ClassView
 from engine.project.feature_trees import SPAM_EXAMPLE, SPAM_MODEL
 from engine.project.learn_views import Declared, LossView
+from engine.project.pattern_settings import Mining, RuleView
 from engine.project.project import Project
 from engine.project.settings import Canvas, Space, TypedTable
 from engine.project.training import train
@@ -91,6 +93,21 @@ def _coded_regression() -> Project:
     return Project(dataset, bare_roles=Roles("class", all_classes=True), class_view=ClassView(feature="x"))
 
 
+def _baskets() -> Project:
+    dataset, mining = _read("five.basket", ""), Mining(Fraction(3, 5), min_confidence=Fraction(3, 5))
+    return Project(
+        dataset,
+        bare_roles=Roles(is_baskets=True, basket=BASKET, item=ITEM),
+        rules=RuleView(mining, shows_all=True),
+    )
+
+
+def _blind_spot() -> Project:
+    credit = "Made-up cases, of which the model cannot see those at site C with an old device."
+    project = _from_file("blind-spot.csv", credit, Roles("ill", "yes", (ModelColumn("score"),)), Space.ROC)
+    return replace(project, wants_failures=True)
+
+
 def _two_tables() -> Project:
     tables = (
         TypedTable("Filter A", Contingency(30, 20, 10, 40)),
@@ -109,12 +126,14 @@ EXAMPLES = (
     Example(
         "coded-regression", "Why one regression on class codes fails", _coded_regression, "class regression"
     ),
+    Example("baskets", "Five baskets", _baskets, "rules"),
+    Example("blind-spot", "A model with a blind spot", _blind_spot, "failures"),
 )
 
 
 def example_for(panel: str) -> Example:
     """An example with data, if the panel has one."""
-    key = {"codes": "wines", "class table": "wines"}.get(panel)
+    key = {"codes": "wines", "class table": "wines", "subgroups": "blind-spot"}.get(panel)
     return next((each for each in EXAMPLES if (each.key == key if key else each.panel == panel)), EXAMPLES[0])
 
 
@@ -122,6 +141,8 @@ def panel_for(project: Project) -> str | None:
     """The key of the analysis that a project is first seen in. None if any will do."""
     if example := next((each for each in EXAMPLES if each.key == project.example), None):
         return example.panel
+    if project.roles.is_baskets:
+        return "rules"
     if project.roles.all_classes:
         return "class table"
     if project.made or (project.sample is None and project.roles.label is not None):

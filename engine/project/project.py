@@ -7,11 +7,13 @@ from pathlib import Path
 from engine.data.dataset import Dataset
 from engine.data.roles import Roles
 from engine.data.sample import Sample, Scored
+from engine.memo import kept_with_owner
 from engine.progress import Progress, part, unwatched
 from engine.project.class_settings import ClassView, Duel, Learned
 from engine.project.decision import Contender, Decision, contenders, decide
 from engine.project.evidence import Answer, Evidence, Question, answer, rank
 from engine.project.learn_views import CalibrationView, Declared, LossView, TreeView
+from engine.project.pattern_settings import RuleView, SubgroupView
 from engine.project.plans import Made, Plan, Training
 from engine.project.settings import Canvas, Pick, Resampling, RowView, Stakes, TypedTable, Wish
 
@@ -51,6 +53,10 @@ class Project:
     duel: Duel | None = None
     """With many classes, what the sample sets against what."""
     class_view: ClassView = ClassView()
+    rules: RuleView = RuleView()
+    subgroups: SubgroupView = SubgroupView()
+    wants_failures: bool = False
+    """The search for where the model fails was asked for, so it joins the report."""
     evidence: Evidence = field(default=Evidence(), compare=False)
     """Attached for showing and exporting. It follows from the rest, so it is neither saved nor undone."""
 
@@ -66,10 +72,7 @@ class Project:
     @property
     def own_dataset(self) -> Dataset | None:
         """As it was read."""
-        dataset = self.dataset
-        return (
-            replace(dataset, columns=dataset.columns[: -len(self.made)]) if dataset and self.made else dataset
-        )
+        return _without_last(self.dataset, len(self.made)) if self.dataset and self.made else self.dataset
 
     def model(self, name: str) -> Scored | None:
         return next((each for each in (self.sample.models if self.sample else ()) if each.name == name), None)
@@ -112,6 +115,11 @@ class Project:
         """The files that nothing may overwrite."""
         datasets = self.dataset, self.training.dataset if self.training else None
         return tuple(each.source.path for each in datasets if each and each.source.path)
+
+
+@kept_with_owner(size=1)
+def _without_last(dataset: Dataset, columns: int) -> Dataset:
+    return replace(dataset, columns=dataset.columns[:-columns])
 
 
 def answered(project: Project, progress: Progress) -> Answer | None:

@@ -8,6 +8,7 @@ from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.goals import Aim, Targets
 from engine.project.class_settings import ClassCell
 from engine.project.learn_views import Costliest
+from engine.project.pattern_settings import RowPattern
 
 
 @dataclass(frozen=True)
@@ -108,8 +109,9 @@ class RowView:
     """Only the rows in the leaf with this path."""
     costliest: Costliest | None = None
     cell: ClassCell | None = None
+    pattern: RowPattern | None = None
 
     @property
-    def selection(self) -> Outcome | str | Costliest | ClassCell | None:
+    def selection(self) -> Outcome | str | Costliest | ClassCell | RowPattern | None:
         """At most one is set."""
-        return self.outcome or self.leaf or self.costliest or self.cell
+        return self.outcome or self.leaf or self.costliest or self.cell or self.pattern

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
-    QLabel,
     QSplitter,
     QVBoxLayout,
     QWidget,
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from engine.analyses import rows
 from engine.data.dataset import Dataset
-from engine.data.drafts import Draft, make_draft, read_for_preview
+from engine.data.drafts import Draft, Shape, make_draft, read_for_preview, roles_in_shape
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Role, Roles
 from engine.data.sample import Sample, sample_for
@@ -32,6 +31,7 @@ from gui.dialogs.reading_options import ReadingOptions
 from gui.jobs import Job, Jobs
 from gui.widgets.fields import CASE_OPTIONS, Chooser, button
 from gui.widgets.job_bar import JobBar
+from gui.widgets.rows import Row
 from gui.widgets.table_view import LongTable
 from gui.widgets.text import ALERT, Prose
 
@@ -62,6 +62,8 @@ class ImportDialog(QDialog):
 
         self.reading = ReadingOptions()
         self.reading.setEnabled(reader is not None)
+        self.shape = Chooser("Shape")
+        self.basket, self.item = Chooser("Basket"), Chooser("Item")
         self.label = Chooser("Label", "Choose…")
         self.positive = Chooser("Positive class", "Choose…")
         self.letter_case = Chooser("Letter case", "Letter case…")
@@ -83,6 +85,10 @@ class ImportDialog(QDialog):
         self._lay_out()
 
         self.reading.changed.connect(self.read)
+        self.shape.offer([(each.value, each) for each in Shape], Shape.CASES)
+        self.shape.chosen.connect(self._change_shape)
+        self.basket.chosen.connect(partial(self._set, "basket"))
+        self.item.chosen.connect(partial(self._set, "item"))
         self.label.chosen.connect(lambda name: self._assign(name, Role.LABEL))
         self.positive.chosen.connect(partial(self._set, "positive"))
         self.letter_case.chosen.connect(partial(self._set, "ignore_case"))
@@ -92,25 +98,28 @@ class ImportDialog(QDialog):
         self.buttons.accepted.connect(self.confirm)
         self.buttons.rejected.connect(self.reject)
         self.finished.connect(lambda: self._jobs.drop(self._job))
-        self.resize(min(1040, parent.width() - 40), min(620, parent.height() - 60))
+        self.resize(min(1140, parent.width() - 40), min(620, parent.height() - 60))
 
     def _lay_out(self) -> None:
-        questions = QWidget()
-        question = QHBoxLayout(questions)
-        question.setContentsMargins(0, 0, 0, 0)
-        for text, chooser in (("&Label", self.label), ("&Positive class", self.positive)):
-            label = QLabel(text)
-            label.setBuddy(chooser)
-            chooser.setMinimumWidth(190)
-            question.addWidget(label)
-            question.addWidget(chooser)
-            question.addSpacing(12)
-        self.letter_case.setMinimumWidth(200)
-        for widget in (self.rest_negative, self.letter_case):
-            widget.hide()
-            question.addWidget(widget)
-        question.addStretch(1)
-        question.addWidget(self.no_scores)
+        self._questions = Row(
+            self.shape,
+            "&Label",
+            self.label,
+            "&Positive class",
+            self.positive,
+            "Bas&ket",
+            self.basket,
+            "&Item",
+            self.item,
+            self.rest_negative,
+            self.letter_case,
+            None,
+            self.no_scores,
+        )
+        self.shape.setMinimumContentsLength(22)
+        for chooser in (self.label, self.positive, self.basket, self.item, self.letter_case):
+            chooser.setMinimumContentsLength(14)
+        self._questions.show_only_if(False, self.rest_negative, self.letter_case, self.basket, self.item)
         self.preview.setFrameShape(self.columns.frameShape())
         self._tables = QSplitter(childrenCollapsible=False)
         self._tables.addWidget(self.columns)
@@ -121,8 +130,8 @@ class ImportDialog(QDialog):
         closing.addWidget(self.buttons)
         column = QVBoxLayout(self)
         column.setSpacing(10)
-        column.addWidget(questions)
-        questions.setVisible(self._asks_roles)
+        column.addWidget(self._questions)
+        self._questions.setVisible(self._asks_roles)
         column.addWidget(self._tables, 1)
         for each in (self.reading, self.summary, self.problem):
             column.addWidget(each)
@@ -186,6 +195,16 @@ class ImportDialog(QDialog):
         else:
             self.read(self._options)
 
+    def _change_shape(self, shape: Shape) -> None:
+        if self.draft and Shape.LINES not in (shape, self.draft.shape):
+            self._roles = roles_in_shape(self.draft.dataset, shape)
+            self._redraft(self.draft.dataset)
+        elif self._reader:
+            self._roles = Roles(is_baskets=True) if shape is Shape.ROWS else None
+            self.read(
+                ReadOptions(self._options.encoding, sheet=self._options.sheet, lines=shape is Shape.LINES)
+            )
+
     def _drop_models(self) -> None:
         self._models_are_suggested = False
         if self.draft:
@@ -205,7 +224,18 @@ class ImportDialog(QDialog):
         self.draft, roles = draft, draft.roles
         if self._roles is not None:
             self._roles = roles
-        self.label.offer([(name, name) for name in draft.dataset.names], roles.label)
+        self._options = draft.dataset.options
+        names = [(name, name) for name in draft.dataset.names]
+        for chooser, name in (
+            (self.label, roles.label),
+            (self.basket, roles.basket),
+            (self.item, roles.item),
+        ):
+            chooser.offer(names, name)
+        self.shape.offer([(each.value, each) for each in Shape], draft.shape)
+        self._questions.show_only_if(draft.shape is Shape.CASES, self.label, self.positive)
+        self._questions.show_only_if(draft.shape is Shape.LONG, self.basket, self.item)
+        self.columns.setColumnHidden(2, roles.is_baskets or not self._asks_roles)
         classes = [(f"{clipped(name)}  ({plural(size, 'row')})", name) for name, size in draft.classes]
         keep_all = [("None: keep all classes", None)] if len(classes) > 2 and not draft.lacks_positive else []
         self.positive.offer([*keep_all, *classes], roles.positive)

@@ -38,6 +38,7 @@ _CONTROLS: dict[FileFormat, tuple[str, ...]] = {
     "workbook": ("sheet", "decimal", "header_row"),
     "Parquet": (),
     "ARFF": ("encoding",),
+    "baskets": ("encoding", "delimiter", "header_row"),
 }
 _AUTOMATIC = -1
 _PAUSE_MS = 500

@@ -122,9 +122,7 @@ class CodesPanel(Panel):
         self.line.show_project(project)
         self.grid.show_table(finding.table(codes.GRID))
         self.distances.show_table(finding.table("distances"))
-        self.columns.setVisible((columns := finding.table("code columns")) is not None)
-        if columns:
-            self.columns.show_table(columns)
+        self.columns.show_table(finding.table("code columns"))
         for key, each in self.tables.items():
             each.show_table(finding.table(key))
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QHBoxLayout, QLabel
 
 from engine.analyses import decision, targets, wording
@@ -29,6 +30,8 @@ class DecisionPanel(Panel):
     analysis = decision.ANALYSIS
     scrolls = True
 
+    failures_wanted = Signal()
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self.headline = Prose(size=1.25, bold=True)
@@ -53,6 +56,8 @@ class DecisionPanel(Panel):
         self.back = button(
             "Back to the best", partial(self.send, "going back to the best", edits.back_to_best)
         )
+        hint = "Search the other columns for subgroups with more misses or false alarms."
+        self.failures = button("&Where does it fail?", self.failures_wanted.emit, hint)
         self.aim = Chooser("Choose by")
         self.targets = {
             name: Field(title, parse_share, f"A target, such as 90%. {hint}".strip(), optional=True)
@@ -103,6 +108,7 @@ class DecisionPanel(Panel):
         self.column.addLayout(self._form)
         self.column.addLayout(limits)
         self.column.addWidget(self.complaint)
+        self.column.addWidget(self.failures)
         self.column.addWidget(self.reading)
         self.column.addWidget(self.criterion)
         self.column.addWidget(self.doubts)
@@ -157,6 +163,7 @@ class DecisionPanel(Panel):
         has_threshold = current is not None and wording.has_thresholds(current.contender)
         self._point_heading.setVisible(current is not None)
         self.model.setVisible(current is not None)
+        self.failures.setVisible(current is not None)
         self.threshold.setVisible(has_threshold)
         self.comparison.setText(wording.comparison(current.contender) if current and has_threshold else "")
         self.back.setVisible(project.pick is not None or project.canvas.compared_cost is not None)

@@ -61,7 +61,7 @@ class Panel(QWidget):
         sheet = QWidget()
         self.column = QVBoxLayout(sheet)
         self.column.setContentsMargins(10, 8, 10, 6)
-        self.placeholder = Placeholder(self.offer_taken.emit)
+        self.placeholder = Placeholder(self._take_offer)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(_scrolling(sheet) if self.scrolls else sheet)
         self._pages.addWidget(self.placeholder)
@@ -188,9 +188,18 @@ class Panel(QWidget):
         elif self._is_slow:
             # It waits for a drag to pause, or it would compete with every frame.
             self.mark_stale("Updating…")
+            if last is None:
+                self._let_go()
             self._settle.start()
         else:
             self._show(project, self.analysis.run(project))
+
+    def _take_offer(self, offer: Offer) -> None:
+        if offer is Offer.TRY_AGAIN:
+            self._let_go()
+            self._refresh()
+        else:
+            self.offer_taken.emit(offer)
 
     def _let_go(self) -> None:
         """A finding can keep a whole data set in memory."""
@@ -201,11 +210,14 @@ class Panel(QWidget):
         self._pages.setCurrentIndex(1)
 
     def _start_job(self) -> None:
-        project, run = self.project, self.analysis.run
+        project, analysis = self.project, self.analysis
+
+        def work(progress: Progress) -> Finding:
+            analysis.prepare(project, progress)
+            return analysis.run(project)
+
         self._being_laid = self.analysis.groundwork(project) if self._lacks_groundwork else None
-        self._job = self._jobs.start(
-            f"Updating {self.analysis.title}", lambda _: run(project), partial(self._take, project)
-        )
+        self._job = self._jobs.start(f"Updating {self.analysis.title}", work, partial(self._take, project))
 
     def _take(self, project: Project, finding: Finding) -> None:
         self._laid, self._being_laid = self.analysis.groundwork(project) or self._laid, None
@@ -216,6 +228,8 @@ class Panel(QWidget):
 
     def _give_up(self, job: Job) -> None:
         if job is self._job:
+            if self._presented is None:
+                self.placeholder.show_need(Need("Cancelled.", (Offer.TRY_AGAIN,)))
             self.mark_stale("Cancelled, so this is out of date. Any change brings it up to date.")
 
     def _show(self, project: Project, finding: Finding) -> None:

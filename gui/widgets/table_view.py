@@ -37,6 +37,7 @@ class TableView(QTableView):
         self.setItemDelegate(self.painter)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
+        self.setCornerButtonEnabled(False)
         self.setMouseTracking(True)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
@@ -228,7 +229,11 @@ class TickList(TableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def show_table(self, table: Table) -> None:
+    def show_table(self, table: Table | None) -> None:
+        self.setVisible(table is not None)
+        if table is None:
+            self.let_go()
+            return
         self.setAccessibleName(table.title)
         self.cells.show_table(table, range(0), range(0))
         self.viewport().update()
@@ -258,12 +263,16 @@ class LongTable(TableView):
         header.sectionClicked.connect(self._sort)
         self.horizontalScrollBar().valueChanged.connect(self._measure)
 
-    def show_table(self, table: Table) -> None:
+    def show_table(self, table: Table | None) -> None:
+        self.setVisible(table is not None)
+        if table is None:
+            self.let_go()
+            return
         before, left = self.table, self.horizontalScrollBar().value()
         widths = [self.columnWidth(column) for column in self._measured]
         self.setAccessibleName(table.title)
         if self.cells.show_table(table, self._visible_rows(), self._visible_columns()) is None:
-            if table.headers == before.headers and table.batches:
+            if table.headers == before.headers and table.batches and before.row_count:
                 for column, width in zip(self._measured, widths, strict=True):
                     self.setColumnWidth(column, width)
                 self.horizontalScrollBar().setValue(left)

@@ -1,0 +1,277 @@
+"""The Subgroups panel: conjunctions of conditions under which a class or a mean stands out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analyses import subgroup_plot
+from engine.analyses.analysis import QUICK_ROWS, Analysis
+from engine.analyses.feature_lists import FEATURE, columns_table
+from engine.arrays import Mask
+from engine.data.classes import classes_in
+from engine.data.filters import matching_rows
+from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
+from engine.formatting import amount, clipped, p_value, percent, plural
+from engine.gestures import CellClick, Click, Gesture
+from engine.mining.population import Quality
+from engine.mining.subgroup_search import Direction
+from engine.progress import Progress
+from engine.project import edits, pattern_edits, quests
+from engine.project.pattern_settings import RowPattern, SubgroupView
+from engine.project.project import Project
+from engine.project.quests import Found, Outcome, Quest, outcome_of, quest_of, uses
+from engine.refusal import Refusal
+
+MEASURE_NAMES = {
+    Quality.WRACC: "WRAcc",
+    Quality.AVERAGE_RECALL: "Average recall",
+    Quality.CHI_SQUARED: "Chi-squared",
+    Quality.PRECISION: "Precision",
+}
+DIRECTION_NAMES = {Direction.BOTH: "Higher or lower", Direction.HIGHER: "Higher", Direction.LOWER: "Lower"}
+
+_FORMULAS = {
+    Quality.WRACC: "coverage · (the subgroup's share or mean − the population's)",
+    Quality.AVERAGE_RECALL: "(recall + specificity)/2 − ½",
+    Quality.CHI_SQUARED: "Pearson's, with the sign of the difference",
+    Quality.PRECISION: "The subgroup's share or mean − the population's",
+}
+_MOST_CLASSES_SHOWN = 12
+
+
+def analyse(project: Project) -> Finding:
+    view = project.subgroups
+    if project.dataset is None:
+        return Finding(
+            need=Need("Open a table to find subgroups that stand out.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE))
+        )
+    try:
+        quest = quest_of(project)
+    except Refusal as refusal:
+        return Finding(invitation=Need(str(refusal), ()))
+    columns = columns_table(quest.candidates, lambda each: uses(view.search, each))
+    try:
+        outcome = outcome_of(quest, view.search, project.resampling.seed)
+    except Refusal as refusal:
+        return Finding(tables=(columns,), invitation=Need(str(refusal), ()))
+    shown, picked = listed_subgroups(project, quest, outcome), picked_subgroup(project, quest, outcome)
+    tables = [subgroups_table("subgroups", "Subgroups", quest, shown, picked, view.search.measure), columns]
+    tables += [_distribution(project, quest, picked)] if picked else []
+    no_match = (
+        ["No row meets the typed conditions."] if view.typed and not any(each.typed for each in shown) else []
+    )
+    return Finding(
+        _headline(quest, outcome, view),
+        notes=(*no_match, *outcome.notes, *_left_out(quest)),
+        charts=(subgroup_plot.plot_of(outcome, shown, picked, view.search.measure, quest.subject),)
+        if outcome.population
+        else (),
+        tables=tuple(tables),
+    )
+
+
+def respond(project: Project, gesture: Gesture) -> Project:
+    if not isinstance(gesture, Click | CellClick):
+        return project
+    quest, search = quest_of(project), project.subgroups.search
+    if isinstance(gesture, CellClick) and gesture.action.startswith(FEATURE):
+        each = next(each for each in quest.candidates if FEATURE + each.name == gesture.action)
+        return pattern_edits.search_column(
+            project, each.name, not uses(search, each), by_default=not each.flaw
+        )
+    outcome = outcome_of(quest, search, project.resampling.seed)
+    shown = listed_subgroups(project, quest, outcome)
+    if isinstance(gesture, CellClick):
+        found: Found | None = shown[int(gesture.action.split()[-1])]
+    else:
+        found = (
+            subgroup_plot.subgroup_under(outcome.population, shown, gesture.at)
+            if outcome.population
+            else None
+        )
+    if found is None:
+        return project
+    picked, pattern = (
+        pattern_edits.set_subgroups("picked", project, found.conditions),
+        project.row_view.pattern,
+    )
+    return open_rows(picked) if pattern and not pattern.items else picked
+
+
+def prepare(project: Project, progress: Progress) -> None:
+    with suppress(Refusal):
+        outcome_of(quest_of(project), project.subgroups.search, project.resampling.seed, progress)
+
+
+def listed_subgroups(project: Project, quest: Quest, outcome: Outcome) -> list[Found]:
+    """A typed one comes first."""
+    view, typed = project.subgroups, None
+    with suppress(Refusal):
+        typed = (
+            outcome.judged(quest, view.search, matching_rows(view.typed, quest.dataset))
+            if view.typed
+            else None
+        )
+    return [*([replace(typed, typed=view.typed)] if typed else []), *outcome.found]
+
+
+def picked_subgroup(project: Project, quest: Quest, outcome: Outcome) -> Found | None:
+    shown = listed_subgroups(project, quest, outcome)
+    return next(
+        (each for each in shown if each.conditions == project.subgroups.picked), shown[0] if shown else None
+    )
+
+
+def picked_text(finding: Finding) -> str:
+    """The picked subgroup's conditions, in a form that can be typed over."""
+    table = finding.table("subgroups")
+    return next((row[0].hint for row in table.rows() if row[0].strong), "") if table else ""
+
+
+def open_rows(project: Project) -> Project:
+    quest = quest_of(project)
+    picked = picked_subgroup(
+        project, quest, outcome_of(quest, project.subgroups.search, project.resampling.seed)
+    )
+    return (
+        edits.select_rows(
+            project, pattern=RowPattern(picked.name, conditions=picked.conditions, typed=picked.typed)
+        )
+        if picked
+        else project
+    )
+
+
+def target_options(project: Project) -> tuple[list[str], list[tuple[str, str | None]]]:
+    """The columns, and what can be looked for in the chosen one."""
+    dataset = project.own_dataset
+    try:
+        values = quests.target_values(project)
+    except Refusal:
+        values = ()
+    mean: list[tuple[str, str | None]] = [("its mean", None)] if quests.has_mean(project) else []
+    return [name for name in (dataset.names if dataset else ()) if name != project.roles.count], [
+        *((name, name) for name in values),
+        *mean,
+    ]
+
+
+def subgroups_table(
+    key: str, title: str, quest: Quest, shown: Sequence[Found], picked: Found | None, measure: Quality | None
+) -> Table:
+    def mean(value: float) -> Cell:
+        return replace(number_cell(value, percent), bar=value) if quest.is_binary else number_cell(value)
+
+    total = quest.tally(np.ones(quest.dataset.rows, dtype=bool))
+    rows = []
+    for place, each in enumerate(shown):
+        others = total[0] - each.cases
+        rows.append(
+            [
+                Cell(
+                    each.name,
+                    hint=each.typed or " and ".join(own.as_typed for own in each.conditions),
+                    caption="typed" * bool(each.typed),
+                    strong=each == picked,
+                    action=f"{key} {place}",
+                ),
+                number_cell(each.cases),
+                mean(each.mean),
+                mean(max((total[1] - each.mean * each.cases) / others, 0 if quest.is_binary else -np.inf))
+                if others
+                else number_cell(None, undefined_when="it holds every case"),
+                *([number_cell(each.quality)] if measure else []),
+                number_cell(each.p, p_value, undefined_when="it was typed rather than searched for"),
+            ]
+        )
+    subject = f"The {'share that is' if quest.is_binary else 'mean of'} {quest.subject}"
+    headers = [
+        Header("Subgroup"),
+        Header("Cases", True),
+        Header("Here", True, f"{subject}, in the subgroup"),
+        Header("Elsewhere", True, f"{subject}, in its complement"),
+        *([Header(MEASURE_NAMES[measure], True, _FORMULAS[measure])] if measure else []),
+        Header(
+            "p", True, "The chance that the whole search finds as surprising a subgroup where there is none"
+        ),
+    ]
+    return Table.of(key, title, headers, rows)
+
+
+def in_words(quest: Quest, found: Found) -> str:
+    cases, total = quest.tally(np.ones(quest.dataset.rows, dtype=bool))
+    where = f"Where {clipped(found.name, 120)} ({plural(found.cases, 'case')})"
+    if quest.is_binary:
+        return f"{where}, {percent(found.mean)} are {quest.subject}, against {percent(total / cases)} of all."
+    return (
+        f"{where}, the mean {quest.subject} is {amount(found.mean)}, against {amount(total / cases)} for all."
+    )
+
+
+def _headline(quest: Quest, outcome: Outcome, view: SubgroupView) -> str:
+    if outcome.population is None:
+        return f"Nothing can stand out, since {quest.subject} does not vary."
+    if not outcome.found:
+        return (
+            "No subgroup stands out from chance."
+            if view.search.prunes
+            else "No subgroup differs from the rest."
+        )
+    return in_words(quest, outcome.found[0])
+
+
+def _left_out(quest: Quest) -> list[str]:
+    rows = int(np.isnan(quest.values).sum())
+    return [*quest.dataset.notes, *[f"Left out for a missing value: {plural(rows, 'row')}."] * bool(rows)]
+
+
+def _distribution(project: Project, quest: Quest, found: Found) -> Table:
+    inside: Mask = (
+        matching_rows(found.typed, quest.dataset) if found.typed else quest.covered(found.conditions)
+    )
+    parts = inside, ~inside, np.ones(len(inside), dtype=bool)
+    tallies = [quest.tally(each) for each in parts]
+    rows = [[Cell("Cases"), *(number_cell(round(cases)) for cases, _ in tallies)]]
+    if quest.is_binary and (name := quests.target_name(project)):
+        classes = classes_in(quest.dataset.column(name), quest.ignore_case)
+        for place in sorted(np.argsort(classes.sizes)[-_MOST_CLASSES_SHOWN:].tolist()):
+            shares = [
+                quest.tally(each & (classes.codes == place))[0] / cases if cases else None
+                for each, (cases, _) in zip(parts, tallies, strict=True)
+            ]
+            rows.append(
+                [
+                    Cell(classes.names[place]),
+                    *(
+                        replace(number_cell(share, percent, undefined_when="it has no cases"), bar=share)
+                        for share in shares
+                    ),
+                ]
+            )
+    else:
+        rows.append(
+            [
+                Cell("Mean"),
+                *(
+                    number_cell(total / cases if cases else None, undefined_when="it has no cases")
+                    for cases, total in tallies
+                ),
+            ]
+        )
+    headers = [Header(""), Header("Subgroup", True), Header("Complement", True), Header("All", True)]
+    return Table.of("distribution", f"Where {clipped(found.name, 120)}", headers, rows)
+
+
+ANALYSIS = Analysis(
+    "subgroups",
+    "Subgroups",
+    analyse,
+    respond,
+    is_slow=lambda project: project.dataset is not None and project.dataset.rows > QUICK_ROWS,
+    groundwork=quests.quest_groundwork,
+    prepare=prepare,
+    in_report=lambda project: project.subgroups != SubgroupView(),
+    uses_evidence=False,
+)

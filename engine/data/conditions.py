@@ -1,0 +1,103 @@
+"""Conditions on columns, as subgroups and the items of a table are made of."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints, Mask
+from engine.data.categories import categories_in, settled_categories
+from engine.data.dataset import Column, Dataset
+from engine.data.dates import date_text, dates_in
+from engine.data.feature_columns import is_numeric, numbers_of
+from engine.data.filters import spelled
+from engine.formatting import shortest
+from engine.mining.population import Attribute
+
+MOST_VALUES = 200
+"""Of a category, the commonest."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str
+    test: Literal["=", "<=", ">"]
+    value: str
+    number: float | None = None
+
+    def __str__(self) -> str:
+        return f"{self.column}{self.test}{self.value}"
+
+    @property
+    def readable(self) -> str:
+        return f"{self.column} {self.test.replace('<=', '≤')} {self.value}"
+
+    @property
+    def as_typed(self) -> str:
+        return f"{spelled(self.column)} {self.test} {spelled(self.value)}"
+
+    def rows_in(self, dataset: Dataset, ignore_case: bool | None) -> Mask:
+        column = dataset.column(self.column)
+        if self.number is None:
+            own = categories_in(column, ignore_case)
+            return np.asarray(own.codes == (own.names.index(self.value) if self.value in own.names else -1))
+        values = numbers_of(column, dataset)
+        return values <= self.number if self.test == "<=" else values > self.number
+
+
+def attribute_of(
+    column: Column, dataset: Dataset, rows: Ints, counts: Ints | None, ignore_case: bool | None
+) -> tuple[Attribute, list[Condition]]:
+    """Numbers are cut at their deciles among these rows. A missing value meets no condition."""
+    if is_numeric(column, dataset.settled):
+        values = numbers_of(column, dataset)[rows]
+        cuts = quantile_cuts(values, 10, counts)
+        places = np.arange(len(cuts) + 2)
+        at_most = places <= np.arange(len(cuts))[:, None]
+        meets, kinds = np.vstack((at_most, ~at_most & (places <= len(cuts)))), np.repeat([0, 1], len(cuts))
+        tests: tuple[Literal["<=", ">"], ...] = ("<=", ">")
+        conditions = [
+            Condition(column.name, test, cut_text(column, cut), cut)
+            for test in tests
+            for cut in cuts.tolist()
+        ]
+        return Attribute(binned(values, cuts), meets, kinds), conditions
+    own = settled_categories(column, ignore_case)
+    sizes = np.bincount(own.codes[rows], counts, len(own.names))
+    is_offered = (sizes > 0) & (sizes < sizes.sum()) & (np.arange(len(sizes)) > 0)
+    if is_offered.sum() > MOST_VALUES:
+        is_offered &= sizes > np.sort(sizes[is_offered])[-MOST_VALUES - 1]
+    codes = np.flatnonzero(is_offered)
+    # The commonest first, so that a value's spelling hardly ever sets the order.
+    codes = codes[np.argsort(-sizes[codes], kind="stable")]
+    bins = np.full(len(sizes), len(codes), dtype=np.int16)
+    bins[codes] = np.arange(len(codes))
+    attribute = Attribute(
+        bins[own.codes[rows]],
+        np.eye(len(codes), len(codes) + 1, dtype=bool),
+        np.zeros(len(codes), dtype=np.int64),
+    )
+    return attribute, [Condition(column.name, "=", own.names[code]) for code in codes]
+
+
+def quantile_cuts(values: Floats, parts: int, counts: Ints | None = None) -> Floats:
+    """Values of the data, each with something above it. With few distinct values, all of them."""
+    is_there = ~np.isnan(values)
+    distinct, places = np.unique(values[is_there], return_inverse=True)
+    if len(distinct) <= parts:
+        return distinct[:-1]
+    reached = np.cumsum(np.bincount(places, None if counts is None else counts[is_there]))
+    cuts = np.unique(
+        np.minimum((reached * parts).searchsorted(reached[-1] * np.arange(1, parts)), len(distinct) - 2)
+    )
+    return np.asarray(distinct[cuts])
+
+
+def binned(values: Floats, cuts: Floats) -> NDArray[np.int16]:
+    """Up to and with each cut, then above the last, then missing."""
+    return np.where(np.isnan(values), len(cuts) + 1, cuts.searchsorted(values)).astype(np.int16)
+
+
+def cut_text(column: Column, cut: float) -> str:
+    return date_text(cut) if dates_in(column) else shortest(cut)

@@ -1,0 +1,129 @@
+"""A data set as baskets of items: from a long table, or with each row as a basket."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from engine.arrays import Ints, Mask
+from engine.data.candidates import Flaw, survey
+from engine.data.categories import categories_in, settled_categories
+from engine.data.classes import polarity
+from engine.data.conditions import binned, cut_text, quantile_cuts
+from engine.data.dataset import Column, Dataset, NumberColumn
+from engine.data.feature_columns import is_numeric, numbers_of
+from engine.data.roles import Roles
+from engine.data.target import no_target
+from engine.formatting import clipped, listed, plural, quoted
+from engine.memo import kept_with_owner
+from engine.mining.baskets import Baskets
+from engine.refusal import Refusal
+
+BINS = 4
+MOST_PAIRS = 30_000_000
+"""Of a basket and an item."""
+_FEW_NUMBERS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Shopping:
+    baskets: Baskets
+    of_row: Ints
+    """Each row's basket, or −1."""
+    notes: tuple[str, ...]
+
+    def rows_in(self, baskets: Mask) -> Ints:
+        return np.flatnonzero(np.append(baskets, False)[self.of_row])
+
+
+def shopping_in(dataset: Dataset, roles: Roles) -> Shopping:
+    return _shopping(dataset, roles.basket, roles.item, roles.ignore_case)
+
+
+def is_flag(column: Column) -> bool:
+    """0 and 1, or true and false."""
+    if isinstance(column, NumberColumn):
+        return bool(np.all((column.values == 0) | (column.values == 1) | np.isnan(column.values)))
+    if len(column.text[:1000].unique()) > 7:
+        return False
+    return {name.casefold() for name in categories_in(column, True).names[1:]} <= {"true", "false", "0", "1"}
+
+
+@kept_with_owner(size=1)
+def _shopping(dataset: Dataset, basket: str | None, item: str | None, ignore_case: bool | None) -> Shopping:
+    if basket is None or item is None:
+        return _from_rows(dataset, ignore_case)
+    if (ids := dataset.column(basket)) is dataset.column(item):
+        raise Refusal(f"The column {quoted(ids.name)} is given as both the basket and the item. Choose two.")
+    _check_size(dataset.rows)
+    own, keys = (
+        settled_categories(dataset.column(item), ignore_case),
+        ids.values if isinstance(ids, NumberColumn) else None,
+    )
+    if keys is None:
+        codes = categories_in(ids, False).codes
+        keys = np.where(codes > 0, codes, np.nan)
+    rows = np.flatnonzero((own.codes > 0) & ~np.isnan(keys))
+    if not len(rows):
+        raise Refusal(f"No row has both {quoted(basket)} and {quoted(item)}. Choose other columns.")
+    of_row, notes = np.full(dataset.rows, -1), list(dataset.notes)
+    distinct, of_row[rows] = np.unique(keys[rows], return_inverse=True)
+    if len(rows) < dataset.rows:
+        first = dataset.place(int(of_row.argmin()))
+        notes.append(
+            f"Left out for lack of a basket or an item: {plural(dataset.rows - len(rows), 'row')}, "
+            f"first on {first}."
+        )
+    return Shopping(
+        Baskets.of(len(distinct), own.names[1:], of_row[rows], own.codes[rows] - 1), of_row, tuple(notes)
+    )
+
+
+def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
+    names: list[str] = []
+    rows, items, ids = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)], []
+    for column, candidate in zip(
+        dataset.columns, survey(no_target(dataset), dataset.columns, dataset.settled), strict=True
+    ):
+        if candidate.flaw in (Flaw.ID, Flaw.TIMES):
+            ids.append(clipped(column.name))
+            continue
+        own, codes = _items_of(column, dataset, ignore_case)
+        rows.append(np.flatnonzero(codes >= 0))
+        items.append(codes[rows[-1]].astype(np.int64) + len(names))
+        names += own
+        _check_size(sum(map(len, rows)))
+    notes = (*dataset.notes, *([f"Left out as ids: {listed(ids)}."] if ids else []))
+    return Shopping(
+        Baskets.of(dataset.rows, names, np.concatenate(rows), np.concatenate(items)),
+        np.arange(dataset.rows),
+        notes,
+    )
+
+
+def _items_of(column: Column, dataset: Dataset, ignore_case: bool | None) -> tuple[list[str], Ints]:
+    """The column's items, and each row's place among them or −1."""
+    name = column.name
+    if is_flag(column):
+        own = categories_in(column, True)
+        return [name], np.array([0 if polarity(each) else -1 for each in own.names])[own.codes]
+    if not is_numeric(column, dataset.settled):
+        own = settled_categories(column, ignore_case)
+        return [f"{name}={value}" for value in own.names[1:]], own.codes.astype(np.int64) - 1
+    values = numbers_of(column, dataset)
+    distinct, is_missing = np.unique(values[~np.isnan(values)]), np.isnan(values)
+    if len(distinct) <= _FEW_NUMBERS:
+        return [f"{name}={cut_text(column, each)}" for each in distinct.tolist()], np.where(
+            is_missing, -1, distinct.searchsorted(values)
+        )
+    cuts = quantile_cuts(values, BINS)
+    texts = [cut_text(column, cut) for cut in cuts.tolist()]
+    between = [f"{low}<{name}<={high}" for low, high in pairwise(texts)]
+    return [f"{name}<={texts[0]}", *between, f"{name}>{texts[-1]}"], np.where(
+        is_missing, -1, binned(values, cuts)
+    )
+
+
+def _check_size(pairs: int) -> None:
+    if pairs > MOST_PAIRS:
+        raise Refusal(f"The baskets hold more than the limit of {MOST_PAIRS:,} items in all. Take a sample.")

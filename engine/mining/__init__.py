@@ -1,0 +1,1 @@
+"""Itemsets, rules and subgroups: plain functions over arrays."""

@@ -1,0 +1,157 @@
+"""Frequent itemsets, numbered from the smallest up, with a way from any of them to its subsets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Ints, Mask
+from engine.mining.baskets import Baskets, Places
+from engine.mining.eclat import Budget, Level, TooMany, frequent_itemsets
+from engine.progress import Progress, part, unwatched
+
+Keys = NDArray[np.uint64]
+
+BUDGET = Budget(itemsets=2_000_000, work=4e9)
+
+
+@dataclass(frozen=True, eq=False)
+class Itemsets:
+    baskets: Baskets
+    least: int
+    levels: list[Level]
+    complete_up_to: int | None = None
+    """The size past which the search stopped short, if it did."""
+
+    def __len__(self) -> int:
+        return int(self.starts[-1])
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The number of each level's first set, and then their total."""
+        return np.cumsum([0, *(len(level.counts) for level in self.levels)])
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.concatenate([np.empty(0, dtype=np.int64), *(level.counts for level in self.levels)])
+
+    @cached_property
+    def sizes(self) -> NDArray[np.int8]:
+        return np.repeat(np.arange(1, len(self.levels) + 1, dtype=np.int8), np.diff(self.starts))
+
+    def items_of(self, number: int) -> list[int]:
+        size = int(self.sizes[number])
+        return [int(item) for item in self.levels[size - 1].items[number - self.starts[size - 1]]]
+
+    def names_of(self, number: int) -> list[str]:
+        return sorted(self.baskets.names[item] for item in self.items_of(number))
+
+    def having_any(self, items: Mask) -> Mask:
+        return np.concatenate(
+            [np.empty(0, dtype=bool), *(items[level.items].any(axis=1) for level in self.levels)]
+        )
+
+    @cached_property
+    def index(self) -> "Index":
+        return Index(self)
+
+    @cached_property
+    def closed_and_maximal(self) -> tuple[Mask, Mask]:
+        """No superset is as frequent; and no superset is frequent at all."""
+        closed, maximal, index = np.ones(len(self), dtype=bool), np.ones(len(self), dtype=bool), self.index
+        for start, level in zip(self.starts[1:], self.levels[1:], strict=False):
+            keys = index.keys[start : start + len(level.counts)]
+            for items in level.items.T:
+                subsets = index.find(keys - index.item_keys[items])
+                maximal[subsets] = False
+                closed[subsets[self.counts[subsets] == level.counts]] = False
+        return closed, maximal
+
+
+class Index:
+    """A set's key is the sum of random keys of its items, so a subset's is one subtraction away."""
+
+    def __init__(self, itemsets: Itemsets) -> None:
+        random, self._bits = np.random.default_rng(0), max(4, (4 * len(itemsets)).bit_length())
+        while True:
+            self.item_keys: Keys = random.integers(0, 2**64, len(itemsets.baskets.names), dtype=np.uint64)
+            sums = [self.item_keys[level.items].sum(axis=1, dtype=np.uint64) for level in itemsets.levels]
+            self.keys: Keys = np.concatenate([np.empty(0, dtype=np.uint64), *sums])
+            # Distinct keys make every look-up exact, since each subset of a frequent set is here.
+            if np.all(np.diff(np.sort(self.keys))):
+                break
+        self._seats = np.full(2**self._bits + 1024, -1, dtype=np.int32)
+        waiting, seats = np.arange(len(self.keys), dtype=np.int32), self._first_seats(self.keys)
+        while len(waiting):
+            is_free = self._seats[seats] < 0
+            self._seats[seats[is_free]] = waiting[is_free]
+            is_left = self._seats[seats] != waiting
+            waiting, seats = waiting[is_left], seats[is_left] + 1
+
+    def find(self, keys: Keys) -> Places:
+        """The numbers of sets that are known to be frequent."""
+        seats = self._first_seats(keys)
+        found: Places = self._seats.take(seats)
+        wrong = np.flatnonzero(self.keys.take(found) != keys)
+        while len(wrong):
+            seats[wrong] += 1
+            found[wrong] = self._seats[seats[wrong]]
+            wrong = wrong[self.keys[found[wrong]] != keys[wrong]]
+        return found
+
+    def _first_seats(self, keys: Keys) -> Ints:
+        return (keys >> np.uint64(64 - self._bits)).view(np.int64)
+
+
+def mine(
+    baskets: Baskets,
+    least: int,
+    progress: Progress = unwatched,
+    budget: Budget = BUDGET,
+    longest: int | None = None,
+) -> Itemsets:
+    """All of them or, past the budget, all up to the greatest size that fits."""
+    try:
+        return Itemsets(
+            baskets, least, frequent_itemsets(baskets, least, budget, longest, part(progress, 0, 0.6))
+        )
+    except TooMany:
+        pass
+    fits, fails, levels = 1, longest, frequent_itemsets(baskets, least, budget, 1)
+    while fails is None or fails - fits > 1:
+        # Sizes double until one fails, and then the gap is halved.
+        size = 2 * fits if fails is None else (fits + fails) // 2
+        try:
+            fits, levels = size, frequent_itemsets(baskets, least, budget, size, part(progress, 0.6, 1))
+        except TooMany:
+            fails = size
+    return Itemsets(baskets, least, levels, fits)
+
+
+def least_count_within(
+    baskets: Baskets, floor: int, budget: Budget, progress: Progress, longest: int | None = None
+) -> Itemsets | None:
+    """Halves the count, and then the last step, for as long as all itemsets fit the budget."""
+    counts, found = [floor], None
+    while counts[-1] < baskets.sizes.max(initial=0):
+        counts.append(min(2 * counts[-1], int(baskets.sizes.max())))
+
+    def tried(least: int) -> Itemsets | None:
+        try:
+            return Itemsets(
+                baskets, least, frequent_itemsets(baskets, least, budget, longest, part(progress, 0, 0))
+            )
+        except TooMany:
+            return None
+
+    for least in reversed(counts):
+        if (deeper := tried(least)) is None:
+            for _ in range(2):
+                if found is not None and found.least - least > 1:
+                    middle = (found.least + least) // 2
+                    deeper = tried(middle)
+                    found, least = (found, middle) if deeper is None else (deeper, least)
+            break
+        found = deeper
+    return found

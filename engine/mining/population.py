@@ -1,0 +1,152 @@
+"""Cells of rows that meet the same conditions, and the measures of a subgroup of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """A column as bins, and the conditions that can be put to it."""
+
+    bins: NDArray[np.int16]
+    meets: Mask
+    """By condition and bin."""
+    kinds: Ints
+    """Two conditions of one kind never go together. A number has two kinds: its bounds."""
+
+
+class Quality(Enum):
+    WRACC = "WRAcc"
+    AVERAGE_RECALL = "average recall"
+    CHI_SQUARED = "chi-squared"
+    PRECISION = "precision"
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    attributes: tuple[Attribute, ...]
+    """With a bin for each cell."""
+    cases: Floats
+    sums: Floats
+    """Of the target: 0 or 1 for a class, and for a number its standard deviations from the mean."""
+    squares: Floats
+    is_binary: bool
+    values: Floats
+    cells: Ints
+    counts: Ints | None
+    """These three are by row."""
+
+    @classmethod
+    def of(
+        cls, attributes: Sequence[Attribute], values: Floats, counts: Ints | None, *, is_binary: bool
+    ) -> "Population":
+        keys, size = np.zeros(len(values), dtype=np.int64), 1
+        for each in attributes:
+            if size * each.meets.shape[1] > 2**62:
+                keys = np.unique(keys, return_inverse=True)[1]
+                size = len(values)
+            keys, size = keys * each.meets.shape[1] + each.bins, size * each.meets.shape[1]
+        _, first, cells = np.unique(keys, return_index=True, return_inverse=True)
+        weights = np.ones(len(values)) if counts is None else counts.astype(np.float64)
+        cases, sums, squares = (
+            np.bincount(cells, weights * values**power).astype(np.float64) for power in (0, 1, 2)
+        )
+        own = tuple(Attribute(each.bins[first], each.meets, each.kinds) for each in attributes)
+        return cls(own, cases, sums, squares, is_binary, values, cells, counts)
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.cases.sum())
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.sums.sum()) / self.total
+
+    @cached_property
+    def variance(self) -> float:
+        return max(float(self.squares.sum()) / self.total - self.mean**2, 0)
+
+    @cached_property
+    def owners(self) -> list[tuple[int, int]]:
+        """For each condition, its attribute and its place there."""
+        return [(place, own) for place, each in enumerate(self.attributes) for own in range(len(each.meets))]
+
+    @cached_property
+    def kinds(self) -> Ints:
+        return np.concatenate(
+            [
+                np.empty(0, dtype=np.int64),
+                *(2 * place + each.kinds for place, each in enumerate(self.attributes)),
+            ]
+        )
+
+    @cached_property
+    def table(self) -> Mask:
+        """By cell and condition."""
+        return np.column_stack(
+            [
+                np.empty((len(self.cases), 0), dtype=bool),
+                *(each.meets.T[each.bins] for each in self.attributes),
+            ]
+        )
+
+    def cover(self, conditions: Sequence[int]) -> Mask:
+        return np.asarray(self.table[:, list(conditions)].all(axis=1))
+
+    def excess(self, cases: Floats, sums: Floats) -> Floats:
+        """The sum beyond what the mean would give, times the total. For a class it is a whole number."""
+        return sums * self.total - cases * float(self.sums.sum())
+
+    def quality(self, measure: Quality, cases: Floats, sums: Floats) -> Floats:
+        """Signed: above 0 where the target is higher than in the population.
+
+        For a number, WRAcc is the coverage times the gap in means, and precision is that gap.
+        """
+        excess, total = self.excess(cases, sums), self.total
+        match measure:
+            case Quality.WRACC:
+                return excess / total**2
+            case Quality.AVERAGE_RECALL:
+                return excess / (2 * total**2 * (self.variance or 1))
+            case Quality.PRECISION:
+                return excess / (total * np.maximum(cases, 1))
+        return (
+            np.sign(excess)
+            * excess**2
+            / (total * (self.variance or 1) * np.maximum(cases * (total - cases), 1))
+        )
+
+    def surprise(
+        self, cases: Floats, sums: Floats, all_cases: Floats | float, all_sums: Floats | float
+    ) -> Floats:
+        """How unlike the rest of a wider group a part of it is: signed, and near χ² on one degree by chance.
+
+        For a class it is the likelihood ratio's G, which unlike χ² does not overrate a few rare cases.
+        """
+        rest, excess = all_cases - cases, sums * all_cases - cases * all_sums
+        if not self.is_binary:
+            return np.asarray(
+                np.sign(excess) * excess**2 / (np.maximum(all_cases * cases * rest, 1) * (self.variance or 1))
+            )
+        gain = (
+            _fit(cases, sums)
+            + _fit(rest, all_sums - sums)
+            - _fit(np.asarray(all_cases), np.asarray(all_sums))
+        )
+        return np.asarray(2 * np.sign(excess) * np.maximum(gain, 0))
+
+
+def _fit(cases: Floats, positives: Floats) -> Floats:
+    """The log-likelihood of a group's labels under its own share of positives."""
+    return _xlogx(positives) + _xlogx(cases - positives) - _xlogx(cases)
+
+
+def _xlogx(counts: Floats) -> Floats:
+    return np.asarray(counts * np.log(np.maximum(counts, 1)))

@@ -1,0 +1,209 @@
+"""The exact best conjunctions, by branch and bound. One matrix product tries the last two conditions."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints, Mask
+from engine.mining.population import Population, Quality
+from engine.progress import Progress, unwatched
+
+_CELLS_PER_BLOCK = 8192
+_ROUNDING = 1e-9
+
+
+class Direction(Enum):
+    BOTH = "both"
+    HIGHER = "higher"
+    LOWER = "lower"
+
+    def merit(self, signed: Floats) -> Floats:
+        return np.abs(signed) if self is Direction.BOTH else signed if self is Direction.HIGHER else -signed
+
+
+@dataclass(frozen=True)
+class Aim:
+    measure: Quality = Quality.WRACC
+    direction: Direction = Direction.BOTH
+    depth: int = 3
+    least_surprise: float = 0
+    """Of the subgroup against the population."""
+    least_gain: float = 0
+    """The surprise that each condition must add to the subgroup without it."""
+
+
+@dataclass(frozen=True)
+class Subgroup:
+    conditions: tuple[int, ...]
+    cases: float
+    sum: float
+    quality: float
+
+
+def best_subgroups(
+    population: Population, aim: Aim, most: int, progress: Progress = unwatched
+) -> list[Subgroup]:
+    """Best first. Of equals, the one with fewer conditions, then the larger, then the higher."""
+    search = _Search(population, aim, most, progress)
+    search.visit((), np.arange(len(population.cases)), np.arange(len(population.kinds)))
+    return search.best()
+
+
+class _Search:
+    def __init__(self, population: Population, aim: Aim, most: int, progress: Progress) -> None:
+        self.population, self.aim, self.most, self.progress = population, aim, most, progress
+        self.found: list[tuple[Ints, Floats, Floats, Floats]] = []
+        self.floor, self.waiting, self.share = 0.0, 0, 0.0
+        self.kind: type[np.floating] = (
+            np.float32 if population.is_binary and population.total < 2**24 else np.float64
+        )
+        excess = population.excess(population.cases, population.sums)
+        sides = [np.maximum(side * excess, 0) for side in (1, -1)]
+        # Each cell's cases and sum, and for either side what it can add to the bounds.
+        self.facts = np.column_stack(
+            (population.cases, population.sums, *sides, *(each**2 / population.cases for each in sides))
+        )
+        self.pairs_under = lru_cache(maxsize=8)(self._pairs_under)
+
+    def visit(self, prefix: tuple[int, ...], cells: Ints, options: Ints) -> None:
+        """`options` are the conditions that may still be added, each only after those before it."""
+        self.progress(self.share)
+        table, left = self.population.table, self.aim.depth - len(prefix)
+        facts = sum(
+            (self.facts[block].T @ table[block][:, options] for block in _blocks(cells)),
+            np.zeros((6, len(options))),
+        )
+        self._offer(prefix, options[:, None], facts[0], facts[1])
+        if left == 1:
+            return
+        bounds = self._bounds(facts)
+        order = np.argsort(-bounds, kind="stable")
+        order = order[(bounds[order] > 0) & (bounds[order] >= self.floor)]
+        options, bounds = options[order], bounds[order]
+        kinds = self.population.kinds[options]
+        if left == 2:
+            cases, sums = self._pairs(cells, options)
+            first, second = np.nonzero(np.triu((kinds[:, None] != kinds) & (cases > 0), 1))
+            self._offer(
+                prefix,
+                np.column_stack((options[first], options[second])),
+                cases[first, second],
+                sums[first, second],
+            )
+            return
+        for place, condition in enumerate(options.tolist()):
+            if bounds[place] < self.floor:
+                break
+            self.share = self.share if prefix else 1 - (1 - place / len(options)) ** left
+            later = (np.arange(len(options)) > place) & (kinds != kinds[place]) & (bounds >= self.floor)
+            if later.any():
+                self.visit((*prefix, condition), cells[table[cells, condition]], options[later])
+
+    def best(self) -> list[Subgroup]:
+        self._trim()
+        return [
+            Subgroup(tuple(own for own in conditions if own >= 0), *numbers)
+            for part in self.found
+            for conditions, *numbers in zip(*(each.tolist() for each in part), strict=True)
+        ]
+
+    def _bounds(self, facts: Floats) -> Floats:
+        """The most that any part of each subgroup can reach: 0 if none can be surprising enough."""
+        population, aim, (cases, sums) = self.population, self.aim, facts[:2]
+        total, variance = population.total, population.variance or 1
+        bounds = np.zeros(len(cases))
+        for side, (excess, squares) in ((1, facts[2::2]), (-1, facts[3::2])):
+            # By Cauchy and Schwarz, excess² / cases is at most the sum of that over the cells.
+            chi_squared = squares / (total * variance * np.maximum(total - cases, 1))
+            reach = {
+                Quality.WRACC: excess / total**2,
+                Quality.AVERAGE_RECALL: excess / (2 * total**2 * variance),
+                Quality.CHI_SQUARED: chi_squared,
+                Quality.PRECISION: np.where(excess > 0, math.inf, 0),
+            }[aim.measure]
+            pure = sums if side > 0 else cases - sums
+            surprise = (
+                np.abs(population.surprise(pure, pure * (side > 0), total, population.sums.sum()))
+                if population.is_binary
+                else chi_squared
+            )
+            is_wanted = (aim.direction.merit(np.array(float(side))) > 0) & (
+                surprise * (1 + _ROUNDING) >= aim.least_surprise
+            )
+            bounds = np.maximum(bounds, np.where(is_wanted, reach * (1 + _ROUNDING), 0))
+        return bounds
+
+    def _pairs(self, cells: Ints, options: Ints) -> tuple[Floats, Floats]:
+        """The cases and the sum under each two conditions."""
+        population, size = self.population, len(options)
+        cases, sums = np.zeros((size, size)), np.zeros((size, size))
+        for block in _blocks(cells):
+            self.progress(self.share)
+            meets: NDArray[np.floating] = population.table[block][:, options].astype(self.kind)
+            for tally, weights in ((cases, population.cases[block]), (sums, population.sums[block])):
+                own = meets if weights.all() else meets[weights != 0]
+                is_plain = bool(np.all(weights[weights != 0] == 1))
+                tally += own.T @ (own if is_plain else own * weights[weights != 0, None].astype(self.kind))
+        return cases, sums
+
+    def _pairs_under(self, conditions: tuple[int, ...]) -> tuple[Floats, Floats]:
+        return self._pairs(
+            np.flatnonzero(self.population.cover(conditions)), np.arange(len(self.population.kinds))
+        )
+
+    def _offer(self, prefix: tuple[int, ...], added: Ints, cases: Floats, sums: Floats) -> None:
+        population, aim = self.population, self.aim
+        quality = population.quality(aim.measure, cases, sums)
+        merit = aim.direction.merit(quality)
+        kept = np.flatnonzero(
+            (merit > _ROUNDING * 1e-3) & (merit >= self.floor) & (cases > 0) & (cases < population.total)
+        )
+        if aim.least_surprise:
+            kept = kept[
+                np.abs(population.surprise(cases[kept], sums[kept], population.total, population.sums.sum()))
+                >= aim.least_surprise
+            ]
+        conditions = np.column_stack((np.tile(np.array(prefix, dtype=np.int64), (len(kept), 1)), added[kept]))
+        if aim.least_gain and conditions.shape[1] > 1 and len(kept):
+            each_adds = self._each_adds(conditions, cases[kept], sums[kept], np.sign(quality[kept]))
+            kept, conditions = kept[each_adds], conditions[each_adds]
+        if len(kept):
+            padded = np.pad(
+                np.sort(conditions), ((0, 0), (0, aim.depth - conditions.shape[1])), constant_values=-1
+            )
+            self.found.append((padded, cases[kept], sums[kept], quality[kept]))
+            self.waiting += len(kept)
+            if self.waiting >= self.most:
+                self._trim()
+
+    def _each_adds(self, conditions: Ints, cases: Floats, sums: Floats, signs: Floats) -> Mask:
+        """All but the last two conditions are the same in every row."""
+        adds = np.ones(len(conditions), dtype=bool)
+        for dropped in range(conditions.shape[1]):
+            others = np.delete(conditions, dropped, axis=1)
+            wider = (
+                each[others[:, max(0, others.shape[1] - 2)], others[:, -1]]
+                for each in self.pairs_under(tuple(others[0, :-2].tolist()))
+            )
+            adds &= signs * self.population.surprise(cases, sums, *wider) >= self.aim.least_gain
+        return adds
+
+    def _trim(self) -> None:
+        if not self.found:
+            return
+        conditions, cases, sums, quality = (np.concatenate(each) for each in zip(*self.found, strict=True))
+        merit = self.aim.direction.merit(quality)
+        order = np.lexsort(
+            (*conditions.T[::-1], -quality, -cases, (conditions >= 0).sum(axis=1), -merit.astype(np.float32))
+        )[: self.most]
+        self.found, self.waiting = [(conditions[order], cases[order], sums[order], quality[order])], 0
+        if len(order) == self.most:
+            self.floor = float(merit[order].min()) * (1 - 1e-6)
+
+
+def _blocks(cells: Ints) -> list[Ints]:
+    return [cells[start : start + _CELLS_PER_BLOCK] for start in range(0, len(cells), _CELLS_PER_BLOCK)]

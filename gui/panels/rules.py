@@ -1,0 +1,136 @@
+"""The rule browser."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from engine.analyses import rule_filters, rules
+from engine.findings import Finding
+from engine.formatting import typed_share
+from engine.project import pattern_edits
+from engine.project.pattern_settings import Closure, RuleTab
+from engine.project.project import Project
+from engine.typed import parse_share, parse_support, parse_whole
+from gui.jobs import Jobs
+from gui.widgets.chart_view import ChartView
+from gui.widgets.fields import Chooser, Complaints, Field, button
+from gui.widgets.flat import ChoiceTabs
+from gui.widgets.panel import Panel
+from gui.widgets.rows import Row
+from gui.widgets.table_view import LongTable, ShortTable, TickList
+from gui.widgets.text import MUTED, Prose, Steady
+
+
+class RulesPanel(Panel):
+    analysis = rules.ANALYSIS
+    scrolls = True
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(jobs)
+        self.support = Field(
+            "Support",
+            parse_support,
+            "A number of baskets, or a share such as 1%. Empty lets Isoline choose.",
+            optional=True,
+            width=12,
+        )
+        self.confidence = Field(
+            "Confidence", parse_share, "Such as 50%. Empty lets Isoline choose.", optional=True, width=6
+        )
+        self.longest = Field(
+            "Length", partial(parse_whole, 2, 100), "The most items in a rule.", optional=True, width=4
+        )
+        self.longest.setPlaceholderText("any")
+        self.show_all = QCheckBox("Show &all")
+        self.headline = Prose(bold=True)
+        self.tabs = ChoiceTabs("View", [(each.value, each) for each in RuleTab])
+        self.filter = Field("Filter", rule_filters.checked, rule_filters.HINT, optional=True, is_text=True)
+        self.filter.setPlaceholderText("Filter: milk and lift > 2")
+        self.closure = Chooser("Which itemsets")
+        self.lists = {key: self.wired(LongTable(sortable=True)) for key in ("rules", "itemsets")}
+        self.items = self.wired(TickList())
+        self.chart = self.wired(ChartView(least_height=220, has_legend=False))
+        self.words = Prose()
+        self.baskets = button("Its baskets", partial(self.send, "opening the baskets", rules.open_baskets))
+        self.counts = self.wired(ShortTable())
+        self.notes = Prose(role=MUTED)
+
+        export = button("Export…", self._export, "Save every row of the list, or the plot.")
+        self._browsing = Row(self.tabs, self.filter, self.closure)
+        self._picked = Row(self.words, self.baskets)
+        self._picked.stretch(self.words)
+        self.column.setSpacing(4)
+        self.stack(
+            Row(
+                "Support ≥",
+                self.support,
+                "Confidence ≥",
+                self.confidence,
+                "Length ≤",
+                self.longest,
+                None,
+                self.show_all,
+                export,
+            )
+        )
+        self.stack(
+            Complaints([self.support, self.confidence, self.longest, self.filter]),
+            Steady([self.headline], lines=1),
+            self._browsing,
+        )
+        self.stack(*self.lists.values(), self.items, self.chart, stretch=1)
+        self.stack(self._picked, self.counts, self.notes)
+        for each in self.lists.values():
+            each.setMinimumHeight(150)
+
+        self.bind(self.support, pattern_edits.set_least_support)
+        self.bind(self.confidence, pattern_edits.set_least_confidence)
+        self.bind(self.longest, partial(pattern_edits.set_mining, "longest"))
+        self.bind(self.filter, pattern_edits.filter_rules)
+        self.tabs.chosen.connect(
+            partial(self.send, "switching the view", partial(pattern_edits.set_rules, "tab"))
+        )
+        self.closure.chosen.connect(
+            partial(self.send, "choosing the itemsets", partial(pattern_edits.set_rules, "closure"))
+        )
+        self.show_all.clicked.connect(self._switch_all)
+
+    def show_project(self, project: Project) -> None:
+        # The controls follow at once, though the mining may take a while.
+        view, mining = project.rules, project.rules.mining
+        self.support.show_value(
+            str(mining.min_count or "") if mining.min_support is None else typed_share(mining.min_support)
+        )
+        self.confidence.show_value(
+            "" if mining.min_confidence is None else typed_share(mining.min_confidence)
+        )
+        self.longest.show_value(str(mining.longest or ""))
+        self.show_all.setChecked(view.shows_all)
+        self.tabs.show_choice(view.tab)
+        self.filter.show_value(view.filter)
+        self.closure.offer([(each.value, each) for each in Closure], view.closure)
+        self.closure.setVisible(view.tab is RuleTab.ITEMSETS)
+        super().show_project(project)
+
+    def present(self, project: Project, finding: Finding) -> None:
+        for field, text in zip((self.support, self.confidence), rules.settings_used(project), strict=True):
+            field.setPlaceholderText(text)
+        self.headline.say(" ".join([finding.headline, *finding.sentences]))
+        for key, view in self.lists.items():
+            view.show_table(finding.table(key))
+        self.items.show_table(finding.table("items"))
+        self.chart.show_chart(finding.charts[0] if finding.charts else None)
+        self._picked.setVisible(bool(finding.asides))
+        self.words.say(" ".join(finding.asides))
+        self.counts.show_table(finding.table("rule counts"))
+        self.notes.say(" ".join(finding.notes))
+
+    def _switch_all(self) -> None:
+        self.send(
+            "showing or hiding rules",
+            partial(pattern_edits.set_rules, "shows_all"),
+            self.show_all.isChecked(),
+        )
+
+    def _export(self) -> None:
+        next(view for view in self.views if view.isVisible()).export()

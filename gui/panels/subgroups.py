@@ -1,0 +1,131 @@
+"""Subgroup discovery."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from engine.analyses import subgroups
+from engine.findings import Finding
+from engine.project import pattern_edits, quests
+from engine.project.pattern_settings import MOST_DEPTH, MOST_TOP
+from engine.project.project import Project
+from engine.typed import parse_whole
+from gui.jobs import Jobs
+from gui.widgets.chart_view import ChartView
+from gui.widgets.fields import Chooser, Complaints, Field, button
+from gui.widgets.panel import Panel
+from gui.widgets.rows import Row
+from gui.widgets.table_view import ShortTable, TickList
+from gui.widgets.text import MUTED, Prose
+
+
+class SubgroupsPanel(Panel):
+    analysis = subgroups.ANALYSIS
+    scrolls = True
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(jobs)
+        self.target, self.value = (
+            Chooser("Target column", "Choose a column…"),
+            Chooser("Class", "Choose a class…"),
+        )
+        self.direction, self.measure = Chooser("Direction"), Chooser("Measure")
+        self.deepest = Field(
+            "Depth",
+            partial(parse_whole, 1, MOST_DEPTH),
+            "The most conditions in a subgroup.",
+            optional=True,
+            width=2,
+        )
+        self.deepest.setPlaceholderText("3")
+        self.top = Field("Top", partial(parse_whole, 1, MOST_TOP), "The most subgroups listed.", width=3)
+        self.show_all = QCheckBox("Show all")
+        self.show_all.setToolTip("Also what could be chance, and what repeats a better subgroup")
+        self.choose = button("Features", self._switch_columns, "Choose the columns to search.")
+        self.choose.setCheckable(True)
+        self.features = self.wired(TickList())
+        self.headline = Prose(bold=True)
+        self.found = self.wired(ShortTable())
+        hint = "The picked subgroup. Type over it to judge another: age > 50 and site = C."
+        self.typed = Field(
+            "Conditions",
+            lambda text: pattern_edits.checked_subgroup(self.project, text),
+            hint,
+            optional=True,
+            is_text=True,
+        )
+        self.rows = button("Its rows", partial(self.send, "opening a subgroup's rows", subgroups.open_rows))
+        self.distribution = self.wired(ShortTable())
+        self.plot = self.wired(ChartView(least_height=230, has_legend=False))
+        self.notes = Prose(role=MUTED)
+
+        self._editing = Row(self.typed, self.rows)
+        self.column.setSpacing(4)
+        self.stack(
+            Row(self.target, self.value, self.direction),
+            Row(self.measure, "Depth", self.deepest, "Top", self.top, self.show_all, self.choose),
+        )
+        self.stack(
+            Complaints([self.deepest, self.top, self.typed]),
+            self.features,
+            self.headline,
+            self.found,
+            self._editing,
+            self.distribution,
+        )
+        self.stack(self.invitation, self.plot, stretch=1)
+        self.stack(self.notes)
+
+        self.target.chosen.connect(partial(self.send, "choosing the target", pattern_edits.choose_target))
+        self.value.chosen.connect(
+            partial(self.send, "choosing the class", partial(pattern_edits.set_subgroups, "value"))
+        )
+        for name, chooser in (("direction", self.direction), ("measure", self.measure)):
+            chooser.chosen.connect(
+                partial(self.send, f"choosing the {name}", partial(pattern_edits.set_search, name))
+            )
+        self.bind(self.deepest, partial(pattern_edits.set_search, "depth"))
+        self.bind(self.top, partial(pattern_edits.set_search, "top"))
+        self.bind(self.typed, pattern_edits.type_subgroup)
+        self.show_all.clicked.connect(self._switch_all)
+
+    def present(self, project: Project, finding: Finding) -> None:
+        view, search, (columns, values) = (
+            project.subgroups,
+            project.subgroups.search,
+            subgroups.target_options(project),
+        )
+        self.target.offer([(name, name) for name in columns], quests.target_name(project))
+        self.value.offer(values, quests.target_value(project) if values else None)
+        self.direction.offer(
+            [(name, each) for each, name in subgroups.DIRECTION_NAMES.items()], search.direction
+        )
+        self.measure.offer([(name, each) for each, name in subgroups.MEASURE_NAMES.items()], search.measure)
+        self.deepest.show_value(str(search.depth or ""))
+        self.top.show_value(str(search.top))
+        self.show_all.setChecked(not search.prunes)
+        self.choose.setChecked(view.shows_columns)
+        self.features.show_table(finding.table("features") if view.shows_columns else None)
+        self.headline.say(finding.headline)
+        table = finding.table("subgroups")
+        self.found.show_table(table if table and table.row_count else None)
+        self._editing.setVisible(table is not None)
+        self.typed.show_value(subgroups.picked_text(finding) or view.typed)
+        self.rows.setEnabled(finding.table("distribution") is not None)
+        self.distribution.show_table(finding.table("distribution"))
+        self.plot.show_chart(finding.charts[0] if finding.charts else None)
+        self.notes.say(" ".join(finding.notes))
+
+    def _switch_all(self) -> None:
+        self.send(
+            "showing or hiding subgroups",
+            partial(pattern_edits.set_search, "prunes"),
+            not self.show_all.isChecked(),
+        )
+
+    def _switch_columns(self) -> None:
+        self.send(
+            "showing the features",
+            partial(pattern_edits.set_subgroups, "shows_columns"),
+            self.choose.isChecked(),
+        )
