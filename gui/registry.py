@@ -7,6 +7,7 @@ from gui.panels.certainty import CertaintyPanel
 from gui.panels.class_decision import ClassDecisionPanel
 from gui.panels.class_regression import ClassRegressionPanel
 from gui.panels.class_table import ClassTablePanel
+from gui.panels.clusters import ClustersPanel
 from gui.panels.codes import CodesPanel
 from gui.panels.contingency import ContingencyPanel
 from gui.panels.curves import CurvesPanel
@@ -15,11 +16,14 @@ from gui.panels.decision import DecisionPanel
 from gui.panels.failures import FailuresPanel
 from gui.panels.losses import LossesPanel
 from gui.panels.models import ModelsPanel
+from gui.panels.neighbours import NeighboursPanel
 from gui.panels.ranking import RankingPanel
+from gui.panels.regression import RegressionPanel
 from gui.panels.rules import RulesPanel
 from gui.panels.scores import ScoresPanel
 from gui.panels.subgroups import SubgroupsPanel
 from gui.panels.tree import TreePanel
+from gui.panels.variance import VariancePanel
 from gui.widgets.panel import Panel
 
 PANELS: tuple[type[Panel], ...] = (
@@ -41,6 +45,10 @@ PANELS: tuple[type[Panel], ...] = (
     RulesPanel,
     SubgroupsPanel,
     FailuresPanel,
+    RegressionPanel,
+    VariancePanel,
+    NeighboursPanel,
+    ClustersPanel,
 )
 
 
@@ -102,6 +110,15 @@ WORKSPACES = (
         waiting=("data",),
         below_share=0.28,
         right_share=0.41,
+    ),
+    Workspace(
+        "Regress and cluster",
+        (),
+        ("regression", "variance", "neighbours", "clusters"),
+        ("data",),
+        (),
+        waiting=("data",),
+        below_share=0.26,
     ),
 )
 

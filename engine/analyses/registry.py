@@ -6,6 +6,7 @@ from engine.analyses import (
     class_decision,
     class_regression,
     class_table,
+    clusters,
     codes,
     contingency,
     curves,
@@ -13,12 +14,15 @@ from engine.analyses import (
     failures,
     losses,
     models,
+    neighbours,
     ranking,
+    regression,
     rows,
     rules,
     scores,
     subgroups,
     tree,
+    variance,
 )
 from engine.project.project import Project
 
@@ -40,6 +44,10 @@ ANALYSES = (
     tree.ANALYSIS,
     rules.ANALYSIS,
     subgroups.ANALYSIS,
+    regression.ANALYSIS,
+    variance.ANALYSIS,
+    neighbours.ANALYSIS,
+    clusters.ANALYSIS,
     rows.ANALYSIS,
 )
 

@@ -173,6 +173,34 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
     _add_output(parser)
 
 
+def _add_regress(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Fits a number from other columns, and judges the fit on rows that it has not seen."
+    add = parser.add_argument_group("the fit").add_argument
+    add("--target", required=True, metavar="COL", help="the number to predict")
+    add("--feature", action="append", default=[], metavar="COL", help="a number or a category; repeatable")
+    add("--predicted", action="append", default=[], metavar="COL", help="a model's predictions; repeatable")
+    add("--at", action="append", default=[], metavar="X", help="predict here; with several features, A,B,...")
+    form = parser.add_argument_group("its form").add_mutually_exclusive_group().add_argument
+    form("--degree", metavar="D", help="the highest power of each number (default: 1)")
+    form(
+        "--powers", action="append", default=[], metavar="COL=P,...", help="one feature's powers; repeatable"
+    )
+    form("--steps", metavar="S", help="a step function of one feature")
+    form("--neighbours", metavar="K", help="the mean of the K nearest along one feature")
+    _add_reading(parser)
+    _add_output(parser)
+
+
+def _add_cluster(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Groups the rows by k-means, or by a hierarchy."
+    add = parser.add_argument_group("clusters").add_argument
+    add("--feature", action="append", default=[], metavar="COL", help="repeatable (default: the numbers)")
+    add("--k", required=True, metavar="K", help="how many clusters")
+    add("--no-scale", action="store_true", help="keep the features' own units")
+    _add_reading(parser)
+    _add_output(parser)
+
+
 def _add_score(parser: argparse.ArgumentParser) -> None:
     parser.description = "Applies a saved project's current model and threshold to the rows of a new file."
     parser.add_argument("project", type=Path, metavar="PROJECT", help="an .isoline file")
@@ -274,6 +302,8 @@ COMMANDS = {
     "rules": ("find association rules in baskets", _add_rules),
     "subgroups": ("find subgroups that stand out", _add_subgroups),
     "failures": ("find where a model fails", _add_failures),
+    "regress": ("fit a number, or judge predictions of it", _add_regress),
+    "cluster": ("group the rows that are alike", _add_cluster),
     "score": ("apply a saved project's model to a new file", _add_score),
     "report": ("write a saved project's report", _add_report),
 }

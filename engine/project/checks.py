@@ -24,6 +24,8 @@ def check(project: Project) -> None:
     _check_learn_views(project)
     _check_classes(project)
     _check_patterns(project)
+    views = project.regression, project.variance, project.neighbours, project.clusters
+    _require(all(each.is_sound for each in views), "a setting is out of range")
 
 
 def _check_decision(project: Project) -> None:

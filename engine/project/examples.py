@@ -12,12 +12,14 @@ from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.meanings import Sense
 from engine.learning.codes import Scheme, preset
+from engine.learning.curve_fits import Form
 from engine.learning.learners import LOSS_OF
 from engine.project.class_settings import TEXTBOOK_TABLE, ClassCost, ClassView
 from engine.project.feature_trees import SPAM_EXAMPLE, SPAM_MODEL
 from engine.project.learn_views import Declared, LossView
 from engine.project.pattern_settings import Mining, RuleView
 from engine.project.project import Project
+from engine.project.regression_settings import Fit, RegressionView
 from engine.project.settings import Canvas, Space, TypedTable
 from engine.project.training import train
 from resources import RESOURCES
@@ -108,6 +110,11 @@ def _blind_spot() -> Project:
     return replace(project, wants_failures=True)
 
 
+def _five_points() -> Project:
+    fits = tuple(Fit(Form.POLYNOMIAL, degree) for degree in (1, 2, 4))
+    return Project(regression=RegressionView(fits=fits, in_sandbox=True))
+
+
 def _two_tables() -> Project:
     tables = (
         TypedTable("Filter A", Contingency(30, 20, 10, 40)),
@@ -128,6 +135,7 @@ EXAMPLES = (
     ),
     Example("baskets", "Five baskets", _baskets, "rules"),
     Example("blind-spot", "A model with a blind spot", _blind_spot, "failures"),
+    Example("five-points", "Five points to fit", _five_points, "regression"),
 )
 
 
@@ -141,6 +149,8 @@ def panel_for(project: Project) -> str | None:
     """The key of the analysis that a project is first seen in. None if any will do."""
     if example := next((each for each in EXAMPLES if each.key == project.example), None):
         return example.panel
+    if project.regression.target is not None:
+        return "regression"
     if project.roles.is_baskets:
         return "rules"
     if project.roles.all_classes:

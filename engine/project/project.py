@@ -10,12 +10,16 @@ from engine.data.sample import Sample, Scored
 from engine.memo import kept_with_owner
 from engine.progress import Progress, part, unwatched
 from engine.project.class_settings import ClassView, Duel, Learned
+from engine.project.cluster_settings import ClusterView
 from engine.project.decision import Contender, Decision, contenders, decide
 from engine.project.evidence import Answer, Evidence, Question, answer, rank
 from engine.project.learn_views import CalibrationView, Declared, LossView, TreeView
+from engine.project.neighbour_settings import NeighbourView
 from engine.project.pattern_settings import RuleView, SubgroupView
 from engine.project.plans import Made, Plan, Training
+from engine.project.regression_settings import RegressionView
 from engine.project.settings import Canvas, Pick, Resampling, RowView, Stakes, TypedTable, Wish
+from engine.project.variance_settings import VarianceView
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,10 @@ class Project:
     subgroups: SubgroupView = SubgroupView()
     wants_failures: bool = False
     """The search for where the model fails was asked for, so it joins the report."""
+    regression: RegressionView = RegressionView()
+    variance: VarianceView = VarianceView()
+    neighbours: NeighbourView = NeighbourView()
+    clusters: ClusterView = ClusterView()
     evidence: Evidence = field(default=Evidence(), compare=False)
     """Attached for showing and exporting. It follows from the rest, so it is neither saved nor undone."""
 

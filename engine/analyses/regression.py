@@ -1,0 +1,13 @@
+"""Regression."""
+
+from engine.analyses.analysis import Analysis
+from engine.findings import Finding, Need, Offer
+
+ANALYSIS = Analysis(
+    "regression",
+    "Regression",
+    lambda project: Finding(need=Need("Open a file.", (Offer.OPEN_FILE,))),
+    lambda project, gesture: project,
+    in_report=lambda project: False,
+    uses_evidence=False,
+)

@@ -1,0 +1,100 @@
+"""The numbers that a project's regressions are about: a target, and a column to plot it against."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.candidates import Candidate, survey
+from engine.data.dataset import Dataset
+from engine.data.dates import dates_in
+from engine.data.feature_columns import numbers_of
+from engine.data.target import no_target
+from engine.formatting import quoted
+from engine.memo import kept_with_owner
+from engine.project.project import Project
+from engine.refusal import Refusal
+
+LARGEST = 1e100
+"""Squares, and sums of them, must not overflow."""
+_LOOKED_AT = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The rows that have both numbers, finite."""
+
+    x: Floats
+    y: Floats
+    rows: Ints
+    x_name: str
+    y_name: str
+    x_is_date: bool = False
+    """x is then in seconds from the start of 1970."""
+
+
+@kept_with_owner(size=1)
+def columns_of(dataset: Dataset) -> tuple[Candidate, ...]:
+    """Which are numbers, and which are no features unless they are named."""
+    return survey(no_target(dataset), dataset.columns, dataset.settled)
+
+
+def number_names(project: Project) -> list[str]:
+    dataset = project.own_dataset
+    return [each.name for each in columns_of(dataset) if each.is_number] if dataset else []
+
+
+@kept_with_owner(size=8)
+def finite_numbers(dataset: Dataset, name: str) -> Floats:
+    """NaN where a cell is missing or infinite."""
+    values = numbers_of(dataset.column(name), dataset)
+    values = np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+    if np.any(np.abs(values) > LARGEST):
+        raise Refusal(f"The column {quoted(name)} has a number past {LARGEST:g}. Give it a larger unit.")
+    return values
+
+
+def target_of(project: Project) -> str | None:
+    dataset, name = project.own_dataset, project.regression.target
+    return name if dataset and name in dataset.names else None
+
+
+def feature_of(project: Project) -> str | None:
+    dataset, target, view = project.own_dataset, target_of(project), project.regression
+    if dataset is None or target is None:
+        return None
+    if view.feature in dataset.names and view.feature != target:
+        return view.feature
+    return _closest_to(dataset, target, view.predictions)
+
+
+def points_of(project: Project) -> Points | None:
+    """From the data, never the sandbox. None until a target is chosen that has a number beside it."""
+    dataset, target, feature = project.own_dataset, target_of(project), feature_of(project)
+    return _points(dataset, feature, target) if dataset and target and feature else None
+
+
+@kept_with_owner(size=2)
+def _points(dataset: Dataset, feature: str, target: str) -> Points:
+    x, y = finite_numbers(dataset, feature), finite_numbers(dataset, target)
+    rows = np.flatnonzero(~(np.isnan(x) | np.isnan(y)))
+    return Points(x[rows], y[rows], rows, feature, target, dates_in(dataset.column(feature)) is not None)
+
+
+@kept_with_owner(size=2)
+def _closest_to(dataset: Dataset, target: str, predictions: tuple[str, ...]) -> str | None:
+    stride = max(1, dataset.rows // _LOOKED_AT)
+    y, ranked = finite_numbers(dataset, target)[::stride], []
+    for each in columns_of(dataset):
+        if not each.is_number or each.name in (target, *predictions):
+            continue
+        try:
+            x = finite_numbers(dataset, each.name)[::stride]
+        except Refusal:
+            continue  # It is refused when it is chosen.
+        both = ~(np.isnan(x) | np.isnan(y))
+        varies = both.any() and np.ptp(x[both]) > 0 and np.ptp(y[both]) > 0
+        ranked.append(
+            (bool(each.flaw), -abs(np.corrcoef(x[both], y[both])[0, 1]) if varies else 0, each.name)
+        )
+    return min(ranked)[-1] if ranked else None

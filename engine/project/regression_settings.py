@@ -1,0 +1,70 @@
+"""The plain values that a user sets in the Regression panel."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+
+from engine.learning.curve_fits import Form
+
+MOST_SANDBOX_POINTS = 200
+MOST_POWER = 10
+MOST_FITS = 6
+FIVE_POINTS = ((1.0, 1.2), (2.5, 2.0), (4.1, 3.7), (6.1, 4.6), (7.9, 7.0))
+Place = tuple[float, float]
+
+
+class RegressionTab(Enum):
+    FITS = "Fits"
+    COMPLEXITY = "Complexity"
+    RESIDUALS = "Residuals"
+    ACTUAL = "Against actual"
+    SURFACE = "MSE surface"
+    WAVE = "Many minima"
+    COLUMNS = "Columns"
+
+
+@dataclass(frozen=True)
+class Fit:
+    form: Form
+    complexity: int
+
+
+@dataclass(frozen=True)
+class Term:
+    """A column of the linear regression. A category has no powers."""
+
+    column: str
+    powers: tuple[int, ...] = (1,)
+
+
+@dataclass(frozen=True)
+class RegressionView:
+    target: str | None = None
+    feature: str | None = None
+    """The scatter's x. None takes the column that goes most with the target."""
+    fits: tuple[Fit, ...] = (Fit(Form.POLYNOMIAL, 1), Fit(Form.POLYNOMIAL, 2))
+    terms: tuple[Term, ...] = ()
+    predictions: tuple[str, ...] = ()
+    """Columns that hold other models' predictions."""
+    current: int = 0
+    """Counting the fits, then the linear regression, then the predictions."""
+    in_sandbox: bool = False
+    sandbox: tuple[Place, ...] = FIVE_POINTS
+    tab: RegressionTab = RegressionTab.FITS
+    line: Place | None = None
+    """On the MSE surface: the height at the mean x, and the slope."""
+    wave: Place = (1.6, 0.5)
+    """A frequency and a phase."""
+    wants_misfits: bool = False
+
+    @property
+    def is_sound(self) -> bool:
+        places = (*self.sandbox, self.line or (0, 0), self.wave)
+        return (
+            0 < len(self.fits) <= MOST_FITS
+            and all(each.complexity in each.form.complexities for each in self.fits)
+            and all(each.powers and set(each.powers) <= set(range(1, MOST_POWER + 1)) for each in self.terms)
+            and len(self.sandbox) <= MOST_SANDBOX_POINTS
+            and all(math.isfinite(number) for place in places for number in place)
+            and self.current >= 0
+        )
