@@ -1,4 +1,4 @@
-"""Least-squares polynomials in a basis that is orthogonal on the points, so x may be a year or a timestamp."""
+"""Least-squares polynomials in a basis orthogonal on the points, so x may be a year or a timestamp."""
 
 from dataclasses import dataclass
 

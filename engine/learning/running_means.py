@@ -25,7 +25,7 @@ class RunningMeans:
         return RunningMean(self, k)
 
     def fitted(self, k: int) -> Floats:
-        return self._at_own_points(min(k, len(self)))[0]
+        return np.asarray(self._at_own_points(min(k, len(self)))[0])
 
     def held_out(self, k: int) -> Floats | None:
         if k >= len(self):

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QStackedLayout, QVBoxLayout, QWidget
 
 from engine.analyses.analysis import Analysis
 from engine.data.grids import Grid
@@ -18,6 +18,7 @@ from gui.document import Edit, Work
 from gui.jobs import Job, Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.fields import Field, button
+from gui.widgets.sides import scrolling
 from gui.widgets.table_view import TableView
 from gui.widgets.text import MUTED, Prose
 
@@ -63,7 +64,7 @@ class Panel(QWidget):
         self.column.setContentsMargins(10, 8, 10, 6)
         self.placeholder = Placeholder(self._take_offer)
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(_scrolling(sheet) if self.scrolls else sheet)
+        self._pages.addWidget(scrolling(sheet) if self.scrolls else sheet)
         self._pages.addWidget(self.placeholder)
         self.invitation = Placeholder(self.offer_taken.emit)
         """For a subclass to place, where only a part of it can be empty."""
@@ -272,18 +273,6 @@ class Placeholder(QWidget):
 def _source(project: Project) -> object:
     """It stays the same when a model's column is added."""
     return project.dataset.places if project.dataset else None
-
-
-def _scrolling(sheet: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setBackgroundRole(QPalette.ColorRole.Base)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setMinimumWidth(260)
-    area.setWidgetResizable(True)
-    area.setWidget(sheet)
-    return area
 
 
 def add_heading(layout: QLayout, text: str = "") -> Prose:

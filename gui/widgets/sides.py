@@ -1,0 +1,41 @@
+"""A wide panel's layout: controls and figures on the left, plots on the right."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+
+def beside(column: QVBoxLayout, left: Sequence[QWidget], right: Sequence[QWidget]) -> None:
+    """The left side scrolls if it must."""
+    sheet, plots, both = QWidget(), QVBoxLayout(), QHBoxLayout()
+    controls = QVBoxLayout(sheet)
+    controls.setContentsMargins(0, 0, 10, 0)
+    controls.setSpacing(5)
+    for widget in left:
+        controls.addWidget(widget)
+    controls.addStretch()
+    for widget in right:
+        plots.addWidget(
+            widget, int(bool(widget.sizePolicy().expandingDirections() & Qt.Orientation.Vertical))
+        )
+    area = scrolling(sheet)
+    area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+    area.setMinimumWidth(area.fontMetrics().horizontalAdvance("x" * 58))
+    area.setMaximumWidth(area.fontMetrics().horizontalAdvance("x" * 84))
+    both.addWidget(area, 36)
+    both.addLayout(plots, 64)
+    column.addLayout(both, 1)
+
+
+def scrolling(sheet: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setBackgroundRole(QPalette.ColorRole.Base)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setMinimumWidth(260)
+    area.setWidgetResizable(True)
+    area.setWidget(sheet)
+    return area
