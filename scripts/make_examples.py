@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from sklearn.datasets import load_breast_cancer, load_wine
+from sklearn.datasets import load_breast_cancer, load_wine, make_moons
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -94,9 +94,36 @@ def write_blind_spot() -> None:
     (FOLDER / "blind-spot.csv").write_text("\n".join(["age,smokes,site,device,ill,score", *rows, ""]))
 
 
+def write_crescents() -> None:
+    """Two classes that no straight line parts."""
+    points, classes = make_moons(200, noise=0.25, random_state=0)
+    rows = [f"{x:.2f},{y:.2f},{('upper', 'lower')[own]}" for (x, y), own in zip(points, classes, strict=True)]
+    (FOLDER / "crescents.csv").write_text("\n".join(["x,y,class", *rows, ""]))
+
+
+def write_shoppers() -> None:
+    """Four kinds of shopper, in units so unlike that scaling matters."""
+    random = np.random.default_rng(0)
+    kinds = (
+        ("weekly", (48, 95), (7, 14), 80),
+        ("daily", (105, 28), (12, 8), 60),
+        ("rare", (16, 32), (6, 10), 45),
+        ("bulk", (15, 170), (5, 20), 25),
+    )
+    rows = [
+        f"{max(round(visits), 1)},{basket:.2f},{name}"
+        for name, centre, spread, size in kinds
+        for visits, basket in random.normal(centre, spread, (size, 2))
+    ]
+    lines = [f"S{number:03},{row}" for number, row in enumerate(random.permutation(rows), start=1)]
+    (FOLDER / "shoppers.csv").write_text("\n".join(["shopper,visits,basket,kind", *lines, ""]))
+
+
 if __name__ == "__main__":
     write_biopsies()
     write_outliers()
     write_wines()
     write_three_clouds()
     write_blind_spot()
+    write_crescents()
+    write_shoppers()

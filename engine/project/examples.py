@@ -115,6 +115,16 @@ def _five_points() -> Project:
     return Project(regression=RegressionView(fits=fits, in_sandbox=True))
 
 
+def _crescents() -> Project:
+    dataset = _read("crescents.csv", "Made-up points: two crescents that no straight line parts.")
+    return Project(dataset, bare_roles=Roles("class", "upper"))
+
+
+def _shoppers() -> Project:
+    dataset = _read("shoppers.csv", "Made-up shoppers of four kinds: visits in a year, and the usual basket.")
+    return Project(dataset, bare_roles=Roles("kind", all_classes=True))
+
+
 def _two_tables() -> Project:
     tables = (
         TypedTable("Filter A", Contingency(30, 20, 10, 40)),
@@ -136,6 +146,9 @@ EXAMPLES = (
     Example("baskets", "Five baskets", _baskets, "rules"),
     Example("blind-spot", "A model with a blind spot", _blind_spot, "failures"),
     Example("five-points", "Five points to fit", _five_points, "regression"),
+    Example("variance", "Bias and variance on a known function", Project, "variance"),
+    Example("neighbours", "Nearest neighbours on two crescents", _crescents, "neighbours"),
+    Example("shoppers", "Four kinds of shopper", _shoppers, "clusters"),
 )
 
 
