@@ -3,9 +3,10 @@
 from argparse import Namespace
 
 from engine.analyses.class_table import ANALYSIS as CLASS_TABLE
+from engine.analyses.regression import ANALYSIS as REGRESSION
 from engine.analyses.rules import ANALYSIS as RULES
 from engine.analyses.subgroups import ANALYSIS as SUBGROUPS
-from engine.cli import classes, rules, subgroups
+from engine.cli import classes, regress, rules, subgroups
 from engine.cli.evaluate import present
 from engine.cli.settings import seeded
 from engine.project.storage import load_project
@@ -13,6 +14,7 @@ from engine.refusal import Refusal
 
 _OTHERS = (
     (CLASS_TABLE, classes.present),
+    (REGRESSION, regress.present),
     (RULES, rules.present),
     (SUBGROUPS, subgroups.present),
 )

@@ -1,5 +1,6 @@
 """Least-squares polynomials in a basis orthogonal on the points, so x may be a year or a timestamp."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,3 +92,13 @@ class Polynomials:
 def left_out(y: Floats, fitted: Floats, leverages: Floats) -> Floats | None:
     """Leave-one-out predictions of any least-squares fit, without fitting again."""
     return None if leverages.max() > 1 - _PINNED else y - (y - fitted) / (1 - leverages)
+
+
+def origin_for(x: Floats) -> float:
+    """0, or a round number among x that lie so far from 0 that an equation's terms would all but cancel.
+
+    >>> origin_for(np.array([1.0, 8])), origin_for(np.array([2001.0, 2007]))
+    (0.0, 2004.0)
+    """
+    middle, width = float(x.min() / 2 + x.max() / 2), float(np.ptp(x))
+    return round(middle, -math.floor(math.log10(width))) if 0 < 3 * width < abs(middle) else 0.0

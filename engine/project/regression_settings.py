@@ -1,6 +1,5 @@
 """The plain values that a user sets in the Regression panel."""
 
-import math
 from dataclasses import dataclass
 from enum import Enum
 
@@ -10,6 +9,14 @@ MOST_SANDBOX_POINTS = 200
 MOST_POWER = 10
 MOST_FITS = 6
 FIVE_POINTS = ((1.0, 1.2), (2.5, 2.0), (4.1, 3.7), (6.1, 4.6), (7.9, 7.0))
+SANDBOX_SIDE = 10.0
+FORMS = tuple((each.value, each) for each in Form)
+LADDERS = {
+    Form.POLYNOMIAL: tuple(range(13)),
+    Form.STEPS: tuple(range(1, 21)),
+    Form.NEIGHBOURS: (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 500, 1000, 3000),
+}
+"""The complexities on the slider. Others can be typed."""
 Place = tuple[float, float]
 
 
@@ -52,7 +59,7 @@ class RegressionView:
     sandbox: tuple[Place, ...] = FIVE_POINTS
     tab: RegressionTab = RegressionTab.FITS
     line: Place | None = None
-    """On the MSE surface: the height at the mean x, and the slope."""
+    """On the MSE surface: the height at the origin, and the slope."""
     wave: Place = (1.6, 0.5)
     """A frequency and a phase."""
     wants_misfits: bool = False
@@ -61,10 +68,10 @@ class RegressionView:
     def is_sound(self) -> bool:
         places = (*self.sandbox, self.line or (0, 0), self.wave)
         return (
-            0 < len(self.fits) <= MOST_FITS
+            len(self.fits) <= MOST_FITS
             and all(each.complexity in each.form.complexities for each in self.fits)
             and all(each.powers and set(each.powers) <= set(range(1, MOST_POWER + 1)) for each in self.terms)
-            and len(self.sandbox) <= MOST_SANDBOX_POINTS
-            and all(math.isfinite(number) for place in places for number in place)
+            and 0 < len(self.sandbox) <= MOST_SANDBOX_POINTS
+            and all(abs(number) < 1e150 for place in places for number in place)
             and self.current >= 0
         )

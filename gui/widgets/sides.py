@@ -1,13 +1,18 @@
 """A wide panel's layout: controls and figures on the left, plots on the right."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 
-def beside(column: QVBoxLayout, left: Sequence[QWidget], right: Sequence[QWidget]) -> None:
+def beside(
+    column: QVBoxLayout,
+    left: Sequence[QWidget],
+    right: Sequence[QWidget],
+    stretches: Mapping[QWidget, int] | None = None,
+) -> None:
     """The left side scrolls if it must."""
     sheet, plots, both = QWidget(), QVBoxLayout(), QHBoxLayout()
     controls = QVBoxLayout(sheet)
@@ -17,9 +22,8 @@ def beside(column: QVBoxLayout, left: Sequence[QWidget], right: Sequence[QWidget
         controls.addWidget(widget)
     controls.addStretch()
     for widget in right:
-        plots.addWidget(
-            widget, int(bool(widget.sizePolicy().expandingDirections() & Qt.Orientation.Vertical))
-        )
+        expands = bool(widget.sizePolicy().expandingDirections() & Qt.Orientation.Vertical)
+        plots.addWidget(widget, (stretches or {}).get(widget, int(expands)))
     area = scrolling(sheet)
     area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
     area.setMinimumWidth(area.fontMetrics().horizontalAdvance("x" * 58))

@@ -1,0 +1,173 @@
+"""`isoline regress`: a fit of a number, and other models' predictions of it."""
+
+from argparse import Namespace
+from dataclasses import asdict, replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from engine.analyses import regression, regression_tables
+from engine.analyses.equations import equation
+from engine.cli.decision_json import Json
+from engine.cli.output import as_json, as_text
+from engine.cli.reading import read_given
+from engine.cli.settings import parsed, seeded
+from engine.data.dataset import Dataset, TextColumn
+from engine.data.dates import dates_in
+from engine.data.feature_columns import is_numeric
+from engine.data.roles import Roles
+from engine.evaluation.misfit import Misfit
+from engine.export.files import save_report
+from engine.export.formats import REPORT_FORMATS, format_of
+from engine.findings import Cell, Header, Table, number_cell
+from engine.formatting import listed, plural, quoted, trimmed
+from engine.learning.curve_fits import Form
+from engine.learning.features import Features
+from engine.learning.linear_terms import LinearFit
+from engine.project.project import Project
+from engine.project.regression_cases import Cases, cases_of, in_years
+from engine.project.regression_edits import parse_powers
+from engine.project.regression_settings import MOST_POWER, Fit, RegressionView, Term
+from engine.project.regressions import Regressor, regressors_of
+from engine.refusal import Refusal
+from engine.typed import parse_finite, parse_whole
+
+_FORMS = {"degree": Form.POLYNOMIAL, "steps": Form.STEPS, "neighbours": Form.NEIGHBOURS}
+
+
+def run(given: Namespace) -> str:
+    if given.report:
+        format_of(given.report, REPORT_FORMATS)
+    if not given.feature and (given.at or not given.predicted):
+        raise Refusal(
+            f"Give a --feature to fit from{'' if given.at else ', or a --predicted column to judge'}."
+        )
+    project, dataset = seeded(Project(), given), read_given(given)
+    features, predicted = (
+        tuple(dict.fromkeys(dataset.column(name).name for name in names))
+        for names in (given.feature, given.predicted)
+    )
+    target = dataset.column(given.target).name
+    if target in (*features, *predicted):
+        raise Refusal(f"The column {quoted(target)} is the target, so it cannot predict itself.")
+    view = replace(_fits(given, dataset, features), target=target, predictions=predicted)
+    project = replace(
+        project, dataset=dataset, bare_roles=Roles(ignore_case=given.ignore_case), regression=view
+    )
+    cases, first = cases_of(project), regressors_of(project)[0]
+    return present(project, given, {text: _predicted(text, features, cases, first) for text in given.at})
+
+
+def present(project: Project, given: Namespace, predictions: dict[str, float | None] | None = None) -> str:
+    finding, places, predictions = regression.for_report(project), getattr(given, "at", []), predictions or {}
+    cases, regressors = cases_of(project), regressors_of(project)
+    if given.report:
+        save_report(project, given.report)
+    if not given.json or not regressors:
+        rows = [[Cell(text), number_cell(predictions[text], trimmed)] for text in places]
+        table = Table.of("predictions", "Predictions", [Header("At"), Header(cases.y_name, True)], rows)
+        return as_text([replace(finding, tables=(*finding.tables, *[table] * bool(rows)))])
+    dataset, models = project.dataset, [_model_json(cases, each) for each in regressors]
+    return as_json(
+        {
+            "rows": len(cases.y),
+            "left_out": dataset.rows + dataset.rows_skipped - len(cases.y)
+            if dataset and not project.regression.in_sandbox
+            else 0,
+            **models[0],
+            "predictions": [predictions[text] for text in places],
+            "models": models,
+            "verdict": finding.headline,
+            "notes": [*finding.sentences, *finding.notes],
+        }
+    )
+
+
+def _fits(given: Namespace, dataset: Dataset, features: tuple[str, ...]) -> RegressionView:
+    option = next((name for name in _FORMS if getattr(given, name) is not None), "degree")
+    form, text = _FORMS[option], getattr(given, option)
+    if len(features) == 1 and is_numeric(dataset.column(features[0]), dataset.settled) and not given.powers:
+        complexity = parsed(
+            f"--{option}",
+            "1" if text is None else text,
+            partial(parse_whole, form.complexities[0], form.complexities[-1]),
+        )
+        return RegressionView(feature=features[0], fits=(Fit(form, complexity),))
+    if form is not Form.POLYNOMIAL:
+        raise Refusal(f"--{option} takes one --feature, which must be a number.")
+    degree = parsed("--degree", "1" if text is None else text, partial(parse_whole, 1, MOST_POWER))
+    powers = dict.fromkeys(features, tuple(range(1, degree + 1)))
+    for each in given.powers:
+        name, _, typed = each.rpartition("=")
+        column = dataset.column(name) if name else None
+        if (
+            column is None
+            or column.name not in powers
+            or not is_numeric(column, dataset.settled)
+            or not typed.strip()
+        ):
+            raise Refusal(
+                "--powers takes a --feature that is a number, and its powers, as in x=1,4. "
+                f"{quoted(each)} is not that."
+            )
+        powers[column.name] = parsed("--powers", typed, parse_powers)
+    return RegressionView(fits=(), terms=tuple(Term(*each) for each in powers.items()))
+
+
+def _predicted(text: str, features: tuple[str, ...], cases: Cases, regressor: Regressor) -> float | None:
+    """None where equally good fits disagree."""
+    words = text.split(";" if ";" in text else ",") if len(features) > 1 else [text]
+    if len(words) != len(features):
+        raise Refusal(
+            f"--at takes {plural(len(features), 'value')}, for {listed([*map(quoted, features)])}. "
+            f"{quoted(text)} has {len(words)}."
+        )
+    cells, model = dict(zip(features, map(str.strip, words), strict=True)), regressor.model
+    if not isinstance(model, LinearFit):
+        assert model is not None
+        x = np.array([_number(cases, cases.x_name, text)])
+        is_settled = model.is_unique or model.parameters is None or (cases.x is not None and x[0] in cases.x)
+        return float(model(x)[0]) if is_settled else None
+    assert cases.design is not None
+    layout, codes = cases.design.layout, []
+    for (name, categories), known in zip(layout.categories.items(), model.levels, strict=True):
+        codes.append(categories.codes_in(_as_column(cells[name]))[0])
+        if codes[-1] not in known:
+            raise Refusal(f"--at: no row that was fitted has {quoted(cells[name])} in {quoted(name)}.")
+    row = Features(
+        np.array([[_number(cases, name, cells[name]) for name in layout.numbers]]),
+        np.array([codes], dtype=np.int32),
+    )
+    return float(model(row)[0]) if model.determines(row)[0] else None
+
+
+def _number(cases: Cases, name: str, text: str) -> float:
+    if name not in cases.dates:
+        return parsed("--at", text, parse_finite)
+    if (dates := dates_in(_as_column(text))) is None or dates.is_ambiguous:
+        raise Refusal(
+            f"--at: {quoted(name)} holds dates, so give one as 2024-03-31. {quoted(text)} is not that."
+        )
+    return float(in_years(dates.seconds)[0])
+
+
+def _as_column(text: str) -> TextColumn:
+    return TextColumn("--at", pa.chunked_array([[text.strip()]]))
+
+
+def _model_json(cases: Cases, regressor: Regressor) -> Json:
+    model, fault = regressor.model, regression_tables.fault_of(cases, regressor)
+    return {
+        "name": regressor.name,
+        "parameters": model.parameters if model else None,
+        "unique": model.is_unique if model else None,
+        "overfits": fault is not None and fault[0] == "overfits",
+        "equation": equation(cases, regressor) or None,
+        **(_errors_json(regressor.training or regressor.validation) or {}),
+        "cross_validated": _errors_json(regressor.validation) if model else None,
+    }
+
+
+def _errors_json(errors: Misfit | None) -> Json | None:
+    return {**asdict(errors), "rmse": errors.rmse} if errors else None
