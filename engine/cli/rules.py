@@ -1,5 +1,7 @@
 """`isoline rules`: frequent itemsets and association rules."""
 
+import json
+import shlex
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,19 +9,23 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from engine.analyses import rule_lists, rules
 from engine.analyses.analysis import first_rows
+from engine.arrays import Floats, Ints
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given
 from engine.cli.settings import parsed
 from engine.data.basket_lines import BASKET, ITEM
+from engine.data.basket_suggestions import suggest_baskets
 from engine.data.dataset import Dataset, find_name
 from engine.data.roles import Roles
 from engine.export.files import save_report, save_table
 from engine.export.formats import REPORT_FORMATS, TABLE_FORMATS, format_of
 from engine.mining.chance import log_p_values
-from engine.mining.rules import Measure
+from engine.mining.rules import Measure, Rules
 from engine.project.pattern_settings import Mining, RuleView
 from engine.project.project import Project
 from engine.project.rule_mining import associations_of, shopping_of
@@ -27,6 +33,7 @@ from engine.refusal import Refusal, Remedy
 from engine.typed import parse_share, parse_whole
 
 _MOST_PRINTED = 40
+_RULES_PER_BATCH = 50_000
 
 
 def run(given: Namespace) -> str:
@@ -51,17 +58,12 @@ def present(project: Project, given: Namespace) -> str:
         save_report(project, given.report)
     if not given.json:
         table = first_rows(rule_lists.rules_table(found, view), _MOST_PRINTED)
-        return as_text([replace(rules.analyse(project), tables=(table,) * bool(table.row_count))])
-    own, order, screened = found.screened.rules, rule_lists.shown_rules(found, view), found.screened
-    columns = {
-        "body": rule_lists.name_lists(found.itemsets, own.bodies[order]).to_pylist(),
-        "head": rule_lists.name_lists(found.itemsets, own.heads[order]).to_pylist(),
-        "count": own.counts[0][order].tolist(),
-        **{measure.value: own.values(measure, order).tolist() for measure in Measure},
-        "p": np.exp(log_p_values(own, order)).tolist(),
-    }
+        finding = rules.analyse(project)
+        notes = (*_other_shape(project), *finding.notes)
+        return as_text([replace(finding, notes=notes, tables=(table,) * bool(table.row_count))])
+    own, screened = found.screened.rules, found.screened
     dataset, used = project.dataset, int(np.count_nonzero(shopping_of(project).of_row >= 0))
-    return as_json(
+    summary = as_json(
         {
             "rows": used,
             "left_out": dataset.rows + dataset.rows_skipped - used if dataset else 0,
@@ -76,10 +78,41 @@ def present(project: Project, given: Namespace) -> str:
             "complete": found.complete_up_to is None,
             "complete_up_to": found.complete_up_to,
             "advised_min_count": found.advised_count,
-            "notes": rules.notes_on(project, found),
-        },
-        long_lists={"rules": columns},
+            "notes": [*_other_shape(project), *rules.notes_on(project, found)],
+        }
     )
+    # Millions of rules would not fit in memory as one text, so all but its end is printed here.
+    print(summary.removesuffix("\n}"), '  "rules": [', sep=",\n", end="")
+    order = rule_lists.shown_rules(found, view)
+    for start in range(0, len(order), _RULES_PER_BATCH):
+        print("," * bool(start) + _objects(own, order[start : start + _RULES_PER_BATCH]), end="")
+    return "\n  ]\n}"
+
+
+def _objects(own: Rules, numbers: Ints) -> str:
+    """JSON, with a line for each rule."""
+    fields = {
+        "body": _lists(rule_lists.name_lists(own.itemsets, own.bodies[numbers])),
+        "head": _lists(rule_lists.name_lists(own.itemsets, own.heads[numbers])),
+        "count": _numbers(own.counts[0][numbers]),
+        **{measure.value: _numbers(own.values(measure, numbers)) for measure in Measure},
+        "p": _numbers(np.exp(log_p_values(own, numbers))),
+    }
+    pairs = [pc.binary_join_element_wise(f'"{key}"', texts, ": ") for key, texts in fields.items()]
+    return ",".join(f"\n    {{{row}}}" for row in pc.binary_join_element_wise(*pairs, ", ").to_pylist())
+
+
+def _lists(lists: pa.Array) -> pa.Array:
+    names = lists.values.dictionary_encode()
+    spelled = pa.array([json.dumps(name) for name in names.dictionary.to_pylist()]).take(names.indices)
+    joined = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, spelled), ", ")
+    return pc.binary_join_element_wise("[", joined, "]", "")
+
+
+def _numbers(values: Floats | Ints) -> pa.Array:
+    """No measure is ever minus infinity."""
+    texts = pa.array(values, from_pandas=True).cast(pa.string()).fill_null("null")
+    return pc.if_else(np.isinf(values), '"inf"', texts)
 
 
 def _mining(given: Namespace) -> Mining:
@@ -101,13 +134,26 @@ def _mining(given: Namespace) -> Mining:
 
 
 def _read(given: Namespace) -> Dataset:
+    is_dat = given.file.name.lower().removesuffix(".gz").endswith(".dat")
     try:
-        return read_given(given, lines=given.lines or (False if given.basket else None))
+        return read_given(given, lines=False if given.basket else given.lines or is_dat or None)
     except Refusal as refusal:
         is_ragged = Remedy.DELIMITER in refusal.remedies and Remedy.LINES not in refusal.remedies
         raise Refusal(
             refusal.cause, *[Remedy.LINES] * (is_ragged and not given.basket), *refusal.remedies
         ) from None
+
+
+def _other_shape(project: Project) -> list[str]:
+    """How to read it, if a table whose rows were taken as baskets seems to have one item a row."""
+    dataset = project.own_dataset
+    long = suggest_baskets(dataset) if dataset and project.roles.basket is None else None
+    if not (long and long.basket and long.item):
+        return []
+    return [
+        "Each row was taken as a basket, but the file seems to have one item a row. "
+        f"To read it so, give {shlex.join(['--basket', long.basket, '--item', long.item])}."
+    ]
 
 
 def _roles(given: Namespace, dataset: Dataset) -> Roles:

@@ -21,6 +21,13 @@ BASKET, ITEM = "basket", "item"
 
 _SEPARATORS = ",;\t|"
 _TITLE = re.compile(r"(items?(\(s\))?|products?|articles?|v|x|col(umn)?|unnamed:?)[ _.]?\d*", re.IGNORECASE)
+_ID_TITLE = re.compile(
+    r"|t?id|(basket|transaction|order|invoice|receipt)[ _.]?(id|no|nr|number)?", re.IGNORECASE
+)
+_NO_ITEMS = ("", "```", "```csv", "\x1a")
+"""A chat's code fence, and the end of a file from DOS."""
+_MOST_ABOVE = 40
+"""The lines in which a header is looked for."""
 
 
 def is_always_baskets(file: TextFile, head: str) -> bool:
@@ -29,12 +36,18 @@ def is_always_baskets(file: TextFile, head: str) -> bool:
 
 
 def looks_like_baskets(head: str) -> bool:
+    rows = _rows(head, _separator(head, None), ROWS_LOOKED_AT)
+    return _are_baskets(rows[: -1 if len(head) > 10_000 else None])
+
+
+def sheet_looks_like_baskets(table: Cells) -> bool:
+    columns = [each[:ROWS_LOOKED_AT].cast(pa.string()).fill_null("").to_pylist() for each in table.columns]
+    return _are_baskets([table.names, *map(list, zip(*columns, strict=True))])
+
+
+def _are_baskets(rows: list[list[str]]) -> bool:
     """Rows of different lengths, packed to the left, whose words turn up in any column but once in a row."""
-    rows = [
-        row
-        for row in _rows(head, _separator(head, None), ROWS_LOOKED_AT)[: -1 if len(head) > 10_000 else None]
-        if any(row)
-    ]
+    rows = [row for row in rows if any(row)]
     filled = [[cell for cell in row if cell] for row in rows]
     if len(rows) < 3 or any(row[: len(own)] != own for row, own in zip(rows, filled, strict=True)):
         return False
@@ -56,7 +69,9 @@ def looks_like_baskets(head: str) -> bool:
 
 def read_lines(file: TextFile, options: ReadOptions) -> Cells:
     text = "".join(file.blocks()).replace("\r\n", "\n").replace("\r", "\n")
-    separator = _separator(text[:100_000], options.delimiter or ("," if file.suffix == ".basket" else None))
+    separator = _separator(text[:100_000], options.delimiter)
+    if separator == " " and options.delimiter is None and file.suffix == ".basket":
+        separator = ","
     if '"' in text:
         lists = pa.array(_rows(text, separator, None), pa.list_(pa.string()))
     else:
@@ -81,27 +96,68 @@ def as_lines(table: Cells, options: ReadOptions) -> Cells:
     order = np.argsort(places, kind="stable")
     items = pc.fill_null(pc.utf8_trim_whitespace(items.take(order)), "").combine_chunks()
     own = _long(items, places[order], replace(options, sheet=table.settled.sheet))
-    return replace(own, place_word=table.place_word, sheets=table.sheets)
+    return replace(own, place_word=table.place_word, sheets=table.sheets, notes=table.notes + own.notes)
 
 
 def _long(items: pa.Array, places: Ints, options: ReadOptions) -> Cells:
-    is_kept = numbers.mask_of(pc.not_equal(items, ""))
-    skipped = options.header_row
-    if skipped is None and is_kept.any():
-        first = places[is_kept][0]
-        titles = items.filter(is_kept & (places == first)).to_pylist()
-        skipped = (
-            int(first)
-            if all(map(_TITLE.fullmatch, titles)) and (len(titles) > 1 or len(titles[0]) > 1)
-            else 0
-        )
-    is_kept &= places > (skipped or 0)
-    if not is_kept.any():
+    """From every cell in reading order, with its line."""
+    is_kept, notes = ~numbers.mask_of(pc.is_in(items, pa.array(_NO_ITEMS))), []
+    is_first = np.diff(places, prepend=0) > 0
+    rows: dict[int, list[str]] = {}
+    start = int(places.searchsorted(max(options.header_row or 0, _MOST_ABOVE) + 1))
+    for place, cell in zip(places[:start].tolist(), items[:start].to_pylist(), strict=True):
+        rows.setdefault(place, []).append(cell)
+    skipped = _header_line(rows) if options.header_row is None else options.header_row
+    is_kept &= places > skipped
+    if skipped and options.header_row is None:
+        notes.append(f"Line {skipped} is a header or a remark, so the baskets start below it.")
+    if len(titles := rows.get(skipped, [])) > 1 and _ID_TITLE.fullmatch(titles[0]):
+        is_kept &= ~is_first
+        notes.append("The first column names the baskets, so it holds no items.")
+    items, places = _unpacked(items.filter(is_kept), places[is_kept].astype(np.int64))
+    if not len(items):
         raise Refusal("The file has no baskets.", Remedy.HEADER_ROW)
-    places = places[is_kept].astype(np.int64)
-    columns = [pa.chunked_array([places.astype(np.float64)]), pa.chunked_array([items.filter(is_kept)])]
+    columns = [pa.chunked_array([places.astype(np.float64)]), pa.chunked_array([items])]
     settled = replace(options, header_row=skipped, lines=True)
-    return Cells([BASKET, ITEM], columns, places, settled, "baskets", declared={1: Kind.CATEGORY})
+    return Cells(
+        [BASKET, ITEM], columns, places, settled, "baskets", declared={1: Kind.CATEGORY}, notes=notes
+    )
+
+
+def _header_line(rows: dict[int, list[str]]) -> int:
+    """That of the columns' titles, which may stand below a caption; or else of an opening remark; or 0."""
+    filled = {place: [cell for cell in row if cell] for place, row in rows.items() if any(row)}
+    has_words = any(not numbers.is_number(cell) for row in filled.values() for cell in row)
+    remark, is_first = 0, True
+    for place, row in filled.items():
+        titles = row[1:] if len(row) > 1 and _ID_TITLE.fullmatch(row[0]) else row
+        is_counted = has_words and len(row) > 1 and row == [str(n) for n in range(len(row))]
+        is_titled = all(map(_TITLE.fullmatch, titles)) and (len(row) > 1 or len(row[0]) > 1)
+        # Items may themselves be called item1, item2 and so on.
+        first = int(bool(_ID_TITLE.fullmatch(rows[place][0])))
+        recurs = any(set(row) & set(other[first:]) for line, other in rows.items() if line > place)
+        if (is_counted or is_titled) and (is_first or len(row) > 1) and not recurs:
+            return place
+        if is_first and (row[0].startswith(("# ", "sep=")) or row[0] == "#"):
+            remark = place
+        elif len(row) > 1:
+            break
+        else:
+            is_first = False
+    return remark
+
+
+def _unpacked(items: pa.Array, places: Ints) -> tuple[pa.Array, Ints]:
+    """Where every basket is a single cell, such as `"milk,bread"`, its items are inside it."""
+    if not np.all(np.diff(places)):
+        return items, places
+    separator = _separator("\n".join(items[:ROWS_LOOKED_AT].to_pylist()), None)
+    if separator == " ":
+        return items, places
+    lists = pc.split_pattern(items, separator)
+    items = pc.utf8_trim_whitespace(pc.list_flatten(lists))
+    is_kept = numbers.mask_of(pc.not_equal(items, ""))
+    return items.filter(is_kept), places[pc.list_parent_indices(lists).to_numpy()][is_kept]
 
 
 def _separator(head: str, given: str | None) -> str:

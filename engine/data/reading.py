@@ -8,7 +8,13 @@ from pathlib import Path
 
 from engine.data import limits
 from engine.data.arff import looks_like_arff, read_arff
-from engine.data.basket_lines import as_lines, is_always_baskets, looks_like_baskets, read_lines
+from engine.data.basket_lines import (
+    as_lines,
+    is_always_baskets,
+    looks_like_baskets,
+    read_lines,
+    sheet_looks_like_baskets,
+)
 from engine.data.cells import Cells, to_dataset
 from engine.data.dataset import Dataset, Source
 from engine.data.delimited import read_delimited
@@ -91,6 +97,7 @@ def _read_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     if re.match(rb"PAR1[\x00-\x08\x15]", start):
         from engine.data.parquet import read_parquet
 
+        _check_no_lines(options, "Parquet")
         return read_parquet(path, options, progress)
     for signature, other in _OTHER_FORMATS.items():
         if re.match(signature, start):
@@ -107,25 +114,38 @@ def _read_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
 def _read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     if options.lines:
         return as_lines(read_sheet(path, replace(options, header_row=0), progress), options)
-    return read_sheet(path, options, progress)
+    cells = read_sheet(path, options, progress)
+    if options.lines is None and options.header_row is None and sheet_looks_like_baskets(cells):
+        raise _seems_baskets(path, "row")
+    return cells
 
 
 def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     file = open_text(path, options.encoding, part(progress, 0, 0.05))
     head = file.head(options.header_row or 0)
     if file.suffix == ".arff" or looks_like_arff(head):
+        _check_no_lines(options, "ARFF")
         return read_arff(file.looked_through(part(progress, 0, 0.05)), options, part(progress, 0.05, 1))
     is_settled = options.lines is False or options.delimiter is not None or options.header_row is not None
     if options.lines or (options.lines is None and is_always_baskets(file, head)):
         return read_lines(file.looked_through(part(progress, 0, 0.05)), options)
     if not is_settled and looks_like_baskets(head):
-        raise Refusal(
-            f"{quoted(path.name)} seems to hold one basket of items a line, rather than a table's columns: "
-            "the same words turn up in any place from line 1 on.",
-            Remedy.LINES,
-            Remedy.HEADER_ROW,
-        )
+        raise _seems_baskets(path, "line")
     return read_delimited(file, head, options, part(progress, 0.05, 1))
+
+
+def _seems_baskets(path: Path, place: str) -> Refusal:
+    return Refusal(
+        f"{quoted(path.name)} seems to hold one basket of items a {place}, rather than a table's columns: "
+        f"the same words turn up in any place from {place} 1 on.",
+        Remedy.LINES,
+        Remedy.HEADER_ROW,
+    )
+
+
+def _check_no_lines(options: ReadOptions, file_format: str) -> None:
+    if options.lines:
+        raise Refusal(f"{file_format} holds a table's columns, not lists of items. Read it as a table.")
 
 
 def _check_workbook(path: Path) -> None:

@@ -20,6 +20,8 @@ _WORDS_PER_STEP = 60_000
 """So that a step's operands stay in the processor's cache."""
 _WORDS_PER_BATCH = 600_000
 _PAIRS_PER_BATCH = 1_000_000
+_MOST_BITS = 32_000_000
+"""Of pairs' bitsets at once. Each takes a byte until it is packed."""
 _WORDS_PER_CANDIDATE = 8
 """What a candidate costs besides its bitset."""
 
@@ -128,10 +130,10 @@ class _Search:
     def run(self, index: _Index) -> None:
         for ranks in index.batches():
             self.share = ranks.start / len(index.sizes)
-            if (pairs := self._pairs(index, ranks)) is not None:
+            for pairs in self._pairs(index, ranks):
                 self._grow(pairs)
 
-    def _pairs(self, index: _Index, ranks: range) -> _Family | None:
+    def _pairs(self, index: _Index, ranks: range) -> Iterator[_Family]:
         """Pairs are counted directly, which in sparse data is far quicker than trying them all."""
         width, pieces = len(index.sizes) - ranks.start, self._occurrences(index, ranks)
         tallies = np.zeros(len(ranks) * width, dtype=np.int64)
@@ -140,12 +142,17 @@ class _Search:
             tallies += np.bincount(cells, minlength=len(tallies))
         frequent = np.flatnonzero(tallies >= self.least)
         if not len(frequent):
-            return None
+            return
+        words = -(-int(index.sizes[ranks.stop - 1]) // 64)
+        if len(frequent) * words * 64 > _MOST_BITS and len(ranks) > 1 and self.longest != 2:
+            del tallies, kept
+            for half in (ranks[: len(ranks) // 2], ranks[len(ranks) // 2 :]):
+                yield from self._pairs(index, half)
+            return
         parents, lasts = frequent // width + ranks.start, (frequent % width + ranks.start).astype(np.int32)
         first_place = self.add(2, parents, lasts, tallies[frequent])
         if self.longest == 2 or not np.any(np.diff(parents) == 0):
-            return None
-        words = -(-int(index.sizes[ranks.stop - 1]) // 64)
+            return
         self.spend(64 * len(frequent) * words // 8)
         # One row more takes the pairs that are not frequent.
         tallies.fill(len(frequent) * words * 64)
@@ -154,7 +161,8 @@ class _Search:
         for cells, seats in kept or self._occurrences(index, ranks):
             held[tallies.take(cells) + seats] = True
         bits = np.packbits(held).view(np.uint64).reshape(-1, words)[:-1]
-        return _Family(2, bits, parents, lasts, first_place)
+        del held
+        yield _Family(2, bits, parents, lasts, first_place)
 
     def _occurrences(self, index: _Index, ranks: range) -> Iterator[tuple[Ints, Ints]]:
         """For each pair in a basket: its cell in the tally, and the basket's place among the first item's."""

@@ -47,7 +47,7 @@ class Subgroup:
 def best_subgroups(
     population: Population, aim: Aim, most: int, progress: Progress = unwatched
 ) -> list[Subgroup]:
-    """Best first. Of equals, the one with fewer conditions, then the larger, then the higher."""
+    """Best first. Of equals, the one with fewer conditions, then the higher, then the larger."""
     search = _Search(population, aim, most, progress)
     search.visit((), np.arange(len(population.cases)), np.arange(len(population.kinds)))
     return search.best()
@@ -198,7 +198,13 @@ class _Search:
         conditions, cases, sums, quality = (np.concatenate(each) for each in zip(*self.found, strict=True))
         merit = self.aim.direction.merit(quality)
         order = np.lexsort(
-            (*conditions.T[::-1], -quality, -cases, (conditions >= 0).sum(axis=1), -merit.astype(np.float32))
+            (
+                *conditions.T[::-1],
+                -cases,
+                quality < 0,
+                (conditions >= 0).sum(axis=1),
+                -merit.astype(np.float32),
+            )
         )[: self.most]
         self.found, self.waiting = [(conditions[order], cases[order], sums[order], quality[order])], 0
         if len(order) == self.most:

@@ -1,0 +1,169 @@
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from engine.cli.run import run_command
+from tests.helpers import as_csv
+
+EXAMPLES = Path(__file__).parents[3] / "resources" / "examples"
+FIVE, BLIND_SPOT = EXAMPLES / "five.basket", EXAMPLES / "blind-spot.csv"
+
+
+@pytest.fixture
+def long_table(write):
+    random, names = np.random.default_rng(0), ["Chips", "Salsa", "Tea", "Ham", "Eggs"]
+    held = random.random((400, 5)) < 0.3
+    held[:120, :2] = True
+    return write("id,product\n" + "".join(f"{basket},{names[item]}\n" for basket, item in np.argwhere(held)))
+
+
+def pairs(result):
+    return [(each["body"], each["head"]) for each in result["rules"]]
+
+
+def test_the_five_baskets(command):
+    result = command("rules", FIVE, "--min-support=0.6", "--min-confidence=75%", "--all")
+    assert [result[key] for key in ("baskets", "itemsets", "rules_found", "complete")] == [5, 4, 2, True]
+    keys = ("body", "head", "count", "support", "confidence", "lift", "conviction")
+    assert [[each[key] for key in keys] for each in result["rules"]] == [
+        [["Milk"], ["Bread"], 3, 0.6, 1, 1.25, "inf"],
+        [["Bread"], ["Milk"], 3, 0.6, 0.75, 1.25, 1.6],
+    ]
+    hidden = command("rules", FIVE, "--min-count=3", "--min-confidence=0.75")
+    assert (hidden["rules"], hidden["could_be_chance"]) == ([], 2)
+
+
+@pytest.mark.parametrize(("support", "itemsets"), [("0.07", 3), ("0.0700000000000000001", 1)])
+def test_support_is_compared_exactly(command, write, support, itemsets):
+    path = write("a,b\n" * 7 + "a\n" * 93)
+    assert command("rules", path, "--lines", f"--min-support={support}")["itemsets"] == itemsets
+
+
+def test_a_long_table_gives_the_planted_rule_with_no_settings(command, long_table):
+    result = command("rules", long_table, "--basket=id", "--item=product")
+    assert sorted(pairs(result)) == [(["Chips"], ["Salsa"]), (["Salsa"], ["Chips"])]
+    assert "--basket" not in str(result["notes"])
+    assert pairs(command("rules", long_table, "--basket=id", "--item=product", "--exclude=salsa")) == []
+
+
+def test_a_long_table_with_no_shape_named_is_read_by_rows_and_the_way_is_named(command, long_table, capsys):
+    result = command("rules", long_table)
+    assert result["baskets"] == result["rows"]
+    assert "--basket id --item product" in result["notes"][0]
+    assert run_command(["rules", str(long_table)]) == 0
+    assert "--basket id --item product" in capsys.readouterr().out
+
+
+def test_json_keeps_any_name_and_undefined_measures_across_batches(command, write, monkeypatch):
+    monkeypatch.setattr("engine.cli.rules._RULES_PER_BATCH", 1)
+    path = write('7" café\\x,bag\nbag\n')
+    result = command("rules", path, "--lines", "--min-count=1", "--min-confidence=0", "--all")
+    assert [(each["body"], each["conviction"]) for each in result["rules"]] == [
+        (['7" café\\x'], None),
+        (["bag"], 1),
+    ]
+
+
+def test_a_dat_file_is_always_lines(command, write):
+    result = command("rules", write("tea ham\ntea egg\n", "shop.dat"), "--min-count=1")
+    assert (result["baskets"], result["items"]) == (2, 3)
+
+
+def test_one_huge_basket_stops_short_and_says_so(command, write):
+    result = command("rules", write(" ".join(map(str, range(40))), "one.dat"))
+    assert (result["complete"], result["complete_up_to"]) == (False, 3)
+    assert result["itemsets"] == 40 + 780 + 9880
+    assert "stopped short" in result["notes"][0]
+
+
+def test_the_export_holds_every_rule(command, tmp_path):
+    out = tmp_path / "rules.csv"
+    result = command("rules", FIVE, "--min-count=1", "--min-confidence=0", "--all", "--out", out)
+    rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
+    assert [(row["If"].split(", "), row["Then"].split(", ")) for row in rows] == pairs(result)
+    assert len(rows) == 6 * 2 + 2 * 6
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("", "--lines"),
+        ("--basket=id", "--item"),
+        ("--lines --basket=a --item=b", "two shapes"),
+        ("--lines --min-support=2", "--min-support"),
+        ("--lines --min-count=0", "--min-count"),
+        ("--lines --exclude=caviar", "caviar"),
+    ],
+)
+def test_rules_refuses_with_the_way_out(command, write, options, words):
+    assert words in command("rules", write(FIVE.read_bytes()), *options.split())
+
+
+def test_lines_are_refused_for_a_format_that_has_none(command, write):
+    path = write("@relation r\n@attribute a {x,y}\n@data\nx\ny\n", "table.arff")
+    assert "Read it as a table" in command("rules", path, "--lines")
+
+
+@pytest.fixture
+def spam(write):
+    columns = {
+        "id": [f"m{n}" for n in range(100)],
+        "viagra": ["no"] * 75 + ["yes"] * 25,
+        "kind": ["spam"] * 30 + ["ham"] * 45 + ["spam"] * 20 + ["ham"] * 5,
+    }
+    return write(as_csv(columns))
+
+
+def test_subgroups_of_the_spam(command, spam):
+    result = command("subgroups", spam, "--label=kind", "--positive=spam")
+    (only,) = result["subgroups"]
+    assert [only[key] for key in ("conditions", "size", "positives")] == [["viagra=yes"], 25, 20]
+    assert (only["quality"], only["p"] <= 0.05) == (pytest.approx(3 / 40), True)
+    assert "id (an id)" in result["notes"][-1]
+    options = "--label=kind --positive=spam --direction=lower --measure=chi-squared"
+    (lower,) = command("subgroups", spam, *options.split())["subgroups"]
+    assert (lower["conditions"], lower["quality"]) == (["viagra=no"], pytest.approx(-12))
+
+
+def test_an_id_is_searched_if_it_is_named(command, spam):
+    result = command("subgroups", spam, "--label=kind", "--positive=spam", "--feature=id", "--all", "--top=3")
+    assert [each["conditions"][0][:3] for each in result["subgroups"]] == ["id="] * 3
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("", "--positive"),
+        ("--positive=eggs", "eggs"),
+        ("--positive=spam --depth=0", "--depth"),
+        ("--positive=spam --feature=kind", "another role"),
+    ],
+)
+def test_subgroups_refuses_with_the_way_out(command, spam, options, words):
+    assert words in command("subgroups", spam, "--label=kind", *options.split())
+
+
+def test_failures_finds_the_blind_spot_among_the_positives(command):
+    result = command("failures", BLIND_SPOT, "--label=ill", "--score=score", "--threshold=0.5")
+    scores = [
+        float(row["score"])
+        for row in csv.DictReader(BLIND_SPOT.read_text("utf-8").splitlines())
+        if (row["ill"], row["site"], row["device"]) == ("yes", "C", "old")
+    ]
+    first = result["misses"][0]
+    assert first["conditions"] == ["device=old", "site=C"]
+    assert (first["size"], first["positives"]) == (len(scores), sum(score < 0.5 for score in scores))
+
+
+def test_a_score_at_the_threshold_is_a_false_alarm_and_no_miss(command, write):
+    path = write("y,s,site\n" + "0,0.5,A\n0,0.1,B\n0,0.1,B\n1,0.5,A\n1,0.9,B\n" * 20)
+    result = command("failures", path, "--label=y", "--score=s", "--threshold=0.5")
+    assert result["misses"] == []
+    assert [(each["conditions"], each["size"]) for each in result["false_alarms"]] == [(["site=A"], 20)]
+
+
+def test_failures_needs_columns_to_search(command, write):
+    path = write("y,s\n1,0.9\n0,0.2\n")
+    assert "other columns" in command("failures", path, "--label=y", "--score=s", "--threshold=0.5")

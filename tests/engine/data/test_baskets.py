@@ -1,0 +1,154 @@
+import gzip
+
+import pytest
+
+from engine.data.basket_suggestions import suggest_baskets
+from engine.data.items import shopping_in
+from engine.data.options import ReadOptions
+from engine.data.reading import read_file
+from engine.data.roles import Roles
+from engine.refusal import Refusal, Remedy
+from tests.helpers import workbook
+
+SHOP = [
+    ["whole milk", "tea", "café"],
+    ["tea"],
+    ["café", "whole milk"],
+    ["ham", "café", "tea", "whole milk"],
+    ["whole milk", "ham"],
+]
+PADDED = [row + [""] * (4 - len(row)) for row in SHOP]
+NUMBERED = [[str(n), *row] for n, row in enumerate(PADDED)]
+
+
+def text(rows=SHOP, separator=",", cell="{}", end="\n"):
+    return "".join(separator.join(map(cell.format, row)) + end for row in rows)
+
+
+def baskets_in(dataset, roles=None):
+    baskets = shopping_in(dataset, roles or suggest_baskets(dataset)).baskets
+    return [
+        sorted(baskets.names[item] for item in baskets.items[baskets.baskets == n])
+        for n in range(baskets.count)
+    ]
+
+
+SAVED = {
+    "plain.csv": text(),
+    "padded.csv": text(PADDED),
+    "quoted.csv": text(PADDED, cell='"{}"'),
+    "spaced.csv": text(separator=" , "),
+    "semicolons.csv": text(separator=";"),
+    "tabs.txt": text(PADDED, "\t"),
+    "bars.txt": text(separator="|"),
+    "windows.csv": text(end="\r\n").encode("cp1252"),
+    "old mac.csv": text(end="\r"),
+    "marked.csv": text().encode("utf-8-sig"),
+    "unicode.txt": text(separator="\t").encode("utf-16"),
+    "gaps.csv": "\n" + text(end="\n,,\n\n"),
+    "fenced.csv": f"```csv\n{text()}```\n",
+    "twice.csv": text([row + row[:1] for row in SHOP]),
+    "header.csv": "Item 1,Item 2,Item 3,Item 4\n" + text(PADDED),
+    "one title.csv": "items\n" + text(),
+    "caption.csv": "Sales in May\n\nV1,V2,V3,V4\n" + text(PADDED),
+    "remark.csv": "# from the till, May\n" + text(),
+    "excel.csv": "sep=;\n" + text(PADDED, ";"),
+    "pandas.csv": "0,1,2,3\n" + text(PADDED),
+    "pandas with index.csv": ",0,1,2,3\n" + text(NUMBERED),
+    "ids.csv": "TID,Item1,Item2,Item3,Item4\n" + text(NUMBERED),
+    "one cell.csv": text([[",".join(row)] for row in SHOP], cell='"{}"'),
+    "ids and one cell.csv": "Transaction ID,Items\n"
+    + text([[n, ", ".join(row)] for n, row in enumerate(SHOP)], cell='"{}"'),
+    "packed.csv.gz": gzip.compress(text().encode()),
+    "sheet.xlsx": workbook(S=SHOP),
+    "sheet with header.xlsx": workbook(S=[["Item 1", "Item 2", "Item 3", "Item 4"], *SHOP]),
+    "sheet of one column.xlsx": workbook(S=[[", ".join(row)] for row in SHOP]),
+    "orange.basket": text(separator=", ", cell="{}=2"),
+    "semicolons.basket": text(separator=";"),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_baskets_read_the_same_however_they_were_saved(write, name):
+    dataset = read_file(write(SAVED[name], name), ReadOptions(lines=True))
+    assert baskets_in(dataset) == list(map(sorted, SHOP))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("fimi.dat", "1 2 10 \n007  7\n", [["1", "10", "2"], ["007", "7"]]),
+        ("fimi.dat.gz", gzip.compress(b"0 1 2\n5\n"), [["0", "1", "2"], ["5"]]),
+        ("single.basket", "whole milk\ntea\n", [["whole milk"], ["tea"]]),
+        ("words.basket", "NA, None\nnull\n", [["NA", "None"], ["null"]]),
+        ("comma.basket", '"salt, fine", tea\ntea\n', [["salt, fine", "tea"], ["tea"]]),
+        ("inches.basket", '7" plate, tea\n"cup\ntea\n', [['7" plate', "tea"], ["cup"], ["tea"]]),
+        ("generic.basket", "item1, item2\nitem2, item3\n", [["item1", "item2"], ["item2", "item3"]]),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
+)
+def test_basket_formats_need_no_option_and_keep_their_items(write, name, content, expected):
+    assert baskets_in(read_file(write(content, name))) == expected
+
+
+def test_a_header_that_is_passed_over_is_noted_and_can_be_overruled(read):
+    content = "Item 1,Item 2\n" + text()
+    assert "Line 1 is a header" in read(content, lines=True).notes[0]
+    assert len(baskets_in(read(content, lines=True, header_row=0))) == 6
+    assert len(baskets_in(read("first,second\n" + text(), lines=True, header_row=1))) == 5
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "plain.csv",
+        "padded.csv",
+        "semicolons.csv",
+        "header.csv",
+        "packed.csv.gz",
+        "sheet.xlsx",
+        "sheet with header.xlsx",
+    ],
+)
+def test_lists_of_items_are_never_taken_for_a_table(write, name):
+    with pytest.raises(Refusal) as refused:
+        read_file(write(SAVED[name], name))
+    assert Remedy.LINES in refused.value.remedies
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a,b,c\n" + "yes,no,yes\nno,no,yes\nyes,yes,no\n" * 3,
+        "truth,guess\ncat,dog\ndog,cat\nfox,cat\ncat,fox\n",
+    ],
+)
+def test_a_table_whose_columns_share_their_words_is_still_a_table(read, write, content):
+    rows = [line.split(",") for line in content.split()]
+    for dataset in (read(content), read_file(write(workbook(S=rows), "table.xlsx"))):
+        assert list(dataset.names) == rows[0]
+
+
+@pytest.mark.parametrize("content", [",,\n\n", "Item 1,Item 2\n", '","\n'])
+def test_a_file_without_baskets_is_refused(read, content):
+    with pytest.raises(Refusal, match="no baskets"):
+        read(content, lines=True)
+
+
+def test_a_long_table_is_suggested_and_its_incomplete_rows_are_counted(read):
+    dataset = read("InvoiceNo,Quantity,Description\nA,1,tea\nB,2,ham\nA,1,ham\nA,3,tea\nB,1,\n")
+    roles = suggest_baskets(dataset)
+    assert baskets_in(dataset, roles) == [["ham", "tea"], ["ham"]]
+    assert "1 row, first on line 6" in shopping_in(dataset, roles).notes[-1]
+
+
+def test_columns_of_zeros_and_ones_are_one_item_each(read):
+    dataset = read("tea,ham,egg\n1,0,TRUE\n0,0,FALSE\n1,1,FALSE\n")
+    assert baskets_in(dataset) == [["egg", "tea"], [], ["ham", "tea"]]
+
+
+def test_any_table_gives_items_with_numbers_in_quartiles_and_without_ids(read):
+    dataset = read("name,age,site\n" + "".join(f"p{n},{n},{'AB'[n % 2] * (n > 1)}\n" for n in range(1, 9)))
+    baskets = baskets_in(dataset, Roles(is_baskets=True))
+    assert suggest_baskets(dataset) is None
+    assert baskets[::2] == [["age<=2"], ["2<age<=4", "site=B"], ["4<age<=6", "site=B"], ["age>6", "site=B"]]

@@ -1,0 +1,244 @@
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from scipy.stats import chi2_contingency
+
+from engine.data.conditions import quantile_cuts
+from engine.mining import shuffles
+from engine.mining.population import Attribute, Population, Quality
+from engine.mining.subgroup_search import Aim, Direction, best_subgroups
+from engine.progress import Cancelled, unwatched
+from engine.project.pattern_settings import Search
+from engine.project.quests import outcome_of, quest_of
+from tests.helpers import features_project
+
+SPAM = {
+    "viagra": ["no"] * 75 + ["yes"] * 25,
+    "y": [1] * 30 + [0] * 45 + [1] * 20 + [0] * 5,
+}
+
+
+def outcome(columns, progress=unwatched, positive="1", count=None, **search):
+    quest = quest_of(features_project(positive, count, **columns))
+    return outcome_of(quest, Search(**search), 0, progress)
+
+
+def found(columns, **search):
+    return {" ".join(map(str, each.conditions)): each for each in outcome(columns, **search).found}
+
+
+def random_population(seed, is_binary):
+    """Two categories and two numbers, each with a last bin for missing values. Some rows have counts."""
+    random = np.random.default_rng(seed)
+    size, at_most = int(random.integers(8, 70)), np.array([[1, 0, 0, 0], [1, 1, 0, 0]], dtype=bool)
+    category = np.eye(3, 4, dtype=bool), np.zeros(3, dtype=int)
+    number = np.vstack((at_most, ~at_most & (np.arange(4) < 3))), np.array([0, 0, 1, 1])
+    attributes = [
+        Attribute(random.choice(4, size, p=[0.4, 0.3, 0.2, 0.1]).astype(np.int16), *shape)
+        for shape in (category, number, category, number)
+    ]
+    counts = random.integers(1, 5, size) if seed % 2 else None
+    values = random.normal(size=size) + (attributes[0].bins == 0) * (attributes[1].bins > 0)
+    values = (values > np.median(values)).astype(float) if is_binary else values
+    return attributes, values, counts
+
+
+def every_cover(attributes, counts, depth):
+    meets = np.vstack([each.meets[:, each.bins] for each in attributes])
+    meets = meets if counts is None else np.repeat(meets, counts, axis=1)
+    kinds = [(place, kind) for place, each in enumerate(attributes) for kind in each.kinds]
+    covers = {
+        own: meets[list(own)].all(axis=0)
+        for size in range(1, depth + 1)
+        for own in combinations(range(len(kinds)), size)
+        if len({kinds[each] for each in own}) == size
+    }
+    return {own: cover for own, cover in covers.items() if cover.any() and not cover.all()}
+
+
+def qualities(measure, covers, values):
+    coverage, gap = covers.mean(axis=1), covers @ values / covers.sum(axis=1) - values.mean()
+    if measure is Quality.AVERAGE_RECALL:
+        return (covers @ values / values.sum() + ~covers @ (1 - values) / (1 - values).sum()) / 2 - 0.5
+    if measure is Quality.CHI_SQUARED:
+        correlations = np.corrcoef(covers, values)[-1, :-1]
+        return np.sign(gap) * len(values) * correlations**2
+    return coverage * gap if measure is Quality.WRACC else gap
+
+
+@pytest.mark.parametrize("is_binary", [True, False])
+@pytest.mark.parametrize("seed", range(16))
+def test_the_top_subgroups_are_those_of_brute_force(seed, is_binary):
+    attributes, values, counts = random_population(seed, is_binary)
+    population, depth = Population.of(attributes, values, counts, is_binary=is_binary), 1 + seed // 2 % 4
+    covers, cases = every_cover(attributes, counts, depth), np.repeat(values, 1 if counts is None else counts)
+    for measure, direction, most in product(Quality, Direction, (1, 12)):
+        if measure is Quality.AVERAGE_RECALL and not is_binary:
+            continue
+        signed = qualities(measure, np.array(list(covers.values())), cases)
+        merits = {"both": abs(signed), "higher": signed, "lower": -signed}[direction.value]
+        best = best_subgroups(population, Aim(measure, direction, depth), most)
+        assert [abs(each.quality) for each in best] == pytest.approx(
+            sorted(merits[merits > 1e-10])[::-1][:most]
+        )
+        expected = dict(zip(covers, signed, strict=True))
+        assert [each.quality for each in best] == pytest.approx([expected[each.conditions] for each in best])
+        assert [each.cases for each in best] == [covers[each.conditions].sum() for each in best]
+        assert len({each.conditions for each in best}) == len(best)
+
+
+def g_test(part, whole, values):
+    table = [[np.sum(side & (values == y)) for y in (1, 0)] for side in (part, whole & ~part)]
+    if not np.all([np.sum(table, axis=0), np.sum(table, axis=1)]):
+        return 0
+    expected = np.outer(np.sum(table, axis=1), np.sum(table, axis=0)) / np.sum(table)
+    g = 2 * np.sum(table * np.log(np.maximum(table, 1e-9) / expected))
+    return g * np.sign(values[part].mean() - values[whole].mean())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_search_for_surprising_subgroups_whose_every_condition_tells_is_exact(seed):
+    attributes, values, counts = random_population(seed, True)
+    covers, cases = every_cover(attributes, counts, 3), np.repeat(values, 1 if counts is None else counts)
+    everything, expected = np.ones(len(cases), dtype=bool), set()
+    for own, cover in covers.items():
+        if abs(g := g_test(cover, everything, cases)) >= 3:
+            wider = [covers.get(each, everything) for each in combinations(own, len(own) - 1)]
+            if all(np.sign(g) * g_test(cover, each, cases) >= 0.5 for each in wider):
+                expected.add(own)
+    population = Population.of(attributes, values, counts, is_binary=True)
+    best = best_subgroups(population, Aim(least_surprise=3, least_gain=0.5), 1000)
+    assert {each.conditions for each in best} == expected
+
+
+@pytest.mark.parametrize("direction", Direction)
+def test_each_shuffle_records_the_greatest_surprise_of_the_whole_search(direction, monkeypatch):
+    attributes, values, _ = random_population(2, True)
+    population = Population.of(attributes, values, None, is_binary=True)
+    targets = [np.random.default_rng(seed).permutation(values) for seed in range(3)]
+    monkeypatch.setattr(shuffles, "SHUFFLES", (3,))
+    monkeypatch.setattr(
+        shuffles, "_shuffled_sums", lambda *_: [np.bincount(population.cells, each) for each in targets]
+    )
+    covers, everything = every_cover(attributes, None, 3).values(), np.ones(len(values), dtype=bool)
+    expected = [
+        direction.merit(np.array([g_test(cover, everything, each) for cover in covers])).max()
+        for each in targets
+    ]
+    assert shuffles.chance_of(population, 3, direction, 0, unwatched).greatest == pytest.approx(
+        sorted(expected)
+    )
+
+
+@pytest.mark.parametrize(
+    ("measure", "own", "complement"),
+    [
+        (Quality.WRACC, 3 / 40, -3 / 40),
+        (Quality.AVERAGE_RECALL, 3 / 20, -3 / 20),
+        (Quality.CHI_SQUARED, 12, -12),
+        (Quality.PRECISION, 3 / 10, -1 / 10),
+    ],
+)
+def test_the_measures_of_the_viagra_subgroup(measure, own, complement):
+    def rated(direction):
+        subgroups = found(SPAM, measure=measure, direction=direction, prunes=False)
+        return {name: each.quality for name, each in subgroups.items()}
+
+    assert chi2_contingency([[20, 5], [30, 45]], correction=False).statistic == pytest.approx(12)
+    assert rated(Direction.HIGHER) == pytest.approx({"viagra=yes": own})
+    assert rated(Direction.LOWER) == pytest.approx({"viagra=no": complement})
+    assert list(rated(Direction.BOTH)) == ["viagra=yes", "viagra=no"][: 1 + (measure is Quality.PRECISION)]
+
+
+def features(seed, size):
+    random = np.random.default_rng(seed)
+    return random, {
+        "age": random.integers(20, 80, size),
+        "site": random.choice(list("ABCDE"), size),
+        "device": random.choice(["old", "new"], size, p=[0.2, 0.8]),
+    }
+
+
+@pytest.mark.parametrize("target", ["even", "rare", "skewed number"])
+def test_noise_gives_a_subgroup_about_one_time_in_twenty(target):
+    """At 5%, more than 8 of 60 has a chance of 0.3%."""
+    alarms = 0
+    for seed in range(60):
+        random, columns = features(seed, 200)
+        y = {
+            "even": random.random(200) < 0.5,
+            "rare": random.random(200) < 0.08,
+            "skewed number": random.lognormal(size=200),
+        }[target]
+        alarms += bool(outcome({**columns, "y": y}, positive=None, depth=2).found)
+    assert alarms <= 8
+
+
+def small_subgroup():
+    random, columns = features(0, 2000)
+    inside = (columns["site"] == "C") & (columns["device"] == "old")
+    return inside, {**columns, "y": random.random(2000) < np.where(inside, 0.85, 0.3)}
+
+
+@pytest.mark.parametrize("measure", [Quality.WRACC, Quality.CHI_SQUARED])
+@pytest.mark.parametrize("can_shuffle", [True, False])
+def test_a_small_subgroup_with_a_large_effect_is_found_alone(measure, can_shuffle, monkeypatch):
+    if not can_shuffle:
+        monkeypatch.setattr(shuffles, "_MOST_WORK", 0)
+    inside, columns = small_subgroup()
+    result = outcome(columns, measure=measure)
+    (only,) = result.found
+    assert (only.name, only.cases) == ("device = old and site = C", inside.sum())
+    assert only.mean == pytest.approx(columns["y"][inside].mean())
+    assert only.p <= 1 / 200
+    assert ("199 shuffles" if can_shuffle else "Bonferroni") in result.notes[0]
+
+
+def test_a_copy_of_a_column_is_folded():
+    _, columns = small_subgroup()
+    assert len(found({**columns, "place": np.char.lower(columns["site"])})) == 1
+
+
+def test_a_numeric_target_is_rated_in_its_own_units():
+    random, columns = features(0, 500)
+    inside = columns["site"] == "B"
+    y = 1e9 + 10 * random.normal(size=500) + 30 * inside
+    (name, only), *others = found({**columns, "y": y}, positive=None).items()
+    assert (name, others) == ("site=B", [])
+    assert only.quality == pytest.approx(inside.mean() * (y[inside].mean() - y.mean()))
+    assert only.mean - 1e9 == pytest.approx(y[inside].mean() - 1e9)
+
+
+def test_the_order_of_rows_changes_nothing():
+    _, columns = small_subgroup()
+    backwards = {name: values[::-1] for name, values in columns.items()}
+    assert found(backwards, prunes=False) == found(columns, prunes=False)
+
+
+def test_a_row_with_a_count_is_so_many_rows():
+    counted = {"viagra": ["no", "no", "yes", "yes"], "y": [1, 0, 1, 0], "n": [30, 45, 20, 5]}
+    assert found(counted, count="n") == found(SPAM)
+
+
+def test_a_missing_value_meets_no_condition():
+    x = [1] * 20 + [2] * 20 + [np.nan] * 20
+    subgroups = found({"x": x, "y": [1] * 18 + [0] * 40 + [1] * 2}, prunes=False)
+    assert {name: each.cases for name, each in subgroups.items()} == {"x<=1": 20, "x>1": 20}
+
+
+def test_numbers_are_cut_at_their_deciles():
+    values = np.random.default_rng(0).normal(size=137)
+    deciles = np.quantile(values, np.arange(1, 10) / 10, method="inverted_cdf")
+    assert quantile_cuts(values, 10).tolist() == deciles.tolist()
+    assert quantile_cuts(np.array([3, 1, 1, np.nan, 2]), 10).tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 0.6, 0.9])
+def test_the_search_can_be_cancelled_at_any_stage(share):
+    def cancel(done):
+        if done >= share:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        outcome(small_subgroup()[1], cancel)
