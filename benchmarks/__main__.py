@@ -3,7 +3,20 @@
 import subprocess
 import sys
 
-NAMES = ("curve", "drag", "command", "loading", "resampling", "memory", "training", "learn_panels", "codes")
+NAMES = (
+    "curve",
+    "drag",
+    "command",
+    "loading",
+    "resampling",
+    "memory",
+    "training",
+    "learn_panels",
+    "codes",
+    "mining",
+    "subgroups",
+    "floods",
+)
 
 if __name__ == "__main__":
     # Each runs in a process of its own, so that none inherits another's memory.
