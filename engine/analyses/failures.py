@@ -2,17 +2,20 @@
 
 from contextlib import suppress
 
+import numpy as np
+
 from engine.analyses import threshold_line, wording
 from engine.analyses.analysis import QUICK_ROWS, Analysis, needs_scores
-from engine.analyses.subgroups import in_words, subgroups_table
+from engine.analyses.subgroups import subgroups_table
 from engine.findings import Finding, Need, Offer
+from engine.formatting import clipped, percent
 from engine.gestures import CellClick, Gesture
 from engine.progress import Progress, part, unwatched
 from engine.project import edits
 from engine.project.failures import failure_groundwork, failure_quests, failure_search
 from engine.project.pattern_settings import RowPattern
 from engine.project.project import Project
-from engine.project.quests import Outcome, Quest, outcome_of
+from engine.project.quests import Found, Outcome, Quest, outcome_of
 from engine.refusal import Refusal
 
 KINDS = ("misses", "false alarms")
@@ -62,7 +65,7 @@ def analyse(project: Project) -> Finding:
                     kind, f"{kind.capitalize()} among the {among}", quest, outcome.found, picked, None
                 )
             )
-            sentences.append(f"Among the {among}: {_lower_first(in_words(quest, outcome.found[0]))}")
+            sentences.append(_worst(kind, among, quest, outcome.found[0]))
         else:
             sentences.append(f"Among the {among}, no subgroup has more {kind} than chance would give.")
     headline = (
@@ -95,8 +98,14 @@ def prepare(project: Project, progress: Progress) -> None:
         searched(project, progress)
 
 
-def _lower_first(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]
+def _worst(kind: str, among: str, quest: Quest, found: Found) -> str:
+    cases, errors = quest.tally(np.ones(quest.dataset.rows, dtype=bool))
+    own = round(found.mean * found.cases)
+    return (
+        f"Of the {found.cases:,} {among} where {clipped(found.name, 120)}, {percent(found.mean)} are "
+        f"{quest.subject}, against {percent(errors / cases)} of all {among}. "
+        f"That is {own:,} of the {round(errors):,} {kind}."
+    )
 
 
 ANALYSIS = Analysis(

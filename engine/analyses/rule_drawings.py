@@ -22,6 +22,7 @@ MOST_IN_LATTICE = 6
 
 Thing = TypeVar("Thing")
 
+_GRAPH_HINT = "Thicker means more lift. Click a dot to pick its rule."
 _LEFT, _RIGHT = 0.3, 0.7
 _ALONG = np.linspace(0, 1, 16)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
@@ -61,12 +62,14 @@ def graph_chart(rules: Rules, numbers: Ints, picked: ItemRule | None) -> Chart:
     ]
     return Chart(
         "rule graph",
-        f"If, and then: the first {plural(len(lifts), 'rule')}",
+        f"The first {plural(len(lifts), 'rule')}, from left to right",
         Axis("", 0, 1, padding=0.005, zooms=False),
         Axis("", 0, height, padding=0.005, zooms=False),
         tuple(marks),
         tuple(cards),
-        hint="If on the left, then on the right. A thicker line has more lift. Click a dot to pick its rule.",
+        hint=f"The list's first {plural(len(lifts), 'rule')}, from left to right. " + _GRAPH_HINT
+        if lifts
+        else "No rule is on the list.",
         readout=partial(_graph_readout, middle),
         has_axes=False,
         tallest=1.6 * height,

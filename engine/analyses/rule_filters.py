@@ -11,6 +11,7 @@ import numpy as np
 from engine.arrays import Floats, Mask
 from engine.data.dataset import folded
 from engine.formatting import quoted
+from engine.mining.baskets import Baskets
 from engine.mining.itemsets import Itemsets
 from engine.mining.rules import Measure, Rules
 from engine.refusal import Refusal
@@ -56,11 +57,12 @@ class ItemTest:
     is_wanted: bool
 
     def itemsets_meeting(self, itemsets: Itemsets) -> Mask:
-        names = map(folded, itemsets.baskets.names)
-        return itemsets.having_any(
-            np.array(
-                [name == self.text if self.is_exact else self.text in name for name in names], dtype=bool
-            )
+        return itemsets.having_any(self.names_meeting(itemsets.baskets))
+
+    def names_meeting(self, baskets: Baskets) -> Mask:
+        names = map(folded, baskets.names)
+        return np.array(
+            [name == self.text if self.is_exact else self.text in name for name in names], dtype=bool
         )
 
 
@@ -102,6 +104,18 @@ def itemsets_meeting(text: str, itemsets: Itemsets) -> Mask:
     for each in parse(text):
         if isinstance(each, ItemTest):
             met &= each.itemsets_meeting(itemsets) == each.is_wanted
+        elif each.name in numbers:
+            met &= _COMPARISONS[each.test](numbers[each.name], each.value)
+    return met
+
+
+def items_meeting(text: str, baskets: Baskets) -> Mask:
+    """What only a rule or an itemset has is passed over."""
+    met = np.ones(len(baskets.names), dtype=bool)
+    numbers = {"baskets": baskets.sizes, "support": baskets.sizes / baskets.count}
+    for each in parse(text):
+        if isinstance(each, ItemTest):
+            met &= each.names_meeting(baskets) == each.is_wanted
         elif each.name in numbers:
             met &= _COMPARISONS[each.test](numbers[each.name], each.value)
     return met

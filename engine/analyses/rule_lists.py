@@ -85,7 +85,12 @@ def shown_rules(found: Associations, view: RuleView) -> Ints:
     )
 
 
+def shown_itemsets(itemsets: Itemsets, view: RuleView) -> Ints:
+    return _shown_itemsets(itemsets, view.closure, view.filter, view.sorted_by, view.ascends)
+
+
 def rules_table(found: Associations, view: RuleView) -> Table:
+    """The picked rule is strong."""
     screened, rules, order = found.screened, found.screened.rules, shown_rules(found, view)
 
     def cell(row: int, column: int) -> Cell:
@@ -124,7 +129,7 @@ def rules_table(found: Associations, view: RuleView) -> Table:
 
 
 def itemsets_table(itemsets: Itemsets, view: RuleView) -> Table:
-    order = _shown_itemsets(itemsets, view.closure, view.filter, view.sorted_by, view.ascends)
+    order = shown_itemsets(itemsets, view)
     kinds = pa.array(["", "closed", "closed and maximal"])
 
     def kind_of(numbers: Ints) -> pa.Array:

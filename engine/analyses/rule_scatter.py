@@ -1,7 +1,7 @@
 """Rules by their support and confidence, with a cut-off for each to drag."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
@@ -11,13 +11,14 @@ from engine.analyses.rule_lists import before_cut_offs, rule_of
 from engine.arrays import Floats, Ints
 from engine.charts import Axis, Chart, Dots, Handle, Knob, LegendEntry, Lever, Pointer, Readout, Rule, Scale
 from engine.formatting import amount, clipped, percent, typed_share
+from engine.gestures import Drag, Nudge
 from engine.memo import kept_with_owner
 from engine.mining.associations import Associations
 from engine.mining.rules import Measure
 from engine.palette import Tone
 from engine.project.pattern_settings import RuleView
 
-SUPPORT, CONFIDENCE = "least support", "least confidence"
+SUPPORT, CONFIDENCE, BOTH = "least support", "least confidence", "both cut-offs"
 
 _GRID = 110
 """Of rules that fall on one spot of this grid, one is drawn."""
@@ -56,9 +57,18 @@ def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, floa
             0,
             Tone.TEXT,
         ),
+        Knob(
+            BOTH,
+            "cut-offs",
+            f"Support from {percent(support)}, confidence from {typed_share(confidence)}. Drag to move both.",
+            x,
+            y,
+            Tone.TEXT,
+            size=9,
+        ),
     ]
     if picked and picked[0]:
-        handles.append(Knob("picked", "", "", math.log10(picked[0]), picked[1], Tone.ALERT, hollow=True))
+        handles.insert(0, Knob("picked", "", "", math.log10(picked[0]), picked[1], Tone.ALERT, size=11))
     legend = [
         LegendEntry("Listed", 0, "circle"),
         *[LegendEntry("Otherwise hidden", Tone.FAINT, "circle")] * view.shows_all,
@@ -84,7 +94,23 @@ def cut_offs(found: Associations, view: RuleView) -> tuple[Fraction, Fraction]:
     )
 
 
-def cut_off_at(found: Associations, key: str, place: float) -> Fraction | None:
+def moved(found: Associations, view: RuleView, gesture: Drag | Nudge) -> RuleView:
+    if isinstance(gesture, Drag):
+        x, y = gesture.now.x, gesture.now.y
+    else:
+        support, confidence = cut_offs(found, view)
+        right, up = (gesture.right, gesture.up) if gesture.key == BOTH else [gesture.right + gesture.up] * 2
+        x, y = math.log10(support) + 0.05 * right, float(confidence) + 0.01 * up
+    return replace(
+        view,
+        least_support=view.least_support if gesture.key == CONFIDENCE else _cut_off_at(found, SUPPORT, x),
+        least_confidence=view.least_confidence
+        if gesture.key == SUPPORT
+        else _cut_off_at(found, CONFIDENCE, y),
+    )
+
+
+def _cut_off_at(found: Associations, key: str, place: float) -> Fraction | None:
     """None at or below what was mined."""
     support, confidence = cut_offs(found, RuleView())
     wanted = Fraction(

@@ -1,6 +1,5 @@
 """The Rules panel: what goes with what in baskets, without what could be chance."""
 
-import math
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,10 +7,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from engine.analyses import rule_drawings, rule_lists, rule_scatter
+from engine.analyses import rule_drawings, rule_filters, rule_lists, rule_scatter
 from engine.analyses.analysis import Analysis, first_rows
 from engine.analyses.rule_drawings import MOST_IN_GRAPH
 from engine.analyses.rule_lists import ITEMSET, RULE, rule_of, shown_rules
+from engine.arrays import Ints
 from engine.charts import Chart
 from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
 from engine.formatting import amount, clipped, listed, percent, plural, typed_share
@@ -29,6 +29,8 @@ from engine.refusal import Refusal
 _ITEM = "item "
 _MOST_REPORTED = 30
 _QUICK_ROWS = 60_000
+_CLOSURES = "Closed: every larger set is in fewer baskets. Maximal: no larger set is frequent."
+_LATTICE = "A set is pruned, without being counted, if a subset is infrequent."
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ def analyse(project: Project) -> Finding:
         return Finding(need=Need(str(refusal), offers))
     view, baskets = project.rules, shopping_of(project).baskets
     rule = picked_rule(project, found)
+    view = replace(view, picked=rule)
     counts = rule and _counts(baskets, rule)
     charts: list[Chart] = []
     tables = [_two_by_two(rule, counts)] if rule and counts and rule.head else []
@@ -64,20 +67,22 @@ def analyse(project: Project) -> Finding:
             )
             charts.append(rule_scatter.scatter_chart(found, view, spot))
         case RuleTab.GRAPH:
-            charts.append(_graph(found, view, rule))
+            charts.append(rule_drawings.graph_chart(found.screened.rules, _in_graph(found, view), rule))
         case RuleTab.ITEMSETS:
             tables.insert(0, rule_lists.itemsets_table(found.itemsets, view))
         case RuleTab.LATTICE:
             charts.append(rule_drawings.lattice_chart(found.itemsets))
-            notes.insert(
-                0, f"{charts[0].title}. A set is pruned, without being counted, if a subset is infrequent."
-            )
         case RuleTab.ITEMS:
-            tables.insert(0, _items(baskets, view.mining.excluded))
+            tables.insert(0, _items(baskets, view.mining.excluded, view.filter))
     asides = (_in_words(rule, counts),) if rule and counts else ()
-    return Finding(
-        _headline(found, view), (_hidden(found, view),), tuple(notes), tuple(charts), tuple(tables), asides
-    )
+    headline, hidden = _headline(found, view), _hidden(found, view)
+    if view.tab is RuleTab.ITEMSETS:
+        headline, hidden = _itemsets_headline(found, view), _CLOSURES
+    elif view.tab is RuleTab.ITEMS:
+        hidden = "Untick an item to mine without it."
+    elif view.tab is RuleTab.LATTICE:
+        headline, hidden = _LATTICE, f"{charts[0].title}."
+    return Finding(headline, (hidden,), tuple(notes), tuple(charts), tuple(tables), asides)
 
 
 def for_report(project: Project) -> Finding:
@@ -120,22 +125,10 @@ def respond(project: Project, gesture: Gesture) -> Project:
                 else _pick(project, rule_of(rules, number))
             )
         case Click(at) if view.tab is RuleTab.GRAPH:
-            rule = rule_drawings.rule_at(rules, shown_rules(found, view)[:MOST_IN_GRAPH], at)
+            rule = rule_drawings.rule_at(rules, _in_graph(found, view), at)
             return _pick(project, rule) if rule else project
-        case Drag(key) | Nudge(key):
-            support, confidence = rule_scatter.cut_offs(found, view)
-            if isinstance(gesture, Drag):
-                place = gesture.now.x if key == rule_scatter.SUPPORT else gesture.now.y
-            else:
-                steps = gesture.right + gesture.up
-                place = (
-                    math.log10(support) + 0.05 * steps
-                    if key == rule_scatter.SUPPORT
-                    else float(confidence) + 0.01 * steps
-                )
-            return pattern_edits.set_rules(
-                key.replace(" ", "_"), project, rule_scatter.cut_off_at(found, key, place)
-            )
+        case Drag() | Nudge():
+            return replace(project, rules=rule_scatter.moved(found, view, gesture))
     return project
 
 
@@ -162,11 +155,18 @@ def prepare(project: Project, progress: Progress) -> None:
 
 
 def picked_rule(project: Project, found: Associations) -> ItemRule | None:
-    """The one that the user picked, or else the first on the list."""
-    picked, names = project.rules.picked, set(found.itemsets.baskets.names)
-    if picked and {*picked.body, *picked.head} <= names:
+    """The one that the user picked, or else the first on the list. On the Itemsets tab it has no head."""
+    view = project.rules
+    picked, names = view.picked, set(found.itemsets.baskets.names) - view.mining.excluded
+    if view.tab in (RuleTab.LATTICE, RuleTab.ITEMS):
+        return None
+    of_itemsets = view.tab is RuleTab.ITEMSETS
+    if picked and bool(picked.head) != of_itemsets and {*picked.body, *picked.head} <= names:
         return picked
-    order = shown_rules(found, project.rules)
+    if of_itemsets:
+        order = rule_lists.shown_itemsets(found.itemsets, view)
+        return ItemRule(tuple(found.itemsets.names_of(int(order[0])))) if len(order) else None
+    order = shown_rules(found, view)
     return rule_of(found.screened.rules, int(order[0])) if len(order) else None
 
 
@@ -213,7 +213,7 @@ def notes_on(project: Project, found: Associations) -> list[str]:
         )
         notes.insert(
             0,
-            f"It stopped short: there are too many. All with up to {plural(size, 'item')} are here. "
+            f"There are too many, so the search stopped short. It is complete up to {plural(size, 'item')}. "
             f"{advice} limit the length.",
         )
     if excluded := [clipped(name) for name in sorted(mining.excluded & set(itemsets.baskets.names))]:
@@ -227,8 +227,8 @@ def _pick(project: Project, rule: ItemRule) -> Project:
     return open_baskets(picked) if pattern and pattern.items else picked
 
 
-def _graph(found: Associations, view: RuleView, rule: ItemRule | None) -> Chart:
-    return rule_drawings.graph_chart(found.screened.rules, shown_rules(found, view)[:MOST_IN_GRAPH], rule)
+def _in_graph(found: Associations, view: RuleView) -> Ints:
+    return shown_rules(found, view)[:MOST_IN_GRAPH]
 
 
 def _headline(found: Associations, view: RuleView) -> str:
@@ -237,19 +237,26 @@ def _headline(found: Associations, view: RuleView) -> str:
     if not len(screened.rules):
         return "There is no rule at this support and confidence."
     if shown != (len(screened.rules) if view.shows_all else real):
-        return (
-            f"{shown:,} of {plural(len(screened.rules) if view.shows_all else real, 'rule')} pass the filter "
-            "and the cut-offs."
+        tests = ["the filter"] * bool(view.filter) + ["the cut-offs"] * bool(
+            view.least_support or view.least_confidence
         )
+        among = plural(len(screened.rules) if view.shows_all else real, "rule")
+        return f"{shown:,} of {among} {'passes' if shown == 1 else 'pass'} {listed(tests)}."
     if view.shows_all:
-        return f"All {plural(shown, 'rule')}, of which {real:,} stand out."
+        standing = plural(real, "stands", "stand") if real else "none stands"
+        return f"All {plural(shown, 'rule')}, of which {standing} out."
     return f"{plural(real, 'rule stands', 'rules stand')} out." if real else "No rule stands out from chance."
+
+
+def _itemsets_headline(found: Associations, view: RuleView) -> str:
+    shown, whole = len(rule_lists.shown_itemsets(found.itemsets, view)), len(found.itemsets)
+    return f"{shown:,} of " * (shown != whole) + f"{plural(whole, 'frequent itemset')}."
 
 
 def _hidden(found: Associations, view: RuleView) -> str:
     chance, nothing = int(found.screened.could_be_chance.sum()), int(found.screened.adds_nothing.sum())
     reasons = [f"{chance:,} that could be chance"] * bool(chance) + [
-        f"{nothing:,} that add nothing to a simpler rule"
+        f"{plural(nothing, 'that adds', 'that add')} nothing to a simpler rule"
     ] * bool(nothing)
     return f"{'Also shown' if view.shows_all else 'Hidden'}: {listed(reasons)}." if reasons else ""
 
@@ -298,15 +305,16 @@ def _two_by_two(rule: ItemRule, counts: _Counts) -> Table:
     ]
     headers = [
         Header("Baskets"),
-        Header(f"With {clipped(head, 22)}", True, f"With {head}"),
+        Header(f"With {clipped(head, 34)}", True, f"With {head}"),
         Header("Without", True),
         Header("Total", True),
     ]
     return Table.of("rule counts", f"Counts for {body} → {head}", headers, rows)
 
 
-def _items(baskets: Baskets, excluded: frozenset[str]) -> Table:
+def _items(baskets: Baskets, excluded: frozenset[str], wanted: str) -> Table:
     order = np.argsort(-baskets.sizes, kind="stable")
+    order = order[rule_filters.items_meeting(wanted, baskets)[order]]
 
     def cell(row: int, column: int) -> Cell:
         name, size = baskets.names[order[row]], int(baskets.sizes[order[row]])

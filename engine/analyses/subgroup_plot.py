@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -68,11 +69,11 @@ def plot_of(
                         own_y[end],
                         f"{level:.3g}",
                         Tone.MUTED,
-                        "above" if level > 0 else "below",
+                        _side(population.is_binary, level, own_x[end] > 0.85 * across.high),
                     )
                 )
     places = zip(*places_of(population, [picked] if picked else []), strict=True)
-    knobs = [Knob("picked", "", "", float(x), float(y), Tone.ALERT, hollow=True) for x, y in places]
+    knobs = [Knob("picked", "", "", float(x), float(y), Tone.ALERT, size=11) for x, y in places]
     return Chart(
         "subgroup plot",
         "The subgroups, and lines of equal quality",
@@ -85,6 +86,11 @@ def plot_of(
         hint=f"Dashes join equal {measure.value}.",
         readout=partial(_readout, population, shown),
     )
+
+
+def _side(is_binary: bool, level: float, is_far_right: bool) -> Literal["left", "right"]:
+    """A label stands beside its line's end, on the side that keeps it within the plot."""
+    return "right" if is_binary and level > 0 and not is_far_right else "left"
 
 
 def places_of(population: Population, subgroups: Sequence[Found]) -> tuple[Floats, Floats]:

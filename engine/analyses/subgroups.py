@@ -47,6 +47,9 @@ def analyse(project: Project) -> Finding:
         return Finding(
             need=Need("Open a table to find subgroups that stand out.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE))
         )
+    if project.dataset.settled.lines:
+        text = "Subgroups need a table with a column to explain. These baskets hold only items."
+        return Finding(need=Need(text, (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
     try:
         quest = quest_of(project)
     except Refusal as refusal:
@@ -66,7 +69,7 @@ def analyse(project: Project) -> Finding:
         _headline(quest, outcome, view),
         notes=(*no_match, *outcome.notes, *_left_out(quest)),
         charts=(subgroup_plot.plot_of(outcome, shown, picked, view.search.measure, quest.subject),)
-        if outcome.population
+        if outcome.population and shown
         else (),
         tables=tuple(tables),
     )
@@ -186,7 +189,7 @@ def subgroups_table(
                 number_cell(each.p, p_value, undefined_when="it was typed rather than searched for"),
             ]
         )
-    subject = f"The {'share that is' if quest.is_binary else 'mean of'} {quest.subject}"
+    subject = f"The {f'share of cases that {quest.verb}' if quest.is_binary else 'mean of'} {quest.subject}"
     headers = [
         Header("Subgroup"),
         Header("Cases", True),
@@ -204,7 +207,8 @@ def in_words(quest: Quest, found: Found) -> str:
     cases, total = quest.tally(np.ones(quest.dataset.rows, dtype=bool))
     where = f"Where {clipped(found.name, 120)} ({plural(found.cases, 'case')})"
     if quest.is_binary:
-        return f"{where}, {percent(found.mean)} are {quest.subject}, against {percent(total / cases)} of all."
+        usual = percent(total / cases)
+        return f"{where}, {percent(found.mean)} {quest.verb} {quest.subject}, against {usual} of all."
     return (
         f"{where}, the mean {quest.subject} is {amount(found.mean)}, against {amount(total / cases)} for all."
     )
@@ -264,6 +268,11 @@ def _distribution(project: Project, quest: Quest, found: Found) -> Table:
     return Table.of("distribution", f"Where {clipped(found.name, 120)}", headers, rows)
 
 
+def _is_reported(project: Project) -> bool:
+    """Once the user has touched it, or where a class has no model to report on."""
+    return project.subgroups != SubgroupView() or (project.sample is None and bool(project.roles.positive))
+
+
 ANALYSIS = Analysis(
     "subgroups",
     "Subgroups",
@@ -272,6 +281,6 @@ ANALYSIS = Analysis(
     is_slow=lambda project: project.dataset is not None and project.dataset.rows > QUICK_ROWS,
     groundwork=quests.quest_groundwork,
     prepare=prepare,
-    in_report=lambda project: project.subgroups != SubgroupView(),
+    in_report=_is_reported,
     uses_evidence=False,
 )

@@ -30,15 +30,14 @@ _LABEL_WORDS = frozenset({"label", "target", "y", "class", "outcome", "truth"})
 def suggest_baskets(dataset: Dataset) -> Roles | None:
     if dataset.settled.lines:
         return Roles(is_baskets=True, basket=BASKET, item=ITEM)
-    if any(name_words(column) & _LABEL_WORDS for column in dataset.columns):
+    if any(name_words(each) & _LABEL_WORDS and not _is_ticked(each) for each in dataset.columns):
         return None
     long = as_long_table(dataset)
     if long.basket and long.item:
         return long
-    flags = sum(
-        is_flag(each) or len(each.arrow()[:_LOOKED_AT].drop_null().unique()) == 1 for each in dataset.columns
-    )
-    return Roles(is_baskets=True) if flags >= max(3, 0.8 * len(dataset.columns)) else None
+    filled = [each for each in dataset.columns if each.arrow().null_count < dataset.rows]
+    flags = sum(is_flag(each) or _is_ticked(each) for each in filled)
+    return Roles(is_baskets=True) if flags >= max(3, 0.8 * len(filled)) else None
 
 
 def as_long_table(dataset: Dataset) -> Roles:
@@ -57,6 +56,12 @@ def _named(columns: list[Column], words: tuple[str, ...]) -> Column | None:
         if word in name_words(column) or (len(word) > 3 and column.name.casefold().startswith(word))
     ]
     return columns[min(ranked)[-1]] if ranked else None
+
+
+def _is_ticked(column: Column) -> bool:
+    """One value where the item is there, and none where it is not."""
+    cells = column.arrow()[:_LOOKED_AT]
+    return cells.null_count > 0 and len(cells.drop_null().unique()) <= 1
 
 
 def _repeats(column: Column) -> bool:

@@ -8,6 +8,7 @@ from engine.data.basket_suggestions import as_long_table, suggest_baskets
 from engine.data.class_columns import matched
 from engine.data.classes import classes_in, conventional_positive
 from engine.data.dataset import Dataset, folded
+from engine.data.items import shopping_in
 from engine.data.options import ReadOptions
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.suggestions import suggest_roles, with_suggested_models
@@ -30,9 +31,11 @@ class Draft:
     classes: tuple[tuple[str, int], ...] = ()
     """The label's classes, with their numbers of rows."""
     problem: Refusal | None = None
-    """With the label."""
+    """With the label, or with the baskets."""
     fault: Refusal | None = None
     """With the file's rows."""
+    baskets: str = ""
+    """How many there are, in words."""
 
     @property
     def shape(self) -> Shape:
@@ -70,8 +73,10 @@ class Draft:
 
     @property
     def summary(self) -> str:
+        if self.shape is Shape.LINES:
+            return " ".join([self.baskets, "Each line of the file is a basket.", *self.dataset.notes]).strip()
         if self.roles.is_baskets:
-            advice = "Each row is one item of a basket." if self.roles.basket else "Each row is a basket."
+            advice = self.baskets
         elif self.wants_positive:
             advice = "Choose the positive class: the one that a model should flag."
         elif self.has_models:
@@ -101,6 +106,8 @@ def read_for_preview(
 def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = False) -> Draft:
     """Keeps whatever of `roles` fits this data set. With none that do, it suggests some."""
     roles = (roles and fitted(roles, dataset)) or suggest_baskets(dataset) or suggest_roles(dataset)
+    if roles.is_baskets:
+        return _basket_draft(dataset, roles)
     if roles.label is None:
         return Draft(dataset, roles)
     try:
@@ -115,6 +122,15 @@ def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = 
         offered.append((conventional, 0))
     roles = with_suggested_models(dataset, roles) if suggest_models else roles
     return Draft(dataset, _for_the_classes(roles, classes.names), tuple(offered))
+
+
+def _basket_draft(dataset: Dataset, roles: Roles) -> Draft:
+    try:
+        baskets = shopping_in(dataset, roles).baskets
+    except Refusal as refusal:
+        return Draft(dataset, roles, problem=refusal)
+    items = plural(int((baskets.sizes > 0).sum()), "different item")
+    return Draft(dataset, roles, baskets=f"{plural(baskets.count, 'basket')}, with {items}.")
 
 
 def _for_the_classes(roles: Roles, classes: tuple[str, ...]) -> Roles:

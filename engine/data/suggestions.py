@@ -44,7 +44,8 @@ _CONTEXT = _vocabulary("age year month day date time timestamp zip postcode sex 
 
 def suggest_roles(dataset: Dataset) -> Roles:
     candidates = [column for column in dataset.columns if _label_merit(column) > 0]
-    label = max(reversed(candidates), key=_label_merit, default=None)
+    ends = dataset.columns[:1] + dataset.columns[-1:]
+    label = max(reversed(candidates), key=lambda each: (_label_merit(each), each in ends), default=None)
     if dataset.marked_label and dataset.column(dataset.marked_label).kind is Kind.CATEGORY:
         label = dataset.column(dataset.marked_label)
     if label is None:
@@ -187,7 +188,9 @@ def _is_prediction(column: Column, classes: Classes) -> bool:
         return False
     # Many features are 0/1 or yes/no, so those need a telling name too.
     names = _class_names(column)
-    shares_a_word = any(classes.find(name) is not None and not numbers.is_number(name) for name in names)
+    shared = [name for name in names if classes.find(name) is not None and not numbers.is_number(name)]
+    # Columns that are coded by letters share some by chance.
+    shares_a_word = any(len(name) > 1 for name in shared) or len(shared) == len(names) == len(classes.names)
     return bool(name_words(column) & (_PREDICTION | _SCORE)) or (
         shares_a_word and not conventional_positive(names)
     )

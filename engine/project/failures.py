@@ -33,6 +33,7 @@ def failure_quests(project: Project) -> tuple[Quest, Quest] | None:
             sample.counts,
             candidates,
             roles.ignore_case,
+            "are",
         )
         for subject, rows, is_wrong in (
             ("missed", sample.positive, ~flags),

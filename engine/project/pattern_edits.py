@@ -30,6 +30,10 @@ def set_least_confidence(project: Project, least: Fraction | None) -> Project:
     return set_rules("least_confidence", set_mining("min_confidence", project, least), None)
 
 
+def clear_cut_offs(project: Project) -> Project:
+    return replace(project, rules=replace(project.rules, least_support=None, least_confidence=None))
+
+
 def filter_rules(project: Project, text: str | None) -> Project:
     return set_rules("filter", project, text or "")
 

@@ -50,6 +50,8 @@ class Quest:
     counts: Ints | None
     candidates: tuple[Candidate, ...]
     ignore_case: bool | None
+    verb: str = "have"
+    """It joins cases to the subject."""
 
     def features(self, search: Search) -> list[str]:
         return [each.name for each in self.candidates if uses(search, each)]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
+    QSizePolicy,
     QSplitter,
     QVBoxLayout,
     QWidget,
@@ -102,6 +103,7 @@ class ImportDialog(QDialog):
 
     def _lay_out(self) -> None:
         self._questions = Row(
+            "Sh&ape",
             self.shape,
             "&Label",
             self.label,
@@ -117,6 +119,7 @@ class ImportDialog(QDialog):
             self.no_scores,
         )
         self.shape.setMinimumContentsLength(22)
+        self.shape.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         for chooser in (self.label, self.positive, self.basket, self.item, self.letter_case):
             chooser.setMinimumContentsLength(14)
         self._questions.show_only_if(False, self.rest_negative, self.letter_case, self.basket, self.item)
@@ -180,7 +183,7 @@ class ImportDialog(QDialog):
         roles, suggests = self._roles, self._models_are_suggested
         fault = self.draft.fault if self.draft else None
         self._start(
-            "Looking at the label",
+            "Looking at the columns",
             lambda _: replace(make_draft(dataset, roles, suggest_models=suggests), fault=fault),
             self._show_draft,
         )

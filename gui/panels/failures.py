@@ -15,14 +15,16 @@ class FailuresPanel(Panel):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
-        self.headline = Prose(bold=True)
+        self.headline = Prose(size=1.1, bold=True)
         self.sentences = [Prose() for _ in failures.KINDS]
-        self.tables = {kind: self.wired(ShortTable()) for kind in failures.KINDS}
-        self.notes = Prose(role=MUTED)
+        self.tables = {kind: self.wired(ShortTable(picks_rows=True, most_rows=10)) for kind in failures.KINDS}
+        self.hint, self.notes = Prose(role=MUTED), Prose(role=MUTED)
         self.stack(self.headline)
         for sentence, table in zip(self.sentences, self.tables.values(), strict=True):
+            self.column.addSpacing(6)
             self.stack(sentence, table)
-        self.stack(self.notes)
+        self.column.addSpacing(6)
+        self.stack(self.hint, self.notes)
         self.column.addStretch()
 
     def present(self, project: Project, finding: Finding) -> None:
@@ -31,4 +33,5 @@ class FailuresPanel(Panel):
             prose.say(sentence)
         for kind, view in self.tables.items():
             view.show_table(finding.table(kind))
+        self.hint.say("Click a subgroup to see its rows." if finding.tables else "")
         self.notes.say(" ".join(finding.notes))

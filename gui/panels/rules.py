@@ -17,8 +17,14 @@ from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
-from gui.widgets.table_view import LongTable, ShortTable, TickList
+from gui.widgets.table_view import PickList, ShortTable, TickList
 from gui.widgets.text import MUTED, Prose, Steady
+
+_FILTER_EXAMPLES = {
+    RuleTab.ITEMSETS: "Filter: milk and length > 1",
+    RuleTab.ITEMS: "Filter: milk",
+    RuleTab.LATTICE: "",
+}
 
 
 class RulesPanel(Panel):
@@ -42,12 +48,18 @@ class RulesPanel(Panel):
         )
         self.longest.setPlaceholderText("any")
         self.show_all = QCheckBox("Show &all")
+        self.show_all.setToolTip("Also the rules that could be chance, or add nothing to a simpler rule")
         self.headline = Prose(bold=True)
+        self.hidden = Prose()
+        self.uncut = button(
+            "Clear the cut-offs",
+            partial(self.send, "clearing the cut-offs", pattern_edits.clear_cut_offs),
+            "Bring back the rules beyond the scatter's two lines.",
+        )
         self.tabs = ChoiceTabs("View", [(each.value, each) for each in RuleTab])
         self.filter = Field("Filter", rule_filters.checked, rule_filters.HINT, optional=True, is_text=True)
-        self.filter.setPlaceholderText("Filter: milk and lift > 2")
         self.closure = Chooser("Which itemsets")
-        self.lists = {key: self.wired(LongTable(sortable=True)) for key in ("rules", "itemsets")}
+        self.lists = {"rules": self.wired(PickList(in_sight=6)), "itemsets": self.wired(PickList(in_sight=5))}
         self.items = self.wired(TickList())
         self.chart = self.wired(ChartView(least_height=220, has_legend=False))
         self.words = Prose()
@@ -57,6 +69,13 @@ class RulesPanel(Panel):
 
         export = button("Export…", self._export, "Save every row of the list, or the plot.")
         self._browsing = Row(self.tabs, self.filter, self.closure)
+        self._browsing.stretch(self.filter)
+        self.closure.setMinimumContentsLength(9)
+        verdict = Steady([self.headline, self.hidden], lines=2)
+        if layout := verdict.layout():
+            layout.setSpacing(2)
+        summary = Row(verdict, self.uncut)
+        summary.stretch(verdict)
         self._picked = Row(self.words, self.baskets)
         self._picked.stretch(self.words)
         self.column.setSpacing(4)
@@ -75,7 +94,7 @@ class RulesPanel(Panel):
         )
         self.stack(
             Complaints([self.support, self.confidence, self.longest, self.filter]),
-            Steady([self.headline], lines=1),
+            summary,
             self._browsing,
         )
         self.stack(*self.lists.values(), self.items, self.chart, stretch=1)
@@ -110,12 +129,16 @@ class RulesPanel(Panel):
         self.filter.show_value(view.filter)
         self.closure.offer([(each.value, each) for each in Closure], view.closure)
         self.closure.setVisible(view.tab is RuleTab.ITEMSETS)
+        self.filter.setEnabled(view.tab is not RuleTab.LATTICE)
+        self.filter.setPlaceholderText(_FILTER_EXAMPLES.get(view.tab, "Filter: milk and lift > 2"))
+        self.uncut.setVisible(bool(view.least_support or view.least_confidence))
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
         for field, text in zip((self.support, self.confidence), rules.settings_used(project), strict=True):
             field.setPlaceholderText(text)
-        self.headline.say(" ".join([finding.headline, *finding.sentences]))
+        self.headline.say(finding.headline)
+        self.hidden.say(" ".join(finding.sentences))
         for key, view in self.lists.items():
             view.show_table(finding.table(key))
         self.items.show_table(finding.table("items"))

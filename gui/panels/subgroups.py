@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QCheckBox
 
 from engine.analyses import subgroups
 from engine.findings import Finding
@@ -17,6 +19,9 @@ from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
 from gui.widgets.table_view import ShortTable, TickList
 from gui.widgets.text import MUTED, Prose
+
+_TALL_PANEL = 820
+"""In a lower one, the distribution stands beside the plot."""
 
 
 class SubgroupsPanel(Panel):
@@ -45,7 +50,7 @@ class SubgroupsPanel(Panel):
         self.choose.setCheckable(True)
         self.features = self.wired(TickList())
         self.headline = Prose(bold=True)
-        self.found = self.wired(ShortTable())
+        self.found = self.wired(ShortTable(picks_rows=True, most_rows=11, spare="Elsewhere"))
         hint = "The picked subgroup. Type over it to judge another: age > 50 and site = C."
         self.typed = Field(
             "Conditions",
@@ -54,15 +59,16 @@ class SubgroupsPanel(Panel):
             optional=True,
             is_text=True,
         )
+        self.typed.setPlaceholderText("Type a subgroup: age > 50 and site = C")
         self.rows = button("Its rows", partial(self.send, "opening a subgroup's rows", subgroups.open_rows))
         self.distribution = self.wired(ShortTable())
-        self.plot = self.wired(ChartView(least_height=230, has_legend=False))
+        self.plot = self.wired(ChartView(least_height=200, has_legend=False))
         self.notes = Prose(role=MUTED)
 
         self._editing = Row(self.typed, self.rows)
         self.column.setSpacing(4)
         self.stack(
-            Row(self.target, self.value, self.direction),
+            Row("Target", self.target, self.value, self.direction),
             Row(self.measure, "Depth", self.deepest, "Top", self.top, self.show_all, self.choose),
         )
         self.stack(
@@ -71,10 +77,14 @@ class SubgroupsPanel(Panel):
             self.headline,
             self.found,
             self._editing,
-            self.distribution,
         )
-        self.stack(self.invitation, self.plot, stretch=1)
+        self._details = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+        self._details.addWidget(self.distribution, 1, Qt.AlignmentFlag.AlignTop)
+        self._details.addWidget(self.plot, 1)
+        self.stack(self.invitation, stretch=100)
+        self.column.addLayout(self._details, 100)
         self.stack(self.notes)
+        self.column.addStretch(1)
 
         self.target.chosen.connect(partial(self.send, "choosing the target", pattern_edits.choose_target))
         self.value.chosen.connect(
@@ -89,14 +99,15 @@ class SubgroupsPanel(Panel):
         self.bind(self.typed, pattern_edits.type_subgroup)
         self.show_all.clicked.connect(self._switch_all)
 
-    def present(self, project: Project, finding: Finding) -> None:
-        view, search, (columns, values) = (
-            project.subgroups,
-            project.subgroups.search,
-            subgroups.target_options(project),
-        )
-        self.target.offer([(name, name) for name in columns], quests.target_name(project))
-        self.value.offer(values, quests.target_value(project) if values else None)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        ways, is_beside = QBoxLayout.Direction, self.height() < _TALL_PANEL and self.width() > 500
+        self._details.setDirection(ways.LeftToRight if is_beside else ways.TopToBottom)
+        self._details.setStretch(0, is_beside)
+
+    def show_project(self, project: Project) -> None:
+        # The controls follow at once, though the search may take a while.
+        view, search = project.subgroups, project.subgroups.search
         self.direction.offer(
             [(name, each) for each, name in subgroups.DIRECTION_NAMES.items()], search.direction
         )
@@ -105,12 +116,23 @@ class SubgroupsPanel(Panel):
         self.top.show_value(str(search.top))
         self.show_all.setChecked(not search.prunes)
         self.choose.setChecked(view.shows_columns)
+        if view.typed and not view.picked:
+            self.typed.show_value(view.typed)
+        super().show_project(project)
+
+    def present(self, project: Project, finding: Finding) -> None:
+        view, (columns, values) = project.subgroups, subgroups.target_options(project)
+        self.target.offer([(name, name) for name in columns], quests.target_name(project))
+        self.value.offer(values, quests.target_value(project) if values else None)
+        self.value.setEnabled(bool(values))
         self.features.show_table(finding.table("features") if view.shows_columns else None)
         self.headline.say(finding.headline)
         table = finding.table("subgroups")
         self.found.show_table(table if table and table.row_count else None)
         self._editing.setVisible(table is not None)
-        self.typed.show_value(subgroups.picked_text(finding) or view.typed)
+        self.typed.show_value(
+            view.typed if view.typed and not view.picked else subgroups.picked_text(finding)
+        )
         self.rows.setEnabled(finding.table("distribution") is not None)
         self.distribution.show_table(finding.table("distribution"))
         self.plot.show_chart(finding.charts[0] if finding.charts else None)

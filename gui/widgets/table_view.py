@@ -3,18 +3,32 @@
 from itertools import product
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QSizePolicy, QTableView
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QFontMetrics,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QFrame, QHeaderView, QSizePolicy, QTableView
 
-from engine.findings import Table
+from engine.findings import Cell, Table
 from engine.formatting import clipped
 from engine.gestures import CellClick, CellEdit, HeaderClick
+from engine.palette import Tone
+from gui.theme import qcolour, scaled
 from gui.widgets.flat import PADDING, FlatHeader
 from gui.widgets.table_model import EMPTY, CellPainter, TableModel
 from gui.widgets.text import context_menu, menu_text
 
 _WIDEST_COLUMN = 260
 _NARROWEST_NAME = 50
+_NARROWEST_TEXT = 130
 _ROWS_MEASURED = 30
 _TAB_STEPS = {QAbstractItemView.CursorAction.MoveNext: 1, QAbstractItemView.CursorAction.MovePrevious: -1}
 
@@ -26,8 +40,10 @@ class TableView(QTableView):
     copy_requested = Signal(object, object, object, bool)
     """The table, its rows and columns, and whether the headers go along."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, picks_rows: bool = False) -> None:
+        """With `picks_rows`, a row's first cell acts for all of it, and is strong where the row is picked."""
         super().__init__()
+        self._picks_rows = picks_rows
         self.cells = TableModel(self)
         self.keeps_selection = False
         self.painter = CellPainter(self.cells, self)
@@ -38,6 +54,8 @@ class TableView(QTableView):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setCornerButtonEnabled(False)
+        for corner in self.findChildren(QAbstractButton):
+            corner.setAccessibleName("Corner")
         self.setMouseTracking(True)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
@@ -103,8 +121,25 @@ class TableView(QTableView):
     def _header_width(self, column: int) -> int:
         return self.fontMetrics().horizontalAdvance(self.table.headers[column].text) + 2 * PADDING + 2
 
+    def _acting_cell(self, index: QModelIndex) -> Cell:
+        return self.cells.cell(index.row(), 0 if self._picks_rows else index.column())
+
+    def _visible_rows(self) -> range:
+        last = self.rowAt(self.viewport().height())
+        return range(max(self.rowAt(0), 0), self.table.row_count if last < 0 else last + 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._picks_rows:
+            width, ink = self.viewport().width(), qcolour(Tone.ACCENT, 0.14)
+            with QPainter(self.viewport()) as painter:
+                for row in (row for row in self._visible_rows() if self.cells.cell(row, 0).strong):
+                    painter.fillRect(0, self.rowViewportPosition(row), width, self.rowHeight(row), ink)
+
     def _act(self, index: QModelIndex) -> None:
-        cell = self.cells.cell(index.row(), index.column())
+        cell = self._acting_cell(index)
+        if self._picks_rows and QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
+            return  # A range is being selected, to copy.
         if cell.editable:
             if self.state() != QAbstractItemView.State.EditingState:
                 self.edit(index)
@@ -126,11 +161,14 @@ class TableView(QTableView):
                 self._act(self.currentIndex())
             event.setAccepted(self.table.batches is None)
         else:
+            row = self.currentIndex().row()
             super().keyPressEvent(event)
+            if self._picks_rows and self.currentIndex().row() != row:
+                self._act(self.currentIndex())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        cell = self.cells.cell(index.row(), index.column()) if index.isValid() else None
+        cell = self._acting_cell(index) if index.isValid() else None
         cursors = Qt.CursorShape
         shape = cursors.IBeamCursor if cell and cell.editable else cursors.PointingHandCursor
         self.viewport().setCursor(shape if cell and cell.action else cursors.ArrowCursor)
@@ -153,8 +191,17 @@ class TableView(QTableView):
 class ShortTable(TableView):
     """As tall as its rows and as wide as its panel."""
 
-    def __init__(self, row_height: float = 1) -> None:
-        super().__init__()
+    def __init__(
+        self,
+        row_height: float = 1,
+        *,
+        picks_rows: bool = False,
+        most_rows: int | None = None,
+        spare: str = "",
+    ) -> None:
+        """Past `most_rows` it scrolls. The column headed `spare` gives way where names would be cut."""
+        super().__init__(picks_rows=picks_rows)
+        self._most_rows, self._spare = most_rows, spare
         self._needed: list[int] = []
         self.verticalHeader().setDefaultSectionSize(
             round(self.verticalHeader().defaultSectionSize() * row_height)
@@ -182,6 +229,8 @@ class ShortTable(TableView):
             )
         if changed is None or self._needed != before or (changed and sum(self._needed) > self.width()):
             self._fit()
+        if self._picks_rows:
+            self.viewport().update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -197,21 +246,31 @@ class ShortTable(TableView):
     def _fit(self) -> None:
         if not self._needed or not self.table.headers:
             return
+        shown_rows = min(self.table.row_count, self._most_rows or self.table.row_count)
+        scrolls, policies = shown_rows < self.table.row_count, Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policies.ScrollBarAlwaysOn if scrolls else policies.ScrollBarAlwaysOff
+        )
+        room = self.width() - scrolls * self.verticalScrollBar().sizeHint().width()
         name, *others = self._needed
-        if sum(others) + min(name, _NARROWEST_NAME) > self.width():
+        if sum(others) + min(name, _NARROWEST_NAME) > room:
             others = [self._width_without_captions(column) for column in range(1, len(self._needed))]
-        spare = self.width() - name - sum(others)
-        others = [width + min(max(spare, 0) // len(self._needed), 28) for width in others]
-        name = max(self.width() - sum(others), min(name, _NARROWEST_NAME))
+        if self._spare and name + sum(others) > room:
+            headers = self.table.headers[1:]
+            others = [width * (each.text != self._spare) for width, each in zip(others, headers, strict=True)]
+        extra = min(max(room - name - sum(others), 0) // len(self._needed), 28)
+        others = [width and width + extra for width in others]
+        name = max(room - sum(others), min(name, _NARROWEST_NAME))
         for column, width in enumerate([name, *others]):
-            self.setColumnWidth(column, width)
-        overflows = name + sum(others) > self.width()
-        policies = Qt.ScrollBarPolicy
+            self.setColumnHidden(column, not width)
+            if width:
+                self.setColumnWidth(column, width)
+        overflows = name + sum(others) > room
         self.setHorizontalScrollBarPolicy(
             policies.ScrollBarAlwaysOn if overflows else policies.ScrollBarAlwaysOff
         )
         bar = self.horizontalScrollBar().sizeHint().height() * overflows
-        rows = self.table.row_count * self.verticalHeader().defaultSectionSize()
+        rows = shown_rows * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -248,8 +307,8 @@ class TickList(TableView):
 class LongTable(TableView):
     """Only the rows on screen are ever asked for."""
 
-    def __init__(self, *, sortable: bool) -> None:
-        super().__init__()
+    def __init__(self, *, sortable: bool, picks_rows: bool = False) -> None:
+        super().__init__(picks_rows=picks_rows)
         self._measured: set[int] = set()
         self.setAlternatingRowColors(True)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -295,10 +354,6 @@ class LongTable(TableView):
         self._mark_sorting()
         self.gestured.emit(HeaderClick(self.table.headers[column].text), "sorting", None)
 
-    def _visible_rows(self) -> range:
-        last = self.rowAt(self.viewport().height())
-        return range(max(self.rowAt(0), 0), self.table.row_count if last < 0 else last + 1)
-
     def _visible_columns(self) -> range:
         last = self.columnAt(self.viewport().width())
         return range(max(self.columnAt(0), 0), len(self.table.headers) if last < 0 else last + 1)
@@ -314,3 +369,44 @@ class LongTable(TableView):
                 self.setColumnWidth(
                     column, min(max([self._header_width(column) + 16, *widths]), _WIDEST_COLUMN)
                 )
+
+
+class PickList(LongTable):
+    """Rows to pick from. The leading texts share the width that the first `in_sight` columns leave."""
+
+    def __init__(self, in_sight: int) -> None:
+        super().__init__(sortable=True, picks_rows=True)
+        self._in_sight = in_sight
+        self._wanted: list[int] = []
+
+    def show_table(self, table: Table | None) -> None:
+        first_rows = self._first_texts()
+        super().show_table(table)
+        if (texts := self._first_texts()) != first_rows and texts:
+            advance = QFontMetrics(scaled(self.font(), bold=True)).horizontalAdvance
+            self._wanted = [
+                max(map(advance, column)) + 2 * PADDING + 8 for column in zip(*texts, strict=True)
+            ]
+            self._fit()
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _first_texts(self) -> list[list[str]]:
+        columns = range(next((place for place, each in enumerate(self.table.headers) if each.numeric), 0))
+        rows = range(min(self.table.row_count, _ROWS_MEASURED))
+        return [[clipped(self.cells.cell(row, column).text, 200) for column in columns] for row in rows]
+
+    def _fit(self) -> None:
+        if not self._wanted or not self.table.headers:
+            return
+        others = [self.columnWidth(column) for column in range(len(self._wanted), len(self.table.headers))]
+        width, wanted = self.width() - self.verticalScrollBar().sizeHint().width(), sum(self._wanted)
+        # The texts end where a column does, so that no number is cut in half.
+        rooms = [width - sum(others[:count]) for count in range(len(others) + 1)]
+        rooms = rooms[self._in_sight - len(self._wanted) :]
+        room = min((each for each in rooms if each >= wanted), default=rooms[0])
+        for column, own in enumerate(self._wanted):
+            self.setColumnWidth(column, max(room * own // wanted, min(own, _NARROWEST_TEXT)))
