@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal
 
 import numpy as np
 
-from engine.analyses.canvas.frames import RocFrame
 from engine.arrays import Floats
-from engine.charts import Axis, Chart, Dots, Knob, Label, LegendEntry, Line, Mark, Pointer, Readout, Scale
+from engine.charts import Axis, Chart, Dots, Knob, LegendEntry, Line, Mark, Pointer, Readout, Scale
 from engine.formatting import amount, clipped
 from engine.mining.population import Population, Quality
 from engine.palette import Tone
 from engine.project.quests import Found, Outcome
-from engine.project.settings import Space
 
 _REACH_PIXELS = 10
 _LINES = 3
@@ -29,9 +26,8 @@ def plot_of(
     x, y = places_of(population, shown)
     if population.is_binary:
         pos = round(population.sums.sum())
-        frame = RocFrame(Space.COVERAGE, round(population.total) - pos, pos)
         across, up = (
-            Axis("Other cases covered", 0, frame.width, Scale.COUNT),
+            Axis("Other cases covered", 0, round(population.total) - pos, Scale.COUNT),
             Axis(f"Covered: {subject}", 0, pos, Scale.COUNT),
         )
     else:
@@ -60,20 +56,9 @@ def plot_of(
             marks.append(
                 Line(f"level {level}", own_x, own_y, Tone.FAINT, 1.2, "dashed" if level else "solid")
             )
-            if level:
-                end = -1 if level > 0 or not population.is_binary else 0
-                marks.append(
-                    Label(
-                        f"label {level}",
-                        own_x[end],
-                        own_y[end],
-                        f"{level:.3g}",
-                        Tone.MUTED,
-                        _side(population.is_binary, level, own_x[end] > 0.85 * across.high),
-                    )
-                )
     places = zip(*places_of(population, [picked] if picked else []), strict=True)
     knobs = [Knob("picked", "", "", float(x), float(y), Tone.ALERT, size=11) for x, y in places]
+    spacing = f"{measure.value} in steps of {step:.3g}"
     return Chart(
         "subgroup plot",
         "The subgroups, and lines of equal quality",
@@ -81,16 +66,11 @@ def plot_of(
         up,
         (*marks, Dots("subgroups", x, y, 0, 8)),
         tuple(knobs),
-        (LegendEntry("Subgroups", 0, "circle"), LegendEntry(f"Equal {measure.value}", Tone.FAINT, "dashed")),
-        aspect=frame.aspect if population.is_binary else 0.75,
-        hint=f"Dashes join equal {measure.value}.",
+        (LegendEntry("Subgroups", 0, "circle"), LegendEntry(spacing, Tone.FAINT, "dashed")),
+        aspect=min(max(up.high / across.high, 0.6), 1) if population.is_binary else 0.75,
+        hint=f"Dashes: {spacing}",
         readout=partial(_readout, population, shown),
     )
-
-
-def _side(is_binary: bool, level: float, is_far_right: bool) -> Literal["left", "right"]:
-    """A label stands beside its line's end, on the side that keeps it within the plot."""
-    return "right" if is_binary and level > 0 and not is_far_right else "left"
 
 
 def places_of(population: Population, subgroups: Sequence[Found]) -> tuple[Floats, Floats]:

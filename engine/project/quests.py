@@ -29,6 +29,7 @@ _MOST_CELLS = 1_500_000_000
 """Rows times conditions."""
 _USUAL_DEPTH = 3
 _MOST_KEPT = 6
+_MOST_NAMED = 4
 _EASY_WORK = 3e11
 _MOST_WORK = 2e13
 _MOST_CLASSES = 12
@@ -311,10 +312,15 @@ def _depth(population: Population, search: Search) -> tuple[int, list[str]]:
 
 
 def _notes(quest: Quest, search: Search, discovery: Discovery) -> list[str]:
-    greatest, skipped = (
-        discovery.chance.greatest,
-        [f"{clipped(c.name)} ({c.flaw.value})" for c in quest.candidates if c.flaw and not uses(search, c)],
-    )
+    greatest = discovery.chance.greatest
+    by_flaw: dict[Flaw, list[str]] = {}
+    for each in quest.candidates:
+        if each.flaw and not uses(search, each):
+            by_flaw.setdefault(each.flaw, []).append(clipped(each.name))
+    skipped = [
+        f"{', '.join(names) if len(names) <= _MOST_NAMED else plural(len(names), 'column')} ({flaw.value})"
+        for flaw, names in by_flaw.items()
+    ]
     how = (
         "Bonferroni's bound, since shuffling would take too long"
         if greatest is None

@@ -408,5 +408,11 @@ class PickList(LongTable):
         rooms = [width - sum(others[:count]) for count in range(len(others) + 1)]
         rooms = rooms[self._in_sight - len(self._wanted) :]
         room = min((each for each in rooms if each >= wanted), default=rooms[0])
-        for column, own in enumerate(self._wanted):
-            self.setColumnWidth(column, max(room * own // wanted, min(own, _NARROWEST_TEXT)))
+        # A short text gets all that it needs, and the longest takes the rest.
+        for done, (own, column) in enumerate(
+            sorted((own, column) for column, own in enumerate(self._wanted))
+        ):
+            left = len(self._wanted) - done
+            width = room * own // wanted if room >= wanted else min(own, max(room // left, _NARROWEST_TEXT))
+            self.setColumnWidth(column, width)
+            room, wanted = room - width, wanted - own

@@ -86,6 +86,7 @@ def test_what_is_typed_during_training_stays(learner, held):
     field = learner.panel("models").seed
     start_training(learner)
     field.setFocus()
+    field.selectAll()
     QTest.keyClicks(field, "7")
     held.set()
     learner.wait()
