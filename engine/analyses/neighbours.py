@@ -1,13 +1,113 @@
-"""Nearest neighbours."""
+"""The Nearest neighbours panel: its map, what more data does, and what more dimensions do."""
 
+from collections.abc import Hashable
+from contextlib import suppress
+
+from engine.analyses import neighbour_curse, neighbour_growth, neighbour_map
 from engine.analyses.analysis import Analysis
-from engine.findings import Finding, Need, Offer
+from engine.findings import Finding
+from engine.gestures import Gesture
+from engine.progress import Progress
+from engine.project.measurements import number_names
+from engine.project.neighbour_settings import NeighbourTab, NeighbourView, Pattern
+from engine.project.planes import choice_of, plane_of, recipe, set_neighbours
+from engine.project.project import Project
+from engine.refusal import Refusal
+
+K_STOPS = (*range(1, 16), 17, 20, 25, 30, 40, 50, 70, 100, 150, 200)
+
+_RUNS = {
+    NeighbourTab.MAP: neighbour_map.analyse,
+    NeighbourTab.GROWTH: neighbour_growth.analyse,
+    NeighbourTab.CURSE: neighbour_curse.analyse,
+}
+_RESPONSES = {
+    NeighbourTab.MAP: neighbour_map.respond,
+    NeighbourTab.GROWTH: neighbour_growth.respond,
+    NeighbourTab.CURSE: neighbour_curse.respond,
+}
+
+
+def analyse(project: Project) -> Finding:
+    return _RUNS[project.neighbours.tab](project)
+
+
+def respond(project: Project, gesture: Gesture) -> Project:
+    return _RESPONSES[project.neighbours.tab](project, gesture)
+
+
+def for_report(project: Project) -> Finding:
+    """A map that cannot be drawn says why, so that the other views do not stand without a word."""
+    found = analyse(project)
+    return Finding(sentences=(found.invitation.text,)) if found.invitation else found
+
+
+def other_views(project: Project) -> Finding:
+    tabs = [tab for tab in NeighbourTab if tab is not project.neighbours.tab]
+    others = [for_report(set_neighbours("tab", project, tab)) for tab in tabs]
+    return Finding(
+        sentences=tuple(filter(None, (text for each in others for text in (each.headline, *each.sentences)))),
+        notes=tuple(dict.fromkeys(note for each in others for note in each.notes)),
+        charts=tuple(chart for each in others for chart in each.charts),
+        tables=tuple(table for each in others for table in each.tables),
+    )
+
+
+def sources(project: Project) -> list[tuple[str, Pattern | str]]:
+    names = project.own_dataset.names if project.own_dataset else []
+    return [*((name, name) for name in names), *((f"Generated: {each.value}", each) for each in Pattern)]
+
+
+def features(project: Project) -> list[str]:
+    choice = choice_of(project)
+    return [name for name in number_names(project) if name != choice.target] if choice else []
+
+
+def is_number(project: Project) -> bool:
+    """Whether the target can be taken either as a number or as classes."""
+    choice = choice_of(project)
+    return choice is not None and choice.target in number_names(project)
+
+
+def query(project: Project) -> tuple[float, float] | None:
+    try:
+        across, up = neighbour_map.query_of(project.neighbours, plane_of(project)).tolist()
+    except Refusal:
+        return None
+    return across, up
+
+
+def _groundwork(project: Project) -> Hashable:
+    view = project.neighbours
+    match view.tab:
+        case NeighbourTab.MAP:
+            return view.tab, recipe(project), view.k, view.scaled
+        case NeighbourTab.GROWTH:
+            odd_size = None if view.size in neighbour_growth.RUNGS.values else view.size
+            return view.tab, view.truth, view.noise, view.degree, odd_size, project.resampling.seed
+        case NeighbourTab.CURSE:
+            return (
+                (view.tab, project.own_dataset, project.roles, recipe(project)) if project.dataset else None
+            )
+
+
+def _prepare(project: Project, progress: Progress) -> None:
+    if project.neighbours.tab is NeighbourTab.GROWTH:
+        neighbour_growth.prepare(project, progress)
+    elif project.neighbours.tab is NeighbourTab.MAP:
+        with suppress(Refusal):  # The finding says why.
+            neighbour_map.prepare(project, progress)
+
 
 ANALYSIS = Analysis(
     "neighbours",
     "Nearest neighbours",
-    lambda project: Finding(need=Need("Open a file.", (Offer.OPEN_FILE,))),
-    lambda project, gesture: project,
-    in_report=lambda project: False,
+    analyse,
+    respond,
+    groundwork=_groundwork,
+    prepare=_prepare,
+    in_report=lambda project: project.neighbours != NeighbourView() or project.example == "neighbours",
     uses_evidence=False,
+    for_report=for_report,
+    other_views=other_views,
 )

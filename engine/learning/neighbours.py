@@ -1,0 +1,141 @@
+"""k nearest neighbours among several numbers, for a target that is a number or a class.
+
+Rows that tie for the last places share them equally, so the order of the rows never matters.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask
+from engine.progress import Progress, unwatched
+
+_ROUNDING = 8 * np.finfo(np.float64).eps
+"""0.1 and 0.3 are equally far from 0.2, though not as floats."""
+_SPARE = 4
+_CELLS_AT_ONCE = 200_000
+_SAME_VOTE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Circle:
+    """The sites around some queries: a row for each query, from the nearest out."""
+
+    sites: Ints
+    distances: Floats
+    weights: Floats
+    """How many of the k places each takes. It is 0 beyond the last."""
+    values: Floats
+    """Each site's mean, or its class."""
+    slack: Floats
+    """Distances that differ by no more than this are equal."""
+
+
+class Neighbours:
+    """Equal rows are kept as one site, so that a column with few values makes no long ties."""
+
+    def __init__(self, places: Floats, targets: Floats, classes: int = 0, *, scaled: bool = True) -> None:
+        """`places` has a row for each case. With `classes`, the targets are codes from 0."""
+        from scipy.spatial import cKDTree
+
+        order = np.lexsort((targets, *places.T[::-1]))
+        places, targets, self.classes = places[order], targets[order], classes
+        is_new = np.any(places[1:] != places[:-1], axis=1)
+        is_first = np.append(True, is_new | (targets[1:] != targets[:-1]) if classes else is_new)
+        starts = np.flatnonzero(is_first)
+        self.places, self.sizes = places[starts], np.diff(starts, append=len(places))
+        self.values = targets[starts] if classes else np.add.reduceat(targets, starts) / self.sizes
+        self.site_of = np.empty(len(order), dtype=np.int64)
+        self.site_of[order] = np.cumsum(is_first) - 1
+        self._centre = np.median(places, axis=0)
+        spreads = (places - self._centre).std(axis=0)
+        self.scales: Floats = np.where(spreads > 0, spreads, 1.0) if scaled else np.ones(len(spreads))
+        self._tree = cKDTree((self.places - self._centre) / self.scales, balanced_tree=False)
+
+    def __len__(self) -> int:
+        return len(self.site_of)
+
+    def around(self, query: Floats, k: int) -> Circle:
+        return next(self._circles(query[None], k))[1]
+
+    def predict(self, queries: Floats, k: int, progress: Progress = unwatched) -> Floats:
+        """A mean for each query, or a row with the share of the vote for each class that wins it."""
+        return self._gathered(self._circles(queries, k), len(queries), progress)
+
+    def held_out(self, rows: Ints, targets: Floats, k: int, progress: Progress = unwatched) -> Floats:
+        """The same for some of its own rows, each without itself. k must be less than the number of rows."""
+        own = self.site_of[rows]
+        return self._gathered(self._circles(self.places[own], k, own, targets), len(rows), progress)
+
+    def votes(self, circle: Circle) -> Floats:
+        """A row for each query, and a column for each class."""
+        count = len(circle.sites)
+        cells = np.arange(count)[:, None] * self.classes + circle.values.astype(np.int64)
+        sums = np.bincount(cells.ravel(), circle.weights.ravel(), count * self.classes)
+        return np.asarray(sums, dtype=np.float64).reshape(count, self.classes)
+
+    def winners(self, circle: Circle) -> Mask:
+        """A tied vote goes to the class with the nearer rows. If those tie too, several classes win."""
+        leaders = _highest(self.votes(circle))
+        tied, place = np.flatnonzero(leaders.sum(axis=1) > 1), 0
+        so_far, width = np.zeros(leaders.shape), circle.sites.shape[1]
+        while len(tied) and place < width:
+            so_far[tied, circle.values[tied, place].astype(np.int64)] += circle.weights[tied, place]
+            gaps = circle.distances[tied, min(place + 1, width - 1)] - circle.distances[tied, place]
+            judged = tied[(gaps > circle.slack[tied]) | (place == width - 1)]
+            leaders[judged] = _highest(np.where(leaders[judged], so_far[judged], -1))
+            tied, place = tied[leaders[tied].sum(axis=1) > 1], place + 1
+        return leaders
+
+    def answers(self, circle: Circle) -> Floats:
+        totals = circle.weights.sum(axis=1)
+        if self.classes:
+            return np.asarray(self.votes(circle) * self.winners(circle) / totals[:, None])
+        return np.asarray((circle.weights * circle.values).sum(axis=1) / totals)
+
+    def _gathered(self, circles: Iterator[tuple[Ints, Circle]], count: int, progress: Progress) -> Floats:
+        answers, done = np.empty((count, self.classes) if self.classes else count), 0
+        for rows, circle in circles:
+            answers[rows], done = self.answers(circle), done + len(rows)
+            progress(done / count)
+        return answers
+
+    def _circles(
+        self, queries: Floats, k: int, own: Ints | None = None, own_targets: Floats | None = None
+    ) -> Iterator[tuple[Ints, Circle]]:
+        """In batches. Queries whose tie may go on past the sites that were fetched are asked again."""
+        k = min(k, len(self) - (own is not None))
+        waiting, width = np.arange(len(queries)), k + _SPARE
+        while len(waiting):
+            width, again = min(width, len(self.places)), []
+            for rows in np.array_split(
+                waiting, min(len(waiting), 1 + len(waiting) * width // _CELLS_AT_ONCE)
+            ):
+                distances, sites = self._tree.query((queries[rows] - self._centre) / self.scales, width)
+                distances, sites = distances.reshape(-1, width), sites.reshape(-1, width)
+                sizes, values = self.sizes[sites], self.values[sites]
+                if own is not None and own_targets is not None:
+                    is_own = sites == own[rows, None]
+                    sizes = sizes - is_own
+                    values = values + is_own * (values - own_targets[rows, None]) / np.maximum(sizes, 1)
+                reach = distances[np.arange(len(rows)), (sizes.cumsum(axis=1) >= k).argmax(axis=1)]
+                slack = _ROUNDING * (
+                    ((np.abs(queries[rows]) + np.abs(self._centre)) / self.scales).sum(axis=1) + reach
+                )
+                inner = distances < (reach - slack)[:, None]
+                edge = ~inner & (distances <= (reach + slack)[:, None])
+                shares = (k - (sizes * inner).sum(axis=1)) / (sizes * edge).sum(axis=1)
+                weights = sizes * (inner + edge * shares[:, None])
+                whole = ~edge[:, -1] | (width == len(self.places))
+                again.append(rows[~whole])
+                if whole.any():
+                    yield (
+                        rows[whole],
+                        Circle(*(each[whole] for each in (sites, distances, weights, values, slack))),
+                    )
+            waiting, width = np.concatenate(again), 2 * width
+
+
+def _highest(votes: Floats) -> Mask:
+    return np.asarray(votes >= votes.max(axis=1, keepdims=True) - _SAME_VOTE)

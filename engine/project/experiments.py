@@ -1,0 +1,226 @@
+"""A learner fitted to many samples, of a known function or of the data."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Mask
+from engine.formatting import plural, quoted
+from engine.learning.bias_variance import Ensemble, Split, bootstrap, split
+from engine.learning.curve_fits import Form
+from engine.learning.row_samples import some_rows
+from engine.learning.truths import GRID, Truth
+from engine.memo import kept_with_owner
+from engine.progress import Progress, part, unwatched
+from engine.project.measurements import Points, points_of, target_of
+from engine.project.project import Project
+from engine.project.variance_settings import COMPLEXITIES
+from engine.refusal import Refusal
+
+MOST_ROWS = 2000
+FEWEST_ROWS = 5
+_USUAL_SIZE = 500
+_NEAR_SHARE = 0.1
+_FEWEST_NEAR = 5
+COMPARED_KS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Of one complexity."""
+
+    curves: Floats
+    """A row for each fit, along the grid."""
+    parts: Split
+    """Along the grid for a known function, and otherwise at each judged row."""
+    not_unique: int
+
+
+@dataclass(frozen=True)
+class Errors:
+    squared_bias: float
+    """On data it includes the noise."""
+    variance: float
+    noise: float
+
+    @property
+    def total(self) -> float:
+        return self.squared_bias + self.variance + self.noise
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """What the fits do at one x."""
+
+    x: float
+    predictions: Floats
+    aim: float
+    """The truth, or the mean of the rows nearby."""
+    errors: Errors
+    near: Floats | None = None
+    """The x of those rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    form: Form
+    size: int
+    complexities: tuple[int, ...]
+    """Those that are compared."""
+    ensemble: Ensemble
+    grid: Floats
+    x: Floats
+    y: Floats
+    """The first sample of a known function, or the rows that are judged."""
+    truth: Truth | None = None
+    noise: float = 0
+    unseen: Mask | None = None
+    """For each fit, the judged rows that were not in its sample."""
+    _outcomes: dict[int, Outcome] = field(default_factory=dict)
+
+    def outcome(self, complexity: int) -> Outcome:
+        if (known := self._outcomes.get(complexity)) is None:
+            if self.truth:
+                curves = self.ensemble.predictions(complexity, self.grid)
+                parts = split(curves, self.truth.at(self.grid))
+            else:
+                both = self.ensemble.predictions(complexity, np.concatenate((self.grid, self.x)))
+                curves = both[:, : len(self.grid)].copy()
+                parts = split(both[:, len(self.grid) :], self.y, self.unseen)
+            known = self._outcomes[complexity] = Outcome(curves, parts, self.ensemble.not_unique(complexity))
+        return known
+
+    def overall(self, complexity: int) -> Errors:
+        parts = self.outcome(complexity).parts
+        # The trapezoid rule: the grid's ends, where fits are wildest, stand for half a step each.
+        bias, variance = (
+            float(np.trapezoid(each, self.grid) if self.truth else each.mean())
+            for each in (parts.squared_bias, parts.variance)
+        )
+        return Errors(bias, variance, self.noise**2)
+
+    def spot(self, complexity: int, x: float) -> Spot:
+        outcome, (places,) = self.outcome(complexity), np.nonzero(self.grid == x)
+        at = np.array([x])
+        values = outcome.curves[:, places[:1]] if len(places) else self.ensemble.predictions(complexity, at)
+        if self.truth:
+            parts = split(values, aim := self.truth.at(at))
+            errors = Errors(parts.squared_bias.item(), parts.variance.item(), self.noise**2)
+            return Spot(x, values[:, 0], aim.item(), errors)
+        gaps = np.abs(self.x - x)
+        last = min(max(_FEWEST_NEAR, round(_NEAR_SHARE * len(gaps))), len(gaps)) - 1
+        near, parts = gaps <= np.partition(gaps, last)[last] * (1 + 1e-12), outcome.parts
+        errors = Errors(float(parts.squared_bias[near].mean()), float(parts.variance[near].mean()), 0)
+        return Spot(x, values[:, 0], float(self.y[near].mean()), errors, self.x[near])
+
+
+def set_variance(name: str, project: Project, value: Any) -> Project:
+    return replace(project, variance=replace(project.variance, **{name: value}))
+
+
+def choose_truth(project: Project, truth: Truth | None) -> Project:
+    """None is the data."""
+    return replace(project, variance=replace(project.variance, truth=truth, wants_data=truth is None))
+
+
+def choose_column(name: str, project: Project, column: str) -> Project:
+    """The target or the feature, which the Regression panel shares."""
+    changes: dict[str, Any] = {name: column}
+    project = replace(project, regression=replace(project.regression, **changes))
+    return set_variance("data_at", choose_truth(project, None), None)
+
+
+def truth_of(project: Project) -> Truth | None:
+    """None for the data."""
+    view = project.variance
+    has_data = target_of(project) is not None or (view.wants_data and project.dataset is not None)
+    return view.truth or (None if has_data else Truth.SINE)
+
+
+def recipe(project: Project) -> Hashable:
+    """All that an experiment depends on. It takes no work."""
+    view, chosen = project.variance, project.regression
+    source = (
+        (truth, view.noise, view.size)
+        if (truth := truth_of(project))
+        else (project.own_dataset, chosen.target, chosen.feature, chosen.predictions, view.data_size)
+    )
+    return source, view.samples, view.form, project.resampling.seed
+
+
+def finished_experiment(project: Project) -> Experiment | None:
+    """For a gesture, which must not wait for one."""
+    try:
+        return next(iter(_shelf(*_order(project))), None)
+    except Refusal:
+        return None
+
+
+def experiment_of(project: Project, progress: Progress = unwatched) -> Experiment:
+    owner, key = _order(project)
+    shelf = _shelf(owner, key)
+    if not shelf:
+        made = _run(owner, *key, part(progress, 0, 0.4))
+        for done, complexity in enumerate(made.complexities):
+            progress(0.4 + 0.6 * done / len(made.complexities))
+            made.outcome(complexity)
+        shelf.append(made)
+    return shelf[0]
+
+
+def _order(project: Project) -> tuple[Truth | Points, tuple[float, int, int, Form, int]]:
+    view, truth = project.variance, truth_of(project)
+    noise, size = (view.noise, view.size) if truth else (0, view.data_size or _USUAL_SIZE)
+    return truth or _usable_points(project), (noise, size, view.samples, view.form, project.resampling.seed)
+
+
+@kept_with_owner(size=2)
+def _shelf(owner: Truth | Points, key: Hashable) -> list[Experiment]:
+    """Empty until the work is done, which may be cancelled."""
+    return []
+
+
+def _usable_points(project: Project) -> Points:
+    target, points = target_of(project), points_of(project)
+    if target is None:
+        raise Refusal("Choose a column of numbers to predict, or a known function.")
+    if points is None:
+        raise Refusal(f"There is no other column of numbers to predict {quoted(target)} from.")
+    if len(points.x) < FEWEST_ROWS:
+        raise Refusal(
+            f"Resampling takes at least {FEWEST_ROWS} rows with both {quoted(points.y_name)} and "
+            f"{quoted(points.x_name)}, and the data has {plural(len(points.x), 'such row')}."
+        )
+    return points
+
+
+def _run(
+    source: Truth | Points, noise: float, size: int, samples: int, form: Form, seed: int, progress: Progress
+) -> Experiment:
+    most = COMPLEXITIES[form][-1]
+    if isinstance(source, Truth):
+        drawn = [source.sample(noise, size, seed, number) for number in range(samples)]
+        ensemble = Ensemble(form, drawn, most, progress)
+        return Experiment(form, size, _compared(form, size), ensemble, GRID, *drawn[0], source, noise)
+    rows = some_rows((source.x, source.y), MOST_ROWS, seed)
+    x, y, size = source.x[rows], source.y[rows], min(size, len(rows))
+    for name, values, whole in ((source.x_name, x, source.x), (source.y_name, y, source.y)):
+        if values.min() == values.max():
+            where = "every row" if whole.min() == whole.max() else f"all {len(rows):,} rows that were drawn"
+            raise Refusal(f"{quoted(name)} is the same in {where}. Choose another column.")
+    drawn, unseen = bootstrap(x, y, size, samples, seed)
+    if not (judged := unseen.any(axis=0)).any():
+        raise Refusal("Every sample holds every row, so none is left to judge by. Take more samples.")
+    grid = np.linspace(x.min(), x.max(), len(GRID))
+    ensemble = Ensemble(form, drawn, most, progress)
+    return Experiment(
+        form, size, _compared(form, size), ensemble, grid, x[judged], y[judged], unseen=unseen[:, judged]
+    )
+
+
+def _compared(form: Form, size: int) -> tuple[int, ...]:
+    if form is Form.NEIGHBOURS:
+        return (*(k for k in COMPARED_KS if k < size), size)
+    return tuple(COMPLEXITIES[form])

@@ -1,0 +1,60 @@
+"""A setting that can be slid along round values, or typed."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+from engine.formatting import trimmed
+from engine.project.project import Project
+from gui.document import Edit
+from gui.widgets.fields import Field
+from gui.widgets.panel import Panel
+from gui.widgets.rows import Row
+from gui.widgets.slider import Slider
+
+
+class Dial(Row):
+    def __init__(
+        self,
+        panel: Panel,
+        name: str,
+        parse: Callable[[str], object],
+        edit: Callable[[Project, Any], Project],
+        hint: str,
+        write: Callable[[Any], str] = trimmed,
+    ) -> None:
+        slider, field = Slider(name), Field(name, parse, hint, width=8)
+        super().__init__(name, slider, field)
+        self.slider, self.field = slider, field
+        self._panel, self._edit, self._write = panel, edit, write
+        self._stops: Sequence[Any] = ()
+        slider.setToolTip(field.toolTip())
+        slider.moved.connect(self._move)
+        field.stepped.connect(self._step)
+        panel.bind(field, edit)
+
+    def show_value(self, value: Any, stops: Sequence[Any]) -> None:
+        """The slider rests on the stop that is nearest to a typed value."""
+        self._stops = stops
+        nearest = min(range(len(stops)), key=lambda place: abs(stops[place] - value))
+        self.slider.show_value(nearest, 0, len(stops) - 1)
+        if not self.slider.isSliderDown():
+            self.field.show_value(self._write(value))
+
+    def _step(self, steps: int) -> None:
+        self.slider.setValue(self.slider.value() + steps)
+
+    def _move(self, place: int, run: object) -> None:
+        value, edit = self._stops[place], self._edit
+        self.field.show_value(self._write(value))  # The panel may answer only once the drag pauses.
+        label = f"moving “{self.slider.accessibleName()}”"
+        self._panel.edited.emit(Edit(label, lambda project: edit(project, value), run))
+
+
+def line_up(*rows: QWidget) -> None:
+    """Gives the first label of each row the same width."""
+    labels = [row.findChildren(QLabel)[0] for row in rows]
+    width = max(label.sizeHint().width() for label in labels)
+    for label in labels:
+        label.setFixedWidth(width)
