@@ -31,7 +31,7 @@ _LOOKS: dict[Stationary, tuple[Ink, Symbol, float]] = {
     Stationary.LOCAL_MAXIMUM: (1, "circle", 9),
     Stationary.GLOBAL_MAXIMUM: (1, "diamond", 14),
 }
-_ARROW = LegendEntry("downhill", Tone.ALERT, "solid", "against the gradient")
+_ARROW = LegendEntry("downhill", Tone.ALERT, "solid")
 
 
 def line_surface(cases: Cases, chosen: Place | None, is_sandbox: bool) -> Finding:
@@ -180,7 +180,15 @@ def _surface(
     legend: tuple[LegendEntry, ...],
 ) -> Chart:
     knob = Knob(KNOB, "parameters", "Drag it over the surface.", *place, Tone.ACCENT, hollow=True)
-    return Chart(key, title, *axes, marks, (knob,), legend, hint="Darker is a larger error. Drag the ring.")
+    return Chart(
+        key,
+        title,
+        *axes,
+        marks,
+        (knob,),
+        legend,
+        hint="Drag the ring. Darker is a larger error, and the arrow opposes the gradient.",
+    )
 
 
 def _arrow(place: Place, slope: Slope, axes: tuple[Axis, Axis]) -> list[Mark]:
@@ -210,7 +218,7 @@ def _bowl(cases: Cases) -> tuple[Bowl, tuple[Axis, Axis], tuple[Mark, ...]] | No
     bowl = Bowl.of(cases.x, cases.y, origin)
     reach = max(4 * bowl.variance_y, 1e-12 * bowl.lowest[0] ** 2) or 1
     outer = bowl.contour(reach)
-    labels = f"Height at {clipped(cases.x_name, 30)} = {origin:.15g}" if origin else "Intercept", "Slope"
+    labels = f"Height at {clipped(cases.x_name, 30)} = {origin:.15g}", "Slope"
     across, up = (
         Axis(label, float(own.min()), float(own.max()), padding=0, zooms=False)
         for label, own in zip(labels, outer, strict=True)

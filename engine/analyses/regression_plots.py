@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analyses.regression_tables import best_of
 from engine.arrays import Floats
-from engine.charts import Axis, Chart, Dots, Knob, Label, LegendEntry, Line, Mark, Pointer, Readout, Rule
+from engine.charts import Axis, Chart, Dots, Knob, LegendEntry, Line, Mark, Pointer, Readout, Rule
 from engine.formatting import amount, clipped
 from engine.learning.curve_fits import Form
 from engine.learning.linear_terms import LinearFit
@@ -145,9 +145,6 @@ def _complexity_plot(
     if best := best_of(fits[:: -1 if form is Form.NEIGHBOURS else 1]):
         at = slice(fits.index(best), fits.index(best) + 1)
         marks.append(Dots("best", places[at], validation[at], Tone.TEXT, 12, "diamond"))
-        marks.append(
-            Label("best label", float(places[at][0]), float(validation[at][0]), "best", Tone.TEXT, "above")
-        )
         legend.append(
             LegendEntry(f"best: {best.name}", Tone.TEXT, "diamond", f"RMSE {amount(validation[at][0])}")
         )

@@ -52,8 +52,13 @@ def choose_feature(project: Project, name: str) -> Project:
     )
 
 
-def add_fit(project: Project, form: Form) -> Project:
+def add_fit(project: Project, form: Form | None) -> Project:
+    """With no form, it shows the columns that a linear regression can take."""
     view = project.regression
+    if form is None:
+        if is_sandbox(project):
+            raise Refusal("The sandbox has one x. Open a file, and choose a target in it.")
+        return change(project, tab=RegressionTab.COLUMNS)
     if len(view.fits) >= MOST_FITS:
         raise Refusal(f"There can be {MOST_FITS} fits at once. Remove one first.")
     complexity = 2 if is_sandbox(project) and form is Form.NEIGHBOURS else _FIRST_COMPLEXITY[form]

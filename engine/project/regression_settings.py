@@ -10,7 +10,7 @@ MOST_POWER = 10
 MOST_FITS = 6
 FIVE_POINTS = ((1.0, 1.2), (2.5, 2.0), (4.1, 3.7), (6.1, 4.6), (7.9, 7.0))
 SANDBOX_SIDE = 10.0
-FORMS = tuple((each.value, each) for each in Form)
+FORMS = (*((each.value, each) for each in Form), ("Linear regression on several columns…", None))
 LADDERS = {
     Form.POLYNOMIAL: tuple(range(13)),
     Form.STEPS: tuple(range(1, 21)),
@@ -60,7 +60,7 @@ class RegressionView:
     tab: RegressionTab = RegressionTab.FITS
     line: Place | None = None
     """On the MSE surface: the height at the origin, and the slope."""
-    wave: Place = (1.6, 0.5)
+    wave: Place = (3.3, -0.3)
     """A frequency and a phase."""
     wants_misfits: bool = False
 

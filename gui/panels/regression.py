@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLabel
+from PySide6.QtWidgets import QCheckBox
 
 from engine.analyses import regression
 from engine.findings import Finding
@@ -31,11 +31,10 @@ class RegressionPanel(Panel):
         super().__init__(jobs)
         self._controls = regression.Controls()
         self.target, self.feature = Chooser("Target", "Choose a number…"), Chooser("Feature", "Choose…")
-        self.slider, self.setting = Slider("Complexity"), QLabel()
+        self.slider = Slider("Complexity")
         self.complexity = Field(
             "Complexity", self._parse_complexity, "The picked fit's degree, steps or neighbours.", width=5
         )
-        self.setting.setBuddy(self.complexity)
         self.add = menu_button(
             "Add fit",
             FORMS,
@@ -44,7 +43,7 @@ class RegressionPanel(Panel):
         )
         self.remove = button("Remove", self._remove, "Remove the picked fit.")
         self.parameters = [
-            Field(name, parse_finite, "The point on the surface.", width=11) for name in ("Across", "Up")
+            Field(name, parse_finite, "The point on the surface.", width=11) for name in ("Height", "Slope")
         ]
         self.headline, self.sentences, self.asides, self.notes = (
             Prose(bold=True),
@@ -62,9 +61,9 @@ class RegressionPanel(Panel):
         self.listing = self.wired(LongTable(sortable=False))
 
         self._columns = Row("Predict", self.target, "from", self.feature)
-        self._fitting = Row(self.setting, self.slider, self.complexity, None, self.add, self.remove)
+        self._fitting = Row("Degree", self.slider, self.complexity, None, self.add, self.remove)
         self._fitting.stretch(self.slider)
-        self._point = Row("Across", self.parameters[0], "Up", self.parameters[1], None)
+        self._point = Row("Height", self.parameters[0], "Slope", self.parameters[1], None)
         self._answer = Steady([self.headline], lines=2)
         beside(
             self.column,
@@ -121,15 +120,15 @@ class RegressionPanel(Panel):
         self._columns.setVisible(is_fitting)
         self._answer.setVisible(bool(finding.headline))
         self._fitting.setVisible(is_fitting and (is_playing or target is not None))
-        self._fitting.show_only_if(
-            controls.fit is not None, self.setting, self.slider, self.complexity, self.remove
-        )
+        self._fitting.show_only_if(controls.fit is not None, self.slider, self.complexity, self.remove)
         if controls.fit:
-            self.setting.setText(controls.fit.form.setting)
+            self._fitting.relabel(self.slider, controls.fit.form.setting)
             self.slider.show_value(controls.rung, 0, len(controls.ladder) - 1)
             self.complexity.show_value(str(controls.fit.complexity))
         self._point.setVisible(controls.parameters is not None and bool(finding.charts))
-        for field, value in zip(self.parameters, controls.parameters or (), strict=False):
+        labels = ("Height", "Slope") if is_fitting else ("Frequency", "Phase")
+        for field, label, value in zip(self.parameters, labels, controls.parameters or (), strict=False):
+            self._point.relabel(field, label)
             field.show_value(f"{value:.8g}")
         self.misfits.setVisible(not is_playing and finding.table("regressors") is not None)
         self.misfits.setChecked(view.wants_misfits)

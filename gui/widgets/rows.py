@@ -28,6 +28,10 @@ class Row(QWidget):
             for each in (control, self._labels.get(control, control)):
                 each.setVisible(is_shown)
 
+    def relabel(self, control: QWidget, text: str) -> None:
+        self._labels[control].setText(text)
+        control.setAccessibleName(text)
+
     def stretch(self, widget: QWidget) -> None:
         if isinstance(line := self.layout(), QHBoxLayout):
             line.setStretchFactor(widget, 1)

@@ -1,0 +1,49 @@
+"""From the start of the process to a painted window, against importing Qt's widgets and pyqtgraph."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+from benchmarks.common import finish, judge
+
+_ROUNDS = 9
+_PEER = "import PySide6.QtWidgets, pyqtgraph, os; os._exit(0)"
+# The real entry point, whose event loop ends the process once everything has been painted.
+_OWN = """
+import os, main
+from PySide6.QtWidgets import QApplication
+
+def paint_and_leave(app):
+    app.processEvents()
+    app.processEvents()
+    os._exit(not any(each.isVisible() for each in app.topLevelWidgets()))
+
+QApplication.exec = paint_and_leave
+main.main()
+"""
+
+
+def seconds(code: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {
+            "QT_QPA_PLATFORM": "offscreen",
+            **os.environ,
+            "XDG_CONFIG_HOME": folder,
+            "XDG_DATA_HOME": folder,
+        }
+        began = time.perf_counter()
+        subprocess.run([sys.executable, "-c", code], env=settings, check=True, stderr=subprocess.DEVNULL)
+        return time.perf_counter() - began
+
+
+if __name__ == "__main__":
+    own, peer = map(min, zip(*((seconds(_OWN), seconds(_PEER)) for _ in range(_ROUNDS)), strict=True))
+    judge(
+        "a first start, with its example, over the imports",
+        own / peer,
+        f"{own:.2f} s against {peer:.2f} s",
+        most=2,
+    )
+    finish()

@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analyses import regression
+from engine.data.roles import Roles
+from engine.export.report import render_report
+from engine.gestures import CellClick
+from engine.learning.curve_fits import Form
+from engine.progress import unwatched
+from engine.project.regression_edits import add_fit, change, choose_target, set_powers
+from engine.project.regression_settings import RegressionTab
+from engine.project.storage import load_project, save_project
+from tests.helpers import example, features_project, texts
+
+
+def project_of(**columns):
+    return choose_target(replace(features_project(**columns), bare_roles=Roles()), "y")
+
+
+def bent(size=400, name="x"):
+    """y is a parabola in x, with more noise at site C."""
+    rng = np.random.default_rng(0)
+    x, site = rng.uniform(-2, 2, size), rng.choice(["A", "B", "C"], size)
+    y = x + x**2 + rng.normal(size=size) * np.where(site == "C", 1, 0.1)
+    return project_of(y=y, other=rng.normal(size=size), site=site.tolist(), **{name: x})
+
+
+def test_the_example_names_the_best_and_the_overfitted():
+    finding = regression.analyse(example("five-points"))
+    assert texts(finding.table("regressors")) == [
+        ["degree 1", "2", f"{0.4004**0.5:.3f}", "best"],
+        ["degree 2", "3", f"{0.6480**0.5:.3f}", "overfits"],
+        ["degree 4", "5", "undefined", "overfits"],
+    ]
+
+
+def test_the_complexity_plot_marks_the_best():
+    chart = regression.analyse(change(example("five-points"), tab=RegressionTab.COMPLEXITY)).charts[0]
+    line = next(mark for mark in chart.marks if mark.key == "validation")
+    assert line.y[1:] ** 2 == pytest.approx([0.4004, 0.6480, 8.3717], abs=1e-4)
+    assert chart.legend[-1].text == "best: degree 1"
+
+
+def test_the_conditional_mean_shows_a_missed_curve():
+    marks = {
+        each.key: each
+        for each in regression.analyse(change(bent(), tab=RegressionTab.RESIDUALS)).charts[0].marks
+    }
+    assert min(marks["mean 0"].y[[0, -1]]) > 1 > 0.3 > np.abs(marks["mean 1"].y).max()
+
+
+def test_large_errors_lead_to_their_subgroup_and_its_rows():
+    project = change(bent(), current=1, wants_misfits=True)
+    assert texts(regression.analyse(project).table("misfits"))[0][0] == "site = C"
+    assert [*map(str, regression.respond(project, CellClick("misfits 0")).row_view.pattern.conditions)] == [
+        "site=C"
+    ]
+
+
+def test_columns_named_like_predictions_are_judged_as_such():
+    project = project_of(y=[1, 2, 4], y_pred=[1, 2, 3], predictor=[5, 1, 1])
+    assert [row[0] for row in texts(regression.analyse(project).table("regressors"))] == ["y_pred"]
+
+
+def test_a_large_scatter_is_sampled_but_its_errors_are_not():
+    project = bent(5000)
+    finding, x, y = regression.analyse(project), *(project.dataset.column(name).values for name in "xy")
+    assert len(finding.charts[0].marks[0].x) < 2005
+    assert "of the 5,000 points" in finding.notes[0]
+    assert finding.table("errors").cell(0, 1).value == pytest.approx(
+        np.polyfit(x, y, 1, full=True)[1][0] / 5000
+    )
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"y": [1], "x": [2]},
+        {"y": [3, 3, 3], "x": [1, 2, 3]},
+        {"y": [0, 0, 0], "x": [0, 0, 0]},
+        {"y": [1, 2, 3], "x": [np.nan] * 3},
+        {"y": [1, 2, np.inf, 5], "x": [1e-90, 2e-90, 3e-90, 5e-90]},
+        {"y": [1e99, 2, 3, -1e99], "x": [1e99, 5, 6, 7]},
+        {"y": [1, 2, 3], "x": ["a", "b", "a"]},
+    ],
+)
+def test_every_view_of_odd_data_has_something_to_say(columns):
+    project = set_powers(add_fit(add_fit(project_of(**columns), Form.STEPS), Form.NEIGHBOURS), "x", (1, 3))
+    for tab in RegressionTab:
+        for current in range(5):
+            finding = regression.analyse(change(project, tab=tab, current=current, wants_misfits=True))
+            assert finding.headline or finding.invitation or finding.asides
+            assert all(np.isfinite([*each.x.limits, *each.y.limits]).all() for each in finding.charts)
+
+
+def test_it_is_saved_and_reported_with_text_as_text(tmp_path):
+    project = change(
+        set_powers(add_fit(bent(name="<b>$x$"), Form.STEPS), "site", (1,)),
+        tab=RegressionTab.SURFACE,
+        line=(1.0, 2.0),
+    )
+    save_project(project, tmp_path / "a.isoline")
+    reopened = load_project(tmp_path / "a.isoline")
+    assert reopened.regression == project.regression
+    assert regression.for_report(reopened).words == regression.for_report(project).words
+    page = render_report(reopened, "html", unwatched).decode()
+    assert "&lt;b&gt;$x$²" in page
+    assert "<b>$x$" not in page

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+
+from engine.learning.curve_fits import Form
+from engine.project.regression_settings import FIVE_POINTS, Fit
+from tests.gui.user import place_of
+from tests.helpers import example, features_project, texts
+
+
+@pytest.fixture
+def panel(user):
+    user.start_with(example("five-points"))
+    return user.panel("regression")
+
+
+def show(user, panel, title):
+    place = next(n for n in range(panel.tabs.count()) if panel.tabs.tabText(n) == title)
+    user.click(panel.tabs, panel.tabs.tabRect(place).center())
+    return panel.charts[0].plot
+
+
+def test_points_are_added_dragged_and_removed_while_the_fit_follows(user, panel):
+    plot = panel.charts[0].plot
+    user.click(plot.viewport(), plot.screen_map.pixel(2, 8).toPoint())
+    user.drag(plot, place_of(plot, "point 5"), plot.screen_map.pixel(9, 2))
+    x, y = np.array(user.project.regression.sandbox).T
+    assert (x[5], y[5]) == pytest.approx((9, 2), abs=0.1)
+    assert panel.finding.table("errors").cell(0, 1).value == pytest.approx(
+        np.polyfit(x, y, 1, full=True)[1][0] / 6
+    )
+    user.drag(plot, place_of(plot, "point 5"), plot.screen_map.pixel(9, -1))
+    assert (user.project.regression.sandbox, user.undo_steps) == (FIVE_POINTS, 3)
+
+
+def test_the_complexity_is_dragged_typed_and_slid(user, panel):
+    plot = show(user, panel, "Complexity")
+    start = place_of(plot, "complexity")
+    user.drag(plot, start, QPointF(plot.screen_map.pixel(3.5, 0).x(), start.y()))
+    assert panel.complexity.text() == "3"
+    user.type(panel.complexity, "5")
+    assert "no unique fit" in panel.sentences.text()
+    QTest.keyClick(panel.slider, Qt.Key.Key_Left)
+    assert user.project.regression.fits[0] == Fit(Form.POLYNOMIAL, 4)
+
+
+def test_fits_are_added_and_removed(user, panel):
+    user.pick(panel.add, "Steps")
+    user.click_cell(panel.tables["regressors"], 0, 0)
+    user.click(panel.remove)
+    assert [row[0] for row in texts(panel.finding.table("regressors"))] == ["degree 2", "degree 4", "3 steps"]
+
+
+def test_the_ring_snaps_to_the_minimum(user, panel):
+    plot = show(user, panel, "MSE surface")
+    slope, height = np.polyfit(*np.array(FIVE_POINTS).T, 1)
+    user.drag(plot, place_of(plot, "parameters"), plot.screen_map.pixel(height, slope) + QPointF(2, 2))
+    assert "MSE of 0.114. This is the minimum" in panel.asides.text()
+    user.type(panel.parameters[1], "0")
+    assert user.project.regression.line == pytest.approx((height, 0))
+
+
+def test_a_flat_point_of_the_sine_is_named_from_its_hessian(user, panel):
+    show(user, panel, "Many minima")
+    user.click_cell(
+        panel.tables["stationary"],
+        [row[0] for row in texts(panel.finding.table("stationary"))].index("Saddle"),
+        0,
+    )
+    assert "of mixed signs: a saddle" in panel.asides.text()
+
+
+def test_a_linear_regression_on_the_users_columns(user):
+    a, kind = np.arange(12.0), ["p", "q"] * 6
+    user.start_with(features_project(y=[0, 1] * 6, price=3 + 2 * a + 5 * (a % 2), a=a, kind=kind))
+    panel = user.panel("regression")
+    user.choose(panel.target, "price")
+    user.pick(panel.add, "Linear")
+    for row in (1, 2):
+        user.click_cell(panel.listing, row, 0)
+    assert panel.asides.text() == "price = 3 + 2 a + 5 [kind = q]"
+    assert "is linear regression" in panel.headline.text()
