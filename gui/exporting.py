@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 from engine.charts import Viewport
 from engine.data.dataset import Dataset
 from engine.export import files
+from engine.export.clusters import save_assigned
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS
 from engine.export.tables import as_cells
 from engine.findings import Table
@@ -58,6 +59,14 @@ class Exporter(QObject):
             return files.save_decisions(project, new, path, progress)
 
         self._ask("Save the scored rows", "scored", TABLE_FORMATS, save, new)
+
+    def export_assigned(self, new: Dataset) -> None:
+        """The nearest centre to each row of another file."""
+
+        def save(project: Project, path: Path, progress: Progress) -> str:
+            return save_assigned(project, new, path, progress)
+
+        self._ask("Save the assigned rows", "assigned", TABLE_FORMATS, save, new)
 
     def copy_chart(self, panel: Panel, key: str) -> None:
         chart, viewport = panel.latest_finding().chart(key), _zoom_of(panel, key)

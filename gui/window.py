@@ -22,6 +22,7 @@ from gui.exporting import MESSAGE_MS, Exporter
 from gui.jobs import Jobs
 from gui.menus import Menus
 from gui.opening import Opener
+from gui.panels.clusters import ClustersPanel
 from gui.panels.contingency import ContingencyPanel
 from gui.panels.decision import DecisionPanel
 from gui.panels.models import ModelsPanel
@@ -90,6 +91,8 @@ class Window(QMainWindow):
         if isinstance(panel, ModelsPanel):
             panel.test_file_wanted.connect(self.opener.choose_test_file)
             panel.new_file_wanted.connect(self.score_a_file)
+        if isinstance(panel, ClustersPanel):
+            panel.new_file_wanted.connect(self.assign_a_file)
         panel.show_project(self.assessor.project)
         return panel
 
@@ -126,6 +129,9 @@ class Window(QMainWindow):
 
     def score_a_file(self) -> None:
         self.opener.ask_for_like_file("Score", self.exporter.export_decisions)
+
+    def assign_a_file(self) -> None:
+        self.opener.ask_for_like_file("Assign", self.exporter.export_assigned)
 
     def find_failures(self) -> None:
         self.apply(Edit("looking for failures", pattern_edits.want_failures))

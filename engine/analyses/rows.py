@@ -108,6 +108,7 @@ def analyse(project: Project) -> Finding:
     judge, selection = _judge(project), selections.selection_of(project)
     selected = _selected(project, dataset, judge, selection)
     dataset = (selection and selection.dataset) or selections.with_predictions(project) or dataset
+    dataset = selections.with_clusters(project, dataset)
     table = (
         summary_table(dataset, selected)
         if view.sums_up
@@ -255,6 +256,7 @@ ANALYSIS = Analysis(
     respond,
     is_slow,
     selections.groundwork,
+    selections.prepare,
     in_report=lambda project: False,
     uses_evidence=False,
 )

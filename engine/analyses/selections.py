@@ -1,4 +1,4 @@
-"""The rows that a leaf, a loss, a cell of many classes or a pattern picks out for the Data panel."""
+"""The rows that a leaf, a loss, a cell of many classes, a pattern or a cluster picks out for Data."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -15,6 +15,8 @@ from engine.evaluation.losses import Loss
 from engine.evaluation.meanings import Meaning
 from engine.formatting import clipped
 from engine.memo import kept_with_owner
+from engine.progress import Progress, unwatched
+from engine.project import clustering
 from engine.project.class_settings import ClassCell
 from engine.project.contests import bayes_of, contest_of, current_classifier
 from engine.project.feature_trees import tree_groundwork, tree_of
@@ -42,6 +44,8 @@ def selection_of(project: Project) -> Selection | None:
     view, sample = project.row_view, project.sample
     if view.pattern is not None:
         return _of_pattern(project, view.pattern)
+    if view.cluster is not None and (numbers := _clusters(project)) is not None:
+        return Selection(np.flatnonzero(numbers == view.cluster), f"cluster {view.cluster}")
     if view.cell is not None:
         return _in_cell(project, view.cell)
     if view.leaf is not None:
@@ -65,10 +69,32 @@ def with_predictions(project: Project) -> Dataset | None:
     return replace(dataset, columns=(*verdicts, *dataset.columns, *added[len(verdicts) :]))
 
 
+def with_clusters(project: Project, dataset: Dataset) -> Dataset:
+    """After each row's cluster, if that was asked for."""
+    numbers = _clusters(project)
+    return dataset if numbers is None else clustering.with_clusters(dataset, numbers)
+
+
+def prepare(project: Project, progress: Progress) -> None:
+    _clusters(project, progress)
+
+
 def groundwork(project: Project) -> Hashable:
     of_tree = None if project.row_view.leaf is None else tree_groundwork(project)
     of_classes = class_grids.groundwork(project)
-    return (of_tree, of_classes) if of_tree or of_classes else None
+    of_clusters = clustering.groundwork(project) if _shows_clusters(project) else None
+    return (of_tree, of_classes, of_clusters) if of_tree or of_classes or of_clusters else None
+
+
+def _shows_clusters(project: Project) -> bool:
+    return project.clusters.adds_column or project.row_view.cluster is not None
+
+
+def _clusters(project: Project, progress: Progress = unwatched) -> Floats | None:
+    try:
+        return clustering.row_clusters(project, progress) if _shows_clusters(project) else None
+    except Refusal:
+        return None
 
 
 @kept_with_owner(size=1)

@@ -196,7 +196,23 @@ def _add_cluster(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("clusters").add_argument
     add("--feature", action="append", default=[], metavar="COL", help="repeatable (default: the numbers)")
     add("--k", required=True, metavar="K", help="how many clusters")
+    add("--drop", action="append", default=[], metavar="COL", help="not a feature; repeatable")
     add("--no-scale", action="store_true", help="keep the features' own units")
+    add(
+        "--linkage",
+        choices=["ward", "average", "complete", "single"],
+        help="cut a hierarchy, in place of k-means",
+    )
+    add("--try-k", action="store_true", help="also the scatter and the silhouette of 1 to 10 clusters")
+    add("--label", metavar="COL", help="classes to compare the clusters with")
+    add("--count", metavar="COL", help="each row stands for this many cases")
+    add("--out", type=Path, metavar="FILE", help="the rows with their clusters, as .csv or .xlsx")
+    add(
+        "--assign",
+        type=Path,
+        metavar="FILE",
+        help="write this file's rows to --out, each with its nearest centre",
+    )
     _add_reading(parser)
     _add_output(parser)
 

@@ -15,6 +15,7 @@ from engine.learning.codes import Scheme, preset
 from engine.learning.curve_fits import Form
 from engine.learning.learners import LOSS_OF
 from engine.project.class_settings import TEXTBOOK_TABLE, ClassCost, ClassView
+from engine.project.cluster_settings import ClusterView
 from engine.project.feature_trees import SPAM_EXAMPLE, SPAM_MODEL
 from engine.project.learn_views import Declared, LossView
 from engine.project.pattern_settings import Mining, RuleView
@@ -122,7 +123,7 @@ def _crescents() -> Project:
 
 def _shoppers() -> Project:
     dataset = _read("shoppers.csv", "Made-up shoppers of four kinds: visits in a year, and the usual basket.")
-    return Project(dataset, bare_roles=Roles("kind", all_classes=True))
+    return Project(dataset, bare_roles=Roles("kind", all_classes=True), clusters=ClusterView(k=4))
 
 
 def _two_tables() -> Project:
@@ -164,6 +165,8 @@ def panel_for(project: Project) -> str | None:
         return example.panel
     if project.regression.target is not None:
         return "regression"
+    if project.clusters != ClusterView() and project.sample is None:
+        return "clusters"
     if project.roles.is_baskets:
         return "rules"
     if project.roles.all_classes:

@@ -110,8 +110,10 @@ class RowView:
     costliest: Costliest | None = None
     cell: ClassCell | None = None
     pattern: RowPattern | None = None
+    cluster: int | None = None
+    """Only the rows in this cluster, counted from 1."""
 
     @property
-    def selection(self) -> Outcome | str | Costliest | ClassCell | RowPattern | None:
+    def selection(self) -> Outcome | str | Costliest | ClassCell | RowPattern | int | None:
         """At most one is set."""
-        return self.outcome or self.leaf or self.costliest or self.cell or self.pattern
+        return self.outcome or self.leaf or self.costliest or self.cell or self.pattern or self.cluster

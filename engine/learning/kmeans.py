@@ -1,0 +1,175 @@
+"""k-means on distinct, weighted points.
+
+Distances come from differences. scikit-learn takes them from dot products, which lose the gaps between
+large numbers such as timestamps, and it cannot be cancelled.
+"""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.progress import Progress, unwatched
+
+MOST_STEPS = 500
+_BLOCK_CELLS = 100_000
+_RESTART_CELLS = 200_000
+"""Points times centres times restarts."""
+_FEWEST_RESTARTS, _MOST_RESTARTS = 10, 200
+_REFINED = 5
+_SETTLES_EXACTLY = 20_000
+_TOLERANCE = 1e-4
+"""With more points than that, the centres rest once their squared shift is this share of the variance."""
+
+
+def squared_distances(these: Floats, those: Floats) -> Floats:
+    from scipy.spatial.distance import cdist
+
+    return np.asarray(cdist(these, those, "sqeuclidean"))
+
+
+def nearest(points: Floats, centres: Floats) -> Ints:
+    """Each point's nearest centre. A tie goes to the first.
+
+    >>> nearest(np.array([[1.7e9 + 2]]), np.array([[0], [3], [10]]) + 1.7e9).tolist()
+    [1]
+    """
+    return _nearest(points, centres)[0]
+
+
+def means_of(points: Floats, weights: Floats, labels: Ints, k: int) -> Floats:
+    """NaN for a cluster with no points."""
+    masses, sums = _totals(points, weights, labels, k)
+    return sums / np.where(masses > 0, masses, np.nan)[:, None]
+
+
+def scatters(points: Floats, weights: Floats, labels: Ints, centres: Floats) -> Floats:
+    """For each cluster, the sum of squared distances to its centre."""
+    squares = sum((own - place[labels]) ** 2 for own, place in zip(points.T, centres.T, strict=True))
+    return np.bincount(labels, weights * squares, len(centres)).astype(np.float64)
+
+
+def restarts_for(points: int, k: int) -> int:
+    return min(max(_RESTART_CELLS // (points * k), _FEWEST_RESTARTS), _MOST_RESTARTS)
+
+
+def best_centres(
+    points: Floats, weights: Floats, k: int, seed: int, progress: Progress = unwatched
+) -> Floats:
+    """The least scatter of many runs from k-means++ starts. For a few thousand points, and at least k."""
+    runs = _starts(points, weights, k, restarts_for(len(points), k), np.random.default_rng(seed))
+    labels, totals = np.full((len(runs), len(points)), -1), np.zeros(len(runs))
+    moving, weighted = np.arange(len(runs)), np.vstack((weights, points.T * weights))
+    for step in range(MOST_STEPS):
+        progress(step / (step + 15))
+        squares = squared_distances(runs[moving].swapaxes(0, 1).reshape(-1, points.shape[1]), points)
+        own, least = _least(squares.reshape(k, len(moving), -1))
+        before, totals[moving] = totals[moving], least @ weights
+        # A run that creeps is left to the refinement, if it is among the best.
+        has_moved = np.abs(before - totals[moving]) > _TOLERANCE * totals[moving]
+        labels[moving] = own
+        if not len(moving := moving[has_moved]):
+            break
+        for cluster in range(k):
+            sums = (labels[moving] == cluster) @ weighted.T
+            is_held = sums[:, 0] > 0
+            runs[moving[is_held], cluster] = sums[is_held, 1:] / sums[is_held, :1]
+    found = []
+    for run in np.unique(totals, return_index=True)[1][: _REFINED if len(runs) > 50 else 1]:
+        centres, own = _refined(points, weights, *settled(points, weights, runs[run], lambda _: progress(1)))
+        found.append((scatters(points, weights, own, centres).sum(), centres))
+    return min(found, key=lambda each: each[0])[1]
+
+
+def settled(
+    points: Floats, weights: Floats, centres: Floats, progress: Progress = unwatched, steps: int = MOST_STEPS
+) -> tuple[Floats, Ints]:
+    """Lloyd's steps until the centres rest, and each point's nearest centre then.
+
+    A point is looked at again only once the centres have moved far enough to change its mind. A centre
+    with no points moves to the point that is served worst.
+    """
+    k, spent = len(centres), 0.0
+    labels, margins = _nearest(points, centres, lambda _: progress(0))
+    masses, sums = _totals(points, weights, labels, k)
+    rest = _TOLERANCE * points[:_SETTLES_EXACTLY].var(axis=0).mean() * (len(points) > _SETTLES_EXACTLY)
+    for step in range(steps):
+        progress(step / (step + 15))
+        moved = np.where(masses[:, None] > 0, sums / np.maximum(masses, 1e-300)[:, None], centres)
+        if is_short := not masses.all():
+            moved[masses.argmin()] = points[((points - moved[labels]) ** 2).sum(axis=1).argmax()]
+        shifts, centres = ((moved - centres) ** 2).sum(axis=1), moved
+        spent += np.sqrt(np.sort(shifts)[-2:]).sum()
+        doubtful = np.flatnonzero(margins <= spent * (1 + 1e-9))
+        own, margin = _nearest(points[doubtful], centres)
+        margins[doubtful] = margin + spent
+        changed, own = doubtful[own != labels[doubtful]], own[own != labels[doubtful]]
+        before, labels[changed] = labels[changed], own
+        if not is_short and (not len(changed) or shifts.sum() <= rest):
+            break
+        if rest:
+            gained, lost = (_totals(points[changed], weights[changed], each, k) for each in (own, before))
+            masses, sums = masses + gained[0] - lost[0], sums + gained[1] - lost[1]
+        else:
+            masses, sums = _totals(points, weights, labels, k)
+    return centres, labels
+
+
+def _least(squares: Floats) -> tuple[Ints, Floats]:
+    """Along the first axis, where `argmin` is slow."""
+    least, labels = squares.min(axis=0), np.zeros(squares.shape[1:], dtype=np.uint8)
+    is_open = np.ones(least.shape, dtype=bool)
+    for own in squares[:-1]:
+        is_open &= own != least
+        labels += is_open
+    return labels.astype(np.int64), least
+
+
+def _nearest(points: Floats, centres: Floats, progress: Progress = unwatched) -> tuple[Ints, Floats]:
+    """Also how much further the second nearest is."""
+    labels, margins = np.empty(len(points), dtype=np.int64), np.empty(len(points))
+    size = max(_BLOCK_CELLS // len(centres), 1)
+    for start in range(0, len(points), size):
+        progress(start / len(points))
+        squares = squared_distances(centres, np.ascontiguousarray(points[start : start + size]))
+        own, least = _least(squares)
+        squares[own, np.arange(len(own))] = np.inf
+        labels[start : start + size] = own
+        margins[start : start + size] = np.sqrt(squares.min(axis=0)) - np.sqrt(least)
+    return labels, margins
+
+
+def _totals(points: Floats, weights: Floats, labels: Ints, k: int) -> tuple[Floats, Floats]:
+    sums = np.column_stack([np.bincount(labels, weights * own, k) for own in points.T])
+    return np.bincount(labels, weights, k).astype(np.float64), sums.astype(np.float64)
+
+
+def _starts(points: Floats, weights: Floats, k: int, runs: int, random: np.random.Generator) -> Floats:
+    """By run, centre and feature. Each next centre is the better of two, drawn by squared distance."""
+    starts, least = np.empty((runs, k, points.shape[1])), np.full((runs, len(points)), np.inf)
+    every = np.arange(runs)
+    for place in range(k):
+        reached = np.cumsum(weights * (least if place else np.ones_like(least)), axis=1)
+        draws = (1 - random.random((2 if place else 1, runs, 1))) * reached[:, -1:]
+        drawn = (reached < draws).sum(axis=2)
+        squares = np.minimum(
+            least, squared_distances(points[drawn.ravel()], points).reshape(*drawn.shape, -1)
+        )
+        better = (squares @ weights).argmin(axis=0)
+        starts[:, place], least = points[drawn[better, every]], squares[better, every]
+    return starts
+
+
+def _refined(points: Floats, weights: Floats, centres: Floats, labels: Ints) -> tuple[Floats, Ints]:
+    """Hartigan's moves of one point at a time, which lower the scatter where Lloyd's steps are stuck."""
+    every, k = np.arange(len(points)), len(centres)
+    for _ in range(_RESTART_CELLS // (5 * len(points))):
+        masses, squares = np.bincount(labels, weights, k), squared_distances(centres, points)
+        left = masses[labels] - weights
+        saved = np.where(left > 0.5, masses[labels] / np.maximum(left, 0.5), 0) * squares[labels, every]
+        added = masses[:, None] / (masses[:, None] + weights) * squares
+        added[labels, every] = np.inf
+        gains = weights * (saved * (1 - 1e-12) - added.min(axis=0))
+        if gains[point := gains.argmax()] <= 0:
+            break
+        labels[point] = added[:, point].argmin()
+        centres = means_of(points, weights, labels, k)
+    return centres, labels

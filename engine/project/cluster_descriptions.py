@@ -1,0 +1,137 @@
+"""What each cluster is: in conditions from the subgroup search, and against the classes of a label."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.data.classes import classes_in
+from engine.data.conditions import Condition, attribute_of
+from engine.data.dataset import Dataset
+from engine.formatting import quoted
+from engine.mining.population import Attribute, Population, Quality
+from engine.mining.subgroup_search import Aim, Direction, best_subgroups
+from engine.progress import Progress, part, unwatched
+from engine.project.cluster_space import FeatureSpace, candidates_of
+from engine.project.clustering import Partition
+from engine.project.measurements import columns_of
+from engine.project.project import Project
+from engine.refusal import Refusal
+
+MOST_CLASSES = 30
+_MOST_CONDITIONS = 1500
+_AIM = Aim(Quality.CHI_SQUARED, Direction.HIGHER, 2)
+_AS_GOOD = 0.97
+"""One condition is preferred to two if it reaches this share of their quality."""
+
+
+@dataclass(frozen=True)
+class Description:
+    conditions: tuple[Condition, ...]
+    recall: float
+    """The share of the cluster that meets them."""
+    precision: float
+    """The share of those that meet them that is in the cluster."""
+
+    @property
+    def text(self) -> str:
+        first, last = self.conditions[0], self.conditions[-1]
+        if (first.column, first.test, last.test) == (last.column, "<=", ">"):
+            return f"{last.value} < {first.readable}"
+        return " and ".join(each.readable for each in self.conditions)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    column: str
+    classes: tuple[str, ...]
+    table: Ints
+    """Cases, by cluster and class."""
+    unlabelled: int
+
+
+def descriptions_of(
+    project: Project, space: FeatureSpace, partition: Partition, progress: Progress = unwatched
+) -> tuple[Description | None, ...]:
+    """They are searched for in the sample, and measured on every row that has a cluster."""
+    return space.shelf.keep("descriptions", partition, lambda: _describe(project, space, partition, progress))
+
+
+def label_of(project: Project) -> str | None:
+    dataset, name = project.own_dataset, project.clusters.label
+    return name if dataset and name in dataset.names else project.roles.label
+
+
+def comparison_of(project: Project, space: FeatureSpace, partition: Partition) -> Comparison:
+    dataset, name = project.own_dataset, label_of(project)
+    if dataset is None or name is None:
+        raise Refusal("Choose a column of classes to compare the clusters with.")
+    classes = classes_in(dataset.column(name), project.roles.ignore_case)
+    if not 0 < (width := len(classes.names)) <= MOST_CLASSES:
+        raise Refusal(
+            f"The column {quoted(name)} has {width:,} values. Choose one of 1 to {MOST_CLASSES} classes."
+        )
+
+    def make() -> Comparison:
+        cells = (partition.labels[space.places] + 1) * (width + 1) + classes.codes[space.rows] + 1
+        counts = np.bincount(cells, space.counts, (partition.k + 1) * (width + 1)).astype(np.int64)
+        table = counts.reshape(-1, width + 1)[1:]
+        return Comparison(name, classes.names, table[:, 1:], int(table[:, 0].sum()))
+
+    return space.shelf.keep("comparison", (partition, name), make)
+
+
+def _describe(
+    project: Project, space: FeatureSpace, partition: Partition, progress: Progress
+) -> tuple[Description | None, ...]:
+    dataset = project.own_dataset
+    assert dataset is not None
+    searched, attributes, conditions = space.shelf.keep(
+        "conditions", None, lambda: _conditions(project, dataset, space, part(progress, 0, 0.2))
+    )
+    labels, found = partition.labels[space.places], list[Description | None]()
+    counts = None if space.counts is None else space.counts[searched]
+    for cluster in range(partition.k):
+        own = part(progress, 0.2 + 0.8 * cluster / partition.k, 0.2 + 0.8 * (cluster + 1) / partition.k)
+        own(0)
+        is_in, best = labels[searched] == cluster, []
+        if conditions and is_in.any() and not is_in.all():
+            population = Population.of(attributes, is_in.astype(np.float64), counts, is_binary=True)
+            best = best_subgroups(population, _AIM, 1, own)
+            shorter = best_subgroups(population, Aim(_AIM.measure, _AIM.direction, 1), 1, lambda _: None)
+            best = shorter if shorter and shorter[0].quality >= _AS_GOOD * best[0].quality else best
+        if not best:
+            found.append(None)
+            continue
+        chosen = tuple(conditions[place] for place in sorted(best[0].conditions))
+        meets = np.logical_and.reduce([each.rows_in(dataset, project.roles.ignore_case) for each in chosen])
+        met = np.bincount((labels + 1) * meets[space.rows], space.counts, partition.k + 1)[1:]
+        found.append(Description(chosen, met[cluster] / partition.sizes[cluster], met[cluster] / met.sum()))
+    return tuple(found)
+
+
+def _conditions(
+    project: Project, dataset: Dataset, space: FeatureSpace, progress: Progress
+) -> tuple[Ints, list[Attribute], list[Condition]]:
+    """On the features first, and then on the other columns that describe the rows."""
+    roles, is_drawn = project.own_roles, np.zeros(len(space.points), dtype=bool)
+    is_drawn[space.sample] = True
+    searched = np.flatnonzero(is_drawn[space.places])
+    counts = None if space.counts is None else space.counts[searched]
+    taken = {*space.names, roles.label, roles.count, *roles.model_columns}
+    others = [*candidates_of(project), *(each for each in columns_of(dataset) if not each.is_number)]
+    names = [*space.names, *(each.name for each in others if not each.flaw and each.name not in taken)]
+    attributes, conditions = list[Attribute](), list[Condition]()
+    for done, name in enumerate(names):
+        progress(done / len(names))
+        if len(conditions) >= _MOST_CONDITIONS:
+            break
+        # A column that cannot be read is refused only as a feature.
+        with suppress(Refusal):
+            attribute, own = attribute_of(
+                dataset.column(name), dataset, space.rows[searched], counts, roles.ignore_case
+            )
+            attributes += [attribute] * bool(own)
+            conditions += own
+    return searched, attributes, conditions

@@ -1,0 +1,143 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.path import Path
+
+from engine.analyses import cluster_map, clusters, rows
+from engine.charts import Area, Pointer
+from engine.gestures import CellClick, CellEdit, Drag, Nudge
+from engine.progress import Cancelled
+from engine.project import cluster_edits, clustering
+from engine.project.cluster_settings import ClusterTab, ClusterView, Method, Placed
+from engine.project.cluster_space import space_of
+from engine.project.project import Project
+from engine.project.storage import load_project, save_project
+from tests.helpers import example, features_project, texts
+
+respond = clusters.ANALYSIS.respond
+
+
+def project_of(view, **columns):
+    size = len(next(iter(columns.values())))
+    return replace(features_project(y=np.arange(size) % 2, **columns), clusters=view)
+
+
+def cloud(size, features, **view):
+    columns = np.random.default_rng(0).normal(size=(features, size)) * np.arange(1, features + 1)[:, None]
+    return project_of(ClusterView(**view), **{f"x{n}": own for n, own in enumerate(columns)})
+
+
+def dragged(project, key, x, y):
+    return respond(project, Drag(key, Pointer(0, 0, 0.01, 0.01), Pointer(x, y, 0.01, 0.01)))
+
+
+def partition(project):
+    return clustering.partition_of(space_of(project), project.clusters)
+
+
+@pytest.mark.parametrize("features", [1, 2, 4])
+def test_each_region_holds_the_places_nearest_to_its_centre(features):
+    project = cloud(60, features, k=4)
+    chart, plane = clusters.analyse(project).charts[0], cluster_map.plane_of(space_of(project))
+    regions = {mark.ink: Path(np.c_[mark.x, mark.y]) for mark in chart.marks if isinstance(mark, Area)}
+    for place in np.random.default_rng(1).uniform(
+        (chart.x.low, chart.y.low), (chart.x.high, chart.y.high), (50, 2)
+    ):
+        nearest = np.linalg.norm(partition(project).centres - plane.point_at(*place), axis=1).argmin()
+        assert [ink for ink, region in regions.items() if region.contains_point(place)] == [nearest]
+
+
+@pytest.mark.parametrize("features", [2, 4])
+def test_a_dragged_centre_follows_the_pointer_and_the_others_stay(features):
+    project = cloud(60, features)
+    moved = dragged(project, "centre 1", 0.5, -0.25)
+    before, after = (
+        [(knob.x, knob.y) for knob in clusters.analyse(each).charts[0].handles] for each in (project, moved)
+    )
+    assert np.array(after) == pytest.approx(np.array([before[0], (0.5, -0.25), before[2]]))
+    stepped, settled = cluster_edits.take_steps(moved, 1), cluster_edits.take_steps(moved)
+    assert partition(moved).scatter > partition(stepped).scatter >= partition(settled).scatter
+    assert partition(settled).centres == pytest.approx(partition(settled).means)
+    assert cluster_edits.set_k(moved, 2).clusters.placed is None
+
+
+def test_a_typed_centre_sets_the_sizes_and_the_scatter():
+    project = respond(
+        project_of(ClusterView(k=2, scales=False), x=[0, 2, 1, 20, 22]), CellEdit("coordinate 1 0", "99")
+    )
+    finding = clusters.analyse(project, list(ClusterTab))
+    assert finding.headline == "Your centres give 2 clusters of 5 and 0 rows, with a scatter of 804."
+    assert texts(finding.table("clusters"))[1] == ["2: empty", "0", *["undefined"] * 3]
+
+
+def test_the_cut_sets_the_clusters_and_nudges_go_merge_by_merge():
+    project = project_of(ClusterView(Method.HIERARCHY, scales=False), x=[0, 1, 10, 13, 40])
+    assert [partition(dragged(project, "cut", x, 0)).k for x in (-1, 2, 5, 20, 1e9)] == [5, 4, 3, 2, 1]
+    assert [partition(respond(project, Nudge("cut", steps, 0))).k for steps in (-10, -1, 1, 10)] == [
+        5,
+        4,
+        2,
+        1,
+    ]
+
+
+def test_a_long_hierarchy_leaves_the_rows_outside_its_sample_without_a_cluster():
+    project = cloud(3100, 2, method=Method.HIERARCHY)
+    assert np.isnan(clustering.row_clusters(project)).sum() == 100
+    assert any("100 rows have no cluster" in note for note in clusters.analyse(project).notes)
+
+
+@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"a": [5]},
+        {"a": [5, 5, 5], "b": [1, 2, 2]},
+        {"a": [1, 2, 4], "b": [2, 4, 8], "c": [3, 6, 12]},
+        {"a": ["2024-01-01", "2024-01-03", "2024-06-01"], "b": [1e90, -1e90, 0]},
+        {"a": [1e-200, 2e-200, 1]},
+    ],
+)
+def test_every_view_copes_with_odd_data(method, columns):
+    project = project_of(ClusterView(method, named=frozenset(columns)), **columns)
+    finding = clusters.ANALYSIS.for_report(project)
+    assert all(axis.low < axis.high < np.inf for chart in finding.charts for axis in (chart.x, chart.y))
+    assert "nan" not in str([finding.headline, finding.words, *map(texts, finding.tables)])
+
+
+def test_a_cluster_opens_its_rows_with_their_column():
+    project = respond(example("shoppers"), CellClick("cluster 3"))
+    shown = rows.analyse(project).tables[0]
+    assert shown.headers[1].text == "Cluster"
+    assert [row[1] for row in texts(shown)] == ["4"] * partition(project).sizes[3]
+
+
+def test_scores_and_the_label_are_no_features_and_it_joins_the_report_once_used():
+    project = example("biopsies")
+    assert not {"logistic", "forest", "bayes", "diagnosis"} & set(space_of(project).names)
+    assert not clusters.ANALYSIS.in_report(project)
+    assert clusters.ANALYSIS.in_report(cluster_edits.set_k(project, 2))
+
+
+@pytest.mark.parametrize("method", Method)
+def test_the_work_can_be_cancelled_and_taken_up_again(method):
+    def cancel(share):
+        if share > 0.2:
+            raise Cancelled
+
+    project = cloud(50, 2, method=method)
+    with pytest.raises(Cancelled):
+        clusters.prepare(project, cancel)
+    assert clusters.sketch(project) is None
+    assert clusters.analyse(project).headline == clusters.analyse(cloud(50, 2, method=method)).headline
+
+
+def test_dragged_centres_are_saved(tmp_path):
+    project = cluster_edits.open_rows(dragged(example("shoppers"), "centre 0", 60, 60), 2)
+    save_project(project, tmp_path / "a.isoline")
+    loaded = load_project(tmp_path / "a.isoline")
+    assert (loaded.clusters, loaded.row_view) == (project.clusters, project.row_view)
+    assert clusters.analyse(loaded).headline == clusters.analyse(project).headline
+    assert Project().clusters.is_sound
+    assert not ClusterView(placed=Placed(("a",), ((1.0, 2.0),))).is_sound

@@ -1,0 +1,70 @@
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+
+from gui.dialogs.import_dialog import ImportDialog
+from tests.gui.user import LEFT, Key, place_of
+from tests.helpers import contents, example, texts
+
+
+@pytest.fixture
+def user(open_window):
+    user = open_window()
+    user.start_with(example("shoppers"))
+    return user
+
+
+def open_tab(user, panel, text):
+    place = next(n for n in range(panel.tabs.count()) if panel.tabs.tabText(n) == text)
+    user.click(panel.tabs, panel.tabs.tabRect(place).center())
+
+
+def test_a_centre_follows_the_mouse_and_the_keys_and_settles_again(user):
+    panel = user.panel("clusters")
+    plot, best = panel.plots[0].plot, texts(panel.found.table)
+    end = (start := place_of(plot, "centre 0")) + QPointF(150, -60)
+    user.drag(plot, start, end, release=False)
+    assert (place_of(plot, "centre 0") - end).manhattanLength() < 3
+    assert panel.headline.text().startswith("Your centres give")
+    QTest.mouseRelease(plot.viewport(), LEFT, pos=end.toPoint())
+    QTest.keyClick(plot, Key.Key_Right)
+    user.wait()
+    assert place_of(plot, "centre 0").x() > end.x() + 3
+    assert (user.undo_steps, texts(panel.found.table) == best) == (2, False)
+    user.click(panel.settle)
+    assert texts(panel.found.table) == best
+    user.click(panel.reset)
+    assert panel.headline.text().startswith("k-means finds")
+
+
+def test_the_cut_is_dragged_and_a_branch_opens_its_rows(user):
+    panel = user.panel("clusters")
+    user.choose(panel.method, "Descriptive")
+    plot = panel.plots[0].plot
+    assert not panel.assign.isVisible()
+    user.drag(plot, place_of(plot, "cut"), plot.screen_map.pixel(plot.chart.x.high * 0.9, 9))
+    user.wait()
+    assert (panel.k.text(), panel.found.table.row_count, user.undo_steps) == ("2", 2, 2)
+    user.click(plot.viewport(), plot.screen_map.pixel(1, 99).toPoint())
+    assert user.window.docks.panel("data").isVisible()
+    assert user.panel("data").finding.tables[0].row_count == panel.found.table.cell(0, 1).value
+
+
+def test_k_is_dragged_and_the_features_are_ticked(user):
+    panel = user.panel("clusters")
+    open_tab(user, panel, "How many")
+    assert "highest at 4" in panel.aside.text()
+    plot = panel.plots[1].plot
+    user.drag(plot, plot.screen_map.pixel(4, 0.3), plot.screen_map.pixel(2, 0.3))
+    user.click(panel.choose)
+    user.click_cell(panel.features, 0, 0)
+    assert panel.found.table.row_count == 2
+    assert "1: basket." in panel.notes.text()
+
+
+def test_a_new_file_is_assigned(user, write, read, tmp_path):
+    user.click(user.panel("clusters").assign)
+    user.name_file(write("basket,visits\n170,15\n95,48\n", "new.csv"))
+    QTest.keyClick(user.dialog(ImportDialog), Key.Key_Return)
+    user.name_file(out := tmp_path / "out.csv")
+    assert contents(read(out.read_text("utf-8-sig")))["Cluster"] == [4, 1]
