@@ -71,7 +71,7 @@ def analyse(project: Project) -> Finding:
         ]
         for each in sorted({*_LISTED, dimensions})
     ]
-    headers = [Header("Dimensions", True), Header("Side", True, "The share to the power 1/M")]
+    headers = [Header("Dimensions"), Header("Side", True, "The share to the power 1/M")]
     return Finding(
         f"In {plural(dimensions, 'dimension')}, a cube that holds {typed_share(share)} of uniform data "
         f"spans {percent(side)} of each feature's range.",
@@ -90,9 +90,9 @@ def dimensions_of(project: Project) -> int:
 
 def respond(project: Project, gesture: Gesture) -> Project:
     match gesture:
-        case Drag(_, _, at) | Click(at):
+        case Drag("dimensions", _, at) | Click(at):
             return set_neighbours("dimensions", project, RUNGS.between(at.x))
-        case Nudge(_, right, up):
+        case Nudge("dimensions", right, up):
             moved = dimensions_of(project) + right + up
             return set_neighbours("dimensions", project, min(max(moved, DIMENSIONS[0]), DIMENSIONS[-1]))
     return project

@@ -21,7 +21,6 @@ from engine.project.project import Project
 RUNGS = Rungs((10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000))
 
 _NEIGHBOURS, _POLYNOMIAL = 0, 1
-_SIZES_KEY = "distance by size"
 
 
 def analyse(project: Project) -> Finding:
@@ -56,9 +55,9 @@ def prepare(project: Project, progress: Progress) -> None:
 
 def respond(project: Project, gesture: Gesture) -> Project:
     match gesture:
-        case Drag(_, _, at) | Click(at, "distance by size"):
+        case Drag("size", _, at) | Click(at, "distance by size"):
             return set_neighbours("size", project, RUNGS.nearest(at.x))
-        case Nudge(_, right, up):
+        case Nudge("size", right, up):
             return set_neighbours("size", project, RUNGS.step(project.neighbours.size, right + up))
     return project
 
@@ -105,7 +104,7 @@ def _sizes_chart(project: Project, now: Race) -> Chart:
     hint = f"{now.size:,} points. Drag for more or fewer. The arrow keys do it too."
     axis = RUNGS.axis("Points, N")
     return Chart(
-        _SIZES_KEY,
+        "distance by size",
         "The distance from E[y | x], against the size of the sample",
         replace(axis, names=tuple(name.replace(",000", "k") for name in axis.names)),
         Axis("Distance from E[y | x]", 0, top, padding=0.03, zooms=False),

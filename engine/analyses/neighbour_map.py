@@ -16,11 +16,10 @@ from engine.memo import kept_with_owner
 from engine.palette import MODEL_COLOURS, Tone
 from engine.progress import Progress, part, unwatched
 from engine.project.neighbour_settings import NeighbourView, Pattern
-from engine.project.planes import Plane, neighbours_in, plane_of, source_of
+from engine.project.planes import MOST_SAMPLED, Plane, neighbours_in, plane_of, source_of
 from engine.project.project import Project
 from engine.refusal import Refusal
 
-QUERY = "query"
 MOST_LISTED = 10
 
 _COLUMNS, _ROWS = 120, 80
@@ -68,9 +67,9 @@ def respond(project: Project, gesture: Gesture) -> Project:
         return project
     (x, y), view = _axes(plane), project.neighbours
     match gesture:
-        case Drag(_, _, at) | Click(at):
+        case Drag("query", _, at) | Click(at):
             across, up = dropped(at, x, y)
-        case Nudge(_, right, rise):
+        case Nudge("query", right, rise):
             before = query_of(view, plane).tolist()
             across, up = nudged(before[0], right, x), nudged(before[1], rise, y)
         case _:
@@ -79,11 +78,14 @@ def respond(project: Project, gesture: Gesture) -> Project:
 
 
 def query_of(view: NeighbourView, plane: Plane) -> Floats:
-    x, y = _axes(plane)
-    width, height = x.high - x.low, y.high - y.low
-    middle = dropped(Pointer(x.low + width / 2, y.low + height / 2, width / 50, height / 50), x, y)
     typed = view.query_across, view.query_up
-    return np.array([usual if own is None else own for own, usual in zip(typed, middle, strict=True)])
+    return np.array([usual if own is None else own for own, usual in zip(typed, _middle(plane), strict=True)])
+
+
+@kept_with_owner(size=1)
+def _middle(plane: Plane) -> tuple[float, float]:
+    (x, y), (across, up) = _axes(plane), np.median(plane.places, axis=0).tolist()
+    return dropped(Pointer(across, up, (x.high - x.low) / 50, (y.high - y.low) / 50), x, y)
 
 
 @kept_with_owner(size=1)
@@ -210,7 +212,7 @@ def _prediction(plane: Plane, model: Neighbours, circle: Circle) -> str:
 
 def _chart(plane: Plane, model: Neighbours, k: int, drawn: _Map, query: Floats, circle: Circle) -> Chart:
     used, (x, y) = circle.weights[0] > 0, _axes(plane)
-    places, values = model.places[circle.sites[0, used]], circle.values[0, used]
+    places, values = model.places[circle.sites[0, used][:MOST_SAMPLED]], circle.values[0, used][:MOST_SAMPLED]
     reach = circle.distances[0, used].max() * model.scales
     spokes = np.stack((np.broadcast_to(query, places.shape), places), axis=1).reshape(-1, 2)
     ring = query + reach * np.column_stack((np.cos(_TURN), np.sin(_TURN)))
@@ -245,7 +247,7 @@ def _chart(plane: Plane, model: Neighbours, k: int, drawn: _Map, query: Floats, 
         x,
         y,
         (*drawn.marks, *marks),
-        (*lit, Knob(QUERY, "query", hint, float(query[0]), float(query[1]), Tone.TEXT, hollow=True)),
+        (*lit, Knob("query", "query", hint, float(query[0]), float(query[1]), Tone.TEXT, hollow=True)),
         (*drawn.legend, LegendEntry("The query", Tone.TEXT, "hollow circle")),
         hint="Drag the query, or click a place. "
         + (
@@ -305,9 +307,5 @@ def _notes(project: Project, plane: Plane, circle: Circle, drawn: _Map) -> list[
         notes.append("These points are generated.")
     elif project.roles.count:
         notes.append("Each row counts once, whatever its count.")
-    scaling = (
-        "Each feature is measured in its standard deviations."
-        if view.scaled
-        else "Distances are in the features' own units."
-    )
+    scaling = "Distances are in " + ("standard deviations." if view.scaled else "the features' own units.")
     return [scaling, *notes]

@@ -69,12 +69,9 @@ def is_number(project: Project) -> bool:
     return choice is not None and choice.target in number_names(project)
 
 
-def query(project: Project) -> tuple[float, float] | None:
-    try:
-        across, up = neighbour_map.query_of(project.neighbours, plane_of(project)).tolist()
-    except Refusal:
-        return None
-    return across, up
+def query(project: Project) -> list[float]:
+    """There must be a map."""
+    return [float(each) for each in neighbour_map.query_of(project.neighbours, plane_of(project))]
 
 
 def _groundwork(project: Project) -> Hashable:

@@ -65,14 +65,14 @@ def controls(project: Project) -> Controls:
     found = replace(found, size=view.data_size, complexities=tuple(COMPLEXITIES[view.form]))
     with suppress(Refusal):  # The finding says why.
         found = replace(found, feature=None if truth_of(project) else feature_of(project))
-        experiment = experiment_of(project)
-        return replace(
-            found,
-            size=view.size if experiment.truth else view.data_size or experiment.size,
-            at=_wanted_x(view, experiment),
-            complexities=experiment.complexities,
-        )
-    return found
+    if (experiment := finished_experiment(project)) is None:
+        return found
+    return replace(
+        found,
+        size=view.size if experiment.truth else view.data_size or experiment.size,
+        at=_wanted_x(view, experiment),
+        complexities=experiment.complexities,
+    )
 
 
 def analyse(project: Project) -> Finding:
@@ -104,7 +104,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
     view, axis, rungs = project.variance, charts.across(experiment), Rungs(experiment.complexities)
     match gesture:
         case Drag(charts.AT, _, at) | Click(at, "many fits"):
-            return set_x(project, dropped(at, axis)[0])
+            return set_x(project, dropped(at, axis)[0] if at.viewport else experiment.on_grid(at.x))
         case Nudge(charts.AT, right, up):
             return set_x(project, nudged(_shown_x(view, experiment), right + up, axis))
         case Drag(charts.COMPLEXITY, _, at) | Click(at, "error by complexity"):
@@ -134,7 +134,7 @@ def sources(project: Project) -> list[tuple[str, Truth | None]]:
 def _wanted_x(view: VarianceView, experiment: Experiment) -> float:
     if experiment.truth:
         return view.at
-    return float(np.sort(experiment.x)[len(experiment.x) // 2]) if view.data_at is None else view.data_at
+    return experiment.on_grid(float(np.median(experiment.x))) if view.data_at is None else view.data_at
 
 
 def _shown_x(view: VarianceView, experiment: Experiment) -> float:
@@ -182,6 +182,12 @@ def _notes(project: Project, experiment: Experiment, spot: Spot) -> list[str]:
             notes.append("Each row counts once, whatever its count.")
     if spot.x != (wanted := _wanted_x(view, experiment)):
         notes.append(f"{shortest(wanted)} is outside the plot, so the error is split at {shortest(spot.x)}.")
+    if experiment.bias_is_lost(view.complexity):
+        notes.append(
+            "The fits vary so much that their mean is unsure, which swells bias². Take more samples."
+        )
+    elif charts.has_unsure_bias(experiment):
+        notes.append("The line for bias² is dotted where the fits vary too much for their mean to be sure.")
     if short := experiment.outcome(view.complexity).not_unique:
         way = (
             "All of a sample's points are used"

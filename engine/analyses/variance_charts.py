@@ -71,7 +71,7 @@ def fits_chart(experiment: Experiment, complexity: int, spot: Spot, x_name: str,
     ]
     return Chart(
         "many fits",
-        f"{experiment.form.named(complexity).capitalize().replace('-nn', '-NN')}, fitted to {count} samples",
+        f"The fits of {experiment.form.named(complexity)} to {count} samples",
         across(experiment, x_name),
         _upward(experiment, y_name),
         _fit_marks(experiment, complexity),
@@ -171,6 +171,11 @@ def sweep(experiment: Experiment) -> dict[int, Errors]:
     return {complexity: experiment.overall(complexity) for complexity in experiment.complexities}
 
 
+@kept_with_owner(size=1)
+def has_unsure_bias(experiment: Experiment) -> bool:
+    return any(map(experiment.bias_is_lost, experiment.complexities))
+
+
 def best_complexity(experiment: Experiment) -> int:
     """Of equally good ones, the simplest."""
     errors = sweep(experiment)
@@ -222,10 +227,13 @@ def _sweep_marks(experiment: Experiment) -> tuple[float, tuple[Mark, ...]]:
     simplest = errors[-1 if experiment.form is Form.NEIGHBOURS else 0].total
     top = min(1.25 * simplest, 1.05 * max(each.total for each in errors)) or 1.0
     values = np.array([[value for _, _, value in parts_of(experiment, each)] for each in errors])
-    return top, tuple(
-        Line(name, places, np.minimum(line, 20 * top), ink)
-        for (name, ink, _), line in zip(parts_of(experiment, errors[0]), values.T, strict=True)
-    )
+    (bias, *others), (_, *parts) = np.minimum(values.T, 20 * top), parts_of(experiment, errors[0])
+    marks: list[Mark] = [Line("unsure bias", places, bias, _BIAS, 1, "dotted")]
+    is_sure = [not experiment.bias_is_lost(each) for each in experiment.complexities]
+    for start, end in np.flatnonzero(np.diff([0, *is_sure, 0])).reshape(-1, 2):
+        marks.append(Line(f"bias {start}", places[start:end], bias[start:end], _BIAS))
+    marks += [Line(name, places, line, ink) for (name, ink, _), line in zip(parts, others, strict=True)]
+    return top, tuple(marks)
 
 
 def _readout(experiment: Experiment, pointer: Pointer) -> Readout:

@@ -57,7 +57,7 @@ class Neighbours:
         return len(self.site_of)
 
     def around(self, query: Floats, k: int) -> Circle:
-        return next(self._circles(query[None], k))[1]
+        return next(circle for rows, circle in self._circles(query[None], k) if len(rows))
 
     def predict(self, queries: Floats, k: int, progress: Progress = unwatched) -> Floats:
         """A mean for each query, or a row with the share of the vote for each class that wins it."""
@@ -129,11 +129,8 @@ class Neighbours:
                 weights = sizes * (inner + edge * shares[:, None])
                 whole = ~edge[:, -1] | (width == len(self.places))
                 again.append(rows[~whole])
-                if whole.any():
-                    yield (
-                        rows[whole],
-                        Circle(*(each[whole] for each in (sites, distances, weights, values, slack))),
-                    )
+                parts = sites, distances, weights, values, slack
+                yield rows[whole], Circle(*(each[whole] for each in parts))
             waiting, width = np.concatenate(again), 2 * width
 
 

@@ -57,7 +57,7 @@ class Truth(Enum):
 def plane_sample(size: int, seed: int, *, has_classes: bool) -> tuple[Floats, Floats]:
     """Places in the unit square, with a noisy hill and hollow, or with two classes along a noisy wave."""
     random = np.random.default_rng(seed)
-    places, noise = random.random((size, 2)), random.standard_normal(size)
+    places, noise = random.random((size, 2)).round(3), random.standard_normal(size)
     across, up = places.T
     if has_classes:
         return places, (up + 0.1 * noise > 0.5 + 0.25 * np.sin(2 * np.pi * across)).astype(np.float64)

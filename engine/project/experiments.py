@@ -1,7 +1,9 @@
 """A learner fitted to many samples, of a known function or of the data."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,8 @@ FEWEST_ROWS = 5
 _USUAL_SIZE = 500
 _NEAR_SHARE = 0.1
 _FEWEST_NEAR = 5
+_NEGLIGIBLE = 0.03
+"""As a share of the variance of y."""
 COMPARED_KS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 70, 100, 150, 200, 300, 500, 700)
 
 
@@ -101,6 +105,14 @@ class Experiment:
         )
         return Errors(bias, variance, self.noise**2)
 
+    def on_grid(self, x: float) -> float:
+        return float(self.grid[np.abs(self.grid - x).argmin()])
+
+    def bias_is_lost(self, complexity: int) -> bool:
+        """The mean of n fits strays by variance/n, which passes for bias². Whether that matters here."""
+        fits = len(self.outcome(complexity).curves) if self.unseen is None else self.unseen.sum(axis=0).mean()
+        return bool(self.overall(complexity).variance / fits > _NEGLIGIBLE * self.y.var() > 0)
+
     def spot(self, complexity: int, x: float) -> Spot:
         outcome, (places,) = self.outcome(complexity), np.nonzero(self.grid == x)
         at = np.array([x])
@@ -176,9 +188,18 @@ def _order(project: Project) -> tuple[Truth | Points, tuple[float, int, int, For
     return truth or _usable_points(project), (noise, size, view.samples, view.form, project.resampling.seed)
 
 
-@kept_with_owner(size=2)
 def _shelf(owner: Truth | Points, key: Hashable) -> list[Experiment]:
     """Empty until the work is done, which may be cancelled."""
+    return _known_shelf(owner, key) if isinstance(owner, Truth) else _data_shelf(owner, key)
+
+
+@lru_cache(maxsize=3)
+def _known_shelf(truth: Truth, key: Hashable) -> list[Experiment]:
+    return []
+
+
+@kept_with_owner(size=3)
+def _data_shelf(points: Points, key: Hashable) -> list[Experiment]:
     return []
 
 
@@ -213,11 +234,18 @@ def _run(
     drawn, unseen = bootstrap(x, y, size, samples, seed)
     if not (judged := unseen.any(axis=0)).any():
         raise Refusal("Every sample holds every row, so none is left to judge by. Take more samples.")
-    grid = np.linspace(x.min(), x.max(), len(GRID))
+    grid = _round_grid(float(x.min()), float(x.max()))
     ensemble = Ensemble(form, drawn, most, progress)
     return Experiment(
         form, size, _compared(form, size), ensemble, grid, x[judged], y[judged], unseen=unseen[:, judged]
     )
+
+
+def _round_grid(low: float, high: float) -> Floats:
+    """A drag stops only here, where the fits are already worked out, so the values have few digits."""
+    places = -math.floor(math.log10(high - low) - math.log10(len(GRID)))
+    inner = [round(each, places) for each in np.linspace(low, high, len(GRID)).tolist()]
+    return np.unique([low, *(each + 0.0 for each in inner if low < each < high), high])
 
 
 def _compared(form: Form, size: int) -> tuple[int, ...]:

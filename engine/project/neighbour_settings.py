@@ -43,7 +43,7 @@ class NeighbourView:
     scaled: bool = True
     query_across: float | None = None
     query_up: float | None = None
-    """None is the middle of the plot."""
+    """None is the median."""
     truth: Truth = Truth.SINE
     noise: float = 0.3
     size: int = 100

@@ -109,7 +109,7 @@ class NeighboursPanel(Panel):
                 row.setVisible(has_features if row is self._features else tab is view.tab)
         match view.tab:
             case NeighbourTab.MAP:
-                self._show_map_controls(project)
+                self._show_map_controls(project, has_map=bool(finding.charts))
             case NeighbourTab.GROWTH:
                 self.truth.offer(TRUTHS, view.truth)
                 self.noise.show_value(view.noise, NOISES)
@@ -129,7 +129,7 @@ class NeighboursPanel(Panel):
         for each, chart in zip(self.charts, (*finding.charts, None, None), strict=False):
             each.show_chart(chart)
 
-    def _show_map_controls(self, project: Project) -> None:
+    def _show_map_controls(self, project: Project, *, has_map: bool) -> None:
         view, choice = project.neighbours, choice_of(project)
         self.source.offer(neighbours.sources(project), source_of(project))
         self.kind.setVisible(neighbours.is_number(project))
@@ -140,5 +140,6 @@ class NeighboursPanel(Panel):
             self.up.offer(features, choice.up)
         self.scaling.offer(_SCALINGS, view.scaled)
         self.k.show_value(view.k, neighbours.K_STOPS)
-        for field, value in zip(self.query, neighbours.query(project) or (None, None), strict=True):
-            field.show_value("" if value is None else shortest(value))
+        texts = map(shortest, neighbours.query(project)) if has_map else ("", "")
+        for field, text in zip(self.query, texts, strict=True):
+            field.show_value(text)

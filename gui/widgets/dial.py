@@ -29,6 +29,7 @@ class Dial(Row):
         self.slider, self.field = slider, field
         self._panel, self._edit, self._write = panel, edit, write
         self._stops: Sequence[Any] = ()
+        self._value: Any = 0
         slider.setToolTip(field.toolTip())
         slider.moved.connect(self._move)
         field.stepped.connect(self._step)
@@ -36,17 +37,20 @@ class Dial(Row):
 
     def show_value(self, value: Any, stops: Sequence[Any]) -> None:
         """The slider rests on the stop that is nearest to a typed value."""
-        self._stops = stops
+        self._stops, self._value = stops, value
         nearest = min(range(len(stops)), key=lambda place: abs(stops[place] - value))
         self.slider.show_value(nearest, 0, len(stops) - 1)
         if not self.slider.isSliderDown():
             self.field.show_value(self._write(value))
 
     def _step(self, steps: int) -> None:
-        self.slider.setValue(self.slider.value() + steps)
+        onward = [place for place, stop in enumerate(self._stops) if (stop - self._value) * steps > 0]
+        if onward:
+            self._move(onward[0 if steps > 0 else -1], None)
 
     def _move(self, place: int, run: object) -> None:
         value, edit = self._stops[place], self._edit
+        self._value = value
         self.field.show_value(self._write(value))  # The panel may answer only once the drag pauses.
         label = f"moving “{self.slider.accessibleName()}”"
         self._panel.edited.emit(Edit(label, lambda project: edit(project, value), run))

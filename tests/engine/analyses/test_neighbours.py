@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analyses import neighbours
+from engine.analyses.neighbour_growth import RUNGS
+from engine.gestures import Nudge
+from engine.project.codec import decode, encode
+from engine.project.neighbour_settings import NeighbourTab, NeighbourView, Pattern
+from engine.project.planes import choice_of, choose_feature, choose_source, set_neighbours
+from engine.project.project import Project
+from tests.helpers import class_columns, features_project, texts
+
+
+def mapped(columns, **settings):
+    return Project(features_project(**columns).dataset, neighbours=NeighbourView(target="y", **settings))
+
+
+def shown(project):
+    found = neighbours.analyse(project)
+    return found.headline, found.sentences, found.notes
+
+
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_a_tied_vote_is_said_to_go_to_the_nearer(names):
+    columns = {"y": [*names, "c"], "a": [3, 6, 90], "b": [0, 0, 1]}
+    project = mapped(columns, k=2, across="a", scaled=False, query_across=4, query_up=0)
+    assert shown(project)[0].endswith(
+        f"predicts {names[0]}, with 1 of 2 votes: a tie, which goes to the nearer."
+    )
+    assert "predicts a or b: each has 1 of 2 votes" in shown(set_neighbours("query_across", project, 4.5))[0]
+
+
+def test_the_lit_rows_are_the_nearest_and_their_mean_is_the_prediction():
+    a, b, y = np.random.default_rng(0).normal(size=(3, 50)) * [[1], [100], [1]]
+    found = neighbours.analyse(mapped({"y": y, "a": a, "b": b}, across="a", query_across=0.5, query_up=-20))
+    nearest = np.argsort(np.hypot((a - 0.5) / a.std(), (b + 20) / b.std()))[:5]
+    assert [(knob.x, knob.y) for knob in found.charts[0].handles[:-1]] == list(
+        zip(a[nearest], b[nearest], strict=True)
+    )
+    assert float(found.headline.split()[-1][:-1]) == pytest.approx(y[nearest].mean(), rel=0.01)
+
+
+def test_the_map_lies_the_right_way_up():
+    project = mapped({"y": [0, 0, 0, 9], "a": [0, 1, 0, 1], "b": [0, 0, 1, 1]}, k=1)
+    values = neighbours.analyse(project).charts[0].marks[0].values
+    assert (values[[0, 0, -1, -1], [0, -1, 0, -1]] > 0).tolist() == [False, True, False, False]
+
+
+def test_a_large_file_gives_the_same_in_any_order_and_spelling():
+    columns = {
+        name: values if name == "y" else values.round() for name, values in class_columns(0, 2600).items()
+    }
+    turned = {name: values[::-1] for name, values in columns.items()}
+    assert shown(mapped(columns)) == shown(mapped(turned))
+    respelled = {**turned, "y": [name[::-1] for name in turned["y"]]}
+    assert shown(mapped(columns))[1] == shown(mapped(respelled))[1]
+    assert "Neighbours come from all 2,600 rows; a random 2,000 are drawn." in shown(mapped(columns))[2]
+    assert shown(mapped(columns, tab=NeighbourTab.CURSE)) == shown(mapped(turned, tab=NeighbourTab.CURSE))
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ({"y": [1], "a": [2], "b": [3]}, "has 1 such row"),
+        ({"y": [1, 2], "a": [2, 2], "b": [3, 4]}, '"a" is the same in every row'),
+        ({"y": ["x", "x"], "a": [1, 2], "b": [3, 4]}, '"y" is the same in every row'),
+        ({"y": [1, 2], "a": [np.nan, np.inf], "b": [3, 4]}, '"a" has no values'),
+        ({"y": [np.nan] * 2, "a": [1, 2], "b": [3, 4]}, '"y" has no values'),
+        ({"y": [1, 2], "a": [1, 2]}, "two columns of numbers"),
+        ({"y": [f"c{n}" for n in range(30)], "a": range(30), "b": range(30)}, "30 classes"),
+    ],
+)
+def test_data_that_cannot_be_mapped_says_why(columns, words):
+    project = mapped(columns)
+    assert words in neighbours.analyse(project).invitation.text
+    assert neighbours.respond(project, Nudge("query", 1, 0)) is project
+    assert neighbours.analyse(set_neighbours("tab", project, NeighbourTab.CURSE)).charts
+    assert neighbours.analyse(choose_source(project, Pattern.HILL)).charts
+
+
+def test_a_k_past_the_rows_and_a_far_query_are_kept_and_stated():
+    project = mapped({"y": [1, 2, 6], "a": [1, 2, 3], "b": [3, 1, 2]}, k=200, query_across=1e100)
+    headline, _, notes = shown(project)
+    assert headline.endswith("3-NN predicts y = 3.")
+    assert notes[1:] == (
+        "There are only 3 rows, so all are neighbours.",
+        "The query is off the map, at 1e+100.",
+    )
+
+
+def test_the_features_that_tell_most_come_first_and_choosing_the_other_swaps_them():
+    columns = class_columns(0)
+    project = mapped({"noise": np.random.default_rng(1).normal(size=150), **columns})
+    before = choice_of(project)
+    assert {before.across, before.up} == {"a", "b"}
+    assert choice_of(choose_feature("up", project, before.across)) == replace(
+        before, across=before.up, up=before.across
+    )
+
+
+def test_the_sides_of_the_cube_are_the_textbook_s():
+    found = neighbours.analyse(Project(neighbours=NeighbourView(NeighbourTab.CURSE)))
+    assert [row[1] for row in texts(found.tables[0])] == ["0.100", "0.316", "0.631", "0.794", "0.977"]
+
+
+def test_times_are_measured_once_and_every_view_is_reported():
+    project = Project(neighbours=NeighbourView(NeighbourTab.GROWTH, size=RUNGS.values[-1]))
+    first, again = (neighbours.analyse(project).table("times") for _ in range(2))
+    assert texts(first) == texts(again)
+    assert all(cell.value > 0 for row in first.rows() for cell in row[1:])
+    assert [chart.key for chart in neighbours.other_views(project).charts] == ["neighbour map", "cube sides"]
+    assert neighbours.ANALYSIS.in_report(project)
+    assert not neighbours.ANALYSIS.in_report(Project())
+    assert decode(NeighbourView, encode(project.neighbours)) == project.neighbours
+    assert not NeighbourView(k=0).is_sound

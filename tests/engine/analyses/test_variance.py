@@ -1,0 +1,164 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analyses import variance
+from engine.charts import Pointer
+from engine.export.report import render_report
+from engine.gestures import Drag, Nudge
+from engine.learning.bias_variance import bootstrap, split
+from engine.learning.curve_fits import Form
+from engine.learning.row_samples import some_rows
+from engine.learning.truths import Truth
+from engine.progress import Cancelled, unwatched
+from engine.project import edits
+from engine.project.codec import decode, encode
+from engine.project.experiments import choose_column, choose_truth, experiment_of, finished_experiment
+from engine.project.project import Project
+from engine.project.variance_settings import VarianceView
+from tests.helpers import features_project, texts
+
+
+def known(**settings):
+    return Project(variance=VarianceView(**{"samples": 12, **settings}))
+
+
+def on_data(x, y, **settings):
+    project = replace(known(**settings), dataset=features_project(y=y, x=x).dataset)
+    return choose_column("target", project, "y")
+
+
+def noisy(size, seed=0):
+    random = np.random.default_rng(seed)
+    x = random.integers(1970, 2020, size) * 1.0
+    return x, np.sin(x / 8) + random.normal(0, 0.3, size)
+
+
+def test_the_worked_example():
+    parts = split(np.array([[0.2], [0.4], [0.9]]), np.array([0.7]))
+    assert (parts.squared_bias.item(), parts.variance.item()) == pytest.approx((1 / 25, 13 / 150))
+
+
+@pytest.mark.parametrize("x", [0.25, 0.3137])
+@pytest.mark.parametrize("form", [Form.POLYNOMIAL, Form.NEIGHBOURS])
+def test_bias_squared_plus_variance_is_the_expected_squared_error(form, x):
+    samples = [Truth.SINE.sample(0.3, 30, 0, number) for number in range(12)]
+    if form is Form.POLYNOMIAL:
+        predicted = np.array([np.polyval(np.polyfit(*sample, 3), x) for sample in samples])
+    else:
+        predicted = np.array([ys[np.argsort(np.abs(xs - x))[:3]].mean() for xs, ys in samples])
+    errors = experiment_of(known(form=form)).spot(3, x).errors
+    assert errors.variance == pytest.approx(predicted.var())
+    assert errors.squared_bias + errors.variance == pytest.approx(
+        np.mean((predicted - np.sin(2 * np.pi * x)) ** 2)
+    )
+    assert errors.noise == pytest.approx(0.09)
+
+
+def test_a_constant_has_the_variance_that_theory_gives():
+    errors = experiment_of(
+        known(truth=Truth.LINE, noise=0.5, size=4, samples=300, form=Form.NEIGHBOURS)
+    ).overall(4)
+    assert errors.squared_bias == pytest.approx(1 / 3, rel=0.03)
+    assert errors.variance == pytest.approx((1 / 3 + 0.25) / 4, rel=0.2)
+
+
+def test_on_data_each_fit_is_judged_on_the_rows_that_it_did_not_see():
+    x, y = noisy(40)
+    project, order = on_data(x, y), some_rows((x, y), 40, 0)
+    x, y = x[order], y[order]
+    samples, unseen = bootstrap(x, y, 40, 12, 0)
+    assert all((np.isin(y, ys) != lacks).all() for (_, ys), lacks in zip(samples, unseen, strict=True))
+    squares = np.array([(np.polyval(np.polyfit(*sample, 1), x) - y) ** 2 for sample in samples])
+    expected = np.mean([squares[own, row].mean() for row, own in enumerate(unseen.T) if own.any()])
+    assert experiment_of(project).overall(1).total == pytest.approx(expected)
+    rows = texts(variance.analyse(project).table("error parts"))
+    assert [row[0] for row in rows] == ["Bias² + noise", "Variance", "Squared error"]
+
+
+def test_a_large_file_is_sampled_whatever_its_order_and_by_the_seed():
+    x, y = noisy(3000)
+    found = [
+        variance.analyse(edits.set_seed(on_data(x[::step], y[::step]), seed))
+        for step, seed in ((1, 0), (-1, 0), (1, 1))
+    ]
+    first, turned, reseeded = ([texts(table) for table in each.tables] for each in found)
+    assert first == turned != reseeded
+    assert "It uses a random 2,000 of the 3,000 rows." in found[0].notes
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "words"),
+    [
+        ([1], [2], "has 1 such row"),
+        ([3] * 9, range(9), '"x" is the same in every row'),
+        (range(9), [3] * 9, '"y" is the same in every row'),
+        ([np.nan] * 9, range(9), "has 0 such rows"),
+        (range(9), [np.nan] * 9, "has 0 such rows"),
+        (list("abcabcabc"), range(9), "no other column of numbers"),
+        (range(9), [1e200] * 9, "larger unit"),
+    ],
+)
+def test_data_that_cannot_be_used_says_why(x, y, words):
+    project = on_data(list(x), list(y))
+    assert words in variance.analyse(project).invitation.text
+    assert variance.controls(project).target == "y"
+    assert variance.respond(project, Nudge("x", 1, 0)) is project
+    assert variance.analyse(choose_truth(project, Truth.STEP)).charts
+
+
+@pytest.mark.parametrize("form", Form)
+def test_the_extremes_are_finite_and_stated(form):
+    for project in (
+        known(form=form, size=2, samples=2, noise=0, degree=15, steps=30, k=1000, at=7),
+        on_data(
+            1.7e9 + np.array([0, 1, 2, 3, 4, 1e9]),
+            [1e99, 0, 1, 2, 3, -1e99],
+            form=form,
+            degree=15,
+            steps=30,
+            k=9,
+            data_size=99,
+        ),
+    ):
+        found = variance.analyse(project)
+        assert all(np.isfinite(mark.y).all() for chart in found.charts for mark in chart.marks)
+        assert "too few for" in found.notes[-1]
+
+
+def test_the_headline_names_the_simplest_best_and_the_cause():
+    assert "degree 2 would give" in variance.analyse(known(truth=Truth.PARABOLA, noise=0)).headline
+    assert variance.analyse(known()).headline.endswith("less bias.")
+    wild = variance.analyse(known(degree=14))
+    assert wild.headline.endswith("less variance.")
+    assert "swells bias²" in wild.notes[0]
+
+
+def test_the_darts_are_off_centre_by_the_bias_and_scattered_by_the_variance():
+    board, errors = variance.analyse(known()).chart("dartboard"), experiment_of(known()).spot(1, 0.25).errors
+    darts = 0.25 * np.array([board.marks[-1].x, board.marks[-1].y])
+    assert (darts.mean(axis=1) ** 2).sum() == pytest.approx(errors.squared_bias)
+    assert darts.var(axis=1).sum() == pytest.approx(errors.variance)
+
+
+def test_cancelled_work_leaves_nothing_half_done():
+    def cancel(share):
+        if share > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        experiment_of(project := known(size=17), cancel)
+    assert finished_experiment(project) is None
+    assert experiment_of(project) is finished_experiment(project)
+
+
+def test_it_is_saved_and_reported_once_it_is_used():
+    assert not variance.ANALYSIS.in_report(Project())
+    experiment_of(known())
+    at = Pointer(0.6012, 0, 0.002, 0.01)
+    project = variance.respond(known(), Drag("x", at, at))
+    assert project.variance.at == 0.6
+    assert decode(VarianceView, encode(project.variance)) == project.variance
+    assert not VarianceView(size=0).is_sound
+    assert variance.analyse(project).headline.encode() in render_report(project, "html", unwatched)
