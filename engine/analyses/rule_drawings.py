@@ -23,7 +23,7 @@ MOST_IN_LATTICE = 6
 Thing = TypeVar("Thing")
 
 _GRAPH_HINT = "Thicker means more lift. Click a dot to pick its rule."
-_LEFT, _RIGHT = 0.3, 0.7
+_LEFT, _RIGHT = 0.35, 0.65
 _ALONG = np.linspace(0, 1, 16)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
 
@@ -56,7 +56,7 @@ def graph_chart(rules: Rules, numbers: Ints, picked: ItemRule | None) -> Chart:
             )
         marks.append(Dots(f"rule {len(marks)}", np.array([0.5]), np.array([y]), ink, 10))
     cards = [
-        Card(f"{start} {name}", start, y - 0.42, end, y + 0.42, (name,), Tone.FAINT, 0.12)
+        Card(f"{start} {name}", start, y - 0.42, end, y + 0.42, (clipped(name, 34),), Tone.FAINT, 0.12)
         for places, start, end in ((left, 0, _LEFT), (right, _RIGHT, 1))
         for name, y in places.items()
     ]

@@ -98,9 +98,7 @@ def for_report(project: Project) -> Finding:
     tables = {table.key: first_rows(table, _MOST_REPORTED) for each in found for table in each.tables}
     has_rules = tables["rules"].row_count > 0
     charts = tuple(chart for each in others for chart in each.charts if has_rules or chart.key == "lattice")
-    tables["rules"] = replace(
-        tables["rules"], headers=tables["rules"].headers[: None if project.rules.shows_all else -1]
-    )
+    tables["rules"] = _on_paper(tables["rules"], has_verdict=project.rules.shows_all)
     return replace(first, charts=charts, tables=tuple(tables.values()))
 
 
@@ -219,6 +217,16 @@ def notes_on(project: Project, found: Associations) -> list[str]:
     if excluded := [clipped(name) for name in sorted(mining.excluded & set(itemsets.baskets.names))]:
         notes.append(f"Excluded: {listed(excluded)}.")
     return [*notes, *shopping_of(project).notes]
+
+
+def _on_paper(table: Table, *, has_verdict: bool) -> Table:
+    """Both sides share the first column, which is the one that wraps."""
+    stop = None if has_verdict else -1
+    rows = [
+        [Cell(f"{body.text} → {head.text}", muted=body.muted), *rest[:stop]]
+        for body, head, *rest in table.rows()
+    ]
+    return Table.of(table.key, table.title, [Header("Rule"), *table.headers[2:stop]], rows)
 
 
 def _pick(project: Project, rule: ItemRule) -> Project:

@@ -67,7 +67,7 @@ class RulesPanel(Panel):
         self.counts = self.wired(ShortTable())
         self.notes = Prose(role=MUTED)
 
-        export = button("Export…", self._export, "Save every row of the list, or the plot.")
+        self.export = button("Export…", self._export, "Save every row of the list, or the plot.")
         self._browsing = Row(self.tabs, self.filter, self.closure)
         self._browsing.stretch(self.filter)
         self.closure.setMinimumContentsLength(9)
@@ -89,7 +89,7 @@ class RulesPanel(Panel):
                 self.longest,
                 None,
                 self.show_all,
-                export,
+                self.export,
             )
         )
         self.stack(

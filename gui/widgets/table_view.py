@@ -7,7 +7,6 @@ from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
     QFontMetrics,
-    QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -138,7 +137,8 @@ class TableView(QTableView):
 
     def _act(self, index: QModelIndex) -> None:
         cell = self._acting_cell(index)
-        if self._picks_rows and QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
+        selection = self.selectionModel().selection()
+        if self._picks_rows and any(selection.at(place).height() > 1 for place in range(selection.count())):
             return  # A range is being selected, to copy.
         if cell.editable:
             if self.state() != QAbstractItemView.State.EditingState:

@@ -1,0 +1,215 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from engine.analyses import failures, rule_filters, rules, subgroups
+from engine.charts import Line
+from engine.data.drafts import Shape, make_draft
+from engine.data.roles import Roles
+from engine.export.report import render_report
+from engine.gestures import CellClick, HeaderClick, Nudge
+from engine.mining.population import Quality
+from engine.progress import unwatched
+from engine.project import pattern_edits, storage
+from engine.project.pattern_settings import Closure, Mining, RuleTab, RuleView
+from engine.project.project import Project
+from engine.project.quests import outcome_of, quest_of
+from engine.refusal import Refusal
+from tests.helpers import as_csv, example, features_project, mixed_columns, texts
+
+MARKUP = "<b>#x$_&</b>"
+
+
+def planted_baskets(first="gin"):
+    """A long table of 400 baskets, in which only `first` and tonic go together."""
+    random, rows = np.random.default_rng(0), ["order,product"]
+    for basket in range(400):
+        items = ["bag", *(f"p{n}" for n in range(8) if random.random() < 0.25)]
+        items += [first, "tonic"] * (basket % 5 == 0)
+        rows += [f"{basket},{item}" for item in items]
+    return "\n".join(rows) + "\n"
+
+
+def opened(dataset):
+    return Project(dataset, bare_roles=make_draft(dataset, None).roles)
+
+
+def on_tab(project, tab):
+    return rules.analyse(pattern_edits.set_rules("tab", project, tab))
+
+
+@pytest.fixture
+def shop(read):
+    mining = Mining(min_count=8, min_confidence=Fraction(1, 5))
+    return replace(opened(read(planted_baskets())), rules=RuleView(mining, shows_all=True))
+
+
+def test_a_rule_is_put_in_words_with_its_table(read):
+    found = rules.analyse(opened(read(planted_baskets())))
+    assert found.asides == (
+        "Of the 80 baskets with gin, 100.0% also have tonic. That is 5 times the 20.0% of all baskets.",
+    )
+    assert [row[1:] for row in texts(found.table("rule counts"))] == [
+        ["80", "0", "80"],
+        ["0", "320", "320"],
+        ["80", "320", "400"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "keeps"),
+    [
+        ("GIN", lambda body, head, row: "gin" in body + head),
+        ("if contains gin", lambda body, head, row: "gin" in body),
+        ("then = p1 and not bag", lambda body, head, row: "p1" in head and "bag" not in body + head),
+        ("length <= 2 and lift > 1.1", lambda body, head, row: len(body + head) <= 2 and row[5].value > 1.1),
+        ("confidence >= 80%", lambda body, head, row: row[4].value >= 0.8),
+    ],
+)
+def test_a_filter_keeps_what_it_says(shop, text, keeps):
+    every = rules.analyse(shop).table("rules").rows()
+    wanted = [
+        [row[0].text, row[1].text]
+        for row in every
+        if keeps(row[0].text.split(", "), row[1].text.split(", "), row)
+    ]
+    shown = rules.analyse(pattern_edits.filter_rules(shop, text)).table("rules")
+    assert [row[:2] for row in texts(shown)] == wanted != []
+
+
+@pytest.mark.parametrize("text", ["lift > much", "then ="])
+def test_half_a_filter_is_refused(text):
+    with pytest.raises(Refusal):
+        rule_filters.checked(text)
+
+
+def test_each_measure_sorts_and_the_export_matches_the_screen(shop):
+    for column, header in enumerate(rules.analyse(shop).table("rules").headers):
+        if header.numeric:
+            table = rules.analyse(rules.respond(shop, HeaderClick(header.text))).table("rules")
+            values = [table.cell(row, column).value for row in range(0, table.row_count, 7)]
+            assert next(table.batches())[column].to_pylist()[::7] == pytest.approx(values)
+            defined = [value for value in values if value is not None]
+            assert defined == sorted(defined, reverse=True)
+
+
+def test_the_corner_nudges_each_cut_off_by_its_own_keys(shop):
+    rules.analyse(shop)
+    up = rules.respond(shop, Nudge("both cut-offs", 0, 10)).rules
+    assert (up.least_support, up.least_confidence) == (None, Fraction(3, 10))
+    right = rules.respond(shop, Nudge("both cut-offs", 20, 0)).rules
+    assert (right.least_support, right.least_confidence) == (Fraction(1, 5), None)
+
+
+def test_the_lattice_prunes_the_sets_above_a_rare_one():
+    cards = on_tab(example("baskets"), RuleTab.LATTICE).charts[0].handles
+    counts = {frozenset(card.key): card.lines[1] for card in cards}
+    rare = [each for each, count in counts.items() if count != "–" and int(count) < 3]
+    assert rare
+    assert all((count == "–") == any(own < each for own in rare) for each, count in counts.items())
+
+
+@pytest.mark.parametrize("tab", RuleTab)
+def test_each_tab_and_the_report_cope_with_nothing_frequent(tab):
+    project = pattern_edits.set_rules("tab", pattern_edits.set_least_support(example("baskets"), 99), tab)
+    assert rules.analyse(project).headline
+    assert rules.for_report(project).headline == "There is no rule at this support and confidence."
+
+
+def test_ticked_columns_are_suggested_as_baskets_beside_a_total(read):
+    ticks = {
+        name: ["t" if (row + place) % 3 else "" for row in range(30)] for place, name in enumerate("abcd")
+    }
+    columns = {**ticks, "own label wine": ticks["a"], "unsold": [""] * 30, "total": ["high", "low"] * 15}
+    assert make_draft(read(as_csv(columns)), None).shape is Shape.ROWS
+    assert make_draft(read(as_csv({**ticks, "class": columns["total"]})), None).shape is Shape.CASES
+
+
+def test_columns_coded_by_letters_are_not_taken_for_predictions(read):
+    columns = {"type": "pe" * 6, "odour": "pe" * 3 + "nn" * 3, "shape": "et" * 6, "cap": "xyz" * 4}
+    roles = make_draft(read(as_csv(columns)), None).roles
+    assert (roles.label, roles.models) == ("type", ())
+
+
+def test_one_column_as_both_basket_and_item_is_a_problem(read):
+    draft = make_draft(read(planted_baskets()), Roles(is_baskets=True, basket="order", item="order"))
+    assert not draft.is_ready
+
+
+@pytest.mark.parametrize("target", ["y", "a"])
+@pytest.mark.parametrize("measure", [Quality.WRACC, Quality.PRECISION])
+def test_an_isometric_joins_subgroups_of_one_quality(target, measure):
+    project = pattern_edits.choose_target(features_project(**mixed_columns(0)), target)
+    project = pattern_edits.set_search("measure", project, measure)
+    usual = np.mean(mixed_columns(0)[target])
+    lines = [each for each in subgroups.analyse(project).charts[0].marks if isinstance(each, Line)]
+    assert len(lines) > 1
+    for line in lines:
+        cases, means = (line.x + line.y, line.y / (line.x + line.y)) if target == "y" else (line.x, line.y)
+        quality = (means - usual) * (cases / 200 if measure is Quality.WRACC else 1)
+        assert quality[cases > 1] == pytest.approx(float(line.key.split()[1]), abs=1e-6)
+
+
+def test_a_found_subgroup_typed_again_has_the_same_figures():
+    project = features_project(**mixed_columns(0))
+    found = subgroups.analyse(project)
+    typed = subgroups.analyse(pattern_edits.type_subgroup(project, subgroups.picked_text(found)))
+    assert texts(typed.table("subgroups"))[0][1:-1] == texts(found.table("subgroups"))[0][1:-1]
+    assert texts(typed.table("distribution")) == texts(found.table("distribution"))
+
+
+def test_many_columns_that_are_not_searched_are_counted():
+    project = features_project(**mixed_columns(0), **{f"c{n}": [1] * 200 for n in range(9)})
+    notes = outcome_of(quest_of(project), project.subgroups.search, 0).notes
+    assert notes[-1] == "Not searched: 9 columns (the same in every row)."
+
+
+def test_the_blind_spot_is_found_among_the_misses_alone():
+    found = failures.analyse(example("blind-spot"))
+    assert [table.key for table in found.tables] == ["misses"]
+    assert found.sentences[0].startswith(
+        "Of the 80 positives where device = old and site = C, 98.8% are missed"
+    )
+    assert found.sentences[0].endswith("That is 79 of the 138 misses.")
+
+
+def test_all_that_is_set_is_saved(tmp_path):
+    project = example("blind-spot")
+    view = RuleView(
+        Mining(Fraction(1, 10), None, Fraction(1, 2), 3, frozenset({"ill=no"})),
+        RuleTab.GRAPH,
+        True,
+        "site",
+        "Lift",
+        True,
+        Fraction(1, 5),
+        Fraction(3, 5),
+        Closure.CLOSED,
+    )
+    project = pattern_edits.type_subgroup(
+        pattern_edits.choose_target(replace(project, rules=view), "score"), "site = C"
+    )
+    rules.analyse(project)
+    project = subgroups.respond(rules.respond(project, CellClick("rule 0")), CellClick("subgroups 1"))
+    project = failures.respond(project, CellClick("misses 0"))
+    storage.save_project(project, path := tmp_path / "saved.isoline", unwatched)
+    loaded = storage.load_project(path, unwatched)
+    assert (loaded.rules, loaded.subgroups, loaded.row_view, loaded.wants_failures) == (
+        project.rules,
+        project.subgroups,
+        project.row_view,
+        True,
+    )
+
+
+def test_names_stay_text_in_reports(read):
+    baskets = opened(read(planted_baskets(MARKUP)))
+    columns = mixed_columns(0)
+    table = features_project(y=columns["y"], **{MARKUP: columns["a"]})
+    for project in (baskets, table):
+        page = render_report(project, "html", unwatched).decode()
+        assert "&lt;b&gt;#x$_&amp;&lt;/b&gt;" in page
+        assert "<b>#x" not in page
+    assert render_report(baskets, "pdf", unwatched).startswith(b"%PDF")

@@ -1,0 +1,202 @@
+import threading
+from fractions import Fraction
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtTest import QTest
+
+from engine.project import pattern_edits, rule_mining
+from engine.project.pattern_settings import ItemRule, RuleTab
+from engine.project.project import Project
+from gui.widgets.fields import Complaints
+from tests.engine.analyses.test_patterns import planted_baskets
+from tests.gui.user import Key, place_of
+from tests.helpers import example, features_project, mixed_columns, texts
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()
+
+
+@pytest.fixture
+def rules(user):
+    user.start_with(example("baskets"))
+    return user.panel("rules")
+
+
+@pytest.fixture
+def subgroups(user):
+    user.start_with(pattern_edits.set_least_support(features_project(**mixed_columns(0)), 100))
+    user.shortcut("Ctrl+4")
+    panel = user.panel("subgroups")
+    user.choose(panel.target, "y")
+    return panel
+
+
+def go_to(user, panel, tab):
+    user.click(panel.tabs, panel.tabs.tabRect(list(RuleTab).index(tab)).center())
+
+
+def sort_by(user, view, column):
+    header = view.horizontalHeader()
+    user.click(header.viewport(), QPoint(header.sectionViewportPosition(column) + 20, 8))
+
+
+def picked_rows(view):
+    return [place for place, row in enumerate(view.table.rows()) if row[0].strong]
+
+
+def test_a_till_export_opens_on_its_rules_and_a_rule_opens_its_baskets(user, write):
+    dialog = user.open_file(write(planted_baskets()))
+    assert (dialog.basket.value, dialog.item.value) == ("order", "product")
+    assert "400 baskets" in dialog.summary.text()
+    user.click(dialog.ok)
+    assert user.window.docks.workspace.title == "Patterns"
+    panel = user.panel("rules")
+    view = panel.lists["rules"]
+    assert {frozenset(row[:2]) for row in texts(view.table)} == {frozenset({"gin", "tonic"})}
+    assert view.columnViewportPosition(6) <= view.viewport().width()  # Lift is in sight.
+    user.click(panel.baskets)
+    assert f"({texts(view.table)[0][2]})" in user.panel("data").summary.text()
+
+
+def test_a_rule_is_picked_by_any_cell_of_its_row_and_by_the_arrow_keys(user, rules):
+    view = rules.lists["rules"]
+    assert picked_rows(view) == [0]
+    user.click_cell(view, 2, 3)
+    assert picked_rows(view) == [2]
+    QTest.keyClick(view, Key.Key_Down)
+    assert picked_rows(view) == [3]
+    assert f"with {texts(view.table)[3][0]}," in rules.words.text()
+    assert texts(rules.counts.table)[0][1] == texts(view.table)[3][2]
+
+
+def test_the_list_is_sorted_filtered_and_exported_whole(user, rules, tmp_path):
+    view = rules.lists["rules"]
+    user.type(rules.support, "2")
+    sort_by(user, view, 4)
+    sort_by(user, view, 4)
+    confidences = [row[4].value for row in view.table.rows()]
+    assert confidences == sorted(confidences)
+    head = texts(view.table)[0][1]
+    user.type(rules.filter, f"then = {head} and length < 3")
+    assert {row[1] for row in texts(view.table)} == {head}
+    user.type(rules.filter, "lift > much")
+    assert rules.findChild(Complaints).text().startswith("Filter:")
+    user.click(rules.export)
+    user.name_file(path := tmp_path / "rules.csv")
+    assert len(path.read_text(encoding="utf-8-sig").splitlines()) == view.table.row_count + 1
+
+
+def test_the_scatter_narrows_the_list_until_its_cut_offs_are_cleared(user, rules):
+    whole = rules.lists["rules"].table.row_count
+    go_to(user, rules, RuleTab.SCATTER)
+    plot, steps = rules.chart.plot, user.undo_steps
+    corner = place_of(plot, "both cut-offs")
+    user.drag(plot, corner, QPointF(corner.x(), plot.screen_map.pixel(0, 0.9).y()))
+    assert (user.project.rules.least_confidence, user.undo_steps) == (Fraction(9, 10), steps + 1)
+    go_to(user, rules, RuleTab.RULES)
+    assert {row[4] for row in texts(rules.lists["rules"].table)} == {"100.0%"}
+    user.click(rules.uncut)
+    assert rules.lists["rules"].table.row_count == whole
+    assert not rules.uncut.isVisible()
+
+
+@pytest.mark.parametrize("tab", [RuleTab.SCATTER, RuleTab.GRAPH])
+def test_a_click_on_a_dot_picks_its_rule(user, rules, tab):
+    user.type(rules.confidence, "10%")
+    go_to(user, rules, tab)
+    user.type(rules.support, "1")
+    plot = rules.chart.plot
+    dots = plot.chart.marks[-1] if tab is RuleTab.GRAPH else plot.chart.marks[0]
+    place = dots.x.argmax()
+    user.click(plot.viewport(), plot.screen_map.pixel(dots.x[place], dots.y[place]).toPoint())
+    assert user.project.rules.picked.head
+
+
+def test_itemsets_are_narrowed_and_an_item_is_excluded(user, rules):
+    go_to(user, rules, RuleTab.ITEMSETS)
+    view = rules.lists["itemsets"]
+    user.choose(rules.closure, "Maximal")
+    assert {row[4] for row in texts(view.table)} == {"closed and maximal"}
+    user.click_cell(view, 1, 2)
+    assert user.project.rules.picked == ItemRule(tuple(texts(view.table)[1][0].split(", ")))
+    go_to(user, rules, RuleTab.ITEMS)
+    name = texts(rules.items.table)[1][0]
+    user.type(rules.filter, name)
+    user.click_cell(rules.items, 0, 0)
+    assert user.project.rules.mining.excluded == {name}
+    go_to(user, rules, RuleTab.RULES)
+    assert rules.lists["rules"].table.row_count == 0
+
+
+def test_mining_is_cancelled_and_undo_brings_the_list_back(user, rules, monkeypatch):
+    before, started = texts(rules.lists["rules"].table), threading.Event()
+
+    def endless(*arguments):
+        started.set()
+        while not threading.Event().wait(0.005):
+            arguments[-1](0.5)
+
+    monkeypatch.setattr(rule_mining, "associate", endless)
+    rules.longest.setFocus()
+    QTest.keyClicks(rules.longest, "2")
+    user.until(lambda: started.is_set() and user.window.progress.cancel.isVisible())
+    user.click(user.window.progress.cancel)
+    assert rules.lag.text().startswith("Cancelled")
+    user.shortcut("Ctrl+Z")
+    assert (texts(rules.lists["rules"].table), rules.lag.text()) == (before, "")
+
+
+def test_a_subgroup_is_typed_over_and_opens_its_rows(user, subgroups):
+    best = subgroups.typed.text()
+    user.type(subgroups.typed, "kind = red")
+    first = texts(subgroups.found.table)[0]
+    assert (first[0], picked_rows(subgroups.found)) == ("kind = red", [0])
+    user.click(subgroups.rows)
+    assert user.panel("data").summary.text() == f"{first[1]} of 200 rows: kind = red"
+    user.click_cell(subgroups.found, 1, 1)
+    assert subgroups.typed.text() == best
+    assert user.panel("data").summary.text().endswith(texts(subgroups.found.table)[1][0])
+    user.type(subgroups.typed, "nowhere = C")
+    assert "nowhere" in subgroups.findChild(Complaints).text()
+
+
+def test_a_long_list_of_subgroups_scrolls_and_a_feature_can_be_left_out(user, subgroups):
+    user.click(subgroups.show_all)
+    user.type(subgroups.top, "50")
+    assert subgroups.found.table.row_count == 50
+    assert subgroups.found.height() < 300
+    user.click(subgroups.choose)
+    user.click_cell(subgroups.features, [row[0] for row in texts(subgroups.features.table)].index("kind"), 0)
+    assert not any("kind" in row[0] for row in texts(subgroups.found.table))
+
+
+def test_one_click_finds_where_the_model_fails_and_another_opens_the_rows(user):
+    spot = example("blind-spot")
+    user.start_with(Project(spot.dataset, spot.sample))
+    user.click(user.panel("decision").failures)
+    panel = user.window.docks.panel("failures")
+    assert panel.isVisible()
+    assert user.project.wants_failures
+    name, cases, *_ = texts(panel.tables["misses"].table)[0]
+    assert name == "device = old and site = C"
+    user.click_cell(panel.tables["misses"], 0, 2)
+    assert user.panel("data").summary.text() == f"{cases} of 1,500 rows: the positives where {name}"
+
+
+def test_the_browser_comes_back_as_it_was_saved(user, rules, tmp_path):
+    view = rules.lists["rules"]
+    user.type(rules.support, "40%")
+    user.type(rules.filter, "lift > 1")
+    sort_by(user, view, 0)
+    user.click_cell(view, 2, 0)
+    before = texts(view.table), rules.words.text()
+    user.shortcut("Ctrl+S")
+    user.name_file(path := tmp_path / "shop.isoline")
+    user.start_with(Project())
+    user.shortcut("Ctrl+O")
+    user.name_file(path)
+    assert (texts(user.panel("rules").lists["rules"].table), rules.words.text()) == before
+    assert (rules.support.text(), rules.filter.text()) == ("40%", "lift > 1")
