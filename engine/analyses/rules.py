@@ -266,7 +266,7 @@ def _hidden(found: Associations, view: RuleView) -> str:
     reasons = [f"{chance:,} that could be chance"] * bool(chance) + [
         f"{plural(nothing, 'that adds', 'that add')} nothing to a simpler rule"
     ] * bool(nothing)
-    return f"{'Also shown' if view.shows_all else 'Hidden'}: {listed(reasons)}." if reasons else ""
+    return f"{'Among them' if view.shows_all else 'Hidden'}: {listed(reasons)}." if reasons else ""
 
 
 @kept_with_owner(size=2)

@@ -130,7 +130,7 @@ class TableView(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._picks_rows:
-            width, ink = self.viewport().width(), qcolour(Tone.ACCENT, 0.14)
+            width, ink = self.titles.length() - self.titles.offset(), qcolour(Tone.ACCENT, 0.14)
             with QPainter(self.viewport()) as painter:
                 for row in (row for row in self._visible_rows() if self.cells.cell(row, 0).strong):
                     painter.fillRect(0, self.rowViewportPosition(row), width, self.rowHeight(row), ink)

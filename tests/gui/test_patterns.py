@@ -63,12 +63,13 @@ def test_a_till_export_opens_on_its_rules_and_a_rule_opens_its_baskets(user, wri
 
 def test_a_rule_is_picked_by_any_cell_of_its_row_and_by_the_arrow_keys(user, rules):
     view = rules.lists["rules"]
+    user.type(rules.support, "2")
     assert picked_rows(view) == [0]
     user.click_cell(view, 2, 3)
     assert picked_rows(view) == [2]
     QTest.keyClick(view, Key.Key_Down)
     assert picked_rows(view) == [3]
-    assert f"with {texts(view.table)[3][0]}," in rules.words.text()
+    assert f"with {texts(view.table)[3][0].replace(', ', ' and ')}," in rules.words.text()
     assert texts(rules.counts.table)[0][1] == texts(view.table)[3][2]
 
 
