@@ -57,7 +57,7 @@ def analyse(project: Project) -> Finding:
         "cube sides",
         f"The side of the cube that holds {typed_share(share)} of the data",
         RUNGS.axis("Dimensions, M"),
-        Axis("Side, as a share of each feature's range", 0, 1, Scale.SHARE, 0.03, zooms=False),
+        Axis("Side of the cube", 0, 1, Scale.SHARE, 0.03, zooms=False),
         (_line(share),),
         tuple(handles),
         tuple(legend),

@@ -1,7 +1,7 @@
 """k-NN approaches E[y | x] as the sample grows, while a wrong parametric form does not."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def analyse(project: Project) -> Finding:
         *[f"The first {len(now.x):,} points are drawn."] * (len(now.x) < now.size),
     ]
     return Finding(
-        f"With {now.size:,} points, {now.k}-NN is {amount(now.lazy.distance)} from E[y | x], "
+        f"With {now.size:,} generated points, {now.k}-NN is {amount(now.lazy.distance)} from E[y | x], "
         f"and {form} is {amount(now.polynomial.distance)} from it.",
         (outlook,),
         tuple(notes),
@@ -75,6 +75,7 @@ def _race(project: Project, size: int) -> Race:
     return race(view.truth, view.noise, size, view.degree, project.resampling.seed)
 
 
+@lru_cache(maxsize=2)
 def _fits_chart(view: NeighbourView, now: Race) -> Chart:
     reach = 1.3 + 2 * view.noise
     return Chart(

@@ -282,7 +282,7 @@ def _table(plane: Plane, model: Neighbours, circle: Circle) -> Table:
         ),
         *(Header(name, True) for name in plane.names[:2]),
         Header("Distance", True, "In standard deviations if the features are scaled"),
-        Header("Weight", True, "How many of the k places the rows on this spot take"),
+        Header("Votes", True, "How many of the k places the rows on this spot take"),
     )
     return Table("neighbours", "The query's neighbours, from the nearest", headers, len(used), cell)
 
@@ -304,7 +304,10 @@ def _notes(project: Project, plane: Plane, circle: Circle, drawn: _Map) -> list[
     if plane.left_out:
         notes.append(f"Left out for a missing or infinite value: {plural(plane.left_out, 'row')}.")
     if isinstance(source_of(project), Pattern):
-        notes.append("These points are generated.")
+        is_unchosen = project.dataset is not None and view.pattern is None
+        notes.append(
+            "These points are generated." + " Choose a column to predict to map the data." * is_unchosen
+        )
     elif project.roles.count:
         notes.append("Each row counts once, whatever its count.")
     scaling = "Distances are in " + ("standard deviations." if view.scaled else "the features' own units.")

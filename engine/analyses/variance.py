@@ -230,13 +230,14 @@ def _sweep_table(experiment: Experiment) -> Table:
         value = charts.parts_of(experiment, own)[column - 1][2] if column else complexity
         return number_cell(value, strong=complexity == best)
 
-    headers = tuple(Header(name, True) for name in names)
+    headers = tuple(Header(name, column > 0) for column, name in enumerate(names))
     return Table("parts by complexity", "The parts for each complexity", headers, len(errors), cell)
 
 
 def _prepare(project: Project, progress: Progress) -> None:
     with suppress(Refusal):  # The finding says why.
         experiment_of(project, progress)
+    controls(project)  # It looks through the columns, and keeps what it finds.
 
 
 def _groundwork(project: Project) -> Hashable:

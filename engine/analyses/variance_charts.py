@@ -127,7 +127,7 @@ def dartboard(experiment: Experiment, spot: Spot, x_name: str) -> Chart:
 
     The darts' centre is then the bias away from the bull, and their mean squared spread is the variance.
     """
-    step = round_step(float(experiment.y.std()) / 2.5) if experiment.truth is None else 0.25
+    step = round_step(float(experiment.y.std()) / 6) if experiment.truth is None else 0.25
     step = max(step, round_step(experiment.noise / 2)) if experiment.noise else step
     errors = (spot.predictions - spot.aim) / 2**0.5
     darts = np.column_stack((np.append(errors, errors.mean()), np.append(np.roll(errors, 1), errors.mean())))
@@ -142,11 +142,16 @@ def dartboard(experiment: Experiment, spot: Spot, x_name: str) -> Chart:
         side,
         side,
         (*_board(step), Dots("darts", darts[:-1, 0], darts[:-1, 1], _FITS, 4)),
-        (Knob("mean", "", "", darts[-1, 0], darts[-1, 1], _MEAN, size=11),),
+        (Knob("mean", "", "", darts[-1, 0], darts[-1, 1], _MEAN, size=8),),
+        (
+            LegendEntry(bull.capitalize(), Tone.TEXT, "diamond"),
+            LegendEntry("Two fits' errors, across and up", _FITS, "circle"),
+            LegendEntry("Their mean", _MEAN, "circle"),
+        ),
         aspect=1,
         hint=f"{plural(missed, 'dart')} off the board, drawn at its rim."
         if missed
-        else "Off centre: bias. Scatter: variance.",
+        else f"Off centre: {'bias' if experiment.truth else 'bias, noise'}. Scatter: variance.",
         readout=lambda pointer: Readout("A dart is two fits' errors, across and up."),
         has_axes=False,
     )

@@ -16,6 +16,8 @@ _ROUNDING = 8 * np.finfo(np.float64).eps
 _SPARE = 4
 _CELLS_AT_ONCE = 200_000
 _SAME_VOTE = 1e-9
+_MANY_SITES = 5000
+_FEW_LEVELS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +34,35 @@ class Circle:
     """Distances that differ by no more than this are equal."""
 
 
+class _Index:
+    """A k-d tree, or one for each value of a feature that has few.
+
+    One tree cannot tell that the gaps between such values are empty, so a query in a gap visits most sites.
+    """
+
+    def __init__(self, places: Floats) -> None:
+        from scipy.spatial import cKDTree
+
+        groups = [np.arange(len(places))]
+        for column in places.T if len(places) > _MANY_SITES else ():
+            if len(levels := np.unique(column)) <= _FEW_LEVELS:
+                groups = [np.flatnonzero(column == level) for level in levels]
+        self._trees = [(own, cKDTree(places[own], balanced_tree=False)) for own in groups]
+
+    def nearest(self, queries: Floats, count: int) -> tuple[Floats, Ints]:
+        """Distances and sites, from the nearest out."""
+        found = [(own, *tree.query(queries, range(1, min(count, len(own)) + 1))) for own, tree in self._trees]
+        distances = np.hstack([each for _, each, _ in found])
+        sites = np.hstack([own[each] for own, _, each in found])
+        order = distances.argsort(axis=1, kind="stable")[:, :count]
+        return np.take_along_axis(distances, order, 1), np.take_along_axis(sites, order, 1)
+
+
 class Neighbours:
     """Equal rows are kept as one site, so that a column with few values makes no long ties."""
 
     def __init__(self, places: Floats, targets: Floats, classes: int = 0, *, scaled: bool = True) -> None:
         """`places` has a row for each case. With `classes`, the targets are codes from 0."""
-        from scipy.spatial import cKDTree
-
         order = np.lexsort((targets, *places.T[::-1]))
         places, targets, self.classes = places[order], targets[order], classes
         is_new = np.any(places[1:] != places[:-1], axis=1)
@@ -51,7 +75,7 @@ class Neighbours:
         self._centre = np.median(places, axis=0)
         spreads = (places - self._centre).std(axis=0)
         self.scales: Floats = np.where(spreads > 0, spreads, 1.0) if scaled else np.ones(len(spreads))
-        self._tree = cKDTree((self.places - self._centre) / self.scales, balanced_tree=False)
+        self._index = _Index((self.places - self._centre) / self.scales)
 
     def __len__(self) -> int:
         return len(self.site_of)
@@ -112,8 +136,7 @@ class Neighbours:
             for rows in np.array_split(
                 waiting, min(len(waiting), 1 + len(waiting) * width // _CELLS_AT_ONCE)
             ):
-                distances, sites = self._tree.query((queries[rows] - self._centre) / self.scales, width)
-                distances, sites = distances.reshape(-1, width), sites.reshape(-1, width)
+                distances, sites = self._index.nearest((queries[rows] - self._centre) / self.scales, width)
                 sizes, values = self.sizes[sites], self.values[sites]
                 if own is not None and own_targets is not None:
                     is_own = sites == own[rows, None]

@@ -26,6 +26,7 @@ from engine.refusal import Refusal
 MOST_CLASSES = 20
 MOST_SAMPLED = 2000
 _GENERATED = 200
+_FEW_VALUES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,6 +179,7 @@ def _ranked(dataset: Dataset, target: str, as_classes: bool, ignore_case: bool |
             x = finite_numbers(dataset, each.name)
             both = ~(np.isnan(x) | np.isnan(targets))
             shared = _in_common(x[both], targets[both], as_classes) * both.mean() if both.any() else 0
+            shared /= 1 if len(np.unique(x)) > _FEW_VALUES else 2  # Rows hide one another on so few lines.
             ranked.append((bool(each.flaw), -round(shared, 9), each.name))
     return tuple(name for _, _, name in sorted(ranked))
 

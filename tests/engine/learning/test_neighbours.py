@@ -73,6 +73,14 @@ def test_scaled_features_agree_with_scikit_learn():
     assert answers.argmax(axis=1).tolist() == peer.predict(queries / spreads).tolist()
 
 
+def test_many_rows_with_a_feature_of_few_values_agree_with_scikit_learn():
+    random = np.random.default_rng(0)
+    places = np.column_stack((random.normal(size=6000), np.append(random.integers(0, 3, 5998), [4, 4])))
+    targets, queries = random.normal(size=6000), random.uniform(-1, 5, (100, 2))
+    expected = KNeighborsRegressor(7).fit(places, targets).predict(queries)
+    np.testing.assert_allclose(Neighbours(places, targets, scaled=False).predict(queries, 7), expected)
+
+
 def test_a_sample_depends_on_neither_the_order_of_rows_nor_the_names_of_classes():
     random = np.random.default_rng(0)
     x, classes, order = random.integers(0, 4, 500) * 1.0, random.integers(0, 3, 500), random.permutation(500)
