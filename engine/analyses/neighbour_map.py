@@ -20,12 +20,12 @@ from engine.project.planes import MOST_SAMPLED, Plane, neighbours_in, plane_of, 
 from engine.project.project import Project
 from engine.refusal import Refusal
 
-MOST_LISTED = 10
+MOST_LISTED = 7
 
 _COLUMNS, _ROWS = 120, 80
 _LOW, _HIGH = 0, 1
 _SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "diamond")
-_MOST_LIT = 60
+_MOST_LIT = 25
 """More are drawn as plain dots, which is quicker."""
 _TURN = np.linspace(0, 2 * np.pi, 121)
 
@@ -224,7 +224,7 @@ def _chart(plane: Plane, model: Neighbours, k: int, drawn: _Map, query: Floats, 
     marks: list[Mark] = [Line("reach", ring[:, 0], ring[:, 1], Tone.TEXT, 1)]
     lit = []
     if len(places) > _MOST_LIT:
-        marks.append(Dots("lit", places[:, 0], places[:, 1], Tone.TEXT, 3))
+        marks.append(Dots("lit", places[:, 0], places[:, 1], Tone.TEXT, 4))
     else:
         marks.append(Line("spokes", spokes[:, 0], spokes[:, 1], Tone.MUTED, 1))
         lit = [

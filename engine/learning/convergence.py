@@ -15,7 +15,7 @@ from engine.learning.running_means import RunningMeans
 from engine.learning.truths import GRID, Truth
 
 TIMED_QUERIES = 100
-MOST_DOTS = 2000
+MOST_DOTS = 1000
 _TRIES = 3
 _LONG_ENOUGH = 0.02
 
