@@ -24,6 +24,7 @@ Thing = TypeVar("Thing")
 
 _GRAPH_HINT = "Thicker means more lift. Click a dot to pick its rule."
 _LEFT, _RIGHT = 0.35, 0.65
+_HALF_CARD = 0.21
 _ALONG = np.linspace(0, 1, 16)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
 
@@ -140,7 +141,10 @@ def lattice_chart(itemsets: Itemsets) -> Chart:
             min(0.48 * width / len(layers[len(each) - 1]), width / 14),
         )
         for subset in subsets:
-            path = np.array([x, places[subset][0]]), np.array([y + 0.27, places[subset][1] - 0.27])
+            path = (
+                np.array([x, places[subset][0]]),
+                np.array([y + _HALF_CARD, places[subset][1] - _HALF_CARD]),
+            )
             lines.append(
                 Line(f"edge {len(lines)}", *path, 0 if is_frequent else Tone.GRID, 1.3 if is_frequent else 1)
             )
@@ -150,10 +154,13 @@ def lattice_chart(itemsets: Itemsets) -> Chart:
             Card(
                 name,
                 x - half,
-                y - 0.27,
+                y - _HALF_CARD,
                 x + half,
-                y + 0.27,
-                (name, "–" if rare else f"{counts[each]:,}"),
+                y + _HALF_CARD,
+                (
+                    clipped(baskets.names[each[0]], 16) if len(each) == 1 else name,
+                    "–" if rare else f"{counts[each]:,}",
+                ),
                 ink,
                 tint,
                 "none" if rare else "plain",
@@ -182,7 +189,7 @@ def lattice_chart(itemsets: Itemsets) -> Chart:
         hint="Blue is frequent. Red was counted and is too rare. The rest is pruned unseen.",
         readout=partial(_lattice_readout, tuple(cards), tuple(texts)),
         has_axes=False,
-        tallest=4.4 * max(len(layers), 1),
+        tallest=6.2 * max(len(layers), 1),
     )
 
 

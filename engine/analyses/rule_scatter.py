@@ -9,7 +9,20 @@ import numpy as np
 
 from engine.analyses.rule_lists import before_cut_offs, rule_of
 from engine.arrays import Floats, Ints
-from engine.charts import Axis, Chart, Dots, Handle, Knob, LegendEntry, Lever, Pointer, Readout, Rule, Scale
+from engine.charts import (
+    Area,
+    Axis,
+    Chart,
+    Dots,
+    Handle,
+    Knob,
+    LegendEntry,
+    Lever,
+    Pointer,
+    Readout,
+    Rule,
+    Scale,
+)
 from engine.formatting import amount, clipped, percent, typed_share
 from engine.gestures import Drag, Nudge
 from engine.memo import kept_with_owner
@@ -23,6 +36,7 @@ SUPPORT, CONFIDENCE, BOTH = "least support", "least confidence", "both cut-offs"
 _GRID = 110
 """Of rules that fall on one spot of this grid, one is drawn."""
 _REACH_PIXELS = 9
+_ASIDE = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +52,9 @@ def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, floa
     cloud = _cloud(found, view.shows_all, view.filter)
     (across, up), (support, confidence) = cloud.axes, cut_offs(found, view)
     x, y = min(max(math.log10(support), across.low), across.high), min(max(float(confidence), up.low), 1)
+    # At rest the lines stand aside, or they would take the clicks on rules with the least support.
+    x -= _ASIDE * (across.high - across.low) * (view.least_support is None)
+    y -= _ASIDE * (up.high - up.low) * (view.least_confidence is None)
     handles: list[Handle] = [
         Rule(
             SUPPORT,
@@ -69,6 +86,8 @@ def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, floa
     ]
     if picked and picked[0]:
         handles.insert(0, Knob("picked", "", "", math.log10(picked[0]), picked[1], Tone.ALERT, size=11))
+    right, bottom = across.limits[1], up.limits[0]
+    shade = Area("below", np.array([x, right, right, x]), np.array([bottom, bottom, y, y]), Tone.TEXT, 0.07)
     legend = [
         LegendEntry("Listed", 0, "circle"),
         *[LegendEntry("Otherwise hidden", Tone.FAINT, "circle")] * view.shows_all,
@@ -78,7 +97,7 @@ def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, floa
         "Support and confidence",
         across,
         up,
-        cloud.dots,
+        (shade, *cloud.dots),
         tuple(handles),
         tuple(legend),
         hint="Drag the lines to narrow the list, and click a dot to pick its rule.",

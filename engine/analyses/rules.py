@@ -82,7 +82,15 @@ def analyse(project: Project) -> Finding:
         hidden = "Untick an item to mine without it."
     elif view.tab is RuleTab.LATTICE:
         headline, hidden = _LATTICE, f"{charts[0].title}."
-    return Finding(headline, (hidden,), tuple(notes), tuple(charts), tuple(tables), asides)
+    return Finding(
+        headline,
+        (hidden,),
+        tuple(notes),
+        tuple(charts),
+        tuple(tables),
+        asides,
+        invitation=_way_out(found, view),
+    )
 
 
 def for_report(project: Project) -> Finding:
@@ -254,6 +262,17 @@ def _headline(found: Associations, view: RuleView) -> str:
         standing = plural(real, "stands", "stand") if real else "none stands"
         return f"All {plural(shown, 'rule')}, of which {standing} out."
     return f"{plural(real, 'rule stands', 'rules stand')} out." if real else "No rule stands out from chance."
+
+
+def _way_out(found: Associations, view: RuleView) -> Need | None:
+    """What to do about an empty list."""
+    if view.tab not in (RuleTab.RULES, RuleTab.GRAPH) or len(shown_rules(found, view)):
+        return None
+    if not len(found.screened.rules):
+        return Need("Lower the support or the confidence, or empty them to let Isoline choose.", ())
+    if view.shows_all or found.screened.is_listed.any():
+        return Need("Loosen the filter or the cut-offs to see more.", ())
+    return Need("Tick “Show all” to see the hidden rules.", ())
 
 
 def _itemsets_headline(found: Associations, view: RuleView) -> str:

@@ -31,10 +31,10 @@ def plot_of(
             Axis(f"Covered: {subject}", 0, pos, Scale.COUNT),
         )
     else:
-        reach = 1.3 * max([*np.abs(y - outcome.centre).tolist(), outcome.spread / 4])
+        means, margin = np.append(y, outcome.centre), outcome.spread / 4
         across, up = (
             Axis("Cases", 0, population.total, Scale.COUNT),
-            Axis(f"Mean {subject}", outcome.centre - reach, outcome.centre + reach),
+            Axis(f"Mean {subject}", float(means.min()) - margin, float(means.max()) + margin),
         )
     scale = outcome.spread if measure in (Quality.WRACC, Quality.PRECISION) else 1
     best = max((abs(each.quality) for each in shown), default=0)

@@ -264,7 +264,12 @@ def _distribution(project: Project, quest: Quest, found: Found) -> Table:
                 ),
             ]
         )
-    headers = [Header(""), Header("Subgroup", True), Header("Complement", True), Header("All", True)]
+    headers = [
+        Header(clipped(quests.target_name(project) or "", 10)),
+        Header("Subgroup", True),
+        Header("Complement", True),
+        Header("All", True),
+    ]
     return Table.of("distribution", f"Where {clipped(found.name, 120)}", headers, rows)
 
 

@@ -23,7 +23,6 @@ from gui.widgets.text import MUTED, Prose, Steady
 _FILTER_EXAMPLES = {
     RuleTab.ITEMSETS: "Filter: milk and length > 1",
     RuleTab.ITEMS: "Filter: milk",
-    RuleTab.LATTICE: "",
 }
 
 
@@ -68,7 +67,7 @@ class RulesPanel(Panel):
         self.notes = Prose(role=MUTED)
 
         self.export = button("Export…", self._export, "Save every row of the list, or the plot.")
-        self._browsing = Row(self.tabs, self.filter, self.closure)
+        self._browsing = Row(self.tabs, self.filter, self.closure, None)
         self._browsing.stretch(self.filter)
         self.closure.setMinimumContentsLength(9)
         verdict = Steady([self.headline, self.hidden], lines=2)
@@ -97,7 +96,7 @@ class RulesPanel(Panel):
             summary,
             self._browsing,
         )
-        self.stack(*self.lists.values(), self.items, self.chart, stretch=1)
+        self.stack(*self.lists.values(), self.items, self.chart, self.invitation, stretch=1)
         self.stack(self._picked, self.counts, self.notes)
         for each in self.lists.values():
             each.setMinimumHeight(150)
@@ -129,7 +128,7 @@ class RulesPanel(Panel):
         self.filter.show_value(view.filter)
         self.closure.offer([(each.value, each) for each in Closure], view.closure)
         self.closure.setVisible(view.tab is RuleTab.ITEMSETS)
-        self.filter.setEnabled(view.tab is not RuleTab.LATTICE)
+        self.filter.setVisible(view.tab is not RuleTab.LATTICE)
         self.filter.setPlaceholderText(_FILTER_EXAMPLES.get(view.tab, "Filter: milk and lift > 2"))
         self.uncut.setVisible(bool(view.least_support or view.least_confidence))
         super().show_project(project)
@@ -143,6 +142,10 @@ class RulesPanel(Panel):
             view.show_table(finding.table(key))
         self.items.show_table(finding.table("items"))
         self.chart.show_chart(finding.charts[0] if finding.charts else None)
+        if finding.invitation:
+            self.lists["rules"].hide()
+            self.chart.hide()
+        self.export.setEnabled(finding.invitation is None)
         self._picked.setVisible(bool(finding.asides))
         self.words.say(" ".join(finding.asides))
         self.counts.show_table(finding.table("rule counts"))

@@ -20,8 +20,9 @@ from gui.widgets.rows import Row
 from gui.widgets.table_view import ShortTable, TickList
 from gui.widgets.text import MUTED, Prose
 
-_TALL_PANEL = 820
-"""In a lower one, the distribution stands beside the plot."""
+_LINES_AROUND = 26
+"""Of the controls, the texts and the least plot."""
+_WIDE_PANEL = 500
 
 
 class SubgroupsPanel(Panel):
@@ -101,7 +102,13 @@ class SubgroupsPanel(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        ways, is_beside = QBoxLayout.Direction, self.height() < _TALL_PANEL and self.width() > 500
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The distribution stands beside the plot where the plot would otherwise be out of sight."""
+        tables = self.found.minimumHeight() + self.distribution.minimumHeight()
+        needed = tables + _LINES_AROUND * self.fontMetrics().height()
+        ways, is_beside = QBoxLayout.Direction, needed > self.height() and self.width() > _WIDE_PANEL
         self._details.setDirection(ways.LeftToRight if is_beside else ways.TopToBottom)
         self._details.setStretch(0, is_beside)
 
@@ -137,6 +144,7 @@ class SubgroupsPanel(Panel):
         self.distribution.show_table(finding.table("distribution"))
         self.plot.show_chart(finding.charts[0] if finding.charts else None)
         self.notes.say(" ".join(finding.notes))
+        self._arrange()
 
     def _switch_all(self) -> None:
         self.send(

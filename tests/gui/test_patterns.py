@@ -110,7 +110,7 @@ def test_a_click_on_a_dot_picks_its_rule(user, rules, tab):
     go_to(user, rules, tab)
     user.type(rules.support, "1")
     plot = rules.chart.plot
-    dots = plot.chart.marks[-1] if tab is RuleTab.GRAPH else plot.chart.marks[0]
+    dots = plot.chart.marks[-1] if tab is RuleTab.GRAPH else plot.chart.marks[1]
     place = dots.x.argmax()
     user.click(plot.viewport(), plot.screen_map.pixel(dots.x[place], dots.y[place]).toPoint())
     assert user.project.rules.picked.head
@@ -129,7 +129,8 @@ def test_itemsets_are_narrowed_and_an_item_is_excluded(user, rules):
     user.click_cell(rules.items, 0, 0)
     assert user.project.rules.mining.excluded == {name}
     go_to(user, rules, RuleTab.RULES)
-    assert rules.lists["rules"].table.row_count == 0
+    assert rules.invitation.text.isVisible()
+    assert not rules.export.isEnabled()
 
 
 def test_mining_is_cancelled_and_undo_brings_the_list_back(user, rules, monkeypatch):
