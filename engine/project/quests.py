@@ -318,7 +318,7 @@ def _notes(quest: Quest, search: Search, discovery: Discovery) -> list[str]:
         if each.flaw and not uses(search, each):
             by_flaw.setdefault(each.flaw, []).append(clipped(each.name))
     skipped = [
-        f"{', '.join(names) if len(names) <= _MOST_NAMED else plural(len(names), 'column')} ({flaw.value})"
+        f"{listed(names) if len(names) <= _MOST_NAMED else plural(len(names), 'column')} ({flaw.value})"
         for flaw, names in by_flaw.items()
     ]
     how = (
@@ -330,4 +330,4 @@ def _notes(quest: Quest, search: Search, discovery: Discovery) -> list[str]:
     notes += [
         f"Folded into better subgroups: {plural(discovery.folded, 'near-copy', 'near-copies')}."
     ] * bool(discovery.folded)
-    return notes + [f"Not searched: {listed(skipped)}."] * bool(skipped)
+    return notes + [f"Not searched: {'; '.join(skipped)}."] * bool(skipped)
