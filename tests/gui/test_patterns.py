@@ -67,10 +67,10 @@ def test_a_rule_is_picked_by_any_cell_of_its_row_and_by_the_arrow_keys(user, rul
     assert picked_rows(view) == [0]
     user.click_cell(view, 2, 3)
     assert picked_rows(view) == [2]
-    QTest.keyClick(view, Key.Key_Down)
-    assert picked_rows(view) == [3]
-    assert f"with {texts(view.table)[3][0].replace(', ', ' and ')}," in rules.words.text()
-    assert texts(rules.counts.table)[0][1] == texts(view.table)[3][2]
+    QTest.keyClick(view, Key.Key_Up)
+    assert picked_rows(view) == [1]
+    assert f"with {texts(view.table)[1][0].replace(', ', ' and ')}," in rules.words.text()
+    assert texts(rules.counts.table)[0][1] == texts(view.table)[1][2]
 
 
 def test_the_list_is_sorted_filtered_and_exported_whole(user, rules, tmp_path):
