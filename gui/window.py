@@ -170,7 +170,10 @@ class Window(QMainWindow):
         self.menus.follow(project)
         self._entitle()
         self.source.say(source_summary(project))
-        if project.row_view.selection not in (None, before.row_view.selection):
+        gains_column = (
+            project.dataset is before.dataset and project.clusters.adds_column > before.clusters.adds_column
+        )
+        if gains_column or project.row_view.selection not in (None, before.row_view.selection):
             self.docks.bring_forward("data")
 
     def _entitle(self) -> None:

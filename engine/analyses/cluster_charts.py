@@ -103,22 +103,44 @@ def telling_features(space: FeatureSpace, partition: Partition, most: int) -> li
 
 
 def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
+    """A row for each feature, named inside the plot, where there is room for a long name."""
     features = telling_features(space, partition, MOST_PROFILED)
-    heights, x = standing(space, partition)[:, features], np.arange(0.5, len(features), dtype=np.float64)
-    held = np.flatnonzero(partition.sizes).tolist()
-    marks: list[Mark] = [Line("all", np.array([0.0, len(x)]), np.zeros(2), Tone.FAINT, 1.2, "dashed")]
+    gaps, y = standing(space, partition)[:, features], -np.arange(len(features), dtype=np.float64)
+    held, low, high = (
+        np.flatnonzero(partition.sizes).tolist(),
+        min(np.nanmin(gaps), -1),
+        max(np.nanmax(gaps), 1),
+    )
+    marks: list[Mark] = [Line("all", np.zeros(2), np.array([0.5, y[-1] - 0.5]), Tone.FAINT, 1.2, "dashed")]
+    for place, level in zip(features, y.tolist(), strict=True):
+        marks.append(Line(f"row {place}", np.array([low, high]), np.full(2, level), Tone.GRID, 1))
+        marks.append(
+            Label(
+                f"name {place}",
+                low - 0.04 * (high - low),
+                level,
+                clipped(space.names[place], 16),
+                Tone.TEXT,
+                "left",
+            )
+        )
     for cluster in held:
-        marks.append(Line(f"line {cluster}", x, heights[cluster], cluster))
-        marks.append(Dots(f"dots {cluster}", x, heights[cluster], cluster, 8, symbol_of(cluster)))
-    title = f"The {len(x)} features in which the clusters differ most" * (len(x) < len(space.names))
+        marks.append(Line(f"line {cluster}", gaps[cluster], y, cluster, 1.5, opacity=0.6))
+        marks.append(Dots(f"dots {cluster}", gaps[cluster], y, cluster, 9, symbol_of(cluster)))
+    title = f"The {len(y)} that differ most" * (len(y) < len(space.names))
     return Chart(
         "profiles",
         "The clusters' profiles",
-        Axis(title, 0, len(x), padding=0, zooms=False, names=tuple(space.names[place] for place in features)),
-        Axis("Standard deviations", min(np.nanmin(heights), -1), max(np.nanmax(heights), 1), zooms=False),
+        Axis(
+            "Standard deviations from the mean of all",
+            low - 0.4 * (high - low),
+            high,
+            padding=0.03,
+            zooms=False,
+        ),
+        Axis(title, y[-1] - 0.5, 0.5, padding=0, zooms=False, names=("",)),
         tuple(marks),
         legend=tuple(LegendEntry(f"Cluster {n + 1}", n, symbol_of(n)) for n in held[:_MOST_IN_A_LEGEND]),
-        hint="How far each cluster's mean lies from the mean of all rows.",
     )
 
 

@@ -1,7 +1,7 @@
 """The clusters on a plane: the rows as dots, and for k-means its regions and centres."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ from engine.data.dates import date_text
 from engine.formatting import amount, clipped, listed, percent
 from engine.learning.kmeans import nearest
 from engine.palette import MODEL_COLOURS, Tone
-from engine.project.cluster_space import FeatureSpace
+from engine.project.cluster_space import FeatureSpace, Shelf
 
 CENTRE = "centre "
 MOST_DOTS = 1200
@@ -39,6 +39,11 @@ class Plane:
     y: Axis
     dots: Floats
     """The first points of the sample, in the chart's units."""
+    drawn: Shelf = field(default_factory=Shelf)
+
+    def reused(self, mark: Area | Dots | Label) -> Mark:
+        """The mark as it was last drawn, if it is the same. A drag then redraws only what it changes."""
+        return self.drawn.keep(mark.key, np.array([mark.x, mark.y]).tobytes(), lambda: mark, 1)
 
     def shown(self, points: Floats) -> Floats:
         return (points - self.base) @ self.axes.T * self.stretch + self.shift
@@ -67,14 +72,13 @@ def symbol_of(cluster: int) -> Symbol:
 
 def regions_chart(space: FeatureSpace, centres: Floats) -> Chart:
     plane, labels = plane_of(space), nearest(space.sampled[:MOST_DOTS], centres)
-    hint = "Drag to move this centre. The arrow keys do it too."
     return Chart(
         "cluster-map",
         "The clusters and their regions",
         plane.x,
         plane.y,
         (*_regions(plane, centres), *_dots(plane, labels, centres)),
-        _knobs(plane, centres, hint),
+        _knobs(plane, centres, can_move=True),
         hint="Drag a centre, or click a cluster for its rows.",
         readout=partial(_readout, plane, labels, centres),
     )
@@ -89,7 +93,7 @@ def dots_chart(space: FeatureSpace, labels: Ints, means: Floats) -> Chart:
         plane.x,
         plane.y,
         _dots(plane, labels, means),
-        _knobs(plane, means, ""),
+        _knobs(plane, means, can_move=False),
         hint="Click a dot for its cluster's rows.",
         readout=partial(_readout, plane, labels, None),
     )
@@ -145,21 +149,24 @@ def _component_title(names: Sequence[str], number: int, axis: Floats, share: flo
 
 
 def _dots(plane: Plane, labels: Ints, centres: Floats) -> tuple[Mark, ...]:
-    size, marks = 7 if len(labels) <= 100 else 5, list[Mark]()
+    size, marks = 7 if len(labels) <= 100 else 5, list[Dots | Label]()
     for cluster in np.unique(labels).tolist():
         x, y = plane.dots[labels == cluster].T
         marks.append(Dots(f"dots {cluster}", x, y, cluster, size, symbol_of(cluster)))
     lift = 0.03 * (plane.y.high - plane.y.low)
     for cluster, (x, y) in enumerate(plane.shown(centres).tolist()):
         marks.append(Label(f"number {cluster}", x, y + lift, str(cluster + 1), Tone.TEXT, "above"))
-    return tuple(marks)
+    return tuple(map(plane.reused, marks))
 
 
-def _knobs(plane: Plane, centres: Floats, hint: str) -> tuple[Knob, ...]:
-    return tuple(
-        Knob(f"{CENTRE}{n}", f"centre of cluster {n + 1}", hint, x, y, n, symbol_of(n), hollow=True)
-        for n, (x, y) in enumerate(plane.shown(centres).tolist())
-    )
+def _knobs(plane: Plane, centres: Floats, *, can_move: bool) -> tuple[Knob, ...]:
+    """In the colour of text, which shows among any cluster's dots."""
+    knobs = []
+    for place, (x, y) in enumerate(plane.shown(centres).tolist()):
+        name = f"centre of cluster {place + 1}"
+        hint = f"Drag to move the {name}. The arrow keys do it too." * can_move
+        knobs.append(Knob(f"{CENTRE}{place}", name, hint, x, y, Tone.TEXT, "diamond", hollow=not can_move))
+    return tuple(knobs)
 
 
 def _regions(plane: Plane, centres: Floats) -> list[Mark]:
@@ -178,7 +185,7 @@ def _regions(plane: Plane, centres: Floats) -> list[Mark]:
             corners = _clipped(corners, across, up, bound)
         if corners and normals[:cluster].any(axis=1).all():
             x, y = (np.array(corners) * plane.stretch + plane.shift).T
-            marks.append(Area(f"region {cluster}", x, y, cluster, 0.11))
+            marks.append(plane.reused(Area(f"region {cluster}", x, y, cluster, 0.11)))
     return marks
 
 

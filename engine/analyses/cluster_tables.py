@@ -76,7 +76,9 @@ def clusters_table(
             ]
         )
     headers = [
-        Header("Cluster, roughly", hint="The subgroup of up to two conditions that is most like the cluster"),
+        Header(
+            "Cluster, roughly", hint="The subgroup of up to three conditions that is most like the cluster"
+        ),
         Header(f"{space.noun.capitalize()}s", True),
         Header("Recall", True, "The share of the cluster that meets the description"),
         Header("Precision", True, "Of the rows that meet the description, the share that is in the cluster"),

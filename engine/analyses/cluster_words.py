@@ -155,7 +155,7 @@ def _method(space: FeatureSpace, view: ClusterView, partition: Partition) -> lis
         return [
             f"The hierarchy is of {sample}, so {outside} have no cluster. k-means takes all."
         ] * space.is_sampled
-    said = [f"The best of {restarts_for(len(space.sample), partition.k)} starts."] * (
+    said = [f"These are the best of {restarts_for(len(space.sample), partition.k)} starts."] * (
         not placed_in(space, view)
     )
     uses_it = f"The starts, silhouettes, search for descriptions and trials of k use {sample}."

@@ -13,11 +13,11 @@ from engine.analyses.cluster_gestures import respond
 from engine.analyses.feature_lists import columns_table
 from engine.charts import Chart
 from engine.data.candidates import Flaw
-from engine.findings import Finding, Need, Offer
+from engine.findings import Finding, Need, Offer, Table
 from engine.formatting import shortest
 from engine.progress import Progress, part
 from engine.project import clustering
-from engine.project.cluster_descriptions import comparison_of, descriptions_of, label_of
+from engine.project.cluster_descriptions import comparison_of, descriptions_of, label_of, label_options
 from engine.project.cluster_settings import ClusterTab, ClusterView, Method
 from engine.project.cluster_space import FeatureSpace, candidates_of, kept_space, space_of, uses
 from engine.project.clustering import Partition, partition_of, placed_in, silhouettes_of, tree_of, trials_of
@@ -34,12 +34,11 @@ def analyse(project: Project, tabs: Sequence[ClusterTab] | None = None) -> Findi
     if dataset is None:
         text = "Open a table with columns of numbers to find the rows that are alike."
         return Finding(need=Need(text, (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
-    candidates = candidates_of(project)
-    columns = columns_table(candidates, partial(uses, view))
+    columns = features_table(project)
     try:
         space = space_of(project)
     except Refusal as refusal:
-        if not candidates:
+        if not columns.row_count:
             return Finding(
                 need=Need(str(refusal), (Offer.OPEN_FILE, Offer.CHOOSE_COLUMNS, Offer.OPEN_EXAMPLE))
             )
@@ -95,6 +94,7 @@ def prepare(project: Project, progress: Progress) -> None:
         silhouettes_of(space, partition, part(progress, 0.55, 0.6))
         descriptions_of(project, space, partition, part(progress, 0.6, 0.7))
         cluster_map.plane_of(space)
+        label_options(project)
         if view.shown_tab is ClusterTab.CHOICE:
             trials_of(space, view, part(progress, 0.7, 1))
 
@@ -105,17 +105,13 @@ def groundwork(project: Project) -> Hashable:
     return project.dataset and (clustering.groundwork(project), further)
 
 
+def features_table(project: Project) -> Table:
+    return columns_table(candidates_of(project), partial(uses, project.clusters))
+
+
 def cut_text(project: Project) -> str:
     """Empty while k sets the cut."""
     return "" if project.clusters.cut is None else shortest(project.clusters.cut)
-
-
-def label_options(project: Project) -> list[str]:
-    dataset = project.own_dataset
-    usable = [
-        each for each in (columns_of(dataset) if dataset else ()) if each.flaw not in (Flaw.ID, Flaw.TIMES)
-    ]
-    return [each.name for each in sorted(usable, key=lambda each: each.is_number)]
 
 
 def is_placed(project: Project) -> bool:

@@ -1,7 +1,9 @@
 """What each cluster is: in conditions from the subgroup search, and against the classes of a label."""
 
+import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import numpy as np
 
@@ -9,9 +11,10 @@ from engine.arrays import Ints
 from engine.data.classes import classes_in
 from engine.data.conditions import Condition, attribute_of
 from engine.data.dataset import Dataset
-from engine.formatting import quoted
+from engine.formatting import quoted, shortest
+from engine.memo import kept_with_owner
 from engine.mining.population import Attribute, Population, Quality
-from engine.mining.subgroup_search import Aim, Direction, best_subgroups
+from engine.mining.subgroup_search import Aim, Direction, Subgroup, best_subgroups
 from engine.progress import Progress, part, unwatched
 from engine.project.cluster_space import FeatureSpace, candidates_of
 from engine.project.clustering import Partition
@@ -21,9 +24,12 @@ from engine.refusal import Refusal
 
 MOST_CLASSES = 30
 _MOST_CONDITIONS = 1500
-_AIM = Aim(Quality.CHI_SQUARED, Direction.HIGHER, 2)
-_AS_GOOD = 0.97
-"""One condition is preferred to two if it reaches this share of their quality."""
+_LOOKED_AT = 5000
+_DECILES = 9
+_MOST_FOR_THREE = 150
+"""Past this many conditions, a description has at most two."""
+_AS_GOOD = 0.92
+"""Fewer conditions are preferred if they reach this share of the best quality."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +42,14 @@ class Description:
 
     @property
     def text(self) -> str:
-        first, last = self.conditions[0], self.conditions[-1]
-        if (first.column, first.test, last.test) == (last.column, "<=", ">"):
-            return f"{last.value} < {first.readable}"
-        return " and ".join(each.readable for each in self.conditions)
+        """Two bounds on a number read as one range."""
+        floors = {each.column: each for each in self.conditions if each.test == ">"}
+        ranged = {each.column for each in self.conditions if each.test == "<="} & set(floors)
+        return " and ".join(
+            f"{floors[each.column].value} < {each.readable}" if each.column in ranged else each.readable
+            for each in self.conditions
+            if each.column not in ranged or each.test == "<="
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +71,23 @@ def descriptions_of(
 def label_of(project: Project) -> str | None:
     dataset, name = project.own_dataset, project.clusters.label
     return name if dataset and name in dataset.names else project.roles.label
+
+
+def label_options(project: Project) -> list[str]:
+    dataset, chosen = project.own_dataset, label_of(project)
+    return (
+        [name for name in dataset.names if name == chosen or name in _class_columns(dataset)]
+        if dataset
+        else []
+    )
+
+
+@kept_with_owner(size=1)
+def _class_columns(dataset: Dataset) -> frozenset[str]:
+    """Those whose first rows have few enough values."""
+    return frozenset(
+        each.name for each in dataset.columns if len(each.arrow()[:_LOOKED_AT].unique()) <= MOST_CLASSES + 1
+    )
 
 
 def comparison_of(project: Project, space: FeatureSpace, partition: Partition) -> Comparison:
@@ -95,20 +122,50 @@ def _describe(
     for cluster in range(partition.k):
         own = part(progress, 0.2 + 0.8 * cluster / partition.k, 0.2 + 0.8 * (cluster + 1) / partition.k)
         own(0)
-        is_in, best = labels[searched] == cluster, []
+        is_in, best = labels[searched] == cluster, None
         if conditions and is_in.any() and not is_in.all():
-            population = Population.of(attributes, is_in.astype(np.float64), counts, is_binary=True)
-            best = best_subgroups(population, _AIM, 1, own)
-            shorter = best_subgroups(population, Aim(_AIM.measure, _AIM.direction, 1), 1, lambda _: None)
-            best = shorter if shorter and shorter[0].quality >= _AS_GOOD * best[0].quality else best
-        if not best:
+            best = _best(Population.of(attributes, is_in.astype(np.float64), counts, is_binary=True), own)
+        if best is None:
             found.append(None)
             continue
-        chosen = tuple(conditions[place] for place in sorted(best[0].conditions))
+        chosen = tuple(conditions[place] for place in sorted(best.conditions))
         meets = np.logical_and.reduce([each.rows_in(dataset, project.roles.ignore_case) for each in chosen])
         met = np.bincount((labels + 1) * meets[space.rows], space.counts, partition.k + 1)[1:]
-        found.append(Description(chosen, met[cluster] / partition.sizes[cluster], met[cluster] / met.sum()))
+        found.append(
+            Description(chosen, met[cluster] / partition.sizes[cluster], met[cluster] / max(met.sum(), 1))
+        )
     return tuple(found)
+
+
+def _best(population: Population, progress: Progress) -> Subgroup | None:
+    deepest = 3 if len(population.kinds) <= _MOST_FOR_THREE else 2
+    found = [
+        each
+        for depth in range(1, deepest + 1)
+        for each in best_subgroups(
+            population,
+            Aim(Quality.CHI_SQUARED, Direction.HIGHER, depth),
+            1,
+            part(progress, (depth - 1) / deepest, depth / deepest),
+        )
+    ]
+    return next((each for each in found if each.quality >= _AS_GOOD * found[-1].quality), None)
+
+
+def _rounded(conditions: list[Condition]) -> list[Condition]:
+    """A column's deciles, rounded up to a tenth of the least gap between them or finer."""
+    cuts = np.unique([each.number for each in conditions if each.number is not None])
+    if len(cuts) < _DECILES or not np.isfinite(cuts).all() or np.abs(cuts).max() > 1e15:
+        return conditions
+    step = Decimal(10) ** min(Decimal(np.diff(cuts).min()).adjusted() - 1, 0)
+
+    def round_up(each: Condition) -> Condition:
+        if each.value != shortest(each.number or 0.0):
+            return each  # A date.
+        number = float(math.ceil(Decimal(each.value) / step) * step)
+        return replace(each, value=shortest(number), number=number)
+
+    return list(map(round_up, conditions))
 
 
 def _conditions(
@@ -133,5 +190,5 @@ def _conditions(
                 dataset.column(name), dataset, space.rows[searched], counts, roles.ignore_case
             )
             attributes += [attribute] * bool(own)
-            conditions += own
+            conditions += _rounded(own)
     return searched, attributes, conditions

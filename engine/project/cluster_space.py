@@ -193,7 +193,8 @@ def _build(project: Project, dataset: Dataset, progress: Progress) -> FeatureSpa
     for place in np.flatnonzero(deviations < 1 / LARGEST):
         if values[place].any():
             raise Refusal(
-                f"The column {quoted(names[place])} varies by less than {1 / LARGEST:g}. Give it a smaller unit."
+                f"The column {quoted(names[place])} varies by less than {1 / LARGEST:g}. "
+                "Give it a smaller unit."
             )
     units = np.where(project.clusters.scales & (deviations > 0), deviations, 1)
     values /= units[:, None]

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QVBox
 
 from engine.analyses import clusters
 from engine.analyses.cluster_dendrogram import LINKAGE_NAMES
+from engine.analyses.feature_lists import FEATURE
 from engine.findings import Finding
+from engine.gestures import CellClick, Gesture
 from engine.project import cluster_edits
-from engine.project.cluster_descriptions import label_of
+from engine.project.cluster_descriptions import label_of, label_options
 from engine.project.cluster_settings import MOST_CLUSTERS, ClusterTab, Method
 from engine.project.project import Project
 from engine.typed import parse_weight, parse_whole
@@ -145,6 +147,8 @@ class ClustersPanel(Panel):
         # The controls and a dragged chart follow at once, though the figures may take a while.
         super().show_project(project)
         self._show_settings(project)
+        if self.features.isVisible() and not self.is_current:
+            self.features.show_table(clusters.features_table(project))
         if (
             self.finding.charts
             and self.isVisible()
@@ -157,7 +161,7 @@ class ClustersPanel(Panel):
     def present(self, project: Project, finding: Finding) -> None:
         self._show_settings(project)
         table = finding.table("clusters")
-        self.label.offer([(name, name) for name in clusters.label_options(project)], label_of(project))
+        self.label.offer([(name, name) for name in label_options(project)], label_of(project))
         self._comparing.setVisible(table is not None and project.clusters.shown_tab is ClusterTab.LABEL)
         self.features.show_table(
             finding.table("features") if project.clusters.shows_columns or not table else None
@@ -165,12 +169,19 @@ class ClustersPanel(Panel):
         self.headline.say(finding.headline)
         self.words.say(" ".join(finding.sentences))
         self.aside.say(" ".join(finding.asides))
-        self.notes.say(" ".join(finding.notes))
+        self.notes.say("\n".join(finding.notes))
         self.found.show_table(table)
         self.details.show_table(finding.table("centres") or finding.table("against-label"))
         self._keeping.setVisible(table is not None)
         self.assign.setEnabled(table is not None)
         self._show_charts(finding)
+
+    def _respond(self, gesture: Gesture | None, label: str, run: object) -> None:
+        """Unlike a cluster, a feature can be clicked while the panel catches up."""
+        if isinstance(gesture, CellClick) and gesture.action.startswith(FEATURE):
+            self.send("choosing the features", self.analysis.respond, gesture)
+        else:
+            super()._respond(gesture, label, run)
 
     def _show_settings(self, project: Project) -> None:
         view, is_placed = project.clusters, clusters.is_placed(project)
@@ -189,6 +200,7 @@ class ClustersPanel(Panel):
             for place, tab in enumerate(ClusterTab):
                 if self.tabs.isTabVisible(place) != (tab in view.tabs):
                     self.tabs.setTabVisible(place, tab in view.tabs)
+                    self.tabs.updateGeometry()
         self.tabs.show_choice(view.shown_tab)
 
     def _show_charts(self, finding: Finding) -> None:

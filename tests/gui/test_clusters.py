@@ -62,6 +62,24 @@ def test_k_is_dragged_and_the_features_are_ticked(user):
     assert "1: basket." in panel.notes.text()
 
 
+def test_a_click_in_the_table_opens_the_rows(user):
+    panel = user.panel("clusters")
+    user.click_cell(panel.found, 3, 0)
+    assert user.window.docks.panel("data").isVisible()
+    assert user.panel("data").finding.headline.endswith("cluster 4")
+
+
+def test_features_can_be_ticked_faster_than_the_clusters_follow(user):
+    panel = user.panel("clusters")
+    user.click(panel.choose)
+    for row in (0, 1, 0):
+        cell = panel.features.visualRect(panel.features.model().index(row, 0))
+        QTest.mouseClick(panel.features.viewport(), LEFT, pos=cell.center())
+    user.click(panel.add_column)
+    assert user.project.clusters.dropped == {"basket"}
+    assert user.window.docks.panel("data").isVisible()
+
+
 def test_a_new_file_is_assigned(user, write, read, tmp_path):
     user.click(user.panel("clusters").assign)
     user.name_file(write("basket,visits\n170,15\n95,48\n", "new.csv"))

@@ -6,9 +6,11 @@ from matplotlib.path import Path
 
 from engine.analyses import cluster_map, clusters, rows
 from engine.charts import Area, Pointer
+from engine.data.filters import matching_rows
 from engine.gestures import CellClick, CellEdit, Drag, Nudge
 from engine.progress import Cancelled
 from engine.project import cluster_edits, clustering
+from engine.project.cluster_descriptions import descriptions_of
 from engine.project.cluster_settings import ClusterTab, ClusterView, Method, Placed
 from engine.project.cluster_space import space_of
 from engine.project.project import Project
@@ -104,6 +106,18 @@ def test_every_view_copes_with_odd_data(method, columns):
     finding = clusters.ANALYSIS.for_report(project)
     assert all(axis.low < axis.high < np.inf for chart in finding.charts for axis in (chart.x, chart.y))
     assert "nan" not in str([finding.headline, finding.words, *map(texts, finding.tables)])
+
+
+def test_a_description_is_short_to_read_and_its_figures_hold_for_what_it_says():
+    project = cloud(200, 2, k=4)
+    numbers = clustering.row_clusters(project)
+    for number, found in enumerate(descriptions_of(project, space_of(project), partition(project)), start=1):
+        meets = matching_rows(" and ".join(each.as_typed for each in found.conditions), project.dataset)
+        assert (found.recall, found.precision) == (
+            meets[numbers == number].mean(),
+            (numbers[meets] == number).mean(),
+        )
+        assert all(len(each.value) <= 6 for each in found.conditions)
 
 
 def test_a_cluster_opens_its_rows_with_their_column():
