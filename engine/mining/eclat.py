@@ -20,6 +20,8 @@ _WORDS_PER_STEP = 60_000
 """So that a step's operands stay in the processor's cache."""
 _WORDS_PER_BATCH = 600_000
 _PAIRS_PER_BATCH = 1_000_000
+_CELLS_PER_SORTED_PAIR = 30
+"""Where a tally would be emptier than this, the pairs are sorted instead."""
 _MOST_BITS = 32_000_000
 """Of pairs' bitsets at once. Each takes a byte until it is packed."""
 _WORDS_PER_CANDIDATE = 8
@@ -97,8 +99,10 @@ class _Index:
             stop = min(
                 int(words.searchsorted(1.3 * words[start] + 1, "right")),
                 int(pairs.searchsorted(pairs[start] - self.pairs[start] + _PAIRS_PER_BATCH)),
-                start + _PAIRS_PER_BATCH // len(words),
             )
+            narrow = min(stop, start + _PAIRS_PER_BATCH // len(words))
+            if self.pairs[start:narrow].sum() * _CELLS_PER_SORTED_PAIR > (narrow - start) * len(words):
+                stop = narrow
             found.append(range(start, start := max(stop, start + 1)))
         return found
 
@@ -136,8 +140,12 @@ class _Search:
     def _pairs(self, index: _Index, ranks: range) -> Iterator[_Family]:
         """Pairs are counted directly, which in sparse data is far quicker than trying them all."""
         width, pieces = len(index.sizes) - ranks.start, self._occurrences(index, ranks)
-        tallies = np.zeros(len(ranks) * width, dtype=np.int64)
         kept = [next(pieces)] if index.pairs[ranks.start : ranks.stop].sum() <= _PAIRS_PER_BATCH else None
+        met = None
+        if kept and len(ranks) * width > _PAIRS_PER_BATCH:
+            met, cells = np.unique(kept[0][0], return_inverse=True)
+            kept = [(cells, kept[0][1])]
+        tallies = np.zeros(len(ranks) * width if met is None else len(met), dtype=np.int64)
         for cells, _ in kept or pieces:
             tallies += np.bincount(cells, minlength=len(tallies))
         frequent = np.flatnonzero(tallies >= self.least)
@@ -149,7 +157,8 @@ class _Search:
             for half in (ranks[: len(ranks) // 2], ranks[len(ranks) // 2 :]):
                 yield from self._pairs(index, half)
             return
-        parents, lasts = frequent // width + ranks.start, (frequent % width + ranks.start).astype(np.int32)
+        rows, columns = np.divmod(frequent if met is None else met[frequent], width)
+        parents, lasts = rows + ranks.start, (columns + ranks.start).astype(np.int32)
         first_place = self.add(2, parents, lasts, tallies[frequent])
         if self.longest == 2 or not np.any(np.diff(parents) == 0):
             return

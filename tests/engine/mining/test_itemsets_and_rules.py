@@ -265,6 +265,14 @@ def test_the_advised_count_finishes(monkeypatch):
     assert associate(baskets, 2, Fraction(1)).complete_up_to is None
 
 
+def test_a_great_many_rare_items_are_mined_whole_in_few_steps():
+    items, shares = np.arange(90_000), []
+    found = mine(Baskets.of(30_000, map(str, items), items // 3, items), 1, shares.append)
+    assert [len(level.counts) for level in found.levels] == [90_000, 90_000, 30_000]
+    assert not np.ptp(found.levels[2].items // 3, axis=1).any()
+    assert len(shares) < 100
+
+
 def test_many_rare_pairs_of_common_items_take_little_memory():
     pairs, alone = np.array(list(combinations(range(300), 2))), np.repeat(np.arange(300), 4000)
     owners = np.append(np.repeat(np.arange(len(pairs)), 2), len(pairs) + np.arange(len(alone)))
