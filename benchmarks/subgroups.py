@@ -11,31 +11,31 @@ import numpy as np
 
 from benchmarks.common import fastest, finish, judge
 from benchmarks.shops import dense
+from engine.arrays import Floats
 from engine.data.conditions import attribute_of
 from engine.data.dataset import Dataset
 from engine.data.reading import read_file
 from engine.mining.discovery import discover
-from engine.mining.population import Population
+from engine.mining.population import Attribute, Population
 from engine.mining.subgroup_search import Aim, Direction, best_subgroups
 
 PEER = """
 import json, sys, time
 import pandas as pd, pysubgroup as ps
-table = pd.read_csv(sys.argv[1], dtype=str, keep_default_na=False).astype(object)
-table = table.loc[:, table.nunique() > 1].astype("category")
-searches = {
-    "Apriori": lambda: ps.Apriori(use_numba=False),
-    "DFS": lambda: ps.DFS(ps.BitSetRepresentation),
-    "BestFirstSearch": ps.BestFirstSearch,
-}
-selectors = [ps.EqualitySelector(n, value) for n in table if n != "type" for value in table[n].unique()]
-results = {}
-for name in sys.argv[2:] or searches:
-    task = ps.SubgroupDiscoveryTask(table, ps.BinaryTarget("type", "p"), selectors, ps.WRAccQF(), 10, 3)
+table = pd.read_csv(sys.argv[1], keep_default_na=False)
+table = table.loc[:, table.nunique() > 1]
+searches = ps.Apriori(use_numba=False), ps.DFS(ps.BitSetRepresentation), ps.BestFirstSearch()
+def timed(search, table, selectors=None):
     start = time.perf_counter()
-    found = searches[name]().execute(task)
-    results[name] = time.perf_counter() - start, [each[0] for each in found.results]
-print(json.dumps(results))
+    selectors = selectors or ps.create_selectors(table, ignore=["type"])
+    task = ps.SubgroupDiscoveryTask(table, ps.BinaryTarget("type", "p"), selectors, ps.WRAccQF(), 10, 3)
+    found = search.execute(task)
+    return time.perf_counter() - start, type(search).__name__, [each[0] for each in found.results]
+encoded, selectors = table.astype("category"), ps.create_selectors(table, ignore=["type"])
+print(json.dumps({
+    "text": min(timed(each, table) for each in searches),
+    "encoded": min(timed(each, encoded, selectors) for each in searches for _ in range(2)),
+}))
 """
 AIM = Aim(direction=Direction.HIGHER)
 
@@ -49,32 +49,33 @@ def write_mushrooms(path: Path) -> None:
     np.savetxt(path, cells, "%s", ",", header=header, comments="")
 
 
-def population_of(dataset: Dataset) -> Population:
+def encoded(dataset: Dataset) -> tuple[list[Attribute], Floats]:
     rows, target = np.arange(dataset.rows), dataset.column("type")
     made = [attribute_of(each, dataset, rows, None, None) for each in dataset.columns if each is not target]
     values = (np.array(target.arrow().to_pylist()) == "p").astype(np.float64)
-    return Population.of([attribute for attribute, own in made if own], values, None, is_binary=True)
+    return [attribute for attribute, own in made if own], values
+
+
+def search(attributes: list[Attribute], values: Floats) -> list[float]:
+    population = Population.of(attributes, values, None, is_binary=True)
+    return [each.quality for each in best_subgroups(population, AIM, 10)]
 
 
 def compare(path: Path, python: str) -> None:
-    """Each side is timed from a table in memory. The peer's searches run once, and then only its fastest."""
-    qualities: list[float] = []
-    ours, theirs, names, tables = float("inf"), float("inf"), list[str](), [read_file(path) for _ in range(9)]
-
-    def search() -> None:
-        qualities[:] = [each.quality for each in best_subgroups(population_of(tables.pop()), AIM, 10)]
-
+    """Both sides start from columns of text in memory, and then from columns that are already encoded."""
+    tables, ready, times, peers = [read_file(path) for _ in range(9)], encoded(read_file(path)), [], []
     for _ in range(3):
-        ours = min(ours, *fastest(search))
-        printed = subprocess.check_output([python, "-W", "ignore", "-c", PEER, str(path), *names])
-        results = json.loads(printed.splitlines()[-1])
-        names = [min(results, key=lambda name: results[name][0])]
-        seconds, expected = results[names[0]]
-        theirs = min(theirs, seconds)
-        assert np.allclose(qualities, expected), (qualities, expected)
-    (whole,) = fastest(lambda: discover(population_of(read_file(path)), AIM, 10, 0, prunes=True))
-    detail = f"{ours:.3f} s against {theirs:.2f} s for {names[0]}; {whole:.2f} s with shuffles and pruning"
-    judge("top 10 subgroups, speed-up over pysubgroup", theirs / ours, detail, least=4)
+        times.append(fastest(lambda: search(*encoded(tables.pop())), lambda: search(*ready)))
+        printed = subprocess.check_output([python, "-W", "ignore", "-c", PEER, str(path)])
+        peers.append(json.loads(printed.splitlines()[-1]))
+    for start, ours in zip(("text", "encoded"), np.min(times, axis=0), strict=True):
+        theirs, name, qualities = min(each[start] for each in peers)
+        assert np.allclose(search(*ready), qualities)
+        detail = f"{ours:.3f} s against {theirs:.3f} s for {name}"
+        judge(f"top 10 subgroups from {start} columns, speed-up", theirs / ours, detail, least=4)
+    population = Population.of(*ready, None, is_binary=True)
+    (whole,) = fastest(lambda: discover(population, AIM, 10, 0, prunes=True), rounds=2)
+    print(f"     with shuffles and pruning, which the peer lacks: {whole:.2f} s")
 
 
 if __name__ == "__main__":

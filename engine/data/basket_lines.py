@@ -3,18 +3,22 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from engine.arrays import Ints
-from engine.data import numbers
+from engine.data import limits, numbers
 from engine.data.cells import Cells
 from engine.data.header import ROWS_LOOKED_AT
+from engine.data.items import check_size
 from engine.data.options import Kind, ReadOptions
 from engine.data.text_files import TextFile
+from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
 BASKET, ITEM = "basket", "item"
@@ -67,24 +71,47 @@ def _are_baskets(rows: list[list[str]]) -> bool:
     )
 
 
-def read_lines(file: TextFile, options: ReadOptions) -> Cells:
-    text = "".join(file.blocks()).replace("\r\n", "\n").replace("\r", "\n")
-    separator = _separator(text[:100_000], options.delimiter)
+def read_lines(file: TextFile, options: ReadOptions, progress: Progress) -> Cells:
+    separator = _separator(file.head(0)[:100_000], options.delimiter)
     if separator == " " and options.delimiter is None and file.suffix == ".basket":
         separator = ","
+    items, places, line, size, filled = [], [], 1, 0, 0
+    for text in _whole_lines(file):
+        progress(min(1.0, (size := size + len(text)) / file.size))
+        lists = _split(text, separator)
+        cells, own = pc.utf8_trim_whitespace(pc.list_flatten(lists)), pc.list_parent_indices(lists).to_numpy()
+        if file.suffix == ".basket":
+            cells = pc.replace_substring_regex(cells, r"\s*=\s*[0-9.]+$", "")  # Orange's quantities.
+        is_filled = numbers.mask_of(pc.not_equal(cells, ""))
+        check_size(filled := filled + int(is_filled.sum()))
+        # Padding goes at once, but for a line's first cell, which may be where the ids stand.
+        is_kept = is_filled | (np.diff(own, prepend=-1) > 0)
+        items.append(cells.filter(is_kept))
+        places.append((own[is_kept] + line).astype(np.int32))
+        line += len(lists)
+    settled = replace(options, encoding=file.encoding, delimiter=separator)
+    return _long(pa.chunked_array(items), np.concatenate(places), settled)
+
+
+def _whole_lines(file: TextFile) -> Iterator[str]:
+    """Runs of lines, parted by line feeds alone, and without the last one's."""
+    rest = ""
+    for block in file.blocks():
+        # A closing return waits for its line feed.
+        text, waiting = (rest + block).removesuffix("\r"), "\r" * block.endswith("\r")
+        lines, joint, rest = text.replace("\r\n", "\n").replace("\r", "\n").rpartition("\n")
+        if len(rest := rest + waiting) > limits.LONGEST_ROW:
+            raise Refusal("A line is too long to be a basket. Check the file's line endings.")
+        if joint:
+            yield lines
+    yield rest.removesuffix("\r")
+
+
+def _split(text: str, separator: str) -> pa.Array:
     if '"' in text:
-        lists = pa.array(_rows(text, separator, None), pa.list_(pa.string()))
-    else:
-        lines = pc.list_flatten(pc.split_pattern(pa.array([text], pa.large_string()), "\n")).cast(pa.string())
-        lists = pc.utf8_split_whitespace(lines) if separator == " " else pc.split_pattern(lines, separator)
-    items = pc.utf8_trim_whitespace(pc.list_flatten(lists))
-    if file.suffix == ".basket":
-        items = pc.replace_substring_regex(items, r"\s*=\s*[0-9.]+$", "")  # Orange's quantities.
-    return _long(
-        items,
-        pc.list_parent_indices(lists).to_numpy() + 1,
-        replace(options, encoding=file.encoding, delimiter=separator),
-    )
+        return pa.array(_rows(text, separator, None), pa.list_(pa.string()))
+    lines = pc.list_flatten(pc.split_pattern(pa.array([text]), "\n"))
+    return pc.utf8_split_whitespace(lines) if separator == " " else pc.split_pattern(lines, separator)
 
 
 def as_lines(table: Cells, options: ReadOptions) -> Cells:
@@ -94,15 +121,14 @@ def as_lines(table: Cells, options: ReadOptions) -> Cells:
     )
     places = np.tile(table.places, len(table.columns))
     order = np.argsort(places, kind="stable")
-    items = pc.fill_null(pc.utf8_trim_whitespace(items.take(order)), "").combine_chunks()
+    items = pc.fill_null(pc.utf8_trim_whitespace(items.take(order)), "")
     own = _long(items, places[order], replace(options, sheet=table.settled.sheet))
     return replace(own, place_word=table.place_word, sheets=table.sheets, notes=table.notes + own.notes)
 
 
-def _long(items: pa.Array, places: Ints, options: ReadOptions) -> Cells:
+def _long(items: pa.ChunkedArray, places: NDArray[np.integer], options: ReadOptions) -> Cells:
     """From every cell in reading order, with its line."""
     is_kept, notes = ~numbers.mask_of(pc.is_in(items, pa.array(_NO_ITEMS))), []
-    is_first = np.diff(places, prepend=0) > 0
     rows: dict[int, list[str]] = {}
     start = int(places.searchsorted(max(options.header_row or 0, _MOST_ABOVE) + 1))
     for place, cell in zip(places[:start].tolist(), items[:start].to_pylist(), strict=True):
@@ -112,12 +138,12 @@ def _long(items: pa.Array, places: Ints, options: ReadOptions) -> Cells:
     if skipped and options.header_row is None:
         notes.append(f"Line {skipped} is a header or a remark, so the baskets start below it.")
     if len(titles := rows.get(skipped, [])) > 1 and _ID_TITLE.fullmatch(titles[0]):
-        is_kept &= ~is_first
+        is_kept &= np.diff(places, prepend=0) == 0
         notes.append("The first column names the baskets, so it holds no items.")
     items, places = _unpacked(items.filter(is_kept), places[is_kept].astype(np.int64))
     if not len(items):
         raise Refusal("The file has no baskets.", Remedy.HEADER_ROW)
-    columns = [pa.chunked_array([places.astype(np.float64)]), pa.chunked_array([items])]
+    columns = [pa.chunked_array([places.astype(np.float64)]), items]
     settled = replace(options, header_row=skipped, lines=True)
     return Cells(
         [BASKET, ITEM], columns, places, settled, "baskets", declared={1: Kind.CATEGORY}, notes=notes
@@ -147,9 +173,9 @@ def _header_line(rows: dict[int, list[str]]) -> int:
     return remark
 
 
-def _unpacked(items: pa.Array, places: Ints) -> tuple[pa.Array, Ints]:
+def _unpacked(items: pa.ChunkedArray, places: Ints) -> tuple[pa.ChunkedArray, Ints]:
     """Where every basket is a single cell, such as `"milk,bread"`, its items are inside it."""
-    if not np.all(np.diff(places)):
+    if not np.all(places[1:] != places[:-1]):
         return items, places
     separator = _separator("\n".join(items[:ROWS_LOOKED_AT].to_pylist()), None)
     if separator == " ":

@@ -20,7 +20,7 @@ from engine.mining.baskets import Baskets
 from engine.refusal import Refusal
 
 BINS = 4
-MOST_PAIRS = 30_000_000
+MOST_PAIRS = 15_000_000
 """Of a basket and an item."""
 _FEW_NUMBERS = 6
 
@@ -55,7 +55,7 @@ def _shopping(dataset: Dataset, basket: str | None, item: str | None, ignore_cas
         return _from_rows(dataset, ignore_case)
     if (ids := dataset.column(basket)) is dataset.column(item):
         raise Refusal(f"The column {quoted(ids.name)} is given as both the basket and the item. Choose two.")
-    _check_size(dataset.rows)
+    check_size(dataset.rows)
     own, keys = (
         settled_categories(dataset.column(item), ignore_case),
         ids.values if isinstance(ids, NumberColumn) else None,
@@ -67,7 +67,7 @@ def _shopping(dataset: Dataset, basket: str | None, item: str | None, ignore_cas
     if not len(rows):
         raise Refusal(f"No row has both {quoted(basket)} and {quoted(item)}. Choose other columns.")
     of_row, notes = np.full(dataset.rows, -1), list(dataset.notes)
-    distinct, of_row[rows] = np.unique(keys[rows], return_inverse=True)
+    of_row[rows] = (distinct := np.unique(keys[rows])).searchsorted(keys[rows])
     if len(rows) < dataset.rows:
         first = dataset.place(int(of_row.argmin()))
         notes.append(
@@ -92,7 +92,7 @@ def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
         rows.append(np.flatnonzero(codes >= 0))
         items.append(codes[rows[-1]].astype(np.int64) + len(names))
         names += own
-        _check_size(sum(map(len, rows)))
+        check_size(sum(map(len, rows)))
     notes = (*dataset.notes, *([f"Left out as ids: {listed(ids)}."] if ids else []))
     return Shopping(
         Baskets.of(dataset.rows, names, np.concatenate(rows), np.concatenate(items)),
@@ -124,6 +124,6 @@ def _items_of(column: Column, dataset: Dataset, ignore_case: bool | None) -> tup
     )
 
 
-def _check_size(pairs: int) -> None:
+def check_size(pairs: int) -> None:
     if pairs > MOST_PAIRS:
         raise Refusal(f"The baskets hold more than the limit of {MOST_PAIRS:,} items in all. Take a sample.")

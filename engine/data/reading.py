@@ -128,7 +128,7 @@ def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         return read_arff(file.looked_through(part(progress, 0, 0.05)), options, part(progress, 0.05, 1))
     is_settled = options.lines is False or options.delimiter is not None or options.header_row is not None
     if options.lines or (options.lines is None and is_always_baskets(file, head)):
-        return read_lines(file.looked_through(part(progress, 0, 0.05)), options)
+        return read_lines(file.looked_through(part(progress, 0, 0.05)), options, part(progress, 0.05, 1))
     if not is_settled and looks_like_baskets(head):
         raise _seems_baskets(path, "line")
     return read_delimited(file, head, options, part(progress, 0.05, 1))

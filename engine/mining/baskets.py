@@ -25,9 +25,11 @@ class Baskets:
     def of(
         cls, count: int, names: Iterable[str], baskets: NDArray[np.integer], items: NDArray[np.integer]
     ) -> "Baskets":
-        keys = np.sort(items.astype(np.int64) * count + baskets)
-        items, baskets = np.divmod(keys[np.diff(keys, prepend=-1) > 0], max(count, 1))
-        return cls(count, tuple(names), frozen(baskets.astype(np.int32)), frozen(items.astype(np.int32)))
+        keys = items.astype(np.int64) << 32
+        keys |= baskets
+        keys.sort()
+        keys = keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+        return cls(count, tuple(names), frozen(keys.astype(np.int32)), frozen((keys >> 32).astype(np.int32)))
 
     @cached_property
     def starts(self) -> Ints:

@@ -1,18 +1,19 @@
-"""The exact best conjunctions, by branch and bound. One matrix product tries the last two conditions."""
+"""The exact best conjunctions, by branch and bound. The last two conditions are tried all at once."""
 
 import math
 from dataclasses import dataclass
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
 from engine.mining.population import Population, Quality
+from engine.mining.tallies import tally_for
 from engine.progress import Progress, unwatched
 
-_CELLS_PER_BLOCK = 8192
 _ROUNDING = 1e-9
 
 
@@ -49,7 +50,7 @@ def best_subgroups(
 ) -> list[Subgroup]:
     """Best first. Of equals, the one with fewer conditions, then the higher, then the larger."""
     search = _Search(population, aim, most, progress)
-    search.visit((), np.arange(len(population.cases)), np.arange(len(population.kinds)))
+    search.visit((), search.tally.everything, np.arange(len(population.kinds)))
     return search.best()
 
 
@@ -58,25 +59,13 @@ class _Search:
         self.population, self.aim, self.most, self.progress = population, aim, most, progress
         self.found: list[tuple[Ints, Floats, Floats, Floats]] = []
         self.floor, self.waiting, self.share = 0.0, 0, 0.0
-        self.kind: type[np.floating] = (
-            np.float32 if population.is_binary and population.total < 2**24 else np.float64
-        )
-        excess = population.excess(population.cases, population.sums)
-        sides = [np.maximum(side * excess, 0) for side in (1, -1)]
-        # Each cell's cases and sum, and for either side what it can add to the bounds.
-        self.facts = np.column_stack(
-            (population.cases, population.sums, *sides, *(each**2 / population.cases for each in sides))
-        )
+        self.tally = tally_for(population, lambda: progress(self.share))
         self.pairs_under = lru_cache(maxsize=8)(self._pairs_under)
 
-    def visit(self, prefix: tuple[int, ...], cells: Ints, options: Ints) -> None:
+    def visit(self, prefix: tuple[int, ...], within: NDArray[Any], options: Ints) -> None:
         """`options` are the conditions that may still be added, each only after those before it."""
         self.progress(self.share)
-        table, left = self.population.table, self.aim.depth - len(prefix)
-        facts = sum(
-            (self.facts[block].T @ table[block][:, options] for block in _blocks(cells)),
-            np.zeros((6, len(options))),
-        )
+        facts, left = self.tally.singles(within, options), self.aim.depth - len(prefix)
         self._offer(prefix, options[:, None], facts[0], facts[1])
         if left == 1:
             return
@@ -86,7 +75,7 @@ class _Search:
         options, bounds = options[order], bounds[order]
         kinds = self.population.kinds[options]
         if left == 2:
-            cases, sums = self._pairs(cells, options)
+            cases, sums = self.tally.pairs(within, options)
             first, second = np.nonzero(np.triu((kinds[:, None] != kinds) & (cases > 0), 1))
             self._offer(
                 prefix,
@@ -101,7 +90,7 @@ class _Search:
             self.share = self.share if prefix else 1 - (1 - place / len(options)) ** left
             later = (np.arange(len(options)) > place) & (kinds != kinds[place]) & (bounds >= self.floor)
             if later.any():
-                self.visit((*prefix, condition), cells[table[cells, condition]], options[later])
+                self.visit((*prefix, condition), self.tally.narrowed(within, condition), options[later])
 
     def best(self) -> list[Subgroup]:
         self._trim()
@@ -137,23 +126,9 @@ class _Search:
             bounds = np.maximum(bounds, np.where(is_wanted, reach * (1 + _ROUNDING), 0))
         return bounds
 
-    def _pairs(self, cells: Ints, options: Ints) -> tuple[Floats, Floats]:
-        """The cases and the sum under each two conditions."""
-        population, size = self.population, len(options)
-        cases, sums = np.zeros((size, size)), np.zeros((size, size))
-        for block in _blocks(cells):
-            self.progress(self.share)
-            meets: NDArray[np.floating] = population.table[block][:, options].astype(self.kind)
-            for tally, weights in ((cases, population.cases[block]), (sums, population.sums[block])):
-                own = meets if weights.all() else meets[weights != 0]
-                is_plain = bool(np.all(weights[weights != 0] == 1))
-                tally += own.T @ (own if is_plain else own * weights[weights != 0, None].astype(self.kind))
-        return cases, sums
-
     def _pairs_under(self, conditions: tuple[int, ...]) -> tuple[Floats, Floats]:
-        return self._pairs(
-            np.flatnonzero(self.population.cover(conditions)), np.arange(len(self.population.kinds))
-        )
+        within = reduce(self.tally.narrowed, conditions, self.tally.everything)
+        return self.tally.pairs(within, np.arange(len(self.population.kinds)))
 
     def _offer(self, prefix: tuple[int, ...], added: Ints, cases: Floats, sums: Floats) -> None:
         population, aim = self.population, self.aim
@@ -209,7 +184,3 @@ class _Search:
         self.found, self.waiting = [(conditions[order], cases[order], sums[order], quality[order])], 0
         if len(order) == self.most:
             self.floor = float(merit[order].min()) * (1 - 1e-6)
-
-
-def _blocks(cells: Ints) -> list[Ints]:
-    return [cells[start : start + _CELLS_PER_BLOCK] for start in range(0, len(cells), _CELLS_PER_BLOCK)]

@@ -8,7 +8,7 @@ from engine.data.options import ReadOptions
 from engine.data.reading import read_file
 from engine.data.roles import Roles
 from engine.refusal import Refusal, Remedy
-from tests.helpers import workbook
+from tests.helpers import contents, workbook
 
 SHOP = [
     ["whole milk", "tea", "café"],
@@ -89,6 +89,22 @@ def test_baskets_read_the_same_however_they_were_saved(write, name):
 )
 def test_basket_formats_need_no_option_and_keep_their_items(write, name, content, expected):
     assert baskets_in(read_file(write(content, name))) == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["windows.csv", "old mac.csv", "ids and one cell.csv", "pandas with index.csv"]
+)
+def test_lines_may_straddle_the_blocks_of_a_file(write, name, monkeypatch):
+    whole = read_file(path := write(SAVED[name], name), ReadOptions(lines=True))
+    for size in (1, 7):
+        monkeypatch.setattr("engine.data.text_files._BLOCK", size)
+        assert contents(read_file(path, whole.settled)) == contents(whole)
+
+
+def test_too_many_items_are_refused_while_they_are_read(read, monkeypatch):
+    monkeypatch.setattr("engine.data.items.MOST_PAIRS", 11)
+    with pytest.raises(Refusal, match="limit of 11 items"):
+        read(text(), lines=True)
 
 
 def test_a_header_that_is_passed_over_is_noted_and_can_be_overruled(read):
