@@ -25,7 +25,7 @@ main.main()
 """
 
 
-def seconds(code: str) -> float:
+def seconds(code: str, bytecode: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         settings = {
             "QT_QPA_PLATFORM": "offscreen",
@@ -33,13 +33,16 @@ def seconds(code: str) -> float:
             "XDG_CONFIG_HOME": folder,
             "XDG_DATA_HOME": folder,
         }
+        settings |= {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}  # As once installed.
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", code], env=settings, check=True, stderr=subprocess.DEVNULL)
         return time.perf_counter() - began
 
 
 if __name__ == "__main__":
-    own, peer = map(min, zip(*((seconds(_OWN), seconds(_PEER)) for _ in range(_ROUNDS)), strict=True))
+    with tempfile.TemporaryDirectory() as compiled:
+        rounds = [(seconds(_OWN, compiled), seconds(_PEER, compiled)) for _ in range(_ROUNDS)]
+    own, peer = map(min, zip(*rounds, strict=True))
     judge(
         "a first start, with its example, over the imports",
         own / peer,

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import mode
 
-import clevercsv
-
 from engine.data import limits
 from engine.data.header import ROWS_LOOKED_AT, Start, extent, find_start
 from engine.data.options import DELIMITERS, ReadOptions
@@ -93,6 +91,8 @@ def too_long(line: int) -> Refusal:
 
 
 def _sniff(lines: Sequence[str], options: ReadOptions) -> str:
+    import clevercsv  # It walks all of Unicode as it loads, which would slow the start.
+
     sample = ""
     for line in lines[max(0, (options.header_row or 1) - 1) :]:
         if len(sample) > _SNIFFED_CHARACTERS or sample.count("\n") >= _SNIFFED_LINES:

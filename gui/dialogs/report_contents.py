@@ -1,0 +1,50 @@
+"""Asks for the report's title, notes and sections."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+
+from engine.export.contents import default_title, sections_on_offer
+from engine.project.project import Project
+
+
+class ReportContents(QDialog):
+    planned = Signal(object, bool)
+    """The ReportPlan, and whether to export at once."""
+
+    def __init__(self, parent: QWidget, project: Project) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Report contents")
+        self._plan, self._offered = project.report, sections_on_offer(project)
+        self.title = QLineEdit(self._plan.title, placeholderText=default_title(project))
+        self.notes = QPlainTextEdit(self._plan.notes, tabChangesFocus=True)
+        self.notes.setPlaceholderText("Shown under the title: who it is for, where the costs come from…")
+        self.notes.setMaximumHeight(6 * self.fontMetrics().lineSpacing())
+        self.sections = QListWidget()
+        for section in self._offered:
+            item = QListWidgetItem(section.title, self.sections)
+            item.setCheckState(Qt.CheckState.Checked if section.is_in else Qt.CheckState.Unchecked)
+        self.sections.setMinimumHeight(min(len(self._offered), 18) * self.sections.sizeHintForRow(0) + 6)
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        self.export = self.buttons.addButton("&Export…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.export.clicked.connect(lambda: self._finish(exports=True))
+        self.buttons.accepted.connect(lambda: self._finish(exports=False))
+        self.buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        for label, control in (("&Title", self.title), ("&Notes", self.notes), ("&Sections", self.sections)):
+            control.setAccessibleName(label[1:])
+            form.addRow(label, control)
+        form.addRow(self.buttons)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("x" * 72))
+
+    def _finish(self, *, exports: bool) -> None:
+        plan = replace(self._plan, title=self.title.text().strip(), notes=self.notes.toPlainText().strip())
+        for row, section in enumerate(self._offered):
+            is_wanted = self.sections.item(row).checkState() == Qt.CheckState.Checked
+            if is_wanted != section.is_in:
+                plan = plan.with_section(section.key, is_wanted=is_wanted)
+        self.accept()
+        self.planned.emit(plan, exports)
