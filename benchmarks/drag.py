@@ -69,7 +69,9 @@ def step_times(window: Window, project: Project, panel: str, key: str) -> list[f
     return times
 
 
-def compare(window: Window, name: str, projects: list[Project], panel: str, key: str) -> None:
+def compare(
+    window: Window, name: str, projects: list[Project], panel: str, key: str, most: float = 1.5
+) -> None:
     times: list[list[float]] = [[], []]
     for _ in range(2):
         for own, project in zip(times, projects, strict=True):
@@ -79,7 +81,8 @@ def compare(window: Window, name: str, projects: list[Project], panel: str, key:
     detail = (
         f"{large:.1f} ms against {small:.1f} ms, {1000 / large:.0f} frames a second, 95% within {slow:.1f} ms"
     )
-    judge(f"drag of the {name}, 10M rows over 1,000", large / small, detail, most=1.5)
+    rows = projects[1].dataset.rows if projects[1].dataset else 0
+    judge(f"drag of the {name}, {rows // 10**6}M rows over 1,000", large / small, detail, most=most)
 
 
 if __name__ == "__main__":

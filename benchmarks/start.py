@@ -23,9 +23,15 @@ def paint_and_leave(app):
 QApplication.exec = paint_and_leave
 main.main()
 """
+_EARLIER = """
+from PySide6.QtCore import QByteArray, QSettings
+settings = QSettings("Isoline", "Isoline")
+settings.setValue("geometry", QByteArray(b"none"))
+settings.sync()
+"""
 
 
-def seconds(code: str, bytecode: str) -> float:
+def seconds(code: str, bytecode: str, *, is_first: bool = True) -> float:
     with tempfile.TemporaryDirectory() as folder:
         settings = {
             "QT_QPA_PLATFORM": "offscreen",
@@ -34,6 +40,10 @@ def seconds(code: str, bytecode: str) -> float:
             "XDG_DATA_HOME": folder,
         }
         settings |= {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}  # As once installed.
+        if not is_first:
+            subprocess.run(
+                [sys.executable, "-c", _EARLIER], env=settings, check=True, stderr=subprocess.DEVNULL
+            )
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", code], env=settings, check=True, stderr=subprocess.DEVNULL)
         return time.perf_counter() - began
@@ -41,12 +51,11 @@ def seconds(code: str, bytecode: str) -> float:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as compiled:
-        rounds = [(seconds(_OWN, compiled), seconds(_PEER, compiled)) for _ in range(_ROUNDS)]
-    own, peer = map(min, zip(*rounds, strict=True))
-    judge(
-        "a first start, with its example, over the imports",
-        own / peer,
-        f"{own:.2f} s against {peer:.2f} s",
-        most=2,
-    )
+        rounds = [
+            (seconds(_OWN, compiled), seconds(_OWN, compiled, is_first=False), seconds(_PEER, compiled))
+            for _ in range(_ROUNDS)
+        ]
+    first, later, peer = map(min, zip(*rounds, strict=True))
+    for name, own in (("a first start, with its example", first), ("a later start", later)):
+        judge(f"{name}, over the imports", own / peer, f"{own:.2f} s against {peer:.2f} s", most=2)
     finish()

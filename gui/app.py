@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from engine import __version__
 from engine.project.examples import EXAMPLES
+from gui import preferences
+from gui.registry import START, WORKSPACES
 from gui.window import Window
 
 
@@ -17,6 +19,7 @@ def configure(app: QApplication) -> None:
     app.setOrganizationName("Isoline")
     app.setApplicationName("Isoline")
     app.setApplicationVersion(__version__)
+    app.setDesktopFileName("isoline")
     app.setStyle("Fusion")
 
 
@@ -34,9 +37,11 @@ def run_window(file: str | None) -> int:
     configure(app)
     # Python's own collector may run in a worker, where deleting a widget freezes the window.
     collector = GarbageCollector(interval=1.0)
-    window = Window()
+    is_first_start = preferences.stored_bytes("geometry").isEmpty()
+    window = Window(workspace=WORKSPACES[0] if is_first_start else START)
     sys.excepthook = window.errors.report
-    window.document.start_over(EXAMPLES[0].open())
+    if is_first_start:
+        window.document.start_over(EXAMPLES[0].open())
     window.show()
     window.recovery.offer(lambda: window.opener.open_file(Path(file)) if file else None)
     status = app.exec()

@@ -1,5 +1,6 @@
 """What the menus hold."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -7,15 +8,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from engine.analyses.registry import has_report
 from engine.findings import Offer
 from engine.project import edits
 from engine.project.examples import EXAMPLES
+from engine.project.summary import has_report
 from gui import preferences
-from gui.dialogs.help import show_about, show_keys
+from gui.dialogs.help import add_to_desktop, show_about, show_keys
+from gui.dialogs.manual import CONTENTS, Manual
 from gui.document import Edit
 from gui.menus import Command, Entry, Shortcut, Submenu, key_sequences
-from gui.registry import WORKSPACES
+from gui.registry import START, WORKSPACES
 from gui.widgets.chart_view import ChartView
 from gui.widgets.table_view import TableView
 from gui.widgets.text import menu_text
@@ -64,6 +66,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
                 "Report",
                 has_report,
             ),
+            Command("Report con&tents…", window.exporter.plan_report, ("Ctrl+Shift+P",), applies=has_report),
             Command(
                 "Score a &file…",
                 window.score_a_file,
@@ -96,7 +99,11 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             Submenu("&Theme", partial(_themes, window)),
         ],
         "&Help": [
-            Command("&Mouse and keys", partial(show_keys, window), (Keys.HelpContents,)),
+            Command("&Help on this panel", partial(_help, window), (Keys.HelpContents, "F1")),
+            Command("Man&ual", partial(Manual, window, CONTENTS)),
+            Command("&Mouse and keys", partial(show_keys, window)),
+            *[Command("Add to the &desktop's menu", partial(add_to_desktop, window))]
+            * (sys.platform == "linux"),
             Command("&About Isoline", partial(show_about, window)),
         ],
     }
@@ -110,7 +117,7 @@ def workspace_commands(window: "Window") -> list[Command]:
             (f"Ctrl+{number}",),
             checked=each is window.docks.workspace,
         )
-        for number, each in enumerate(WORKSPACES, start=1)
+        for number, each in enumerate((START, *WORKSPACES))
     ]
 
 
@@ -152,3 +159,8 @@ def _copy() -> None:
         widget = widget.parentWidget()
     if widget is not None:
         widget.copy()
+
+
+def _help(window: "Window") -> None:
+    key = window.docks.focused()
+    Manual(window, window.docks.entries[key].help if key else CONTENTS)

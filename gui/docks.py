@@ -5,10 +5,10 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from gui import preferences
-from gui.registry import PANELS, WORKSPACES, Workspace
+from gui.registry import PANELS, START, Workspace
 from gui.widgets.panel import Panel
 
 _WIDE_WINDOW = 1700
@@ -21,17 +21,25 @@ _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 class Docks:
     """A panel is built when it is first wanted, which keeps the start quick."""
 
-    def __init__(self, window: QMainWindow, build: Callable[[type[Panel]], Panel]) -> None:
-        self._window, self._build = window, build
-        self._kinds = {kind.analysis.key: kind for kind in PANELS}
+    def __init__(
+        self,
+        window: QMainWindow,
+        build: Callable[[type[Panel]], Panel],
+        start_page: QWidget,
+        workspace: Workspace,
+    ) -> None:
+        self._window, self._build, self._start_page = window, build, start_page
+        start_page.setParent(window)
+        start_page.hide()
+        self.entries = {each.key: each for each in PANELS}
         self.built: dict[str, Panel] = {}
         self.by_key: dict[str, QDockWidget] = {}
-        self.workspace = WORKSPACES[0]
+        self.workspace = workspace
         options = QMainWindow.DockOption
         window.setDockOptions(options.AllowNestedDocks | options.AllowTabbedDocks)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for key, kind in self._kinds.items():
-            dock = self.by_key[key] = QDockWidget(kind.analysis.title, window)
+        for key, entry in self.entries.items():
+            dock = self.by_key[key] = QDockWidget(entry.title, window)
             dock.setObjectName(key)
             dock.visibilityChanged.connect(partial(self._follow_sight, key))
             dock.toggleViewAction().triggered.connect(partial(self._raise_if_open, key))
@@ -39,7 +47,7 @@ class Docks:
 
     def panel(self, key: str) -> Panel:
         if key not in self.built:
-            self.built[key] = self._build(self._kinds[key])
+            self.built[key] = self._build(self.entries[key].load())
             self.by_key[key].setWidget(self.built[key])
             self.built[key].show()
         return self.built[key]
@@ -61,6 +69,15 @@ class Docks:
                 [dock], [round(self._window.height() * self.workspace.below_share)], _DOWN
             )
 
+    def focused(self) -> str | None:
+        """The panel that has the keyboard, or else the first in sight."""
+        keys = *self.workspace.centre, *self.by_key
+        shown = [key for key in keys if key in self.built and not self.built[key].visibleRegion().isEmpty()]
+        focus = self._window.focusWidget()
+        return next(
+            (key for key in shown if focus and self.by_key[key].isAncestorOf(focus)), next(iter(shown), None)
+        )
+
     def is_open(self, key: str) -> bool:
         """In sight, or behind another's tab."""
         return not self.by_key[key].isHidden()
@@ -76,11 +93,20 @@ class Docks:
         preferences.remember_bytes(self._setting, self._window.saveState(_LAYOUT_VERSION))
 
     def restore(self) -> None:
-        if not self._window.restoreState(preferences.stored_bytes(self._setting), _LAYOUT_VERSION):
+        if self.workspace is not START and self._window.centralWidget() is not None:
+            self._window.takeCentralWidget().setParent(self._window)
+        stored = preferences.stored_bytes(self._setting)
+        if self.workspace is START or not self._window.restoreState(stored, _LAYOUT_VERSION):
             self.reset()
 
     def reset(self) -> None:
         window, workspace = self._window, self.workspace
+        if workspace is START:
+            for dock in self.by_key.values():
+                dock.hide()
+            window.setCentralWidget(self._start_page)
+            self._start_page.show()
+            return
         for dock in self.by_key.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)

@@ -1,24 +1,26 @@
 """Asks where to save a plot, a table or the report, and has the engine write it in the background."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMainWindow
 
 from engine.charts import Viewport
 from engine.data.dataset import Dataset
 from engine.export import files
-from engine.export.clusters import save_assigned
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS
 from engine.export.tables import as_cells
 from engine.findings import Table
 from engine.formatting import plural
 from engine.progress import Progress
 from engine.project.project import Project, with_evidence
+from engine.project.report_settings import ReportPlan
 from gui.assessor import Assessor
 from gui.dialogs.files import ask_file_to_save
+from gui.document import Edit
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.panel import Panel
@@ -27,12 +29,26 @@ MESSAGE_MS = 8000
 
 
 class Exporter(QObject):
+    edited = Signal(Edit)
+
     def __init__(self, window: QMainWindow, assessor: Assessor, jobs: Jobs) -> None:
         super().__init__(window)
         self._window, self._assessor, self._jobs = window, assessor, jobs
 
     def export_report(self) -> None:
         self._ask("Export the report", "report", REPORT_FORMATS, files.save_report)
+
+    def plan_report(self) -> None:
+        from gui.dialogs.report_contents import ReportContents  # It imports every analysis.
+
+        def take(plan: ReportPlan, exports: bool) -> None:
+            self.edited.emit(Edit("planning the report", lambda project: replace(project, report=plan)))
+            if exports:
+                self.export_report()
+
+        dialog = ReportContents(self._window, self._assessor.project)
+        dialog.planned.connect(take)
+        dialog.open()
 
     def export(self, panel: Panel, key: str) -> None:
         """One chart or table of a panel. It is computed afresh, so it never lags behind the project."""
@@ -62,6 +78,7 @@ class Exporter(QObject):
 
     def export_assigned(self, new: Dataset) -> None:
         """The nearest centre to each row of another file."""
+        from engine.export.clusters import save_assigned
 
         def save(project: Project, path: Path, progress: Progress) -> str:
             return save_assigned(project, new, path, progress)

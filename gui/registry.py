@@ -1,54 +1,50 @@
 """Every panel, and the workspaces that arrange them."""
 
 from dataclasses import dataclass
+from importlib import import_module
 
-from gui.panels.calibration import CalibrationPanel
-from gui.panels.certainty import CertaintyPanel
-from gui.panels.class_decision import ClassDecisionPanel
-from gui.panels.class_regression import ClassRegressionPanel
-from gui.panels.class_table import ClassTablePanel
-from gui.panels.clusters import ClustersPanel
-from gui.panels.codes import CodesPanel
-from gui.panels.contingency import ContingencyPanel
-from gui.panels.curves import CurvesPanel
-from gui.panels.data import DataPanel
-from gui.panels.decision import DecisionPanel
-from gui.panels.failures import FailuresPanel
-from gui.panels.losses import LossesPanel
-from gui.panels.models import ModelsPanel
-from gui.panels.neighbours import NeighboursPanel
-from gui.panels.ranking import RankingPanel
-from gui.panels.regression import RegressionPanel
-from gui.panels.rules import RulesPanel
-from gui.panels.scores import ScoresPanel
-from gui.panels.subgroups import SubgroupsPanel
-from gui.panels.tree import TreePanel
-from gui.panels.variance import VariancePanel
 from gui.widgets.panel import Panel
 
-PANELS: tuple[type[Panel], ...] = (
-    DecisionPanel,
-    CurvesPanel,
-    ScoresPanel,
-    DataPanel,
-    CertaintyPanel,
-    ContingencyPanel,
-    ModelsPanel,
-    TreePanel,
-    RankingPanel,
-    LossesPanel,
-    CalibrationPanel,
-    ClassTablePanel,
-    CodesPanel,
-    ClassDecisionPanel,
-    ClassRegressionPanel,
-    RulesPanel,
-    SubgroupsPanel,
-    FailuresPanel,
-    RegressionPanel,
-    VariancePanel,
-    NeighboursPanel,
-    ClustersPanel,
+
+@dataclass(frozen=True)
+class PanelEntry:
+    """What the window needs of a panel before it is built. Importing them all would slow the start."""
+
+    key: str
+    title: str
+    help: str
+    """Its page in the manual, and its heading there."""
+
+    def load(self) -> type[Panel]:
+        """The key `class table` stands for `ClassTablePanel` in `gui/panels/class_table.py`."""
+        module = import_module(f"gui.panels.{self.key.replace(' ', '_')}")
+        kind: type[Panel] = getattr(module, f"{self.key.title().replace(' ', '')}Panel")
+        return kind
+
+
+PANELS = (
+    PanelEntry("decision", "Decision", "window.md#decision"),
+    PanelEntry("curves", "Curves", "window.md#curves"),
+    PanelEntry("scores", "Scores", "window.md#scores"),
+    PanelEntry("data", "Data", "window.md#data"),
+    PanelEntry("certainty", "Certainty", "window.md#certainty"),
+    PanelEntry("contingency", "Contingency", "window.md#contingency"),
+    PanelEntry("models", "Models", "learn.md#models"),
+    PanelEntry("tree", "Tree", "learn.md#tree"),
+    PanelEntry("ranking", "Ranking", "learn.md#ranking"),
+    PanelEntry("losses", "Losses", "learn.md#losses"),
+    PanelEntry("calibration", "Calibration", "learn.md#calibration"),
+    PanelEntry("class table", "Contingency, k classes", "classes.md#contingency"),
+    PanelEntry("codes", "Output codes", "classes.md#output-codes"),
+    PanelEntry("class decision", "Decision, k classes", "classes.md#decision"),
+    PanelEntry("class regression", "Classes by regression", "classes.md#classes-by-regression"),
+    PanelEntry("rules", "Rules", "patterns.md#rules"),
+    PanelEntry("subgroups", "Subgroups", "patterns.md#subgroups"),
+    PanelEntry("failures", "Failures", "patterns.md#where-does-it-fail"),
+    PanelEntry("regression", "Regression", "regression.md"),
+    PanelEntry("variance", "Bias and variance", "variance.md"),
+    PanelEntry("neighbours", "Nearest neighbours", "neighbours.md"),
+    PanelEntry("clusters", "Clusters", "clusters.md"),
 )
 
 
@@ -71,6 +67,9 @@ class Workspace:
     def keys(self) -> tuple[str, ...]:
         return (*self.left, *self.centre, *self.below, *self.right)
 
+
+START = Workspace("Start", (), (), (), ())
+"""It shows the start page in place of panels."""
 
 WORKSPACES = (
     Workspace(

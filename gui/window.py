@@ -12,6 +12,7 @@ from engine.project import pattern_edits
 from engine.project.examples import example_for, panel_for
 from engine.project.project import Project
 from engine.project.summary import source_summary
+from engine.project.tasks import Task
 from engine.refusal import Refusal
 from gui import commands, preferences
 from gui.assessor import Assessor
@@ -22,13 +23,10 @@ from gui.exporting import MESSAGE_MS, Exporter
 from gui.jobs import Jobs
 from gui.menus import Menus
 from gui.opening import Opener
-from gui.panels.clusters import ClustersPanel
-from gui.panels.contingency import ContingencyPanel
-from gui.panels.decision import DecisionPanel
-from gui.panels.models import ModelsPanel
 from gui.recovery import Recovery
-from gui.registry import Workspace, home_of
+from gui.registry import START, WORKSPACES, Workspace, home_of
 from gui.saving import Saver
+from gui.start_page import StartPage
 from gui.theme import apply_theme, icon
 from gui.widgets.job_bar import JobBar
 from gui.widgets.panel import Panel
@@ -40,7 +38,7 @@ _LARGEST_FILLED = 1920
 
 
 class Window(QMainWindow):
-    def __init__(self, size: QSize | None = None) -> None:
+    def __init__(self, size: QSize | None = None, workspace: Workspace = WORKSPACES[0]) -> None:
         """With no size, the window takes the one that it had last, or most of the screen."""
         super().__init__()
         apply_theme(preferences.dark_theme())
@@ -53,18 +51,24 @@ class Window(QMainWindow):
         self.recovery = Recovery(self, self.document, self.jobs)
         self.errors = ErrorReporter(self)
         self.exporter = Exporter(self, self.assessor, self.jobs)
-        self.docks = Docks(self, self._build_panel)
+        self.start_page = StartPage()
+        self.docks = Docks(self, self._build_panel, self.start_page, workspace)
         self.menus = Menus(self, commands.menu_entries(self), commands.workspace_commands(self))
         self.source = OneLine()
         self.progress = JobBar(self.jobs)
         self._shown = Project()
         self._may_close = False
+        self._task: Task | None = None
         self.statusBar().addWidget(self.source, 1)
         self.statusBar().addPermanentWidget(self.progress)
         self.setWindowIcon(icon("isoline"))
         self.setAcceptDrops(True)
 
         self.opener.edited.connect(self.apply)
+        self.exporter.edited.connect(self.apply)
+        self.start_page.file_wanted.connect(self.opener.ask_for_file)
+        self.start_page.task_chosen.connect(self._take_on)
+        self.start_page.example_chosen.connect(self._show_example)
         self.workshop.led_to.connect(self._go_home)
         self.workshop.said.connect(lambda text: self.statusBar().showMessage(text, MESSAGE_MS))
         self.document.changed.connect(self._follow)
@@ -86,13 +90,11 @@ class Window(QMainWindow):
         panel.export_requested.connect(partial(self.exporter.export, panel))
         panel.copy_chart_requested.connect(partial(self.exporter.copy_chart, panel))
         panel.copy_cells_requested.connect(self.exporter.copy_cells)
-        if isinstance(panel, DecisionPanel):
-            panel.failures_wanted.connect(self.find_failures)
-        if isinstance(panel, ModelsPanel):
-            panel.test_file_wanted.connect(self.opener.choose_test_file)
-            panel.new_file_wanted.connect(self.score_a_file)
-        if isinstance(panel, ClustersPanel):
-            panel.new_file_wanted.connect(self.assign_a_file)
+        panel.failures_wanted.connect(self.find_failures)
+        panel.test_file_wanted.connect(self.opener.choose_test_file)
+        panel.new_file_wanted.connect(
+            self.assign_a_file if panel.analysis.key == "clusters" else self.score_a_file
+        )
         panel.show_project(self.assessor.project)
         return panel
 
@@ -123,6 +125,8 @@ class Window(QMainWindow):
             case Offer.TRAIN:
                 self.visit("models")
             case Offer.TYPE_TABLE:
+                from gui.panels.contingency import ContingencyPanel
+
                 self.visit("contingency")
                 if isinstance(panel := self.docks.panel("contingency"), ContingencyPanel):
                     panel.type_table()
@@ -147,9 +151,20 @@ class Window(QMainWindow):
             self.enter(home_of(key))
         self.docks.bring_forward(key)
 
+    def _take_on(self, task: Task) -> None:
+        self.apply(Edit("choosing a task", task.set_up))
+        self._go_home(task.panel)
+
+    def _show_example(self, task: Task) -> None:
+        self._task = task
+        self.opener.open_example(task.example)
+
     def _suit(self, project: Project) -> None:
-        if key := panel_for(project):
+        task, self._task = self._task, None
+        if key := task.panel if task and task.example_key == project.example else panel_for(project):
             self._go_home(key)
+        elif project.dataset is not None:
+            self.enter(START)
 
     def _go_home(self, key: str) -> None:
         self.enter(home_of(key))
@@ -170,6 +185,7 @@ class Window(QMainWindow):
         self.menus.follow(project)
         self._entitle()
         self.source.say(source_summary(project))
+        self.start_page.show_source(project.dataset.source.name if project.dataset else None)
         gains_column = (
             project.dataset is before.dataset and project.clusters.adds_column > before.clusters.adds_column
         )

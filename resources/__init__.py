@@ -3,3 +3,4 @@
 from pathlib import Path
 
 RESOURCES = Path(__file__).parent
+MANUAL = RESOURCES.parent / "docs"

@@ -24,7 +24,8 @@ class Analysis:
     """What the slow part of `run` depends on, if it has one. That part is kept, so `run` is then quick."""
     prepare: Callable[[Project, Progress], None] = lambda project, progress: None
     """Does that slow part, if it is long enough to want progress and Cancel."""
-    in_report: Callable[[Project], bool] = lambda project: True
+    in_report: Callable[[Project], bool] = lambda project: bool(project.sample or project.tables)
+    """Unless the user has chosen."""
     uses_evidence: bool = True
     for_report: Callable[[Project], Finding] | None = None
     """In place of `run`, where the panel shows its parts one at a time or has parts only to play with."""

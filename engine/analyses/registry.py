@@ -24,7 +24,6 @@ from engine.analyses import (
     tree,
     variance,
 )
-from engine.project.project import Project
 
 ANALYSES = (
     decision.ANALYSIS,
@@ -50,8 +49,3 @@ ANALYSES = (
     clusters.ANALYSIS,
     rows.ANALYSIS,
 )
-
-
-def has_report(project: Project) -> bool:
-    """It takes no work, since the menus ask at every change."""
-    return project not in (Project(), Project(project.dataset))

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
 
+import numpy as np
+
+from engine.data import limits
 from engine.data.basket_suggestions import as_long_table, suggest_baskets
 from engine.data.class_columns import matched
 from engine.data.classes import classes_in, conventional_positive
-from engine.data.dataset import Dataset, folded
+from engine.data.dataset import Column, Dataset, NumberColumn, folded
 from engine.data.items import shopping_in
 from engine.data.options import ReadOptions
 from engine.data.roles import ModelColumn, Role, Roles
@@ -15,6 +18,9 @@ from engine.data.suggestions import suggest_roles, with_suggested_models
 from engine.formatting import plural
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
+
+_LOOKED_AT = 100_000
+_FEW_CLASSES = 12
 
 
 class Shape(Enum):
@@ -81,8 +87,10 @@ class Draft:
             advice = "Choose the positive class: the one that a model should flag."
         elif self.has_models:
             advice = f"{plural(len(self.roles.models) + len(self.roles.score_sets), 'model')} to judge."
+        elif self.roles.target is not None:
+            advice = "The label is a number, so the next step is regression. If it holds classes, make it a category."
         elif self.roles.label is None:
-            advice = "Without a label, only the rows are shown."
+            advice = "Choose a label to judge or train models. Clusters and rules need none."
         else:
             advice = "No column is a score, so the next step is to train models."
         return f"{self.size} {advice}"
@@ -110,6 +118,8 @@ def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = 
         return _basket_draft(dataset, roles)
     if roles.label is None:
         return Draft(dataset, roles)
+    if _is_measured(dataset.column(roles.label)):
+        return Draft(dataset, Roles(target=roles.label, count=roles.count, ignore_case=roles.ignore_case))
     try:
         classes = classes_in(dataset.column(roles.label), roles.ignore_case)
     except Refusal as refusal:
@@ -131,6 +141,17 @@ def _basket_draft(dataset: Dataset, roles: Roles) -> Draft:
         return Draft(dataset, roles, problem=refusal)
     items = plural(int((baskets.sizes > 0).sum()), "different item")
     return Draft(dataset, roles, baskets=f"{plural(baskets.count, 'basket')}, with {items}.")
+
+
+def _is_measured(column: Column) -> bool:
+    """The codes of classes are few, or whole numbers that lie close together."""
+    if not isinstance(column, NumberColumn):
+        return False
+    values = np.unique(column.values[:_LOOKED_AT])
+    values = values[np.isfinite(values)]
+    if len(values) <= _FEW_CLASSES:
+        return False
+    return bool(np.any(values % 1) or np.ptp(values) > 2 * len(values) or len(values) > limits.MOST_CLASSES)
 
 
 def _for_the_classes(roles: Roles, classes: tuple[str, ...]) -> Roles:
@@ -162,13 +183,17 @@ def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
     def here(name: str | None) -> str | None:
         return None if name is None else spelled.get(name, spelled.get(folded(name)))
 
-    if any(name is not None and here(name) is None for name in (roles.label, roles.basket, roles.item)):
+    if any(
+        name is not None and here(name) is None
+        for name in (roles.label, roles.target, roles.basket, roles.item)
+    ):
         return None
     models = tuple(replace(model, name=name) for model in roles.models if (name := here(model.name)))
     scores = tuple(replace(each, column=name) for each in roles.class_scores if (name := here(each.column)))
     return replace(
         roles,
         label=here(roles.label),
+        target=here(roles.target),
         models=models,
         count=here(roles.count),
         class_scores=scores,

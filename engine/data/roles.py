@@ -52,6 +52,8 @@ class Roles:
     basket: str | None = None
     item: str | None = None
     """Without these two, each row is a basket."""
+    target: str | None = None
+    """A number to predict, in place of a label."""
 
     @property
     def score_sets(self) -> dict[str, list[ClassScore]]:
@@ -66,7 +68,7 @@ class Roles:
         return {model.name for model in self.models} | {each.column for each in self.class_scores}
 
     def of(self, column: str) -> Role:
-        if column == self.label:
+        if column in (self.label, self.target):
             return Role.LABEL
         if column == self.count:
             return Role.COUNT
@@ -89,8 +91,12 @@ class Roles:
         scores = [each for each in self.class_scores if each.column != column]
         scores += [ClassScore(column, "", "")] if role is Role.CLASS_SCORE else []
         roles = replace(self, models=tuple(models), count=count, class_scores=tuple(scores))
-        if role is Role.LABEL or column == self.label:
+        if role is Role.LABEL or column in (self.label, self.target):
             return replace(
-                roles, label=column if role is Role.LABEL else None, positive=None, rest_negative=False
+                roles,
+                target=None,
+                label=column if role is Role.LABEL else None,
+                positive=None,
+                rest_negative=False,
             )
         return roles

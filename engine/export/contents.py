@@ -15,13 +15,14 @@ class Section:
 
 
 def sections_on_offer(project: Project) -> list[Section]:
-    """Found without running any analysis."""
+    """Those that are in come first."""
     chosen = reported(project)
-    return [Section(each.key, each.title, each in chosen) for each in ANALYSES if each.suits(project) or each in chosen]
+    others = [each for each in ANALYSES if each not in chosen and each.key != "data"]
+    return [Section(each.key, each.title, each in chosen) for each in (*chosen, *others)]
 
 
 def reported(project: Project) -> list[Analysis]:
-    return [each for each in ANALYSES if project.report.has(each.key, by_default=each.suits(project) and each.in_report(project))]
+    return [each for each in ANALYSES if project.report.has(each.key, by_default=each.in_report(project))]
 
 
 def default_title(project: Project) -> str:

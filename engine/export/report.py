@@ -7,8 +7,8 @@ from datetime import date
 from typing import Any
 
 from engine import __version__
-from engine.analyses.registry import ANALYSES
 from engine.export import fonts
+from engine.export.contents import default_title, reported
 from engine.export.figures import render_figure
 from engine.findings import Cell, Finding, Header, Table
 from engine.formatting import plural
@@ -20,6 +20,7 @@ from engine.refusal import Refusal
 from resources import RESOURCES
 
 _TEMPLATES = RESOURCES / "templates"
+_FEW_SECTIONS = 6
 
 Page = dict[str, Any]
 """Plain data for a template. Users' text reaches a template only this way, never as markup."""
@@ -27,12 +28,12 @@ Page = dict[str, Any]
 
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
     project = with_evidence(project, part(progress, 0, 0.5))
-    reported, findings = [each for each in ANALYSES if each.in_report(project)], []
-    for each in reported:
+    chosen, findings = reported(project), []
+    for each in chosen:
         each.prepare(project, part(progress, 0.5, 0.5))
         findings.append((each.title, (each.for_report or each.run)(project)))
     findings += [
-        (f"{each.title}: other views", each.other_views(project)) for each in reported if each.other_views
+        (f"{each.title}: other views", each.other_views(project)) for each in chosen if each.other_views
     ]
     findings = [
         (title, finding)
@@ -40,32 +41,35 @@ def render_report(project: Project, file_format: str, progress: Progress) -> byt
         if finding.charts or finding.tables or finding.sentences
     ]
     if not findings:
-        raise Refusal("There is nothing to report yet. Open a file, or type a table.")
+        raise Refusal("There is nothing to report yet. Open a file, type a table, or choose other sections.")
     text = fonts.printable if file_format == "pdf" else str
     figures: dict[str, bytes] = {}
     sections: list[Page] = []
     for title, finding in findings:
         progress(0.5 + len(sections) / (2 * len(findings) + 1))
-        figures |= {f"{chart.key}.svg": render_figure(chart, "svg", titled=False) for chart in finding.charts}
-        sections.append(_section(title, finding, text))
-    source = project.dataset.source.name if project.dataset else "typed tables"
+        own = {f"{len(figures) + place}.svg": chart for place, chart in enumerate(finding.charts)}
+        figures |= {name: render_figure(chart, "svg", titled=False) for name, chart in own.items()}
+        sections.append(_section(title, finding, list(own), text))
     page = {
-        "title": text(
-            f"{'Decision report' if project.decision or project.roles.all_classes else 'Report'}: {source}"
-        ),
+        "title": text(project.report.title or default_title(project)),
+        "notes": [text(each) for each in project.report.paragraphs],
+        "has_contents": len(chosen) > _FEW_SECTIONS,
         "sections": sections,
         "source": [[name, text(value)] for name, value in _source(project)],
     }
     return _pdf(page, figures) if file_format == "pdf" else _html(page, figures)
 
 
-def _section(title: str, finding: Finding, text: Callable[[str], str]) -> Page:
+def _section(title: str, finding: Finding, files: list[str], text: Callable[[str], str]) -> Page:
     return {
         "title": title,
         "headline": text(finding.headline),
         "sentences": [text(sentence) for sentence in finding.words],
         "notes": [text(note) for note in finding.notes],
-        "figures": [{"file": f"{chart.key}.svg", "title": text(chart.title)} for chart in finding.charts],
+        "figures": [
+            {"file": file, "title": text(chart.title)}
+            for file, chart in zip(files, finding.charts, strict=True)
+        ],
         "tables": [_table(table, text) for table in finding.tables if table.in_report],
     }
 

@@ -17,6 +17,7 @@ from engine.formatting import quoted
 from engine.progress import Progress, part
 from engine.project.decision import Contender
 from engine.project.project import Project
+from engine.project.regression_edits import choose_target
 from engine.project.settings import Pick, RowView, Sorting, Space, Stakes, TypedTable
 from engine.refusal import Refusal
 
@@ -228,6 +229,8 @@ def revise_data(project: Project, dataset: Dataset, sample: Sample | None, roles
         declared=tuple(each for each in project.declared if each.model in unchanged),
         class_view=project.class_view if has_the_rows else replace(project.class_view, row=None),
     )
+    if roles.target not in (None, project.roles.target):
+        revised = choose_target(revised, roles.target)
     try:
         return filter_rows(revised, project.row_view.filter)
     except Refusal:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from engine.data.basket_lines import BASKET, ITEM
 from engine.data.dataset import Dataset, Source
+from engine.data.options import ReadOptions
 from engine.data.reading import read_file
 from engine.data.roles import ClassScore, ModelColumn, Roles
 from engine.data.sample import build_sample
@@ -51,7 +52,8 @@ class Example:
 
 
 def _read(name: str, credit: str) -> Dataset:
-    return replace(read_file(RESOURCES / "examples" / name), source=Source(name, credit=credit))
+    options = ReadOptions(delimiter="," if name.endswith(".csv") else None)
+    return replace(read_file(RESOURCES / "examples" / name, options), source=Source(name, credit=credit))
 
 
 def _from_file(name: str, credit: str, roles: Roles, space: Space) -> Project:
@@ -151,6 +153,10 @@ EXAMPLES = (
     Example("neighbours", "Nearest neighbours on two crescents", _crescents, "neighbours"),
     Example("shoppers", "Four kinds of shopper", _shoppers, "clusters"),
 )
+
+
+def example_called(key: str) -> Example:
+    return next(each for each in EXAMPLES if each.key == key)
 
 
 def example_for(panel: str) -> Example:

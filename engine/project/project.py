@@ -18,6 +18,7 @@ from engine.project.neighbour_settings import NeighbourView
 from engine.project.pattern_settings import RuleView, SubgroupView
 from engine.project.plans import Made, Plan, Training
 from engine.project.regression_settings import RegressionView
+from engine.project.report_settings import ReportPlan
 from engine.project.settings import Canvas, Pick, Resampling, RowView, Stakes, TypedTable, Wish
 from engine.project.variance_settings import VarianceView
 
@@ -65,6 +66,7 @@ class Project:
     variance: VarianceView = VarianceView()
     neighbours: NeighbourView = NeighbourView()
     clusters: ClusterView = ClusterView()
+    report: ReportPlan = ReportPlan()
     evidence: Evidence = field(default=Evidence(), compare=False)
     """Attached for showing and exporting. It follows from the rest, so it is neither saved nor undone."""
 

@@ -119,7 +119,7 @@ def uses(search: Search, candidate: Candidate) -> bool:
 
 def target_name(project: Project) -> str | None:
     dataset, name = project.own_dataset, project.subgroups.target
-    return name if dataset and name in dataset.names else project.roles.label
+    return name if dataset and name in dataset.names else project.roles.label or project.roles.target
 
 
 def target_values(project: Project) -> tuple[str, ...]:

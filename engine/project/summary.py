@@ -16,3 +16,8 @@ def source_summary(project: Project) -> str:
     if project.training:
         facts.append(f"scored by models that learn from {project.training.dataset.source.name}")
     return f"{dataset.source.name}: {', '.join(facts)}. {dataset.source.credit}".strip()
+
+
+def has_report(project: Project) -> bool:
+    """It takes no work, since the menus ask at every change."""
+    return project not in (Project(), Project(project.dataset))

@@ -1,6 +1,14 @@
 """The map of tasks on the start page."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from engine.project.cluster_edits import set_method
+from engine.project.cluster_settings import Method
+from engine.project.examples import Example, example_called
+from engine.project.pattern_edits import want_failures
+from engine.project.project import Project
 
 
 @dataclass(frozen=True)
@@ -11,7 +19,17 @@ class Task:
     """The key of the analysis that does it."""
     is_supervised: bool
     is_predictive: bool
-    example: str
+    example_key: str
+    set_up: Callable[[Project], Project] = lambda project: project
+
+    @property
+    def example(self) -> Example:
+        example = example_called(self.example_key)
+        return replace(example, build=lambda: self.set_up(example.build()))
+
+
+def _cluster_by(method: Method, project: Project) -> Project:
+    return project if project.clusters.method is method else set_method(project, method)
 
 
 TASKS = (
@@ -29,7 +47,7 @@ TASKS = (
         "models",
         True,
         True,
-        "spam-tree",
+        "outliers",
     ),
     Task(
         "Many classes", "Confusions, output codes and a matrix of costs.", "class table", True, True, "wines"
@@ -57,8 +75,25 @@ TASKS = (
         True,
         False,
         "blind-spot",
+        want_failures,
     ),
-    Task("k-means", "Find centres, and assign new rows to them.", "clusters", False, True, "shoppers"),
-    Task("Hierarchy", "Group these rows in a tree, and cut it.", "clusters", False, False, "shoppers"),
+    Task(
+        "k-means",
+        "Find centres, and assign new rows to them.",
+        "clusters",
+        False,
+        True,
+        "shoppers",
+        partial(_cluster_by, Method.K_MEANS),
+    ),
+    Task(
+        "Hierarchy",
+        "Group these rows in a tree, and cut it.",
+        "clusters",
+        False,
+        False,
+        "shoppers",
+        partial(_cluster_by, Method.HIERARCHY),
+    ),
     Task("Association rules", "What goes with what in baskets?", "rules", False, False, "baskets"),
 )

@@ -1,9 +1,13 @@
 """The Help menu's boxes."""
 
-from PySide6.QtCore import Qt
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from engine import __version__
+from engine.export.desktop_entry import save_desktop_entry
+from engine.refusal import Refusal
 from gui.theme import icon
 from gui.widgets.text import message_box
 
@@ -17,7 +21,7 @@ _KEYS = {
     "Reach each handle": "Tab. Shift with an arrow key takes ten steps",
     "Zoom and pan": "Scroll, or press + or −; drag the background; Home resets",
     "Filter the rows": "Type in Data, or right-click a cell",
-    "Change the workspace": "Ctrl+1, Ctrl+2 and so on",
+    "Change the workspace": "Ctrl+1 to Ctrl+5. Ctrl+0 is the start page",
     "Copy or export": "Right-click any plot or table",
 }
 
@@ -41,3 +45,13 @@ def show_about(parent: QWidget) -> None:
     box.setIconPixmap(icon("isoline").pixmap(64))
     box.setWindowTitle("About Isoline")
     box.open()
+
+
+def add_to_desktop(parent: QWidget) -> None:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        text = f"Isoline is among your applications. To undo that, delete {save_desktop_entry(folder)}."
+    except (OSError, Refusal) as error:
+        text = f"Isoline was not added. {error}"
+    message_box(parent, QMessageBox.Icon.Information, text).open()

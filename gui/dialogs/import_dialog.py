@@ -230,13 +230,14 @@ class ImportDialog(QDialog):
         self._options = draft.dataset.options
         names = [(name, name) for name in draft.dataset.names]
         for chooser, name in (
-            (self.label, roles.label),
+            (self.label, roles.label or roles.target),
             (self.basket, roles.basket),
             (self.item, roles.item),
         ):
             chooser.offer(names, name)
         self.shape.offer([(each.value, each) for each in Shape], draft.shape)
-        self._questions.show_only_if(draft.shape is Shape.CASES, self.label, self.positive)
+        self._questions.show_only_if(draft.shape is Shape.CASES, self.label)
+        self._questions.show_only_if(draft.shape is Shape.CASES and roles.target is None, self.positive)
         self._questions.show_only_if(draft.shape is Shape.LONG, self.basket, self.item)
         self.columns.setColumnHidden(2, roles.is_baskets or not self._asks_roles)
         classes = [(f"{clipped(name)}  ({plural(size, 'row')})", name) for name, size in draft.classes]

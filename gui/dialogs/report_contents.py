@@ -3,7 +3,16 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from engine.export.contents import default_title, sections_on_offer
 from engine.project.project import Project
@@ -23,6 +32,7 @@ class ReportContents(QDialog):
         self.notes.setPlaceholderText("Shown under the title: who it is for, where the costs come from…")
         self.notes.setMaximumHeight(6 * self.fontMetrics().lineSpacing())
         self.sections = QListWidget()
+        self.sections.setToolTip("A section with nothing to show is left out.")
         for section in self._offered:
             item = QListWidgetItem(section.title, self.sections)
             item.setCheckState(Qt.CheckState.Checked if section.is_in else Qt.CheckState.Unchecked)

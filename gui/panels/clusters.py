@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
@@ -29,8 +29,6 @@ from gui.widgets.text import MUTED, Prose
 
 class ClustersPanel(Panel):
     analysis = clusters.ANALYSIS
-
-    new_file_wanted = Signal()
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QHBoxLayout, QLabel
 
 from engine.analyses import decision, targets, wording
@@ -29,8 +28,6 @@ _TARGETS = {
 class DecisionPanel(Panel):
     analysis = decision.ANALYSIS
     scrolls = True
-
-    failures_wanted = Signal()
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
 from engine.analyses import models
@@ -23,9 +22,6 @@ from gui.widgets.text import MUTED, Prose
 class ModelsPanel(Panel):
     analysis = models.ANALYSIS
     scrolls = True
-
-    test_file_wanted = Signal()
-    new_file_wanted = Signal()
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)

@@ -37,6 +37,9 @@ class Panel(QWidget):
     work_wanted = Signal(Work)
     grid_wanted = Signal(str, object)
     """A label for Undo, and an edit that takes a small table from a file."""
+    failures_wanted = Signal()
+    test_file_wanted = Signal()
+    new_file_wanted = Signal()
     offer_taken = Signal(Offer)
     export_requested = Signal(str)
     copy_chart_requested = Signal(str)

@@ -38,11 +38,13 @@
   )
 })
 
-#text(size: 10.5pt, weight: "bold", fill: muted, report.title)
+#text(size: 16pt, weight: "bold", report.title)
+
+#for note in report.notes { par(note) }
 
 #for (place, section) in report.sections.enumerate() {
   let words = {
-    if section.headline != "" { par(text(size: if place == 0 { 13pt } else { 10pt }, weight: "bold", section.headline)) }
+    if section.headline != "" { par(text(size: if place == 0 { 12pt } else { 10pt }, weight: "bold", section.headline)) }
     for sentence in section.sentences { par(sentence) }
   }
   if place == 0 and section.headline != "" {
@@ -51,6 +53,7 @@
     heading(section.title)
     block(sticky: true, words)
   }
+  if place == 0 and report.has_contents { block(above: 12pt, below: 12pt, outline(title: none)) }
   if section.notes.len() > 0 { block(sticky: true, text(size: 8pt, fill: muted, list(..section.notes))) }
   for figure in section.figures {
     block(breakable: false, {

@@ -20,7 +20,7 @@ from gui.widgets.text import Prose
 from tests.gui.user import place_of
 from tests.helpers import texts
 
-KEYS = [panel.analysis.key for panel in PANELS]
+KEYS = [entry.key for entry in PANELS]
 every_panel = pytest.mark.parametrize("key", KEYS)
 
 
@@ -54,6 +54,9 @@ def filled(user, key):
 def test_the_registries_agree():
     placed = {key for each in WORKSPACES for key in each.keys}
     assert {analysis.key for analysis in ANALYSES} == set(KEYS) == placed
+    assert [(each.load().analysis.key, each.load().analysis.title) for each in PANELS] == [
+        (each.key, each.title) for each in PANELS
+    ]
 
 
 @every_panel
