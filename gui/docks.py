@@ -72,7 +72,7 @@ class Docks:
     def focused(self) -> str | None:
         """The panel that has the keyboard, or else the first in sight."""
         keys = *self.workspace.centre, *self.by_key
-        shown = [key for key in keys if key in self.built and not self.built[key].visibleRegion().isEmpty()]
+        shown = [key for key in keys if key in self.built and not self.by_key[key].visibleRegion().isEmpty()]
         focus = self._window.focusWidget()
         return next(
             (key for key in shown if focus and self.by_key[key].isAncestorOf(focus)), next(iter(shown), None)
@@ -94,7 +94,8 @@ class Docks:
 
     def restore(self) -> None:
         if self.workspace is not START and self._window.centralWidget() is not None:
-            self._window.takeCentralWidget().setParent(self._window)
+            self._window.takeCentralWidget()
+            self._start_page.setParent(self._window)
         stored = preferences.stored_bytes(self._setting)
         if self.workspace is START or not self._window.restoreState(stored, _LAYOUT_VERSION):
             self.reset()

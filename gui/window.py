@@ -186,6 +186,13 @@ class Window(QMainWindow):
         self._entitle()
         self.source.say(source_summary(project))
         self.start_page.show_source(project.dataset.source.name if project.dataset else None)
+        has_new_roles = project.dataset is not None and project.roles != before.roles
+        if (
+            has_new_roles
+            and (self.docks.workspace is START or project.roles.target)
+            and (key := panel_for(project))
+        ):
+            self._go_home(key)
         gains_column = (
             project.dataset is before.dataset and project.clusters.adds_column > before.clusters.adds_column
         )

@@ -88,7 +88,7 @@ class Draft:
         elif self.has_models:
             advice = f"{plural(len(self.roles.models) + len(self.roles.score_sets), 'model')} to judge."
         elif self.roles.target is not None:
-            advice = "The label is a number, so the next step is regression. If it holds classes, make it a category."
+            advice = "The label is a number, so regression is next. If it holds classes, make it a category."
         elif self.roles.label is None:
             advice = "Choose a label to judge or train models. Clusters and rules need none."
         else:

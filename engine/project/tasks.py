@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.project.cluster_edits import set_method
+from engine.project.cluster_edits import choose_method
 from engine.project.cluster_settings import Method
 from engine.project.examples import Example, example_called
 from engine.project.pattern_edits import want_failures
@@ -29,7 +29,7 @@ class Task:
 
 
 def _cluster_by(method: Method, project: Project) -> Project:
-    return project if project.clusters.method is method else set_method(project, method)
+    return project if project.clusters.method is method else choose_method(project, method)
 
 
 TASKS = (

@@ -12,6 +12,8 @@ from engine.findings import Offer
 from engine.learning.codes import Scheme
 from engine.project import class_edits, edits, learn_edits, pattern_edits
 from engine.project.examples import EXAMPLES, example_for
+from engine.project import cluster_edits, regression_edits
+from engine.project.planes import set_neighbours
 from engine.project.project import Project
 from gui.document import Edit
 from gui.registry import PANELS, WORKSPACES
@@ -39,6 +41,8 @@ def on_screen(panel):
 def change_what_every_panel_shows(project):
     project = edits.choose_model(edits.set_miss_cost(project, Fraction(3)), "logistic")
     project = pattern_edits.set_mining("longest", pattern_edits.set_search("top", project, 3), 2)
+    project = set_neighbours("k", edits.set_seed(project, 1), 3)
+    project = regression_edits.change(cluster_edits.set_k(project, 2), current=1)
     project = class_edits.use_scheme(class_edits.set_count(project, 0, 0, 99), Scheme.ONE_VS_ONE)
     project = class_edits.set_view("degree", class_edits.choose_classifier(project, None), 2)
     return learn_edits.set_validation("folds", class_edits.set_cost(project, "A", "B", Fraction(9)), 7)

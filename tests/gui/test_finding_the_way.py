@@ -28,7 +28,7 @@ def test_each_task_leads_to_its_panel_and_example(user):
             assert not any(dock.isVisible() for dock in user.window.docks.by_key.values())
             user.click(button)
             panel = user.window.docks.panel(task.panel)
-            assert not panel.visibleRegion().isEmpty()
+            assert not panel.parent().visibleRegion().isEmpty()
             assert (page.isVisible(), panel.finding.need, user.project.example) == (
                 False,
                 None,
