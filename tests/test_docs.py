@@ -9,7 +9,13 @@ from engine.data import limits
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = re.findall(r"^isoline (.+)$", (ROOT / "docs" / "command-line.md").read_text("utf-8"), re.MULTILINE)
+COMMANDS = sorted(
+    {
+        command
+        for page in PAGES
+        for command in re.findall(r"^isoline (\w+ (?:resources|tests)/.+)$", page.read_text("utf-8"), re.MULTILINE)
+    }
+)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
