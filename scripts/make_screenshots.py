@@ -15,7 +15,8 @@ from resources import MANUAL
 def scenes() -> dict[str, tuple[Project, str]]:
     """By file: a project, and the panel to show."""
     biopsies, baskets, blind_spot, points, tree = (
-        example_called(key).open() for key in ("biopsies", "baskets", "blind-spot", "five-points", "spam-tree")
+        example_called(key).open()
+        for key in ("biopsies", "baskets", "blind-spot", "five-points", "spam-tree")
     )
     return {
         "decide": (edits.set_miss_cost(biopsies, Fraction(3)), "curves"),

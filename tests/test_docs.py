@@ -13,7 +13,9 @@ COMMANDS = sorted(
     {
         command
         for page in PAGES
-        for command in re.findall(r"^isoline (\w+ (?:resources|tests)/.+)$", page.read_text("utf-8"), re.MULTILINE)
+        for command in re.findall(
+            r"^isoline (\w+ (?:resources|tests)/.+)$", page.read_text("utf-8"), re.MULTILINE
+        )
     }
 )
 

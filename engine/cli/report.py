@@ -3,18 +3,24 @@
 from argparse import Namespace
 
 from engine.analyses.class_table import ANALYSIS as CLASS_TABLE
+from engine.analyses.clusters import ANALYSIS as CLUSTERS
 from engine.analyses.regression import ANALYSIS as REGRESSION
 from engine.analyses.rules import ANALYSIS as RULES
 from engine.analyses.subgroups import ANALYSIS as SUBGROUPS
-from engine.cli import classes, regress, rules, subgroups
+from engine.cli import classes, cluster, regress, rules, subgroups
 from engine.cli.evaluate import present
+from engine.cli.output import as_json, as_text
 from engine.cli.settings import seeded
+from engine.export.contents import reported
+from engine.export.files import save_report
+from engine.project.project import Project
 from engine.project.storage import load_project
 from engine.refusal import Refusal
 
 _OTHERS = (
     (CLASS_TABLE, classes.present),
     (REGRESSION, regress.present),
+    (CLUSTERS, cluster.present),
     (RULES, rules.present),
     (SUBGROUPS, subgroups.present),
 )
@@ -27,5 +33,24 @@ def run(given: Namespace) -> str:
         for analysis, command in _OTHERS:
             if analysis.in_report(project) and not analysis.run(project).need:
                 return command(project, given)
-        raise Refusal("The project has nothing to report. Open it, and choose its columns.")
+        return _in_words(project, given)
     return present(project, project.pick.threshold if project.pick and given.json else None, given)
+
+
+def _in_words(project: Project, given: Namespace) -> str:
+    """For the panels that have no command of their own."""
+    findings = [
+        found for each in reported(project) if not (found := (each.for_report or each.run)(project)).need
+    ]
+    if not findings:
+        raise Refusal("The project has nothing to report. Open it, and choose its columns.")
+    if given.report:
+        save_report(project, given.report)
+    if not given.json:
+        return as_text(findings)
+    return as_json(
+        {
+            "verdict": findings[0].headline,
+            "notes": [text for each in findings for text in (*each.words, *each.notes)],
+        }
+    )

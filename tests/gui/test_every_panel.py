@@ -10,9 +10,8 @@ from engine.analyses.registry import ANALYSES
 from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
 from engine.findings import Offer
 from engine.learning.codes import Scheme
-from engine.project import class_edits, edits, learn_edits, pattern_edits
+from engine.project import class_edits, cluster_edits, edits, learn_edits, pattern_edits, regression_edits
 from engine.project.examples import EXAMPLES, example_for
-from engine.project import cluster_edits, regression_edits
 from engine.project.planes import set_neighbours
 from engine.project.project import Project
 from gui.document import Edit

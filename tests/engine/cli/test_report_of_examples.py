@@ -1,0 +1,10 @@
+import pytest
+
+from engine.project.examples import EXAMPLES
+from engine.project.storage import save_project
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.key)
+def test_every_example_can_be_saved_and_then_reported(example, command, tmp_path):
+    save_project(example.open(), path := tmp_path / "saved.isoline")
+    assert isinstance(command("report", path), dict)
