@@ -3,11 +3,10 @@
 from argparse import Namespace
 
 from engine.analyses.class_table import ANALYSIS as CLASS_TABLE
-from engine.analyses.clusters import ANALYSIS as CLUSTERS
 from engine.analyses.regression import ANALYSIS as REGRESSION
 from engine.analyses.rules import ANALYSIS as RULES
 from engine.analyses.subgroups import ANALYSIS as SUBGROUPS
-from engine.cli import classes, cluster, regress, rules, subgroups
+from engine.cli import classes, regress, rules, subgroups
 from engine.cli.evaluate import present
 from engine.cli.output import as_json, as_text
 from engine.cli.settings import seeded
@@ -20,7 +19,6 @@ from engine.refusal import Refusal
 _OTHERS = (
     (CLASS_TABLE, classes.present),
     (REGRESSION, regress.present),
-    (CLUSTERS, cluster.present),
     (RULES, rules.present),
     (SUBGROUPS, subgroups.present),
 )
