@@ -41,11 +41,11 @@ ANALYSES = (
     losses.ANALYSIS,
     ranking.ANALYSIS,
     tree.ANALYSIS,
-    rules.ANALYSIS,
-    subgroups.ANALYSIS,
     regression.ANALYSIS,
     variance.ANALYSIS,
     neighbours.ANALYSIS,
+    rules.ANALYSIS,
+    subgroups.ANALYSIS,
     clusters.ANALYSIS,
     rows.ANALYSIS,
 )

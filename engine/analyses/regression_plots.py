@@ -61,7 +61,7 @@ def complexity_chart(cases: Cases, fit: Fit, ink: int) -> Chart:
     line = Rule(
         "complexity",
         "complexity",
-        f"{fit.form.named(fit.complexity).capitalize()}. Drag it to change the fit.",
+        f"Now {fit.form.named(fit.complexity)}. Drag it to change the fit.",
         place,
         Tone.ACCENT,
     )

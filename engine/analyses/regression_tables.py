@@ -27,7 +27,7 @@ _HELD_OUT = (
 
 def fault_of(cases: Cases, regressor: Regressor) -> tuple[str, str] | None:
     """In a word or two, and in a sentence."""
-    model, fit, name = regressor.model, regressor.fit, regressor.name.capitalize()
+    model, fit, name = regressor.model, regressor.fit, _opening(regressor.name)
     training, validation, points = regressor.training, regressor.validation, plural(len(cases.y), "point")
     if model is None or training is None:
         return None
@@ -213,3 +213,7 @@ def _cell(errors: Misfit | None, field: str, *, strong: bool = False) -> Cell:
     return number_cell(
         getattr(errors, field, None), fixed if field == "r2" else amount, undefined_when=why, strong=strong
     )
+
+
+def _opening(name: str) -> str:
+    return name[:1].upper() + name[1:]

@@ -20,7 +20,7 @@ from engine.refusal import Refusal
 from resources import RESOURCES
 
 _TEMPLATES = RESOURCES / "templates"
-_FEW_SECTIONS = 6
+_FEW_SECTIONS = 5
 
 Page = dict[str, Any]
 """Plain data for a template. Users' text reaches a template only this way, never as markup."""
