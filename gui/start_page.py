@@ -5,7 +5,7 @@ from itertools import product
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from engine.project.tasks import TASKS, Task
 from gui.widgets.fields import button
@@ -59,9 +59,10 @@ class StartPage(QWidget):
             f"Or choose a task for {name}." if name else "Or choose a task, or play with its example."
         )
 
-    def _card(self, tasks: list[Task]) -> QFrame:
-        card = QFrame()
-        card.setFrameShape(QFrame.Shape.StyledPanel)
+    def _card(self, tasks: list[Task]) -> QWidget:
+        card = QWidget()
+        card.setBackgroundRole(QPalette.ColorRole.AlternateBase)
+        card.setAutoFillBackground(True)
         column = QVBoxLayout(card)
         column.setSpacing(4)
         for task in tasks:

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QGridLayout,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
     QPlainTextEdit,
     QWidget,
 )
 
 from engine.export.contents import default_title, sections_on_offer
 from engine.project.project import Project
+from gui.widgets.text import MUTED, Prose
 
 
 class ReportContents(QDialog):
@@ -31,12 +32,12 @@ class ReportContents(QDialog):
         self.notes = QPlainTextEdit(self._plan.notes, tabChangesFocus=True)
         self.notes.setPlaceholderText("Shown under the title: who it is for, where the costs come from…")
         self.notes.setMaximumHeight(6 * self.fontMetrics().lineSpacing())
-        self.sections = QListWidget()
-        self.sections.setToolTip("A section with nothing to show is left out.")
-        for section in self._offered:
-            item = QListWidgetItem(section.title, self.sections)
-            item.setCheckState(Qt.CheckState.Checked if section.is_in else Qt.CheckState.Unchecked)
-        self.sections.setMinimumHeight(min(len(self._offered), 18) * self.sections.sizeHintForRow(0) + 6)
+        self.sections = {each.title: QCheckBox(each.title) for each in self._offered}
+        boxes, rows = QGridLayout(), (len(self._offered) + 2) // 3
+        for place, each in enumerate(self._offered):
+            self.sections[each.title].setChecked(each.is_in)
+            boxes.addWidget(self.sections[each.title], place % rows, place // rows)
+        boxes.addWidget(Prose("A section with nothing to show is left out.", role=MUTED), rows, 0, 1, 3)
         standard = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
         self.export = self.buttons.addButton("&Export…", QDialogButtonBox.ButtonRole.ActionRole)
@@ -44,16 +45,17 @@ class ReportContents(QDialog):
         self.buttons.accepted.connect(lambda: self._finish(exports=False))
         self.buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
-        for label, control in (("&Title", self.title), ("&Notes", self.notes), ("&Sections", self.sections)):
+        for label, control in (("&Title", self.title), ("&Notes", self.notes)):
             control.setAccessibleName(label[1:])
             form.addRow(label, control)
+        form.addRow("Sections", boxes)
         form.addRow(self.buttons)
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("x" * 72))
 
     def _finish(self, *, exports: bool) -> None:
         plan = replace(self._plan, title=self.title.text().strip(), notes=self.notes.toPlainText().strip())
-        for row, section in enumerate(self._offered):
-            is_wanted = self.sections.item(row).checkState() == Qt.CheckState.Checked
+        for section in self._offered:
+            is_wanted = self.sections[section.title].isChecked()
             if is_wanted != section.is_in:
                 plan = plan.with_section(section.key, is_wanted=is_wanted)
         self.accept()

@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine import __version__
@@ -75,10 +74,8 @@ def test_the_report_has_the_chosen_title_notes_and_sections(user, tmp_path, suff
     dialog = user.dialog(ReportContents)
     user.type(dialog.title, "<i>Q3</i> #review", then=None)
     QTest.keyClicks(dialog.notes, "For *the* board")
-    for title in ("Certainty", "Calibration"):
-        dialog.sections.setCurrentItem(dialog.sections.findItems(title, Qt.MatchFlag.MatchExactly)[0])
-        QTest.keyClick(dialog.sections, Qt.Key.Key_Space)
-    was_in = dialog.sections.currentItem().checkState() == Qt.CheckState.Unchecked
+    for title in ("Certainty", "Bias and variance"):
+        user.click(dialog.sections[title])
     user.click(dialog.export)
     user.name_file(path := tmp_path / f"report.{suffix}")
     text = (
@@ -88,7 +85,7 @@ def test_the_report_has_the_chosen_title_notes_and_sections(user, tmp_path, suff
     )
     assert ("&lt;i&gt;Q3&lt;/i&gt; #review" if suffix == "html" else "<i>Q3</i> #review") in text
     assert "For *the* board" in text
-    assert ("Certainty" in text, "Calibration" in text) == (False, not was_in)
+    assert ("Certainty" in text, "Bias and variance" in text) == (False, True)
     assert user.undo_steps == 1
 
 
