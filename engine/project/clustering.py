@@ -80,11 +80,6 @@ def partition_of(space: FeatureSpace, view: ClusterView, progress: Progress = un
     return space.shelf.keep("partition", _settings(view), lambda: _partition(space, view, progress), 4)
 
 
-def kept_partition(space: FeatureSpace, view: ClusterView) -> Partition | None:
-    found: Partition | None = space.shelf.find("partition", _settings(view))
-    return found
-
-
 def kept_centres(space: FeatureSpace, view: ClusterView) -> Floats | None:
     """None if it would take a pass over the rows to know them."""
     if (placed := placed_in(space, view)) and not placed.steps:

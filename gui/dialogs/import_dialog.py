@@ -32,8 +32,8 @@ from gui.dialogs.reading_options import ReadingOptions
 from gui.jobs import Job, Jobs
 from gui.widgets.fields import CASE_OPTIONS, Chooser, button
 from gui.widgets.job_bar import JobBar
+from gui.widgets.long_table import LongTable
 from gui.widgets.rows import Row
-from gui.widgets.table_view import LongTable
 from gui.widgets.text import ALERT, Prose
 
 Reader = Callable[[ReadOptions, Progress], Dataset]

@@ -14,9 +14,10 @@ from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.grid_view import GridTable
 from gui.widgets.line_field import LineField
+from gui.widgets.long_table import LongTable
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
-from gui.widgets.table_view import LongTable, ShortTable
+from gui.widgets.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
 
 

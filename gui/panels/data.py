@@ -11,8 +11,8 @@ from engine.project import edits
 from engine.project.project import Project
 from gui.jobs import Jobs
 from gui.widgets.fields import Field, button
+from gui.widgets.long_table import LongTable
 from gui.widgets.panel import Panel
-from gui.widgets.table_view import LongTable
 from gui.widgets.text import ALERT, MUTED, OneLine, Prose
 
 _FILTER_HINT = (

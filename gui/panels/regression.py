@@ -16,11 +16,12 @@ from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.fields import Chooser, Complaints, Field, button, menu_button
 from gui.widgets.flat import ChoiceTabs
+from gui.widgets.long_table import LongTable
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
 from gui.widgets.sides import beside
 from gui.widgets.slider import Slider
-from gui.widgets.table_view import LongTable, ShortTable
+from gui.widgets.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
 
 

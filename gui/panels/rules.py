@@ -15,9 +15,10 @@ from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.flat import ChoiceTabs
+from gui.widgets.long_table import PickList
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
-from gui.widgets.table_view import PickList, ShortTable, TickList
+from gui.widgets.table_view import ShortTable, TickList
 from gui.widgets.text import MUTED, Prose, Steady
 
 _FILTER_EXAMPLES = {

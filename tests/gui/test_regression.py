@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 
 from engine.learning.curve_fits import Form
 from engine.project.regression_settings import FIVE_POINTS, Fit
@@ -81,3 +82,10 @@ def test_a_linear_regression_on_the_users_columns(user):
         user.click_cell(panel.listing, row, 0)
     assert panel.asides.text() == "price = 3 + 2 a + 5 [kind = q]"
     assert "is linear regression" in panel.headline.text()
+
+
+def test_a_point_is_typed_in_its_table(user, panel):
+    show(user, panel, "Points")
+    user.click_cell(panel.listing, 0, 1)
+    user.type(panel.listing.findChild(QLineEdit), "-3.5")
+    assert user.project.regression.sandbox[0] == (1, -3.5)
