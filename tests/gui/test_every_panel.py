@@ -49,7 +49,8 @@ def change_what_every_panel_shows(project):
 
 def filled(user, key):
     """The panel, on an example that gives it something to show."""
-    if user.panel(key).finding.need:
+    finding = user.panel(key).finding
+    if finding.need or (finding.invitation and not finding.charts and not finding.tables):
         user.start_with(example_for(key).open())
     return user.panel(key)
 
