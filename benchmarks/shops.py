@@ -52,9 +52,9 @@ def dense(count: int, columns: int, values: int, kinds: int, noise: float) -> li
 
 SHOPS = (
     Shop("groceries.csv", 10, 10, "0.5", lambda: sparse(9835, 169, 4)),
-    Shop("retail.dat", 88, 88, "0.5", lambda: sparse(88_162, 16_470, 10)),
+    Shop("retail.dat", 88, 88, "0.5", lambda: sparse(88_162, 16_470, 7)),
     Shop("mushroom.dat", 813, 2438, "0.9", lambda: dense(8124, 23, 5, 12, 0.1)),
-    Shop("chess.dat", 1918, 2557, "0.9", lambda: dense(3196, 37, 2, 3, 0.1)),
+    Shop("chess.dat", 1918, 2557, "0.9", lambda: dense(3196, 19, 2, 1, 0.1)),
 )
 
 
