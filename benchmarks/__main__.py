@@ -16,6 +16,9 @@ NAMES = (
     "mining",
     "subgroups",
     "floods",
+    "regression",
+    "clusters",
+    "start",
 )
 
 if __name__ == "__main__":

@@ -88,7 +88,7 @@ def _log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     >>> [label for _, label in _log_ticks(-2.1, -1, 5)]
     ['1%', '2%', '5%', '10%']
     """
-    for digits in ((1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9), (1, 2, 5), (1,)):
+    for digits in ((1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9), (1, 2, 5), (1,))[high - low > 1 :]:
         shares = [float(f"{digit}e{power}") for power in range(math.floor(low), 1) for digit in digits]
         ticks = [
             (math.log10(share), f"{100 * share:g}%") for share in shares if low <= math.log10(share) <= high

@@ -163,12 +163,14 @@ class Window(QMainWindow):
         task, self._task = self._task, None
         if key := task.panel if task and task.example_key == project.example else panel_for(project):
             self._go_home(key)
+            if key == "rules":  # Lists of items have no columns for a subgroup.
+                self.docks.by_key["subgroups"].setVisible(project.roles.basket is None)
         elif project.dataset is not None:
             self.enter(START)
 
     def _go_home(self, key: str) -> None:
         self.enter(home_of(key))
-        if self.docks.is_open(key) or key in self.docks.workspace.waiting:
+        if self.docks.is_open(key) or key in (*self.docks.workspace.waiting, *self.docks.workspace.right):
             self.docks.bring_forward(key)
 
     def choose_theme(self, dark: bool | None) -> None:

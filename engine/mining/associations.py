@@ -16,6 +16,7 @@ USEFUL_RULES = 25
 _CONFIDENCES = tuple(Fraction(tenths, 10) for tenths in (9, 8, 7, 6, 5, 4, 3, 2, 1))
 _STRICTER = (Fraction(95, 100), Fraction(99, 100), Fraction(1))
 _TOO_MANY_RULES = 200
+_FLOOD = 500
 _MOST_TRIED = 1_500_000
 _LEAST_SHARE = Fraction(1, 2000)
 
@@ -52,6 +53,9 @@ def associate(
     screened = (
         _useful_rules(itemsets, ruling) if confidence is None else _screened(itemsets, confidence, ruling)
     )
+    if least is None:
+        screened = _without_a_flood(screened, confidence, longest, part(progress, 0.9, 0.9))
+        itemsets = screened.rules.itemsets
     if not (itemsets.complete_up_to or screened.rules.complete_up_to):
         return Associations(screened, None)
     smaller = least_count_within(
@@ -70,6 +74,23 @@ def _useful_itemsets(baskets: Baskets, longest: int | None, progress: Progress) 
         return found
     # Many items always go together, so even the commonest flood it.
     return mine(baskets, floor, progress, Budget(USEFUL_ITEMSETS.itemsets, BUDGET.work), longest)
+
+
+def _without_a_flood(
+    screened: Screened, confidence: Fraction | None, longest: int | None, progress: Progress
+) -> Screened:
+    """In a dense table even certain rules run to thousands, so the support rises until they can be read."""
+    while screened.rules.complete_up_to or screened.is_listed.sum() > _FLOOD:
+        itemsets = screened.rules.itemsets
+        budget = Budget(len(itemsets) // 4, USEFUL_ITEMSETS.work)
+        fewer = least_count_within(itemsets.baskets, itemsets.least + 1, budget, progress, longest)
+        if fewer is None or len(fewer.levels) < 2:
+            break
+        found = _screened(fewer, confidence or screened.rules.confidence, progress, _MOST_TRIED)
+        if found.is_listed.sum() < USEFUL_RULES:
+            break
+        screened = found
+    return screened
 
 
 def _useful_rules(itemsets: Itemsets, progress: Progress) -> Screened:

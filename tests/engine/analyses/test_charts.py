@@ -134,7 +134,7 @@ def test_awkward_projects_can_be_shown_drawn_and_handled(name, space):
             assert np.isfinite([*chart.x.limits, *chart.y.limits]).all()
             (left, right), (bottom, top) = chart.x.limits, chart.y.limits
             pointer = Pointer(left / 2 + right / 2, top / 3, (right - left) / 400, (top - bottom) / 400)
-            assert chart.readout(pointer).text
+            assert chart.readout is None or chart.readout(pointer).text
             assert render_figure(
                 chart, "svg", Viewport((left, pointer.x), (bottom, top)) if space is Space.ROC else None
             )

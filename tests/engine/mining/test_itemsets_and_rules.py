@@ -298,3 +298,14 @@ def test_mining_can_be_cancelled_at_any_stage(settings):
 
         with pytest.raises(Cancelled):
             associate(baskets, *settings, progress=cancel)
+
+
+def test_a_dense_table_gets_a_support_at_which_its_list_can_be_read():
+    random = np.random.default_rng(0)
+    # Thirty groups of five items that go together, each of which gives twenty rules of two items.
+    held = np.repeat(random.random((3000, 30)) < np.linspace(0.01, 0.15, 30), 5, axis=1)
+    held[:, np.arange(150) % 5 > 0] &= random.random((3000, 120)) < 0.9
+    flooded = associate(baskets_of(held), 25, Fraction(1, 2), 2)
+    found = associate(baskets_of(held), None, Fraction(1, 2), 2)
+    assert 25 <= found.screened.is_listed.sum() <= 500 < flooded.screened.is_listed.sum()
+    assert found.complete_up_to is None
