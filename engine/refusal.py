@@ -10,7 +10,7 @@ class Remedy(Enum):
     REST_NEGATIVE = ("count every other class as negative", "--rest-negative")
     MISSING = ("name a word that means missing", "--missing")
     LEAVE_OUT = ("leave such rows out", "--leave-out-bad-rows")
-    LINES = ("read it as one basket a line", "--lines")
+    LINES = ("read it as one basket a line", "isoline rules --lines")
     DROP = ("leave that feature out", "--drop")
     DELIMITER = ("choose the separator", "--delimiter")
     DECIMAL = ("choose the decimal mark", "--decimal")

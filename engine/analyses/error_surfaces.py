@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.analyses.equations import origin_of, power
 from engine.analyses.regression_plots import scatter
-from engine.charts import Area, Axis, Chart, Dots, Heat, Knob, LegendEntry, Line, Mark, Symbol
+from engine.charts import Axis, Chart, Dots, Heat, Knob, LegendEntry, Line, Mark, Symbol
 from engine.findings import Cell, Finding, Header, Table, number_cell
 from engine.formatting import amount, clipped
 from engine.gestures import CellClick, Click, Drag, Gesture, Nudge
@@ -223,11 +223,10 @@ def _bowl(cases: Cases) -> tuple[Bowl, tuple[Axis, Axis], tuple[Mark, ...]] | No
         Axis(label, float(own.min()), float(own.max()), padding=0, zooms=False)
         for label, own in zip(labels, outer, strict=True)
     )
-    box = np.array([across.low, across.high, across.high, across.low]), np.repeat([up.low, up.high], 2)
-    marks: list[Mark] = [Area("beyond", *box, Tone.ACCENT, 0.35)]
-    for ring in range(_RINGS + 3, 0, -1):
-        x, y = bowl.contour(reach * (ring / _RINGS) ** 2)
-        marks += [Area(f"inside {ring}", x, y, Tone.PAPER, 0.22), Line(f"ring {ring}", x, y, Tone.FAINT, 1)]
+    a, b = np.linspace(across.low, across.high, 360), np.linspace(up.high, up.low, 240)[:, None]
+    bands = np.minimum(np.floor(_RINGS * np.sqrt(bowl.excess(a, b) / reach)), _RINGS + 3) / (_RINGS + 3)
+    corners = across.low, across.high, up.low, up.high
+    marks: list[Mark] = [Heat("errors", 0.35 * bands**1.4, Tone.ACCENT, Tone.ACCENT, corners)]
     marks.append(Dots("minimum", np.array(bowl.lowest[:1]), np.array(bowl.lowest[1:]), 2, 13, "diamond"))
     return bowl, (across, up), tuple(marks)
 

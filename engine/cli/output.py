@@ -3,31 +3,19 @@
 import json
 import math
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 from engine.findings import Finding, Table
 
 
-def as_json(result: object, long_lists: Mapping[str, Mapping[str, list[Any]]] | None = None) -> str:
-    """Each of `long_lists` comes as columns, and becomes a key of the result with a list of objects.
-
+def as_json(result: object) -> str:
+    """
     >>> print(as_json([math.inf, Fraction(1, 4), None]).replace("\\n", "").replace(" ", ""))
     ["inf",0.25,null]
     """
-    text = json.dumps(_strict(result), indent=2, allow_nan=False)
-    for key, columns in (long_lists or {}).items():
-        # Indenting would take the slow encoder, which is too slow for a million objects.
-        strict = [
-            _strict(own) if own and isinstance(own[0], float) and not math.isfinite(sum(own)) else own
-            for own in columns.values()
-        ]
-        rows = json.dumps(
-            [dict(zip(columns, row, strict=True)) for row in zip(*strict, strict=True)], allow_nan=False
-        )
-        text = f"{text[:-2]},\n  {json.dumps(key)}: {rows}\n}}"
-    return text
+    return json.dumps(_strict(result), indent=2, allow_nan=False)
 
 
 def as_text(findings: Iterable[Finding]) -> str:

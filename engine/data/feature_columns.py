@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from engine.arrays import Floats
 from engine.data import numbers
 from engine.data.categories import Categories, settled_categories
-from engine.data.dataset import Column, Dataset, NumberColumn, find_name, folded
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, folded
 from engine.data.dates import dates_in, without_currency
 from engine.data.kinds import numbers_in
 from engine.data.options import Kind, ReadOptions
@@ -124,9 +124,19 @@ def is_numeric(column: Column, options: ReadOptions) -> bool:
     """Also numbers that a stray word kept as text, so that the word is reported and the numbers not lost."""
     if isinstance(column, NumberColumn):
         return True
-    return (column.name, Kind.CATEGORY) not in options.kinds and bool(
-        dates_in(column) or without_currency(column) or _is_spoiled(column)
-    )
+    if (column.name, Kind.CATEGORY) in options.kinds or not _may_hold_numbers(column):
+        return False
+    return bool(dates_in(column) or without_currency(column) or _is_spoiled(column))
+
+
+@kept_with_owner(size=1)
+def _may_hold_numbers(column: TextColumn) -> bool:
+    """A few words without a digit need no closer look, unless the start of a long column says nothing."""
+    words = pc.unique(column.text[:_LOOKED_AT]).drop_null()
+    if column.decimal is None or len(words) > _MOST_GRADES:
+        return True
+    texts = words.to_pylist()
+    return all(map(numbers.is_missing_word, texts)) or any(each.isdigit() for each in "".join(texts))
 
 
 @kept_with_owner(size=1)

@@ -60,6 +60,11 @@ class Bowl:
             (4 * self.variance_x / greater, greater),
         )
 
+    def excess(self, a: Floats, b: Floats) -> Floats:
+        """The error above the least."""
+        turn = b - self.lowest[1]
+        return (a - self.lowest[0] + turn * self.mean_x) ** 2 + turn**2 * self.variance_x
+
     def contour(self, excess: float) -> tuple[Floats, Floats]:
         """The ellipse on which the error is this much above the least."""
         angles = np.linspace(0, 2 * math.pi, 121)

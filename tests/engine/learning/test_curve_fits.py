@@ -170,6 +170,7 @@ def test_the_bowl_is_the_error_of_every_line():
     assert slope.gradient == pytest.approx(approx_fprime([1, 2], error), rel=1e-5)
     assert slope.curvatures == pytest.approx(np.linalg.eigvalsh(2 * design.T @ design / 5))
     assert (bowl.at(*bowl.lowest).gradient, bowl.least) == ((0, 0), pytest.approx(0.570766 / 5))
+    assert bowl.excess(*bowl.contour(3)) == pytest.approx([3] * 121)
     assert [*map(error, zip(*bowl.contour(3), strict=True))] == pytest.approx([bowl.least + 3] * 121)
 
 
