@@ -144,7 +144,9 @@ def _is_spoiled(column: Column) -> bool:
     if isinstance(column, NumberColumn) or column.decimal is None:
         return True
     values, strays = numbers.parse(column.text[:_LOOKED_AT], column.decimal)
-    if len(np.unique(values[~np.isnan(values)])) <= _MOST_GRADES:
+    grades, sizes = np.unique(values[np.isfinite(values)], return_counts=True)
+    are_measured = len(grades) > _FEW_ROWS and sizes.max() == 1
+    if len(grades) <= _MOST_GRADES and not are_measured:
         return False
     values, strays = numbers.parse(column.text, column.decimal)
     if strays is None or numbers.are_codes(column.text, values):

@@ -136,6 +136,10 @@ def _in_data(
         )
     if dates:
         notes.append(f"Dates count in years: {listed(sorted(map(clipped, dates)))}.")
+    if layout.categories:
+        notes.append(
+            f"Categories, with a constant for each value: {listed([*map(clipped, layout.categories)])}."
+        )
     design = None
     if terms:
         powers = {each.column: each.powers for each in terms}

@@ -85,6 +85,7 @@ def test_one_row_and_constant_columns(regress, content, r2, unique):
     ("content", "options", "cause"),
     [
         (FIVE, "", "--feature"),
+        (FIVE + "8.5,7\nabout 9,8\n", "--feature x", '"about 9"'),
         (FIVE, "--feature y", "is the target"),
         (FIVE, "--feature x --degree 99", "0 to 20"),
         (FIVE, "--feature x --at soon", "--at"),
@@ -97,7 +98,7 @@ def test_one_row_and_constant_columns(regress, content, r2, unique):
         ("x,z,y\n1,a,1\n2,b,1\n", "--feature z --steps 2", "must be a number"),
         ("x,y\n" + "".join(f"n{n},{n}\n" for n in range(400)), "--feature x", "limit of 300"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_refusals_name_the_cause(regress, content, options, cause):
     assert cause in regress(content, options)
