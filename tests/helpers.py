@@ -132,15 +132,16 @@ def workbook(**sheets):
     return file.getvalue()
 
 
+def plain(found):
+    """All that a panel would show, as plain values."""
+    return (
+        found.headline,
+        found.words,
+        found.notes,
+        list(map(texts, found.tables)),
+        [(chart.handles, chart.legend) for chart in found.charts],
+    )
+
+
 def findings(project):
-    """All that the panels would show, as plain values."""
-    return [
-        (
-            found.headline,
-            found.words,
-            found.notes,
-            list(map(texts, found.tables)),
-            [(chart.handles, chart.legend) for chart in found.charts],
-        )
-        for found in (analysis.run(project) for analysis in ANALYSES)
-    ]
+    return [plain(analysis.run(project)) for analysis in ANALYSES]

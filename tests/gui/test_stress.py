@@ -1,0 +1,124 @@
+"""Random actions across all panels bring no exception, warning, hang or stale finding.
+
+For a long run, which also checks memory:
+
+    ISOLINE_STRESS_STEPS=3000 ISOLINE_STRESS_SEED=1 .venv/bin/python -m pytest -s tests/gui/test_stress.py
+"""
+
+import faulthandler
+import gc
+import os
+import sys
+import traceback
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from engine.data.dataset import Dataset
+from engine.project.project import with_evidence
+from gui.registry import PANELS
+from tests.gui.monkey import Monkey
+from tests.helpers import as_csv, class_columns, findings, mixed_columns, plain
+
+STEPS_ON_A_PANEL = 6
+SHORT = STEPS_ON_A_PANEL * len(PANELS)
+STEPS = int(os.environ.get("ISOLINE_STRESS_STEPS", SHORT))
+SEED = int(os.environ.get("ISOLINE_STRESS_SEED", "0"))
+LONG = 1000
+HANG_SECONDS = 90
+MOST_GROWTH_MB = 60
+STATM = Path("/proc/self/statm")
+
+
+@pytest.fixture
+def files(write):
+    columns = mixed_columns(0, 120)
+    scored = {**columns, "score": 1 / (1 + np.exp(-columns["a"]))}
+    contents = {
+        "scores.csv": as_csv(scored),
+        "features.csv": as_csv(mixed_columns(1, 80)),
+        "classes.csv": as_csv(class_columns(0, 60)),
+        "heights.csv": as_csv({"a": columns["a"], "kind": columns["kind"], "target": columns["a"] ** 2}),
+        "one row.csv": "y,score,a\n1,0.5,2\n",
+        "one class.csv": as_csv({**scored, "y": [1] * 120}),
+        "flat.csv": as_csv({"y": columns["y"], "score": [0.5] * 120, "a": [1] * 120, "b": [np.nan] * 120}),
+        "shop.basket": "milk,bread\nmilk,eggs\nbread,eggs,milk\ntea\n",
+        "ragged.csv": 'y,score\n1,0.5,3\n0\n"',
+    }
+    return [write(content, name) for name, content in contents.items()]
+
+
+def check_nothing_is_stale(window):
+    project = window.assessor.project
+    assert project == window.document.project
+    for key, panel in window.docks.built.items():
+        if not panel.visibleRegion().isEmpty() and not panel.lag.text().startswith("Cancelled"):
+            assert panel.is_current, key
+            assert not panel.lag.isVisible(), key
+            assert plain(panel.finding) == plain(panel.analysis.run(project)), key
+
+
+def check_reopening(monkey):
+    before = with_evidence(monkey.window.assessor.project)
+    monkey.save_and_reopen()
+    assert findings(with_evidence(monkey.window.assessor.project)) == findings(before)
+
+
+def held_when_empty(monkey):
+    """Megabytes, widgets and data sets, once the project is closed."""
+    monkey.shortcut("Ctrl+N")
+    monkey.settle()
+    gc.collect()
+    megabytes = int(STATM.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6 if STATM.exists() else 0
+    datasets = sum(type(each) is Dataset for each in gc.get_objects())
+    return round(megabytes), len(QApplication.allWidgets()), datasets
+
+
+def test_random_actions(user, qtbot, qtlog, files, tmp_path):
+    monkey = Monkey(user.window, qtbot, SEED, files, tmp_path)
+    is_long, faults, held = STEPS >= LONG, {}, []
+
+    def attempt(action, *arguments):
+        """A fault does not end the run, so that one run finds many."""
+        faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=sys.__stderr__)
+        warned = len(qtlog.records)
+        with qtbot.captureExceptions() as raised:
+            try:
+                action(*arguments)
+            except Exception:
+                raised.append(sys.exc_info())
+        faulthandler.cancel_dump_traceback_later()
+        found = ["".join(traceback.format_exception(*each, limit=-6)) for each in raised]
+        found += [each.message for each in qtlog.records[warned:] if not each.ignored]
+        for fault in found:
+            if fault not in faults:
+                faults[fault] = trail = "\n".join(monkey.trail)
+                print(f"\nSeed {SEED}, after\n{trail}\n{fault[:2500]}", flush=True)
+
+    stay = STEPS_ON_A_PANEL * (3 if is_long else 1)
+    for step in range(STEPS):
+        if step % stay == 0:
+            attempt(monkey.move_on)
+        attempt(monkey.step)
+        if step % STEPS_ON_A_PANEL == STEPS_ON_A_PANEL - 1:
+            attempt(monkey.settle)
+            attempt(check_nothing_is_stale, user.window)
+        if step % 66 == 65:
+            attempt(monkey.settle)
+            attempt(check_reopening, monkey)
+            gc.collect()
+        if is_long and (step + 1) % (STEPS // 5) == 0:
+            attempt(monkey.settle)
+            held.append(held_when_empty(monkey))
+            print(f"After {step + 1} actions: {held[-1]} (MB, widgets, data sets)", flush=True)
+
+    assert not faults, f"Seed {SEED}:\n" + "\n".join(f"{trail}\n{fault}" for fault, trail in faults.items())
+    if is_long:
+        assert set(monkey.worked) >= {each.key for each in PANELS}
+        # By the middle every panel is built and every library is loaded.
+        megabytes, widgets, datasets = np.subtract(held[-1], held[2])
+        assert megabytes <= MOST_GROWTH_MB
+        assert widgets <= 0.1 * held[2][1]
+        assert datasets <= 3
