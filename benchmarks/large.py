@@ -26,11 +26,13 @@ _CLASS_SCORES = tuple(ClassScore(f"p {name}", name, "p") for name in _CLASSES)
 
 USES = {
     "scores": Roles("y", "1", (ModelColumn("score"),)),
+    "searches": Roles("y", "1", (ModelColumn("score"),)),
     "classes": Roles("species", all_classes=True, class_scores=_CLASS_SCORES),
     "baskets": Roles(is_baskets=True, basket="basket", item="item"),
     "target": Roles(target="height"),
 }
 _OWN_PANELS = {
+    "searches": {"failures", "subgroups"},
     "classes": {"class decision", "class table", "codes", "class regression"},
     "baskets": {"rules"},
     "target": {"regression", "variance"},
@@ -69,7 +71,7 @@ def opened(dataset: Dataset, roles: Roles) -> Project:
     return with_evidence(replace(project, wants_failures=project.sample is not None))
 
 
-def _panels_for(use: str) -> list[Analysis]:
+def panels_for(use: str) -> list[Analysis]:
     everyone = {each.key for each in ANALYSES}
     keys = _OWN_PANELS.get(use) or everyone.difference(*_OWN_PANELS.values())
     return [each for each in ANALYSES if each.key in keys]
@@ -91,7 +93,7 @@ def _timed(work: Callable[[], str]) -> tuple[float, str]:
 def measure(rows: int, use: str) -> None:
     project = opened(table(rows), USES[use])
     print(f"     {use}: {rows:,} rows are open; peak {_peak_gigabytes():.1f} GB", flush=True)
-    for analysis in _panels_for(use):
+    for analysis in panels_for(use):
 
         def run(analysis: Analysis = analysis) -> str:
             analysis.prepare(project, unwatched)

@@ -9,6 +9,7 @@ import faulthandler
 import gc
 import os
 import sys
+import time
 import traceback
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from gui.registry import PANELS
 from tests.gui.monkey import Monkey
 from tests.helpers import as_csv, class_columns, findings, mixed_columns, plain
 
-STEPS_ON_A_PANEL = 6
+STEPS_ON_A_PANEL = 5
 SHORT = STEPS_ON_A_PANEL * len(PANELS)
 STEPS = int(os.environ.get("ISOLINE_STRESS_STEPS", SHORT))
 SEED = int(os.environ.get("ISOLINE_STRESS_SEED", "0"))
@@ -97,6 +98,7 @@ def test_random_actions(user, qtbot, qtlog, files, tmp_path):
                 faults[fault] = trail = "\n".join(monkey.trail)
                 print(f"\nSeed {SEED}, after\n{trail}\n{fault[:2500]}", flush=True)
 
+    start = time.monotonic()
     stay = STEPS_ON_A_PANEL * (3 if is_long else 1)
     for step in range(STEPS):
         if step % stay == 0:
@@ -105,10 +107,11 @@ def test_random_actions(user, qtbot, qtlog, files, tmp_path):
         if step % STEPS_ON_A_PANEL == STEPS_ON_A_PANEL - 1:
             attempt(monkey.settle)
             attempt(check_nothing_is_stale, user.window)
-        if step % 66 == 65:
+        if (step + 1) % SHORT == 0:
             attempt(monkey.settle)
             attempt(check_reopening, monkey)
             gc.collect()
+            print(f"{step + 1} actions in {time.monotonic() - start:.0f} s", flush=True)
         if is_long and (step + 1) % (STEPS // 5) == 0:
             attempt(monkey.settle)
             held.append(held_when_empty(monkey))

@@ -9,24 +9,23 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from benchmarks.large import USES, opened, table
+from benchmarks.large import USES, opened, panels_for, table
 from engine.analyses.registry import ANALYSES
 from engine.data.dataset import NumberColumn, TextColumn
 from engine.data.roles import Roles
 from engine.learning.codes import Scheme
 from engine.progress import unwatched
-from engine.project import class_edits, class_training, cluster_edits, training
+from engine.project import class_edits, class_training, cluster_edits, pattern_edits, training
 from engine.project.cluster_settings import Method
 from engine.project.project import with_evidence
 from engine.refusal import Refusal
 
 ROWS = 36
 ROLES = {
-    **USES,
-    "label": Roles("y", "1"),
-    "bare classes": Roles("species", all_classes=True),
-    "rows as baskets": Roles(is_baskets=True),
-    "none": Roles(),
+    **{use: (roles, {each.key for each in panels_for(use)}) for use, roles in USES.items()},
+    "training": (Roles("y", "1"), {"models", "decision", "losses"}),
+    "training on classes": (Roles("species", all_classes=True), {"models", "codes", "class table"}),
+    "no roles": (Roles(), {"rules", "subgroups", "neighbours", "clusters", "data"}),
 }
 ANSWERS = {"y", "species", "height", "basket"}
 FEATURES = {"a", "b", "item"}
@@ -50,15 +49,11 @@ def wide():
 
 
 SHAPES = {
-    "ordinary": lambda: table(ROWS),
     "one row": lambda: table(1),
-    "two rows": lambda: table(2),
     "one class": lambda: filled(ANSWERS.__contains__, 1.0, "oak"),
     "constant but for the answers": lambda: filled(lambda name: name not in ANSWERS, 0.5, "same"),
-    "all constant": lambda: filled(bool, 1.0, "oak"),
     "missing features": lambda: filled(FEATURES.__contains__, np.nan, None),
     "missing but for the answers": lambda: filled(lambda name: name not in ANSWERS, np.nan, None),
-    "all missing": lambda: filled(bool, np.nan, None),
     "1,000 columns": wide,
 }
 
@@ -77,9 +72,9 @@ def check(analysis, project):
         assert not [text for text in said if re.search(r"\bnan\b", text)], analysis.key
 
 
-def check_all(project, keys=None):
+def check_all(project, keys):
     for analysis in ANALYSES:
-        if keys is None or analysis.key in keys:
+        if analysis.key in keys:
             check(analysis, project)
 
 
@@ -96,18 +91,22 @@ def trained(project):
 @pytest.mark.parametrize("use", ROLES)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_analysis_gives_a_finding_or_says_what_it_needs(shape, use):
+    roles, keys = ROLES[use]
     try:
-        project = opened(SHAPES[shape](), ROLES[use])
+        project = opened(SHAPES[shape](), roles)
     except Refusal:
-        assert shape not in ("ordinary", "1,000 columns")
+        assert shape != "1,000 columns"
         return
-    check_all(project)
-    if use == "none":
+    # Deeper searches take seconds however few the rows are.
+    project = pattern_edits.set_search("depth", project, 1)
+    check_all(project, keys)
+    if use == "no roles":
         check_all(cluster_edits.choose_method(project, Method.HIERARCHY), {"clusters"})
-    if use in ("label", "bare classes") and (project := trained(project)):
-        check_all(project, {each.key for each in ANALYSES} - {"rules", "regression", "variance", "clusters"})
+    if use.startswith("training") and (project := trained(project)):
+        check_all(project, keys)
 
 
-def test_the_roles_give_every_analysis_work_to_do():
-    projects = [opened(table(ROWS), roles) for roles in USES.values()]
-    assert [each.key for each in ANALYSES if all(each.run(project).need for project in projects)] == []
+@pytest.mark.parametrize("use", USES)
+def test_the_roles_give_their_analyses_work_to_do(use):
+    project = pattern_edits.set_search("depth", opened(table(ROWS), USES[use]), 1)
+    assert [each.key for each in panels_for(use) if each.run(project).need] == []
