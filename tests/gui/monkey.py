@@ -35,6 +35,7 @@ PHRASES = ("1, 2", "1 0 -1", "0.2 0.3 0.5", "a > 0", "kind = red", "x < 1 and y 
 KEYS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End, Key.Key_PageDown)
 KEYS += (Key.Key_Space, Key.Key_Return, Key.Key_Delete, Key.Key_Escape, Key.Key_Tab, Key.Key_Plus)
 SHORTCUTS = ("Ctrl+B", "Ctrl+T", "Ctrl+L", "Ctrl+L", "Ctrl+R", "Ctrl+C", "Ctrl+V", "Ctrl+N", "Ctrl+Shift+P")
+MOST_ANSWERS = 40
 CONTROLS = (Plot, QTableView, QLineEdit, QComboBox, QSlider, QTabBar, QAbstractButton)
 
 
@@ -77,8 +78,11 @@ class Monkey(User):
         }
         self.random.choices(list(weights), list(weights.values()))[0]()
         self.wait()
-        while self._answer_something():
+        for _ in range(MOST_ANSWERS):
+            if not self._answer_something():
+                return
             self.wait()
+        raise AssertionError("The dialogs do not end.")
 
     def move_on(self):
         """To the next panel of a shuffled tour, mostly with data that suits it."""
@@ -123,7 +127,9 @@ class Monkey(User):
             self.click(bar.cancel)
 
     def close_a_dock(self):
-        if docks := [each for each in self.window.docks.by_key.values() if not each.visibleRegion().isEmpty()]:
+        if docks := [
+            each for each in self.window.docks.by_key.values() if not each.visibleRegion().isEmpty()
+        ]:
             dock = self.random.choice(docks)
             self._note("close", dock.objectName())
             QTest.mouseClick(dock.findChild(QAbstractButton, "qt_dockwidget_closebutton"), LEFT)
@@ -151,6 +157,13 @@ class Monkey(User):
     def dialog(self, kind):
         self.until(lambda: isinstance(QApplication.activeModalWidget(), kind))
         return QApplication.activeModalWidget()
+
+    def name_file(self, path):
+        """Qt's dialog fills in a name of its own unless its field has the keyboard."""
+        dialog = self.dialog(QFileDialog)
+        dialog.activateWindow()
+        self.until(dialog.isActiveWindow)
+        super().name_file(path)
 
     def _note(self, *words):
         self.trail.append(f"{self.steps}: {' '.join(map(str, words))}")
@@ -216,7 +229,9 @@ class Monkey(User):
         ]
         if not controls:
             return False
-        weights = [5 if isinstance(each, Plot) else 3 if isinstance(each, QTableView) else 1 for each in controls]
+        weights = [
+            5 if isinstance(each, Plot) else 3 if isinstance(each, QTableView) else 1 for each in controls
+        ]
         (control,) = self.random.choices(controls, weights)
         for area in holder.findChildren(QScrollArea):
             if area.widget() and area.widget().isAncestorOf(control):
@@ -308,7 +323,9 @@ class Monkey(User):
             self._press_keys(slider)
             return
         share = (slider.value() - slider.minimum()) / max(slider.maximum() - slider.minimum(), 1)
-        QTest.mousePress(slider, LEFT, pos=QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2))
+        QTest.mousePress(
+            slider, LEFT, pos=QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)
+        )
         QTest.mouseMove(slider, place := self._somewhere(slider))
         QTest.mouseRelease(slider, LEFT, pos=place)
 

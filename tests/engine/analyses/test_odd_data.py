@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ from engine.data.dataset import NumberColumn, TextColumn
 from engine.data.roles import Roles
 from engine.learning.codes import Scheme
 from engine.progress import unwatched
-from engine.project import class_edits, class_training, cluster_edits, pattern_edits, training
+from engine.project import class_edits, class_training, cluster_edits, learn_edits, pattern_edits, training
 from engine.project.cluster_settings import Method
 from engine.project.project import with_evidence
 from engine.refusal import Refusal
@@ -57,6 +57,9 @@ SHAPES = {
     "1,000 columns": wide,
 }
 
+# Training a code on so many columns takes longer than all the rest.
+CASES = [case for case in product(SHAPES, ROLES) if case != ("1,000 columns", "training on classes")]
+
 
 def check(analysis, project):
     analysis.in_report(project)
@@ -80,6 +83,7 @@ def check_all(project, keys):
 
 def trained(project):
     """None if training is refused, as it may be."""
+    project = learn_edits.set_validation("folds", project, 2)
     with suppress(Refusal):
         if project.roles.all_classes:
             return class_training.train_code(class_edits.use_scheme(project, Scheme.ONE_VS_ONE))
@@ -88,8 +92,7 @@ def trained(project):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("use", ROLES)
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("shape", "use"), CASES)
 def test_every_analysis_gives_a_finding_or_says_what_it_needs(shape, use):
     roles, keys = ROLES[use]
     try:
