@@ -13,7 +13,7 @@ import pyarrow as pa
 from benchmarks.common import finish, judge
 from engine.analyses.analysis import Analysis
 from engine.analyses.registry import ANALYSES
-from engine.data.dataset import Dataset, NumberColumn, Source, TextColumn
+from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColumn
 from engine.data.roles import ClassScore, ModelColumn, Roles
 from engine.data.sample import sample_for
 from engine.progress import unwatched
@@ -59,7 +59,7 @@ def table(rows: int) -> Dataset:
         "species": pa.array(_CLASSES).take(species),
         "item": pa.array([f"item {number}" for number in range(12)]).take(random.integers(0, 12, rows)),
     }
-    columns = (
+    columns: tuple[Column, ...] = (
         *(NumberColumn(name, values) for name, values in numbers.items()),
         *(TextColumn(name, pa.chunked_array([values])) for name, values in words.items()),
     )
