@@ -19,6 +19,7 @@ NAMES = (
     "regression",
     "clusters",
     "start",
+    "large",
 )
 
 if __name__ == "__main__":

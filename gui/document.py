@@ -11,6 +11,7 @@ from engine.progress import Progress
 from engine.project.project import Project
 
 UNDO_STEPS = 500
+_NOTHING = Project()
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Document(QObject):
         self.opening = object()
         """Differs for each project that is opened, so that late results can tell that they are late."""
         self._saved: Project | None = self.project
+        self._steps: list[_Step] = []
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_STEPS)
 
@@ -55,7 +57,18 @@ class Document(QObject):
         continues = isinstance(last, _Step) and edit.run is not None and last.run is edit.run
         after = edit.change(last.before if isinstance(last, _Step) and continues else self.project)
         if after != self.project:
-            self.history.push(_Step(self._become, edit, self.project, after))
+            self.history.push(step := _Step(self._become, edit, self.project, after))
+            self._steps.append(step)
+            self._empty_dropped_steps()
+
+    def _empty_dropped_steps(self) -> None:
+        """PySide keeps a step that Qt has dropped, and with it whole data sets."""
+        kept = [self.history.command(place) for place in range(self.history.count())]
+        identities = set(map(id, kept))
+        for step in self._steps:
+            if id(step) not in identities:
+                step.before = step.after = _NOTHING
+        self._steps = [step for step in self._steps if id(step) in identities]
 
     @property
     def is_modified(self) -> bool:
@@ -68,6 +81,7 @@ class Document(QObject):
 
     def start_over(self, project: Project, path: Path | None = None, *, is_saved: bool = True) -> None:
         self.history.clear()
+        self._empty_dropped_steps()
         self.path, self.opening, self._saved = path, object(), project if is_saved else None
         self._become(project)
         self.file_changed.emit()

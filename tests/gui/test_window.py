@@ -4,7 +4,7 @@ import weakref
 
 import pytest
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMessageBox, QScrollArea
+from PySide6.QtWidgets import QLineEdit, QMessageBox, QScrollArea
 
 from engine.refusal import Refusal
 from tests.helpers import example, project_of
@@ -73,6 +73,17 @@ def test_closed_data_is_let_go_even_by_hidden_panels(user, then):
         user.panel(key)
     closed = weakref.ref(user.project.dataset)
     user.start_with(example(then))
+    gc.collect()
+    assert closed() is None
+
+
+def test_closed_data_is_let_go_by_the_history(user):
+    for cost in ("25", "30"):
+        user.type(user.panel("decision").findChild(QLineEdit), cost)
+    user.shortcut("Ctrl+Z")
+    assert user.undo_steps == 1
+    closed = weakref.ref(user.project.dataset)
+    user.start_with(example("two-tables"))
     gc.collect()
     assert closed() is None
 
