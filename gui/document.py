@@ -59,7 +59,8 @@ class Document(QObject):
         if after != self.project:
             self.history.push(step := _Step(self._become, edit, self.project, after))
             self._steps.append(step)
-            self._empty_dropped_steps()
+            if not continues:
+                self._empty_dropped_steps()
 
     def _empty_dropped_steps(self) -> None:
         """PySide keeps a step that Qt has dropped, and with it whole data sets."""
