@@ -13,13 +13,13 @@ from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import build_curve
-from engine.project.examples import EXAMPLES
+from engine.project.examples import example_called
 from engine.project.project import Project
 from engine.project.settings import Stakes
 
 
 def example(key):
-    return next(each for each in EXAMPLES if each.key == key).open()
+    return example_called(key).open()
 
 
 def curve_of(labels, scores, counts=None, lower=False):

@@ -2,11 +2,12 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Mask
 from engine.data.dataset import folded
@@ -95,27 +96,25 @@ def rules_meeting(text: str, rules: Rules) -> Mask:
 
 def itemsets_meeting(text: str, itemsets: Itemsets) -> Mask:
     """What only a rule has is passed over."""
-    met = np.ones(len(itemsets), dtype=bool)
-    numbers = {
+    numbers: dict[str, NDArray[Any]] = {
         "length": itemsets.sizes,
         "baskets": itemsets.counts,
         "support": itemsets.counts / itemsets.baskets.count,
     }
-    for each in parse(text):
-        if isinstance(each, ItemTest):
-            met &= each.itemsets_meeting(itemsets) == each.is_wanted
-        elif each.name in numbers:
-            met &= _COMPARISONS[each.test](numbers[each.name], each.value)
-    return met
+    return _meeting(text, numbers, lambda test: test.itemsets_meeting(itemsets))
 
 
 def items_meeting(text: str, baskets: Baskets) -> Mask:
     """What only a rule or an itemset has is passed over."""
-    met = np.ones(len(baskets.names), dtype=bool)
     numbers = {"baskets": baskets.sizes, "support": baskets.sizes / baskets.count}
+    return _meeting(text, numbers, lambda test: test.names_meeting(baskets))
+
+
+def _meeting(text: str, numbers: Mapping[str, NDArray[Any]], has: Callable[[ItemTest], Mask]) -> Mask:
+    met = np.ones(len(numbers["baskets"]), dtype=bool)
     for each in parse(text):
         if isinstance(each, ItemTest):
-            met &= each.names_meeting(baskets) == each.is_wanted
+            met &= has(each) == each.is_wanted
         elif each.name in numbers:
             met &= _COMPARISONS[each.test](numbers[each.name], each.value)
     return met
