@@ -42,7 +42,7 @@ def project_of(rows: int) -> Project:
 def step_times(window: Window, project: Project, panel: str, key: str) -> list[float]:
     """Only steps that change the project count: at 1,000 rows some stay on the same point."""
     window.document.start_over(project)
-    window.visit(panel)
+    window.navigator.visit(panel)
     wait_until_idle(window)
     plot = next(view for view in window.docks.panel(panel).views if isinstance(view, ChartView)).plot
     assert plot.chart is not None

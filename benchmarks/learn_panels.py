@@ -16,7 +16,7 @@ def first_look(window: Window, project: Project, panel: str) -> tuple[float, flo
     window.document.start_over(project)
     wait_until_idle(window)
     began = time.perf_counter()
-    window.visit(panel)
+    window.navigator.visit(panel)
     QApplication.processEvents()
     longest = (last := time.perf_counter()) - began
     while not window.docks.panel(panel).is_current:

@@ -109,6 +109,7 @@ class Offer(Enum):
     TYPE_TABLE = "Type a table"
     OPEN_EXAMPLE = "Open the example"
     TRAIN = "Train models…"
+    SHOW_MODELS = "Show every model"
     TRY_AGAIN = "Try again"
     MANY_CLASSES = "Choose the sides…"
 
@@ -143,6 +144,20 @@ class Finding:
     def words(self) -> list[str]:
         """Every sentence below the headline, in reading order."""
         return list(filter(None, (*self.sentences, self.outlook, *self.doubts, *self.asides)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Finding"]) -> "Finding":
+        """Several views of one panel, for a report. Their headlines become sentences, and nothing repeats."""
+        texts = (text for each in parts for text in (each.headline, *each.sentences))
+        return cls(
+            sentences=tuple(dict.fromkeys(filter(None, texts))),
+            notes=tuple(dict.fromkeys(note for each in parts for note in each.notes)),
+            charts=tuple({chart.key: chart for each in parts for chart in each.charts}.values()),
+            tables=tuple({table.key: table for each in parts for table in each.tables}.values()),
+        )
+
+    def chart_at(self, place: int) -> Chart | None:
+        return self.charts[place] if place < len(self.charts) else None
 
     def chart(self, key: str) -> Chart:
         return next(chart for chart in self.charts if chart.key == key)

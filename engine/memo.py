@@ -1,9 +1,9 @@
-"""A cache that dies with the large value it was computed from."""
+"""Caches that die with the large value they were computed from."""
 
 import functools
 import threading
 from collections.abc import Callable, Hashable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 Owner = TypeVar("Owner")
@@ -11,6 +11,7 @@ Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
 _lock = threading.Lock()
+_shelves: "WeakKeyDictionary[object, Shelf]" = WeakKeyDictionary()
 
 
 def kept_with_owner(
@@ -47,3 +48,37 @@ def kept_with_owner(
         return recall
 
     return decorate
+
+
+class Shelf:
+    """The last few results of each kind.
+
+    Unlike a plain cache it can be asked without doing the work, and the work can take a progress callback.
+    """
+
+    def __init__(self) -> None:
+        self._kinds: dict[str, dict[Hashable, Any]] = {}
+
+    def find(self, kind: str, key: Hashable) -> Any:
+        with _lock:
+            own = self._kinds.get(kind, {})
+            if key in own:
+                own[key] = own.pop(key)
+            return own.get(key)
+
+    def keep(self, kind: str, key: Hashable, make: Callable[[], Result], most: int = 3) -> Result:
+        result: Result | None = self.find(kind, key)
+        if result is None:
+            result = make()
+            with _lock:
+                own = self._kinds.setdefault(kind, {})
+                result = own.setdefault(key, result)
+                for old in list(own)[:-most]:
+                    del own[old]
+        return result
+
+
+def shelf_of(owner: object) -> Shelf:
+    """It lasts as long as its owner, to which nothing on it may refer."""
+    with _lock:
+        return _shelves.setdefault(owner, Shelf())

@@ -17,7 +17,7 @@ from gui.dialogs.help import add_to_desktop, show_about, show_keys
 from gui.dialogs.manual import CONTENTS, Manual
 from gui.document import Edit
 from gui.menus import Command, Entry, Shortcut, Submenu, key_sequences
-from gui.registry import START, WORKSPACES
+from gui.registry import START, WORKSPACES, home_of
 from gui.widgets.chart_view import ChartView
 from gui.widgets.table_view import TableView
 from gui.widgets.text import menu_text
@@ -93,8 +93,9 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             Command("&Type a table", partial(window.take_offer, Offer.TYPE_TABLE), ("Ctrl+T",)),
         ],
         "&View": [
-            *(dock.toggleViewAction() for dock in window.docks.by_key.values()),
-            None,
+            *_panel_switches(window),
+            Command("&Next panel", partial(window.docks.focus_next, 1), ("F6",)),
+            Command("&Previous panel", partial(window.docks.focus_next, -1), ("Shift+F6",)),
             Command("&Reset layout", window.docks.reset),
             Submenu("&Theme", partial(_themes, window)),
         ],
@@ -113,12 +114,20 @@ def workspace_commands(window: "Window") -> list[Command]:
     return [
         Command(
             each.title,
-            partial(window.enter, each),
+            partial(window.navigator.enter, each),
             (f"Ctrl+{number}",),
             checked=each is window.docks.workspace,
         )
         for number, each in enumerate((START, *WORKSPACES))
     ]
+
+
+def _panel_switches(window: "Window") -> Iterator[Entry]:
+    for home in WORKSPACES:
+        yield from (
+            dock.toggleViewAction() for key, dock in window.docks.by_key.items() if home_of(key) is home
+        )
+        yield None
 
 
 def _history_action(action: QAction, name: str, *shortcuts: Shortcut) -> QAction:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from gui import preferences
 from gui.registry import PANELS, START, Workspace
@@ -68,6 +68,22 @@ class Docks:
             self._window.resizeDocks(
                 [dock], [round(self._window.height() * self.workspace.below_share)], _DOWN
             )
+
+    def set_aside(self, keys: set[str]) -> None:
+        """Of the workspace's optional panels, closes these and opens the others."""
+        for key in self.workspace.optional:
+            self.by_key[key].setVisible(key not in keys)
+
+    def focus_next(self, step: int) -> None:
+        """Gives the keyboard to the next open panel, even one behind a tab."""
+        keys = [key for key in dict.fromkeys((*self.workspace.keys, *self.by_key)) if self.is_open(key)]
+        focus = QApplication.focusWidget()
+        here = next((key for key in keys if focus and self.by_key[key].isAncestorOf(focus)), None)
+        if keys:
+            key = keys[(keys.index(here) + step) % len(keys) if here else min(step, 0)]
+            self.by_key[key].raise_()
+            self.by_key[key].activateWindow()
+            self.panel(key).take_keyboard()
 
     def focused(self) -> str | None:
         """The panel that has the keyboard, or else the first in sight."""

@@ -78,10 +78,9 @@ class Exporter(QObject):
 
     def export_assigned(self, new: Dataset) -> None:
         """The nearest centre to each row of another file."""
-        from engine.export.clusters import save_assigned
 
         def save(project: Project, path: Path, progress: Progress) -> str:
-            return save_assigned(project, new, path, progress)
+            return files.save_assigned(project, new, path, progress)
 
         self._ask("Save the assigned rows", "assigned", TABLE_FORMATS, save, new)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from engine.project.tasks import TASKS, Task
+from gui.theme import scaled
 from gui.widgets.fields import button
 from gui.widgets.rows import Row
 from gui.widgets.text import MUTED, OneLine, Prose
@@ -82,10 +83,7 @@ class StartPage(QWidget):
 
 def _title(text: str, scale: float) -> QLabel:
     label = QLabel(text)
-    font = label.font()
-    font.setBold(True)
-    font.setPointSizeF(font.pointSizeF() * scale)
-    label.setFont(font)
+    label.setFont(scaled(label.font(), scale, bold=True))
     return label
 
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
 from engine.findings import Offer
-from engine.project import pattern_edits
-from engine.project.examples import example_for, panel_for
+from engine.project import edits, pattern_edits
+from engine.project.examples import example_for
 from engine.project.project import Project
 from engine.project.summary import source_summary
 from engine.project.tasks import Task
@@ -22,9 +22,10 @@ from gui.document import Document, Edit
 from gui.exporting import MESSAGE_MS, Exporter
 from gui.jobs import Jobs
 from gui.menus import Menus
+from gui.navigation import Navigator
 from gui.opening import Opener
 from gui.recovery import Recovery
-from gui.registry import START, WORKSPACES, Workspace, home_of
+from gui.registry import WORKSPACES, Workspace
 from gui.saving import Saver
 from gui.start_page import StartPage
 from gui.theme import apply_theme, icon
@@ -53,12 +54,11 @@ class Window(QMainWindow):
         self.exporter = Exporter(self, self.assessor, self.jobs)
         self.start_page = StartPage()
         self.docks = Docks(self, self._build_panel, self.start_page, workspace)
+        self.navigator = Navigator(self, self.docks, self.document)
         self.menus = Menus(self, commands.menu_entries(self), commands.workspace_commands(self))
         self.source = OneLine()
         self.progress = JobBar(self.jobs)
-        self._shown = Project()
         self._may_close = False
-        self._task: Task | None = None
         self.statusBar().addWidget(self.source, 1)
         self.statusBar().addPermanentWidget(self.progress)
         self.setWindowIcon(icon("isoline"))
@@ -69,7 +69,8 @@ class Window(QMainWindow):
         self.start_page.file_wanted.connect(self.opener.ask_for_file)
         self.start_page.task_chosen.connect(self._take_on)
         self.start_page.example_chosen.connect(self._show_example)
-        self.workshop.led_to.connect(self._go_home)
+        self.workshop.led_to.connect(self.navigator.go_home)
+        self.navigator.entered.connect(self.menus.check)
         self.workshop.said.connect(lambda text: self.statusBar().showMessage(text, MESSAGE_MS))
         self.document.changed.connect(self._follow)
         self.jobs.refused.connect(self.refuse)
@@ -77,7 +78,6 @@ class Window(QMainWindow):
         self.document.file_changed.connect(self._entitle)
         self.document.start_over(Project())
         self._restore_layout(size)
-        self.document.opened.connect(self._suit)
 
     def _build_panel(self, kind: type[Panel]) -> Panel:
         panel = kind(self.jobs)
@@ -92,9 +92,8 @@ class Window(QMainWindow):
         panel.copy_cells_requested.connect(self.exporter.copy_cells)
         panel.failures_wanted.connect(self.find_failures)
         panel.test_file_wanted.connect(self.opener.choose_test_file)
-        panel.new_file_wanted.connect(
-            self.assign_a_file if panel.analysis.key == "clusters" else self.score_a_file
-        )
+        panel.scoring_wanted.connect(self.score_a_file)
+        panel.assignment_wanted.connect(self.assign_a_file)
         panel.show_project(self.assessor.project)
         return panel
 
@@ -121,13 +120,15 @@ class Window(QMainWindow):
             case Offer.OPEN_EXAMPLE:
                 self.opener.open_example(example_for(asker.analysis.key if asker else ""))
             case Offer.MANY_CLASSES:
-                self.visit("class table")
+                self.navigator.visit("class table")
+            case Offer.SHOW_MODELS:
+                self.apply(Edit("showing every model", edits.show_every_model))
             case Offer.TRAIN:
-                self.visit("models")
+                self.navigator.visit("models")
             case Offer.TYPE_TABLE:
                 from gui.panels.contingency import ContingencyPanel
 
-                self.visit("contingency")
+                self.navigator.visit("contingency")
                 if isinstance(panel := self.docks.panel("contingency"), ContingencyPanel):
                     panel.type_table()
 
@@ -141,37 +142,13 @@ class Window(QMainWindow):
         self.apply(Edit("looking for failures", pattern_edits.want_failures))
         self.docks.bring_forward("failures")
 
-    def enter(self, workspace: Workspace) -> None:
-        self.docks.enter(workspace)
-        self.menus.check(workspace.title)
-
-    def visit(self, key: str) -> None:
-        """Brings a panel forward, in its own workspace unless it is open in this one."""
-        if not self.docks.is_open(key):
-            self.enter(home_of(key))
-        self.docks.bring_forward(key)
-
     def _take_on(self, task: Task) -> None:
         self.apply(Edit("choosing a task", task.set_up))
-        self._go_home(task.panel)
+        self.navigator.go_home(task.panel)
 
     def _show_example(self, task: Task) -> None:
-        self._task = task
+        self.navigator.expect_example_of(task)
         self.opener.open_example(task.example)
-
-    def _suit(self, project: Project) -> None:
-        task, self._task = self._task, None
-        if key := task.panel if task and task.example_key == project.example else panel_for(project):
-            self._go_home(key)
-            if key == "rules":  # Lists of items have no columns for a subgroup.
-                self.docks.by_key["subgroups"].setVisible(project.roles.basket is None)
-        elif project.dataset is not None:
-            self.enter(START)
-
-    def _go_home(self, key: str) -> None:
-        self.enter(home_of(key))
-        if self.docks.is_open(key) or key in (*self.docks.workspace.waiting, *self.docks.workspace.right):
-            self.docks.bring_forward(key)
 
     def choose_theme(self, dark: bool | None) -> None:
         preferences.remember_theme(dark)
@@ -182,24 +159,11 @@ class Window(QMainWindow):
         self.menus.restyle()
 
     def _follow(self, project: Project) -> None:
-        before, self._shown = self._shown, project
         self._may_close = False
         self.menus.follow(project)
         self._entitle()
         self.source.say(source_summary(project))
         self.start_page.show_source(project.dataset.source.name if project.dataset else None)
-        has_new_roles = project.dataset is not None and project.roles != before.roles
-        if (
-            has_new_roles
-            and (self.docks.workspace is START or project.roles.target)
-            and (key := panel_for(project))
-        ):
-            self._go_home(key)
-        gains_column = (
-            project.dataset is before.dataset and project.clusters.adds_column > before.clusters.adds_column
-        )
-        if gains_column or project.row_view.selection not in (None, before.row_view.selection):
-            self.docks.bring_forward("data")
 
     def _entitle(self) -> None:
         self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] – Isoline")

@@ -32,10 +32,10 @@ if __name__ == "__main__":
     with open_window(1366, 800) as window:
         for name, (project, panel) in scenes().items():
             window.document.start_over(project)
-            window.visit(panel)
+            window.navigator.visit(panel)
             wait_until_idle(window)
             window.grab().save(str(MANUAL / f"{name}.png"))
         window.document.start_over(Project())
-        window.enter(START)
+        window.navigator.enter(START)
         wait_until_idle(window)
         window.grab().save(str(MANUAL / "start.png"))

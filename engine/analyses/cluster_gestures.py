@@ -4,11 +4,11 @@ from engine.analyses import cluster_dendrogram, cluster_map
 from engine.analyses.analysis import QUICK_ROWS
 from engine.analyses.cluster_charts import HOW_MANY
 from engine.analyses.cluster_tables import CLUSTER, COORDINATE, TRIAL
-from engine.analyses.feature_lists import FEATURE
+from engine.analyses.feature_lists import FEATURE, clicked
 from engine.gestures import CellClick, CellEdit, Click, Drag, Gesture, Nudge
 from engine.project import cluster_edits, clustering
 from engine.project.cluster_settings import Method
-from engine.project.cluster_space import FeatureSpace, candidates_of, kept_space, space_of, uses
+from engine.project.cluster_space import FeatureSpace, candidates_of, kept_space, space_of
 from engine.project.project import Project
 from engine.typed import parse_finite
 
@@ -34,10 +34,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
 
 def _clicked_cell(project: Project, action: str) -> Project:
     if action.startswith(FEATURE):
-        each = next(each for each in candidates_of(project) if FEATURE + each.name == action)
-        return cluster_edits.use_column(
-            project, each.name, not uses(project.clusters, each), by_default=not each.flaw
-        )
+        return cluster_edits.switch_feature(project, clicked(candidates_of(project), action))
     if action.startswith(TRIAL):
         return cluster_edits.set_k(project, int(action.removeprefix(TRIAL)))
     if action.startswith(CLUSTER):

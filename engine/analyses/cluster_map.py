@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
+from engine.analyses import polygons
 from engine.arrays import Floats, Ints
 from engine.charts import Area, Axis, Chart, Dots, Knob, Label, Mark, Pointer, Readout, Scale, Symbol
 from engine.data.dates import date_text
 from engine.formatting import amount, clipped, listed, percent
 from engine.learning.kmeans import nearest
+from engine.memo import Shelf
 from engine.palette import MODEL_COLOURS, Tone
-from engine.project.cluster_space import FeatureSpace, Shelf
+from engine.project.cluster_space import FeatureSpace
 
 CENTRE = "centre "
 MOST_DOTS = 1200
@@ -182,26 +183,11 @@ def _regions(plane: Plane, centres: Floats) -> list[Mark]:
         bounds = (normals * ((centres + centre) / 2 - plane.base)).sum(axis=1)
         corners: list[tuple[float, float]] = [(x, y) for x, y in frame.tolist()]
         for (across, up), bound in zip((normals @ plane.axes.T).tolist(), bounds.tolist(), strict=True):
-            corners = _clipped(corners, across, up, bound)
+            corners = polygons.cut(corners, across, up, bound)
         if corners and normals[:cluster].any(axis=1).all():
             x, y = (np.array(corners) * plane.stretch + plane.shift).T
             marks.append(plane.reused(Area(f"region {cluster}", x, y, cluster, 0.11)))
     return marks
-
-
-def _clipped(
-    corners: list[tuple[float, float]], across: float, up: float, bound: float
-) -> list[tuple[float, float]]:
-    """The part of a polygon in which across·x + up·y ≤ bound."""
-    kept = []
-    for (x, y), (next_x, next_y) in pairwise([*corners, *corners[:1]]):
-        before, after = across * x + up * y - bound, across * next_x + up * next_y - bound
-        if before <= 0:
-            kept.append((x, y))
-        if min(before, after) < 0 < max(before, after):
-            share = before / (before - after)
-            kept.append((x + (next_x - x) * share, y + (next_y - y) * share))
-    return kept
 
 
 def _readout(plane: Plane, labels: Ints, centres: Floats | None, pointer: Pointer) -> Readout:

@@ -12,7 +12,7 @@ from engine.learning.cluster_scores import adjusted_rand
 from engine.learning.kmeans import MOST_STEPS, restarts_for
 from engine.project.cluster_descriptions import Comparison
 from engine.project.cluster_settings import MOST_CLUSTERS, ClusterView, Method
-from engine.project.cluster_space import FeatureSpace, candidates_of, uses
+from engine.project.cluster_space import FeatureSpace, candidates_of
 from engine.project.clustering import Partition, Trial, placed_in, tree_of
 from engine.project.measurements import columns_of
 from engine.project.project import Project
@@ -110,7 +110,7 @@ def notes(project: Project, space: FeatureSpace, partition: Partition) -> list[s
     unused = [
         f"{clipped(c.name, 30)} ({c.flaw.value})"
         for c in candidates_of(project)
-        if c.flaw and not uses(view, c)
+        if c.flaw and not view.uses(c)
     ]
     unused += [f"{clipped(project.roles.label or '', 30)} (the label)"] * bool(project.roles.label)
     unused += [

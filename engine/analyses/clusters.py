@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from engine.progress import Progress, part
 from engine.project import clustering
 from engine.project.cluster_descriptions import comparison_of, descriptions_of, label_of, label_options
 from engine.project.cluster_settings import ClusterTab, ClusterView, Method
-from engine.project.cluster_space import FeatureSpace, candidates_of, kept_space, space_of, uses
+from engine.project.cluster_space import FeatureSpace, candidates_of, kept_space, space_of
 from engine.project.clustering import Partition, partition_of, placed_in, silhouettes_of, tree_of, trials_of
 from engine.project.measurements import columns_of
 from engine.project.project import Project
@@ -106,7 +105,7 @@ def groundwork(project: Project) -> Hashable:
 
 
 def features_table(project: Project) -> Table:
-    return columns_table(candidates_of(project), partial(uses, project.clusters))
+    return columns_table(candidates_of(project), project.clusters)
 
 
 def cut_text(project: Project) -> str:

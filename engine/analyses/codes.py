@@ -66,15 +66,8 @@ def for_report(project: Project) -> Finding:
         CodeTab.DISTANCES,
         *[CodeTab.DECODE] * bool(view.word or view.row is not None),
     ]
-    found = [analyse(class_edits.set_view("code_tab", project, each)) for each in tabs]
-    headline, *sentences = dict.fromkeys(each.headline for each in found if each.headline) or [""]
-    return Finding(
-        headline,
-        tuple(sentences),
-        tuple(dict.fromkeys(note for each in found for note in each.notes)),
-        tuple(chart for each in found for chart in each.charts),
-        tuple(table for each in found for table in each.tables),
-    )
+    found = Finding.joined([analyse(class_edits.set_view("code_tab", project, each)) for each in tabs])
+    return replace(found, headline="".join(found.sentences[:1]), sentences=found.sentences[1:])
 
 
 def respond(project: Project, gesture: Gesture) -> Project:

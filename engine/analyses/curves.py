@@ -40,12 +40,7 @@ def analyse(project: Project) -> Finding:
 def other_views(project: Project) -> Finding:
     """Typed tables have no curves to look at in other ways."""
     spaces = [space for space in Space if space is not project.canvas.space] if project.sample else []
-    findings = [analyse(edits.set_space(project, space)) for space in spaces]
-    charts = {chart.key: chart for finding in findings for chart in finding.charts}
-    return Finding(
-        notes=tuple(dict.fromkeys(note for each in findings for note in each.notes)),
-        charts=tuple(charts.values()),
-    )
+    return Finding.joined([analyse(edits.set_space(project, space)) for space in spaces])
 
 
 def _chart(project: Project, decision: Decision, frame: Frame, viewport: Viewport | None) -> Chart:

@@ -2,11 +2,9 @@
 
 from contextlib import suppress
 
-import numpy as np
-
 from engine.analyses import threshold_line, wording
 from engine.analyses.analysis import QUICK_ROWS, Analysis, needs_scores
-from engine.analyses.subgroups import subgroups_table
+from engine.analyses.subgroup_lists import subgroups_table
 from engine.findings import Finding, Need, Offer
 from engine.formatting import clipped, percent
 from engine.gestures import CellClick, Gesture
@@ -15,7 +13,8 @@ from engine.project import edits
 from engine.project.failures import failure_groundwork, failure_quests, failure_search
 from engine.project.pattern_settings import RowPattern
 from engine.project.project import Project
-from engine.project.quests import Found, Outcome, Quest, outcome_of
+from engine.project.pursuit import outcome_of
+from engine.project.quests import Found, Outcome, Quest
 from engine.refusal import Refusal
 
 KINDS = ("misses", "false alarms")
@@ -99,7 +98,7 @@ def prepare(project: Project, progress: Progress) -> None:
 
 
 def _worst(kind: str, among: str, quest: Quest, found: Found) -> str:
-    cases, errors = quest.tally(np.ones(quest.dataset.rows, dtype=bool))
+    cases, errors = quest.totals
     own = round(found.mean * found.cases)
     return (
         f"Of the {found.cases:,} {among} where {clipped(found.name, 120)}, {percent(found.mean)} are "

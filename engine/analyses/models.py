@@ -7,7 +7,7 @@ from functools import partial
 
 from engine.analyses import class_grids, wording
 from engine.analyses.analysis import Analysis
-from engine.analyses.feature_lists import FEATURE, columns_table
+from engine.analyses.feature_lists import clicked, columns_table
 from engine.analyses.score_meanings import MODEL
 from engine.evaluation.contingency import ratio
 from engine.evaluation.meanings import Sense
@@ -101,7 +101,7 @@ def analyse(project: Project) -> Finding:
         _headline(project, study, made),
         (_size(project, study),),
         tuple(dict.fromkeys(notes)),
-        tables=(*tables, columns_table(study.candidates, study.uses)),
+        tables=(*tables, columns_table(study.candidates, study.plan)),
     )
 
 
@@ -111,10 +111,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
     if gesture.action.startswith(MODEL):
         choose = class_edits.choose_classifier if project.roles.all_classes else edits.choose_model
         return choose(project, gesture.action.removeprefix(MODEL))
-    study = study_of(project)
-    for each in (each for each in study.candidates if FEATURE + each.name == gesture.action):
-        return learn_edits.use_feature(project, each.name, not study.uses(each), by_default=not each.flaw)
-    return project
+    return learn_edits.switch_feature(project, clicked(study_of(project).candidates, gesture.action))
 
 
 def groundwork(project: Project) -> Hashable:
@@ -166,7 +163,7 @@ def group_options(project: Project) -> list[tuple[str, str | None]]:
 
 def asks_about_case(project: Project) -> bool:
     study = study_of(project)
-    asks = any(each.asks_about_case and study.uses(each) for each in study.candidates)
+    asks = any(each.asks_about_case and study.plan.uses(each) for each in study.candidates)
     return asks or project.plan.ignore_case is not None
 
 
@@ -174,7 +171,7 @@ def left_out(study: Study) -> list[str]:
     unused = [
         f"{clipped(each.name)} ({each.flaw.value})"
         for each in study.candidates
-        if each.flaw and not study.uses(each)
+        if each.flaw and not study.plan.uses(each)
     ]
     return [f"Not features: {listed(unused, most=12)}."] if unused else []
 

@@ -12,8 +12,9 @@ from engine.formatting import clipped, fixed, percent, plural, typed_share
 from engine.gestures import Click, Drag, Gesture, Nudge
 from engine.learning.cubes import cube_side
 from engine.palette import Tone
+from engine.project.neighbour_edits import set_neighbours
 from engine.project.neighbour_settings import DIMENSIONS
-from engine.project.planes import cubes_of, set_neighbours
+from engine.project.planes import cubes_of
 from engine.project.project import Project
 
 RUNGS = Rungs(tuple(2**power for power in range(11)))

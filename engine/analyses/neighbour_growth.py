@@ -14,8 +14,8 @@ from engine.learning.convergence import TIMED_QUERIES, Race, least_distance, rac
 from engine.learning.truths import GRID
 from engine.palette import Tone
 from engine.progress import Progress
+from engine.project.neighbour_edits import set_neighbours
 from engine.project.neighbour_settings import NeighbourView
-from engine.project.planes import set_neighbours
 from engine.project.project import Project
 
 RUNGS = Rungs((10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000))

@@ -12,7 +12,7 @@ from engine.findings import Cell, Finding, Header, Need, Table, number_cell
 from engine.formatting import amount, clipped, listed, percent, plural, shortest, trimmed
 from engine.gestures import Click, Drag, Gesture, Nudge
 from engine.learning.neighbours import Circle, Neighbours
-from engine.memo import kept_with_owner
+from engine.memo import kept_with_owner, shelf_of
 from engine.palette import MODEL_COLOURS, Tone
 from engine.progress import Progress, part, unwatched
 from engine.project.neighbour_settings import NeighbourView, Pattern
@@ -91,33 +91,25 @@ def _middle(plane: Plane) -> tuple[float, float]:
 @kept_with_owner(size=1)
 def _axes(plane: Plane) -> tuple[Axis, Axis]:
     x, y = (
-        Axis(name + " (seconds since 1970)" * is_date, float(values.min()), float(values.max()), padding=0.03)
-        for name, is_date, values in zip(plane.names, plane.are_dates, plane.places.T, strict=False)
+        Axis(name, float(values.min()), float(values.max()), padding=0.03)
+        for name, values in zip(plane.names, plane.places.T, strict=False)
     )
     return x, y
 
 
-@kept_with_owner(size=4)
-def _shelf(plane: Plane, k: int, scaled: bool) -> list[_Map]:
-    """Empty until the work is done, which may be cancelled."""
-    return []
-
-
 def _map(plane: Plane, k: int, scaled: bool, progress: Progress = unwatched) -> _Map:
-    if not (shelf := _shelf(plane, k, scaled)):
-        model, (x, y) = neighbours_in(plane, scaled), _axes(plane)
-        across, up = np.meshgrid(
-            np.linspace(*x.limits, 2 * _COLUMNS + 1)[1::2], np.linspace(*y.limits, 2 * _ROWS + 1)[-2::-2]
-        )
-        answers = model.predict(np.column_stack((across.ravel(), up.ravel())), k, part(progress, 0, 0.8))
-        marks, legend = (_class_marks if plane.classes else _number_marks)(
-            plane, answers, (*x.limits, *y.limits)
-        )
-        has_ties = bool(plane.classes) and bool(np.any(np.count_nonzero(answers, axis=1) > 1))
-        shelf.append(
-            _Map(tuple(marks), tuple(legend), _verdict(plane, model, k, part(progress, 0.8, 1)), has_ties)
-        )
-    return shelf[0]
+    return shelf_of(plane).keep("map", (k, scaled), lambda: _draw_map(plane, k, scaled, progress), 4)
+
+
+def _draw_map(plane: Plane, k: int, scaled: bool, progress: Progress) -> _Map:
+    model, (x, y) = neighbours_in(plane, scaled), _axes(plane)
+    across, up = np.meshgrid(
+        np.linspace(*x.limits, 2 * _COLUMNS + 1)[1::2], np.linspace(*y.limits, 2 * _ROWS + 1)[-2::-2]
+    )
+    answers = model.predict(np.column_stack((across.ravel(), up.ravel())), k, part(progress, 0, 0.8))
+    marks, legend = (_class_marks if plane.classes else _number_marks)(plane, answers, (*x.limits, *y.limits))
+    has_ties = bool(plane.classes) and bool(np.any(np.count_nonzero(answers, axis=1) > 1))
+    return _Map(tuple(marks), tuple(legend), _verdict(plane, model, k, part(progress, 0.8, 1)), has_ties)
 
 
 def _dots(plane: Plane, key: str, own: Mask, ink: int, size: float, symbol: Symbol = "circle") -> Dots:
@@ -309,6 +301,6 @@ def _notes(project: Project, plane: Plane, circle: Circle, drawn: _Map) -> list[
             "These points are generated." + " Choose a column to predict to map the data." * is_unchosen
         )
     elif project.roles.count:
-        notes.append("Each row counts once, whatever its count.")
+        notes.append(f"A row is taken as often as {clipped(project.roles.count)} says.")
     scaling = "Distances are in " + ("standard deviations." if view.scaled else "the features' own units.")
     return [scaling, *notes]

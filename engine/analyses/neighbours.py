@@ -9,8 +9,9 @@ from engine.findings import Finding
 from engine.gestures import Gesture
 from engine.progress import Progress
 from engine.project.measurements import number_names
+from engine.project.neighbour_edits import set_neighbours
 from engine.project.neighbour_settings import NeighbourTab, NeighbourView, Pattern
-from engine.project.planes import choice_of, plane_of, recipe, set_neighbours
+from engine.project.planes import choice_of, plane_of, recipe
 from engine.project.project import Project
 from engine.refusal import Refusal
 
@@ -44,13 +45,7 @@ def for_report(project: Project) -> Finding:
 
 def other_views(project: Project) -> Finding:
     tabs = [tab for tab in NeighbourTab if tab is not project.neighbours.tab]
-    others = [for_report(set_neighbours("tab", project, tab)) for tab in tabs]
-    return Finding(
-        sentences=tuple(filter(None, (text for each in others for text in (each.headline, *each.sentences)))),
-        notes=tuple(dict.fromkeys(note for each in others for note in each.notes)),
-        charts=tuple(chart for each in others for chart in each.charts),
-        tables=tuple(table for each in others for table in each.tables),
-    )
+    return Finding.joined([for_report(set_neighbours("tab", project, tab)) for tab in tabs])
 
 
 def sources(project: Project) -> list[tuple[str, Pattern | str]]:

@@ -11,16 +11,16 @@ import pyarrow.compute as pc
 from engine.analyses import rule_filters
 from engine.arrays import Floats, Ints, Mask, frozen
 from engine.findings import Cell, Header, Table, number_cell
-from engine.formatting import amount, fixed, percent
+from engine.formatting import amount, fixed, percent, plural
 from engine.memo import kept_with_owner
 from engine.mining.associations import Associations
-from engine.mining.baskets import Places
+from engine.mining.baskets import Baskets, Places
 from engine.mining.chance import Screened, log_p_values
 from engine.mining.itemsets import Itemsets
 from engine.mining.rules import Measure, Rules, reaches
 from engine.project.pattern_settings import Closure, ItemRule, RuleView
 
-RULE, ITEMSET = "rule ", "itemset "
+RULE, ITEMSET, ITEM = "rule ", "itemset ", "item "
 VERDICTS = ("listed", "could be chance", "adds nothing")
 
 _BATCH_ROWS = 100_000
@@ -276,3 +276,34 @@ def _shown_itemsets(itemsets: Itemsets, closure: Closure, text: str, header: str
         closed[own].astype(np.int8) + maximal[own],
     )[column]
     return own[np.lexsort((names, -values if descends else values))]
+
+
+def on_paper(table: Table, *, has_verdict: bool) -> Table:
+    """Both sides share the first column, which is the one that wraps."""
+    stop = None if has_verdict else -1
+    rows = [
+        [Cell(f"{body.text} → {head.text}", muted=body.muted), *rest[:stop]]
+        for body, head, *rest in table.rows()
+    ]
+    return Table.of(table.key, table.title, [Header("Rule"), *table.headers[2:stop]], rows)
+
+
+def items_table(baskets: Baskets, excluded: frozenset[str], wanted: str) -> Table:
+    order = np.argsort(-baskets.sizes, kind="stable")
+    order = order[rule_filters.items_meeting(wanted, baskets)[order]]
+
+    def cell(row: int, column: int) -> Cell:
+        name, size = baskets.names[order[row]], int(baskets.sizes[order[row]])
+        if column:
+            return Cell(f"{plural(size, 'basket')} ({percent(size / baskets.count)})", size, muted=True)
+        return Cell(
+            name,
+            hint=f"{name}. Click to exclude it or bring it back.",
+            action=ITEM + name,
+            checked=name not in excluded,
+            muted=name in excluded,
+        )
+
+    return Table(
+        "items", "Items", (Header("Item"), Header("Baskets", True)), len(order), cell, in_report=False
+    )

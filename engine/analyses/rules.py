@@ -2,23 +2,18 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import replace
 
-import numpy as np
-
-from engine.analyses import rule_drawings, rule_filters, rule_lists, rule_scatter
+from engine.analyses import rule_drawings, rule_lists, rule_scatter, rule_words
 from engine.analyses.analysis import Analysis, first_rows
 from engine.analyses.rule_drawings import MOST_IN_GRAPH
 from engine.analyses.rule_lists import ITEMSET, RULE, rule_of, shown_rules
 from engine.arrays import Ints
 from engine.charts import Chart
-from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import amount, clipped, listed, percent, plural, typed_share
+from engine.findings import Finding, Need, Offer
+from engine.formatting import plural, typed_share
 from engine.gestures import CellClick, Click, Drag, Gesture, HeaderClick, Nudge
-from engine.memo import kept_with_owner
 from engine.mining.associations import Associations
-from engine.mining.baskets import Baskets
 from engine.progress import Progress
 from engine.project import edits, pattern_edits
 from engine.project.pattern_settings import ItemRule, RowPattern, RuleTab, RuleView
@@ -26,21 +21,10 @@ from engine.project.project import Project
 from engine.project.rule_mining import associations_if_ready, associations_of, mining_groundwork, shopping_of
 from engine.refusal import Refusal
 
-_ITEM = "item "
 _MOST_REPORTED = 30
 _QUICK_ROWS = 60_000
 _CLOSURES = "Closed: every larger set is in fewer baskets. Maximal: no larger set is frequent."
 _LATTICE = "A set is pruned, without being counted, if a subset is infrequent."
-
-
-@dataclass(frozen=True)
-class _Counts:
-    """Baskets with both sides, with the body, with the head, and in all."""
-
-    both: int
-    body: int
-    head: int
-    total: int
 
 
 def analyse(project: Project) -> Finding:
@@ -52,10 +36,10 @@ def analyse(project: Project) -> Finding:
     view, baskets = project.rules, shopping_of(project).baskets
     rule = picked_rule(project, found)
     view = replace(view, picked=rule)
-    counts = rule and _counts(baskets, rule)
+    counts = rule and rule_words.counts_of(baskets, rule)
     charts: list[Chart] = []
-    tables = [_two_by_two(rule, counts)] if rule and counts and rule.head else []
-    notes = notes_on(project, found)
+    tables = [rule_words.two_by_two(rule, counts)] if rule and counts and rule.head else []
+    notes = rule_words.notes_on(project, found)
     match view.tab:
         case RuleTab.RULES:
             tables.insert(0, rule_lists.rules_table(found, view))
@@ -73,11 +57,11 @@ def analyse(project: Project) -> Finding:
         case RuleTab.LATTICE:
             charts.append(rule_drawings.lattice_chart(found.itemsets))
         case RuleTab.ITEMS:
-            tables.insert(0, _items(baskets, view.mining.excluded, view.filter))
-    asides = (_in_words(rule, counts),) if rule and counts else ()
-    headline, hidden = _headline(found, view), _hidden(found, view)
+            tables.insert(0, rule_lists.items_table(baskets, view.mining.excluded, view.filter))
+    asides = (rule_words.in_words(rule, counts),) if rule and counts else ()
+    headline, hidden = rule_words.headline(found, view), rule_words.hidden(found, view)
     if view.tab is RuleTab.ITEMSETS:
-        headline, hidden = _itemsets_headline(found, view), _CLOSURES
+        headline, hidden = rule_words.itemsets_headline(found, view), _CLOSURES
     elif view.tab is RuleTab.ITEMS:
         hidden = "Untick an item to mine without it."
     elif view.tab is RuleTab.LATTICE:
@@ -89,7 +73,7 @@ def analyse(project: Project) -> Finding:
         tuple(charts),
         tuple(tables),
         asides,
-        invitation=_way_out(found, view),
+        invitation=rule_words.way_out(found, view),
     )
 
 
@@ -106,7 +90,7 @@ def for_report(project: Project) -> Finding:
     tables = {table.key: first_rows(table, _MOST_REPORTED) for each in found for table in each.tables}
     has_rules = tables["rules"].row_count > 0
     charts = tuple(chart for each in others for chart in each.charts if has_rules or chart.key == "lattice")
-    tables["rules"] = _on_paper(tables["rules"], has_verdict=project.rules.shows_all)
+    tables["rules"] = rule_lists.on_paper(tables["rules"], has_verdict=project.rules.shows_all)
     return replace(first, charts=charts, tables=tuple(tables.values()))
 
 
@@ -118,8 +102,8 @@ def respond(project: Project, gesture: Gesture) -> Project:
     match gesture:
         case HeaderClick(text):
             return pattern_edits.sort_rules(project, text)
-        case CellClick(action) if action.startswith(_ITEM):
-            return pattern_edits.switch_item(project, action.removeprefix(_ITEM))
+        case CellClick(action) if action.startswith(rule_lists.ITEM):
+            return pattern_edits.switch_item(project, action.removeprefix(rule_lists.ITEM))
         case CellClick(action) if action.startswith(ITEMSET):
             return _pick(project, ItemRule(tuple(found.itemsets.names_of(int(action.removeprefix(ITEMSET))))))
         case CellClick(action):
@@ -181,7 +165,9 @@ def open_baskets(project: Project) -> Project:
     if found is None or (rule := picked_rule(project, found)) is None:
         return project
     items = (*rule.body, *rule.head)
-    return edits.select_rows(project, pattern=RowPattern(f"the baskets with {_named(items)}", items=items))
+    return edits.select_rows(
+        project, pattern=RowPattern(f"the baskets with {rule_words.named(items)}", items=items)
+    )
 
 
 def settings_used(project: Project) -> tuple[str, str]:
@@ -194,49 +180,6 @@ def settings_used(project: Project) -> tuple[str, str]:
     )
 
 
-def notes_on(project: Project, found: Associations) -> list[str]:
-    itemsets, mining, total = found.itemsets, project.rules.mining, found.itemsets.baskets.count
-    chosen = [
-        name
-        for name, is_given in (
-            ("support", mining.min_support is not None or mining.min_count),
-            ("confidence", mining.min_confidence is not None),
-        )
-        if not is_given
-    ]
-    notes = [
-        f"{plural(len(itemsets), 'itemset')} in at least {itemsets.least:,} of {plural(total, 'basket')} "
-        f"({percent(itemsets.least / total)}), "
-        f"and rules with a confidence from {typed_share(found.screened.rules.confidence)}."
-        + f" Isoline chose the {listed(chosen)}."
-        * bool(chosen)
-    ]
-    if size := found.complete_up_to:
-        advice = (
-            f"Take at least {plural(found.advised_count, 'basket')}, or"
-            if found.advised_count
-            else "Exclude items that always go together, or"
-        )
-        notes.insert(
-            0,
-            f"There are too many, so the search stopped short. It is complete up to {plural(size, 'item')}. "
-            f"{advice} limit the length.",
-        )
-    if excluded := [clipped(name) for name in sorted(mining.excluded & set(itemsets.baskets.names))]:
-        notes.append(f"Excluded: {listed(excluded)}.")
-    return [*notes, *shopping_of(project).notes]
-
-
-def _on_paper(table: Table, *, has_verdict: bool) -> Table:
-    """Both sides share the first column, which is the one that wraps."""
-    stop = None if has_verdict else -1
-    rows = [
-        [Cell(f"{body.text} → {head.text}", muted=body.muted), *rest[:stop]]
-        for body, head, *rest in table.rows()
-    ]
-    return Table.of(table.key, table.title, [Header("Rule"), *table.headers[2:stop]], rows)
-
-
 def _pick(project: Project, rule: ItemRule) -> Project:
     """If baskets are on show, they follow."""
     picked, pattern = pattern_edits.set_rules("picked", project, rule), project.row_view.pattern
@@ -245,119 +188,6 @@ def _pick(project: Project, rule: ItemRule) -> Project:
 
 def _in_graph(found: Associations, view: RuleView) -> Ints:
     return shown_rules(found, view)[:MOST_IN_GRAPH]
-
-
-def _headline(found: Associations, view: RuleView) -> str:
-    screened, shown = found.screened, len(shown_rules(found, view))
-    real = int(screened.is_listed.sum())
-    if not len(screened.rules):
-        return "There is no rule at this support and confidence."
-    if shown != (len(screened.rules) if view.shows_all else real):
-        tests = ["the filter"] * bool(view.filter) + ["the cut-offs"] * bool(
-            view.least_support or view.least_confidence
-        )
-        among = plural(len(screened.rules) if view.shows_all else real, "rule")
-        return f"{shown:,} of {among} {'passes' if shown == 1 else 'pass'} {listed(tests)}."
-    if view.shows_all:
-        standing = plural(real, "stands", "stand") if real else "none stands"
-        return f"All {plural(shown, 'rule')}, of which {standing} out."
-    return f"{plural(real, 'rule stands', 'rules stand')} out." if real else "No rule stands out from chance."
-
-
-def _way_out(found: Associations, view: RuleView) -> Need | None:
-    """What to do about an empty list."""
-    if view.tab not in (RuleTab.RULES, RuleTab.GRAPH) or len(shown_rules(found, view)):
-        return None
-    if not len(found.screened.rules):
-        return Need("Lower the support or the confidence, or empty them to let Isoline choose.", ())
-    if view.shows_all or found.screened.is_listed.any():
-        return Need("Loosen the filter or the cut-offs to see more.", ())
-    return Need("Tick “Show all” to see the hidden rules.", ())
-
-
-def _itemsets_headline(found: Associations, view: RuleView) -> str:
-    shown, whole = len(rule_lists.shown_itemsets(found.itemsets, view)), len(found.itemsets)
-    return f"{shown:,} of " * (shown != whole) + f"{plural(whole, 'frequent itemset')}."
-
-
-def _hidden(found: Associations, view: RuleView) -> str:
-    chance, nothing = int(found.screened.could_be_chance.sum()), int(found.screened.adds_nothing.sum())
-    reasons = [f"{chance:,} that could be chance"] * bool(chance) + [
-        f"{plural(nothing, 'that adds', 'that add')} nothing to a simpler rule"
-    ] * bool(nothing)
-    return f"{'Among them' if view.shows_all else 'Hidden'}: {listed(reasons)}." if reasons else ""
-
-
-@kept_with_owner(size=2)
-def _counts(baskets: Baskets, rule: ItemRule) -> _Counts:
-    body, head = (baskets.holding(map(baskets.names.index, side)) for side in (rule.body, rule.head))
-    return _Counts(int(np.sum(body & head)), int(body.sum()), int(head.sum()), baskets.count)
-
-
-def _named(names: tuple[str, ...]) -> str:
-    return listed([clipped(name) for name in names])
-
-
-def _in_words(rule: ItemRule, counts: _Counts) -> str:
-    if not rule.head or not counts.body or not counts.head:
-        return (
-            f"{plural(counts.body, 'basket has', 'baskets have')} {_named(rule.body)}: "
-            f"{percent(counts.body / counts.total)} of all."
-        )
-    confidence, usual = Fraction(counts.both, counts.body), Fraction(counts.head, counts.total)
-    return (
-        f"Of the {plural(counts.body, 'basket')} with {_named(rule.body)}, {percent(confidence)} also have "
-        f"{_named(rule.head)}. "
-        f"That is {amount(confidence / usual)} times the {percent(usual)} of all baskets."
-    )
-
-
-def _two_by_two(rule: ItemRule, counts: _Counts) -> Table:
-    body, head, rest = _named(rule.body), _named(rule.head), counts.total - counts.body
-    rows = [
-        [
-            Cell(name, hint=name),
-            *(
-                number_cell(count, strong=place == row == 0)
-                for place, count in enumerate((first, whole - first, whole))
-            ),
-        ]
-        for row, (name, first, whole) in enumerate(
-            (
-                (f"With {body}", counts.both, counts.body),
-                ("Without", counts.head - counts.both, rest),
-                ("Total", counts.head, counts.total),
-            )
-        )
-    ]
-    headers = [
-        Header("Baskets"),
-        Header(f"With {clipped(head, 34)}", True, f"With {head}"),
-        Header("Without", True),
-        Header("Total", True),
-    ]
-    return Table.of("rule counts", f"Counts for {body} → {head}", headers, rows)
-
-
-def _items(baskets: Baskets, excluded: frozenset[str], wanted: str) -> Table:
-    order = np.argsort(-baskets.sizes, kind="stable")
-    order = order[rule_filters.items_meeting(wanted, baskets)[order]]
-
-    def cell(row: int, column: int) -> Cell:
-        name, size = baskets.names[order[row]], int(baskets.sizes[order[row]])
-        if column:
-            return Cell(f"{plural(size, 'basket')} ({percent(size / baskets.count)})", size, muted=True)
-        return Cell(
-            name,
-            hint=f"{name}. Click to exclude it or bring it back.",
-            action=_ITEM + name,
-            checked=name not in excluded,
-            muted=name in excluded,
-        )
-
-    return Table(
-        "items", "Items", (Header("Item"), Header("Baskets", True)), len(order), cell, in_report=False
-    )
 
 
 ANALYSIS = Analysis(

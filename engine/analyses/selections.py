@@ -2,19 +2,19 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from engine.analyses import class_grids
 from engine.arrays import Floats, Ints, frozen
-from engine.data.contest import Contest
-from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, unused_name
+from engine.data.dataset import Dataset, NumberColumn, TextColumn, find_name, unused_name
 from engine.data.filters import matching_rows
 from engine.data.sample import Sample
 from engine.evaluation.losses import Loss
 from engine.evaluation.meanings import Meaning
 from engine.formatting import clipped
-from engine.memo import kept_with_owner
+from engine.memo import kept_with_owner, shelf_of
 from engine.progress import Progress, unwatched
 from engine.project import clustering
 from engine.project.class_settings import ClassCell
@@ -61,10 +61,11 @@ def with_predictions(project: Project) -> Dataset | None:
     contest, model, dataset = contest_of(project), current_classifier(project), project.dataset
     if contest is None or model is None or dataset is None:
         return dataset
-    kept, key = _predicted(contest), (model.name, project.class_view.costs)
-    if (added := kept.get(key)) is None:
-        kept.clear()
-        added = kept[key] = prediction_columns(project, model, contest.classes, dataset)
+    key, make = (
+        (model.name, project.class_view.costs),
+        partial(prediction_columns, project, model, contest.classes, dataset),
+    )
+    added = shelf_of(contest).keep("predictions", key, make, 1)
     verdicts = [column for column in added if isinstance(column, TextColumn)]
     return replace(dataset, columns=(*verdicts, *dataset.columns, *added[len(verdicts) :]))
 
@@ -95,11 +96,6 @@ def _clusters(project: Project, progress: Progress = unwatched) -> Floats | None
         return clustering.row_clusters(project, progress) if _shows_clusters(project) else None
     except Refusal:
         return None
-
-
-@kept_with_owner(size=1)
-def _predicted(contest: Contest) -> dict[Hashable, list[Column]]:
-    return {}
 
 
 def _of_pattern(project: Project, pattern: RowPattern) -> Selection | None:

@@ -1,6 +1,5 @@
 """The Subgroups panel: conjunctions of conditions under which a class or a mean stands out."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,36 +7,26 @@ import numpy as np
 
 from engine.analyses import subgroup_plot
 from engine.analyses.analysis import QUICK_ROWS, Analysis
-from engine.analyses.feature_lists import FEATURE, columns_table
+from engine.analyses.feature_lists import FEATURE, clicked, columns_table
+from engine.analyses.subgroup_lists import in_words, subgroups_table
 from engine.arrays import Mask
 from engine.data.classes import classes_in
 from engine.data.filters import matching_rows
 from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import amount, clipped, p_value, percent, plural
+from engine.formatting import clipped, percent, plural
 from engine.gestures import CellClick, Click, Gesture
-from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
 from engine.progress import Progress
-from engine.project import edits, pattern_edits, quests
+from engine.project import edits, pattern_edits, subgroup_targets
 from engine.project.pattern_settings import RowPattern, SubgroupView
 from engine.project.project import Project
-from engine.project.quests import Found, Outcome, Quest, outcome_of, quest_of, uses
+from engine.project.pursuit import outcome_of
+from engine.project.quests import Found, Outcome, Quest
+from engine.project.subgroup_targets import quest_of
 from engine.refusal import Refusal
 
-MEASURE_NAMES = {
-    Quality.WRACC: "WRAcc",
-    Quality.AVERAGE_RECALL: "Average recall",
-    Quality.CHI_SQUARED: "Chi-squared",
-    Quality.PRECISION: "Precision",
-}
 DIRECTION_NAMES = {Direction.BOTH: "Higher or lower", Direction.HIGHER: "Higher", Direction.LOWER: "Lower"}
 
-_FORMULAS = {
-    Quality.WRACC: "coverage · (the subgroup's share or mean − the population's)",
-    Quality.AVERAGE_RECALL: "(recall + specificity)/2 − ½",
-    Quality.CHI_SQUARED: "Pearson's, with the sign of the difference",
-    Quality.PRECISION: "The subgroup's share or mean − the population's",
-}
 _MOST_CLASSES_SHOWN = 12
 
 
@@ -54,7 +43,7 @@ def analyse(project: Project) -> Finding:
         quest = quest_of(project)
     except Refusal as refusal:
         return Finding(invitation=Need(str(refusal), ()))
-    columns = columns_table(quest.candidates, lambda each: uses(view.search, each))
+    columns = columns_table(quest.candidates, view.search)
     try:
         outcome = outcome_of(quest, view.search, project.resampling.seed)
     except Refusal as refusal:
@@ -80,10 +69,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
         return project
     quest, search = quest_of(project), project.subgroups.search
     if isinstance(gesture, CellClick) and gesture.action.startswith(FEATURE):
-        each = next(each for each in quest.candidates if FEATURE + each.name == gesture.action)
-        return pattern_edits.search_column(
-            project, each.name, not uses(search, each), by_default=not each.flaw
-        )
+        return pattern_edits.switch_feature(project, clicked(quest.candidates, gesture.action))
     outcome = outcome_of(quest, search, project.resampling.seed)
     shown = listed_subgroups(project, quest, outcome)
     if isinstance(gesture, CellClick):
@@ -151,67 +137,14 @@ def target_options(project: Project) -> tuple[list[str], list[tuple[str, str | N
     """The columns, and what can be looked for in the chosen one."""
     dataset = project.own_dataset
     try:
-        values = quests.target_values(project)
+        values = subgroup_targets.target_values(project)
     except Refusal:
         values = ()
-    mean: list[tuple[str, str | None]] = [("its mean", None)] if quests.has_mean(project) else []
+    mean: list[tuple[str, str | None]] = [("its mean", None)] if subgroup_targets.has_mean(project) else []
     return [name for name in (dataset.names if dataset else ()) if name != project.roles.count], [
         *((name, name) for name in values),
         *mean,
     ]
-
-
-def subgroups_table(
-    key: str, title: str, quest: Quest, shown: Sequence[Found], picked: Found | None, measure: Quality | None
-) -> Table:
-    def mean(value: float) -> Cell:
-        return replace(number_cell(value, percent), bar=value) if quest.is_binary else number_cell(value)
-
-    total = quest.tally(np.ones(quest.dataset.rows, dtype=bool))
-    rows = []
-    for place, each in enumerate(shown):
-        others = total[0] - each.cases
-        rows.append(
-            [
-                Cell(
-                    each.name,
-                    hint=each.typed or " and ".join(own.as_typed for own in each.conditions),
-                    caption="typed" * bool(each.typed),
-                    strong=each == picked,
-                    action=f"{key} {place}",
-                ),
-                number_cell(each.cases),
-                mean(each.mean),
-                mean(max((total[1] - each.mean * each.cases) / others, 0 if quest.is_binary else -np.inf))
-                if others
-                else number_cell(None, undefined_when="it holds every case"),
-                *([number_cell(each.quality)] if measure else []),
-                number_cell(each.p, p_value, undefined_when="it was typed rather than searched for"),
-            ]
-        )
-    subject = f"The {f'share of cases that {quest.verb}' if quest.is_binary else 'mean of'} {quest.subject}"
-    headers = [
-        Header("Subgroup"),
-        Header("Cases", True),
-        Header("Here", True, f"{subject}, in the subgroup"),
-        Header("Elsewhere", True, f"{subject}, in its complement"),
-        *([Header(MEASURE_NAMES[measure], True, _FORMULAS[measure])] if measure else []),
-        Header(
-            "p", True, "The chance that the whole search finds as surprising a subgroup where there is none"
-        ),
-    ]
-    return Table.of(key, title, headers, rows)
-
-
-def in_words(quest: Quest, found: Found) -> str:
-    cases, total = quest.tally(np.ones(quest.dataset.rows, dtype=bool))
-    where = f"Where {clipped(found.name, 120)} ({plural(found.cases, 'case')})"
-    if quest.is_binary:
-        usual = percent(total / cases)
-        return f"{where}, {percent(found.mean)} {quest.verb} {quest.subject}, against {usual} of all."
-    return (
-        f"{where}, the mean {quest.subject} is {amount(found.mean)}, against {amount(total / cases)} for all."
-    )
 
 
 def _headline(quest: Quest, outcome: Outcome, view: SubgroupView) -> str:
@@ -238,7 +171,7 @@ def _distribution(project: Project, quest: Quest, found: Found) -> Table:
     parts = inside, ~inside, np.ones(len(inside), dtype=bool)
     tallies = [quest.tally(each) for each in parts]
     rows = [[Cell("Cases"), *(number_cell(round(cases)) for cases, _ in tallies)]]
-    if quest.is_binary and (name := quests.target_name(project)):
+    if quest.is_binary and (name := subgroup_targets.target_name(project)):
         classes = classes_in(quest.dataset.column(name), quest.ignore_case)
         for place in sorted(np.argsort(classes.sizes)[-_MOST_CLASSES_SHOWN:].tolist()):
             shares = [
@@ -265,7 +198,7 @@ def _distribution(project: Project, quest: Quest, found: Found) -> Table:
             ]
         )
     headers = [
-        Header(clipped(quests.target_name(project) or "", 10)),
+        Header(clipped(subgroup_targets.target_name(project) or "", 10)),
         Header("Subgroup", True),
         Header("Complement", True),
         Header("All", True),
@@ -284,7 +217,7 @@ ANALYSIS = Analysis(
     analyse,
     respond,
     is_slow=lambda project: project.dataset is not None and project.dataset.rows > QUICK_ROWS,
-    groundwork=quests.quest_groundwork,
+    groundwork=subgroup_targets.quest_groundwork,
     prepare=prepare,
     in_report=_is_reported,
     uses_evidence=False,

@@ -6,7 +6,7 @@ from engine.analyses import wording
 from engine.charts import Axis, Handle, LegendEntry, Pointer, Readout, Rule, Zone
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.histogram import bulk
-from engine.findings import Finding, Need
+from engine.findings import Finding, Need, Offer
 from engine.formatting import amount, clipped, percent
 from engine.gestures import Drag, Gesture, Nudge
 from engine.palette import Tone
@@ -16,7 +16,7 @@ from engine.project.project import Project
 
 SNAP_PIXELS = 6
 NEARLY_AS_CHEAP = "Nearly as cheap"
-ALL_HIDDEN = Finding(need=Need("Every model is hidden. Show one in the legend of the curves.", ()))
+ALL_HIDDEN = Finding(need=Need("Every model is hidden.", (Offer.SHOW_MODELS,)))
 
 _PADDING = 0.07
 

@@ -1,29 +1,21 @@
 """The Tree panel: one feature tree, read as decisions, scores, a ranking and probabilities."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
 
-from engine.analyses import wording
 from engine.analyses.analysis import Analysis
-from engine.analyses.pair_regions import Ranked, error_sentence, regions_chart
+from engine.analyses.pair_regions import Ranked, regions_chart
 from engine.analyses.tree_drawing import LeafFace, leaf_under, tree_chart
-from engine.evaluation.contingency import Contingency
-from engine.evaluation.costs import Prices
-from engine.evaluation.curve import Curve
-from engine.evaluation.estimates import Smoothing, bayes_threshold
-from engine.evaluation.losses import mean_losses
-from engine.evaluation.meanings import Meaning, Sense
-from engine.evaluation.ranking import curve_of_groups, pairs_of
+from engine.analyses.tree_readings import SUMMARIES, Readings, readings_of
+from engine.evaluation.estimates import Smoothing
 from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import UNDEFINED, amount, clipped, fixed, listed, percent, plural, trimmed
+from engine.formatting import UNDEFINED, amount, clipped, fixed, percent, plural
 from engine.gestures import CellClick, CellEdit, Click, Gesture
 from engine.palette import Tone
 from engine.project import edits, feature_trees, learn_edits
-from engine.project.feature_trees import MOST_GROWN_ON, FeatureTree, is_spam_tree, log_ratio, tree_of
+from engine.project.feature_trees import MOST_GROWN_ON, FeatureTree, is_spam_tree, tree_of
 from engine.project.learn_views import Reading, TreeView
 from engine.project.project import Project
-from engine.project.study import binary_study_of
 from engine.refusal import Refusal
 from engine.typed import parse_count, parse_share
 
@@ -41,63 +33,13 @@ _TITLES = {
 }
 _EMPTY = "the leaf has no cases"
 
-_curve_of = lru_cache(maxsize=8)(curve_of_groups)
-
-
-@dataclass(frozen=True)
-class _Readings:
-    project: Project
-    tree: FeatureTree
-    classes: tuple[str, str]
-
-    @cached_property
-    def probabilities(self) -> list[Fraction | None]:
-        return feature_trees.leaf_probabilities(self.project, self.tree)
-
-    @cached_property
-    def scores(self) -> list[float | None]:
-        return [None if each is None else log_ratio(each) for each in self.probabilities]
-
-    @cached_property
-    def ranks(self) -> list[int]:
-        return feature_trees.leaf_ranks(self.project, self.tree)
-
-    @cached_property
-    def prices(self) -> Prices:
-        stakes = self.project.stakes
-        return Prices(stakes.miss, stakes.false_alarm, stakes.prevalence or self.share)
-
-    @property
-    def share(self) -> Fraction:
-        return Fraction(self.tree.totals[0], sum(self.tree.totals))
-
-    @cached_property
-    def flags(self) -> list[bool]:
-        """A leaf that costs the same either way is not flagged, which gives the fewest false alarms."""
-        threshold = bayes_threshold(self.prices, self.share)
-        if threshold is None:
-            return [self.share == 1 and bool(self.prices.miss)] * len(self.probabilities)
-        return [each is not None and each > threshold for each in self.probabilities]
-
-    def curve(self, scores: list[float | None] | list[int]) -> Curve:
-        return _curve_of(self.tree.counts, tuple(score or 0.0 for score in scores))
-
-    @property
-    def ranking(self) -> Curve:
-        return self.curve([-rank for rank in self.ranks])
-
-    @property
-    def selected(self) -> int | None:
-        path = self.project.row_view.leaf
-        return self.tree.paths.index(path) if path in self.tree.paths else None
-
 
 def analyse(project: Project) -> Finding:
     if project.dataset is None:
         text = "Open a file with a label and features to learn a tree, or look at the spam tree."
         return Finding(need=Need(text, (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
     try:
-        read = _readings(project)
+        read = readings_of(project)
     except Refusal as refusal:
         return Finding(need=Need(str(refusal), (Offer.CHOOSE_COLUMNS, Offer.OPEN_EXAMPLE)))
     tree, reading = read.tree, project.tree.reading
@@ -110,15 +52,15 @@ def analyse(project: Project) -> Finding:
             )
         )
     return Finding(
-        _SUMMARIES[reading](read), notes=tuple(_notes(read)), charts=tuple(charts), tables=(_leaves(read),)
+        SUMMARIES[reading](read), notes=tuple(_notes(read)), charts=tuple(charts), tables=(_leaves(read),)
     )
 
 
 def other_views(project: Project) -> Finding:
     if analyse(project).need:
         return Finding()
-    read = _readings(project)
-    rows = [[Cell(_TITLES[each]), Cell(_SUMMARIES[each](read))] for each in Reading]
+    read = readings_of(project)
+    rows = [[Cell(_TITLES[each]), Cell(SUMMARIES[each](read))] for each in Reading]
     return Finding(
         tables=(Table.of("readings", "One tree, four readings", [Header("Reading"), Header("Result")], rows),)
     )
@@ -149,15 +91,6 @@ def default_prior(project: Project) -> str:
     return percent(Fraction(pos, pos + neg))
 
 
-def _readings(project: Project) -> _Readings:
-    if is_spam_tree(project):
-        return _Readings(project, tree_of(project), ("spam", "ham"))
-    negative, positive = binary_study_of(project).target.names
-    return _Readings(
-        project, tree_of(project), wording.named_classes(project.roles.label, positive, (negative,))
-    )
-
-
 def _type_into(project: Project, tree: FeatureTree, edit: CellEdit) -> Project:
     leaf, column = map(int, edit.action.split())
     if column < 2:
@@ -169,7 +102,7 @@ def _type_into(project: Project, tree: FeatureTree, edit: CellEdit) -> Project:
     return learn_edits.set_tree("typed", project, tuple(typed))
 
 
-def _face(read: _Readings, leaf: int) -> LeafFace:
+def _face(read: Readings, leaf: int) -> LeafFace:
     probability, score, (positive, negative) = read.probabilities[leaf], read.scores[leaf], read.classes
     tint = 0.0 if probability is None else 0.5 * float(probability)
     match read.project.tree.reading:
@@ -195,55 +128,7 @@ def _signed(score: float | None) -> str:
     return UNDEFINED if score is None else "+" * (score > 0) + amount(round(score, 9))
 
 
-def _decisions(read: _Readings) -> str:
-    flagged = [counts for counts, is_flagged in zip(read.tree.counts, read.flags, strict=True) if is_flagged]
-    (pos, neg), tp, fp = read.tree.totals, sum(each[0] for each in flagged), sum(each[1] for each in flagged)
-    table = Contingency(tp, pos - tp, fp, neg - fp)
-    cost = amount(read.prices.cost(table)) if read.prices.can_price(table) else UNDEFINED
-    leaves = plural(len(read.flags), "leaf", "leaves")
-    return (
-        f"Flag {len(flagged)} of {leaves} as {read.classes[0]}: "
-        f"{tp:,} caught and {fp:,} falsely flagged, at a cost of {cost} a case."
-    )
-
-
-def _scoring(read: _Readings) -> str:
-    means = mean_losses(read.curve(read.scores), Meaning(Sense.OTHER, 0)).means
-    losses = listed([f"{loss.value} {amount(mean)}" for loss, mean in means.items()])
-    return f"Scored by log₂ of the odds, its mean losses are {losses}."
-
-
-def _ranking(read: _Readings) -> str:
-    pairs = pairs_of(read.ranking)
-    return (
-        error_sentence(pairs)
-        if pairs.total
-        else "The ranking error is undefined, since a class has no cases."
-    )
-
-
-def _estimation(read: _Readings) -> str:
-    squares = sum(
-        (
-            pos * (1 - p) ** 2 + neg * p**2
-            for (pos, neg), p in zip(read.tree.counts, read.probabilities, strict=True)
-            if p is not None
-        ),
-        Fraction(0),
-    )
-    error = trimmed(squares / sum(read.tree.totals))
-    return f"Its probabilities of {read.classes[0]} have a mean squared error of {error}."
-
-
-_SUMMARIES = {
-    Reading.DECISIONS: _decisions,
-    Reading.SCORES: _scoring,
-    Reading.RANKING: _ranking,
-    Reading.PROBABILITIES: _estimation,
-}
-
-
-def _leaves(read: _Readings) -> Table:
+def _leaves(read: Readings) -> Table:
     project, (positive, negative) = read.project, read.classes
     can_edit, rows = is_spam_tree(project), []
     for leaf, (path, counts) in enumerate(zip(read.tree.paths, read.tree.counts, strict=True)):
@@ -285,7 +170,7 @@ def _leaves(read: _Readings) -> Table:
     return Table.of("leaves", "Leaves", headers, rows)
 
 
-def _notes(read: _Readings) -> list[str]:
+def _notes(read: Readings) -> list[str]:
     project, tree = read.project, read.tree
     if is_spam_tree(project):
         return []

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from engine.analyses import polygons
 from engine.arrays import Floats
 from engine.charts import Area, Axis, Chart, Dots, Knob, Label, Line, Mark, Pointer, Readout
 from engine.data.contest import Classifier, Contest
@@ -77,11 +78,13 @@ def row_dots(contest: Contest, name: str) -> tuple[Mark, ...]:
 def _regions(classes: tuple[str, ...], flat_costs: tuple[float, ...]) -> tuple[Mark, ...]:
     costs, marks = np.reshape(flat_costs, (3, 3)), list[Mark]()
     for place in range(3):
-        corners = list(np.eye(3))
+        # A corner is the first two shares, since the third follows from them.
+        corners = [(1.0, 0.0), (0.0, 1.0), (0.0, 0.0)]
         for other in range(3):
-            corners = _cut(corners, costs[:, place] - costs[:, other])
+            first, second, third = (costs[:, place] - costs[:, other]).tolist()
+            corners = polygons.cut(corners, first - third, second - third, -third)
         if corners:
-            x, y = (np.array(corners) @ _CORNERS).T
+            x, y = (np.array([(a, b, 1 - a - b) for a, b in corners]) @ _CORNERS).T
             marks.append(Area(f"region {place}", x, y, place, 0.25))
     middle = _CORNERS.mean(axis=0)
     spokes = np.array(
@@ -98,18 +101,6 @@ def _regions(classes: tuple[str, ...], flat_costs: tuple[float, ...]) -> tuple[M
             Label(f"name {place}", x, y, clipped(name, 14), place, "above" if place == 2 else "below")
         )
     return tuple(marks)
-
-
-def _cut(corners: list[Floats], excess: Floats) -> list[Floats]:
-    """The part of a polygon of posteriors in which the expected excess is 0 or less."""
-    kept = []
-    for here, there in pairwise([*corners, *corners[:1]]):
-        before, after = float(here @ excess), float(there @ excess)
-        if before <= 0:
-            kept.append(here)
-        if min(before, after) < 0 < max(before, after):
-            kept.append(here + (there - here) * before / (before - after))
-    return kept
 
 
 def _readout(classes: tuple[str, ...], costs: Floats, pointer: Pointer) -> Readout:

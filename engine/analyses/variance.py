@@ -23,12 +23,12 @@ from engine.project.experiments import (
     experiment_of,
     finished_experiment,
     recipe,
-    set_variance,
     truth_of,
 )
 from engine.project.measurements import feature_of, number_names, points_of, target_of
 from engine.project.project import Project
-from engine.project.variance_settings import COMPLEXITIES, COMPLEXITY_FIELDS, TRUTHS, VarianceView
+from engine.project.variance_edits import set_complexity, set_x
+from engine.project.variance_settings import COMPLEXITIES, TRUTHS, VarianceView
 from engine.refusal import Refusal
 
 SIZE_STOPS = (3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000)
@@ -83,14 +83,12 @@ def analyse(project: Project) -> Finding:
     view, points = project.variance, None if experiment.truth else points_of(project)
     x_name, y_name = (clipped(points.x_name, 30), clipped(points.y_name, 30)) if points else ("x", "y")
     spot = experiment.spot(view.complexity, _shown_x(view, experiment))
-    label = f"{x_name} (seconds since 1970)" if points and points.x_is_date else x_name
-    fits = charts.fits_chart(experiment, view.complexity, spot, x_name, y_name)
     return Finding(
         _headline(experiment, view.complexity),
         (_setting(project, experiment, x_name, y_name),),
         tuple(_notes(project, experiment, spot)),
         (
-            replace(fits, x=replace(fits.x, label=label)),
+            charts.fits_chart(experiment, view.complexity, spot, x_name, y_name),
             charts.dartboard(experiment, spot, x_name),
             charts.complexity_chart(experiment, view.complexity),
         ),
@@ -112,18 +110,6 @@ def respond(project: Project, gesture: Gesture) -> Project:
         case Nudge(charts.COMPLEXITY, right, up):
             return set_complexity(project, rungs.step(view.complexity, right + up))
     return project
-
-
-def set_x(project: Project, x: float) -> Project:
-    return set_variance("at" if truth_of(project) else "data_at", project, x)
-
-
-def set_size(project: Project, size: int) -> Project:
-    return set_variance("size" if truth_of(project) else "data_size", project, size)
-
-
-def set_complexity(project: Project, complexity: int) -> Project:
-    return set_variance(COMPLEXITY_FIELDS[project.variance.form], project, complexity)
 
 
 def sources(project: Project) -> list[tuple[str, Truth | None]]:
@@ -172,14 +158,14 @@ def _notes(project: Project, experiment: Experiment, spot: Spot) -> list[str]:
         used = min(len(points.x), MOST_ROWS)
         if used < len(points.x):
             notes.append(f"It uses a random {used:,} of the {len(points.x):,} rows.")
-        if missing := project.dataset.rows - len(points.x):
-            notes.append(f"Left out for a missing or infinite value: {plural(missing, 'row')}.")
+        if points.left_out:
+            notes.append(f"Left out for a missing or infinite value: {plural(points.left_out, 'row')}.")
         if unjudged := used - len(experiment.x):
             notes.append(f"In every sample, and so not judged: {plural(unjudged, 'row')}.")
         if (view.data_size or 0) > experiment.size:
             notes.append(f"A sample holds no more than the {used:,} rows that there are.")
         if project.roles.count:
-            notes.append("Each row counts once, whatever its count.")
+            notes.append(f"A row is taken as often as {clipped(project.roles.count)} says.")
     if spot.x != (wanted := _wanted_x(view, experiment)):
         notes.append(f"{shortest(wanted)} is outside the plot, so the error is split at {shortest(spot.x)}.")
     if experiment.bias_is_lost(view.complexity):

@@ -14,8 +14,7 @@ from engine.cli.settings import parsed, seeded
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import is_numeric
 from engine.data.roles import Roles
-from engine.export.clusters import save_assigned
-from engine.export.files import save_report, save_table
+from engine.export.files import save_assigned, save_report, save_table
 from engine.export.formats import REPORT_FORMATS, TABLE_FORMATS, format_of
 from engine.formatting import quoted
 from engine.learning.cluster_scores import adjusted_rand

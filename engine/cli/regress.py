@@ -25,8 +25,9 @@ from engine.formatting import listed, plural, quoted, trimmed
 from engine.learning.curve_fits import Form
 from engine.learning.features import Features
 from engine.learning.linear_terms import LinearFit
+from engine.project.measurements import in_years
 from engine.project.project import Project
-from engine.project.regression_cases import Cases, cases_of, in_years
+from engine.project.regression_cases import Cases, cases_of
 from engine.project.regression_edits import parse_powers
 from engine.project.regression_settings import MOST_POWER, Fit, RegressionView, Term
 from engine.project.regressions import Regressor, regressors_of

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.analyses import rule_lists, rules
+from engine.analyses import rule_lists, rule_words, rules
 from engine.analyses.analysis import first_rows
 from engine.arrays import Floats, Ints
 from engine.cli.output import as_json, as_text
@@ -78,7 +78,7 @@ def present(project: Project, given: Namespace) -> str:
             "complete": found.complete_up_to is None,
             "complete_up_to": found.complete_up_to,
             "advised_min_count": found.advised_count,
-            "notes": [*_other_shape(project), *rules.notes_on(project, found)],
+            "notes": [*_other_shape(project), *rule_words.notes_on(project, found)],
         }
     )
     # Millions of rules would not fit in memory as one text, so all but its end is printed here.

@@ -19,7 +19,9 @@ from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
 from engine.project.pattern_settings import MOST_DEPTH, MOST_TOP, Search, SubgroupView
 from engine.project.project import Project
-from engine.project.quests import Outcome, Quest, outcome_of, quest_of
+from engine.project.pursuit import outcome_of
+from engine.project.quests import Outcome, Quest
+from engine.project.subgroup_targets import quest_of
 from engine.refusal import Refusal, Remedy
 from engine.typed import parse_whole
 

@@ -131,7 +131,7 @@ def _json(project: Project, threshold: float | None) -> Json:
         "models": [*trained, *imported],
         "features": study.features,
         "not_features": {
-            each.name: each.flaw.value for each in study.candidates if each.flaw and not study.uses(each)
+            each.name: each.flaw.value for each in study.candidates if each.flaw and not study.plan.uses(each)
         },
         "folds": None if project.training else project.plan.validation.folds,
         "notes": list(dict.fromkeys([*models.analyse(project).notes, *whole["notes"]])),

@@ -150,7 +150,8 @@ class _Search:
 
     def _wide(self, factors: tuple[int, int, int]) -> Callable[[Ints], NDArray[Any]]:
         # Past 2⁵³ a quotient of two 64-bit integers is no longer rounded correctly.
-        largest = 2**10 * max(map(abs, factors)) * (self._totals.total + 1)
+        room = 2**10 if self._goal.aim in (Aim.F1, Aim.PRECISION) else 2
+        largest = room * max(map(abs, factors)) * (self._totals.total + 1)
         return lambda counts: widened(counts, largest)
 
     def may_hold(self, fewest_tp: Ints, most_tp: Ints, fewest_fp: Ints) -> Mask:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Floats, Ints
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+from engine.learning.row_samples import fingerprints
 
 
 def distinct_points(columns: Sequence[Floats]) -> tuple[Floats, Ints]:
@@ -18,12 +17,7 @@ def distinct_points(columns: Sequence[Floats]) -> tuple[Floats, Ints]:
     >>> points.shape, points[0, places].tolist()
     ((1, 2), [1.0, 6.0, 1.0])
     """
-    keys = np.zeros(len(columns[0]), dtype=np.uint64)
-    for column in columns:
-        keys += (column + 0.0).view(np.uint64)  # Adding 0 turns −0 into 0.
-        keys ^= keys >> np.uint64(32)
-        keys *= _MIXER
-        keys ^= keys >> np.uint64(29)
+    keys = fingerprints(columns, len(columns[0]))
     order = np.argsort(keys)
     points, is_new = np.empty((len(columns), len(keys))), np.zeros(len(keys), dtype=bool)
     is_new[0] = True

@@ -7,11 +7,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Ints
 from engine.learning.features import Features
-
-Prints = NDArray[np.uint64]
-
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_SHIFT = np.uint64(29)
+from engine.learning.row_samples import fingerprints
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,19 +51,6 @@ def shuffled_cases(
     keys.insert(0, fingerprints([*features.categories.T, classes], len(classes)))
     order = rows[np.lexsort([key[rows] for key in keys])]
     return cases[order[np.random.default_rng(seed).permutation(len(order))]]
-
-
-def fingerprints(columns: list[NDArray[np.generic]], rows: int) -> Prints:
-    """A number for each row that is the same for rows of the same content."""
-    prints = np.zeros(rows, dtype=np.uint64)
-    for column in columns:
-        values = column.astype(np.float64) + 0.0
-        values[np.isnan(values)] = np.nan  # NaN and zero have several bit patterns.
-        prints ^= values.view(np.uint64)
-        for _ in range(2):
-            prints ^= prints >> _SHIFT
-            prints *= _ODD
-    return prints
 
 
 def deal(cases: Cases, folds: int) -> Ints:

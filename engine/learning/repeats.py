@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.learning.folds import Cases, fingerprints
+from engine.learning.folds import Cases
+from engine.learning.row_samples import fingerprints
 
 FEWEST_IN_A_CELL = 100
 _FEWEST_VALUES = 20

@@ -1,31 +1,42 @@
-"""Random rows, drawn so that the order of the file does not matter."""
+"""Rows known by their content, so that the order of the file does not matter to a sample or a fold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 
+Prints = NDArray[np.uint64]
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_SHIFT = np.uint64(29)
 
-def fingerprints(columns: Iterable[Floats]) -> NDArray[np.uint64]:
-    """A number for each row that follows from its values alone, by SplitMix64's mixing."""
-    mixed = np.zeros(1, dtype=np.uint64)
+
+def fingerprints(columns: Iterable[NDArray[np.generic]], rows: int) -> Prints:
+    """A number for each row that is the same for rows of the same content."""
+    prints = np.zeros(rows, dtype=np.uint64)
     for column in columns:
-        mixed = (mixed + np.uint64(0x9E3779B97F4A7C15)) ^ (column + 0.0).view(np.uint64)
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-            mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return mixed
+        values = np.add(column, 0.0, dtype=np.float64)
+        values[np.isnan(values)] = np.nan  # NaN and zero have several bit patterns.
+        prints ^= values.view(np.uint64)
+        for _ in range(2):
+            prints ^= prints >> _SHIFT
+            prints *= _ODD
+    return prints
 
 
-def some_rows(columns: Iterable[Floats], most: int, seed: int) -> Ints:
+def some_rows(columns: Sequence[Floats], most: int, seed: int) -> Ints:
     """Up to `most`, without replacement and in random order."""
-    order = np.argsort(fingerprints(columns))
+    return some_of(fingerprints(columns, len(columns[0])), most, seed)
+
+
+def some_of(prints: Prints, most: int, seed: int) -> Ints:
+    order = np.argsort(prints)
     return order[np.random.default_rng(seed).choice(len(order), min(most, len(order)), replace=False)]
 
 
 def nameless(classes: Ints, columns: Iterable[Floats]) -> Floats:
     """Classes numbered by the rows that they hold, whatever they are called."""
     sums = np.zeros(classes.max() + 1, dtype=np.uint64)
-    np.add.at(sums, classes, fingerprints(columns))
+    np.add.at(sums, classes, fingerprints(columns, len(classes)))
     return np.asarray(sums.argsort().argsort()[classes], dtype=np.float64)

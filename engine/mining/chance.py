@@ -10,9 +10,9 @@ import numpy as np
 from engine.arrays import Floats, Ints, Mask
 from engine.mining.baskets import Places
 from engine.mining.rules import Rules
+from engine.mining.shuffles import ALPHA
 from engine.progress import Progress, unwatched
 
-ALPHA = 0.05
 _RULES_PER_BATCH = 100_000
 _LARGEST_GROUP = 4
 

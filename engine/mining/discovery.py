@@ -20,6 +20,10 @@ class Discovery:
     chance: Chance
     folded: int
 
+    def p(self, population: Population, subgroup: Subgroup) -> float:
+        own = np.array(subgroup.cases), np.array(subgroup.sum)
+        return self.chance.p(float(population.surprise(*own, population.total, population.sums.sum())))
+
 
 def discover(
     population: Population, aim: Aim, most: int, seed: int, *, prunes: bool, progress: Progress = unwatched

@@ -61,6 +61,13 @@ class Population:
         own = tuple(Attribute(each.bins[first], each.meets, each.kinds) for each in attributes)
         return cls(own, cases, sums, squares, is_binary, values, cells, counts)
 
+    @classmethod
+    def undivided(cls, values: Floats, counts: Ints | None, *, is_binary: bool) -> "Population":
+        """One cell and no rows: enough to measure any subgroup, and small enough to keep."""
+        weights = np.ones(len(values)) if counts is None else counts.astype(np.float64)
+        cases, sums, squares = (np.array([weights @ values**power]) for power in (0, 1, 2))
+        return cls((), cases, sums, squares, is_binary, np.empty(0), np.empty(0, dtype=np.int64), None)
+
     @cached_property
     def total(self) -> float:
         return float(self.cases.sum())

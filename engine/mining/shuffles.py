@@ -137,6 +137,10 @@ def _raise(greatest: Floats, population: Population, direction: Direction, sums:
         for each in (sums.max(axis=1), sums.min(axis=1))
     )
     close = np.flatnonzero(np.maximum(*extremes) > greatest.min())
-    if len(close):
-        surprises = population.surprise(cases[close, None], sums[close].astype(np.float64), *whole)
-        np.maximum(greatest, direction.merit(surprises).max(axis=0), out=greatest)
+    # G is at most twice χ², which takes no logarithms, so few of their shuffles need it worked out.
+    cases, sums = cases[close], sums[close]
+    spreads = np.maximum(cases * (whole[0] - cases), 1) / whole[0] * (population.variance or 1)
+    bounds = (sums - (cases * population.mean)[:, None]) ** 2 * (2.001 / spreads)[:, None]
+    rows, shuffles = np.nonzero(bounds > greatest)
+    surprises = population.surprise(cases[rows], sums[rows, shuffles].astype(np.float64), *whole)
+    np.maximum.at(greatest, shuffles, direction.merit(surprises))

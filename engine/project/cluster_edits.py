@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.arrays import Floats
+from engine.data.candidates import Candidate
 from engine.learning.kmeans import MOST_STEPS
 from engine.project import edits
 from engine.project.cluster_settings import MOST_CLUSTERS, ClusterTab, Method, Placed
@@ -40,12 +41,8 @@ def choose_method(project: Project, method: Method) -> Project:
     )
 
 
-def use_column(project: Project, name: str, is_used: bool, *, by_default: bool) -> Project:
-    view = project.clusters
-    named, dropped = view.named - {name}, view.dropped - {name}
-    if is_used != by_default:
-        named, dropped = (named | {name}, dropped) if is_used else (named, dropped | {name})
-    return set_afresh("dropped", set_afresh("named", project, named), dropped)
+def switch_feature(project: Project, candidate: Candidate) -> Project:
+    return replace(project, clusters=replace(project.clusters.switched(candidate), placed=None, cut=None))
 
 
 def set_cut(project: Project, height: float | None) -> Project:

@@ -5,6 +5,7 @@ from enum import Enum
 
 from engine.learning.hierarchy import Linkage
 from engine.learning.kmeans import MOST_STEPS
+from engine.project.feature_choice import FeatureChoice
 
 MOST_CLUSTERS = 100
 FURTHEST = 1e120
@@ -36,12 +37,10 @@ class Placed:
 
 
 @dataclass(frozen=True)
-class ClusterView:
+class ClusterView(FeatureChoice):
     method: Method = Method.K_MEANS
     k: int = 3
     scales: bool = True
-    named: frozenset[str] = frozenset()
-    dropped: frozenset[str] = frozenset()
     placed: Placed | None = None
     linkage: Linkage = Linkage.WARD
     cut: float | None = None

@@ -1,10 +1,8 @@
 """The rows as points to cluster: which columns are features, how they are scaled, and a sample."""
 
-import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,9 +13,8 @@ from engine.data.dates import dates_in
 from engine.data.target import counts_in
 from engine.formatting import clipped, listed, plural, quoted
 from engine.learning.distinct_points import distinct_points, principal_axes, sample_of
-from engine.memo import kept_with_owner
+from engine.memo import Shelf, shelf_of
 from engine.progress import Progress, unwatched
-from engine.project.cluster_settings import ClusterView
 from engine.project.measurements import LARGEST, columns_of, finite_numbers
 from engine.project.project import Project
 from engine.refusal import Refusal
@@ -26,34 +23,6 @@ COLUMN = "Cluster"
 MOST_PAIRED = 3000
 """The most points among which every distance is taken."""
 MOST_FEATURES = 1000
-
-Kept = TypeVar("Kept")
-
-
-class Shelf:
-    """The last few results of each kind. Unlike a plain cache, it can be asked without doing the work."""
-
-    def __init__(self) -> None:
-        self._kinds: dict[str, dict[Hashable, Any]] = {}
-        self._lock = threading.Lock()
-
-    def find(self, kind: str, key: Hashable) -> Any:
-        with self._lock:
-            own = self._kinds.get(kind, {})
-            if key in own:
-                own[key] = own.pop(key)
-            return own.get(key)
-
-    def keep(self, kind: str, key: Hashable, make: Callable[[], Kept], most: int = 3) -> Kept:
-        result: Kept | None = self.find(kind, key)
-        if result is None:
-            result = make()
-            with self._lock:
-                own = self._kinds.setdefault(kind, {})
-                result = own.setdefault(key, result)
-                for old in list(own)[:-most]:
-                    del own[old]
-        return result
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,10 +89,6 @@ def candidates_of(project: Project) -> list[Candidate]:
     ]
 
 
-def uses(view: ClusterView, candidate: Candidate) -> bool:
-    return candidate.name in view.named or not (candidate.flaw or candidate.name in view.dropped)
-
-
 def space_key(project: Project) -> Hashable:
     view = project.clusters
     chosen = view.named, view.dropped, project.own_roles, project.regression.predictions
@@ -134,13 +99,13 @@ def space_of(project: Project, progress: Progress = unwatched) -> FeatureSpace:
     dataset = project.own_dataset
     if dataset is None:
         raise Refusal("Open a table to cluster its rows.")
-    return _shelf(dataset).keep("space", space_key(project), lambda: _build(project, dataset, progress), 2)
+    return shelf_of(dataset).keep("space", space_key(project), lambda: _build(project, dataset, progress), 2)
 
 
 def kept_space(project: Project) -> FeatureSpace | None:
     """None if it has yet to be worked out."""
     dataset = project.own_dataset
-    space: FeatureSpace | None = _shelf(dataset).find("space", space_key(project)) if dataset else None
+    space: FeatureSpace | None = shelf_of(dataset).find("space", space_key(project)) if dataset else None
     return space
 
 
@@ -149,14 +114,9 @@ def _holds_clusters(name: str) -> bool:
     return folded(name).removeprefix("isoline ") == folded(COLUMN)
 
 
-@kept_with_owner(size=1)
-def _shelf(dataset: Dataset) -> Shelf:
-    return Shelf()
-
-
 def _build(project: Project, dataset: Dataset, progress: Progress) -> FeatureSpace:
     candidates, count = candidates_of(project), project.own_roles.count
-    names = tuple(each.name for each in candidates if uses(project.clusters, each))
+    names = tuple(each.name for each in candidates if project.clusters.uses(each))
     if not candidates:
         raise Refusal("Clustering takes a column of numbers besides the label, and this table has none.")
     if not names:

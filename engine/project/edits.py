@@ -113,6 +113,10 @@ def switch_model(project: Project, name: str) -> Project:
     return replace(project, hidden_models=project.hidden_models ^ {name})
 
 
+def show_every_model(project: Project) -> Project:
+    return replace(project, hidden_models=frozenset())
+
+
 def set_space(project: Project, space: Space) -> Project:
     return replace(project, canvas=replace(project.canvas, space=space))
 

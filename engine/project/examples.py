@@ -163,20 +163,3 @@ def example_for(panel: str) -> Example:
     """An example with data, if the panel has one."""
     key = {"codes": "wines", "class table": "wines", "subgroups": "blind-spot"}.get(panel)
     return next((each for each in EXAMPLES if (each.key == key if key else each.panel == panel)), EXAMPLES[0])
-
-
-def panel_for(project: Project) -> str | None:
-    """The key of the analysis that a project is first seen in. None if any will do."""
-    if example := next((each for each in EXAMPLES if each.key == project.example), None):
-        return example.panel
-    if project.regression.target is not None:
-        return "regression"
-    if project.clusters != ClusterView() and project.sample is None:
-        return "clusters"
-    if project.roles.is_baskets:
-        return "rules"
-    if project.roles.all_classes:
-        return "class table"
-    if project.made or (project.sample is None and project.roles.label is not None):
-        return "models"
-    return "curves" if project.sample else None

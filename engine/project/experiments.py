@@ -2,9 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,7 +12,7 @@ from engine.learning.bias_variance import Ensemble, Split, bootstrap, split
 from engine.learning.curve_fits import Form
 from engine.learning.row_samples import some_rows
 from engine.learning.truths import GRID, Truth
-from engine.memo import kept_with_owner
+from engine.memo import shelf_of
 from engine.progress import Progress, part, unwatched
 from engine.project.measurements import Points, points_of, target_of
 from engine.project.project import Project
@@ -128,22 +126,6 @@ class Experiment:
         return Spot(x, values[:, 0], float(self.y[near].mean()), errors, self.x[near])
 
 
-def set_variance(name: str, project: Project, value: Any) -> Project:
-    return replace(project, variance=replace(project.variance, **{name: value}))
-
-
-def choose_truth(project: Project, truth: Truth | None) -> Project:
-    """None is the data."""
-    return replace(project, variance=replace(project.variance, truth=truth, wants_data=truth is None))
-
-
-def choose_column(name: str, project: Project, column: str) -> Project:
-    """The target or the feature, which the Regression panel shares."""
-    changes: dict[str, Any] = {name: column}
-    project = replace(project, regression=replace(project.regression, **changes))
-    return set_variance("data_at", choose_truth(project, None), None)
-
-
 def truth_of(project: Project) -> Truth | None:
     """None for the data."""
     view = project.variance
@@ -157,7 +139,14 @@ def recipe(project: Project) -> Hashable:
     source = (
         (truth, view.noise, view.size)
         if (truth := truth_of(project))
-        else (project.own_dataset, chosen.target, chosen.feature, chosen.predictions, view.data_size)
+        else (
+            project.own_dataset,
+            chosen.target,
+            chosen.feature,
+            chosen.predictions,
+            project.roles.count,
+            view.data_size,
+        )
     )
     return source, view.samples, view.form, project.resampling.seed
 
@@ -165,42 +154,30 @@ def recipe(project: Project) -> Hashable:
 def finished_experiment(project: Project) -> Experiment | None:
     """For a gesture, which must not wait for one."""
     try:
-        return next(iter(_shelf(*_order(project))), None)
+        owner, key = _order(project)
     except Refusal:
         return None
+    experiment: Experiment | None = shelf_of(owner).find("experiment", key)
+    return experiment
 
 
 def experiment_of(project: Project, progress: Progress = unwatched) -> Experiment:
     owner, key = _order(project)
-    shelf = _shelf(owner, key)
-    if not shelf:
+
+    def make() -> Experiment:
         made = _run(owner, *key, part(progress, 0, 0.4))
         for done, complexity in enumerate(made.complexities):
             progress(0.4 + 0.6 * done / len(made.complexities))
             made.outcome(complexity)
-        shelf.append(made)
-    return shelf[0]
+        return made
+
+    return shelf_of(owner).keep("experiment", key, make, 2)
 
 
 def _order(project: Project) -> tuple[Truth | Points, tuple[float, int, int, Form, int]]:
     view, truth = project.variance, truth_of(project)
     noise, size = (view.noise, view.size) if truth else (0, view.data_size or _USUAL_SIZE)
     return truth or _usable_points(project), (noise, size, view.samples, view.form, project.resampling.seed)
-
-
-def _shelf(owner: Truth | Points, key: Hashable) -> list[Experiment]:
-    """Empty until the work is done, which may be cancelled."""
-    return _known_shelf(owner, key) if isinstance(owner, Truth) else _data_shelf(owner, key)
-
-
-@lru_cache(maxsize=3)
-def _known_shelf(truth: Truth, key: Hashable) -> list[Experiment]:
-    return []
-
-
-@kept_with_owner(size=3)
-def _data_shelf(points: Points, key: Hashable) -> list[Experiment]:
-    return []
 
 
 def _usable_points(project: Project) -> Points:

@@ -13,13 +13,12 @@ from engine.data.dataset import Column, NumberColumn
 from engine.data.dates import date_text
 from engine.data.feature_columns import Layout
 from engine.data.sample import build_sample
-from engine.data.target import Target
 from engine.evaluation.estimates import estimates
 from engine.evaluation.meanings import Sense
 from engine.formatting import clipped, shortest
 from engine.learning.learners import Learner, settled
 from engine.learning.trees import Fork, Question, grow, leaves_of
-from engine.memo import kept_with_owner
+from engine.memo import shelf_of
 from engine.project import edits
 from engine.project.learn_views import Declared, Reading, TreeView
 from engine.project.meanings import declare
@@ -73,12 +72,7 @@ def tree_of(project: Project) -> FeatureTree:
         return FeatureTree(root, _SPAM_PATHS, counts, np.repeat(np.arange(len(counts), dtype=np.int16), 2))
     study = binary_study_of(project)
     key = _growth(project), study.checked_features(), _shown_columns(project)
-    kept = _grown(study.target)
-    if (tree := kept.get(key)) is None:
-        tree = _learn(project, study)
-        kept.clear()
-        kept[key] = tree
-    return tree
+    return shelf_of(study.target).keep("tree", key, lambda: _learn(project, study), 1)
 
 
 def tree_groundwork(project: Project) -> Hashable:
@@ -157,11 +151,6 @@ def with_spam_counts(project: Project, counts: tuple[tuple[int, int], ...]) -> P
     sense = Sense.PROBABILITY if gives_probabilities else Sense.OTHER
     # Models that were made from the old numbers no longer hold, and nor does a threshold on the old scale.
     return declare(replace(revised, made=(), pick=None), Declared(SPAM_MODEL, sense, 0))
-
-
-@kept_with_owner(size=1)
-def _grown(target: Target) -> dict[Hashable, FeatureTree]:
-    return {}
 
 
 def _growth(project: Project) -> Hashable:

@@ -18,8 +18,9 @@ from engine.formatting import clipped, fixed, listed, plural, quoted
 from engine.learning import estimators, repeats
 from engine.learning.estimators import Model
 from engine.learning.features import Features
-from engine.learning.folds import Cases, deal, fingerprints
+from engine.learning.folds import Cases, deal
 from engine.learning.learners import LOSS_OF, RECALIBRATIONS, Learner, settled
+from engine.learning.row_samples import fingerprints
 from engine.learning.validation import Fit, out_of_fold, predict
 from engine.progress import Progress, part
 from engine.project.meanings import meaning_of

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from engine.data.candidates import Candidate
 from engine.learning.learners import Learner
 from engine.project.feature_trees import with_tree_view
 from engine.project.plans import Tuning
@@ -22,11 +23,8 @@ def tune(learner: Learner, key: str, project: Project, value: float | None) -> P
     )
 
 
-def use_feature(project: Project, name: str, is_used: bool, *, by_default: bool) -> Project:
-    plan = project.plan
-    named = plan.named - {name} | ({name} if is_used and not by_default else set())
-    dropped = plan.dropped - {name} | ({name} if by_default and not is_used else set())
-    return replace(project, plan=replace(plan, named=named, dropped=dropped))
+def switch_feature(project: Project, candidate: Candidate) -> Project:
+    return replace(project, plan=project.plan.switched(candidate))
 
 
 def use_default_features(project: Project) -> Project:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, Mask
 from engine.data.candidates import Candidate, survey
 from engine.data.dataset import Dataset
 from engine.data.dates import dates_in
 from engine.data.feature_columns import numbers_of
-from engine.data.target import no_target
+from engine.data.target import counts_in, no_target
 from engine.formatting import quoted
 from engine.memo import kept_with_owner
 from engine.project.project import Project
@@ -17,20 +17,22 @@ from engine.refusal import Refusal
 
 LARGEST = 1e100
 """Squares, and sums of them, must not overflow."""
+MOST_POINTS = 20_000_000
+"""Each case of a count column is fitted as a point of its own."""
 _LOOKED_AT = 20_000
+_SECONDS_IN_A_YEAR = 31_556_952
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """The rows that have both numbers, finite."""
+    """The cases that have both numbers, finite."""
 
     x: Floats
     y: Floats
-    rows: Ints
     x_name: str
     y_name: str
-    x_is_date: bool = False
-    """x is then in seconds from the start of 1970."""
+    left_out: int
+    """In rows."""
 
 
 @kept_with_owner(size=1)
@@ -54,6 +56,31 @@ def finite_numbers(dataset: Dataset, name: str) -> Floats:
     return values
 
 
+def measured(dataset: Dataset, name: str) -> Floats:
+    """Its finite numbers, with dates in years."""
+    values = finite_numbers(dataset, name)
+    return in_years(values) if dates_in(dataset.column(name)) else values
+
+
+def in_years(seconds: Floats) -> Floats:
+    return 1970 + seconds / _SECONDS_IN_A_YEAR
+
+
+def case_rows(dataset: Dataset, count: str | None, is_whole: Mask) -> tuple[Ints, int]:
+    """The row of each case among the whole rows, and how many rows are left out for a missing value."""
+    if count is None:
+        rows = np.flatnonzero(is_whole)
+        return rows, dataset.rows - len(rows)
+    counts, uncounted = counts_in(dataset.column(count), dataset)
+    rows = np.flatnonzero(is_whole & ~uncounted)
+    if (cases := int(counts[rows].sum())) > MOST_POINTS:
+        raise Refusal(
+            f"{quoted(count)} counts {cases:,} cases, which is past the limit of {MOST_POINTS:,} for a fit. "
+            "Give that column another role."
+        )
+    return np.repeat(rows, counts[rows]), dataset.rows - len(rows)
+
+
 def target_of(project: Project) -> str | None:
     dataset, name = project.own_dataset, project.regression.target
     return name if dataset and name in dataset.names else None
@@ -65,28 +92,28 @@ def feature_of(project: Project) -> str | None:
         return None
     if view.feature in dataset.names and view.feature != target:
         return view.feature
-    return _closest_to(dataset, target, view.predictions)
+    return _closest_to(dataset, target, (*view.predictions, project.roles.count))
 
 
 def points_of(project: Project) -> Points | None:
     """From the data, never the sandbox. None until a target is chosen that has a number beside it."""
     dataset, target, feature = project.own_dataset, target_of(project), feature_of(project)
-    return _points(dataset, feature, target) if dataset and target and feature else None
+    return _points(dataset, feature, target, project.roles.count) if dataset and target and feature else None
 
 
 @kept_with_owner(size=2)
-def _points(dataset: Dataset, feature: str, target: str) -> Points:
-    x, y = finite_numbers(dataset, feature), finite_numbers(dataset, target)
-    rows = np.flatnonzero(~(np.isnan(x) | np.isnan(y)))
-    return Points(x[rows], y[rows], rows, feature, target, dates_in(dataset.column(feature)) is not None)
+def _points(dataset: Dataset, feature: str, target: str, count: str | None) -> Points:
+    x, y = measured(dataset, feature), measured(dataset, target)
+    rows, left_out = case_rows(dataset, count, ~(np.isnan(x) | np.isnan(y)))
+    return Points(x[rows], y[rows], feature, target, left_out)
 
 
 @kept_with_owner(size=2)
-def _closest_to(dataset: Dataset, target: str, predictions: tuple[str, ...]) -> str | None:
+def _closest_to(dataset: Dataset, target: str, taken: tuple[str | None, ...]) -> str | None:
     stride = max(1, dataset.rows // _LOOKED_AT)
     y, ranked = finite_numbers(dataset, target)[::stride], []
     for each in columns_of(dataset):
-        if not each.is_number or each.name in (target, *predictions):
+        if not each.is_number or each.name in (target, *taken):
             continue
         try:
             x = finite_numbers(dataset, each.name)[::stride]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from engine.data.candidates import Candidate
 from engine.data.filters import parse_filter
 from engine.project.project import Project
 
@@ -58,15 +59,16 @@ def set_search(name: str, project: Project, value: Any) -> Project:
     return set_subgroups("search", project, replace(project.subgroups.search, **{name: value}))
 
 
+def show_all_subgroups(project: Project, shows_all: bool) -> Project:
+    return set_search("prunes", project, not shows_all)
+
+
 def choose_target(project: Project, name: str) -> Project:
     return replace(project, subgroups=replace(project.subgroups, target=name, value=None, picked=()))
 
 
-def search_column(project: Project, name: str, is_used: bool, *, by_default: bool) -> Project:
-    search = project.subgroups.search
-    named = search.named - {name} | ({name} if is_used and not by_default else set())
-    dropped = search.dropped - {name} | ({name} if by_default and not is_used else set())
-    return set_subgroups("search", project, replace(search, named=named, dropped=dropped))
+def switch_feature(project: Project, candidate: Candidate) -> Project:
+    return set_subgroups("search", project, project.subgroups.search.switched(candidate))
 
 
 def checked_subgroup(project: Project, text: str) -> str:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from engine.data.conditions import Condition
 from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
+from engine.project.feature_choice import FeatureChoice
 
 MOST_DEPTH = 6
 MOST_TOP = 1000
@@ -62,15 +63,13 @@ class RuleView:
 
 
 @dataclass(frozen=True)
-class Search:
+class Search(FeatureChoice):
     measure: Quality = Quality.WRACC
     direction: Direction = Direction.BOTH
     depth: int | None = None
     """None is 3, or less if that would take too long."""
     top: int = 10
     prunes: bool = True
-    named: frozenset[str] = frozenset()
-    dropped: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

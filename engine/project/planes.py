@@ -2,23 +2,28 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.classes import classes_in
 from engine.data.dataset import Dataset
-from engine.data.dates import dates_in
 from engine.formatting import clipped, plural, quoted
 from engine.learning.cubes import Cubes
 from engine.learning.neighbours import Neighbours
 from engine.learning.row_samples import nameless, some_rows
 from engine.learning.truths import plane_sample
 from engine.memo import kept_with_owner
-from engine.project.measurements import columns_of, finite_numbers, number_names, target_of
+from engine.project.measurements import (
+    case_rows,
+    columns_of,
+    finite_numbers,
+    measured,
+    number_names,
+    target_of,
+)
 from engine.project.neighbour_settings import Pattern
 from engine.project.project import Project
 from engine.refusal import Refusal
@@ -40,7 +45,6 @@ class Plane:
     """Across, up, and the target."""
     seed: int
     left_out: int = 0
-    are_dates: tuple[bool, ...] = (False, False)
 
     @cached_property
     def sampled(self) -> Ints:
@@ -58,29 +62,6 @@ class Choice:
     as_classes: bool
     across: str | None
     up: str | None
-
-
-def set_neighbours(name: str, project: Project, value: Any) -> Project:
-    return replace(project, neighbours=replace(project.neighbours, **{name: value}))
-
-
-def choose_source(project: Project, source: Pattern | str) -> Project:
-    """Generated points, or the column to predict."""
-    view = replace(project.neighbours, as_classes=None, query_across=None, query_up=None)
-    if isinstance(source, Pattern):
-        return replace(project, neighbours=replace(view, pattern=source))
-    return replace(project, neighbours=replace(view, pattern=None, target=source))
-
-
-def choose_feature(side: str, project: Project, name: str) -> Project:
-    """`side` is "across" or "up". Choosing the other side's column swaps the two."""
-    if (choice := choice_of(project)) is None:
-        return project
-    other = "up" if side == "across" else "across"
-    changes: dict[str, Any] = {side: name, other: getattr(choice, other), f"query_{side}": None}
-    if changes[other] == name:
-        changes |= {other: getattr(choice, side), f"query_{other}": None}
-    return replace(project, neighbours=replace(project.neighbours, **changes))
 
 
 def source_of(project: Project) -> Pattern | str:
@@ -129,7 +110,7 @@ def plane_of(project: Project) -> Plane:
     source, dataset, seed = source_of(project), project.own_dataset, project.resampling.seed
     if dataset is None or (choice := choice_of(project)) is None:
         return _generated(Pattern(source), seed)
-    return _plane(dataset, choice, project.roles.ignore_case, seed)
+    return _plane(dataset, choice, project.roles.ignore_case, project.roles.count, seed)
 
 
 @kept_with_owner(size=2)
@@ -160,7 +141,7 @@ def _targets(
     dataset: Dataset, name: str, as_classes: bool, ignore_case: bool | None
 ) -> tuple[Floats, tuple[str, ...]]:
     if not as_classes:
-        return finite_numbers(dataset, name), ()
+        return measured(dataset, name), ()
     classes = classes_in(dataset.column(name), ignore_case)
     if len(classes.names) > MOST_CLASSES:
         raise Refusal(
@@ -196,7 +177,7 @@ def _in_common(x: Floats, targets: Floats, as_classes: bool) -> float:
 
 
 @kept_with_owner(size=1)
-def _plane(dataset: Dataset, choice: Choice, ignore_case: bool | None, seed: int) -> Plane:
+def _plane(dataset: Dataset, choice: Choice, ignore_case: bool | None, count: str | None, seed: int) -> Plane:
     targets, classes = _targets(dataset, choice.target, choice.as_classes, ignore_case)
     if choice.across is None or choice.up is None:
         raise Refusal(
@@ -204,12 +185,13 @@ def _plane(dataset: Dataset, choice: Choice, ignore_case: bool | None, seed: int
             "Choose another thing to predict."
         )
     names = choice.across, choice.up, choice.target
-    table = np.column_stack((*(finite_numbers(dataset, name) for name in names[:2]), targets))
+    table = np.column_stack((*(measured(dataset, name) for name in names[:2]), targets))
     gaps = np.isnan(table)
     for name, is_empty in zip(names, gaps.all(axis=0), strict=True):
         if is_empty:
             raise Refusal(f"{quoted(name)} has no values. Choose another column.")
-    table = table[~gaps.any(axis=1)]
+    rows, left_out = case_rows(dataset, count, ~gaps.any(axis=1))
+    table = table[rows]
     if len(table) < 2:
         raise Refusal(
             f"Neighbours take at least 2 rows that have all three columns, "
@@ -224,8 +206,7 @@ def _plane(dataset: Dataset, choice: Choice, ignore_case: bool | None, seed: int
         classes,
         (clipped(names[0], 30), clipped(names[1], 30), clipped(names[2], 30)),
         seed,
-        dataset.rows - len(table),
-        tuple(dates_in(dataset.column(name)) is not None for name in names[:2]),
+        left_out,
     )
 
 
@@ -240,7 +221,7 @@ def _cubes(dataset: Dataset, apart: frozenset[str], seed: int) -> tuple[Cubes, i
             complete &= ~np.isnan(columns[-1])
     if not columns or not len(rows := np.flatnonzero(complete)):
         return None
-    drawn = rows[some_rows((column[rows] for column in columns), MOST_SAMPLED, seed)]
+    drawn = rows[some_rows([column[rows] for column in columns], MOST_SAMPLED, seed)]
     table = np.column_stack([column[drawn] for column in columns])
     varies = np.ptp(table, axis=0) > 0
     return (Cubes(table[:, varies]), len(rows)) if varies.any() else None

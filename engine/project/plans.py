@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from engine.data.dataset import Dataset
 from engine.data.roles import Roles
 from engine.learning.learners import Learner
+from engine.project.feature_choice import FeatureChoice
 
 MOST_FOLDS = 100
 
@@ -25,12 +26,9 @@ class Validation:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(FeatureChoice):
     learners: frozenset[Learner] = frozenset({Learner.TREE, Learner.LOGISTIC, Learner.FOREST})
     tunings: tuple[Tuning, ...] = ()
-    named: frozenset[str] = frozenset()
-    """Features whatever Isoline makes of them."""
-    dropped: frozenset[str] = frozenset()
     validation: Validation = Validation()
     ignore_case: bool | None = None
     """In the features' categories. None ignores it in words, and asks about short codes."""

@@ -13,14 +13,13 @@ from engine.data.feature_columns import Layout, features_of
 from engine.formatting import clipped, listed, plural, quoted
 from engine.learning.features import Features
 from engine.memo import kept_with_owner
-from engine.project.measurements import feature_of, finite_numbers, target_of
+from engine.project.measurements import case_rows, feature_of, measured, target_of
 from engine.project.project import Project
 from engine.project.regression_settings import Place, Term
 from engine.refusal import Refusal
 
 MOST_DRAWN = 2000
 MOST_PARAMETERS = 300
-_SECONDS_IN_A_YEAR = 31_556_952
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +69,7 @@ def cases_key(project: Project) -> Hashable:
     return (
         project.own_dataset,
         project.roles.ignore_case,
+        project.roles.count,
         view.target,
         view.feature,
         bool(view.fits),
@@ -92,11 +92,8 @@ def cases_of(project: Project) -> Cases:
         tuple(each for each in view.terms if each.column in others),
         tuple(name for name in view.predictions if name in others),
         project.roles.ignore_case,
+        project.roles.count,
     )
-
-
-def in_years(seconds: Floats) -> Floats:
-    return 1970 + seconds / _SECONDS_IN_A_YEAR
 
 
 @lru_cache(maxsize=4)
@@ -113,27 +110,29 @@ def _in_data(
     terms: tuple[Term, ...],
     predictions: tuple[str, ...],
     ignore_case: bool | None,
+    count: str | None,
 ) -> Cases:
     layout, features = features_of(dataset, [each.column for each in terms], ignore_case)
     inputs = [*filter(None, [feature]), *layout.numbers]
     dates = frozenset(name for name in (target, *inputs, *predictions) if dates_in(dataset.column(name)))
-    numbers = {name: finite_numbers(dataset, name) for name in (target, *inputs, *predictions)}
+    numbers = {name: measured(dataset, name) for name in (target, *inputs, *predictions)}
     gaps = {name: np.isnan(values) for name, values in numbers.items()}
     gaps |= {name: each.codes == 0 for name, each in layout.categories.items()}
-    rows = np.flatnonzero(~np.logical_or.reduce(list(gaps.values())))
+    rows, left_out = case_rows(dataset, count, ~np.logical_or.reduce(list(gaps.values())))
     gappy = [name for name, own in gaps.items() if own.any()]
+    gappy += [count] if count and (dataset.column(count).missing or not len(rows)) else []
     if not len(rows):
         raise Refusal(
             f"No row has a value in {'each of ' * (len(gappy) > 1)}{listed([*map(quoted, gappy)])}. "
             "Choose other columns."
         )
-    kept = {name: in_years(own[rows]) if name in dates else own[rows] for name, own in numbers.items()}
+    kept = {name: own[rows] for name, own in numbers.items()}
     notes = list(dataset.notes)
     if gappy:
         where = listed([*map(clipped, gappy)], joint="or")
-        notes.append(
-            f"Left out for a missing or infinite value in {where}: {plural(dataset.rows - len(rows), 'row')}."
-        )
+        notes.append(f"Left out for a missing or infinite value in {where}: {plural(left_out, 'row')}.")
+    if count:
+        notes.append(f"A row stands for as many points as {clipped(count)} says.")
     if dates:
         notes.append(f"Dates count in years: {listed(sorted(map(clipped, dates)))}.")
     if layout.categories:

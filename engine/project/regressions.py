@@ -17,7 +17,8 @@ from engine.mining.subgroup_search import Direction
 from engine.progress import Progress, part, unwatched
 from engine.project.pattern_settings import Search
 from engine.project.project import Project
-from engine.project.quests import Quest, candidates_beside
+from engine.project.pursuit import outcome_of
+from engine.project.quests import Outcome, Quest, candidates_beside
 from engine.project.regression_cases import Cases, cases_key, cases_of, is_sandbox
 from engine.project.regression_settings import LADDERS, Fit
 
@@ -94,16 +95,17 @@ def misfit_quest(project: Project, regressor: Regressor) -> Quest:
     """The subgroups in which its errors are large."""
     cases, dataset = cases_of(project), project.own_dataset
     assert dataset is not None
-    values = np.full(dataset.rows, np.nan)
-    values[cases.rows] = _absolute_errors(cases, regressor)
+    sizes, count = np.bincount(cases.rows, minlength=dataset.rows), project.roles.count
+    sums = np.bincount(cases.rows, _absolute_errors(cases, regressor), dataset.rows)
+    values = sums / np.where(sizes > 0, sizes, np.nan)
     return Quest(
         dataset,
         (cases, regressor.fit, regressor.name),
         f"absolute error of {clipped(regressor.name)}",
         values,
         False,
-        None,
-        candidates_beside(dataset, no_target(dataset), (cases.y_name, *cases.imported), ()),
+        sizes if count else None,
+        candidates_beside(dataset, no_target(dataset), (cases.y_name, count, *cases.imported), ()),
         project.roles.ignore_case,
     )
 
@@ -151,3 +153,12 @@ def _judged(cases: Cases, name: str, fitted: Floats | None, held_out: Floats | N
     drawn, bins = predicted[cases.drawn], min(_MOST_BINS, max(1, round(len(predicted) ** 0.5 / 2)))
     edges = np.sort(drawn)[np.arange(1, bins) * len(drawn) // bins]
     return Regressor(name, training, validation, drawn, conditional_means(predicted, cases.y, edges))
+
+
+def misfits_of(
+    project: Project, regressors: list[Regressor], progress: Progress = unwatched
+) -> tuple[Quest, Outcome] | None:
+    if is_sandbox(project) or not (project.regression.wants_misfits and regressors):
+        return None
+    quest = misfit_quest(project, regressors[current_place(project, regressors)])
+    return quest, outcome_of(quest, MISFIT_SEARCH, project.resampling.seed, progress)

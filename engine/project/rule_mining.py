@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from engine.data.dataset import Dataset
 from engine.data.items import Shopping, shopping_in
-from engine.memo import kept_with_owner
+from engine.memo import shelf_of
 from engine.mining.associations import Associations, associate
 from engine.mining.baskets import Baskets
 from engine.progress import Progress, unwatched
@@ -15,41 +15,32 @@ from engine.refusal import Refusal
 
 
 def shopping_of(project: Project) -> Shopping:
-    """From the file's own columns."""
-    if (dataset := project.own_dataset) is None:
-        raise Refusal("Open a file of baskets, or any table, to find what goes with what.")
-    return shopping_in(dataset, project.roles)
+    return shopping_in(_dataset(project), project.roles)
 
 
 def associations_of(project: Project, progress: Progress = unwatched) -> Associations:
-    if (found := associations_if_ready(project)) is None:
-        baskets, mining, roles = shopping_of(project).baskets, project.rules.mining, project.roles
+    def make() -> Associations:
+        baskets, mining = shopping_of(project).baskets, project.rules.mining
         baskets = baskets.without(
             place for place, name in enumerate(baskets.names) if name in mining.excluded
         )
-        found = associate(
+        return associate(
             baskets, least_count(mining, baskets), mining.min_confidence, mining.longest, progress
         )
-        assert project.own_dataset is not None
-        kept = _mined(project.own_dataset)
-        kept.clear()  # Millions of rules are not worth holding twice.
-        kept[roles.basket, roles.item, roles.ignore_case, mining] = found
-    return found
+
+    # Millions of rules are not worth holding twice.
+    return shelf_of(_dataset(project)).keep("rules", _settings(project), make, 1)
 
 
 def associations_if_ready(project: Project) -> Associations | None:
     """Without any work."""
-    dataset, roles = project.own_dataset, project.roles
-    return (
-        _mined(dataset).get((roles.basket, roles.item, roles.ignore_case, project.rules.mining))
-        if dataset
-        else None
-    )
+    dataset = project.own_dataset
+    found: Associations | None = shelf_of(dataset).find("rules", _settings(project)) if dataset else None
+    return found
 
 
 def mining_groundwork(project: Project) -> Hashable:
-    roles, dataset = project.roles, project.own_dataset
-    return dataset and (dataset, roles.basket, roles.item, roles.ignore_case, project.rules.mining)
+    return project.own_dataset and (project.own_dataset, _settings(project))
 
 
 def least_count(mining: Mining, baskets: Baskets) -> int | None:
@@ -58,6 +49,13 @@ def least_count(mining: Mining, baskets: Baskets) -> int | None:
     return mining.min_count
 
 
-@kept_with_owner(size=1)
-def _mined(dataset: Dataset) -> dict[Hashable, Associations]:
-    return {}
+def _dataset(project: Project) -> Dataset:
+    """With only the file's own columns."""
+    if (dataset := project.own_dataset) is None:
+        raise Refusal("Open a file of baskets, or any table, to find what goes with what.")
+    return dataset
+
+
+def _settings(project: Project) -> Hashable:
+    roles = project.roles
+    return roles.basket, roles.item, roles.ignore_case, project.rules.mining

@@ -41,14 +41,9 @@ class Study:
             for each in survey(self.target, columns, self.dataset.settled)
         )
 
-    def uses(self, candidate: Candidate) -> bool:
-        return candidate.name in self.plan.named or not (
-            candidate.flaw or candidate.name in self.plan.dropped
-        )
-
     @cached_property
     def features(self) -> tuple[str, ...]:
-        return tuple(each.name for each in self.candidates if self.uses(each))
+        return tuple(each.name for each in self.candidates if self.plan.uses(each))
 
     def checked_features(self) -> tuple[str, ...]:
         if not self.features:

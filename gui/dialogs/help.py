@@ -18,6 +18,7 @@ _KEYS = {
     "Look at another model": "Click its curve, or its row in Decision",
     "Go back to the best": "Ctrl+B",
     "Take back a drag": "Esc while dragging, or Undo afterwards",
+    "Go to the next panel": "F6, and Shift+F6 for the one before",
     "Reach each handle": "Tab. Shift with an arrow key takes ten steps",
     "Zoom and pan": "Scroll, or press + or −; drag the background; Home resets",
     "Filter the rows": "Type in Data, or right-click a cell",

@@ -58,9 +58,7 @@ class CalibrationPanel(Panel):
         self.typed["priors"].setPlaceholderText("equal")
         self._lay_out()
 
-        self.tabs.chosen.connect(
-            partial(self.send, "switching the view", partial(learn_edits.set_calibration, "diagram"))
-        )
+        self.bind_choice(self.tabs, "switching the view", partial(learn_edits.set_calibration, "diagram"))
         self.bind(self.bins, partial(learn_edits.set_calibration, "bins"))
         for name, field in self.typed.items():
             self.bind(field, partial(learn_edits.set_calculator, name))
@@ -104,7 +102,7 @@ class CalibrationPanel(Panel):
         for name, field in self.typed.items():
             field.show_value(as_typed(calculator.m) if name == "m" else as_list(getattr(calculator, name)))
         self.headline.say(finding.headline)
-        self.chart.show_chart(finding.charts[0] if finding.charts else None)
+        self.chart.show_chart(finding.chart_at(0))
         for key, view in self.tables.items():
             view.show_table(finding.table(key))
         self.notes.say(" ".join(finding.notes))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel
+from PySide6.QtWidgets import QCheckBox
 
 from engine.analyses import certainty
 from engine.findings import Finding
@@ -12,9 +12,10 @@ from engine.project.project import Project
 from engine.typed import parse_resamples, parse_seed, parse_share
 from gui.jobs import Jobs
 from gui.widgets.fields import Complaints, Field
-from gui.widgets.panel import Panel, add_heading
+from gui.widgets.panel import Panel
+from gui.widgets.rows import Row
 from gui.widgets.table_view import ShortTable
-from gui.widgets.text import MUTED, Prose
+from gui.widgets.text import MUTED, Prose, add_heading
 
 _TABLES = ("resampled", "areas", "comparisons")
 
@@ -41,24 +42,17 @@ class CertaintyPanel(Panel):
             self.column.addWidget(self.tables[key])
 
         fields = [*self.ends, self.resamples, self.seed]
-        for widgets in (
-            [self.partial, self.ends[0], QLabel("to"), self.ends[1]],
-            [QLabel("Resamples"), self.resamples, QLabel("Seed"), self.seed],
-        ):
-            row = QHBoxLayout()
-            for widget in widgets:
-                row.addWidget(widget)
-            row.addStretch()
-            self.column.addLayout(row)
         for field in fields:
             field.setMaximumWidth(70)
-        self.column.addWidget(Complaints(fields))
-        self.column.addWidget(self.notes)
+        self.stack(
+            Row(self.partial, self.ends[0], "to", self.ends[1], None),
+            Row("Resamples", self.resamples, "Seed", self.seed, None),
+            Complaints(fields),
+            self.notes,
+        )
         self.column.addStretch()
 
-        self.partial.clicked.connect(
-            lambda: self.send("the partial AUC", edits.show_partial_auc, self.partial.isChecked())
-        )
+        self.bind_tick(self.partial, "the partial AUC", edits.show_partial_auc)
         for end, field in enumerate(self.ends):
             self.bind(field, partial(edits.set_specificity, end))
         self.bind(self.resamples, edits.set_resamples)

@@ -76,5 +76,5 @@ class ClassDecisionPanel(Panel):
         self.line.show_project(project)
         self._posterior_row.show_only_if(models is not None, self.line)
         self.aside.say(" ".join(finding.asides))
-        self.triangle.show_chart(finding.charts[0] if finding.charts else None)
+        self.triangle.show_chart(finding.chart_at(0))
         self.risks.show_table(finding.table("risks"))

@@ -29,12 +29,8 @@ class ClassRegressionPanel(Panel):
         self.stack(Row("Fit", self.degree, "to", self.feature), self.headline)
         self.stack(*self.charts, self.invitation, stretch=1)
         self.stack(self.ways, self.notes)
-        self.feature.chosen.connect(
-            partial(self.send, "choosing a feature", partial(class_edits.set_view, "feature"))
-        )
-        self.degree.chosen.connect(
-            partial(self.send, "choosing the form", partial(class_edits.set_view, "degree"))
-        )
+        self.bind_choice(self.feature, "choosing a feature", partial(class_edits.set_view, "feature"))
+        self.bind_choice(self.degree, "choosing the form", partial(class_edits.set_view, "degree"))
 
     def present(self, project: Project, finding: Finding) -> None:
         self.feature.offer(
@@ -46,6 +42,6 @@ class ClassRegressionPanel(Panel):
         )
         self.headline.say(finding.headline)
         for place, view in enumerate(self.charts):
-            view.show_chart(finding.charts[place] if finding.charts else None)
+            view.show_chart(finding.chart_at(place))
         self.ways.show_table(finding.table("ways"))
         self.notes.say(" ".join(finding.notes))

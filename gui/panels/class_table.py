@@ -63,10 +63,8 @@ class ClassTablePanel(Panel):
         )
         self.column.addStretch()
 
-        self.chooser.chosen.connect(partial(self.send, "choosing a table", class_edits.choose_classifier))
-        self.shares.chosen.connect(
-            partial(self.send, "switching the shares", partial(class_edits.set_view, "shares"))
-        )
+        self.bind_choice(self.chooser, "choosing a table", class_edits.choose_classifier)
+        self.bind_choice(self.shares, "switching the shares", partial(class_edits.set_view, "shares"))
         self.bind(self.classes, class_edits.name_table_classes)
 
     def present(self, project: Project, finding: Finding) -> None:
@@ -76,7 +74,7 @@ class ClassTablePanel(Panel):
         self._typing.setVisible(shown is None)
         self.classes.show_value(class_names_text(project.class_view.table.classes))
         self.headline.say(finding.headline)
-        self.map.show_chart(finding.charts[0] if finding.charts else None)
+        self.map.show_chart(finding.chart_at(0))
         self.counts.show_table(finding.table(class_table.COUNTS))
         self._caption.setVisible(bool(finding.tables))
         self.notes.say(" ".join(finding.notes))

@@ -1,11 +1,9 @@
 """Clusters: the settings and the answer on the left, and one view of them on the right."""
 
 from functools import partial
-from itertools import zip_longest
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox
 
 from engine.analyses import clusters
 from engine.analyses.cluster_dendrogram import LINKAGE_NAMES
@@ -19,10 +17,11 @@ from engine.project.project import Project
 from engine.typed import parse_weight, parse_whole
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
-from gui.widgets.fields import Chooser, Complaints, Field, button
+from gui.widgets.fields import Chooser, Complaints, Field, button, toggle_button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
+from gui.widgets.sides import beside
 from gui.widgets.table_view import ShortTable, TickList
 from gui.widgets.text import MUTED, Prose
 
@@ -46,10 +45,7 @@ class ClustersPanel(Panel):
         self.cut.setPlaceholderText("by k")
         self.scale, self.add_column = QCheckBox("Scale"), QCheckBox("Show as a column in Data")
         self.scale.setToolTip("Give each feature a standard deviation of 1, so that its unit does not matter")
-        self.choose = button(
-            "Features", self._switch_columns, "Choose the columns that distances are taken in."
-        )
-        self.choose.setCheckable(True)
+        self.choose = toggle_button("Features", "Choose the columns that distances are taken in.")
         self.step = button(
             "Step",
             partial(self.send, "a step of k-means", cluster_edits.take_steps, 1),
@@ -67,7 +63,7 @@ class ClustersPanel(Panel):
             ),
         )
         self.assign = button(
-            "Assign a new file…", self.new_file_wanted.emit, "Give each of its rows the nearest centre."
+            "Assign a new file…", self.assignment_wanted.emit, "Give each of its rows the nearest centre."
         )
         self.export = button(
             "Export rows…", partial(self.export_requested.emit, "clustered"), "Each with its cluster."
@@ -75,7 +71,7 @@ class ClustersPanel(Panel):
         self.features, self.found, self.details = (
             self.wired(TickList()),
             self.wired(ShortTable()),
-            self.wired(ShortTable()),
+            self.wired(ShortTable(most_rows=8)),
         )
         self.headline, self.words, self.aside, self.notes = (
             Prose(bold=True),
@@ -97,8 +93,7 @@ class ClustersPanel(Panel):
         self._connect()
 
     def _lay_out(self) -> None:
-        left, right, sides = QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
-        for each in (
+        left = (
             Row(self.method, "k", self.k, self.scale, self.choose),
             self._centres,
             self._hierarchy,
@@ -109,34 +104,26 @@ class ClustersPanel(Panel):
             self.found,
             self._keeping,
             self.notes,
-        ):
-            left.addWidget(each)
-        left.addStretch(1)
-        right.addWidget(Row(self.tabs, None))
-        right.addWidget(self._comparing)
-        right.addWidget(self.aside)
-        for view in (self.invitation, *self.plots):
-            right.addWidget(view, 1)
-        right.addWidget(self.details)
-        sides.setSpacing(14)
-        sides.addWidget(_scrolling(left), 3)
-        sides.addWidget(_scrolling(right), 4)
-        self.column.addLayout(sides)
+        )
+        right = (
+            Row(self.tabs, None),
+            self._comparing,
+            self.aside,
+            self.invitation,
+            *self.plots,
+            self.details,
+        )
+        beside(self.column, left, right, left_share=0.43)
 
     def _connect(self) -> None:
         set_view, set_afresh = cluster_edits.set_view, cluster_edits.set_afresh
-        self.method.chosen.connect(partial(self.send, "choosing the method", cluster_edits.choose_method))
-        self.linkage.chosen.connect(
-            partial(self.send, "choosing the linkage", partial(set_afresh, "linkage"))
-        )
-        self.label.chosen.connect(partial(self.send, "choosing the label", partial(set_view, "label")))
-        self.tabs.chosen.connect(partial(self.send, "switching the view", partial(set_view, "tab")))
-        self.scale.clicked.connect(
-            lambda on: self.send("switching the scaling", partial(set_afresh, "scales"), on)
-        )
-        self.add_column.clicked.connect(
-            lambda on: self.send("switching the column", partial(set_view, "adds_column"), on)
-        )
+        self.bind_choice(self.method, "choosing the method", cluster_edits.choose_method)
+        self.bind_choice(self.linkage, "choosing the linkage", partial(set_afresh, "linkage"))
+        self.bind_choice(self.label, "choosing the label", partial(set_view, "label"))
+        self.bind_choice(self.tabs, "switching the view", partial(set_view, "tab"))
+        self.bind_tick(self.scale, "switching the scaling", partial(set_afresh, "scales"))
+        self.bind_tick(self.add_column, "switching the column", partial(set_view, "adds_column"))
+        self.bind_tick(self.choose, "showing the features", partial(set_view, "shows_columns"))
         self.k.stepped.connect(partial(self.send, "stepping the number of clusters", cluster_edits.step_k))
         self.bind(self.k, cluster_edits.set_k)
         self.bind(self.cut, cluster_edits.set_cut)
@@ -202,22 +189,5 @@ class ClustersPanel(Panel):
         self.tabs.show_choice(view.shown_tab)
 
     def _show_charts(self, finding: Finding) -> None:
-        for plot, chart in zip_longest(self.plots, finding.charts):
-            plot.show_chart(chart)
-
-    def _switch_columns(self) -> None:
-        self.send(
-            "showing the features", partial(cluster_edits.set_view, "shows_columns"), self.choose.isChecked()
-        )
-
-
-def _scrolling(column: QVBoxLayout) -> QScrollArea:
-    sheet, area = QWidget(), QScrollArea()
-    column.setContentsMargins(0, 0, 4, 0)
-    sheet.setLayout(column)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setBackgroundRole(QPalette.ColorRole.Base)
-    area.setWidgetResizable(True)
-    area.setWidget(sheet)
-    return area
+        for place, plot in enumerate(self.plots):
+            plot.show_chart(finding.chart_at(place))

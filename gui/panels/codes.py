@@ -59,16 +59,14 @@ class CodesPanel(Panel):
         self.save = button("Save…", self.grid.export, "Save the code as CSV.")
         self._lay_out()
 
-        self.scheme.chosen.connect(partial(self.send, "choosing a scheme", class_edits.use_scheme))
+        self.bind_choice(self.scheme, "choosing a scheme", class_edits.use_scheme)
         for control, name in (
             (self.tabs, "code_tab"),
             (self.learner, "code_learner"),
             (self.decoding, "decoding"),
         ):
-            control.chosen.connect(
-                partial(
-                    self.send, f"choosing “{control.accessibleName()}”", partial(class_edits.set_view, name)
-                )
+            self.bind_choice(
+                control, f"choosing “{control.accessibleName()}”", partial(class_edits.set_view, name)
             )
         self.bind(self.classes, class_edits.name_code_classes)
         self.bind(self.word, class_edits.type_word)

@@ -9,10 +9,10 @@ from engine.findings import Finding
 from engine.project import edits
 from engine.project.project import Project
 from gui.jobs import Jobs
-from gui.widgets.fields import Chooser, Field, button
-from gui.widgets.panel import Panel, add_heading
+from gui.widgets.fields import Chooser, Complaints, Field, button
+from gui.widgets.panel import Panel
 from gui.widgets.table_view import ShortTable
-from gui.widgets.text import ALERT, MUTED, Prose
+from gui.widgets.text import MUTED, Prose, add_heading
 
 
 class ContingencyPanel(Panel):
@@ -29,7 +29,7 @@ class ContingencyPanel(Panel):
         )
         self.name = Field("The table's name", self._free_name, "Type to rename this table.", is_text=True)
         self.remove = button("Delete", partial(self.send, "deleting a table", edits.remove_table))
-        self.complaint = Prose(role=ALERT)
+        self.complaint = Complaints([self.name])
         self.counts = self.wired(ShortTable(row_height=1.4))
         self.notes = Prose(role=MUTED)
         self.measures = self.wired(ShortTable())
@@ -46,9 +46,8 @@ class ContingencyPanel(Panel):
         self.column.addWidget(self.measures)
         self.column.addStretch()
 
-        self.chooser.chosen.connect(partial(self.send, "choosing a table", edits.show_table))
+        self.bind_choice(self.chooser, "choosing a table", edits.show_table)
         self.bind(self.name, edits.rename_table)
-        self.name.complained.connect(self.complaint.say)
 
     def present(self, project: Project, finding: Finding) -> None:
         shown, live = project.shown_table, contingency.live_title(project)

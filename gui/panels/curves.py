@@ -1,9 +1,5 @@
 """The coverage and ROC canvas."""
 
-from functools import partial
-
-from PySide6.QtWidgets import QHBoxLayout
-
 from engine.analyses import curves
 from engine.analyses.canvas import COST_LINE
 from engine.findings import Finding
@@ -14,10 +10,11 @@ from engine.project.settings import Space
 from engine.typed import parse_cost
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
-from gui.widgets.fields import Field, button
+from gui.widgets.fields import Complaints, Field, button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
-from gui.widgets.text import ALERT, MUTED, Prose
+from gui.widgets.rows import Row
+from gui.widgets.text import MUTED, Prose
 
 
 class CurvesPanel(Panel):
@@ -31,25 +28,17 @@ class CurvesPanel(Panel):
         self.compared.setPlaceholderText("Compare a cost")
         self.compared.setFixedWidth(self.fontMetrics().horizontalAdvance("Compare a cost") + 14)
         self.chart = self.wired(ChartView())
-        self.complaint = Prose(role=ALERT)
+        self.complaint = Complaints([self.compared])
         self.notes = Prose(role=MUTED)
 
-        bar = QHBoxLayout()
-        bar.addWidget(self.spaces)
-        bar.addStretch()
-        for each in (
-            self.compared,
-            button("Export…", self.chart.export, "Save this plot as PNG, SVG or PDF."),
-        ):
-            bar.addWidget(each)
+        export = button("Export…", self.chart.export, "Save this plot as PNG, SVG or PDF.")
+
         self.column.setSpacing(2)
-        bar.setSpacing(6)
-        self.column.addLayout(bar)
+        self.stack(Row(self.spaces, None, self.compared, export))
         self.stack(self.complaint, self.chart, self.notes)
 
-        self.spaces.chosen.connect(partial(self.send, "switching the space", edits.set_space))
+        self.bind_choice(self.spaces, "switching the space", edits.set_space)
         self.bind(self.compared, edits.compare_cost)
-        self.compared.complained.connect(self.complaint.say)
 
     def present(self, project: Project, finding: Finding) -> None:
         canvas = project.canvas

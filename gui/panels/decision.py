@@ -12,9 +12,9 @@ from engine.project.project import Project
 from engine.typed import parse_cost, parse_prevalence, parse_share, parse_threshold
 from gui.jobs import Jobs
 from gui.widgets.fields import Chooser, Complaints, Field, button
-from gui.widgets.panel import Panel, add_heading
+from gui.widgets.panel import Panel
 from gui.widgets.table_view import ShortTable
-from gui.widgets.text import MUTED, Prose, Steady
+from gui.widgets.text import MUTED, Prose, Steady, add_heading
 
 _AT_LIVE = "It holds at the live prevalence."
 _TARGETS = {
@@ -78,8 +78,8 @@ class DecisionPanel(Panel):
         self.bind(self.prevalence, edits.set_prevalence)
         self.bind(self.threshold, edits.set_threshold)
         self.threshold.stepped.connect(self._step)
-        self.model.chosen.connect(partial(self.send, "choosing a model", edits.choose_model))
-        self.aim.chosen.connect(partial(self.send, "choosing the aim", edits.set_aim))
+        self.bind_choice(self.model, "choosing a model", edits.choose_model)
+        self.bind_choice(self.aim, "choosing the aim", edits.set_aim)
         for name, field in self.targets.items():
             self.bind(field, partial(edits.set_target, name))
 

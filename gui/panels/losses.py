@@ -57,9 +57,7 @@ class LossesPanel(Panel):
         self.column.addWidget(self.means)
         self.column.addWidget(self.notes)
 
-        self.tabs.chosen.connect(
-            partial(self.send, "switching the view", partial(learn_edits.set_losses, "shows_fits"))
-        )
+        self.bind_choice(self.tabs, "switching the view", partial(learn_edits.set_losses, "shows_fits"))
         self.bind(self.margin, partial(learn_edits.set_losses, "margin"))
 
     def present(self, project: Project, finding: Finding) -> None:

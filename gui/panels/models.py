@@ -13,10 +13,10 @@ from engine.project.project import Project
 from engine.typed import parse_seed, parse_whole
 from gui.jobs import Jobs
 from gui.widgets.fields import CASE_OPTIONS, Chooser, Complaints, Field, button
-from gui.widgets.panel import Panel, add_heading
+from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
 from gui.widgets.table_view import ShortTable, TickList
-from gui.widgets.text import MUTED, Prose
+from gui.widgets.text import MUTED, Prose, add_heading
 
 
 class ModelsPanel(Panel):
@@ -32,7 +32,7 @@ class ModelsPanel(Panel):
         )
         self.remove = button("Remove", self._remove, "Remove the model in bold.")
         self.score = button(
-            "Score a file…", self.new_file_wanted.emit, "Apply the current model and threshold to new rows."
+            "Score a file…", self.scoring_wanted.emit, "Apply the current model and threshold to new rows."
         )
         self.results = self.wired(ShortTable())
         self.notes = Prose(role=MUTED)
@@ -80,11 +80,9 @@ class ModelsPanel(Panel):
             self.bind(field, partial(learn_edits.tune, learner, key))
         self.bind(self.folds, partial(learn_edits.set_validation, "folds"))
         self.bind(self.seed, partial(learn_edits.set_validation, "seed"))
-        self.group.chosen.connect(
-            partial(self.send, "choosing the group", partial(learn_edits.set_validation, "group"))
-        )
-        self.letter_case.chosen.connect(
-            partial(self.send, "choosing about letter case", partial(learn_edits.set_plan, "ignore_case"))
+        self.bind_choice(self.group, "choosing the group", partial(learn_edits.set_validation, "group"))
+        self.bind_choice(
+            self.letter_case, "choosing about letter case", partial(learn_edits.set_plan, "ignore_case")
         )
         jobs.changed.connect(self._follow_jobs)
 

@@ -2,15 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.analyses import neighbour_curse, neighbour_growth, neighbours
 from engine.analyses.analysis import first_rows
 from engine.analyses.neighbour_map import MOST_LISTED
 from engine.findings import Finding
 from engine.formatting import shortest, typed_share
+from engine.project.neighbour_edits import choose_feature, choose_source, set_neighbours
 from engine.project.neighbour_settings import DEGREES, DIMENSIONS, KS, SIZES, NeighbourTab
-from engine.project.planes import choice_of, choose_feature, choose_source, set_neighbours, source_of
+from engine.project.planes import choice_of, source_of
 from engine.project.project import Project
 from engine.project.variance_settings import MOST_NOISE, NOISES, TRUTHS
 from engine.typed import parse_between, parse_finite, parse_share, parse_whole
@@ -67,7 +68,7 @@ class NeighboursPanel(Panel):
             (self.scaling, "choosing the distance", partial(set_neighbours, "scaled")),
             (self.truth, "choosing the truth", partial(set_neighbours, "truth")),
         ):
-            control.chosen.connect(partial(self.send, label, edit))
+            self.bind_choice(control, label, edit)
         for field, name in zip(self.query, ("query_across", "query_up"), strict=True):
             self.bind(field, partial(set_neighbours, name))
 
@@ -93,7 +94,6 @@ class NeighboursPanel(Panel):
         complaints = Complaints([*self.query, *(row.field for row in rows if isinstance(row, Dial))])
         self.column.setSpacing(4)
         self.stack(Row(self.tabs, None), Steady([self.headline], lines=1))
-        self.invitation.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         beside(
             self.column,
             (*rows, complaints, self.verdict, self.table_title, self.table, self.notes),
@@ -126,8 +126,8 @@ class NeighboursPanel(Panel):
         table = first_rows(finding.tables[0], MOST_LISTED) if finding.tables else None
         self.table_title.say(table.title if table else "")
         self.table.show_table(table)
-        for each, chart in zip(self.charts, (*finding.charts, None, None), strict=False):
-            each.show_chart(chart)
+        for place, each in enumerate(self.charts):
+            each.show_chart(finding.chart_at(place))
 
     def _show_map_controls(self, project: Project, *, has_map: bool) -> None:
         view, choice = project.neighbours, choice_of(project)

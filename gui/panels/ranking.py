@@ -35,5 +35,5 @@ class RankingPanel(Panel):
     def present(self, project: Project, finding: Finding) -> None:
         self.typed.show_value(ranking_text(project.typed_ranking))
         self.headline.say(" ".join([finding.headline, *finding.sentences]))
-        self.chart.show_chart(finding.charts[0] if finding.charts else None)
+        self.chart.show_chart(finding.chart_at(0))
         self.pairs.show_table(finding.table("pairs"))

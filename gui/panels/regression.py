@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from engine.analyses import regression
+from engine.analyses import regression, regression_gestures
 from engine.findings import Finding
 from engine.project import measurements, regression_edits
 from engine.project.project import Project
@@ -30,7 +30,7 @@ class RegressionPanel(Panel):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
-        self._controls = regression.Controls()
+        self._controls = regression_gestures.Controls()
         self.target, self.feature = Chooser("Target", "Choose a number…"), Chooser("Feature", "Choose…")
         self.slider = Slider("Complexity")
         self.complexity = Field(
@@ -84,28 +84,26 @@ class RegressionPanel(Panel):
                 self.notes,
             ],
             [self.tabs, self.invitation, *self.charts, self.listing],
-            stretches={self.charts[0]: 5, self.charts[1]: 3, self.invitation: 1},
+            stretches={self.charts[0]: 5, self.charts[1]: 3},
         )
 
-        self.target.chosen.connect(partial(self.send, "choosing the target", regression_edits.choose_target))
-        self.feature.chosen.connect(
-            partial(self.send, "choosing the feature", regression_edits.choose_feature)
+        self.bind_choice(self.target, "choosing the target", regression_edits.choose_target)
+        self.bind_choice(self.feature, "choosing the feature", regression_edits.choose_feature)
+        self.bind_choice(self.tabs, "switching the view", partial(regression_edits.set_view, "tab"))
+        self.bind_tick(
+            self.misfits, "looking for large errors", partial(regression_edits.set_view, "wants_misfits")
         )
-        self.tabs.chosen.connect(
-            partial(self.send, "switching the view", partial(regression_edits.set_view, "tab"))
-        )
-        self.misfits.clicked.connect(self._switch_misfits)
         self.slider.moved.connect(self._slide)
         self.bind(
             self.complexity,
             lambda project, value: regression_edits.set_complexity(project, self._controls.place, value),
         )
         for which, field in enumerate(self.parameters):
-            self.bind(field, partial(regression.type_parameter, which))
+            self.bind(field, partial(regression_gestures.type_parameter, which))
 
     def present(self, project: Project, finding: Finding) -> None:
         view, is_playing = project.regression, is_sandbox(project)
-        controls = self._controls = regression.controls(project)
+        controls = self._controls = regression_gestures.controls(project)
         names, target = measurements.number_names(project), measurements.target_of(project)
         self.target.offer(
             [*((name, name) for name in names), ("the sandbox's y", None)],
@@ -144,7 +142,7 @@ class RegressionPanel(Panel):
             table.show_table(finding.table(key))
         self.listing.show_table(finding.table("regression columns"))
         for place, chart in enumerate(self.charts):
-            chart.show_chart(finding.charts[place] if place < len(finding.charts) else None)
+            chart.show_chart(finding.chart_at(place))
 
     def _parse_complexity(self, text: str) -> int:
         allowed = self._controls.fit.form.complexities if self._controls.fit else range(1)
@@ -162,10 +160,3 @@ class RegressionPanel(Panel):
 
     def _remove(self) -> None:
         self.send("removing a fit", regression_edits.remove_fit, self._controls.place)
-
-    def _switch_misfits(self) -> None:
-        self.send(
-            "looking for large errors",
-            partial(regression_edits.set_view, "wants_misfits"),
-            self.misfits.isChecked(),
-        )

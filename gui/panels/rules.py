@@ -106,13 +106,11 @@ class RulesPanel(Panel):
         self.bind(self.confidence, pattern_edits.set_least_confidence)
         self.bind(self.longest, partial(pattern_edits.set_mining, "longest"))
         self.bind(self.filter, pattern_edits.filter_rules)
-        self.tabs.chosen.connect(
-            partial(self.send, "switching the view", partial(pattern_edits.set_rules, "tab"))
+        self.bind_choice(self.tabs, "switching the view", partial(pattern_edits.set_rules, "tab"))
+        self.bind_choice(self.closure, "choosing the itemsets", partial(pattern_edits.set_rules, "closure"))
+        self.bind_tick(
+            self.show_all, "showing or hiding rules", partial(pattern_edits.set_rules, "shows_all")
         )
-        self.closure.chosen.connect(
-            partial(self.send, "choosing the itemsets", partial(pattern_edits.set_rules, "closure"))
-        )
-        self.show_all.clicked.connect(self._switch_all)
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the mining may take a while.
@@ -142,7 +140,7 @@ class RulesPanel(Panel):
         for key, view in self.lists.items():
             view.show_table(finding.table(key))
         self.items.show_table(finding.table("items"))
-        self.chart.show_chart(finding.charts[0] if finding.charts else None)
+        self.chart.show_chart(finding.chart_at(0))
         if finding.invitation:
             self.lists["rules"].hide()
             self.chart.hide()
@@ -151,13 +149,6 @@ class RulesPanel(Panel):
         self.words.say(" ".join(finding.asides))
         self.counts.show_table(finding.table("rule counts"))
         self.notes.say(" ".join(finding.notes))
-
-    def _switch_all(self) -> None:
-        self.send(
-            "showing or hiding rules",
-            partial(pattern_edits.set_rules, "shows_all"),
-            self.show_all.isChecked(),
-        )
 
     def _export(self) -> None:
         next(view for view in self.views if view.isVisible()).export()

@@ -7,14 +7,15 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox
 
 from engine.analyses import subgroups
+from engine.analyses.subgroup_lists import MEASURE_NAMES
 from engine.findings import Finding
-from engine.project import pattern_edits, quests
+from engine.project import pattern_edits, subgroup_targets
 from engine.project.pattern_settings import MOST_DEPTH, MOST_TOP
 from engine.project.project import Project
 from engine.typed import parse_whole
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
-from gui.widgets.fields import Chooser, Complaints, Field, button
+from gui.widgets.fields import Chooser, Complaints, Field, button, toggle_button
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
 from gui.widgets.table_view import ShortTable, TickList
@@ -47,8 +48,7 @@ class SubgroupsPanel(Panel):
         self.top = Field("Top", partial(parse_whole, 1, MOST_TOP), "The most subgroups listed.", width=3)
         self.show_all = QCheckBox("Show all")
         self.show_all.setToolTip("Also what could be chance, and what repeats a better subgroup")
-        self.choose = button("Features", self._switch_columns, "Choose the columns to search.")
-        self.choose.setCheckable(True)
+        self.choose = toggle_button("Features", "Choose the columns to search.")
         self.features = self.wired(TickList())
         self.headline = Prose(bold=True)
         self.found = self.wired(ShortTable(picks_rows=True, most_rows=11, spare="Elsewhere"))
@@ -87,18 +87,17 @@ class SubgroupsPanel(Panel):
         self.stack(self.notes)
         self.column.addStretch(1)
 
-        self.target.chosen.connect(partial(self.send, "choosing the target", pattern_edits.choose_target))
-        self.value.chosen.connect(
-            partial(self.send, "choosing the class", partial(pattern_edits.set_subgroups, "value"))
-        )
+        self.bind_choice(self.target, "choosing the target", pattern_edits.choose_target)
+        self.bind_choice(self.value, "choosing the class", partial(pattern_edits.set_subgroups, "value"))
         for name, chooser in (("direction", self.direction), ("measure", self.measure)):
-            chooser.chosen.connect(
-                partial(self.send, f"choosing the {name}", partial(pattern_edits.set_search, name))
-            )
+            self.bind_choice(chooser, f"choosing the {name}", partial(pattern_edits.set_search, name))
         self.bind(self.deepest, partial(pattern_edits.set_search, "depth"))
         self.bind(self.top, partial(pattern_edits.set_search, "top"))
         self.bind(self.typed, pattern_edits.type_subgroup)
-        self.show_all.clicked.connect(self._switch_all)
+        self.bind_tick(self.show_all, "showing or hiding subgroups", pattern_edits.show_all_subgroups)
+        self.bind_tick(
+            self.choose, "showing the features", partial(pattern_edits.set_subgroups, "shows_columns")
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -118,7 +117,7 @@ class SubgroupsPanel(Panel):
         self.direction.offer(
             [(name, each) for each, name in subgroups.DIRECTION_NAMES.items()], search.direction
         )
-        self.measure.offer([(name, each) for each, name in subgroups.MEASURE_NAMES.items()], search.measure)
+        self.measure.offer([(name, each) for each, name in MEASURE_NAMES.items()], search.measure)
         self.deepest.show_value(str(search.depth or ""))
         self.top.show_value(str(search.top))
         self.show_all.setChecked(not search.prunes)
@@ -129,8 +128,8 @@ class SubgroupsPanel(Panel):
 
     def present(self, project: Project, finding: Finding) -> None:
         view, (columns, values) = project.subgroups, subgroups.target_options(project)
-        self.target.offer([(name, name) for name in columns], quests.target_name(project))
-        self.value.offer(values, quests.target_value(project) if values else None)
+        self.target.offer([(name, name) for name in columns], subgroup_targets.target_name(project))
+        self.value.offer(values, subgroup_targets.target_value(project) if values else None)
         self.value.setEnabled(bool(values))
         self.features.show_table(finding.table("features") if view.shows_columns else None)
         self.headline.say(finding.headline)
@@ -142,20 +141,6 @@ class SubgroupsPanel(Panel):
         )
         self.rows.setEnabled(finding.table("distribution") is not None)
         self.distribution.show_table(finding.table("distribution"))
-        self.plot.show_chart(finding.charts[0] if finding.charts else None)
+        self.plot.show_chart(finding.chart_at(0))
         self.notes.say(" ".join(finding.notes))
         self._arrange()
-
-    def _switch_all(self) -> None:
-        self.send(
-            "showing or hiding subgroups",
-            partial(pattern_edits.set_search, "prunes"),
-            not self.show_all.isChecked(),
-        )
-
-    def _switch_columns(self) -> None:
-        self.send(
-            "showing the features",
-            partial(pattern_edits.set_subgroups, "shows_columns"),
-            self.choose.isChecked(),
-        )

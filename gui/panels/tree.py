@@ -87,12 +87,8 @@ class TreePanel(Panel):
         self.column.addWidget(self.notes)
         self.column.addWidget(self.leaves)
 
-        self.readings.chosen.connect(
-            partial(self.send, "switching the reading", partial(learn_edits.set_tree, "reading"))
-        )
-        self.smoothing.chosen.connect(
-            partial(self.send, "choosing the smoothing", partial(learn_edits.set_tree, "smoothing"))
-        )
+        self.bind_choice(self.readings, "switching the reading", partial(learn_edits.set_tree, "reading"))
+        self.bind_choice(self.smoothing, "choosing the smoothing", partial(learn_edits.set_tree, "smoothing"))
         self.bind(self.miss, edits.set_miss_cost)
         for name, field in fields.items():
             self.bind(field, partial(learn_edits.set_tree, name))
@@ -112,9 +108,8 @@ class TreePanel(Panel):
         fields["prior"].show_value("" if view.prior is None else typed_share(view.prior))
         fields["prior"].setPlaceholderText(tree.default_prior(project))
         self.headline.say(finding.headline)
-        drawing, *coverage = finding.charts
-        self.drawing.show_chart(drawing)
-        self.coverage.show_chart(coverage[0] if coverage else None)
+        self.drawing.show_chart(finding.chart_at(0))
+        self.coverage.show_chart(finding.chart_at(1))
         self.leaves.show_table(finding.table("leaves"))
         self.notes.say(" ".join(finding.notes))
         self._turn()

@@ -8,8 +8,9 @@ from engine.analyses import variance
 from engine.findings import Finding
 from engine.formatting import shortest
 from engine.project import edits
-from engine.project.experiments import choose_column, choose_truth, set_variance, truth_of
+from engine.project.experiments import truth_of
 from engine.project.project import Project
+from engine.project.variance_edits import choose_column, choose_truth, set_size, set_variance, set_x
 from engine.project.variance_settings import (
     COMPLEXITIES,
     COMPLEXITY_FIELDS,
@@ -44,9 +45,7 @@ class VariancePanel(Panel):
         )
         self.noise = Dial(self, "Noise", parse_noise, partial(set_variance, "noise"), hint)
         parse_size = partial(parse_whole, SIZES[0], SIZES[-1])
-        self.points = Dial(
-            self, "Sample size", parse_size, variance.set_size, "The points that each fit sees."
-        )
+        self.points = Dial(self, "Sample size", parse_size, set_size, "The points that each fit sees.")
         self.complexities = {
             form: Dial(
                 self,
@@ -67,11 +66,11 @@ class VariancePanel(Panel):
         self.sweep = self.wired(ChartView(least_height=180))
         self._arrange()
 
-        self.source.chosen.connect(partial(self.send, "choosing what to sample", choose_truth))
-        self.form.chosen.connect(partial(self.send, "choosing the learner", partial(set_variance, "form")))
+        self.bind_choice(self.source, "choosing what to sample", choose_truth)
+        self.bind_choice(self.form, "choosing the learner", partial(set_variance, "form"))
         for name, chooser in (("target", self.target), ("feature", self.feature)):
-            chooser.chosen.connect(partial(self.send, f"choosing the {name}", partial(choose_column, name)))
-        self.bind(self.at, variance.set_x)
+            self.bind_choice(chooser, f"choosing the {name}", partial(choose_column, name))
+        self.bind(self.at, set_x)
         self.bind(self.samples, partial(set_variance, "samples"))
         self.bind(self.seed, edits.set_seed)
 
@@ -97,7 +96,6 @@ class VariancePanel(Panel):
         complaints = Complaints([*(each.field for each in dials), self.at, self.samples, self.seed])
         self.column.setSpacing(4)
         self.stack(Steady([self.headline], lines=1))
-        self.invitation.setSizePolicy(self._lower.sizePolicy())
         beside(
             self.column,
             (*rows, complaints, self.parts, self.setting, self.notes),
@@ -126,7 +124,5 @@ class VariancePanel(Panel):
         self.notes.say(" ".join(finding.notes))
         self.parts.show_table(finding.table("error parts"))
         self._lower.setVisible(bool(finding.charts))
-        for each, chart in zip(
-            (self.fits, self.board, self.sweep), finding.charts or (None,) * 3, strict=True
-        ):
-            each.show_chart(chart)
+        for place, each in enumerate((self.fits, self.board, self.sweep)):
+            each.show_chart(finding.chart_at(place))

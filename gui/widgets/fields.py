@@ -201,6 +201,12 @@ def button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushBut
     return made
 
 
+def toggle_button(text: str, hint: str) -> QPushButton:
+    made = button(text, lambda: None, hint)
+    made.setCheckable(True)
+    return made
+
+
 def menu_button(
     text: str, options: Sequence[tuple[str, Any]], chosen: Callable[[Any], object], hint: str
 ) -> QPushButton:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QLabel, QLayout, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLabel, QStackedLayout, QVBoxLayout, QWidget
 
 from engine.analyses.analysis import Analysis
 from engine.data.grids import Grid
@@ -14,13 +14,15 @@ from engine.findings import Finding, Need, Offer
 from engine.gestures import CellClick, Click, Gesture
 from engine.progress import Progress
 from engine.project.project import Project
+from engine.refusal import Refusal
 from gui.document import Edit, Work
 from gui.jobs import Job, Jobs
 from gui.widgets.chart_view import ChartView
-from gui.widgets.fields import Field, button
+from gui.widgets.fields import Chooser, Field
+from gui.widgets.flat import ChoiceTabs
+from gui.widgets.placeholder import Placeholder
 from gui.widgets.sides import scrolling
 from gui.widgets.table_view import TableView
-from gui.widgets.text import MUTED, Prose
 
 View = TypeVar("View", bound=ChartView | TableView)
 
@@ -39,7 +41,8 @@ class Panel(QWidget):
     """A label for Undo, and an edit that takes a small table from a file."""
     failures_wanted = Signal()
     test_file_wanted = Signal()
-    new_file_wanted = Signal()
+    scoring_wanted = Signal()
+    assignment_wanted = Signal()
     offer_taken = Signal(Offer)
     export_requested = Signal(str)
     copy_chart_requested = Signal(str)
@@ -122,6 +125,13 @@ class Panel(QWidget):
         self._is_in_sight = is_in_sight
         self._refresh()
 
+    def take_keyboard(self) -> None:
+        """Its first control gets it, or the panel itself while it has none."""
+        self.setFocus()
+        self.focusNextChild()
+        if not self.isAncestorOf(self.window().focusWidget()):
+            self.setFocus()
+
     def latest_finding(self) -> Finding:
         """For listing what can be exported. A slow panel's may lag."""
         lags = not self.is_current and not self._is_slow
@@ -144,6 +154,14 @@ class Panel(QWidget):
         label = f"typing in “{field.accessibleName()}”"
         field.typed.connect(lambda value, run: self.edited.emit(Edit(label, lambda p: edit(p, value), run)))
         field.withdrawn.connect(lambda run: self.edited.emit(Edit(label, lambda project: project, run)))
+
+    def bind_choice(
+        self, control: Chooser | ChoiceTabs, label: str, edit: Callable[[Project, Any], Project]
+    ) -> None:
+        control.chosen.connect(partial(self.send, label, edit))
+
+    def bind_tick(self, box: QAbstractButton, label: str, edit: Callable[[Project, bool], Project]) -> None:
+        box.clicked.connect(lambda: self.send(label, edit, box.isChecked()))
 
     def send(self, label: str, edit: Callable[..., Project], *values: object) -> None:
         self.edited.emit(Edit(label, lambda project: edit(project, *values)))
@@ -210,7 +228,7 @@ class Panel(QWidget):
         self._presented, self.finding, self._laid = None, Finding(), None
         for view in self.views:
             view.let_go()
-        self.placeholder.show_need(Need("", ()))
+        self.placeholder.show_need(Need("Working it out…", ()))
         self._pages.setCurrentIndex(1)
 
     def _start_job(self) -> None:
@@ -221,7 +239,9 @@ class Panel(QWidget):
             return analysis.run(project)
 
         self._being_laid = self.analysis.groundwork(project) if self._lacks_groundwork else None
-        self._job = self._jobs.start(f"Updating {self.analysis.title}", work, partial(self._take, project))
+        self._job = self._jobs.start(
+            f"Updating {self.analysis.title}", work, partial(self._take, project), self._refuse
+        )
 
     def _take(self, project: Project, finding: Finding) -> None:
         self._laid, self._being_laid = self.analysis.groundwork(project) or self._laid, None
@@ -229,6 +249,11 @@ class Panel(QWidget):
             self._show(project, finding)
         else:
             self._refresh()
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._let_go()
+        self.mark_stale("")
+        self.placeholder.show_need(Need(str(refusal), (Offer.TRY_AGAIN,)))
 
     def _give_up(self, job: Job) -> None:
         if job is self._job:
@@ -251,34 +276,6 @@ class Panel(QWidget):
             self.present(project, finding)
 
 
-class Placeholder(QWidget):
-    """Says what an empty panel needs, and offers the way there."""
-
-    def __init__(self, take: Callable[[Offer], object]) -> None:
-        super().__init__()
-        self.text = Prose(role=MUTED, centred=True)
-        self.buttons = {offer: button(offer.value, partial(take, offer)) for offer in Offer}
-        column = QVBoxLayout(self)
-        column.addStretch()
-        column.addWidget(self.text)
-        for each in self.buttons.values():
-            each.setMinimumWidth(150)
-            each.hide()
-            column.addWidget(each, alignment=Qt.AlignmentFlag.AlignHCenter)
-        column.addStretch()
-
-    def show_need(self, need: Need) -> None:
-        self.text.say(need.text)
-        for offer, each in self.buttons.items():
-            each.setVisible(offer in need.offers)
-
-
 def _source(project: Project) -> object:
     """It stays the same when a model's column is added."""
     return project.dataset.places if project.dataset else None
-
-
-def add_heading(layout: QLayout, text: str = "") -> Prose:
-    heading = Prose(text, role=MUTED, bold=True)
-    layout.addWidget(heading)
-    return heading

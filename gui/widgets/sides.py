@@ -12,6 +12,7 @@ def beside(
     left: Sequence[QWidget],
     right: Sequence[QWidget],
     stretches: Mapping[QWidget, int] | None = None,
+    left_share: float = 0.36,
 ) -> None:
     """The left side scrolls if it must."""
     sheet, plots, both = QWidget(), QVBoxLayout(), QHBoxLayout()
@@ -27,9 +28,9 @@ def beside(
     area = scrolling(sheet)
     area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
     area.setMinimumWidth(area.fontMetrics().horizontalAdvance("x" * 58))
-    area.setMaximumWidth(area.fontMetrics().horizontalAdvance("x" * 84))
-    both.addWidget(area, 36)
-    both.addLayout(plots, 64)
+    area.setMaximumWidth(area.fontMetrics().horizontalAdvance("x" * round(235 * left_share)))
+    both.addWidget(area, round(100 * left_share))
+    both.addLayout(plots, round(100 * (1 - left_share)))
     column.addLayout(both, 1)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QMessageBox, QSizePolicy, QVBoxLayout, QWidget
 
 from gui.theme import scaled
 
@@ -158,3 +158,9 @@ class OneLine(QWidget):
         text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self._alignment | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def add_heading(layout: QLayout, text: str = "") -> Prose:
+    heading = Prose(text, role=MUTED, bold=True)
+    layout.addWidget(heading)
+    return heading

@@ -1,10 +1,21 @@
 """What holds for every registered panel."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTableView, QWidget
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QTableView,
+    QToolButton,
+    QWidget,
+)
 
 from engine.analyses.registry import ANALYSES
 from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
@@ -12,11 +23,14 @@ from engine.findings import Offer
 from engine.learning.codes import Scheme
 from engine.project import class_edits, cluster_edits, edits, learn_edits, pattern_edits, regression_edits
 from engine.project.examples import EXAMPLES, example_for
-from engine.project.planes import set_neighbours
+from engine.project.neighbour_edits import set_neighbours
 from engine.project.project import Project
 from gui.document import Edit
 from gui.registry import PANELS, WORKSPACES
 from gui.widgets.chart_view import ChartView
+from gui.widgets.flat import ChoiceTabs
+from gui.widgets.legend import LegendRow
+from gui.widgets.plot import Plot
 from gui.widgets.text import Prose
 from tests.gui.user import place_of
 from tests.helpers import texts
@@ -155,3 +169,60 @@ def test_its_controls_have_names(user, key):
         if each.isVisible() and not each.accessibleName() and not getattr(each, "text", str)()
     ]
     assert unnamed == []
+
+
+@every_panel
+def test_tab_reaches_each_of_its_controls(user, key):
+    panel = filled(user, key)
+    kinds = QLineEdit, QComboBox, QTableView, QAbstractButton, QSlider, ChoiceTabs, Plot
+    wanted = {
+        each
+        for kind in kinds
+        for each in panel.findChildren(kind)
+        if each.isVisible() and each.isEnabled() and not is_furniture(each)
+    }
+    panel.take_keyboard()
+    reached = set()
+    for _ in range(400):
+        reached.add(focus := QApplication.focusWidget())
+        if wanted <= reached:
+            break
+        QTest.keyClick(focus, Qt.Key.Key_Tab)
+    assert [each.accessibleName() or each.text() for each in wanted - reached] == []
+
+
+def is_furniture(widget):
+    """A legend's entry that switches nothing, or an arrow that scrolls tabs."""
+    return isinstance(widget, QToolButton) or (isinstance(widget, LegendRow) and not widget.entry.switch)
+
+
+@pytest.mark.parametrize("workspace", WORKSPACES, ids=lambda each: each.title)
+def test_f6_goes_round_the_open_panels_and_back(user, workspace):
+    user.shortcut(f"Ctrl+{WORKSPACES.index(workspace) + 1}")
+    docks, visited = user.window.docks, []
+    keys = [key for key in workspace.keys if key not in workspace.waiting]
+    for press in ["F6"] * len(keys) + ["Shift+F6"]:
+        user.shortcut(press)
+        (key,) = [key for key in keys if docks.by_key[key].isAncestorOf(QApplication.focusWidget())]
+        assert not docks.by_key[key].visibleRegion().isEmpty()
+        visited.append(key)
+    assert (sorted(visited[:-1]), visited[-1]) == (sorted(keys), visited[-3])
+
+
+def test_a_panel_that_runs_out_of_memory_says_so_and_tries_again(user, monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr("engine.analyses.rules.associations_of", exhausted)
+        user.start_with(example_for("rules").open())
+    panel = user.window.docks.panel("rules")
+    assert ("not enough memory" in panel.placeholder.text.text(), panel.lag.isVisible()) == (True, False)
+    user.click(panel.placeholder.buttons[Offer.TRY_AGAIN])
+    assert panel.finding.table("rules").row_count
+
+
+def test_with_every_model_hidden_a_button_shows_them_again(user):
+    user.start_with(replace(user.project, hidden_models=frozenset({"logistic", "forest", "bayes"})))
+    user.click(user.panel("scores").placeholder.buttons[Offer.SHOW_MODELS])
+    assert user.panel("scores").finding.charts

@@ -7,8 +7,9 @@ from engine.analyses import neighbours
 from engine.analyses.neighbour_growth import RUNGS
 from engine.gestures import Nudge
 from engine.project.codec import decode, encode
+from engine.project.neighbour_edits import choose_feature, choose_source, set_neighbours
 from engine.project.neighbour_settings import NeighbourTab, NeighbourView, Pattern
-from engine.project.planes import choice_of, choose_feature, choose_source, set_neighbours
+from engine.project.planes import choice_of
 from engine.project.project import Project
 from tests.helpers import class_columns, features_project, texts
 

@@ -15,7 +15,8 @@ from engine.progress import unwatched
 from engine.project import pattern_edits, storage
 from engine.project.pattern_settings import Closure, Mining, RuleTab, RuleView
 from engine.project.project import Project
-from engine.project.quests import outcome_of, quest_of
+from engine.project.pursuit import outcome_of
+from engine.project.subgroup_targets import quest_of
 from engine.refusal import Refusal
 from tests.helpers import as_csv, example, features_project, mixed_columns, texts
 

@@ -14,8 +14,9 @@ from engine.learning.truths import Truth
 from engine.progress import Cancelled, unwatched
 from engine.project import edits
 from engine.project.codec import decode, encode
-from engine.project.experiments import choose_column, choose_truth, experiment_of, finished_experiment
+from engine.project.experiments import experiment_of, finished_experiment
 from engine.project.project import Project
+from engine.project.variance_edits import choose_column, choose_truth
 from engine.project.variance_settings import VarianceView
 from tests.helpers import features_project, texts
 

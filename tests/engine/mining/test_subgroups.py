@@ -9,8 +9,10 @@ from engine.mining import shuffles
 from engine.mining.population import Attribute, Population, Quality
 from engine.mining.subgroup_search import Aim, Direction, best_subgroups
 from engine.progress import Cancelled, unwatched
+from engine.project import pursuit
 from engine.project.pattern_settings import Search
-from engine.project.quests import outcome_of, quest_of
+from engine.project.pursuit import outcome_of
+from engine.project.subgroup_targets import quest_of
 from tests.helpers import features_project
 
 SPAM = {
@@ -242,3 +244,38 @@ def test_the_search_can_be_cancelled_at_any_stage(share):
 
     with pytest.raises(Cancelled):
         outcome(small_subgroup()[1], cancel)
+
+
+def rare_in_a_corner(size=30_000):
+    """One row in 200 is positive, but for a corner in which one in 10 is."""
+    random = np.random.default_rng(0)
+    columns = {name: random.integers(0, 10, size) for name in "abcde"}
+    corner = (columns["a"] > 7) & (columns["b"] <= 1)
+    return {"y": (random.random(size) < np.where(corner, 0.1, 0.005)).astype(int), **columns}, corner
+
+
+@pytest.mark.parametrize("measure", [Quality.WRACC, Quality.CHI_SQUARED])
+def test_a_sample_finds_the_subgroup_and_all_rows_measure_it(monkeypatch, measure):
+    monkeypatch.setattr(pursuit, "MOST_SEARCHED", 12_000)
+    monkeypatch.setattr(pursuit, "_FEW_CELLS", 100)
+    columns, corner = rare_in_a_corner()
+    result = outcome(columns, measure=measure, direction=Direction.HIGHER)
+    best, y = result.found[0], columns["y"]
+    assert (best.name, best.cases) == ("a > 7 and b ≤ 1", corner.sum())
+    assert best.mean == pytest.approx(y[corner].mean())
+    table = [[np.sum((corner == row) & (y == column)) for column in (0, 1)] for row in (0, 1)]
+    wracc = corner.mean() * (y[corner].mean() - y.mean())
+    chi_squared = chi2_contingency(table, correction=False).statistic
+    assert best.quality == pytest.approx(wracc if measure is Quality.WRACC else chi_squared)
+    assert "a random 12,000 of the 30,000 rows" in result.notes[0]
+
+    backwards = {name: values[::-1] for name, values in columns.items()}
+    assert outcome(backwards, measure=measure, direction=Direction.HIGHER).found == result.found
+
+
+def test_many_rows_in_few_cells_are_all_searched(monkeypatch):
+    columns = {name: values for name, values in rare_in_a_corner()[0].items() if name in "yab"}
+    exact = outcome(columns)
+    monkeypatch.setattr(pursuit, "MOST_SEARCHED", 1000)
+    again = outcome(columns)
+    assert (again.found, again.notes) == (exact.found, exact.notes)

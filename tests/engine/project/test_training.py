@@ -13,18 +13,28 @@ from engine.data.reading import read_file
 from engine.data.roles import Roles
 from engine.evaluation.calibration import scorecard
 from engine.evaluation.meanings import Meaning, Sense
+from engine.learning.curve_fits import Form
 from engine.learning.learners import Learner
+from engine.learning.truths import Truth
 from engine.progress import unwatched
 from engine.project import edits, learn_edits, training
+from engine.project.cluster_settings import ClusterView, Placed
 from engine.project.meanings import declare_sense, meaning_of
+from engine.project.neighbour_settings import NeighbourView
 from engine.project.new_rows import apply_model
+from engine.project.pattern_settings import Mining, RuleTab, RuleView, Search, SubgroupView
 from engine.project.project import Project
+from engine.project.regression_settings import Fit, RegressionView, Term
+from engine.project.report_settings import ReportPlan
 from engine.project.snapshots import Snapshots
 from engine.project.storage import load_project, save_project
+from engine.project.variance_settings import VarianceView
 from engine.refusal import Refusal
 from tests.helpers import as_csv, contents, features_project, findings, mixed_columns, project_of
 
 QUICK = [Learner.TREE, Learner.LOGISTIC, Learner.KNN]
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def scores(project):
@@ -209,7 +219,7 @@ def test_reloading_trains_again_and_a_new_label_drops_the_models(read):
 
 
 def test_version_2_opens_whole():
-    project = load_project(Path(__file__).parents[2] / "fixtures" / "version-2.isoline")
+    project = load_project(FIXTURES / "version-2.isoline")
     assert [(each.name, each.recipe.learner) for each in project.made] == [
         ("tree", Learner.TREE),
         ("tree isotonic", Learner.ISOTONIC),
@@ -218,3 +228,19 @@ def test_version_2_opens_whole():
     assert project.plan.settings_of(Learner.TREE) == {"depth": 2}
     assert (project.tree.leaves, project.losses.margin, project.calibration.bins) == (3, 1.5, 4)
     assert project.typed_ranking == ((1, 0), (1, 1))
+
+
+def test_version_2_keeps_the_settings_of_patterns_regression_clusters_and_the_report():
+    project = load_project(FIXTURES / "version-2-views.isoline")
+    assert project.rules == RuleView(
+        Mining(Fraction(1, 10), None, Fraction(3, 5), 3, frozenset({"kind=red"})),
+        RuleTab.GRAPH,
+        filter="lift > 1",
+    )
+    assert project.subgroups == SubgroupView("a", search=Search(depth=2, top=4, dropped=frozenset({"b"})))
+    assert project.regression == RegressionView("a", "b", (Fit(Form.STEPS, 3),), (Term("b", (1, 2)),))
+    assert project.variance == VarianceView(Truth.PEAK, noise=0.5, degree=4)
+    assert project.neighbours == NeighbourView(k=7, query_across=0.25)
+    assert project.clusters == ClusterView(k=2, placed=Placed(("a", "b"), ((0.0, 1.0), (2.0, -1.0))))
+    assert project.report == ReportPlan("Q3", "For the board.", frozenset({"tree"}), frozenset({"rules"}))
+    assert project.wants_failures

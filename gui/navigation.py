@@ -1,0 +1,59 @@
+"""Takes the window to the workspace and the panel that the user's work calls for."""
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.project import leads
+from engine.project.project import Project
+from engine.project.tasks import Task
+from gui.docks import Docks
+from gui.document import Document
+from gui.registry import START, Workspace, home_of
+
+
+class Navigator(QObject):
+    entered = Signal(str)
+    """A workspace's title."""
+
+    def __init__(self, parent: QObject, docks: Docks, document: Document) -> None:
+        super().__init__(parent)
+        self._docks, self._shown = docks, document.project
+        self._task: Task | None = None
+        document.changed.connect(self._follow)
+        document.opened.connect(self._suit)
+
+    def enter(self, workspace: Workspace) -> None:
+        self._docks.enter(workspace)
+        self.entered.emit(workspace.title)
+
+    def visit(self, key: str) -> None:
+        """Brings a panel forward, in its own workspace unless it is open in this one."""
+        if not self._docks.is_open(key):
+            self.enter(home_of(key))
+        self._docks.bring_forward(key)
+
+    def go_home(self, key: str) -> None:
+        """To a panel's own workspace. One of its main panels stays closed if the user closed it."""
+        self.enter(home := home_of(key))
+        if self._docks.is_open(key) or key in (*home.waiting, *home.right):
+            self._docks.bring_forward(key)
+
+    def expect_example_of(self, task: Task) -> None:
+        """Tasks share examples, so the example alone does not say where to go."""
+        self._task = task
+
+    def _suit(self, project: Project) -> None:
+        task, self._task = self._task, None
+        if key := task.panel if task and task.example_key == project.example else leads.panel_for(project):
+            self.go_home(key)
+            self._docks.set_aside(leads.idle_panels(project))
+        elif project.dataset is not None:
+            self.enter(START)
+
+    def _follow(self, project: Project) -> None:
+        before, self._shown = self._shown, project
+        has_new_roles = project.dataset is not None and project.roles != before.roles
+        is_led = has_new_roles and (self._docks.workspace is START or project.roles.target)
+        if is_led and (key := leads.panel_for(project)):
+            self.go_home(key)
+        if leads.has_rows_to_show(before, project):
+            self._docks.bring_forward("data")

@@ -1,0 +1,34 @@
+"""What stands in for a panel, or for a part of one, that has nothing to show."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from engine.findings import Need, Offer
+from gui.widgets.fields import button
+from gui.widgets.text import MUTED, Prose
+
+
+class Placeholder(QWidget):
+    """Says what an empty panel needs, and offers the way there."""
+
+    def __init__(self, take: Callable[[Offer], object]) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.text = Prose(role=MUTED, centred=True)
+        self.buttons = {offer: button(offer.value, partial(take, offer)) for offer in Offer}
+        column = QVBoxLayout(self)
+        column.addStretch()
+        column.addWidget(self.text)
+        for each in self.buttons.values():
+            each.setMinimumWidth(150)
+            each.hide()
+            column.addWidget(each, alignment=Qt.AlignmentFlag.AlignHCenter)
+        column.addStretch()
+
+    def show_need(self, need: Need) -> None:
+        self.text.say(need.text)
+        for offer, each in self.buttons.items():
+            each.setVisible(offer in need.offers)

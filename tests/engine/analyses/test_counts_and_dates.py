@@ -1,0 +1,49 @@
+"""What Regression, Bias and variance and Nearest neighbours share: a count column, and dates."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analyses import neighbours, regression, variance
+from engine.data.roles import Roles
+from engine.project.regression_edits import change, choose_target
+from tests.helpers import features_project, texts
+
+every_panel = pytest.mark.parametrize("panel", [regression, variance, neighbours])
+
+
+def project_of(count=None, **columns):
+    return choose_target(replace(features_project(**columns), bare_roles=Roles(count=count)), "y")
+
+
+def columns(size=40):
+    random = np.random.default_rng(0)
+    x, z = random.normal(size=(2, size))
+    return {"y": x + z / 3 + random.normal(size=size) / 3, "x": x, "z": z}
+
+
+@every_panel
+def test_a_count_column_gives_what_repeated_rows_do(panel):
+    plain, counts = columns(), np.random.default_rng(1).integers(0, 4, 40)
+    counted = panel.analyse(project_of("n", n=counts, **plain))
+    repeated = panel.analyse(project_of(**{name: np.repeat(own, counts) for name, own in plain.items()}))
+    assert counted.headline == repeated.headline != panel.analyse(project_of(**plain)).headline
+    assert list(map(texts, counted.tables)) == list(map(texts, repeated.tables))
+
+
+@every_panel
+def test_too_many_cases_are_refused_at_once(panel):
+    assert "past the limit" in panel.analyse(project_of("n", n=[10**12] * 40, **columns())).invitation.text
+
+
+@every_panel
+def test_dates_count_in_years(panel):
+    days = [f"{2001 + n // 12}-{n % 12 + 1:02}-15" for n in range(40)]
+    project = change(project_of(y=np.arange(40) ** 0.5, day=days, z=columns()["z"]), feature="day")
+    axis = panel.analyse(replace(project, neighbours=replace(project.neighbours, across="day"))).charts[0].x
+    assert (axis.label, axis.low, axis.high) == (
+        "day",
+        pytest.approx(2001.04, abs=0.01),
+        pytest.approx(2004.29, abs=0.01),
+    )
