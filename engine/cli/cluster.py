@@ -67,8 +67,8 @@ def _project(given: Namespace) -> Project:
         Method.HIERARCHY if given.linkage else Method.K_MEANS,
         k,
         not given.no_scale,
-        named,
-        frozenset(dataset.names) - named if named else dropped,
+        named=named,
+        dropped=frozenset(dataset.names) - named if named else dropped,
         linkage=Linkage(given.linkage or "ward"),
         adds_column=True,
     )

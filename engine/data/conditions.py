@@ -1,6 +1,8 @@
 """Conditions on columns, as subgroups and the items of a table are made of."""
 
+import math
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context, Decimal
 from typing import Literal
 
 import numpy as np
@@ -82,16 +84,29 @@ def attribute_of(
 
 
 def quantile_cuts(values: Floats, parts: int, counts: Ints | None = None) -> Floats:
-    """Values of the data, each with something above it. With few distinct values, all of them."""
+    """Values of the data, each with something above it. With few distinct values, all of them.
+
+    A value of many digits gives way to a shorter number that parts the same values.
+
+    >>> quantile_cuts(np.array([0.4550356656, 0.4572, 3.1415, 4]), 4).tolist()
+    [0.456, 0.4572, 3.1415]
+    """
     is_there = ~np.isnan(values)
     distinct, places = np.unique(values[is_there], return_inverse=True)
-    if len(distinct) <= parts:
-        return distinct[:-1]
-    reached = np.cumsum(np.bincount(places, None if counts is None else counts[is_there]))
-    cuts = np.unique(
-        np.minimum((reached * parts).searchsorted(reached[-1] * np.arange(1, parts)), len(distinct) - 2)
-    )
-    return np.asarray(distinct[cuts])
+    cuts = np.arange(len(distinct) - 1)
+    if len(distinct) > parts:
+        reached = np.cumsum(np.bincount(places, None if counts is None else counts[is_there]))
+        cuts = np.unique(
+            np.minimum((reached * parts).searchsorted(reached[-1] * np.arange(1, parts)), cuts[-1])
+        )
+    return np.array(list(map(_shortened, distinct[cuts].tolist(), distinct[cuts + 1].tolist())))
+
+
+def _shortened(value: float, above: float) -> float:
+    if not math.isfinite(value) or value.is_integer() or float(f"{value:.6g}") == value:
+        return value
+    shorter = (float(Context(digits, ROUND_CEILING).plus(Decimal(value))) for digits in range(3, 17))
+    return next((each for each in shorter if each < above), value)
 
 
 def binned(values: Floats, cuts: Floats) -> NDArray[np.int16]:

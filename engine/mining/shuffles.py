@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, islice
 from statistics import NormalDist
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ SHUFFLES = (199, 99)
 """The first that the work allows."""
 _MOST_WORK = 1.2e10
 _MOST_CUBE = 100_000
-_MOST_VALUES = 60_000_000
+_MOST_VALUES = 10_000_000
 
 Singles = NDArray[np.float32]
 
@@ -68,11 +69,12 @@ def chance_of(
         return Chance(None, tries)
     from scipy.sparse import csc_array
 
-    random, cells = np.random.default_rng(seed), len(population.cases)
-    # The cases go along as one more column.
-    sums = np.column_stack((*_shuffled_sums(population, shuffles, random), population.cases)).astype(
-        np.float32
-    )
+    cells = len(population.cases)
+    sums = np.empty((cells, shuffles + 1), dtype=np.float32)
+    sums[:, -1] = population.cases  # They go along as one more column.
+    for done, drawn in enumerate(islice(_shuffled_sums(population, np.random.default_rng(seed)), shuffles)):
+        progress(0)
+        sums[:, done] = drawn
     greatest, combinations = np.zeros(shuffles), list(_combinations(population.attributes, depth))
     ones, starts = np.ones(cells, dtype=np.float32), np.arange(cells + 1, dtype=np.int32)
     for done, own in enumerate(combinations):
@@ -106,26 +108,33 @@ def _shuffles_within_reach(population: Population, depth: int) -> int:
     return next((each for each in SHUFFLES if each * work <= _MOST_WORK and each * drawn <= _MOST_VALUES), 0)
 
 
-def _shuffled_sums(population: Population, shuffles: int, random: np.random.Generator) -> list[Floats]:
+def _shuffled_sums(population: Population, random: np.random.Generator) -> Iterator[Floats]:
+    """For each cell, without end."""
     sizes = population.cases.astype(np.int64)
     if population.is_binary:
-        drawn = random.multivariate_hypergeometric(sizes, round(population.sums.sum()), size=shuffles)
-        return list(drawn.astype(np.float64))
+        method: Literal["count", "marginals"] = "count" if population.total < 10 * len(sizes) else "marginals"
+        while True:
+            drawn = random.multivariate_hypergeometric(sizes, round(population.sums.sum()), method=method)
+            yield drawn.astype(np.float64)
     values = np.sort(
         population.values if population.counts is None else np.repeat(population.values, population.counts)
     )
     starts = np.cumsum(sizes) - sizes
-    return [np.add.reduceat(random.permutation(values), starts) for _ in range(shuffles)]
+    while True:
+        yield np.add.reduceat(random.permutation(values), starts)
 
 
 def _under_conditions(cube: Singles, attributes: Sequence[Attribute]) -> Singles:
-    """From a row for each combination of bins to one for each combination of conditions, or of none."""
-    before, columns = 1, cube.shape[1]
+    """From a row for each combination of bins to one for each combination of conditions, or of none.
+
+    Many small products stay on one thread. One large one would stall whenever a core is busy.
+    """
+    columns = cube.shape[1]
+    cube = cube.reshape(*(each.meets.shape[1] for each in attributes), columns)
     for each in attributes:
         meets = np.vstack((each.meets, np.ones(each.meets.shape[1], dtype=bool))).astype(np.float32)
-        cube = meets @ cube.reshape(before, meets.shape[1], -1)
-        before *= len(meets)
-    return cube.reshape(before, columns)
+        cube = meets @ np.moveaxis(cube, 0, -2)
+    return cube.reshape(-1, columns)
 
 
 def _raise(greatest: Floats, population: Population, direction: Direction, sums: Singles) -> None:
