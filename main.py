@@ -1,5 +1,6 @@
 """Starts the window, or hands a subcommand to the engine without importing Qt."""
 
+import gc
 import sys
 
 from engine.cli import arguments
@@ -8,6 +9,7 @@ from engine.cli import arguments
 def main() -> int:
     words = sys.argv[1:]
     if arguments.opens_window(words):
+        gc.disable()  # The window collects on a timer of its own, and the imports are quicker without.
         from gui.app import run_window
 
         return run_window(words[0] if words else None)

@@ -56,6 +56,6 @@ if __name__ == "__main__":
             for _ in range(_ROUNDS)
         ]
     first, later, peer = map(min, zip(*rounds, strict=True))
-    for name, own in (("a first start, with its example", first), ("a later start", later)):
+    for name, own in (("a first start", first), ("a later start", later)):
         judge(f"{name}, over the imports", own / peer, f"{own:.2f} s against {peer:.2f} s", most=2)
     finish()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine import __version__
 from engine.project.examples import EXAMPLES
+from engine.project.project import Project
 from gui import preferences
 from gui.registry import START, WORKSPACES
 from gui.window import Window
@@ -40,10 +41,15 @@ def run_window(file: str | None) -> int:
     is_first_start = preferences.stored_bytes("geometry").isEmpty()
     window = Window(workspace=WORKSPACES[0] if is_first_start else START)
     sys.excepthook = window.errors.report
-    if is_first_start:
-        window.document.start_over(EXAMPLES[0].open())
     window.show()
-    window.recovery.offer(lambda: window.opener.open_file(Path(file)) if file else None)
+
+    def begin() -> None:
+        if file:
+            window.opener.open_file(Path(file))
+        elif is_first_start and window.document.project == Project():
+            window.opener.open_example(EXAMPLES[0])
+
+    window.recovery.offer(begin)
     status = app.exec()
     collector.timer.stop()
     return status
