@@ -1,0 +1,100 @@
+"""The options that several subcommands take."""
+
+import argparse
+from pathlib import Path
+
+
+def add_search(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the search").add_argument
+    add("--feature", action="append", default=[], metavar="COL", help="search only these; repeatable")
+    add("--drop", action="append", default=[], metavar="COL", help="do not search this; repeatable")
+    add("--depth", metavar="D", help="the most conditions (default: 3)")
+    add("--top", default="10", metavar="K", help="the most subgroups (default: 10)")
+    add("--all", action="store_true", help="also what could be chance or repeats a better subgroup")
+    add_reading(parser)
+    add_output(parser)
+
+
+def add_columns(parser: argparse.ArgumentParser, *, needs_scores: bool) -> None:
+    columns = parser.add_argument_group("columns").add_argument
+    columns("--label", required=True, metavar="COL", help="the true class")
+    columns(
+        "--positive",
+        metavar="CLASS",
+        help="assumed only for 1/0, 1/-1, yes/no, true/false, positive/negative",
+    )
+    columns(
+        "--score",
+        action="append",
+        default=[],
+        required=needs_scores,
+        metavar="COL",
+        help="a model's scores; repeatable",
+    )
+    columns(
+        "--lower-is-positive", action="append", default=[], metavar="COL", help="a score that runs downwards"
+    )
+    columns("--predicted", action="append", default=[], metavar="COL", help="a --score that holds classes")
+    columns("--count", metavar="COL", help="each row stands for this many cases")
+    columns("--rest-negative", action="store_true", help="count every other class as negative")
+    kinds = "probability, least-squares or other"
+    columns("--scores-are", action="append", default=[], metavar="MODEL=KIND", help=kinds)
+    columns("--boundary", action="append", default=[], metavar="MODEL=SCORE", help="where its margin is 0")
+
+
+def add_decision(parser: argparse.ArgumentParser) -> None:
+    stakes = parser.add_argument_group("the decision").add_argument
+    stakes("--cost-fn", metavar="X", help="the cost of a miss (default: 1)")
+    stakes("--cost-fp", metavar="X", help="the cost of a false alarm (default: 1)")
+    stakes("--prevalence", metavar="P", help="the share of live cases that are positive, as 0.02 or 2%%")
+    stakes("--threshold", metavar="T", help="also give each model's table at this threshold")
+    goal = parser.add_argument_group(
+        "targets (with a cost given, the cheapest point that meets them wins)"
+    ).add_argument
+    goal("--min-recall", metavar="SHARE", help="as 0.9 or 90%%")
+    goal("--min-precision", metavar="SHARE", help="at the live prevalence")
+    goal("--max-fpr", metavar="SHARE", help="the false alarm rate")
+    goal("--max-flagged", metavar="SHARE", help="the share of live cases flagged")
+    goal(
+        "--choose",
+        choices=["cost", "youden", "f1"],
+        help="go by least cost, or the greatest Youden index or F1",
+    )
+    sure = parser.add_argument_group("certainty").add_argument
+    sure("--resamples", default="2000", metavar="N", help="0 for none (default: 2000)")
+    sure("--partial-auc", nargs=2, metavar=("FROM", "TO"), help="a range of specificity, such as 0.9 1")
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    group = parser.add_argument_group("reading (found from the file unless given)")
+    add = group.add_argument
+    add("--delimiter", metavar="CHAR", help="a character, or comma, semicolon, tab or bar")
+    add("--decimal", choices=[".", ",", "point", "comma"], metavar="MARK", help="point or comma")
+    add("--encoding", metavar="NAME", help="such as utf-8 or shift_jis")
+    add("--header-row", type=int, metavar="N", help="the header's line, counted from 1; 0 for none")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or by number from 1")
+    add(
+        "--missing", action="append", default=[], metavar="TEXT", help="a word that means missing; repeatable"
+    )
+    add(
+        "--leave-out-bad-rows",
+        action="store_true",
+        help="leave out malformed rows rather than refuse the file",
+    )
+    case = group.add_mutually_exclusive_group().add_argument
+    case("--ignore-case", action="store_true", default=None, help="Aa and aa are one value")
+    case(
+        "--match-case",
+        action="store_false",
+        dest="ignore_case",
+        default=None,
+        help="Aa and aa are two values",
+    )
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print one JSON object")
+    add("--report", type=Path, metavar="FILE", help="write a report, as .html or .pdf")
+    add("--seed", metavar="N", help="of anything random (default: 0, or the project's own)")
