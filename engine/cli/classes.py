@@ -6,13 +6,13 @@ from engine.analyses import class_decision, class_table
 from engine.cli.classes_json import classes_json
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import grid_in, read_given
+from engine.cli.values import column_name
 from engine.data.contest import why_not_probabilities
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import has
 from engine.data.kinds import numbers_in
 from engine.data.roles import ClassScore, ModelColumn, Role, Roles
 from engine.export.files import save_report
-from engine.export.formats import REPORT_FORMATS, format_of
 from engine.formatting import quoted
 from engine.project import class_edits
 from engine.project.contests import contest_of
@@ -21,8 +21,6 @@ from engine.refusal import Refusal
 
 
 def run(given: Namespace) -> str:
-    if given.report:
-        format_of(given.report, REPORT_FORMATS)
     dataset = read_given(given)
     project = Project(dataset, bare_roles=_roles(given, dataset))
     contest = contest_of(project)
@@ -48,8 +46,15 @@ def _roles(given: Namespace, dataset: Dataset) -> Roles:
         _class_score(text, model, dataset) for text in given.probability or given.class_score or ()
     )
     guesses = (ModelColumn(dataset.column(given.predicted).name, Role.PREDICTION),) if given.predicted else ()
-    label, count = dataset.column(given.label).name, given.count and dataset.column(given.count).name
-    return Roles(label, None, guesses, count, False, given.ignore_case, all_classes=True, class_scores=scores)
+    label, count = dataset.column(given.label).name, column_name(dataset, given.count)
+    return Roles(
+        label,
+        models=guesses,
+        count=count,
+        ignore_case=given.ignore_case,
+        all_classes=True,
+        class_scores=scores,
+    )
 
 
 def _class_score(text: str, model: str, dataset: Dataset) -> ClassScore:

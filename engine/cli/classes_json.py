@@ -1,7 +1,7 @@
 """Models of many classes as the values of their JSON. docs/command-line.md describes the keys."""
 
 from engine.analyses import class_decision, class_table
-from engine.cli.decision_json import Json
+from engine.cli.output import Json
 from engine.data.contest import Classifier, Contest
 from engine.evaluation.confusion import Confusion
 from engine.project.contests import bayes_of, contest_of, costs_of, current_classifier, judged
@@ -27,7 +27,7 @@ def classes_json(project: Project) -> Json:
     models = {model.name: _model(project, contest, model) for model in contest.models}
     return {
         "rows": contest.rows,
-        "left_out": dataset.rows + dataset.rows_skipped - contest.rows,
+        "left_out": dataset.left_out(contest.rows),
         "classes": contest.classes,
         **models[current.name],
         "models": list(models.values()),
@@ -36,11 +36,8 @@ def classes_json(project: Project) -> Json:
 
 
 def _model(project: Project, contest: Contest, model: Classifier) -> Json:
-    own, bayes, costs = (
-        judged(contest)[model.name],
-        bayes_of(project, contest, model),
-        costs_of(project, contest.classes),
-    )
+    own, costs = judged(contest)[model.name], costs_of(project, contest.classes)
+    bayes = bayes_of(project, contest, model)
     measures, (squared_error, log_loss) = _measures(contest.classes, own.table), own.errors
     for place, each in enumerate(measures["per_class"].values()):
         each["auc"] = own.areas and own.areas.against_the_rest[place]

@@ -2,20 +2,18 @@
 
 from argparse import Namespace
 from dataclasses import asdict, replace
-from functools import partial
 
 import numpy as np
 
 from engine.analyses import clusters
-from engine.cli.decision_json import Json
-from engine.cli.output import as_json, as_text
+from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given, read_like
-from engine.cli.settings import parsed, seeded
+from engine.cli.values import column_name, named_and_dropped, seeded, whole
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import is_numeric
 from engine.data.roles import Roles
 from engine.export.files import save_assigned, save_report, save_table
-from engine.export.formats import REPORT_FORMATS, TABLE_FORMATS, format_of
+from engine.export.formats import TABLE_FORMATS, format_of
 from engine.formatting import quoted
 from engine.learning.cluster_scores import adjusted_rand
 from engine.learning.hierarchy import Linkage
@@ -25,7 +23,6 @@ from engine.project.cluster_settings import MOST_CLUSTERS, ClusterTab, ClusterVi
 from engine.project.cluster_space import FeatureSpace, space_of
 from engine.project.project import Project
 from engine.refusal import Refusal
-from engine.typed import parse_whole
 
 
 def run(given: Namespace) -> str:
@@ -51,35 +48,30 @@ def run(given: Namespace) -> str:
 
 
 def _project(given: Namespace) -> Project:
-    k = parsed("--k", given.k, partial(parse_whole, 1, MOST_CLUSTERS))
-    for path, formats in ((given.report, REPORT_FORMATS), (given.out, TABLE_FORMATS)):
-        if path:
-            format_of(path, formats)
+    k = whole("--k", given.k, 1, MOST_CLUSTERS)
+    if given.out:
+        format_of(given.out, TABLE_FORMATS)
     if given.assign and not given.out:
         raise Refusal("--assign needs a file to write the rows to. Name one with --out.")
     project, dataset = seeded(Project(), given), read_given(given)
-    label, count = (name and dataset.column(name).name for name in (given.label, given.count))
-    named, dropped = (
-        frozenset(dataset.column(name).name for name in own) for own in (given.feature, given.drop)
-    )
-    _check_features(dataset, named, {label, count, *dropped})
+    label, count = column_name(dataset, given.label), column_name(dataset, given.count)
+    roles = Roles(label, count=count, ignore_case=given.ignore_case)
+    named, dropped = named_and_dropped(given, dataset, roles)
+    _check_numeric(dataset, named)
     view = ClusterView(
         Method.HIERARCHY if given.linkage else Method.K_MEANS,
         k,
         not given.no_scale,
         named=named,
-        dropped=frozenset(dataset.names) - named if named else dropped,
+        dropped=dropped,
         linkage=Linkage(given.linkage or "ward"),
         adds_column=True,
     )
-    roles = Roles(label, count=count, ignore_case=given.ignore_case)
     return replace(project, dataset=dataset, bare_roles=roles, clusters=view)
 
 
-def _check_features(dataset: Dataset, named: frozenset[str], taken: set[str | None]) -> None:
+def _check_numeric(dataset: Dataset, named: frozenset[str]) -> None:
     for name in sorted(named):
-        if name in taken:
-            raise Refusal(f"The column {quoted(name)} has another role, so it cannot be a feature too.")
         if not is_numeric(dataset.column(name), dataset.settled):
             raise Refusal(
                 f"The column {quoted(name)} is a category, and distances take numbers. "
@@ -93,7 +85,7 @@ def _json(project: Project, space: FeatureSpace, partition: clustering.Partition
     rows = int(np.count_nonzero(partition.labels[space.places] >= 0))
     result: Json = {
         "rows": rows,
-        "left_out": dataset.rows + dataset.rows_skipped - rows,
+        "left_out": dataset.left_out(rows),
         "features": space.names,
         "sizes": partition.sizes.tolist(),
         "scatter": partition.scatter,

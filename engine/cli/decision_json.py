@@ -1,28 +1,22 @@
 """A project's decision as the values of its JSON. docs/command-line.md describes the keys."""
 
 from dataclasses import asdict
-from typing import Any
 
 from engine.analyses import decision as decision_analysis
+from engine.cli.output import Json
 from engine.cli.scores_json import scores_json
 from engine.evaluation.areas import partial_auc
 from engine.evaluation.bootstrap import Outlook
 from engine.evaluation.intervals import has_intervals
-from engine.evaluation.measures import MEASURES, at_prevalence, precision_at
+from engine.evaluation.measures import MEASURES, in_live_use, precision_at
 from engine.project.decision import Choice, Contender, Decision
 from engine.project.project import Project
-
-Json = dict[str, Any]
 
 
 def decision_json(project: Project, threshold: float | None) -> Json:
     """The project needs its evidence attached."""
-    made, sample, evidence, finding = (
-        project.decision,
-        project.sample,
-        project.evidence,
-        decision_analysis.analyse(project),
-    )
+    made, sample, evidence = project.decision, project.sample, project.evidence
+    finding = decision_analysis.analyse(project)
     assert made is not None
     best, bootstrap = made.best, evidence.answer.bootstrap if evidence.answer else None
     names = [model.name for model in made.models]
@@ -105,7 +99,7 @@ def _point(project: Project, made: Decision, choice: Choice | None) -> Json | No
         return None
     table, live = choice.point.table, project.stakes.prevalence
     measures = {measure.key: measure.of(table) for measure in MEASURES}
-    in_use = [(at_prevalence(measure, live) if live else None) or measure for measure in MEASURES]
+    in_use = [in_live_use(measure, live) for measure in MEASURES]
     return {
         "threshold": choice.point.threshold,
         **asdict(table),

@@ -8,6 +8,7 @@ from engine.cli import settings
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given
 from engine.cli.subgroups import search_given, subgroups_json, with_columns
+from engine.cli.values import seeded
 from engine.data.sample import build_sample
 from engine.export.files import save_report
 from engine.project import edits
@@ -20,7 +21,7 @@ def run(given: Namespace) -> str:
     search, threshold = search_given(given), settings.threshold_given(given)
     if len(given.score) > 1:
         raise Refusal("One model is searched at a time. Give one --score.")
-    project, dataset = settings.seeded(Project(wants_failures=True), given), read_given(given)
+    project, dataset = seeded(Project(wants_failures=True), given), read_given(given)
     sample = build_sample(dataset, settings.roles_given(given, dataset))
     view = SubgroupView(search=with_columns(search, given, sample.dataset, sample.roles))
     project = replace(project, dataset=sample.dataset, sample=sample, subgroups=view)

@@ -16,7 +16,7 @@ _CHOICES = ("encoding", "delimiter", "decimal", "header_row", "sheet")
 
 def run(given: Namespace) -> str:
     if given.report:
-        raise Refusal("A report is about a decision. Use --report with evaluate or report.")
+        raise Refusal("info writes no report. Use --report with an analysis, such as evaluate.")
     dataset = read_given(given)
     chosen = {"format": dataset.file_format, **{name: getattr(dataset.settled, name) for name in _CHOICES}}
     if given.json:

@@ -9,6 +9,8 @@ from typing import Any
 
 from engine.findings import Finding, Table
 
+Json = dict[str, Any]
+
 
 def as_json(result: object) -> str:
     """
@@ -21,11 +23,7 @@ def as_json(result: object) -> str:
 def as_text(findings: Iterable[Finding]) -> str:
     blocks = []
     for finding in findings:
-        words = [
-            finding.headline,
-            *finding.words,
-            *(f"Note: {note}" for note in finding.notes),
-        ]
+        words = [finding.headline, *finding.words, *(f"Note: {note}" for note in finding.notes)]
         blocks.append([line for line in words if line] if finding.need is None else [])
         blocks += [_table(table) for table in finding.tables if table.in_report]
     return "\n\n".join("\n".join(map(_harmless, block)) for block in blocks if block)

@@ -1,25 +1,23 @@
 """`isoline regress`: a fit of a number, and other models' predictions of it."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from engine.analyses import regression, regression_tables
 from engine.analyses.equations import equation
-from engine.cli.decision_json import Json
-from engine.cli.output import as_json, as_text
+from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given
-from engine.cli.settings import parsed, seeded
+from engine.cli.values import column_names, parsed, seeded, whole
 from engine.data.dataset import Dataset, TextColumn
 from engine.data.dates import dates_in
 from engine.data.feature_columns import is_numeric
 from engine.data.roles import Roles
 from engine.evaluation.misfit import Misfit
 from engine.export.files import save_report
-from engine.export.formats import REPORT_FORMATS, format_of
 from engine.findings import Cell, Header, Table, number_cell
 from engine.formatting import listed, plural, quoted, trimmed
 from engine.learning.curve_fits import Form
@@ -32,23 +30,18 @@ from engine.project.regression_edits import parse_powers
 from engine.project.regression_settings import MOST_POWER, Fit, RegressionView, Term
 from engine.project.regressions import Regressor, regressors_of
 from engine.refusal import Refusal
-from engine.typed import parse_finite, parse_whole
+from engine.typed import parse_finite
 
 _FORMS = {"degree": Form.POLYNOMIAL, "steps": Form.STEPS, "neighbours": Form.NEIGHBOURS}
 
 
 def run(given: Namespace) -> str:
-    if given.report:
-        format_of(given.report, REPORT_FORMATS)
     if not given.feature and (given.at or not given.predicted):
         raise Refusal(
             f"Give a --feature to fit from{'' if given.at else ', or a --predicted column to judge'}."
         )
     project, dataset = seeded(Project(), given), read_given(given)
-    features, predicted = (
-        tuple(dict.fromkeys(dataset.column(name).name for name in names))
-        for names in (given.feature, given.predicted)
-    )
+    features, predicted = column_names(dataset, given.feature), column_names(dataset, given.predicted)
     target = dataset.column(given.target).name
     if target in (*features, *predicted):
         raise Refusal(f"The column {quoted(target)} is the target, so it cannot predict itself.")
@@ -57,27 +50,27 @@ def run(given: Namespace) -> str:
         project, dataset=dataset, bare_roles=Roles(ignore_case=given.ignore_case), regression=view
     )
     cases, first = cases_of(project), regressors_of(project)[0]
-    return present(project, given, {text: _predicted(text, features, cases, first) for text in given.at})
+    return present(project, given, [(text, _predicted(text, features, cases, first)) for text in given.at])
 
 
-def present(project: Project, given: Namespace, predictions: dict[str, float | None] | None = None) -> str:
-    finding, places, predictions = regression.for_report(project), getattr(given, "at", []), predictions or {}
+def present(project: Project, given: Namespace, predictions: Sequence[tuple[str, float | None]] = ()) -> str:
+    finding = regression.for_report(project)
     cases, regressors = cases_of(project), regressors_of(project)
     if given.report:
         save_report(project, given.report)
     if not given.json or not regressors:
-        rows = [[Cell(text), number_cell(predictions[text], trimmed)] for text in places]
+        rows = [[Cell(text), number_cell(value, trimmed)] for text, value in predictions]
         table = Table.of("predictions", "Predictions", [Header("At"), Header(cases.y_name, True)], rows)
         return as_text([replace(finding, tables=(*finding.tables, *[table] * bool(rows)))])
     dataset, models = project.dataset, [_model_json(cases, each) for each in regressors]
     return as_json(
         {
             "rows": len(cases.y),
-            "left_out": dataset.rows + dataset.rows_skipped - len(cases.y)
+            "left_out": dataset.left_out(len(cases.y))
             if dataset and not project.regression.in_sandbox
             else 0,
             **models[0],
-            "predictions": [predictions[text] for text in places],
+            "predictions": [value for _, value in predictions],
             "models": models,
             "verdict": finding.headline,
             "notes": [*finding.sentences, *finding.notes],
@@ -86,18 +79,15 @@ def present(project: Project, given: Namespace, predictions: dict[str, float | N
 
 
 def _fits(given: Namespace, dataset: Dataset, features: tuple[str, ...]) -> RegressionView:
-    option = next((name for name in _FORMS if getattr(given, name) is not None), "degree")
-    form, text = _FORMS[option], getattr(given, option)
+    asked = [(name, getattr(given, name)) for name in _FORMS if getattr(given, name) is not None]
+    option, text = asked[0] if asked else ("degree", "1")
+    form = _FORMS[option]
     if len(features) == 1 and is_numeric(dataset.column(features[0]), dataset.settled) and not given.powers:
-        complexity = parsed(
-            f"--{option}",
-            "1" if text is None else text,
-            partial(parse_whole, form.complexities[0], form.complexities[-1]),
-        )
+        complexity = whole(f"--{option}", text, form.complexities[0], form.complexities[-1])
         return RegressionView(feature=features[0], fits=(Fit(form, complexity),))
     if form is not Form.POLYNOMIAL:
         raise Refusal(f"--{option} takes one --feature, which must be a number.")
-    degree = parsed("--degree", "1" if text is None else text, partial(parse_whole, 1, MOST_POWER))
+    degree = whole("--degree", text, 1, MOST_POWER)
     powers = dict.fromkeys(features, tuple(range(1, degree + 1)))
     for each in given.powers:
         name, _, typed = each.rpartition("=")

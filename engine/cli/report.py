@@ -6,10 +6,9 @@ from engine.analyses.class_table import ANALYSIS as CLASS_TABLE
 from engine.analyses.regression import ANALYSIS as REGRESSION
 from engine.analyses.rules import ANALYSIS as RULES
 from engine.analyses.subgroups import ANALYSIS as SUBGROUPS
-from engine.cli import classes, regress, rules, subgroups
-from engine.cli.evaluate import present
+from engine.cli import classes, evaluate, regress, rules, subgroups
 from engine.cli.output import as_json, as_text
-from engine.cli.settings import seeded
+from engine.cli.values import seeded
 from engine.export.contents import reported
 from engine.export.files import save_report
 from engine.project.project import Project
@@ -32,7 +31,8 @@ def run(given: Namespace) -> str:
             if analysis.in_report(project) and not analysis.run(project).need:
                 return command(project, given)
         return _in_words(project, given)
-    return present(project, project.pick.threshold if project.pick and given.json else None, given)
+    threshold = project.pick.threshold if project.pick and given.json else None
+    return evaluate.present(project, threshold, given)
 
 
 def _in_words(project: Project, given: Namespace) -> str:

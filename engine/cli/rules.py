@@ -3,10 +3,8 @@
 import json
 import shlex
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,13 +15,14 @@ from engine.analyses.analysis import first_rows
 from engine.arrays import Floats, Ints
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given
-from engine.cli.settings import parsed
+from engine.cli.values import column_name, parsed_if_given, spelled
 from engine.data.basket_lines import BASKET, ITEM
 from engine.data.basket_suggestions import suggest_baskets
-from engine.data.dataset import Dataset, find_name
+from engine.data.dataset import Dataset
 from engine.data.roles import Roles
+from engine.evaluation.contingency import MOST_CASES
 from engine.export.files import save_report, save_table
-from engine.export.formats import REPORT_FORMATS, TABLE_FORMATS, format_of
+from engine.export.formats import TABLE_FORMATS, format_of
 from engine.mining.chance import log_p_values
 from engine.mining.rules import Measure, Rules
 from engine.project.pattern_settings import Mining, RuleView
@@ -32,20 +31,18 @@ from engine.project.rule_mining import associations_of, shopping_of
 from engine.refusal import Refusal, Remedy
 from engine.typed import parse_share, parse_whole
 
+_MOST_LENGTH = 100
 _MOST_PRINTED = 40
 _RULES_PER_BATCH = 50_000
 
 
 def run(given: Namespace) -> str:
     mining = _mining(given)
-    for path, formats in ((given.report, REPORT_FORMATS), (given.out, TABLE_FORMATS)):
-        if path:
-            format_of(path, formats)
+    if given.out:
+        format_of(given.out, TABLE_FORMATS)
     project = Project(dataset := _read(given), bare_roles=_roles(given, dataset))
     names = shopping_of(project).baskets.names
-    mining = replace(
-        mining, excluded=frozenset(names[find_name(names, name, "item")] for name in given.exclude)
-    )
+    mining = replace(mining, excluded=frozenset(spelled(names, name, "item") for name in given.exclude))
     project = replace(project, rules=RuleView(mining, shows_all=given.all))
     if given.out:
         save_table(project, rule_lists.rules_table(associations_of(project), project.rules), given.out)
@@ -66,7 +63,7 @@ def present(project: Project, given: Namespace) -> str:
     summary = as_json(
         {
             "rows": used,
-            "left_out": dataset.rows + dataset.rows_skipped - used if dataset else 0,
+            "left_out": dataset.left_out(used) if dataset else 0,
             "baskets": found.itemsets.baskets.count,
             "items": int(np.count_nonzero(found.itemsets.baskets.sizes)),
             "min_count": found.itemsets.least,
@@ -104,8 +101,8 @@ def _objects(own: Rules, numbers: Ints) -> str:
 
 def _lists(lists: pa.Array) -> pa.Array:
     names = lists.values.dictionary_encode()
-    spelled = pa.array([json.dumps(name) for name in names.dictionary.to_pylist()]).take(names.indices)
-    joined = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, spelled), ", ")
+    in_json = pa.array([json.dumps(name) for name in names.dictionary.to_pylist()]).take(names.indices)
+    joined = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, in_json), ", ")
     return pc.binary_join_element_wise("[", joined, "]", "")
 
 
@@ -120,17 +117,12 @@ def _mining(given: Namespace) -> Mining:
         raise Refusal("--basket and --item go together. Give both.")
     if given.lines and given.basket is not None:
         raise Refusal("--lines and --basket name two shapes. Give one.")
-    parsers: dict[str, Callable[[str], Any]] = {
-        "min_support": parse_share,
-        "min_count": partial(parse_whole, 1, 10**15),
-        "min_confidence": parse_share,
-        "max_length": partial(parse_whole, 2, 100),
-    }
-    values: list[Any] = [
-        None if (text := getattr(given, name)) is None else parsed(f"--{name.replace('_', '-')}", text, parse)
-        for name, parse in parsers.items()
-    ]
-    return Mining(*values)
+    return Mining(
+        parsed_if_given(given, "min_support", parse_share),
+        parsed_if_given(given, "min_count", partial(parse_whole, 1, MOST_CASES)),
+        parsed_if_given(given, "min_confidence", parse_share),
+        parsed_if_given(given, "max_length", partial(parse_whole, 2, _MOST_LENGTH)),
+    )
 
 
 def _read(given: Namespace) -> Dataset:
@@ -158,5 +150,5 @@ def _other_shape(project: Project) -> list[str]:
 
 def _roles(given: Namespace, dataset: Dataset) -> Roles:
     names = (BASKET, ITEM) if dataset.settled.lines else (given.basket, given.item)
-    basket, item = (name and dataset.column(name).name for name in names)
+    basket, item = (column_name(dataset, name) for name in names)
     return Roles(ignore_case=given.ignore_case, is_baskets=True, basket=basket, item=item)

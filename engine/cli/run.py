@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from engine.cli import arguments
+from engine.export.formats import REPORT_FORMATS, format_of
 from engine.refusal import Refusal
 
 REFUSED = 2
@@ -17,6 +18,8 @@ def run_command(words: Sequence[str]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         given = arguments.parse(words)
+        if report := getattr(given, "report", None):
+            format_of(report, REPORT_FORMATS)  # Before the work, which may take a while.
         print(importlib.import_module(f"engine.cli.{given.command}").run(given), flush=True)
     except Refusal as refusal:
         print(f"isoline: {refusal.worded(with_options=True)}", file=sys.stderr)

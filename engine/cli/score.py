@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from engine.cli.reading import read_like
-from engine.data.dataset import find_name
+from engine.cli.values import spelled
 from engine.export.files import save_decisions
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.project import class_edits, edits
@@ -16,11 +16,7 @@ def run(given: Namespace) -> str:
     project = load_project(given.project)
     if given.model is not None:
         contest = contest_of(project)
-        names = (
-            [each.name for each in contest.models]
-            if contest
-            else [each.name for each in project.roles.models]
-        )
-        name = names[find_name(names, given.model, "model")]
+        names = [each.name for each in (contest.models if contest else project.roles.models)]
+        name = spelled(names, given.model, "model")
         project = edits.choose_model(class_edits.choose_classifier(project, name), name)
     return save_decisions(project, read_like(given.file, project, given), given.out)

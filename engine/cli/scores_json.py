@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from engine.analyses.calibration import bayes_cut
 from engine.analyses.score_meanings import meaning_for
+from engine.cli.output import Json
 from engine.evaluation.calibration import scorecard
 from engine.evaluation.losses import mean_losses
 from engine.evaluation.ranking import pairs_of
@@ -11,7 +12,7 @@ from engine.project.decision import Contender, Decision
 from engine.project.project import Project
 
 
-def scores_json(project: Project, made: Decision, model: Contender) -> dict[str, object]:
+def scores_json(project: Project, made: Decision, model: Contender) -> Json:
     meaning, pairs = meaning_for(project, model), pairs_of(model.curve)
     losses = mean_losses(model.curve, meaning).means if meaning.has_margins else None
     card = scorecard(model.curve, meaning) if meaning.is_probability else None

@@ -1,21 +1,20 @@
-"""The options that `evaluate` and `train` share, as a project's roles and settings."""
+"""The options that `evaluate`, `train` and `failures` share, as a project's roles and settings."""
 
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
+from engine.cli.values import chosen, column_name, column_names, parsed, parsed_if_given, spelled
 from engine.data import numbers
 from engine.data.classes import classes_in
-from engine.data.dataset import Dataset, TextColumn, find_name
+from engine.data.dataset import Dataset, TextColumn
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.sample import holds_predictions
 from engine.evaluation.goals import Aim, Targets
 from engine.evaluation.meanings import Sense
-from engine.export.formats import REPORT_FORMATS, format_of
 from engine.formatting import quoted
-from engine.learning.learners import Learner
 from engine.project import edits, meanings
 from engine.project.project import Project
 from engine.refusal import Refusal
@@ -29,15 +28,10 @@ from engine.typed import (
     parse_threshold,
 )
 
-Parsed = TypeVar("Parsed")
-
-RECALIBRATIONS = {"isotonic": Learner.ISOTONIC, "logistic": Learner.PLATT}
 _SENSES = {sense.value.replace(" ", "-"): sense for sense in Sense}
 
 
 def stakes_given(given: Namespace) -> Project:
-    if given.report:
-        format_of(given.report, REPORT_FORMATS)
     project = edits.set_aim(Project(), Aim(given.choose)) if given.choose else Project()
     options: list[tuple[str, Callable[[str], Any], Callable[[Project, Any], Project]]] = [
         ("cost_fn", parse_cost, edits.set_miss_cost),
@@ -48,52 +42,39 @@ def stakes_given(given: Namespace) -> Project:
         *((target.name, parse_share, partial(edits.set_target, target.name)) for target in fields(Targets)),
     ]
     for name, parse, edit in options:
-        if (text := getattr(given, name)) is not None:
-            project = edit(project, parsed(f"--{name.replace('_', '-')}", text, parse))
+        if (value := parsed_if_given(given, name, parse)) is not None:
+            project = edit(project, value)
     for end, text in enumerate(given.partial_auc or ()):
         project = edits.set_specificity(end, project, parsed("--partial-auc", text, parse_share))
     return project
 
 
-def seeded(project: Project, given: Namespace) -> Project:
-    return (
-        project if given.seed is None else edits.set_seed(project, parsed("--seed", given.seed, parse_seed))
-    )
-
-
 def threshold_given(given: Namespace) -> float | None:
-    return None if given.threshold is None else parsed("--threshold", given.threshold, parse_threshold)
+    return parsed_if_given(given, "threshold", parse_threshold)
 
 
 def declared(project: Project, given: Namespace) -> Project:
     """With what --scores-are and --boundary say."""
     names = [model.name for model in project.roles.models]
-    for name, text in (pair("--scores-are", each, "MODEL=KIND") for each in given.scores_are):
-        sense = list(_SENSES.values())[find_name(list(_SENSES), text, "kind of score")]
-        project = meanings.declare_sense(names[find_name(names, name, "model")], project, sense)
-    for name, text in (pair("--boundary", each, "MODEL=SCORE") for each in given.boundary):
+    for name, text in (_pair("--scores-are", each, "MODEL=KIND") for each in given.scores_are):
+        sense = chosen(_SENSES, text, "kind of score")
+        project = meanings.declare_sense(spelled(names, name, "model"), project, sense)
+    for name, text in (_pair("--boundary", each, "MODEL=SCORE") for each in given.boundary):
         boundary = parsed("--boundary", text, parse_finite)
-        project = meanings.declare_boundary(names[find_name(names, name, "model")], project, boundary)
+        project = meanings.declare_boundary(spelled(names, name, "model"), project, boundary)
     return project
 
 
-def pair(option: str, text: str, form: str) -> tuple[str, str]:
+def _pair(option: str, text: str, form: str) -> tuple[str, str]:
     name, equals, value = text.rpartition("=")
     if not equals:
         raise Refusal(f"{option} takes {form}, and not {quoted(text)}.")
     return name, value
 
 
-def parsed(option: str, text: str, parse: Callable[[str], Parsed]) -> Parsed:
-    try:
-        return parse(text)
-    except Refusal as refusal:
-        raise Refusal(f"{option}: {refusal}") from None
-
-
 def roles_given(given: Namespace, dataset: Dataset) -> Roles:
     label = dataset.column(given.label)
-    roles = {dataset.column(name).name: Role.HIGHER for name in given.score}
+    roles = dict.fromkeys(column_names(dataset, given.score), Role.HIGHER)
     for name in roles:
         # Numbers are always scores here, so that none is flipped unasked. Words can only be classes.
         column = dataset.column(name)
@@ -107,12 +88,12 @@ def roles_given(given: Namespace, dataset: Dataset) -> Roles:
         ("--lower-is-positive", given.lower_is_positive, Role.LOWER),
         ("--predicted", given.predicted, Role.PREDICTION),
     ):
-        for name in (dataset.column(name).name for name in names):
+        for name in column_names(dataset, names):
             if name not in roles:
                 raise Refusal(
                     f"{option} names {quoted(name)}, which is not a model. Add it with --score too."
                 )
             roles[name] = role
-    count = given.count and dataset.column(given.count).name
+    count = column_name(dataset, given.count)
     models = tuple(ModelColumn(name, role) for name, role in roles.items())
     return Roles(label.name, given.positive, models, count, given.rest_negative, given.ignore_case)

@@ -5,16 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from engine.analyses import subgroups
-from engine.cli.decision_json import Json
-from engine.cli.output import as_json, as_text
+from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given
-from engine.cli.settings import parsed, seeded
+from engine.cli.values import column_name, named_and_dropped, parsed_if_given, seeded, whole
 from engine.data.classes import classes_in
 from engine.data.dataset import Dataset
 from engine.data.roles import Roles
+from engine.data.target import no_such_class
 from engine.export.files import save_report
-from engine.export.formats import REPORT_FORMATS, format_of
-from engine.formatting import quoted
 from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
 from engine.project.pattern_settings import MOST_DEPTH, MOST_TOP, Search, SubgroupView
@@ -22,7 +20,6 @@ from engine.project.project import Project
 from engine.project.pursuit import outcome_of
 from engine.project.quests import Outcome, Quest
 from engine.project.subgroup_targets import quest_of
-from engine.refusal import Refusal, Remedy
 from engine.typed import parse_whole
 
 _MEASURES = {each.value.lower().replace(" ", "-"): each for each in Quality}
@@ -33,16 +30,12 @@ def run(given: Namespace) -> str:
         search_given(given), measure=_MEASURES[given.measure], direction=Direction(given.direction)
     )
     project, dataset = seeded(Project(), given), read_given(given)
-    label, count = dataset.column(given.label), given.count and dataset.column(given.count).name
+    label, count = dataset.column(given.label), column_name(dataset, given.count)
     value = None
     if given.positive is not None:
         classes = classes_in(label, given.ignore_case)
         if (place := classes.find(given.positive)) is None:
-            raise Refusal(
-                f"The column {quoted(label.name)} has no class {quoted(given.positive)}, "
-                f"only {classes.described()}.",
-                Remedy.POSITIVE,
-            )
+            raise no_such_class(label, classes, given.positive)
         value = classes.names[place]
     roles = Roles(label.name, value, count=count, ignore_case=given.ignore_case)
     view = SubgroupView(label.name, value, with_columns(search, given, dataset, roles))
@@ -51,20 +44,17 @@ def run(given: Namespace) -> str:
 
 def present(project: Project, given: Namespace) -> str:
     quest = quest_of(project)
-    outcome, finding = (
-        outcome_of(quest, project.subgroups.search, project.resampling.seed),
-        subgroups.analyse(project),
-    )
+    outcome = outcome_of(quest, project.subgroups.search, project.resampling.seed)
+    finding = subgroups.analyse(project)
     if given.report:
         save_report(project, given.report)
     if not given.json:
         return as_text([replace(finding, tables=finding.tables[:1] * bool(outcome.found))])
-    dataset, rows = quest.dataset, len(quest.rows)
-    left_out = dataset.rows + dataset.rows_skipped - rows
+    rows = len(quest.rows)
     return as_json(
         {
             "rows": rows,
-            "left_out": left_out,
+            "left_out": quest.dataset.left_out(rows),
             "verdict": finding.headline,
             "notes": finding.notes,
             "subgroups": subgroups_json(quest, outcome),
@@ -73,23 +63,13 @@ def present(project: Project, given: Namespace) -> str:
 
 
 def search_given(given: Namespace) -> Search:
-    if given.report:
-        format_of(given.report, REPORT_FORMATS)
-    depth = (
-        None if given.depth is None else parsed("--depth", given.depth, partial(parse_whole, 1, MOST_DEPTH))
-    )
-    return Search(
-        depth=depth, top=parsed("--top", given.top, partial(parse_whole, 1, MOST_TOP)), prunes=not given.all
-    )
+    depth = parsed_if_given(given, "depth", partial(parse_whole, 1, MOST_DEPTH))
+    return Search(depth=depth, top=whole("--top", given.top, 1, MOST_TOP), prunes=not given.all)
 
 
 def with_columns(search: Search, given: Namespace, dataset: Dataset, roles: Roles) -> Search:
-    named, dropped = (
-        frozenset(dataset.column(name).name for name in names) for names in (given.feature, given.drop)
-    )
-    if taken := named & {roles.label, roles.count, *dropped}:
-        raise Refusal(f"The column {quoted(min(taken))} has another role, so it cannot be a feature too.")
-    return replace(search, named=named, dropped=frozenset(dataset.names) - named if named else dropped)
+    named, dropped = named_and_dropped(given, dataset, roles)
+    return replace(search, named=named, dropped=dropped)
 
 
 def subgroups_json(quest: Quest, outcome: Outcome) -> list[Json]:

@@ -2,16 +2,16 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from functools import partial
 from itertools import product
 
 from engine.analyses import class_decision, decision, models, rows
 from engine.cli import settings, train_classes
 from engine.cli.classes_json import classes_json
-from engine.cli.decision_json import Json, decision_json
-from engine.cli.output import as_json, as_text
+from engine.cli.decision_json import decision_json
+from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given, read_like
-from engine.data.dataset import Dataset, find_name
+from engine.cli.values import chosen, column_name, column_names, parsed, whole
+from engine.data.dataset import Dataset
 from engine.data.sample import sample_for
 from engine.export.files import save_report, save_table
 from engine.export.formats import TABLE_FORMATS, format_of
@@ -22,9 +22,9 @@ from engine.project.plans import MOST_FOLDS
 from engine.project.project import Project, with_evidence
 from engine.project.study import study_of
 from engine.refusal import Refusal
-from engine.typed import parse_whole
 
 _LEARNERS = {each.value.replace(" ", "-"): each for each in (*OFFERED, *LOSS_OF)}
+_RECALIBRATIONS = {"isotonic": Learner.ISOTONIC, "logistic": Learner.PLATT}
 
 
 def run(given: Namespace) -> str:
@@ -53,10 +53,8 @@ def run(given: Namespace) -> str:
         save_report(project, given.report)
     if given.json:
         return as_json(_json(project, threshold))
-    found, verdict = (
-        models.analyse(project),
-        (class_decision.summary if roles.all_classes else decision.analyse)(project),
-    )
+    found = models.analyse(project)
+    verdict = class_decision.summary(project) if roles.all_classes else decision.analyse(project)
     return as_text(
         [found, replace(verdict, notes=tuple(note for note in verdict.notes if note not in found.notes))]
     )
@@ -64,7 +62,7 @@ def run(given: Namespace) -> str:
 
 def _recalibrated(project: Project, methods: list[str]) -> Project:
     for method, model in product(methods, project.roles.models):
-        project = training.add_recalibration(model.name, settings.RECALIBRATIONS[method], project)
+        project = training.add_recalibration(model.name, _RECALIBRATIONS[method], project)
     return project
 
 
@@ -72,7 +70,7 @@ def _planned(given: Namespace) -> tuple[Project, list[Learner]]:
     """Every option that can be checked before the file is read."""
     project = settings.stakes_given(given)
     learners = list(dict.fromkeys(map(_learner, given.learner)))
-    folds = settings.parsed("--folds", given.folds, partial(parse_whole, 2, MOST_FOLDS))
+    folds = whole("--folds", given.folds, 2, MOST_FOLDS)
     project = learn_edits.set_validation("folds", project, folds)
     project = learn_edits.set_validation("seed", project, project.resampling.seed)
     project = learn_edits.set_plan("learners", project, frozenset(learners) & frozenset(OFFERED))
@@ -84,21 +82,19 @@ def _planned(given: Namespace) -> tuple[Project, list[Learner]]:
             raise Refusal(f"--set takes LEARNER.SETTING=VALUE, such as tree.leaf=20, and not {quoted(text)}.")
         if (learner := _learner(name)) not in learners or not learner.settings:
             raise Refusal(f"--set names {quoted(name)}, which is not being trained or has no settings.")
-        setting = learner.settings[find_name([each.key for each in learner.settings], key, "setting")]
-        number = settings.parsed(f"--set {name}.{key}", value, models.parser_of(setting))
+        setting = chosen({each.key: each for each in learner.settings}, key, "setting")
+        number = parsed(f"--set {name}.{key}", value, models.parser_of(setting))
         project = learn_edits.tune(learner, setting.key, project, number)
     return project, learners
 
 
 def _learner(name: str) -> Learner:
-    return list(_LEARNERS.values())[find_name(list(_LEARNERS), name, "learner")]
+    return chosen(_LEARNERS, name, "learner")
 
 
 def _with_columns(project: Project, dataset: Dataset, given: Namespace) -> Project:
-    features, dropped = (
-        {dataset.column(name).name for name in names} for names in (given.feature, given.drop)
-    )
-    group = given.group and dataset.column(given.group).name
+    features, dropped = (frozenset(column_names(dataset, names)) for names in (given.feature, given.drop))
+    group = column_name(dataset, given.group)
     for name, role in ((project.roles.label, "label"), (project.roles.count, "count")):
         if name in (*features, group) and name is not None:
             raise Refusal(
@@ -110,29 +106,29 @@ def _with_columns(project: Project, dataset: Dataset, given: Namespace) -> Proje
         )
     project = learn_edits.set_validation("group", project, group)
     if features:
-        return learn_edits.use_only(project, frozenset(features))
-    return learn_edits.set_plan("dropped", project, frozenset(dropped))
+        return learn_edits.use_only(project, features)
+    return learn_edits.set_plan("dropped", project, dropped)
 
 
 def _json(project: Project, threshold: float | None) -> Json:
     """The trained models come first, in the order given."""
     study, made = study_of(project), {each.name: each for each in models.trained_models(project)}
-    whole = classes_json(project) if project.roles.all_classes else decision_json(project, threshold)
+    judged = classes_json(project) if project.roles.all_classes else decision_json(project, threshold)
     trained = [
         {**each, "accuracy": own.accuracy, "learner": models.described(own.recipe)}
-        for each in whole["models"]
+        for each in judged["models"]
         if (own := made.get(each["name"]))
     ]
     imported = [
-        {"accuracy": None, **each, "learner": None} for each in whole["models"] if each["name"] not in made
+        {"accuracy": None, **each, "learner": None} for each in judged["models"] if each["name"] not in made
     ]
     return {
-        **whole,
+        **judged,
         "models": [*trained, *imported],
         "features": study.features,
         "not_features": {
             each.name: each.flaw.value for each in study.candidates if each.flaw and not study.plan.uses(each)
         },
         "folds": None if project.training else project.plan.validation.folds,
-        "notes": list(dict.fromkeys([*models.analyse(project).notes, *whole["notes"]])),
+        "notes": list(dict.fromkeys([*models.analyse(project).notes, *judged["notes"]])),
     }

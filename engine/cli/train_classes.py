@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.cli.reading import grid_in
-from engine.data import numbers
+from engine.cli.values import chosen, option_for
 from engine.data.classes import classes_in
-from engine.data.dataset import Dataset, find_name
+from engine.data.dataset import Dataset
 from engine.data.roles import Role, Roles
 from engine.evaluation.losses import Loss
 from engine.formatting import listed, quoted
@@ -48,18 +48,14 @@ def roles_for(given: Namespace, dataset: Dataset, roles: Roles) -> Roles:
     """All classes are kept under a code, or if there are over two and none is made positive."""
     if given.code and (given.positive is not None or given.rest_negative):
         raise Refusal("--code keeps every class, so it goes with neither --positive nor --rest-negative.")
-    # Two classes and a word such as NA are more likely a gap than a third class.
-    names = classes_in(dataset.column(given.label), given.ignore_case).names
-    has_many = sum(not numbers.is_missing_word(name) for name in names) > 2
+    has_many = classes_in(dataset.column(given.label), given.ignore_case).are_many
     has_scores = any(model.role is not Role.PREDICTION for model in roles.models)
     if not given.code and (given.positive is not None or given.rest_negative or has_scores or not has_many):
         if given.costs or given.decode:
             raise Refusal("--costs and --decode are for many classes. For two, give --cost-fn and --cost-fp.")
         return roles
-    if (
-        odd := [f"--{name.replace('_', '-')}" for name in _FOR_TWO_CLASSES if getattr(given, name)]
-        + ["--score"] * has_scores
-    ):
+    odd = [option_for(name) for name in _FOR_TWO_CLASSES if getattr(given, name)] + ["--score"] * has_scores
+    if odd:
         label = quoted(roles.label or "")
         raise Refusal(
             f"All classes of {label} are kept here, and {listed(odd)} needs two.",
@@ -71,7 +67,7 @@ def roles_for(given: Namespace, dataset: Dataset, roles: Roles) -> Roles:
 
 def trained(project: Project, learners: Sequence[Learner], given: Namespace) -> Project:
     if given.decode:
-        way = list(_DECODINGS.values())[find_name(list(_DECODINGS), given.decode, "way of decoding")]
+        way = chosen(_DECODINGS, given.decode, "way of decoding")
         project = class_edits.set_view("decoding", project, way)
     if not given.code or set(learners) - set(OFFERED):
         project = training.train(project, learners)

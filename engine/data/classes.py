@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from engine.arrays import Mask, frozen
 from engine.data.dataset import Column, NumberColumn, folded
 from engine.data.limits import MOST_CLASSES
+from engine.data.numbers import is_missing_word
 from engine.formatting import listed, quoted, shortest
 from engine.memo import kept_with_owner
 from engine.refusal import Refusal, Remedy
@@ -30,6 +31,11 @@ class Classes:
     """In rows."""
     codes: NDArray[np.int16]
     """Each row's position in `names`, or −1 where it is missing."""
+
+    @property
+    def are_many(self) -> bool:
+        """Over two. Beside two classes, a word such as NA is more likely a gap than a third."""
+        return sum(not is_missing_word(name) for name in self.names) > 2
 
     def find(self, wanted: str) -> int | None:
         """The class that a user means: `1` for `1.0`, or `Poor` for `poor` if there is no other."""

@@ -95,6 +95,10 @@ class Dataset:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    def left_out(self, used: int) -> int:
+        """The file's rows beyond those used, malformed ones included."""
+        return self.rows + self.rows_skipped - used
+
     def place(self, row: int) -> str:
         return f"{self.place_word} {self.places[row]}"
 

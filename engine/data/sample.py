@@ -54,7 +54,7 @@ class Sample:
 
     @property
     def left_out(self) -> int:
-        return self.dataset.rows + self.dataset.rows_skipped - self.rows
+        return self.dataset.left_out(self.rows)
 
     @property
     def totals(self) -> Contingency:

@@ -71,7 +71,7 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
     ]
     evident = [column for column in numeric if _is_evident_score(column)]
     roles = replace(roles, class_scores=())
-    if classes and roles.positive is None and sum(not numbers.is_missing_word(n) for n in classes.names) > 2:
+    if classes and roles.positive is None and classes.are_many:
         sets = _class_scores(others, classes)
         if sets or predictions or not any(name_words(column) & _SCORE for column in evident):
             guesses = tuple(ModelColumn(column.name, Role.PREDICTION) for column in predictions)

@@ -99,9 +99,7 @@ def positive_class_of(label: Column, classes: Classes, roles: Roles, dataset: Da
     wanted = conventional_positive(names) if roles.positive is None else roles.positive
     found = None if wanted is None else classes.find(wanted)
     if wanted is not None and found is None and len(names) > 1:
-        raise Refusal(
-            f"The column {name} has no class {quoted(wanted)}, only {classes.described()}.", Remedy.POSITIVE
-        )
+        raise no_such_class(label, classes, wanted)
     if len(names) > 2 and not roles.rest_negative:
         odd = min(
             (place for place in range(len(names)) if place != found),
@@ -118,6 +116,13 @@ def positive_class_of(label: Column, classes: Classes, roles: Roles, dataset: Da
     if wanted is None:
         raise Refusal(f"Which class of {name} is positive: {classes.described('or')}?", Remedy.POSITIVE)
     return wanted.strip() if found is None else names[found]
+
+
+def no_such_class(label: Column, classes: Classes, wanted: str) -> Refusal:
+    return Refusal(
+        f"The column {quoted(label.name)} has no class {quoted(wanted)}, only {classes.described()}.",
+        Remedy.POSITIVE,
+    )
 
 
 def counts_in(column: Column, dataset: Dataset) -> tuple[Ints, Mask]:

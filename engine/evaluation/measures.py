@@ -189,3 +189,8 @@ def at_prevalence(measure: Measure, prevalence: Fraction) -> Measure | None:
         undefined_when=f"{measure.undefined_when}, or {ONE_CLASS}",
         interval=lambda table: interval(table, prevalence),
     )
+
+
+def in_live_use(measure: Measure, prevalence: Fraction | None) -> Measure:
+    """The measure itself, unless it is a predictive value and a live prevalence is given."""
+    return (at_prevalence(measure, prevalence) if prevalence else None) or measure
