@@ -11,14 +11,13 @@ _UNNAMED = "scores"
 
 def matched(column: str, classes: Sequence[str]) -> ClassScore:
     """The longest class whose name stands in the column's as whole words. The rest names the model."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", column)
+    spaced = folded(re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", column))
     for name in sorted(classes, key=lambda name: (name not in column, -len(name))):
-        words = r"[\W_]*".join(map(re.escape, re.findall(r"[^\W_]+|^[+-]", folded(name)))) or re.escape(
-            folded(name)
-        )
-        places = list(re.finditer(rf"(?<![^\W_]){words}(\.0)?(?![^\W_])", folded(spaced)))
+        words = re.findall(r"[^\W_]+|^[+-]", folded(name)) or [folded(name)]
+        pattern = r"[\W_]*".join(map(re.escape, words))
+        places = list(re.finditer(rf"(?<![^\W_]){pattern}(\.0)?(?![^\W_])", spaced))
         if places and not _is_part_of_a_longer(name, column, classes):
-            rest = folded(spaced)[: places[-1].start()] + " " + folded(spaced)[places[-1].end() :]
+            rest = f"{spaced[: places[-1].start()]} {spaced[places[-1].end() :]}"
             return ClassScore(column, name, " ".join(re.findall(r"[^\W_]+", rest)) or _UNNAMED)
     return ClassScore(column, "", _UNNAMED)
 

@@ -144,11 +144,10 @@ def _whole_numbers(text: pa.ChunkedArray) -> pa.ChunkedArray:
         text = numbers.blanked(text, pc.is_in(text, pa.array(_COMMON_MISSING)))
         whole = text.cast(pa.int64())
     lengths = pc.binary_length(text)
-    # Arrow would read 007 as 7, and 0x10 as 16.
-    if (pc.max(lengths).as_py() or 0) > 1 and pc.any(
-        pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))
-    ).as_py():
+    longest = pc.max(lengths).as_py() or 0
+    if longest > 15:
         raise _NotClean
-    if (pc.max(lengths).as_py() or 0) > 15:
+    # Arrow would read 007 as 7, and 0x10 as 16.
+    if longest > 1 and pc.any(pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))).as_py():
         raise _NotClean
     return whole.cast(pa.float64())

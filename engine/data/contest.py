@@ -9,13 +9,14 @@ from engine.arrays import Floats, Ints, Mask, frozen
 from engine.data import numbers
 from engine.data.classes import Classes, canonical, classes_in, natural_order
 from engine.data.dataset import Column, Dataset
+from engine.data.gaps import gaps_in_words, left_out_note
 from engine.data.kinds import numbers_in
 from engine.data.limits import MOST_CLASSES, check_models
-from engine.data.roles import ClassScore, Roles
-from engine.data.target import counts_in
+from engine.data.roles import ClassScore, Roles, check_one_role_each
+from engine.data.target import check_has_classes, counts_in
 from engine.evaluation.class_scores import Choices, Codes, choose, highest
 from engine.evaluation.meanings import Sense
-from engine.formatting import amount, clipped, listed, plural, quoted
+from engine.formatting import amount, clipped, listed, quoted
 from engine.memo import kept_with_owner
 from engine.refusal import Refusal, Remedy
 
@@ -56,8 +57,7 @@ def imported_contest(dataset: Dataset, roles: Roles, more_classes: tuple[str, ..
     """Checks the roles against the data. Columns and values are matched to classes by name."""
     label = dataset.column(roles.label or "")
     known = classes_in(label, roles.ignore_case)
-    if not known.names:
-        raise Refusal(f"The column {quoted(label.name)} is empty. Choose another as the label.")
+    check_has_classes(label, known)
     _check_columns(dataset, roles)
     names = _Names(known, roles.ignore_case)
     guesses = {model.name: _guesses(dataset.column(model.name), names, dataset) for model in roles.models}
@@ -83,20 +83,13 @@ def imported_contest(dataset: Dataset, roles: Roles, more_classes: tuple[str, ..
         model.name: (model.choices.classes == -1) & (truth >= 0) for model in models
     }
     gaps |= {roles.count: uncounted} if roles.count and uncounted is not None else {}
-    unused, notes = (
-        np.logical_or.reduce(list(gaps.values())),
-        [*dataset.notes, *(note for _, note in scored if note)],
-    )
-    reasons = listed([f"{name} in {n:,}" for name, gap in gaps.items() if (n := np.count_nonzero(gap))])
+    unused = np.logical_or.reduce(list(gaps.values()))
+    notes = [*dataset.notes, *(note for _, note in scored if note)]
     if unused.all() or (counts is not None and not counts[~unused].any()):
-        raise Refusal(
-            f"No row can be used, since each lacks a value or counts no case. Missing: {reasons or 'none'}."
-        )
+        missing = gaps_in_words(gaps) or "none"
+        raise Refusal(f"No row can be used, since each lacks a value or counts no case. Missing: {missing}.")
     if unused.any():
-        first = dataset.place(int(unused.argmax()))
-        notes.append(
-            f"Left out for a missing value: {plural(int(unused.sum()), 'row')} ({reasons}), first on {first}."
-        )
+        notes.append(left_out_note(unused, gaps, dataset))
     truth = frozen(np.where(unused, np.int16(-1), truth))
     contest = Contest(classes, truth, counts, tuple(models), int(np.count_nonzero(~unused)), tuple(notes))
     for name, own in score_sets.items():
@@ -143,9 +136,7 @@ def _check_columns(dataset: Dataset, roles: Roles) -> None:
         *(m.name for m in roles.models),
         *(s.column for s in roles.class_scores),
     ]
-    names = [dataset.column(name).name for name in given if name is not None]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise Refusal(f"The column {quoted(twice)} is given two roles. Give it one.")
+    check_one_role_each([dataset.column(name).name for name in given if name is not None])
     check_models(len(roles.models) + len(roles.score_sets))
     if both := {model.name for model in roles.models} & set(roles.score_sets):
         raise Refusal(f"Two models would be called {quoted(min(both))}. Give that column another role.")
@@ -164,10 +155,8 @@ def _guesses(column: Column, names: _Names, dataset: Dataset) -> tuple[list[str 
             f"{listed([quoted(name) for name in fractions or new], most=4)}, "
             f"but the classes are {label.described()}. Choose a column of those."
         )
-    if names.ignore_case is None and new:
-        classes_in(
-            column, None if len(found.names) > 2 else True
-        )  # It asks if two of them differ only by case.
+    if names.ignore_case is None and new and len(found.names) > 2:
+        classes_in(column, None)  # It asks if two of them differ only by case.
     return [None if name is None else names.spelled(name) for name in values], found.codes
 
 
@@ -179,8 +168,7 @@ def _score_columns(
         if not each.class_name:
             raise Refusal(
                 f"The name {quoted(each.column)} does not say which of {names.label.described('or')} it is "
-                "for. "
-                "Give it another role, or put the class in its name."
+                "for. Give it another role, or put the class in its name."
             )
         if (name := names.spelled(each.class_name)) in columns:
             raise Refusal(f"{clipped(model)} has two columns for the class {quoted(name)}. Give it one.")

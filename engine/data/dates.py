@@ -106,8 +106,7 @@ def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
         number("hour") % 12 + 12 * numbers.mask_of(pc.equal(half, "pm")),
     )
     zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
+    minutes = ((first + day - 1) * 24 + hour) * 60 + number("minute") - zone
     seconds = np.full(len(cells), np.nan)
-    seconds[is_there] = (((first + day - 1) * 24 + hour) * 60 + number("minute") - zone) * 60 + number(
-        "second"
-    )
+    seconds[is_there] = minutes * 60 + number("second")
     return seconds

@@ -60,11 +60,8 @@ def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Pr
         file.looked_through(part(progress, 0, 0.05)), layout, options, progress
     )
     if layout.orange:
-        cells.declared, cells.label, cells.missing = (
-            layout.orange.kinds,
-            layout.orange.label,
-            orange.MISSING_WORDS,
-        )
+        cells.declared, cells.label = layout.orange.kinds, layout.orange.label
+        cells.missing = orange.MISSING_WORDS
     return cells
 
 

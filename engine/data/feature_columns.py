@@ -140,8 +140,9 @@ def _may_hold_numbers(column: TextColumn) -> bool:
 
 
 @kept_with_owner(size=1)
-def _is_spoiled(column: Column) -> bool:
-    if isinstance(column, NumberColumn) or column.decimal is None:
+def _is_spoiled(column: TextColumn) -> bool:
+    """Numbers that a few stray words, or a doubt about the decimal mark, have kept as text."""
+    if column.decimal is None:
         return True
     values, strays = numbers.parse(column.text[:_LOOKED_AT], column.decimal)
     grades, sizes = np.unique(values[np.isfinite(values)], return_counts=True)

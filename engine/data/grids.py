@@ -101,11 +101,9 @@ def counts_in_grid(grid: Grid) -> tuple[tuple[str, ...], tuple[tuple[int, ...], 
             place for place, row in enumerate(grid.rows) if not (has_totals and folded(row[0]) in _TOTALS)
         ]
         names = tuple(canonical(grid.rows[place][0]) for place in kept)
-        columns, parsed = (
-            _places(names, header[: len(header) - has_totals], "column", grid),
-            grid.parsed(parse_count),
-        )
-        _places(tuple(header[: len(header) - has_totals]), list(names), "row", grid)
+        predicted = header[: len(header) - has_totals]
+        columns, parsed = _places(names, predicted, "column", grid), grid.parsed(parse_count)
+        _places(predicted, names, "row", grid)  # No column may lack its row either.
         values = [[parsed[place][column] for column in columns] for place in kept]
     check_names(names)
     return names, tuple(tuple(map(int, row)) for row in values)
@@ -160,12 +158,11 @@ def _places(classes: Sequence[str], names: Sequence[str], noun: str, grid: Grid)
         name for name, place in zip(classes, places, strict=True) if place is None or places.count(place) > 1
     ]
     if lacking:
+        wanted, found = (listed([quoted(name) for name in own]) for own in (lacking, names))
         raise Refusal(
-            f"{quoted(grid.source)} needs exactly one {noun} for "
-            f"{listed([quoted(name) for name in lacking])}. Its "
-            f"{noun}s are {listed([quoted(name) for name in names]) or 'none'}. "
-            "The header holds the predicted "
-            "classes, and the first column the actual ones."
+            f"{quoted(grid.source)} needs exactly one {noun} for {wanted}. "
+            f"Its {noun}s are {found or 'none'}. "
+            "The header holds the predicted classes, and the first column the actual ones."
         )
     return [place for place in places if place is not None]
 

@@ -82,6 +82,5 @@ def check_outputs(rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS or rows * columns > MOST_ENCODED_CELLS:
         raise Refusal(
             f"{columns:,} scores for each of {rows:,} rows are past the limit of {MOST_COLUMNS:,} columns "
-            "and "
-            f"{MOST_ENCODED_CELLS:,} cells. Take a shorter code, remove a model, or take a sample."
+            f"and {MOST_ENCODED_CELLS:,} cells. Take a shorter code, remove a model, or take a sample."
         )

@@ -1,7 +1,11 @@
 """What each column is used for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+
+from engine.formatting import quoted
+from engine.refusal import Refusal
 
 
 class Role(Enum):
@@ -100,3 +104,8 @@ class Roles:
                 rest_negative=False,
             )
         return roles
+
+
+def check_one_role_each(columns: Sequence[str | None]) -> None:
+    if twice := next((name for name in columns if name and columns.count(name) > 1), None):
+        raise Refusal(f"The column {quoted(twice)} is given two roles. Give it one.")

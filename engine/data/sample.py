@@ -9,14 +9,15 @@ from engine.data import numbers
 from engine.data.classes import Classes, classes_in, conventional_positive, polarity
 from engine.data.contest import imported_contest
 from engine.data.dataset import Column, Dataset, TextColumn, folded
+from engine.data.gaps import gaps_in_words, left_out_note
 from engine.data.items import shopping_in
 from engine.data.kinds import numbers_in, with_words_left_out
 from engine.data.limits import check_models
-from engine.data.roles import ModelColumn, Role, Roles
+from engine.data.roles import ModelColumn, Role, Roles, check_one_role_each
 from engine.data.target import counts_in, positive_class_of
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, build_curve
-from engine.formatting import listed, plural, quoted
+from engine.formatting import listed, quoted
 from engine.progress import Progress, unwatched
 from engine.refusal import Refusal, Remedy
 
@@ -92,10 +93,11 @@ def build_sample(
     used = ~np.logical_or.reduce(list(gaps.values()))
     # A row without a label is not laid at a model's door too.
     gaps |= {name: gaps[name] & ~gaps[label.name] for name in scores if gaps[name].any()}
-    reasons = listed([f"{name} in {n:,}" for name, gap in gaps.items() if (n := np.count_nonzero(gap))])
     rows = int(np.count_nonzero(used))
     if not rows:
-        raise Refusal(f"No row can be used, since each lacks a value: {reasons}. Choose other columns.")
+        raise Refusal(
+            f"No row can be used, since each lacks a value: {gaps_in_words(gaps)}. Choose other columns."
+        )
     if counts is not None and not counts[used].any():
         raise Refusal(f"The column {quoted(roles.count or '')} counts no cases: it is 0 in every row used.")
 
@@ -106,13 +108,11 @@ def build_sample(
         own, lower = scores[model.name], model.role is Role.LOWER
         same = [each.curve for each in known if each.scores is own and each.role is model.role]
         curve = same[0] if same else build_curve(own, positive, negative, counts, lower=lower)
-        models.append(Scored(model.name, model.role, scores[model.name], curve))
+        models.append(Scored(model.name, model.role, own, curve))
     notes = dataset.notes
     if rows < dataset.rows:
         same_rows = " All models are compared on the same rows." if len(models) > 1 else ""
-        lacking = f"{plural(dataset.rows - rows, 'row')} ({reasons})"
-        first = dataset.place(int(used.argmin()))
-        notes += (f"Left out for a missing value: {lacking}, first on {first}.{same_rows}",)
+        notes += (left_out_note(~used, gaps, dataset) + same_rows,)
     if len(negative_classes) > 1:
         notes += (
             f"Counted together as negative: {listed([quoted(name) for name in negative_classes], most=12)}.",
@@ -156,9 +156,7 @@ def _spelled_as_in(dataset: Dataset, roles: Roles) -> Roles:
     if not models:
         raise Refusal("Choose at least one column of scores or predictions.")
     check_models(len(models))
-    names = [label, count, *(model.name for model in models)]
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
-        raise Refusal(f"The column {quoted(twice)} is given two roles. Give it one.")
+    check_one_role_each([label, count, *(model.name for model in models)])
     return replace(roles, label=label, count=count, models=models)
 
 

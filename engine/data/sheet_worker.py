@@ -77,6 +77,10 @@ def _messages(path: Path, wanted: str | None) -> Iterator[dict[str, object]]:
     yield {"rows": rows}
 
 
+def _refuse(cause: str, *remedies: Remedy) -> None:
+    print(json.dumps({"refusal": cause, "remedies": [remedy.name for remedy in remedies]}))
+
+
 def main(path: str, wanted: str | None = None) -> None:
     if sys.platform == "linux":
         import resource
@@ -88,16 +92,11 @@ def main(path: str, wanted: str | None = None) -> None:
         for message in _messages(Path(path), wanted):
             print(json.dumps(message))
     except Refusal as refusal:
-        print(
-            json.dumps({"refusal": refusal.cause, "remedies": [remedy.name for remedy in refusal.remedies]})
-        )
+        _refuse(refusal.cause, *refusal.remedies)
     except calamine.PasswordError:
-        print(
-            json.dumps({"refusal": "The workbook has a password. Save a copy without one.", "remedies": []})
-        )
+        _refuse("The workbook has a password. Save a copy without one.")
     except calamine.CalamineError:
-        cause = "The file is not a whole Excel or OpenDocument workbook: it is cut short or damaged."
-        print(json.dumps({"refusal": cause, "remedies": []}))
+        _refuse("The file is not a whole Excel or OpenDocument workbook: it is cut short or damaged.")
 
 
 if __name__ == "__main__":

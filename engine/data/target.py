@@ -11,7 +11,7 @@ from engine.data import numbers
 from engine.data.classes import Classes, classes_in, conventional_positive
 from engine.data.dataset import Column, Dataset
 from engine.data.kinds import numbers_in
-from engine.data.roles import Roles
+from engine.data.roles import Roles, check_one_role_each
 from engine.evaluation.contingency import MOST_CASES
 from engine.formatting import quoted
 from engine.memo import kept_with_owner
@@ -43,8 +43,7 @@ def target_of(dataset: Dataset, roles: Roles, only: tuple[str, ...] = ()) -> Tar
     classes = _classes_among(label, roles.ignore_case, only)
     positive = None if roles.all_classes else positive_class_of(label, classes, roles, dataset)
     count = None if roles.count is None else dataset.column(roles.count)
-    if count is label:
-        raise Refusal(f"The column {quoted(label.name)} is given two roles. Give it one.")
+    check_one_role_each([label.name, count.name if count else None])
     key, kept = (classes.names, roles.ignore_case, positive, count), _targets(label)
     if (known := kept.get(key)) is None:
         counts, missing = counts_in(count, dataset) if count else (None, None)
@@ -94,8 +93,7 @@ def _target(label: Classes, names: tuple[str, ...], codes: NDArray[np.int16], co
 
 def positive_class_of(label: Column, classes: Classes, roles: Roles, dataset: Dataset) -> str:
     name, names = quoted(label.name), classes.names
-    if not names:
-        raise Refusal(f"The column {name} is empty. Choose another as the label.")
+    check_has_classes(label, classes)
     wanted = conventional_positive(names) if roles.positive is None else roles.positive
     found = None if wanted is None else classes.find(wanted)
     if wanted is not None and found is None and len(names) > 1:
@@ -116,6 +114,11 @@ def positive_class_of(label: Column, classes: Classes, roles: Roles, dataset: Da
     if wanted is None:
         raise Refusal(f"Which class of {name} is positive: {classes.described('or')}?", Remedy.POSITIVE)
     return wanted.strip() if found is None else names[found]
+
+
+def check_has_classes(label: Column, classes: Classes) -> None:
+    if not classes.names:
+        raise Refusal(f"The column {quoted(label.name)} is empty. Choose another as the label.")
 
 
 def no_such_class(label: Column, classes: Classes, wanted: str) -> Refusal:
