@@ -97,22 +97,10 @@ def read_arff(file: TextFile, options: ReadOptions, progress: Progress) -> Cells
 
 def _numbered_lines(file: TextFile, progress: Progress) -> Iterator[tuple[int, str]]:
     """Without empty lines and comments."""
-    number, done, rest = 0, 0, ""
-    for block in file.blocks():
-        progress(min(1.0, done / file.size))
-        done += len(block)
-        # A CR at the very end may be half of a CRLF.
-        *lines, rest = re.split(r"\r\n|\n|\r(?!\Z)", rest + block)
-        if len(rest) > limits.LONGEST_ROW:
-            raise Refusal(
-                f"The row on line {number + 1} is past the limit of {limits.LONGEST_ROW // 2**20} MB."
-            )
-        for line in map(str.strip, lines):
-            number += 1
+    for first, text in file.runs_of_lines(progress):
+        for number, line in enumerate(map(str.strip, text.split("\n")), first):
             if line and not line.startswith("%"):
                 yield number, line
-    if rest.strip() and not rest.lstrip().startswith("%"):
-        yield number + 1, rest.strip()
 
 
 def _tokens(line: str) -> list[str]:

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.arrays import Ints
-from engine.data import limits, numbers
+from engine.data import numbers
 from engine.data.cells import Cells
 from engine.data.header import ROWS_LOOKED_AT
 from engine.data.items import check_size
@@ -75,9 +74,8 @@ def read_lines(file: TextFile, options: ReadOptions, progress: Progress) -> Cell
     separator = _separator(file.head(0)[:100_000], options.delimiter)
     if separator == " " and options.delimiter is None and file.suffix == ".basket":
         separator = ","
-    items, places, line, size, filled = [], [], 1, 0, 0
-    for text in _whole_lines(file):
-        progress(min(1.0, (size := size + len(text)) / file.size))
+    items, places, filled = [], [], 0
+    for line, text in file.runs_of_lines(progress):
         lists = _split(text, separator)
         cells, own = pc.utf8_trim_whitespace(pc.list_flatten(lists)), pc.list_parent_indices(lists).to_numpy()
         if file.suffix == ".basket":
@@ -88,23 +86,8 @@ def read_lines(file: TextFile, options: ReadOptions, progress: Progress) -> Cell
         is_kept = is_filled | (np.diff(own, prepend=-1) > 0)
         items.append(cells.filter(is_kept))
         places.append((own[is_kept] + line).astype(np.int32))
-        line += len(lists)
     settled = replace(options, encoding=file.encoding, delimiter=separator)
     return _long(pa.chunked_array(items), np.concatenate(places), settled)
-
-
-def _whole_lines(file: TextFile) -> Iterator[str]:
-    """Runs of lines, parted by line feeds alone, and without the last one's."""
-    rest = ""
-    for block in file.blocks():
-        # A closing return waits for its line feed.
-        text, waiting = (rest + block).removesuffix("\r"), "\r" * block.endswith("\r")
-        lines, joint, rest = text.replace("\r\n", "\n").replace("\r", "\n").rpartition("\n")
-        if len(rest := rest + waiting) > limits.LONGEST_ROW:
-            raise Refusal("A line is too long to be a basket. Check the file's line endings.")
-        if joint:
-            yield lines
-    yield rest.removesuffix("\r")
 
 
 def _split(text: str, separator: str) -> pa.Array:

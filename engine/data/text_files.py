@@ -70,6 +70,25 @@ class TextFile:
                     f"The text on line {line} is not {self.encoding.upper()}.", Remedy.ENCODING
                 ) from None
 
+    def runs_of_lines(self, progress: Progress) -> Iterator[tuple[int, str]]:
+        """Each with its first line's number. Line feeds alone part the lines, and the last one has none."""
+        first, done, rest = 1, 0, ""
+        for block in self.blocks():
+            progress(min(1.0, done / self.size))
+            done += len(block)
+            # A closing return waits for its line feed.
+            text, waiting = (rest + block).removesuffix("\r"), "\r" * (rest + block).endswith("\r")
+            lines, joint, rest = text.replace("\r\n", "\n").replace("\r", "\n").rpartition("\n")
+            if joint:
+                yield first, lines
+                first += lines.count("\n") + 1
+            if len(rest := rest + waiting) > limits.LONGEST_ROW:
+                raise Refusal(
+                    f"Line {first} is past the limit of {limits.LONGEST_ROW // 2**20} MB. "
+                    "Check the file's line endings."
+                )
+        yield first, rest.removesuffix("\r")
+
 
 def open_text(path: Path, encoding: str | None, progress: Progress, *, may_glance: bool = True) -> TextFile:
     with path.open("rb") as file:
