@@ -11,7 +11,7 @@ from engine.arrays import Floats, Ints, Mask
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.goals import Goal
 from engine.evaluation.groups import Bins, candidate_cuts, flagged_by_group
-from engine.evaluation.intervals import Interval, weighted_sum
+from engine.evaluation.intervals import Interval, sum_of_rates
 from engine.progress import Progress, part, unwatched
 
 BAND_RATES = np.unique(np.concatenate((np.linspace(0, 1, 101), np.geomspace(1e-4, 0.1, 28))))
@@ -191,18 +191,18 @@ def _outlook(best: Point | None, picks: Sequence[_Picks], shares: Floats, goal: 
 
     The interval is centred between the two. Efron's weight of 0.632 covered too often at a high AUC.
     """
+    if best is None:
+        return None
     unseen = []
-    for name in ("unseen_tpr", "unseen_fpr"):
-        rates = np.array([getattr(own, name) for own in picks])
+    for rates in (np.array([own.unseen_tpr for own in picks]), np.array([own.unseen_fpr for own in picks])):
         weights = np.where(np.isnan(rates), 0, shares)
-        if best is None or not weights.any():
+        if not weights.any():
             return None
         unseen.append(float(np.average(np.nan_to_num(rates), weights=weights)))
-    assert best is not None
     (tpr, fpr), table, prices = unseen, best.table, goal.prices
     misses = table.fn + _OUT_OF_BAG_WEIGHT * ((1 - tpr) * table.pos - table.fn)
     alarms = table.fp + _OUT_OF_BAG_WEIGHT * (fpr * table.neg - table.fp)
-    interval = weighted_sum(
+    interval = sum_of_rates(
         (float(prices.of_nobody), misses, table.pos), (float(prices.of_everybody), alarms, table.neg)
     )
     return Outlook(tpr, fpr, prices.cost_at(fpr, tpr), interval)

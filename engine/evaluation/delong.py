@@ -70,8 +70,8 @@ def compare_aucs(
     if not pairs or not has_intervals(curves[0].nobody.table):
         return [Comparison(a, b, difference) for (a, b), difference in zip(pairs, differences, strict=True)]
 
-    variances = np.zeros(len(pairs))
-    for side, rows in enumerate((positive, negative)):
+    variances, pos, neg = np.zeros(len(pairs)), curves[0].positives.total, curves[0].negatives.total
+    for side, (rows, cases, others) in enumerate(((positive, pos, neg), (negative, neg, pos))):
         placements: list[Floats] = []
         for curve, own in zip(curves, scores, strict=True):
             progress((side + len(placements) / len(curves)) / 2)
@@ -79,7 +79,6 @@ def compare_aucs(
                 _placements(np.compress(rows, own) * curve.sign, (curve.negatives, curve.positives)[side])
             )
         weights = None if counts is None else counts[rows].astype(np.float64)
-        cases, others = (curves[0].positives.total, curves[0].negatives.total)[:: 1 - 2 * side]
         for position, (a, b) in enumerate(pairs):
             progress((side + 1) / 2)
             gaps = placements[a] - placements[b]

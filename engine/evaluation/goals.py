@@ -19,6 +19,9 @@ from engine.evaluation.hull import widened
 
 _BRANCHES = 128
 
+_Leader = tuple[Any, int, int, float | None]
+"""A point as it is ranked: its loss, its false alarms, its hits negated, and its cut."""
+
 
 class Aim(Enum):
     COST = "cost"
@@ -154,7 +157,7 @@ class _Search:
         largest = room * max(map(abs, factors)) * (self._totals.total + 1)
         return lambda counts: widened(counts, largest)
 
-    def may_hold(self, fewest_tp: Ints, most_tp: Ints, fewest_fp: Ints) -> Mask:
+    def _may_hold(self, fewest_tp: Ints, most_tp: Ints, fewest_fp: Ints) -> Mask:
         holds: Mask = most_tp > 0 if self._goal.needs_a_flag else np.ones(len(most_tp), dtype=bool)
         for per_tp, per_fp, limit in self._bounds:
             wide = self._wide((per_tp, per_fp, limit))
@@ -170,8 +173,8 @@ class _Search:
 
     def run(self, curve: Curve) -> Optimum | None:
         scores, none = curve.positives.scores, np.zeros(1, dtype=np.int64)
-        leaders: list[tuple[Any, int, int, float | None]] = []
-        if self.may_hold(none, none, none)[0]:
+        leaders: list[_Leader] = []
+        if self._may_hold(none, none, none)[0]:
             leaders.append((self._loss(none, none)[0], 0, 0, None))
         starts, width = np.arange(min(1, len(scores))), len(scores)
         while len(starts):
@@ -186,10 +189,10 @@ class _Search:
             if step == 1:
                 break
             most_tp, fewest_tp, fewest_fp = tp[:, :-1].ravel(), tp[:, 1:].ravel(), fp[:, 1:].ravel()
-            opened = (most_tp > fewest_tp) & self.may_hold(fewest_tp, most_tp, fewest_fp)
+            opened = (most_tp > fewest_tp) & self._may_hold(fewest_tp, most_tp, fewest_fp)
             if leaders:
-                (least, lead_fp, lead_tp, _), ideal = leaders[0], self._loss(most_tp, fewest_fp)
-                wins_tie = (fewest_fp < lead_fp) | ((fewest_fp == lead_fp) & (most_tp > -lead_tp))
+                (least, lead_fp, minus_tp, _), ideal = leaders[0], self._loss(most_tp, fewest_fp)
+                wins_tie = (fewest_fp < lead_fp) | ((fewest_fp == lead_fp) & (most_tp > -minus_tp))
                 opened &= (ideal < least) | ((ideal == least) & wins_tie)
             starts, width = np.unique(places[:, :-1].ravel()[opened]), step
         if not leaders:
@@ -198,11 +201,9 @@ class _Search:
         ties = [] if self._goal.aim is Aim.TARGET else ties
         return Optimum(best, tuple(ties[:MOST_TIES_NAMED]), len(ties) > MOST_TIES_NAMED)
 
-    def _leaders(
-        self, leaders: list[tuple[Any, int, int, float | None]], cuts: NDArray[Any], tp: Ints, fp: Ints
-    ) -> list[tuple[Any, int, int, float | None]]:
+    def _leaders(self, leaders: list[_Leader], cuts: NDArray[Any], tp: Ints, fp: Ints) -> list[_Leader]:
         """The first few points at the least loss: the fewest false alarms first, then the most hits."""
-        allowed = np.flatnonzero(self.may_hold(tp, tp, fp))
+        allowed = np.flatnonzero(self._may_hold(tp, tp, fp))
         if not len(allowed):
             return leaders
         losses = self._loss(tp[allowed], fp[allowed])

@@ -40,9 +40,8 @@ def candidate_cuts(curve: Curve, best: Point) -> Floats:
     # A corner of the curve lies at the last positive before a negative, and the reverse.
     corners = positives.scores.take(positives.scores.searchsorted(others, "right"), mode="clip")
     feet = negatives.scores.take(negatives.scores.searchsorted(own, "right"), mode="clip")
-    return np.unique(np.concatenate((own, corners, feet if few else [], negatives.ranked(_even(negatives)))))[
-        ::-1
-    ]
+    cuts = np.concatenate((own, corners, feet if few else [], negatives.ranked(_even(negatives))))
+    return np.unique(cuts)[::-1]
 
 
 def _even(tally: Tally) -> Ints:

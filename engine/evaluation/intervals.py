@@ -32,7 +32,7 @@ def wilson(hits: float, cases: int) -> Interval | None:
     return 0.0 if hits <= 0 else centre - reach, 1.0 if hits >= cases else centre + reach
 
 
-def weighted_sum(*terms: tuple[float, float, int]) -> Interval:
+def sum_of_rates(*terms: tuple[float, float, int]) -> Interval:
     """The interval of Σ weight·hits/cases over independent proportions, from their Wilson intervals.
 
     Each side adds the parts' own reaches in quadrature (Zou and Donner's method of variance recovery).

@@ -11,7 +11,7 @@ from engine.evaluation.intervals import (
     live_npv,
     live_precision,
     ratio_of_rates,
-    weighted_sum,
+    sum_of_rates,
     wilson,
 )
 
@@ -121,7 +121,7 @@ MEASURES = (
         "(tpr + tnr) / 2",
         average_recall,
         ONE_CLASS,
-        interval=lambda t: weighted_sum((0.5, t.tp, t.pos), (0.5, t.tn, t.neg)),
+        interval=lambda t: sum_of_rates((0.5, t.tp, t.pos), (0.5, t.tn, t.neg)),
     ),
     Measure(
         "f1",
