@@ -59,11 +59,8 @@ class EnvelopeFrame(Frame):
 
     def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
         """On the point's own line, where that comes nearest to the envelope and to the current costs."""
-        hull, table, slopes = (
-            curve.hull,
-            point.table,
-            [_STEEPEST, *_slopes(*_hull_rates(curve.hull)).tolist(), 0.0],
-        )
+        hull, table = curve.hull, point.table
+        slopes = [_STEEPEST, *_slopes(*_hull_rates(hull)).tolist(), 0.0]
         corner = bisect_right(hull.fp, table.fp) - 1
         is_corner = (hull.fp[corner], hull.tp[corner]) == (table.fp, table.tp)
         flattest = slopes[corner + 1] if is_corner or table.fp else _STEEPEST
@@ -148,9 +145,8 @@ class BenefitFrame(EnvelopeFrame):
 
 @kept_with_owner(size=1)
 def _hull_rates(hull: Hull) -> Places:
-    return np.array(hull.fp, dtype=np.float64) / hull.fp[-1], np.array(hull.tp, dtype=np.float64) / hull.tp[
-        -1
-    ]
+    fp, tp = np.array((hull.fp, hull.tp), dtype=np.float64)
+    return fp / fp[-1], tp / tp[-1]
 
 
 def _slopes(fpr: Floats, tpr: Floats) -> Floats:

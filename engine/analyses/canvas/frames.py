@@ -200,9 +200,8 @@ class PrevalenceFrame(RateFrame):
         across, up = np.diff(fpr), np.diff(tpr)
         pieces = np.where((across > 0) & (across + up > 0.01), 24, 1)
         stretch = np.repeat(np.arange(len(pieces)), pieces)
-        share = (np.arange(len(stretch)) - np.repeat(np.cumsum(pieces) - pieces, pieces) + 1) / pieces[
-            stretch
-        ]
+        firsts = np.cumsum(pieces) - pieces
+        share = (np.arange(len(stretch)) - firsts[stretch] + 1) / pieces[stretch]
         stretch, share = np.append(0, stretch), np.append(NEAR_ORIGIN, share**3)
         return self.project(fpr[stretch] + share * across[stretch], tpr[stretch] + share * up[stretch])
 
@@ -216,9 +215,7 @@ class PrevalenceFrame(RateFrame):
 
 
 def rates_of(curve: Curve, points: Outline) -> Places:
-    return points.fp.astype(np.float64) / curve.negatives.total, points.tp.astype(
-        np.float64
-    ) / curve.positives.total
+    return points.fp / curve.negatives.total, points.tp / curve.positives.total
 
 
 def pixels_between(place: tuple[float, float], pointer: Pointer) -> float:

@@ -99,16 +99,16 @@ def _switch(project: Project, key: str) -> Project:
     if table := _typed_table(project, key):
         return edits.change_table(project, table.name, replace(table, hidden=not table.hidden))
     shown = project.canvas
+    if key.startswith(canvas.MEASURE):
+        measures = shown.measures ^ {key.removeprefix(canvas.MEASURE)}
+        return replace(project, canvas=replace(shown, measures=measures))
     switched = replace(
         shown,
-        hull=shown.hull ^ (key == "hull"),
-        band=shown.band ^ (key == "band"),
-        accuracy_lines=shown.accuracy_lines ^ (key == "accuracy"),
-        average_recall_lines=shown.average_recall_lines ^ (key == "recall"),
+        hull=shown.hull ^ (key == canvas.HULL),
+        band=shown.band ^ (key == canvas.BAND),
+        accuracy_lines=shown.accuracy_lines ^ (key == canvas.ACCURACY_LINES),
+        average_recall_lines=shown.average_recall_lines ^ (key == canvas.RECALL_LINES),
         partial_auc=shown.partial_auc ^ (key == canvas.PARTIAL),
-        measures=shown.measures ^ {key.removeprefix(canvas.MEASURE)}
-        if key.startswith(canvas.MEASURE)
-        else shown.measures,
     )
     return replace(project, canvas=switched)
 

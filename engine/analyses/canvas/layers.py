@@ -40,11 +40,8 @@ class Layers:
 
     def add_band(self) -> None:
         """It does not depend on the stakes, so it is never stale."""
-        current, answer, is_shown = (
-            self.decision.current,
-            self.project.evidence.answer,
-            self.project.canvas.band,
-        )
+        current, answer = self.decision.current, self.project.evidence.answer
+        is_shown = self.project.canvas.band
         if not (isinstance(self.frame, RateFrame) and current and self.decision.models):
             return
         model, resampled = current.contender, answer.of(current.contender.name) if answer else None
@@ -52,22 +49,20 @@ class Layers:
             return
         if resampled and is_shown:
             self.marks.append(marks.band_mark(resampled, model.colour, self.frame))
-        self.options.append(LegendEntry("95% band", model.colour, "shade", switch="band", shown=is_shown))
+        self.options.append(
+            LegendEntry("95% band", model.colour, "shade", switch=canvas.BAND, shown=is_shown)
+        )
 
     def add_guides(self) -> None:
-        frame, shown, totals, rivals = (
-            self.frame,
-            self.project.canvas,
-            self.decision.totals,
-            self.decision.rivals,
-        )
+        frame, shown = self.frame, self.project.canvas
+        totals, rivals = self.decision.totals, self.decision.rivals
         baselines = marks.baselines(frame)
         self.marks += baselines
         if not (isinstance(frame, BenefitFrame) and frame.by_probability):
             if shown.hull and rivals and isinstance(frame, RateFrame | EnvelopeFrame):
                 self.marks.append(marks.hull_mark(tuple(rival.curve.hull for rival in rivals), frame))
             name = "Best of all" if isinstance(frame, EnvelopeFrame) else "Convex hull"
-            self.options.append(LegendEntry(name, Tone.FAINT, "bar", switch="hull", shown=shown.hull))
+            self.options.append(LegendEntry(name, Tone.FAINT, "bar", switch=canvas.HULL, shown=shown.hull))
         if not isinstance(frame, RocFrame):
             self.options += [LegendEntry(line.key, Tone.FAINT, line.dash) for line in baselines]
             return
@@ -77,13 +72,17 @@ class Layers:
             self.marks += marks.isometrics(frame, 0.5, "dotted", labels_at_top=False)
         self.options += [
             LegendEntry(
-                "Equal accuracy", Tone.FAINT, "dashed", switch="accuracy", shown=shown.accuracy_lines
+                "Equal accuracy",
+                Tone.FAINT,
+                "dashed",
+                switch=canvas.ACCURACY_LINES,
+                shown=shown.accuracy_lines,
             ),
             LegendEntry(
                 "Equal average recall",
                 Tone.FAINT,
                 "dotted",
-                switch="recall",
+                switch=canvas.RECALL_LINES,
                 shown=shown.average_recall_lines,
             ),
         ]
@@ -163,10 +162,8 @@ class Layers:
             return
         across, up = math.cos(angle := math.atan(prices.slope)), math.sin(angle)
         direction, (x, y) = (across * frame.width, up * frame.height), frame.place_of(best.point.table)
-        slide, turn = (
-            "Slide to see what a parallel line costs.",
-            "Turn to change the cost ratio. The arrow keys do it too.",
-        )
+        slide = "Slide to see what a parallel line costs."
+        turn = "Turn to change the cost ratio. The arrow keys do it too."
         self.results.append(LegendEntry("Least cost", Tone.TEXT, "solid", amount(best.cost)))
         if (compared := self.project.canvas.compared_cost) is not None:
             distance = float(compared - best.cost) / math.hypot(prices.of_nobody, prices.of_everybody)

@@ -1,7 +1,6 @@
 """The Measures tab: any measures against the current model's threshold."""
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
@@ -15,7 +14,7 @@ from engine.evaluation.contingency import Contingency
 from engine.evaluation.costs import Prices
 from engine.evaluation.curve import Curve
 from engine.evaluation.histogram import few_scores
-from engine.evaluation.measures import MEASURES, Value, at_prevalence
+from engine.evaluation.measures import MEASURES, in_live_use
 from engine.formatting import clipped, fixed
 from engine.memo import kept_with_owner
 from engine.project.decision import Choice, Decision
@@ -42,7 +41,7 @@ def measures_chart(project: Project, decision: Decision, current: Choice, viewpo
                 if key == _COST
                 else _line(model.curve, span, key, at_live, colour)
             )
-        value = current.cost if key == _COST else _measure(key, at_live)(current.point.table)
+        value = current.cost if key == _COST else in_live_use(_DRAWN[key], at_live).of(current.point.table)
         detail = ("∞" if value == math.inf else fixed(value)) if is_shown else ""
         legend.append(LegendEntry(name, colour, dash_of(colour), detail, canvas.MEASURE + key, is_shown))
     heights = np.concatenate([[0.0], *(line.y for line in lines)])
@@ -63,10 +62,6 @@ def measures_chart(project: Project, decision: Decision, current: Choice, viewpo
     )
 
 
-def _measure(key: str, live: Fraction | None) -> Callable[[Contingency], Value]:
-    return ((at_prevalence(_DRAWN[key], live) if live else None) or _DRAWN[key]).of
-
-
 @kept_with_owner(size=2)
 def _tables(curve: Curve, span: tuple[float, float]) -> tuple[Floats, list[Contingency]]:
     """Thresholds across a range, with both sides of each step where there are few."""
@@ -84,7 +79,7 @@ def _tables(curve: Curve, span: tuple[float, float]) -> tuple[Floats, list[Conti
 @kept_with_owner(size=2 * len(_DRAWN))
 def _line(curve: Curve, span: tuple[float, float], key: str, live: Fraction | None, colour: int) -> Line:
     thresholds, tables = _tables(curve, span)
-    values = np.array(list(map(_measure(key, live), tables)), dtype=np.float64)
+    values = np.array(list(map(in_live_use(_DRAWN[key], live).of, tables)), dtype=np.float64)
     is_defined = np.isfinite(values)
     return Line(key, thresholds[is_defined], values[is_defined], colour, dash=dash_of(colour))
 
