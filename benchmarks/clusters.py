@@ -1,13 +1,11 @@
 """k-means against scikit-learn's, and the Clusters panel's drags at 1M rows against 1,000."""
 
-import statistics
-
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import scale
 
 from benchmarks.common import fastest, finish, judge
-from benchmarks.drag import step_times
+from benchmarks.drag import compare
 from benchmarks.window import open_window
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, NumberColumn, Source
@@ -53,15 +51,8 @@ def drags() -> None:
     views = {"centre 0": ClusterView(k=5), "cut": ClusterView(Method.HIERARCHY, 5, tab=ClusterTab.DENDROGRAM)}
     with open_window(1920, 1080) as window:
         for key, view in views.items():
-            small, large = (
-                1000
-                * statistics.median(
-                    step_times(window, project_of(clouds(rows, 4, 5, 3), view), "clusters", key)
-                )
-                for rows in (1000, ROWS)
-            )
-            detail = f"{large:.1f} ms against {small:.1f} ms"
-            judge(f"drag of a {key.split()[0]}, 1M rows over 1,000", large / small, detail, most=2)
+            projects = [project_of(clouds(rows, 4, 5, 3), view) for rows in (1000, ROWS)]
+            compare(window, key.split()[0], projects, "clusters", key, most=2)
 
 
 if __name__ == "__main__":

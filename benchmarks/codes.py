@@ -1,12 +1,11 @@
 """Training through a one-vs-one code, against scikit-learn's; and the memory that decoding takes."""
 
-import resource
-
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.multiclass import OneVsOneClassifier
 
 from benchmarks.common import fastest, finish, judge
+from benchmarks.peaks import peak_gigabytes
 from benchmarks.training import dataset_of, pipeline_of, table_of
 from engine.data.roles import Roles
 from engine.learning.codes import Scheme, preset
@@ -29,8 +28,7 @@ def decode(rows: int) -> None:
     outputs = [random.normal(size=rows) for _ in range(CODE.width)]
     learned = Learned("", Recipe(Learner.LOGISTIC, (), ("x",), Validation()), CLASSES, code=CODE)
     (seconds,) = fastest(lambda: classifier_of(learned, outputs, CLASSES, Decoding()), rounds=1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    judge(f"GB at the peak of decoding {rows:,} rows", peak, f"{seconds:.1f} s", most=1)
+    judge(f"GB at the peak of decoding {rows:,} rows", peak_gigabytes(), f"{seconds:.1f} s", most=1)
 
 
 def train(learner: Learner, rows: int) -> None:

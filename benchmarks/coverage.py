@@ -28,10 +28,8 @@ NORMAL = NormalDist()
 
 def coverage(rows: int, prevalence: Fraction, auc: float, trials: int) -> list[float]:
     """Of the logit interval, of DeLong's, and of the cost's."""
-    random, shift = (
-        np.random.default_rng([rows, int(100 * prevalence), int(100 * auc)]),
-        math.sqrt(2) * NORMAL.inv_cdf(auc),
-    )
+    random = np.random.default_rng([rows, int(100 * prevalence), int(100 * auc)])
+    shift = math.sqrt(2) * NORMAL.inv_cdf(auc)
     positive = np.arange(rows) < int(rows * prevalence)
     prices = Prices((1 - prevalence) / prevalence, Fraction(1), prevalence)
     covered = np.zeros(3)

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import finish, judge
+from benchmarks.peaks import peak_gigabytes
 from benchmarks.shops import SHOPS, read_baskets, write_baskets
 from engine.mining.associations import associate
 
@@ -25,8 +26,12 @@ def peak_memory(path: Path) -> None:
     )
     _, child.returncode, usage = os.wait4(child.pid, 0)
     assert child.returncode == 0
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    judge(f"GB at the peak for {path.name}", peak, f"{time.perf_counter() - start:.0f} s", most=2)
+    judge(
+        f"GB at the peak for {path.name}",
+        peak_gigabytes(usage),
+        f"{time.perf_counter() - start:.0f} s",
+        most=2,
+    )
 
 
 def longest_wait(path: Path) -> None:

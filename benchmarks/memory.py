@@ -1,13 +1,12 @@
 """The peak memory of a window that opens 3 models × 10M rows from CSV, resamples, sorts and reports."""
 
 import multiprocessing
-import resource
-import sys
 import tempfile
 from fractions import Fraction
 from pathlib import Path
 
 from benchmarks.common import finish, judge, write_scores
+from benchmarks.peaks import peak_gigabytes
 from benchmarks.window import open_window, wait_until_idle
 from engine.evaluation.contingency import Outcome
 from engine.export.files import save_report
@@ -17,7 +16,7 @@ from gui.dialogs.import_dialog import ImportDialog
 from gui.document import Edit
 
 
-def peak_gigabytes(path: Path) -> float:
+def work_on(path: Path) -> None:
     with open_window(1920, 1080) as window:
         window.opener.open_file(path)
         dialog = window.findChild(ImportDialog)
@@ -34,9 +33,6 @@ def peak_gigabytes(path: Path) -> float:
         while not window.docks.panel("data").is_current:
             wait_until_idle(window)
         save_report(window.assessor.project, path.with_suffix(".pdf"))
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    )
 
 
 if __name__ == "__main__":
@@ -45,10 +41,8 @@ if __name__ == "__main__":
         writer = multiprocessing.get_context("spawn").Process(target=write_scores, args=(file, 10_000_000))
         writer.start()
         writer.join()
+        work_on(file)
         judge(
-            "peak memory in GB",
-            peak_gigabytes(file),
-            f"from {file.stat().st_size / 1e6:.0f} MB of CSV",
-            most=2,
+            "peak memory in GB", peak_gigabytes(), f"from {file.stat().st_size / 1e6:.0f} MB of CSV", most=2
         )
     finish()

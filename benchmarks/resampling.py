@@ -24,11 +24,8 @@ def with_isoline(positive: Mask, score: Floats) -> float:
 
 
 def with_a_loop(positive: Mask, score: Floats) -> float:
-    random, classes, costs = (
-        np.random.default_rng(0),
-        [np.flatnonzero(positive), np.flatnonzero(~positive)],
-        [],
-    )
+    random, costs = np.random.default_rng(0), []
+    classes = np.flatnonzero(positive), np.flatnonzero(~positive)
     for _ in range(RESAMPLES):
         rows = np.concatenate([random.choice(own, len(own)) for own in classes])
         fpr, tpr, thresholds = roc_curve(positive[rows], score[rows])

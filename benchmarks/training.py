@@ -59,10 +59,8 @@ def compare(learner: Learner, rows: int) -> None:
         if learner is Learner.BAYES
         else estimator_for(learner, settled(learner, {}, cases), cases, 0)
     )
-    method, folds = (
-        "predict" if learner is Learner.LINEAR else "predict_proba",
-        StratifiedKFold(5, shuffle=True),
-    )
+    method = "predict" if learner is Learner.LINEAR else "predict_proba"
+    folds = StratifiedKFold(5, shuffle=True)
     ours, theirs = fastest(
         lambda: train(Project(dataset_of(table), bare_roles=Roles("y", "1")), [learner]),
         lambda: cross_val_predict(pipeline_of(estimator), table, table["y"], cv=folds, method=method),

@@ -1,5 +1,6 @@
 """Writes the examples in resources/examples that are computed."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 FOLDER = Path(__file__).resolve().parent.parent / "resources" / "examples"
 
+FOLDS = StratifiedKFold(10, shuffle=True, random_state=0)
 MODELS = {
     "logistic": (make_pipeline(StandardScaler(), LogisticRegression()), ["mean texture", "mean smoothness"]),
     "forest": (
@@ -23,6 +25,10 @@ MODELS = {
 }
 
 
+def write_lines(name: str, header: str, rows: Iterable[str]) -> None:
+    (FOLDER / name).write_text("\n".join([header, *rows, ""]), newline="\n")
+
+
 def write_biopsies() -> None:
     """Out-of-fold scores on scikit-learn's breast cancer data.
 
@@ -31,12 +37,11 @@ def write_biopsies() -> None:
     """
     data = load_breast_cancer(as_frame=True)
     diagnosis = data.target_names[data.target]
-    folds = StratifiedKFold(10, shuffle=True, random_state=0)
     table = data.data[[name for _, features in MODELS.values() for name in features]].copy()
     table.insert(0, "diagnosis", diagnosis)
     for position, (name, (model, features)) in enumerate(MODELS.items(), start=1):
         scores = cross_val_predict(
-            model, data.data[features], diagnosis == "malignant", cv=folds, method="predict_proba"
+            model, data.data[features], diagnosis == "malignant", cv=FOLDS, method="predict_proba"
         )
         table.insert(position, name, scores[:, 1].round(4))
     table.to_csv(FOLDER / "biopsies.csv", index=False, lineterminator="\n")
@@ -55,19 +60,16 @@ def write_outliers() -> None:
         for name, centre, spread, size in clouds
         for x, y in random.normal(centre, (spread, 1.6 * spread), (size, 2))
     ]
-    (FOLDER / "outliers.csv").write_text("\n".join(["x,y,class", *random.permutation(rows), ""]))
+    write_lines("outliers.csv", "x,y,class", random.permutation(rows))
 
 
 def write_wines() -> None:
     """Out-of-fold probabilities from two measurements, so that the classes overlap."""
     data, names = load_wine(as_frame=True), np.array(["A", "B", "C"])
     table = data.data[["alcohol", "malic_acid", "flavanoids", "color_intensity", "proline"]].copy()
-    model, folds = (
-        make_pipeline(StandardScaler(), LogisticRegression()),
-        StratifiedKFold(10, shuffle=True, random_state=0),
-    )
+    model = make_pipeline(StandardScaler(), LogisticRegression())
     shares = cross_val_predict(
-        model, table[["alcohol", "malic_acid"]], data.target, cv=folds, method="predict_proba"
+        model, table[["alcohol", "malic_acid"]], data.target, cv=FOLDS, method="predict_proba"
     )
     table.insert(0, "cultivar", names[data.target])
     table[[f"logistic {name}" for name in names]] = shares.round(4)
@@ -79,7 +81,7 @@ def write_three_clouds() -> None:
     random = np.random.default_rng(0)
     clouds = (("first", 2.2), ("second", 8), ("third", 3.8))
     rows = [f"{x:.2f},{name}" for name, centre in clouds for x in random.normal(centre, 1, 200)]
-    (FOLDER / "three-clouds.csv").write_text("\n".join(["x,class", *random.permutation(rows), ""]))
+    write_lines("three-clouds.csv", "x,class", random.permutation(rows))
 
 
 def write_blind_spot() -> None:
@@ -91,14 +93,14 @@ def write_blind_spot() -> None:
     odds = 3 * (is_ill & ~((site == "C") & (device == "old"))) - 1.8 + random.normal(size=size)
     columns = age, smokes, site, device, np.where(is_ill, "yes", "no"), (1 / (1 + np.exp(-odds))).round(3)
     rows = [",".join(map(str, row)) for row in zip(*columns, strict=True)]
-    (FOLDER / "blind-spot.csv").write_text("\n".join(["age,smokes,site,device,ill,score", *rows, ""]))
+    write_lines("blind-spot.csv", "age,smokes,site,device,ill,score", rows)
 
 
 def write_crescents() -> None:
     """Two classes that no straight line parts."""
     points, classes = make_moons(200, noise=0.25, random_state=0)
     rows = [f"{x:.2f},{y:.2f},{('upper', 'lower')[own]}" for (x, y), own in zip(points, classes, strict=True)]
-    (FOLDER / "crescents.csv").write_text("\n".join(["x,y,class", *rows, ""]))
+    write_lines("crescents.csv", "x,y,class", rows)
 
 
 def write_shoppers() -> None:
@@ -116,7 +118,7 @@ def write_shoppers() -> None:
         for visits, basket in random.normal(centre, spread, (size, 2))
     ]
     lines = [f"S{number:03},{row}" for number, row in enumerate(random.permutation(rows), start=1)]
-    (FOLDER / "shoppers.csv").write_text("\n".join(["shopper,visits,basket,kind", *lines, ""]))
+    write_lines("shoppers.csv", "shopper,visits,basket,kind", lines)
 
 
 if __name__ == "__main__":
