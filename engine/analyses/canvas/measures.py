@@ -87,4 +87,5 @@ def _line(curve: Curve, span: tuple[float, float], key: str, live: Fraction | No
 @kept_with_owner(size=1)
 def _cost_line(curve: Curve, span: tuple[float, float], prices: Prices, colour: int) -> Line:
     thresholds, tables = _tables(curve, span)
-    return Line(_COST, thresholds, np.array([prices.cost_at(*table.rates) for table in tables]), colour)
+    costs = np.array([prices.cost_at(*table.rates) for table in tables])
+    return Line(_COST, thresholds, costs, colour, dash=dash_of(colour))

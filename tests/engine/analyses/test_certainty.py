@@ -114,6 +114,13 @@ def test_any_measure_can_be_drawn_against_the_threshold():
     assert np.interp([-1.1, 0, 1.5], drawn.x, drawn.y) == pytest.approx([0.5, 0.7, 0.65])
 
 
+def test_the_cost_is_drawn_with_the_dash_that_its_legend_shows():
+    many = project_of([1, 0, 1, 0], **{f"s{n}": [4, 3, 2, n] for n in range(8)})
+    project = edits.set_space(curves.respond(many, Switch("measure:cost")), Space.MEASURES)
+    (entry,) = (each for each in curves.analyse(project).charts[0].legend if each.switch == "measure:cost")
+    assert line(project, Space.MEASURES, "cost").dash == entry.glyph == "dashed"
+
+
 def test_the_feasible_region_has_the_area_that_the_targets_leave():
     region = line(
         with_targets(example("spam-tree"), min_recall="0.5", min_precision="0.5"), Space.ROC, "region"
