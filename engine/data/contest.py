@@ -149,7 +149,7 @@ def _guesses(column: Column, names: _Names, dataset: Dataset) -> tuple[list[str 
     values = [None if is_numbered and numbers.is_missing_word(name) else name for name in found.names]
     new = [name for name in values if name is not None and names.find(name) is None]
     fractions = [name for name in new if numbers.is_number(name) and "." in name]
-    if new and (len(new) == len(values) or fractions):
+    if new and (len(new) == len(values) - values.count(None) or fractions):
         raise Refusal(
             f"The column {quoted(column.name)} predicts "
             f"{listed([quoted(name) for name in fractions or new], most=4)}, "

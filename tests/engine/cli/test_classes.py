@@ -17,6 +17,11 @@ def classes(command, write):
     return run
 
 
+@pytest.mark.parametrize("gap", ["", "NA"])
+def test_predictions_that_are_none_of_the_classes_are_refused(classes, gap):
+    assert "but the classes are" in classes(f"y,p\n1,cat\n2,dog\n3,{gap}\n", "--predicted p")
+
+
 def test_predictions_are_matched_by_name_and_a_new_class_is_kept(classes):
     result = classes("y,p\ncat,CAT\ndog, cat\ndog,fox\nfox?,\nDog,dog\n", "--predicted p --ignore-case")
     assert (result["rows"], result["left_out"], result["accuracy"]) == (4, 1, 0.5)
