@@ -81,14 +81,14 @@ def _read_with_care(file: TextFile, layout: Layout, options: ReadOptions, progre
         overflowing |= mask_of(pc.not_equal(pc.utf8_trim_whitespace(surplus), ""))
     bad = misfits.bad | dict.fromkeys(positions[overflowing].tolist(), layout.fields)
     notes = _judge(bad, misfits, lines, options)
+    if breaks.any():
+        first = lines[positions[np.flatnonzero(breaks)[0]]]
+        notes.append(f"Quoted text runs over several lines, first on line {first}.")
     del columns[width:]
     if overflowing.any():
         columns, positions = [column.filter(~overflowing) for column in columns], positions[~overflowing]
     if misfits.mended:
         columns, positions = _with_rows(columns, positions, misfits.mended)
-    if breaks.any():
-        first = lines[positions[0]] + int(np.flatnonzero(breaks)[0])
-        notes.append(f"Quoted text runs over several lines, first near line {first}.")
     if not layout.header_line:
         notes.append("The file has no header, so its columns are numbered.")
 

@@ -98,6 +98,12 @@ def test_bad_rows_can_be_left_out_and_are_then_counted(read):
     assert "line 3 and line 5" in dataset.notes[0]
 
 
+def test_a_line_break_in_quotes_is_named_by_its_own_line(read):
+    assert "line 5" in read('a,b\n1,2\n3\n4,5\n6,"x\ny"\n7,8\n', leave_out_bad_rows=True).notes[-1]
+    with pytest.raises(Refusal, match="no rows"):
+        read('a,b\n1,"x\ny",3\n', leave_out_bad_rows=True)
+
+
 def test_text_survives_as_it_is(read):
     dataset = read("code,word,id\n007,NA,9007199254740993\n7,None,9007199254740992\n8,x,1\n")
     assert contents(dataset) == {
