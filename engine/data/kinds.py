@@ -39,7 +39,7 @@ def typed_columns(
             mark = marks[name] or _unshown_mark(cells, head, usual, dataset.settled.delimiter)
             columns.append(_from_text(TextColumn(name, cells, mark), head, kind, dataset))
         elif kind is Kind.CATEGORY:
-            columns.append(TextColumn(name, cells.cast(pa.string())))
+            columns.append(TextColumn(name, numbers.as_text(cells)))
         else:
             columns.append(_number_column(name, cells.to_numpy(), options.missing, usual or "."))
     return tuple(columns), options.decimal or usual or "."

@@ -141,6 +141,20 @@ def _floats(text: pa.Array) -> Floats:
     return np.asarray(text.cast(pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
 
 
+def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Text as it is, and floats as a CSV would hold them. Arrow alone writes a barcode as 4.006e+12.
+
+    >>> as_text(pa.chunked_array([[4006381333931.0, 0.5, np.nan]])).to_pylist()
+    ['4006381333931', '0.5', None]
+    """
+    if cells.type == pa.string():
+        return cells
+    cells = blanked(cells, pc.is_nan(cells))
+    is_whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 2.0**53))
+    whole, rest = pc.if_else(is_whole, cells, None).cast(pa.int64()), blanked(cells, is_whole)
+    return pc.coalesce(whole.cast(pa.string()), rest.cast(pa.string()))
+
+
 def are_codes(text: pa.ChunkedArray, values: Floats) -> bool:
     """Whether floats would lose something: the zeros of `007`, or the last digits of a long id."""
     huge = np.abs(values) >= 2**53

@@ -70,6 +70,20 @@ def test_a_sheet_with_a_title_gaps_errors_and_totals(read):
     assert [dataset.place(row) for row in range(3)] == ["row 5", "row 7", "row 8"]
 
 
+@pytest.mark.parametrize(
+    "save", [parquet, lambda table: workbook(S=[[*table], *zip(*table.values(), strict=True)])]
+)
+def test_numbers_that_are_made_a_category_keep_their_digits(read, save):
+    content = save({"y": [1, 0, 1], "code": [12345678901, 2.5, None]})
+    assert contents(read(content, kinds=(("code", Kind.CATEGORY),)))["code"] == ["12345678901", "2.5", None]
+
+
+def test_nan_in_parquet_is_missing_in_a_category_too(read):
+    assert (
+        read(parquet({"code": [1.0, np.nan]}), kinds=(("code", Kind.CATEGORY),)).column("code").missing == 1
+    )
+
+
 def test_a_number_after_1500_blanks_makes_a_number_column(read):
     column = read(workbook(S=[["y", "late"], *([row % 2] for row in range(1500)), [1, 42.5]])).column("late")
     assert (column.kind, column.missing, column.values[-1]) == (Kind.NUMBER, 1500, 42.5)
