@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Ints
 from engine.data import numbers
+from engine.data.basket_preamble import NO_ITEMS, find_preamble, without_titles
 from engine.data.cells import Cells
 from engine.data.header import ROWS_LOOKED_AT
 from engine.data.items import check_size
@@ -23,14 +24,6 @@ from engine.refusal import Refusal, Remedy
 BASKET, ITEM = "basket", "item"
 
 _SEPARATORS = ",;\t|"
-_TITLE = re.compile(r"(items?(\(s\))?|products?|articles?|v|x|col(umn)?|unnamed:?)[ _.]?\d*", re.IGNORECASE)
-_ID_TITLE = re.compile(
-    r"|t?id|(basket|transaction|order|invoice|receipt)[ _.]?(id|no|nr|number)?", re.IGNORECASE
-)
-_NO_ITEMS = ("", "```", "```csv", "\x1a")
-"""A chat's code fence, and the end of a file from DOS."""
-_MOST_ABOVE = 40
-"""The lines in which a header is looked for."""
 
 
 def is_always_baskets(file: TextFile, head: str) -> bool:
@@ -44,7 +37,7 @@ def looks_like_baskets(head: str) -> bool:
 
 
 def sheet_looks_like_baskets(table: Cells) -> bool:
-    columns = [each[:ROWS_LOOKED_AT].cast(pa.string()).fill_null("").to_pylist() for each in table.columns]
+    columns = [numbers.as_text(each[:ROWS_LOOKED_AT]).fill_null("").to_pylist() for each in table.columns]
     return _are_baskets([table.names, *map(list, zip(*columns, strict=True))])
 
 
@@ -100,7 +93,7 @@ def _split(text: str, separator: str) -> pa.Array:
 def as_lines(table: Cells, options: ReadOptions) -> Cells:
     """The rows of a sheet that was read without a header."""
     items = pa.chunked_array(
-        [chunk for column in table.columns for chunk in column.cast(pa.string()).chunks], pa.string()
+        [chunk for column in table.columns for chunk in numbers.as_text(column).chunks], pa.string()
     )
     places = np.tile(table.places, len(table.columns))
     order = np.argsort(places, kind="stable")
@@ -111,49 +104,25 @@ def as_lines(table: Cells, options: ReadOptions) -> Cells:
 
 def _long(items: pa.ChunkedArray, places: NDArray[np.integer], options: ReadOptions) -> Cells:
     """From every cell in reading order, with its line."""
-    is_kept, notes = ~numbers.mask_of(pc.is_in(items, pa.array(_NO_ITEMS))), []
-    rows: dict[int, list[str]] = {}
-    start = int(places.searchsorted(max(options.header_row or 0, _MOST_ABOVE) + 1))
-    for place, cell in zip(places[:start].tolist(), items[:start].to_pylist(), strict=True):
-        rows.setdefault(place, []).append(cell)
-    skipped = _header_line(rows) if options.header_row is None else options.header_row
-    is_kept &= places > skipped
-    if skipped and options.header_row is None:
-        notes.append(f"Line {skipped} is a header or a remark, so the baskets start below it.")
-    if len(titles := rows.get(skipped, [])) > 1 and _ID_TITLE.fullmatch(titles[0]):
+    is_kept = ~numbers.mask_of(pc.is_in(items, pa.array(NO_ITEMS)))
+    preamble = find_preamble(items, places, options.header_row)
+    is_kept &= places > preamble.last_line
+    if preamble.has_ids:
         is_kept &= np.diff(places, prepend=0) == 0
-        notes.append("The first column names the baskets, so it holds no items.")
     items, places = _unpacked(items.filter(is_kept), places[is_kept].astype(np.int64))
     if not len(items):
         raise Refusal("The file has no baskets.", Remedy.HEADER_ROW)
     columns = [pa.chunked_array([places.astype(np.float64)]), items]
-    settled = replace(options, header_row=skipped, lines=True)
+    settled = replace(options, header_row=preamble.last_line, lines=True)
     return Cells(
-        [BASKET, ITEM], columns, places, settled, "baskets", declared={1: Kind.CATEGORY}, notes=notes
+        [BASKET, ITEM],
+        columns,
+        places,
+        settled,
+        "baskets",
+        declared={1: Kind.CATEGORY},
+        notes=list(preamble.notes),
     )
-
-
-def _header_line(rows: dict[int, list[str]]) -> int:
-    """That of the columns' titles, which may stand below a caption; or else of an opening remark; or 0."""
-    filled = {place: [cell for cell in row if cell] for place, row in rows.items() if any(row)}
-    has_words = any(not numbers.is_number(cell) for row in filled.values() for cell in row)
-    remark, is_first = 0, True
-    for place, row in filled.items():
-        titles = row[1:] if len(row) > 1 and _ID_TITLE.fullmatch(row[0]) else row
-        is_counted = has_words and len(row) > 1 and row == [str(n) for n in range(len(row))]
-        is_titled = all(map(_TITLE.fullmatch, titles)) and (len(row) > 1 or len(row[0]) > 1)
-        # Items may themselves be called item1, item2 and so on.
-        first = int(bool(_ID_TITLE.fullmatch(rows[place][0])))
-        recurs = any(set(row) & set(other[first:]) for line, other in rows.items() if line > place)
-        if (is_counted or is_titled) and (is_first or len(row) > 1) and not recurs:
-            return place
-        if is_first and (row[0].startswith(("# ", "sep=")) or row[0] == "#"):
-            remark = place
-        elif len(row) > 1:
-            break
-        else:
-            is_first = False
-    return remark
 
 
 def _unpacked(items: pa.ChunkedArray, places: Ints) -> tuple[pa.ChunkedArray, Ints]:
@@ -171,7 +140,7 @@ def _unpacked(items: pa.ChunkedArray, places: Ints) -> tuple[pa.ChunkedArray, In
 
 def _separator(head: str, given: str | None) -> str:
     """That which parts the most lines, or else a space."""
-    lines = re.sub(r'"[^"\n]*"', "", head).splitlines()
+    lines = without_titles(re.sub(r'"[^"\n]*"', "", head).splitlines())
     best = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
     return given or (best if any(best in line for line in lines) else " ")
 

@@ -51,6 +51,17 @@ SAVED = {
     "header.csv": "Item 1,Item 2,Item 3,Item 4\n" + text(PADDED),
     "one title.csv": "items\n" + text(),
     "caption.csv": "Sales in May\n\nV1,V2,V3,V4\n" + text(PADDED),
+    "title.csv": "Sales export, March\n" + text(),
+    "title and gap.csv": "Till export 2024\n\n" + text(),
+    "padded title.csv": "Till export 2024,,,\n,,,\n" + text(PADDED),
+    "title above semicolons.csv": "Sales export, March\n" + text(separator=";"),
+    "titles set apart.csv": "Corner Shop Ltd\nPrinted by,Ann\n\n" + text(),
+    "titles in a row.csv": "Sales report\nGenerated on 2024-03-31 09:00\n" + text(),
+    "title like an id.csv": "Order, March 2024\n" + text(),
+    "title and header.csv": "Sales export, March\nV1,V2,V3,V4\n" + text(PADDED),
+    "title and one cell.csv": "Sales export, March\n" + text([[",".join(row)] for row in SHOP], cell='"{}"'),
+    "fenced title.csv": f"```\nitems\n{text()}```\n",
+    "sheet with title.xlsx": workbook(S=[["Till export 2024"], [], *SHOP]),
     "remark.csv": "# from the till, May\n" + text(),
     "excel.csv": "sep=;\n" + text(PADDED, ";"),
     "pandas.csv": "0,1,2,3\n" + text(PADDED),
@@ -114,9 +125,58 @@ def test_a_header_that_is_passed_over_is_noted_and_can_be_overruled(read):
     assert len(baskets_in(read("first,second\n" + text(), lines=True, header_row=1))) == 5
 
 
+@pytest.mark.parametrize("title", ["Sales export, March", "Till export 2024", "Acme, Inc", "# tills 1, 2"])
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_title_is_noted_and_does_not_choose_the_separator(read, title, gap):
+    dataset = read(f"{title}\n{gap}1 2 2024\n2\n", lines=True)
+    assert baskets_in(dataset) == [["1", "2", "2024"], ["2"]]
+    assert dataset.notes[0].startswith("Line 1 is a")
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [
+        ("caviar,truffles", "tea"),
+        ("caviar\n", "tea"),
+        ("Carlsberg Export", "tea"),
+        ("Carlsberg Export\n", "\ntea"),
+        ("Carlsberg Export 2024,Margaux 2015", "tea"),
+        ("Sales report,tea", "tea"),
+        ("Sales report", "ham,sales report"),
+        ("2023,2024", "tea"),
+        ("V8", "tea"),
+        ("product17,product203", "tea"),
+        ("item1,item2", "item2"),
+    ],
+)
+def test_a_real_first_basket_is_never_dropped(read, first, last):
+    start = "item7,item9\n" if first.startswith("item") else ""
+    dataset = read(f"{first}\n{start}{text() * 20}{last}\n", lines=True)
+    assert contents(dataset)["item"][0] == first.strip().split(",")[0]
+
+
+def test_words_beside_a_known_number_are_a_basket(read):
+    assert baskets_in(read("POST,BANK CHARGES,7\n7,8\n8\n", lines=True))[0] == ["7", "BANK CHARGES", "POST"]
+
+
+@pytest.mark.parametrize("first", ["Corner Shop\n\n", "Acme Stores export\n"])
+def test_a_first_line_that_could_be_either_is_kept_with_a_note(read, first):
+    dataset = read(first + text(), lines=True)
+    assert len(baskets_in(dataset)) == 6
+    assert "If it is a title" in dataset.notes[0]
+
+
+def test_a_barcode_in_a_sheet_is_one_item_in_any_column(read):
+    dataset = read(workbook(S=[[4006381333931, "tea"], [7, 4006381333931]]), lines=True)
+    assert baskets_in(dataset) == [["4006381333931", "tea"], ["4006381333931", "7"]]
+
+
 @pytest.mark.parametrize(
     "name",
     [
+        "title.csv",
+        "title and gap.csv",
+        "sheet with title.xlsx",
         "plain.csv",
         "padded.csv",
         "semicolons.csv",
