@@ -37,6 +37,13 @@ def test_with_no_unique_fit_it_predicts_only_where_all_agree(regress):
     assert "no unique fit" in found["notes"][0]
 
 
+def test_a_refusal_offers_only_options_that_the_command_has(regress):
+    rows = "".join(f"{n}.5,{n % 3},{n}\n" for n in range(20))
+    said = regress(f"x,z,y\n{rows}about 3,3,3\n", "--feature x --feature z")
+    assert "--missing" in said
+    assert "--drop" not in said
+
+
 def test_a_cubic_in_years_has_a_readable_equation(regress):
     rows = "".join(f"{year},{(year - 2004) ** 3 - 2 * (year - 2004)}\n" for year in range(2001, 2008))
     found = regress(f"x,y\n{rows}", "--feature x --degree 3 --at 2009")
