@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Ints
 from engine.data import numbers
-from engine.data.basket_preamble import NO_ITEMS, find_preamble, without_titles
+from engine.data.basket_preamble import NO_ITEMS, find_preamble, without_surroundings, without_titles
 from engine.data.cells import Cells
 from engine.data.header import ROWS_LOOKED_AT
 from engine.data.items import check_size
@@ -43,7 +43,7 @@ def sheet_looks_like_baskets(table: Cells) -> bool:
 
 def _are_baskets(rows: list[list[str]]) -> bool:
     """Rows of different lengths, packed to the left, whose words turn up in any column but once in a row."""
-    rows = [row for row in rows if any(row)]
+    rows = [row for row in without_surroundings(rows) if any(row)]
     filled = [[cell for cell in row if cell] for row in rows]
     if len(rows) < 3 or any(row[: len(own)] != own for row, own in zip(rows, filled, strict=True)):
         return False

@@ -6,7 +6,7 @@ A basket can be any words, so a line is passed over only on positive evidence, a
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.data import numbers
+from engine.data.header import CLOSING_LINE, extent
 from engine.formatting import quoted
 
 NO_ITEMS = ("", "```", "```csv", "\x1a")
@@ -75,6 +76,19 @@ def without_titles(lines: Sequence[str]) -> Sequence[str]:
     lines = [line for line in lines if line.strip()]
     leading = range(min(len(lines) - 1, _MOST_TITLE_LINES))
     return lines[len([*takewhile(lambda n: _may_be_title(lines[n], lines[n + 1 :]), leading)]) :]
+
+
+def without_surroundings(rows: Sequence[list[str]]) -> Sequence[list[str]]:
+    """Less a narrow title and a closing line, which would hide whether the rows are baskets or a table."""
+    rows = [
+        row for row in rows if extent(row) != 1 or not (row[0] in NO_ITEMS or CLOSING_LINE.fullmatch(row[0]))
+    ]
+    filled = [place for place, row in enumerate(rows) if any(row)]
+    gaps = [place for place, below in pairwise(filled) if below > place + 1]
+    for place, below in reversed([*pairwise(filled)][:_MOST_TITLE_LINES]):
+        if extent(rows[place]) < extent(rows[below]) and (gaps == [place] or _reads_as_title(rows[place])):
+            return rows[below:]
+    return rows
 
 
 def _may_be_title(line: str, below: Sequence[str]) -> bool:
@@ -167,13 +181,15 @@ def _last_title_line(lines: _Lines, above: int) -> int:
     cells = [cell for line in block for cell in lines.filled[line]]
     if _has_title_word(cells) and lines.has_the_last_gap(block[-1]) and not lines.recur(cells, block[-1]):
         return block[-1]
-    evident = [*takewhile(lambda line: _is_unlike_a_basket(lines, line), leading)]
-    return max([above, *takewhile(lambda line: not lines.recur(lines.filled[line], evident[-1]), evident)])
+    last = max([above, *takewhile(lambda line: _is_title(lines, line), leading)])
+    # Items may themselves be months or reports.
+    return above if any(_reads_as_title(lines.filled[line]) for line in lines.below(last)) else last
 
 
-def _is_unlike_a_basket(lines: _Lines, line: int) -> bool:
+def _is_title(lines: _Lines, line: int) -> bool:
     row = lines.filled[line]
-    return _reads_as_title(row) or (sum(map(str.isalpha, _words(row))) > 1 and lines.are_numbers_below(line))
+    over_numbers = sum(map(str.isalpha, _words(row))) > 1 and lines.are_numbers_below(line)
+    return (over_numbers or _reads_as_title(row)) and not lines.recur(row, line)
 
 
 def _is_doubtful(lines: _Lines, line: int) -> bool:

@@ -1,6 +1,5 @@
 """Reads CSV and its relatives. Every cell is read as text, so that no guess can change a value."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,7 +13,7 @@ from engine.arrays import Ints
 from engine.data import limits, orange
 from engine.data.cells import Cells, bad_rows_note
 from engine.data.clean_delimited import read_clean
-from engine.data.header import extent
+from engine.data.header import CLOSING_LINE, extent
 from engine.data.layout import Layout, find_layout, split_row, too_long
 from engine.data.numbers import holds, mask_of
 from engine.data.options import ReadOptions
@@ -23,8 +22,6 @@ from engine.formatting import plural
 from engine.progress import Progress, part
 from engine.refusal import Refusal, Remedy
 
-_CLOSING_LINE = re.compile(r"```|\x1a|\(\d+ rows?( affected)?\)")
-"""From a chat's code fence, from DOS, or from a database's shell."""
 _LINE_END = r"\r\n|\r|\n"
 
 
@@ -45,7 +42,7 @@ class _Misfits:
         self.line_breaks[position] = row.text.count("\n") or row.text.count("\r")
         cells = [cell.strip() for cell in split_row(row.text, self.layout.delimiter)]
         width = len(self.layout.names)
-        if _CLOSING_LINE.fullmatch(row.text):
+        if CLOSING_LINE.fullmatch(row.text):
             return "skip"
         if any(cells) and extent(cells) <= width <= len(cells):
             self.mended[position] = cells[:width]

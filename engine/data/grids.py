@@ -44,7 +44,7 @@ class Grid:
 
 def read_grid(read: Reader) -> Grid:
     """Every cell as text, with numbers in their plain spelling."""
-    dataset = read(ReadOptions())
+    dataset = read(ReadOptions(lines=False))
     if dataset.rows * len(dataset.columns) > _MOST_CELLS:
         raise Refusal(
             f"{quoted(dataset.source.name)} has {dataset.rows:,} rows, so it is no table of classes."

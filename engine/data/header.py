@@ -1,5 +1,6 @@
 """Finds the header among a table's first rows, below any title or export details."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,6 +11,8 @@ from engine.data.numbers import is_missing_word, is_number
 Row = Sequence[str]
 
 ROWS_LOOKED_AT = 200
+CLOSING_LINE = re.compile(r"```|\x1a|\(\d+ rows?( affected)?\)")
+"""From a chat's code fence, from DOS, or from a database's shell."""
 _LONGEST_PREAMBLE = 40
 
 

@@ -34,6 +34,8 @@ def test_predictions_are_matched_by_name_and_a_new_class_is_kept(classes):
     "costs",
     [
         "actual,a,b,c\na,0,1,6\nb,2,0,1\nc,9,3,0\n",
+        "```csv\nactual,a,b,c\na,0,1,6\nb,2,0,1\nc,9,3,0\n```\n",
+        "Exported by,Ann\nDate,May\n\nactual,a,b,c\na,0,1,6\nb,2,0,1\nc,9,3,0\n",
         "Costs in euros\n\n;C;A;B\nB;1;2;0\nC;0;9,0;3\nA;6;0;1\n",
         "actual,a,b,c,d\na,0,1,6,1\nb,2,0,1,1\nc,9,3,0,1\nd,1,1,1,0\n",
     ],

@@ -155,6 +155,13 @@ def test_a_real_first_basket_is_never_dropped(read, first, last):
     assert contents(dataset)["item"][0] == first.strip().split(",")[0]
 
 
+@pytest.mark.parametrize(
+    "content", ["jan,feb\nmay,june\nmay,july\n", "report 1,report 2\nreport 3,report 4\n"]
+)
+def test_items_may_all_read_like_titles(read, content):
+    assert baskets_in(read(content, lines=True)) == [sorted(line.split(",")) for line in content.splitlines()]
+
+
 def test_words_beside_a_known_number_are_a_basket(read):
     assert baskets_in(read("POST,BANK CHARGES,7\n7,8\n8\n", lines=True))[0] == ["7", "BANK CHARGES", "POST"]
 
@@ -203,6 +210,18 @@ def test_a_table_whose_columns_share_their_words_is_still_a_table(read, write, c
     rows = [line.split(",") for line in content.split()]
     for dataset in (read(content), read_file(write(workbook(S=rows), "table.xlsx"))):
         assert list(dataset.names) == rows[0]
+
+
+@pytest.mark.parametrize("frame", ["```csv\n{}```\n", "{}(4 rows)\n", "Pets\nMay 2024\n\n{}"])
+def test_lines_around_a_short_table_do_not_make_it_ragged(read, frame):
+    assert read(frame.format("truth,guess\ncat,dog\ndog,cat\nfox,cat\ncat,fox\n")).rows == 4
+
+
+@pytest.mark.parametrize("title", ["Sales export, March\n", "Till export 2024\n\n"])
+def test_a_title_does_not_make_a_table_of_equally_long_baskets(read, title):
+    with pytest.raises(Refusal) as refused:
+        read(title + "tea,ham,egg\nham,egg,jam\negg,jam,tea\njam,tea,ham\n" * 20)
+    assert Remedy.LINES in refused.value.remedies
 
 
 @pytest.mark.parametrize("content", [",,\n\n", "Item 1,Item 2\n", '","\n'])
