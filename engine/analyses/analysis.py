@@ -26,6 +26,8 @@ class Analysis:
     """Does that slow part, if it is long enough to want progress and Cancel."""
     in_report: Callable[[Project], bool] = lambda project: bool(project.sample or project.tables)
     """Unless the user has chosen."""
+    suits_the_data: Callable[[Project], bool] = lambda project: True
+    """If not, it would only report a made-up example beside the user's data, so it is not offered."""
     uses_evidence: bool = True
     for_report: Callable[[Project], Finding] | None = None
     """In place of `run`, where the panel shows its parts one at a time or has parts only to play with."""

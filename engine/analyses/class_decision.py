@@ -277,6 +277,7 @@ ANALYSIS = Analysis(
     respond,
     groundwork=class_grids.groundwork,
     in_report=lambda project: class_table.is_reported(project) or bool(project.class_view.costs),
+    suits_the_data=lambda project: project.roles.all_classes,
     uses_evidence=False,
     for_report=for_report,
 )

@@ -208,5 +208,6 @@ ANALYSIS = Analysis(
     lambda project, gesture: project,
     groundwork=groundwork,
     in_report=lambda project: project.class_view.feature is not None or project.class_view.degree is not None,
+    suits_the_data=lambda project: project.roles.all_classes,
     uses_evidence=False,
 )

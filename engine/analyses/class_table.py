@@ -234,5 +234,6 @@ ANALYSIS = Analysis(
     respond,
     groundwork=class_grids.groundwork,
     in_report=is_reported,
+    suits_the_data=lambda project: project.roles.all_classes,
     uses_evidence=False,
 )

@@ -264,6 +264,7 @@ ANALYSIS = Analysis(
     respond,
     groundwork=class_grids.groundwork,
     in_report=_is_reported,
+    suits_the_data=lambda project: project.roles.all_classes,
     uses_evidence=False,
     for_report=for_report,
 )

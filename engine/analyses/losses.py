@@ -255,6 +255,7 @@ ANALYSIS = Analysis(
     respond,
     groundwork=groundwork,
     in_report=_is_reported,
+    suits_the_data=lambda project: project.sample is not None,
     uses_evidence=False,
     other_views=other_views,
 )

@@ -11,7 +11,7 @@ from engine.progress import Progress
 from engine.project.measurements import number_names
 from engine.project.neighbour_edits import set_neighbours
 from engine.project.neighbour_settings import NeighbourTab, NeighbourView, Pattern
-from engine.project.planes import choice_of, plane_of, recipe
+from engine.project.planes import choice_of, plane_of, recipe, source_of
 from engine.project.project import Project
 from engine.refusal import Refusal
 
@@ -44,7 +44,13 @@ def for_report(project: Project) -> Finding:
 
 
 def other_views(project: Project) -> Finding:
-    tabs = [tab for tab in NeighbourTab if tab is not project.neighbours.tab]
+    """Beside data, the generated sample is left out until it has been used."""
+    view, plain = project.neighbours, NeighbourView()
+    is_untried = all(
+        getattr(view, name) == getattr(plain, name) for name in ("truth", "noise", "size", "degree")
+    )
+    skipped = view.tab, NeighbourTab.GROWTH if project.dataset and is_untried else None
+    tabs = [tab for tab in NeighbourTab if tab not in skipped]
     return Finding.joined([for_report(set_neighbours("tab", project, tab)) for tab in tabs])
 
 
@@ -99,6 +105,7 @@ ANALYSIS = Analysis(
     groundwork=_groundwork,
     prepare=_prepare,
     in_report=lambda project: project.neighbours != NeighbourView() or project.example == "neighbours",
+    suits_the_data=lambda project: isinstance(source_of(project), str),
     uses_evidence=False,
     for_report=for_report,
     other_views=other_views,

@@ -68,5 +68,6 @@ ANALYSIS = Analysis(
     respond,
     groundwork=groundwork,
     in_report=lambda project: bool(project.typed_ranking or project.made or project.example),
+    suits_the_data=lambda project: project.sample is not None,
     uses_evidence=False,
 )

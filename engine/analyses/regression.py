@@ -184,6 +184,7 @@ ANALYSIS = Analysis(
     groundwork=regression_groundwork,
     prepare=prepare,
     in_report=_is_used,
+    suits_the_data=lambda project: project.regression.target is not None,
     uses_evidence=False,
     for_report=for_report,
 )

@@ -241,5 +241,6 @@ ANALYSIS = Analysis(
     groundwork=_groundwork,
     prepare=_prepare,
     in_report=lambda project: project.variance != VarianceView() or project.example == "variance",
+    suits_the_data=lambda project: project.regression.target is not None,
     uses_evidence=False,
 )

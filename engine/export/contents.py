@@ -12,17 +12,26 @@ class Section:
     key: str
     title: str
     is_in: bool
+    is_offered: bool
 
 
 def sections_on_offer(project: Project) -> list[Section]:
     """Those that are in come first."""
     chosen = reported(project)
     others = [each for each in ANALYSES if each not in chosen and each.key != "data"]
-    return [Section(each.key, each.title, each in chosen) for each in (*chosen, *others)]
+    return [
+        Section(each.key, each.title, each in chosen, _is_offered(project, each))
+        for each in (*chosen, *others)
+    ]
 
 
 def reported(project: Project) -> list[Analysis]:
-    return [each for each in ANALYSES if project.report.has(each.key, by_default=each.in_report(project))]
+    offered = (each for each in ANALYSES if _is_offered(project, each))
+    return [each for each in offered if project.report.has(each.key, by_default=each.in_report(project))]
+
+
+def _is_offered(project: Project, analysis: Analysis) -> bool:
+    return project.dataset is None or analysis.suits_the_data(project) or analysis.in_report(project)
 
 
 def default_title(project: Project) -> str:

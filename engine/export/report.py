@@ -50,6 +50,9 @@ def render_report(project: Project, file_format: str, progress: Progress) -> byt
         own = {f"{len(figures) + place}.svg": chart for place, chart in enumerate(finding.charts)}
         figures |= {name: render_figure(chart, "svg", titled=False) for name, chart in own.items()}
         sections.append(_section(title, finding, list(own), text))
+    for kind in ("figures", "tables"):
+        for number, each in enumerate((each for section in sections for each in section[kind]), start=1):
+            each["label"] = f"{kind[:-1].capitalize()} {number}"
     page = {
         "title": text(project.report.title or default_title(project)),
         "notes": [text(each) for each in project.report.paragraphs],

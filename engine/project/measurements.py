@@ -1,5 +1,6 @@
 """The numbers that a project's regressions are about: a target, and a column to plot it against."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ LARGEST = 1e100
 MOST_POINTS = 20_000_000
 """Each case of a count column is fitted as a point of its own."""
 _LOOKED_AT = 20_000
+_FEW_VALUES = 12
 _SECONDS_IN_A_YEAR = 31_556_952
 
 
@@ -110,18 +112,32 @@ def _points(dataset: Dataset, feature: str, target: str, count: str | None) -> P
 
 @kept_with_owner(size=2)
 def _closest_to(dataset: Dataset, target: str, taken: tuple[str | None, ...]) -> str | None:
-    stride = max(1, dataset.rows // _LOOKED_AT)
-    y, ranked = finite_numbers(dataset, target)[::stride], []
-    for each in columns_of(dataset):
-        if not each.is_number or each.name in (target, *taken):
-            continue
-        try:
+    ranked = numbers_by_likeness(dataset, target, finite_numbers(dataset, target), as_classes=False)
+    return next((name for name in ranked if name not in taken), None)
+
+
+def numbers_by_likeness(
+    dataset: Dataset, target: str, values: Floats, *, as_classes: bool
+) -> tuple[str, ...]:
+    """The other columns of numbers, by the share of variance that each has in common with the target."""
+    stride, ranked = max(1, dataset.rows // _LOOKED_AT), []
+    y = values[::stride]
+    for each in (each for each in columns_of(dataset) if each.is_number and each.name != target):
+        with suppress(Refusal):  # It is refused when it is chosen.
             x = finite_numbers(dataset, each.name)[::stride]
-        except Refusal:
-            continue  # It is refused when it is chosen.
-        both = ~(np.isnan(x) | np.isnan(y))
-        varies = both.any() and np.ptp(x[both]) > 0 and np.ptp(y[both]) > 0
-        ranked.append(
-            (bool(each.flaw), -abs(np.corrcoef(x[both], y[both])[0, 1]) if varies else 0, each.name)
-        )
-    return min(ranked)[-1] if ranked else None
+            both = ~(np.isnan(x) | np.isnan(y))
+            shared = _in_common(x[both], y[both], as_classes) * both.mean() if both.any() else 0
+            shared /= 1 if len(np.unique(x)) > _FEW_VALUES else 2  # Rows hide one another on so few lines.
+            ranked.append((bool(each.flaw), -round(shared, 9), each.name))
+    return tuple(name for _, _, name in sorted(ranked))
+
+
+def _in_common(x: Floats, targets: Floats, as_classes: bool) -> float:
+    if not np.ptp(x) or not np.ptp(targets):
+        return 0
+    x = (x - x.mean()) / np.ptp(x)
+    if as_classes:
+        codes = targets.astype(np.int64)
+        return float((np.bincount(codes, x) ** 2 / np.maximum(np.bincount(codes), 1)).sum() / (x @ x))
+    y = (targets - targets.mean()) / np.ptp(targets)
+    return float((x @ y) ** 2 / (x @ x) / (y @ y))

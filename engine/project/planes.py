@@ -22,6 +22,7 @@ from engine.project.measurements import (
     finite_numbers,
     measured,
     number_names,
+    numbers_by_likeness,
     target_of,
 )
 from engine.project.neighbour_settings import Pattern
@@ -31,7 +32,6 @@ from engine.refusal import Refusal
 MOST_CLASSES = 20
 MOST_SAMPLED = 2000
 _GENERATED = 200
-_FEW_VALUES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,27 +153,8 @@ def _targets(
 
 @kept_with_owner(size=2)
 def _ranked(dataset: Dataset, target: str, as_classes: bool, ignore_case: bool | None) -> tuple[str, ...]:
-    """The columns of numbers, by the share of variance that each has in common with the target."""
-    targets, ranked = _targets(dataset, target, as_classes, ignore_case)[0], []
-    for each in (each for each in columns_of(dataset) if each.is_number and each.name != target):
-        with suppress(Refusal):  # It is refused when it is chosen.
-            x = finite_numbers(dataset, each.name)
-            both = ~(np.isnan(x) | np.isnan(targets))
-            shared = _in_common(x[both], targets[both], as_classes) * both.mean() if both.any() else 0
-            shared /= 1 if len(np.unique(x)) > _FEW_VALUES else 2  # Rows hide one another on so few lines.
-            ranked.append((bool(each.flaw), -round(shared, 9), each.name))
-    return tuple(name for _, _, name in sorted(ranked))
-
-
-def _in_common(x: Floats, targets: Floats, as_classes: bool) -> float:
-    if not np.ptp(x) or not np.ptp(targets):
-        return 0
-    x = (x - x.mean()) / np.ptp(x)
-    if as_classes:
-        codes = targets.astype(np.int64)
-        return float((np.bincount(codes, x) ** 2 / np.maximum(np.bincount(codes), 1)).sum() / (x @ x))
-    y = (targets - targets.mean()) / np.ptp(targets)
-    return float((x @ y) ** 2 / (x @ x) / (y @ y))
+    values = _targets(dataset, target, as_classes, ignore_case)[0]
+    return numbers_by_likeness(dataset, target, values, as_classes=as_classes)
 
 
 @kept_with_owner(size=1)

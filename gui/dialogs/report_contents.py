@@ -36,8 +36,19 @@ class ReportContents(QDialog):
         boxes, rows = QGridLayout(), (len(self._offered) + 2) // 3
         for place, each in enumerate(self._offered):
             self.sections[each.title].setChecked(each.is_in)
+            self.sections[each.title].setEnabled(each.is_offered)
             boxes.addWidget(self.sections[each.title], place % rows, place // rows)
-        boxes.addWidget(Prose("A section with nothing to show is left out.", role=MUTED), rows, 0, 1, 3)
+        boxes.addWidget(
+            Prose(
+                "A section with nothing to show is left out. Those in grey do not suit this data, "
+                "and have not been used.",
+                role=MUTED,
+            ),
+            rows,
+            0,
+            1,
+            3,
+        )
         standard = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
         self.export = self.buttons.addButton("&Export…", QDialogButtonBox.ButtonRole.ActionRole)

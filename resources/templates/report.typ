@@ -14,7 +14,8 @@
 // A long name without spaces may break anywhere rather than run off the page.
 #show regex("\S{28,}"): it => it.text.clusters().map(box).join()
 
-#let caption(title) = block(above: 14pt, below: 5pt, sticky: true, text(weight: "bold", title))
+#let caption(it) = block(above: 14pt, below: 5pt, sticky: true,
+  text(fill: muted, it.label) + h(6pt) + text(weight: "bold", it.title))
 
 #let cell(it) = {
   let small = text(size: 7pt, fill: muted, it.caption)
@@ -26,7 +27,7 @@
 
 #let listing(it) = block(breakable: it.rows.len() > 12, {
   let last = it.headers.last()
-  caption(it.title)
+  caption(it)
   set text(size: if it.headers.len() > 6 { 7.5pt } else { 8.5pt })
   table(
     columns: range(it.headers.len()).map(x => if x == it.widest { 1fr } else { auto }),
@@ -37,6 +38,16 @@
     ..it.rows.flatten().map(each => table.cell(fill: if each.fill != none { rgb(each.fill) }, cell(each))),
   )
 })
+
+#let contents = context {
+  let entries = query(heading).map(it => link(it.location(),
+    it.body + box(width: 1fr, inset: (x: 3pt), text(fill: muted, repeat[.])) + str(it.location().page())))
+  block(breakable: false, above: 18pt, {
+    block(below: 7pt, text(weight: "bold")[Contents])
+    grid(columns: (1fr, 1fr, 1fr), column-gutter: 16pt,
+      ..entries.chunks(calc.ceil(entries.len() / 3)).map(own => text(size: 8pt, own.join(linebreak()))))
+  })
+}
 
 #text(size: 16pt, weight: "bold", report.title)
 
@@ -51,17 +62,17 @@
     block(width: 100%, fill: rgb("#eef5fc"), stroke: (left: 3pt + rgb("#0b62c4")), inset: 12pt, words)
   } else {
     heading(section.title)
-    block(sticky: true, words)
+    block(sticky: section.sentences.len() == 0, words)
   }
-  if place == 0 and report.has_contents { block(above: 12pt, below: 12pt, outline(title: none)) }
-  if section.notes.len() > 0 { block(sticky: true, text(size: 8pt, fill: muted, list(..section.notes))) }
+  if section.notes.len() > 0 { block(sticky: section.headline == "", text(size: 8pt, fill: muted, list(..section.notes))) }
   for figure in section.figures {
     block(breakable: false, {
-      caption(figure.title)
+      caption(figure)
       image(bytes(report.figures.at(figure.file)), format: "svg", alt: figure.title)
     })
   }
   for each in section.tables { listing(each) }
+  if place == 0 and report.has_contents { contents }
 }
 
 #block(breakable: false, above: 20pt, {

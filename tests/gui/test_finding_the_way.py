@@ -6,15 +6,18 @@ import subprocess
 
 import pytest
 from pypdf import PdfReader
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine import __version__
 from engine.export.desktop_entry import save_desktop_entry
+from engine.project import class_edits
 from engine.project.cluster_settings import Method
 from engine.project.tasks import TASKS
 from gui.dialogs.import_dialog import ImportDialog
 from gui.dialogs.manual import Manual
 from gui.dialogs.report_contents import ReportContents
+from gui.document import Edit
 from gui.registry import PANELS, START
 from resources import MANUAL
 
@@ -97,3 +100,14 @@ def test_the_desktop_entry_starts_this_installation(tmp_path):
         __version__
         in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     )
+
+
+def test_a_textbook_example_is_not_offered_beside_data_until_it_is_used(user):
+    for is_used in (False, True):
+        user.shortcut("Ctrl+Shift+P")
+        dialog = user.dialog(ReportContents)
+        box = dialog.sections["Contingency, k classes"]
+        assert (box.isEnabled(), box.isChecked()) == (is_used, is_used)
+        assert dialog.sections["Clusters"].isEnabled()
+        QTest.keyClick(dialog, Qt.Key.Key_Escape)
+        user.window.apply(Edit("typing a count", lambda project: class_edits.set_count(project, 0, 0, 99)))
