@@ -1,6 +1,5 @@
 """Every panel on 10M rows gives a finding, or says why not: python -m benchmarks.large [ROWS [USE...]]"""
 
-import resource
 import subprocess
 import sys
 import time
@@ -11,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from benchmarks.common import finish, judge
+from benchmarks.peaks import peak_gigabytes
 from engine.analyses.analysis import Analysis
 from engine.analyses.registry import ANALYSES
 from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColumn
@@ -77,12 +77,6 @@ def panels_for(use: str) -> list[Analysis]:
     return [each for each in ANALYSES if each.key in keys]
 
 
-def _peak_gigabytes() -> float:
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    )
-
-
 def _timed(work: Callable[[], str]) -> tuple[float, str]:
     start = time.perf_counter()
     try:
@@ -94,7 +88,7 @@ def _timed(work: Callable[[], str]) -> tuple[float, str]:
 
 def measure(rows: int, use: str) -> None:
     project = opened(table(rows), USES[use])
-    print(f"     {use}: {rows:,} rows are open; peak {_peak_gigabytes():.1f} GB", flush=True)
+    print(f"     {use}: {rows:,} rows are open; peak {peak_gigabytes():.1f} GB", flush=True)
     for analysis in panels_for(use):
 
         def run(analysis: Analysis = analysis) -> str:
@@ -109,7 +103,7 @@ def measure(rows: int, use: str) -> None:
         judge(
             f"{analysis.title}, seconds in the {'background' if is_background else 'foreground'}",
             seconds,
-            f"peak {_peak_gigabytes():.1f} GB; {outcome}",
+            f"peak {peak_gigabytes():.1f} GB; {outcome}",
             most=60 if is_background else 1,
         )
 

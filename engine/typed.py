@@ -35,11 +35,12 @@ def _decimal(text: str, *, whole: bool = False) -> Decimal:
 def _exact(text: str, *, whole: bool = False) -> Fraction:
     """A decimal, a percentage, or a ratio such as `1/3` or `1 in 300`."""
     top, *bottom = re.split(r"/|\s+in\s+", text.strip(), maxsplit=1)
-    if bottom:
+    if bottom and any(map(str.isdigit, text)):
         divisor = _bounded(bottom[0], whole=True)
         if not divisor:
             raise Refusal(f"{quoted(text)} divides by zero.")
         return _within_range(_bounded(top, whole=True) / divisor, text)
+    top = text.strip()
     if top.endswith("%"):
         return _within_range(_bounded(top[:-1], whole=False) / 100, text)
     return _bounded(top, whole=whole)

@@ -35,6 +35,7 @@ class Docks:
         self.built: dict[str, Panel] = {}
         self.by_key: dict[str, QDockWidget] = {}
         self.workspace = workspace
+        self._aside: set[str] = set()
         options = QMainWindow.DockOption
         window.setDockOptions(options.AllowNestedDocks | options.AllowTabbedDocks)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -61,18 +62,31 @@ class Docks:
             self.by_key[key].raise_()
 
     def bring_forward(self, key: str) -> None:
-        dock, was_open = self.by_key[key], self.is_open(key)
+        self._open(key)
+        self.by_key[key].raise_()
+
+    def _open(self, key: str) -> None:
+        """Qt would give a dock that was closed the least room."""
+        dock, was_open, workspace = self.by_key[key], self.is_open(key), self.workspace
         dock.show()
-        dock.raise_()
-        if not was_open and key in self.workspace.below:
-            self._window.resizeDocks(
-                [dock], [round(self._window.height() * self.workspace.below_share)], _DOWN
-            )
+        if not was_open and key in workspace.below:
+            self._window.resizeDocks([dock], [round(self._window.height() * workspace.below_share)], _DOWN)
+        elif not was_open and key in workspace.right:
+            self._window.resizeDocks([dock], [self._side_width(workspace.right_share)], _ACROSS)
+
+    def _side_width(self, share: float) -> int:
+        return max(round(min(self._window.width(), _WIDE_WINDOW) * share), 280)
 
     def set_aside(self, keys: set[str]) -> None:
-        """Of the workspace's optional panels, closes these and opens the others."""
-        for key in self.workspace.optional:
-            self.by_key[key].setVisible(key not in keys)
+        """Closes these for now, and opens those that were set aside before. A layout never remembers it."""
+        before, self._aside = (
+            self._aside,
+            {key for key in keys & set(self.workspace.keys) if key in self._aside or self.is_open(key)},
+        )
+        for key in before - self._aside:
+            self._open(key)
+        for key in self._aside - before:
+            self.by_key[key].hide()
 
     def focus_next(self, step: int) -> None:
         """Gives the keyboard to the next open panel, even one behind a tab."""
@@ -106,6 +120,7 @@ class Docks:
             self.restore()
 
     def remember(self) -> None:
+        self.set_aside(set())
         preferences.remember_bytes(self._setting, self._window.saveState(_LAYOUT_VERSION))
 
     def restore(self) -> None:
@@ -152,7 +167,7 @@ class Docks:
             first.raise_()
 
         sides = [
-            max(round(min(window.width(), _WIDE_WINDOW) * share), 280) if docks else 0
+            self._side_width(share) if docks else 0
             for docks, share in ((left, 0.26), (right, workspace.right_share))
         ]
         middle, low = window.width() - sum(sides), workspace.below_share

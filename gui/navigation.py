@@ -23,6 +23,7 @@ class Navigator(QObject):
 
     def enter(self, workspace: Workspace) -> None:
         self._docks.enter(workspace)
+        self._docks.set_aside(leads.idle_panels(self._shown))
         self.entered.emit(workspace.title)
 
     def visit(self, key: str) -> None:
@@ -45,7 +46,6 @@ class Navigator(QObject):
         task, self._task = self._task, None
         if key := task.panel if task and task.example_key == project.example else leads.panel_for(project):
             self.go_home(key)
-            self._docks.set_aside(leads.idle_panels(project))
         elif project.dataset is not None:
             self.enter(START)
 

@@ -60,8 +60,6 @@ class Workspace:
     right: tuple[str, ...]
     waiting: tuple[str, ...] = ()
     """Closed until something is to be shown in them."""
-    optional: tuple[str, ...] = ()
-    """Closed for data that they can say nothing about."""
     below_share: float = 0.32
     right_share: float = 0.235
 
@@ -109,7 +107,6 @@ WORKSPACES = (
         ("data",),
         ("subgroups",),
         waiting=("data",),
-        optional=("subgroups",),
         below_share=0.28,
         right_share=0.41,
     ),

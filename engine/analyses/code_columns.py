@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.classes import place_of
 from engine.data.contest import Contest
 from engine.data.dataset import Dataset
-from engine.data.grids import place_of
 from engine.evaluation.curve import build_curve
 from engine.findings import Cell, Header, Table, number_cell
 from engine.formatting import fixed, percent

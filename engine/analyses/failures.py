@@ -75,7 +75,7 @@ def analyse(project: Project) -> Finding:
     return Finding(
         headline,
         tuple(sentences),
-        tuple(dict.fromkeys(note for _, each in both for note in each.notes)),
+        _notes([outcome for _, outcome in both]),
         tables=tuple(tables),
     )
 
@@ -95,6 +95,18 @@ def respond(project: Project, gesture: Gesture) -> Project:
 def prepare(project: Project, progress: Progress) -> None:
     with suppress(Refusal):
         searched(project, progress)
+
+
+def _notes(outcomes: list[Outcome]) -> tuple[str, ...]:
+    """One that holds for only one of the searches says which."""
+    shared = [note for note in outcomes[0].notes if note in outcomes[1].notes]
+    own = (
+        f"For the {kind}: {note[0].lower()}{note[1:]}"
+        for kind, each in zip(KINDS, outcomes, strict=True)
+        for note in each.notes
+        if note not in shared
+    )
+    return (*own, *shared)
 
 
 def _worst(kind: str, among: str, quest: Quest, found: Found) -> str:

@@ -39,11 +39,7 @@ class Classes:
 
     def find(self, wanted: str) -> int | None:
         """The class that a user means: `1` for `1.0`, or `Poor` for `poor` if there is no other."""
-        for key in (canonical, caseless):
-            found = [place for place, name in enumerate(self.names) if key(name) == key(wanted.strip())]
-            if len(found) == 1:
-                return found[0]
-        return None
+        return place_of(wanted.strip(), self.names)
 
     def rows_of(self, position: int | None) -> Mask:
         return np.zeros(len(self.codes), dtype=bool) if position is None else self.codes == position
@@ -138,3 +134,11 @@ def _ignores_case(column: Column, names: Sequence[str], chosen: bool | None) -> 
         Remedy.IGNORE_CASE,
         Remedy.MATCH_CASE,
     )
+
+
+def place_of(name: str, names: Sequence[str]) -> int | None:
+    """By the exact spelling, or else the only one that differs by letter case."""
+    for key in (canonical, caseless):
+        if len(found := [place for place, other in enumerate(names) if key(other) == key(name)]) == 1:
+            return found[0]
+    return None

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from engine.data import numbers
-from engine.data.classes import canonical, caseless
+from engine.data.classes import canonical, caseless, place_of
 from engine.data.dataset import Dataset, NumberColumn, folded
 from engine.data.options import Kind, ReadOptions
 from engine.formatting import listed, quoted
@@ -137,14 +137,6 @@ def check_names(names: Sequence[str]) -> None:
         raise Refusal("Each class needs a name.")
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise Refusal(f"The class {quoted(twice)} is there twice.")
-
-
-def place_of(name: str, names: Sequence[str]) -> int | None:
-    """By the exact spelling, or else the only one that differs by letter case."""
-    for key in (canonical, caseless):
-        if len(found := [place for place, other in enumerate(names) if key(other) == key(name)]) == 1:
-            return found[0]
-    return None
 
 
 def _with_header(grid: Grid) -> Grid:

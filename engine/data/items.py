@@ -12,17 +12,20 @@ from engine.data.classes import polarity
 from engine.data.conditions import binned, cut_text, quantile_cuts
 from engine.data.dataset import Column, Dataset, NumberColumn
 from engine.data.feature_columns import is_numeric, numbers_of
+from engine.data.options import Kind
 from engine.data.roles import Roles
 from engine.data.target import no_target
 from engine.formatting import clipped, listed, plural, quoted
 from engine.memo import kept_with_owner
 from engine.mining.baskets import Baskets
-from engine.refusal import Refusal
+from engine.refusal import Refusal, Remedy
 
 BINS = 4
 MOST_PAIRS = 15_000_000
 """Of a basket and an item."""
 _FEW_NUMBERS = 6
+_FLAG_WORDS = frozenset({"true", "false", "0", "1"})
+_MOST_STRAYS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,7 @@ def is_flag(column: Column) -> bool:
         return bool(np.all((column.values == 0) | (column.values == 1) | np.isnan(column.values)))
     if len(column.text[:1000].unique()) > 7:
         return False
-    return {name.casefold() for name in categories_in(column, True).names[1:]} <= {"true", "false", "0", "1"}
+    return {name.casefold() for name in categories_in(column, True).names[1:]} <= _FLAG_WORDS
 
 
 @kept_with_owner(size=1)
@@ -107,6 +110,7 @@ def _items_of(column: Column, dataset: Dataset, ignore_case: bool | None) -> tup
     if is_flag(column):
         own = categories_in(column, True)
         return [name], np.array([0 if polarity(each) else -1 for each in own.names])[own.codes]
+    _refuse_spoiled_flag(column, dataset)
     if not is_numeric(column, dataset.settled):
         own = settled_categories(column, ignore_case)
         return [f"{name}={value}" for value in own.names[1:]], own.codes.astype(np.int64) - 1
@@ -122,6 +126,21 @@ def _items_of(column: Column, dataset: Dataset, ignore_case: bool | None) -> tup
     return [f"{name}<={texts[0]}", *between, f"{name}>{texts[-1]}"], np.where(
         is_missing, -1, binned(values, cuts)
     )
+
+
+def _refuse_spoiled_flag(column: Column, dataset: Dataset) -> None:
+    """One stray word among 0 and 1 would turn `tea` into the items `tea=0` and `tea=1`."""
+    if isinstance(column, NumberColumn) or (column.name, Kind.CATEGORY) in dataset.settled.kinds:
+        return
+    own = categories_in(column, True)
+    is_odd = np.array([name.casefold() not in ("", *_FLAG_WORDS) for name in own.names])
+    odd = np.flatnonzero(is_odd[own.codes])
+    if 0 < len(odd) <= min(_MOST_STRAYS, int(np.count_nonzero(own.codes)) // 5):
+        raise Refusal(
+            f"The column {quoted(column.name)} says whether a basket has that item, but "
+            f"{dataset.place(int(odd[0]))} has {quoted(column.text_at(int(odd[0])))}.",
+            Remedy.MISSING,
+        )
 
 
 def check_size(pairs: int) -> None:

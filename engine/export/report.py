@@ -122,7 +122,7 @@ def _source(project: Project) -> list[tuple[str, str]]:
         )
         facts = [("Source file", source.name), ("Rows used", used), ("Rows left out", f"{sample.left_out:,}")]
     elif (contest := contest_of(project)) and project.dataset:
-        left_out = project.dataset.rows + project.dataset.rows_skipped - contest.rows
+        left_out = project.dataset.left_out(contest.rows)
         facts += [("Rows used", f"{contest.rows:,}"), ("Rows left out", f"{left_out:,}")]
     if project.dataset:
         source = project.dataset.source

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.data import grids
+from engine.data.classes import place_of
 from engine.data.grids import Grid
 from engine.evaluation.contingency import MOST_CASES
 from engine.formatting import listed, quoted
@@ -154,7 +155,7 @@ def load_code(project: Project, grid: Grid) -> Project:
     """Rows are matched to the data's classes by name, or by position if they are just numbered."""
     code, classes = grids.code_in(grid), coded_classes(project)
     if classes is not None:
-        places = [grids.place_of(name, code.classes) for name in classes]
+        places = [place_of(name, code.classes) for name in classes]
         if None in places and code.classes == tuple(str(place + 1) for place in range(len(classes))):
             places = list(range(len(classes)))
         if lacking := [quoted(name) for name, place in zip(classes, places, strict=True) if place is None]:

@@ -7,10 +7,9 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, frozen
-from engine.data.classes import classes_in
+from engine.data.classes import classes_in, place_of
 from engine.data.contest import Classifier, Contest, imported_contest
 from engine.data.dataset import Dataset
-from engine.data.grids import place_of
 from engine.data.kinds import numbers_in
 from engine.evaluation import class_scores
 from engine.evaluation.class_scores import Areas, blocks, choose, highest

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from engine.arrays import Floats, frozen
+from engine.data.classes import place_of
 from engine.data.contest import Classifier, scored_classifier
 from engine.data.dataset import Dataset, NumberColumn, TextColumn, unused_name
 from engine.data.feature_columns import options_like
-from engine.data.grids import place_of
 from engine.data.kinds import numbers_in
 from engine.data.options import ReadOptions
 from engine.data.roles import Role

@@ -8,7 +8,9 @@ def source_summary(project: Project) -> str:
     dataset, sample = project.dataset, project.sample
     if dataset is None:
         return "No data set is open."
-    facts = [plural(dataset.rows, "row")]
+    facts = [
+        f"{plural(dataset.rows, 'item')} in baskets" if dataset.settled.lines else plural(dataset.rows, "row")
+    ]
     if sample:
         facts = [f"{plural(sample.rows, 'row')} used"]
         facts += [f"{sample.left_out:,} left out"] if sample.left_out else []

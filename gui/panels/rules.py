@@ -61,6 +61,7 @@ class RulesPanel(Panel):
         self.closure = Chooser("Which itemsets")
         self.lists = {"rules": self.wired(PickList(in_sight=6)), "itemsets": self.wired(PickList(in_sight=5))}
         self.items = self.wired(TickList())
+        self.items.setAlternatingRowColors(True)
         self.chart = self.wired(ChartView(least_height=220, has_legend=False))
         self.words = Prose()
         self.baskets = button("Its baskets", partial(self.send, "opening the baskets", rules.open_baskets))

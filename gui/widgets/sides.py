@@ -39,7 +39,6 @@ def scrolling(sheet: QWidget) -> QScrollArea:
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setBackgroundRole(QPalette.ColorRole.Base)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setMinimumWidth(260)
     area.setWidgetResizable(True)
     area.setWidget(sheet)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QLineEdit,
+    QScrollArea,
     QSlider,
     QTableView,
     QToolButton,
@@ -26,7 +27,7 @@ from engine.project.examples import EXAMPLES, example_for
 from engine.project.neighbour_edits import set_neighbours
 from engine.project.project import Project
 from gui.document import Edit
-from gui.registry import PANELS, WORKSPACES
+from gui.registry import PANELS, WORKSPACES, home_of
 from gui.widgets.chart_view import ChartView
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.legend import LegendRow
@@ -226,3 +227,22 @@ def test_with_every_model_hidden_a_button_shows_them_again(user):
     user.start_with(replace(user.project, hidden_models=frozenset({"logistic", "forest", "bayes"})))
     user.click(user.panel("scores").placeholder.buttons[Offer.SHOW_MODELS])
     assert user.panel("scores").finding.charts
+
+
+def test_a_panel_set_aside_for_baskets_comes_back_at_its_width_for_a_table(user):
+    dock = user.window.docks.by_key["subgroups"]
+    user.shortcut("Ctrl+4")
+    width = dock.width()
+    user.menu("File", "Examples", "Five baskets")
+    assert not dock.isVisible()
+    user.menu("File", "Examples", "Three models")
+    user.shortcut("Ctrl+4")
+    assert (dock.isVisible(), dock.width()) == (True, pytest.approx(width, abs=20))
+
+
+@every_panel
+def test_it_fits_the_width_that_it_gets_on_a_small_screen(user, key):
+    user.shortcut(f"Ctrl+{WORKSPACES.index(home_of(key)) + 1}")
+    areas = filled(user, key).findChildren(QScrollArea)
+    assert [area for area in areas if area.horizontalScrollBar().isVisible()] == []
+    assert user.window.width() == 1366

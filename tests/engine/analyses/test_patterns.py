@@ -214,3 +214,8 @@ def test_names_stay_text_in_reports(read):
         assert "&lt;b&gt;#x$_&amp;&lt;/b&gt;" in page
         assert "<b>#x" not in page
     assert render_report(baskets, "pdf", unwatched).startswith(b"%PDF")
+
+
+def test_a_stray_word_among_flags_is_named_rather_than_made_an_item():
+    project = features_project(y=[1, 0] * 5, tea=["1", "0", "0", "1", "x", "1", "0", "0", "1", "1"])
+    assert 'says whether a basket has that item, but line 6 has "x"' in rules.analyse(project).need.text
