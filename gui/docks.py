@@ -156,7 +156,9 @@ class Docks:
             window.splitDockWidget(below[0], below[1], _ACROSS)
         # The other panels wait closed among the centre's tabs, where the View menu brings them up.
         closed = [dock for key, dock in self.by_key.items() if key not in workspace.keys]
-        groups = [each for each in (left, [*centre, *closed], below[is_split:], right) if each]
+        groups = [
+            each for each in (left, [*centre, *closed], below[:is_split], below[is_split:], right) if each
+        ]
         for first, *others in groups:
             for dock in others:
                 window.tabifyDockWidget(first, dock)

@@ -84,14 +84,12 @@ def line_surface(cases: Cases, chosen: Place | None, is_sandbox: bool) -> Findin
 
 
 def line_place(cases: Cases, chosen: Place | None) -> Place:
-    """Until one is chosen, a point on the bowl's side."""
+    """Until one is chosen, a point on the bowl's side whose line still crosses the points."""
     if chosen or (drawing := _bowl(cases)) is None:
         return chosen or (0, 0)
     bowl, (across, up), _ = drawing
-    return (
-        _rounded(bowl.lowest[0] + (across.high - across.low) / 5, across),
-        _rounded(bowl.lowest[1] + (up.high - up.low) / 12, up),
-    )
+    heights, slopes = bowl.contour(bowl.variance_y)
+    return _rounded(float(heights[len(heights) // 6]), across), _rounded(float(slopes[len(slopes) // 6]), up)
 
 
 def moved_line(cases: Cases, chosen: Place | None, gesture: Gesture) -> Place | None:
@@ -187,7 +185,7 @@ def _surface(
         marks,
         (knob,),
         legend,
-        hint="Drag the ring. Darker is a larger error, and the arrow opposes the gradient.",
+        hint="Drag the ring. More blue is a larger error, and the arrow opposes the gradient.",
     )
 
 
@@ -248,7 +246,7 @@ def _landscape() -> tuple[Wave, tuple[Mark, ...]]:
 def _stationary_table(wave: Wave, place: Place) -> Table:
     rows = [
         [
-            Cell(kind.value.capitalize(), action=f"stationary {row}", selected=(a, b) == place),
+            Cell(kind.value.capitalize(), action=f"stationary {row}", strong=(a, b) == place),
             *map(number_cell, (a, b, wave.at(a, b).value)),
             Cell(_curvatures(wave.at(a, b)).replace(" and", ",")),
         ]

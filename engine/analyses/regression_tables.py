@@ -97,7 +97,7 @@ def summary_table(cases: Cases, regressors: list[Regressor], current: int | None
                     hint=each.name,
                     swatch=place,
                     action=f"model {place}",
-                    selected=place == current,
+                    strong=place == current,
                 ),
                 Cell("none" if each.model else "unknown", muted=True)
                 if parameters is None

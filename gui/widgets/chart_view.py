@@ -11,6 +11,8 @@ from gui.widgets.legend import Legend
 from gui.widgets.plot import Plot
 from gui.widgets.text import OneLine, context_menu
 
+_RESTYLES = QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange
+
 
 class ChartView(QWidget):
     gestured = Signal(object, str, object)
@@ -19,9 +21,9 @@ class ChartView(QWidget):
     """Each carries the chart's key."""
 
     def __init__(self, *, least_height: int = 130, has_legend: bool = True) -> None:
+        self.chart: Chart | None = None
         super().__init__()
         self._least_height, self._has_legend = least_height, has_legend
-        self.chart: Chart | None = None
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.plot = Plot(self)
@@ -113,9 +115,10 @@ class ChartView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self.chart:
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _RESTYLES and self.chart:
             self.plot.restyle()
+        return super().event(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = context_menu(self)

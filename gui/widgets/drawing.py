@@ -10,11 +10,9 @@ DASHES = {"solid": Qt.PenStyle.SolidLine, "dashed": Qt.PenStyle.DashLine, "dotte
 
 
 def pen(ink: Ink, width: float = 1, dash: str = "solid", opacity: float = 1) -> QPen:
-    made = QPen(
+    return QPen(
         qcolour(ink, opacity), width, DASHES[dash], Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
     )
-    made.setCosmetic(True)
-    return made
 
 
 def draw_symbol(painter: QPainter, centre: QPointF, symbol: str, size: float, ink: Ink, hollow: bool) -> None:

@@ -12,7 +12,7 @@ from engine.formatting import clipped
 from engine.gestures import HeaderClick
 from gui.theme import scaled
 from gui.widgets.flat import PADDING
-from gui.widgets.table_view import TableView
+from gui.widgets.table_view import WIDEST_GAP, TableView
 
 _WIDEST_COLUMN = 260
 _NARROWEST_TEXT = 130
@@ -123,6 +123,7 @@ class PickList(LongTable):
         rooms = [width - sum(others[:count]) for count in range(len(others) + 1)]
         rooms = rooms[self._in_sight - len(self._wanted) :]
         room = min((each for each in rooms if each >= wanted), default=rooms[0])
+        room = min(room, wanted + WIDEST_GAP)
         # A short text gets all that it needs, and the longest takes the rest.
         for done, (own, column) in enumerate(
             sorted((own, column) for column, own in enumerate(self._wanted))

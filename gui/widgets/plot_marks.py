@@ -38,7 +38,10 @@ class MarkItems:
         item: QGraphicsItem
         match mark:
             case Line():
-                line_pen = pen(mark.ink, mark.width, mark.dash, mark.opacity)
+                # A cosmetic pen ignores the zoom, but also the screen's scale.
+                width = mark.width * self._view_box.getViewWidget().devicePixelRatioF()
+                line_pen = pen(mark.ink, width, mark.dash, mark.opacity)
+                line_pen.setCosmetic(True)
                 item = pg.PlotCurveItem(mark.x, mark.y, pen=line_pen, antialias=True, skipFiniteCheck=True)
             case Dots():
                 symbol, brush = _SYMBOLS[mark.symbol], qcolour(mark.ink)

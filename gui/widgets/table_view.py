@@ -25,7 +25,7 @@ from gui.widgets.table_model import EMPTY, CellPainter, TableModel
 from gui.widgets.text import context_menu, menu_text
 
 _NARROWEST_NAME = 50
-_WIDEST_GAP = 320
+WIDEST_GAP = 320
 """In a wide panel, the eye would lose the row between a name and its numbers."""
 _TAB_STEPS = {QAbstractItemView.CursorAction.MoveNext: 1, QAbstractItemView.CursorAction.MovePrevious: -1}
 
@@ -258,7 +258,7 @@ class ShortTable(TableView):
             others = [width * (each.text != self._spare) for width, each in zip(others, headers, strict=True)]
         extra = min(max(room - name - sum(others), 0) // len(self._needed), 28)
         others = [width and width + extra for width in others]
-        name = max(min(room - sum(others), name + _WIDEST_GAP), min(name, _NARROWEST_NAME))
+        name = max(min(room - sum(others), name + WIDEST_GAP), min(name, _NARROWEST_NAME))
         for column, width in enumerate([name, *others]):
             self.setColumnHidden(column, not width)
             if width:

@@ -13,7 +13,7 @@ from gui.theme import scaled
 MUTED = QPalette.ColorRole.PlaceholderText
 ALERT = QPalette.ColorRole.BrightText
 
-_COMPARISON = re.compile(" ([≥≤]) ")
+_COMPARISON = re.compile(" ([≥≤=]) ")
 """A line never breaks beside one."""
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from pyqtgraph import PlotCurveItem
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -246,3 +247,25 @@ def test_it_fits_the_width_that_it_gets_on_a_small_screen(user, key):
     areas = filled(user, key).findChildren(QScrollArea)
     assert [area for area in areas if area.horizontalScrollBar().isVisible()] == []
     assert user.window.width() == 1366
+
+
+@pytest.mark.parametrize("size", [(1366, 720), (1920, 1030)])
+def test_each_workspace_opens_all_its_panels(open_window, size):
+    user = open_window(*size)
+    for number, workspace in enumerate(WORKSPACES, start=1):
+        user.shortcut(f"Ctrl+{number}")
+        opened = set(filter(user.window.docks.is_open, KEYS))
+        assert opened == set(workspace.keys) - set(workspace.waiting)
+
+
+def test_lines_keep_their_width_on_a_screen_of_double_density(user, monkeypatch):
+    view = user.panel("curves").chart
+
+    def widths():
+        curves = [each for each in view.plot.scene().items() if isinstance(each, PlotCurveItem)]
+        return sorted(each.opts["pen"].widthF() for each in curves)
+
+    before = widths()
+    monkeypatch.setattr(view.plot, "devicePixelRatioF", lambda: 2.0)
+    QApplication.sendEvent(view, QEvent(QEvent.Type.DevicePixelRatioChange))
+    assert widths() == [2 * each for each in before] != []
