@@ -1,25 +1,30 @@
-"""Every panel on 10M rows gives a finding, or says why not: python -m benchmarks.large [ROWS [USE...]]"""
+"""Every panel on 10M rows comes up, and the window stays live: python -m benchmarks.large [ROWS [USE...]]"""
 
 import subprocess
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 
 from benchmarks.common import finish, judge
 from benchmarks.peaks import peak_gigabytes
+from benchmarks.window import open_window, timed_until_idle, wait_until_idle
 from engine.analyses.analysis import Analysis
 from engine.analyses.registry import ANALYSES
 from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColumn
 from engine.data.roles import ClassScore, ModelColumn, Roles
 from engine.data.sample import sample_for
+from engine.findings import Finding
+from engine.gestures import CellClick, Gesture, Nudge
 from engine.progress import unwatched
 from engine.project import edits
 from engine.project.project import Project, with_evidence
-from engine.refusal import Refusal
+from gui.document import Edit
+from gui.window import Window
 
 _CLASSES = ("oak", "elm", "fir")
 _CLASS_SCORES = tuple(ClassScore(f"p {name}", name, "p") for name in _CLASSES)
@@ -77,35 +82,44 @@ def panels_for(use: str) -> list[Analysis]:
     return [each for each in ANALYSES if each.key in keys]
 
 
-def _timed(work: Callable[[], str]) -> tuple[float, str]:
-    start = time.perf_counter()
-    try:
-        outcome = work()
-    except Refusal as refusal:
-        outcome = f"refuses: {refusal}"
-    return time.perf_counter() - start, outcome
+def _first_gestures(finding: Finding) -> Iterator[Gesture]:
+    """A nudge of its first handle, and a click on its first cell that takes one."""
+    yield from islice(
+        (Nudge(each.key, 1, 0) for chart in finding.charts for each in chart.handles if each.hint), 1
+    )
+    cells = (
+        cell for table in finding.tables if table.in_report for row in islice(table.rows(), 3) for cell in row
+    )
+    yield from islice((CellClick(each.action) for each in cells if each.action and not each.editable), 1)
 
 
-def measure(rows: int, use: str) -> None:
+def measure(window: Window, rows: int, use: str) -> None:
     project = opened(table(rows), USES[use])
     print(f"     {use}: {rows:,} rows are open; peak {peak_gigabytes():.1f} GB", flush=True)
     for analysis in panels_for(use):
-
-        def run(analysis: Analysis = analysis) -> str:
-            analysis.prepare(project, unwatched)
-            finding = analysis.run(project)
-            if finding.need:
-                return f"needs: {finding.need.text}"
-            return f"{len(finding.charts)} plots, {len(finding.tables)} tables: {finding.headline[:70]}"
-
-        is_background = analysis.is_slow(project) or analysis.groundwork(project) is not None
-        seconds, outcome = _timed(run)
+        window.document.start_over(project)
+        for dock in window.docks.by_key.values():
+            dock.hide()
+        wait_until_idle(window)
+        seconds, pause = timed_until_idle(window, partial(window.docks.bring_forward, analysis.key))
+        finding = window.docks.panel(analysis.key).finding
+        for gesture in _first_gestures(finding):
+            edit = Edit("a gesture", partial(_respond, analysis, gesture))
+            pause = max(pause, timed_until_idle(window, partial(window.apply, edit))[1])
+        outcome = f"needs: {need.text}" if (need := finding.need or finding.invitation) else finding.headline
         judge(
-            f"{analysis.title}, seconds in the {'background' if is_background else 'foreground'}",
-            seconds,
-            f"peak {peak_gigabytes():.1f} GB; {outcome}",
-            most=60 if is_background else 1,
+            f"{analysis.title}, seconds", seconds, f"peak {peak_gigabytes():.1f} GB; {outcome[:70]}", most=60
         )
+        judge(
+            f"{analysis.title}, longest pause",
+            pause,
+            "while it comes up, or after a nudge or a click",
+            most=1,
+        )
+
+
+def _respond(analysis: Analysis, gesture: Gesture, project: Project) -> Project:
+    return analysis.respond(project, gesture)
 
 
 if __name__ == "__main__":
@@ -115,5 +129,6 @@ if __name__ == "__main__":
         command = [sys.executable, "-m", "benchmarks.large", size]
         misses = [subprocess.call([*command, use]) for use in uses or USES]
         sys.exit(any(misses))
-    measure(int(size), uses[0])
+    with open_window(1920, 1080) as shown:
+        measure(shown, int(size), uses[0])
     finish()

@@ -1,29 +1,18 @@
 """The Losses and Calibration panels at 10M rows: their drags, and the window while they are worked out."""
 
-import time
-
-from PySide6.QtWidgets import QApplication
+from functools import partial
 
 from benchmarks.common import finish, judge
 from benchmarks.drag import compare, project_of
-from benchmarks.window import open_window, wait_until_idle
+from benchmarks.window import open_window, timed_until_idle, wait_until_idle
 from engine.project.project import Project
 from gui.window import Window
 
 
 def first_look(window: Window, project: Project, panel: str) -> tuple[float, float]:
-    """How long the panel takes to come up, and the longest that the window does not answer meanwhile."""
     window.document.start_over(project)
     wait_until_idle(window)
-    began = time.perf_counter()
-    window.navigator.visit(panel)
-    QApplication.processEvents()
-    longest = (last := time.perf_counter()) - began
-    while not window.docks.panel(panel).is_current:
-        time.sleep(0.002)
-        QApplication.processEvents()
-        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
-    return last - began, longest
+    return timed_until_idle(window, partial(window.navigator.visit, panel))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """A real window to measure, with settings of its own."""
 
+import gc
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QSettings, QSize
@@ -22,6 +23,19 @@ def wait_until_idle(window: Window) -> None:
         QApplication.processEvents()
 
 
+def timed_until_idle(window: Window, action: Callable[[], object]) -> tuple[float, float]:
+    """How long the window takes to catch up, and the longest that it does not answer meanwhile."""
+    began = time.perf_counter()
+    action()
+    QApplication.processEvents()
+    longest = (last := time.perf_counter()) - began
+    while not window.is_idle:
+        time.sleep(0.002)
+        QApplication.processEvents()
+        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+    return last - began, longest
+
+
 @contextmanager
 def open_window(width: int, height: int) -> Iterator[Window]:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -34,6 +48,7 @@ def open_window(width: int, height: int) -> Iterator[Window]:
         window = Window(QSize(width, height))
         window.show()
         app.processEvents()
+        gc.disable()  # As in the application: the collector must not run in a worker.
         yield window
         window.jobs.shut_down()
         window.recovery.shut_down()

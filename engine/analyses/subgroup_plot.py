@@ -67,7 +67,7 @@ def plot_of(
         (*marks, Dots("subgroups", x, y, 0, 8)),
         tuple(knobs),
         (LegendEntry("Subgroups", 0, "circle"), LegendEntry(spacing, Tone.FAINT, "dashed")),
-        aspect=min(max(up.high / across.high, 0.6), 1) if population.is_binary else 0.75,
+        aspect=up.high / across.high if population.is_binary and 0.6 < up.high / across.high < 1 else 0.85,
         hint=f"Dashes: {spacing}",
         readout=partial(_readout, population, shown),
     )

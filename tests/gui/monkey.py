@@ -5,7 +5,7 @@ import time
 from collections import Counter, deque
 
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -182,6 +182,14 @@ class Monkey(User):
             docks.bring_forward(self._key)
             self.wait()
 
+    def shortcut(self, keys):
+        """A job that ends just now may put up a question, which then has the keyboard."""
+        self.window.activateWindow()
+        self.until(lambda: self.window.isActiveWindow() or QApplication.activeModalWidget())
+        if not QApplication.activeModalWidget():
+            QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+        self.wait()
+
     def _answer_something(self):
         if popup := QApplication.activePopupWidget():
             self._pick_from(popup)
@@ -201,6 +209,8 @@ class Monkey(User):
             self.name_file(self._folder / f"export {time.monotonic_ns()}.{dialog.defaultSuffix()}")
         elif isinstance(dialog, ImportDialog):
             self.until(lambda: self.window.is_idle)
+            if QApplication.activeModalWidget() is not dialog:
+                return  # It had been confirmed while it was still reading.
             if self.random.random() < 0.35:
                 self._work_within(dialog)
             elif dialog.ok.isEnabled():

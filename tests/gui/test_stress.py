@@ -2,7 +2,9 @@
 
 For a long run, which also checks memory:
 
-    ISOLINE_STRESS_STEPS=3000 ISOLINE_STRESS_SEED=1 .venv/bin/python -m pytest -s tests/gui/test_stress.py
+    ISOLINE_STRESS_STEPS=3000 ISOLINE_STRESS_SEED=1 pytest --capture=tee-sys tests/gui/test_stress.py
+
+With `-s`, Qt's warnings would go unseen.
 """
 
 import faulthandler
