@@ -11,8 +11,9 @@ from engine.arrays import Floats, Ints
 from engine.data import numbers
 from engine.data.categories import categories_in
 from engine.data.dataset import Column, NumberColumn
-from engine.data.dates import dates_in, without_currency
+from engine.data.dates import dates_in
 from engine.data.feature_columns import is_numeric
+from engine.data.money import without_currency
 from engine.data.options import ReadOptions
 from engine.data.target import Target
 from engine.evaluation.curve import build_curve

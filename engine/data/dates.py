@@ -1,7 +1,6 @@
-"""Dates and amounts of money that a file holds as text, as numbers."""
+"""Dates that a file holds as text, as numbers."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -22,7 +21,6 @@ _SPELLINGS = (
     r"^(?P<month>\d\d?|[a-z]{3,9})[-/. ]+(?P<day>\d\d?)[-/., ]+(?P<year>\d{4}|\d\d)",
 )
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_CURRENCY = r"\s?[$€£¥₹]\s?"
 _LOOKED_AT = 200
 
 
@@ -63,21 +61,6 @@ def date_text(seconds: float) -> str:
     ('1970-01-01', '1970-01-02 00:01:00')
     """
     return str(np.datetime64(int(seconds // 1), "s")).replace("T", " ").removesuffix(" 00:00:00")
-
-
-@kept_with_owner(size=1)
-def without_currency(column: Column) -> TextColumn | None:
-    """The same column without its currency sign, if it has just one and is numbers otherwise."""
-    if not isinstance(column, TextColumn):
-        return None
-    head = numbers.first_values(column.text)[:_LOOKED_AT].to_pylist()
-    signs = {sign.strip() for cell in head for sign in re.findall(_CURRENCY, cell)}
-    if len(signs) != 1 or not all(numbers.is_number(re.sub(_CURRENCY, "", cell)) for cell in head):
-        return None
-    text = pc.replace_substring_regex(column.text, rf"\s?{re.escape(signs.pop())}\s?", "")
-    return replace(
-        column, text=text, decimal=numbers.evident_mark(numbers.first_values(text)) or column.decimal
-    )
 
 
 def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:

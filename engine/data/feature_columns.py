@@ -10,8 +10,9 @@ from engine.arrays import Floats
 from engine.data import numbers
 from engine.data.categories import Categories, settled_categories
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, folded
-from engine.data.dates import dates_in, without_currency
+from engine.data.dates import dates_in
 from engine.data.kinds import numbers_in
+from engine.data.money import without_currency
 from engine.data.options import Kind, ReadOptions
 from engine.formatting import clipped, listed, plural, quoted
 from engine.learning.features import MOST_LEVELS, Codes, Features

@@ -15,6 +15,11 @@ _SYMBOLS = {"circle": "o", "square": "s", "diamond": "d"}
 _ANCHORS = {"above": (0.5, 1), "below": (0.5, 0), "left": (1.1, 0.5), "right": (-0.1, 0.5)}
 
 
+class _Scatter(pg.ScatterPlotItem):  # type: ignore[misc]
+    def mouseClickEvent(self, event: object) -> None:
+        """pyqtgraph would make an object of each dot, in a cycle through an array that is never collected."""
+
+
 class MarkItems:
     def __init__(self, view_box: pg.ViewBox, font: QFont) -> None:
         self._view_box = view_box
@@ -45,9 +50,7 @@ class MarkItems:
                 item = pg.PlotCurveItem(mark.x, mark.y, pen=line_pen, antialias=True, skipFiniteCheck=True)
             case Dots():
                 symbol, brush = _SYMBOLS[mark.symbol], qcolour(mark.ink)
-                item = pg.ScatterPlotItem(
-                    mark.x, mark.y, size=mark.size, symbol=symbol, pen=None, brush=brush
-                )
+                item = _Scatter(mark.x, mark.y, size=mark.size, symbol=symbol, pen=None, brush=brush)
             case Bars():
                 widths = (mark.ends - mark.starts) * 0.92
                 item = pg.BarGraphItem(

@@ -1,10 +1,11 @@
 """What holds for every registered panel."""
 
+import gc
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from pyqtgraph import PlotCurveItem
+from pyqtgraph import PlotCurveItem, ScatterPlotItem
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -269,3 +270,18 @@ def test_lines_keep_their_width_on_a_screen_of_double_density(user, monkeypatch)
     monkeypatch.setattr(view.plot, "devicePixelRatioF", lambda: 2.0)
     QApplication.sendEvent(view, QEvent(QEvent.Type.DevicePixelRatioChange))
     assert widths() == [2 * each for each in before] != []
+
+
+def test_dots_that_were_clicked_on_do_not_stay_in_memory(user):
+    def scatters():
+        gc.collect()
+        return sum(isinstance(each, ScatterPlotItem) for each in gc.get_objects())
+
+    counts = []
+    for _ in range(3):
+        user.start_with(example_for("clusters").open())
+        plot = user.panel("clusters").plots[0].plot
+        dots = next(mark for mark in plot.chart.marks if mark.key == "dots 0")
+        user.click(plot.viewport(), plot.screen_map.pixel(dots.x[0], dots.y[0]).toPoint())
+        counts.append(scatters() + sum(type(each).__name__ == "SpotItem" for each in gc.get_objects()))
+    assert counts[2] == counts[1]
