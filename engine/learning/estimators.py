@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -61,6 +62,8 @@ def fit_encoded(
         return lambda new: np.asarray(estimator.predict(new))
     if learner is Learner.FOREST:
         _grow_forest(estimator, matrix.astype(np.float32), classes, progress)
+    elif learner is Learner.BOOSTING:
+        _boost(estimator, matrix, classes, progress)
     else:
         estimator.fit(matrix, classes)
     if learner is Learner.TREE:
@@ -131,6 +134,32 @@ def _grow_forest(forest: Any, matrix: Any, classes: Ints, progress: Progress) ->
         forest.set_params(n_estimators=min(grown + batch, trees), warm_start=True).fit(matrix, classes)
     # Threads would add the trees' votes in any order, and the last digits would not repeat.
     forest.set_params(n_jobs=1)
+
+
+def _boost(booster: Any, matrix: Floats, classes: Ints, progress: Progress) -> None:
+    """Reports each round through the loss, whose gradient is taken once a round.
+
+    The booster has no callback, and a warm start would bin the cases and run every earlier tree again.
+    """
+    rounds, losses = count(), []
+
+    def watched_loss(sample_weight: Floats | None) -> Any:
+        losses.append(loss := type(booster)._get_loss(booster, sample_weight))
+
+        def gradient_hessian(**arguments: Any) -> Any:
+            progress(next(rounds) / booster.max_iter)
+            return type(loss).gradient_hessian(loss, **arguments)
+
+        loss.gradient_hessian = gradient_hessian
+        return loss
+
+    booster._get_loss = watched_loss
+    try:
+        booster.fit(matrix, classes)
+    finally:
+        del booster._get_loss
+        for each in losses:
+            del each.gradient_hessian
 
 
 def _fit_bayes(settings: Settings, cases: Cases) -> Model:

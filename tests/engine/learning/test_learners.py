@@ -189,3 +189,21 @@ def test_the_drawn_tree_sorts_rows_as_scikit_learns_does(seed):
         leaves_of(grow(cases, 8, 4, 5, 0), cases.features),
     )
     assert len(set(zip(expected, found, strict=True))) == len(set(expected)) == len(set(found))
+
+
+@pytest.mark.parametrize("class_count", [2, 3])
+def test_boosting_can_be_cancelled_at_each_round_and_scores_as_if_unwatched(class_count):
+    x, y = numbers_case(2)
+    y = y + (class_count == 3) * (x[:, 0] > 1)
+    settings, shares = settled(Learner.BOOSTING, {"trees": 8}, len(y)), []
+    model = estimators.fit_encoded(Learner.BOOSTING, settings, x, y, class_count, 0, shares.append)
+    plain = estimators.estimator_for(Learner.BOOSTING, settings, len(y), 0).fit(x, y)
+    assert shares == [done / 8 for done in range(8)]
+    assert np.array_equal(model(x), plain.predict_proba(x))
+
+    def cancel_halfway(share):
+        if share >= 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        estimators.fit_encoded(Learner.BOOSTING, settings, x, y, class_count, 0, cancel_halfway)
