@@ -19,6 +19,7 @@ from engine.project.project import Project
 
 MOST_PRINTED = 12
 """More columns than this do not fit a page, so a report has the heat map instead."""
+TOTAL = "Total"
 _QUICK_CELLS = 200_000
 
 
@@ -93,7 +94,7 @@ class Counted:
 
         def cell(row: int, column: int) -> Cell:
             if column == 0:
-                return Cell(self.classes[row]) if row < size else Cell("Total", muted=True)
+                return Cell(self.classes[row]) if row < size else Cell(TOTAL, muted=True)
             column -= 1
             if size in (row, column):
                 total = (
@@ -133,7 +134,7 @@ class Counted:
         headers = (
             Header("Actual \\ predicted"),
             *(Header(name, True) for name in self.classes),
-            Header("Total", True),
+            Header(TOTAL, True),
         )
         return Table(self.key, self.title, headers, size + 1, cell, in_report=size <= MOST_PRINTED)
 

@@ -131,3 +131,22 @@ def test_a_hundred_classes_get_a_map_whose_cells_open_their_rows(user, write):
     plot = user.panel("class table").map.plot
     user.click(plot.viewport(), plot.screen_map.pixel(0.5, 0.5).toPoint())
     assert user.panel("data").summary.text().startswith("20 of 2,000 rows: c99 taken for c00")
+
+
+def test_six_long_class_names_are_numbered_so_that_every_cost_is_in_sight(open_window):
+    user = open_window()
+    user.start_with(Project())
+    user.shortcut("Ctrl+3")
+    table, costs = user.panel("class table"), user.panel("class decision").grids[COSTS]
+    assert costs.column_titles.stand_ins == {}
+    user.type(table.classes, "building window, building door, containers, headlamps, tableware, vehicles")
+    user.click_cell(costs, 3, 2)
+    user.type(costs.findChild(QLineEdit), "1000")
+    assert costs.columnWidth(2) >= costs.painter.width_of(costs.table.cell(3, 2))
+    for grid in (costs, table.counts):
+        assert not grid.horizontalScrollBar().isVisible()
+        assert (grid.titles.lines_of("building door"), grid.row_names.labels[1]) == (
+            ["2"],
+            "2  building door",
+        )
+    assert costs.table.headers[2].text == "building door"
