@@ -51,9 +51,10 @@ def analyse(project: Project) -> Finding:
     return Finding(
         headline,
         tuple(sentences),
-        asides=(_about_the_posterior(project, classes, costs, posterior),),
+        asides=(*_about_the_row(project), _about_the_posterior(project, classes, costs, posterior)),
         charts=(triangle.triangle_chart(classes, costs, posterior, dots),) if len(classes) == 3 else (),
         tables=tuple(tables),
+        invitation=class_table.NO_MODEL if contest and not model else None,
     )
 
 
@@ -178,8 +179,8 @@ def _models(project: Project, contest: Contest, current: Classifier) -> Table:
         )
     headers = [
         Header("Model"),
-        Header("Plain", True, "The cost per case of the class that it favours"),
-        Header("Bayes", True, "The cost per case of the class of least risk"),
+        Header("Plain cost", True, "The cost per case of the class that it favours"),
+        Header("Bayes cost", True, "The cost per case of the class of least risk"),
     ]
     return Table.of("class models", "Cost per case", headers, rows)
 
@@ -249,6 +250,13 @@ def _risks(classes: tuple[str, ...], costs: Floats, posterior: Floats) -> Table:
         Table.of("risks", "The risk of each choice, for one posterior", headers, rows),
         in_report=len(classes) <= MOST_PRINTED,
     )
+
+
+def _about_the_row(project: Project) -> list[str]:
+    row, dataset, model = project.class_view.row, project.dataset, current_classifier(project)
+    if row is None or dataset is None or model is None or _row_posterior(project) is not None:
+        return []
+    return [f"{clipped(model.name)} gives no probabilities for {dataset.place(row)}."]
 
 
 def _about_the_posterior(project: Project, classes: tuple[str, ...], costs: Floats, posterior: Floats) -> str:

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QSizePolicy
+
 from engine.analyses import class_decision
 from engine.analyses.class_decision import BAYES, COSTS, PLAIN
 from engine.findings import Finding
@@ -56,7 +58,9 @@ class ClassDecisionPanel(Panel):
         heading.stretch(title)
         self._posterior_row = Row("Posterior", self.posterior, "Line", self.line)
         self.column.setSpacing(5)
-        self.stack(self.headline, self.sentences, self.models, heading, self.grids[COSTS], self.aside)
+        self.invitation.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.stack(self.headline, self.sentences, self.invitation)
+        self.stack(self.models, heading, self.grids[COSTS], self.aside)
         self.stack(self._posterior_row, Complaints([self.posterior, self.line]), self.triangle, self.risks)
         for key, each in self._titles.items():
             self.stack(each, self.grids[key])

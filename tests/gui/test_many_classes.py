@@ -6,10 +6,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from engine.analyses.class_decision import BAYES, COSTS
+from engine.findings import Offer
 from engine.project.contests import code_of
 from engine.project.project import Project
 from tests.gui.user import Key, place_of
-from tests.helpers import as_csv, class_columns, example, texts
+from tests.helpers import as_csv, class_columns, classes_project, example, texts
 
 
 @pytest.fixture
@@ -150,3 +151,14 @@ def test_six_long_class_names_are_numbered_so_that_every_cost_is_in_sight(open_w
             "2  building door",
         )
     assert costs.table.headers[2].text == "building door"
+
+
+def test_decision_offers_to_train_and_says_when_a_line_has_no_posterior(user):
+    user.start_with(classes_project())
+    user.click(user.panel("class decision").invitation.buttons[Offer.TRAIN])
+    assert user.window.docks.panel("models").train.isVisible()
+    user.click(user.panel("codes").train)
+    panel = user.panel("class decision")
+    assert not panel.invitation.isVisible()
+    user.type(panel.line, "5")
+    assert panel.aside.text().startswith("logistic, one-vs-rest gives no probabilities for line 5.")
