@@ -1,6 +1,6 @@
 """Tables and heat maps with a row and a column for each class, and what the panels of many classes share."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +10,7 @@ from engine.arrays import Floats
 from engine.charts import Axis, Card, Chart, Heat, Pointer, Readout
 from engine.evaluation.confusion import Confusion
 from engine.findings import Cell, Header, Table
-from engine.formatting import UNDEFINED, amount, clipped, percent
+from engine.formatting import UNDEFINED, Real, amount, clipped, listed, percent
 from engine.learning.decoding import Rule
 from engine.palette import Tone
 from engine.project.class_settings import ClassCell, Learned, Shares
@@ -39,6 +39,17 @@ def cascade_notes(project: Project, learned: Sequence[Learned]) -> list[str]:
         for name, own in accuracies.items()
         if own
     ]
+
+
+def leaders(merits: Mapping[str, Real | None]) -> tuple[str, bool, Real | None]:
+    """The names with the highest merit, whether they are several, and that merit.
+
+    >>> leaders({"tree": 0.9, "knn": None, "forest": 0.9})
+    ('tree and forest', True, 0.9)
+    """
+    best = max(merits.values(), key=lambda merit: merit or 0)
+    names = [clipped(name) for name, merit in merits.items() if merit == best]
+    return listed(names, most=3), len(names) > 1, best
 
 
 def square(

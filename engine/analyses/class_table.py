@@ -103,7 +103,10 @@ def _headline(name: str, classes: Sequence[str], table: Confusion, errors: list[
     if not errors:
         return right
     actual, predicted = errors[0]
-    return f"{right} It most often takes {clipped(classes[actual])} for {clipped(classes[predicted])}."
+    is_as_common = table.counts == table.counts[actual, predicted]
+    others = int(is_as_common.sum() - is_as_common.trace()) - 1
+    tie = f", tied with {plural(others, 'other confusion')}" if others else ""
+    return f"{right} It most often takes {clipped(classes[actual])} for {clipped(classes[predicted])}{tie}."
 
 
 def _per_class(classes: Sequence[str], table: Confusion, model: Judged | None) -> Table:
@@ -203,8 +206,9 @@ def _confusions(counted: Counted, errors: list[tuple[int, int]]) -> list[Table]:
         ]
         for row, column in errors
     ]
+    kinds = np.count_nonzero(table.counts) - np.count_nonzero(table.counts.diagonal())
     headers = [
-        Header("Actual → predicted"),
+        Header("Actual → predicted" + f": the top {len(rows)} of {kinds:,}" * bool(kinds > len(rows))),
         Header("Cases", True),
         Header("Of class", True, "As a share of the actual class"),
     ]

@@ -18,6 +18,7 @@ from engine.refusal import Refusal
 from engine.typed_lists import parse_word, word_text
 
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
+_MOST_SPACED = 12
 
 
 def options(code: Code) -> list[tuple[str, Decoding]]:
@@ -67,7 +68,7 @@ def analyse(project: Project, code: Code) -> Finding:
     rows = [
         [
             Cell(name, strong=wins),
-            Cell(clipped(code.words[place].replace("-", "−"), 40), muted=True),
+            Cell(_spelled(code.words[place]), muted=True),
             number_cell(votes[0, place], trimmed, strong=wins and way.rule is Rule.VOTING),
             number_cell(losses[0, place], trimmed, strong=wins and way.rule is Rule.LOSS),
         ]
@@ -76,14 +77,23 @@ def analyse(project: Project, code: Code) -> Finding:
     headers = [
         Header("Class"),
         Header("Word"),
-        Header("Votes", True, "The distance Σⱼ(1 − cⱼwⱼ)/2 to the outputs' signs, so a 0 costs ½"),
-        Header(f"{way.loss.value.capitalize()} loss", True, "Σⱼ L(cⱼ · scoreⱼ), so a 0 costs 1"),
+        Header(
+            "Distance", True, "Σⱼ(1 − cⱼwⱼ)/2 to the outputs' signs, so a 0 costs ½. The least wins a vote."
+        ),
+        Header(
+            f"{way.loss.value.capitalize()} loss", True, "Σⱼ L(cⱼ · scoreⱼ), so a 0 costs 1. The least wins."
+        ),
     ]
     table = Table.of("decoded", f"Decoding {clipped(shown_text(project, code))}", headers, rows)
     nearest = least(losses if way.rule is Rule.LOSS else votes)[0]
     return Finding(
         _verdict(code, way, nearest, winning), notes=tuple(_notes(project, is_of_row)), tables=(table,)
     )
+
+
+def _spelled(word: str) -> str:
+    """Minus signs side by side would run into one line."""
+    return clipped((" " if len(word) <= _MOST_SPACED else "").join(word).replace("-", "−"), 40)
 
 
 def _verdict(code: Code, way: Decoding, nearest: Mask, winning: Mask) -> str:

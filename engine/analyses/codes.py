@@ -1,15 +1,16 @@
 """The Output codes panel: a code to edit and check, to decode with, and to compare once trained."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from engine.analyses import class_grids, code_decoding
 from engine.analyses.analysis import Analysis
-from engine.analyses.class_grids import MOST_PRINTED, cascade_notes, square
+from engine.analyses.class_grids import MOST_PRINTED, cascade_notes, leaders, square
 from engine.analyses.code_columns import columns_table, title_of
 from engine.analyses.score_meanings import MODEL
 from engine.charts import Axis, Chart, Heat, LegendEntry
 from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import clipped, fixed, listed, percent, plural, trimmed
+from engine.formatting import Real, clipped, fixed, listed, percent, plural, trimmed
 from engine.gestures import CellClick, CellEdit, Gesture
 from engine.learning.code_checks import Checked, Defect, Fault, check
 from engine.learning.codes import MOST_CODED_CLASSES, Code, Scheme
@@ -66,7 +67,15 @@ def for_report(project: Project) -> Finding:
         CodeTab.DISTANCES,
         *[CodeTab.DECODE] * bool(view.word or view.row is not None),
     ]
-    found = Finding.joined([analyse(class_edits.set_view("code_tab", project, each)) for each in tabs])
+    parts = [analyse(class_edits.set_view("code_tab", project, each)) for each in tabs]
+    if code := code_of(project):
+        # On paper no chooser says which of the codes is being described.
+        own, name = (
+            _headline(code, check(code)),
+            SCHEME_NAMES[code.scheme] if code.scheme else "The edited code",
+        )
+        parts = [replace(each, headline=f"{name}: {own}") if each.headline == own else each for each in parts]
+    found = Finding.joined(parts)
     return replace(found, headline="".join(found.sentences[:1]), sentences=found.sentences[1:])
 
 
@@ -146,9 +155,8 @@ def _headline(code: Code, checked: Checked) -> str:
             "A vote survives "
             f"{plural(checked.survives, 'wrong model') if checked.survives else 'no wrong model'}."
         )
-    return (
-        f"{plural(code.width, 'model')}, with words at least {trimmed(checked.least_distance)} apart. {holds}"
-    )
+    size = plural(code.width, "binary model")
+    return f"{size}, with words at least {trimmed(checked.least_distance)} apart. {holds}"
 
 
 def _notes(code: Code, checked: Checked) -> list[str]:
@@ -236,17 +244,37 @@ def _comparison(project: Project) -> Finding:
         Header("Apart", True, "The least distance between two words"),
         Header("Survives", True, "The wrong models that a vote always puts right"),
     ]
-    best = max(project.learned, key=lambda each: judged(contest)[each.name].table.accuracy or 0)
-    accuracy = percent(judged(contest)[best.name].table.accuracy)
+    coded, direct = (
+        {
+            each.name: judged(contest)[each.name].table.accuracy
+            for each in project.learned
+            if (each.code is not None) == has_code
+        }
+        for has_code in (True, False)
+    )
     others = " Codes without a cascade go by exponential loss." * (view.decoding.rule is Rule.CASCADE)
     return Finding(
-        f"The most accurate is {clipped(best.name)}, at {accuracy}.",
+        _winners(coded, direct),
         notes=(
             f"Decoded by {code_decoding.name_of(view.decoding)}.{others}",
             *cascade_notes(project, project.learned),
         ),
         tables=(Table.of("codes compared", "Codes side by side", headers, rows),),
     )
+
+
+def _winners(coded: Mapping[str, Real | None], direct: Mapping[str, Real | None]) -> str:
+    sentences = ["No code has been trained yet."]
+    if coded:
+        names, tied, accuracy = leaders(coded)
+        lead = "The most accurate codes are" if tied else "The most accurate code is"
+        sentences = [
+            f"{lead if len(coded) > 1 else 'The one code so far is'} {names}, at {percent(accuracy)}."
+        ]
+    if direct:
+        names, tied, accuracy = leaders(direct)
+        sentences.append(f"With no code, {names} {'reach' if tied else 'reaches'} {percent(accuracy)}.")
+    return " ".join(sentences)
 
 
 def _is_reported(project: Project) -> bool:

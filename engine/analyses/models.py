@@ -197,14 +197,12 @@ def _headline(project: Project, study: Study, made: list[Trained]) -> str:
     if not made:
         return f"Learn to predict {_aim(study)} from {plural(len(study.features), 'feature')}."
     if study.roles.all_classes:
-        best = max(made, key=lambda each: each.accuracy or 0)
-        return (
-            f"{clipped(best.name)} is right{' most often,' * (len(made) > 1)} on {percent(best.accuracy)} of "
-            "cases."
-        )
-    best = max(made, key=lambda each: each.auc or 0)
-    verb = "ranks best, with" if len(made) > 1 else "has"
-    return f"{clipped(best.name)} {verb} an AUC of {fixed(best.auc)}."
+        names, tied, accuracy = class_grids.leaders({each.name: each.accuracy for each in made})
+        verb = "tie, and are right" if tied else "is right most often," if len(made) > 1 else "is right"
+        return f"{names} {verb} on {percent(accuracy)} of cases."
+    names, tied, auc = class_grids.leaders({each.name: each.auc for each in made})
+    verb = "tie, with" if tied else "ranks best, with" if len(made) > 1 else "has"
+    return f"{names} {verb} an AUC of {fixed(auc)}."
 
 
 def _aim(study: Study) -> str:

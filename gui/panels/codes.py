@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QHeaderView
+
 from engine.analyses import code_decoding, codes, models
 from engine.findings import Finding
 from engine.project import class_edits, class_training
@@ -121,7 +123,10 @@ class CodesPanel(Panel):
         self.line.show_project(project)
         self.grid.show_table(finding.table(codes.GRID))
         self.distances.show_table(finding.table("distances"))
-        self.columns.show_table(finding.table("code columns"))
+        self.columns.show_table(columns := finding.table("code columns"))
+        if columns:
+            # What a column separates grows with an edit, long after it was measured.
+            self.columns.titles.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         for key, each in self.tables.items():
             each.show_table(finding.table(key))
 

@@ -162,3 +162,13 @@ def test_decision_offers_to_train_and_says_when_a_line_has_no_posterior(user):
     assert not panel.invitation.isVisible()
     user.type(panel.line, "5")
     assert panel.aside.text().startswith("logistic, one-vs-rest gives no probabilities for line 5.")
+
+
+def test_an_edited_column_keeps_its_whole_description_in_sight(user):
+    panel = user.panel("codes")
+    user.type(panel.classes, "brickface, cement, foliage")
+    user.choose(panel.scheme, "One-vs-one, a")
+    user.click_cell(panel.grid, 2, 1)
+    cell = panel.columns.table.cell(0, 1)
+    assert cell.text == "{brickface, foliage} vs cement"
+    assert panel.columns.columnWidth(1) >= panel.columns.painter.width_of(cell)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from engine.analyses import class_decision, class_table, codes, rows
+from engine.analyses import class_decision, class_table, codes, models, rows
 from engine.data.drafts import make_draft
 from engine.data.grids import read_grid
 from engine.data.reading import read_file, read_pasted
@@ -159,3 +159,21 @@ def test_columns_are_suggested_for_their_classes_by_name(read, header, models):
     roles = make_draft(read(f"label,{header}\nred,.7,.2,.1\ndark red,.2,.5,.3\nblue,.1,.3,.6\n"), None).roles
     assert (roles.all_classes, roles.models) == (True, ())
     assert {name: [each.class_name for each in own] for name, own in roles.score_sets.items()} == models
+
+
+def test_ties_for_the_best_model_are_stated_and_codes_are_compared_among_themselves():
+    project = classes_project()
+    for scheme in (Scheme.ONE_VS_ONE, Scheme.ASYMMETRIC):
+        project = train_code(class_edits.use_scheme(project, scheme))
+    both = "logistic, one-vs-one and logistic, one-vs-one-asymmetric"
+    assert models.analyse(project).headline.startswith(f"{both} tie, and are right on")
+    report = codes.for_report(training.train(project, [Learner.TREE], unwatched))
+    assert report.headline.startswith(f"The most accurate codes are {both}, at")
+    assert "With no code, tree reaches" in report.headline
+    assert report.sentences[0].startswith("One-vs-one, asymmetric: 6 binary models")
+
+
+def test_a_tie_for_the_commonest_confusion_and_a_list_cut_short_are_stated():
+    found = class_table.analyse(class_edits.set_count(Project(), 2, 0, 8))
+    assert found.headline.endswith("takes 2 for 3, tied with 1 other confusion.")
+    assert found.table("confusions").headers[0].text == "Actual → predicted: the top 5 of 6"
