@@ -63,19 +63,24 @@ def analyse(project: Project) -> Finding:
     ]
     rows = [
         [
-            Cell(way),
-            number_cell(table.accuracy, percent, strong=True),
-            *(
-                number_cell(recall, percent, undefined_when="the class has no cases")
-                for recall in table.recalls
-            ),
-        ]
-        for way, table in ((f"{size} fits to 0/1", each), ("One fit to the codes", one))
+            Cell("All cases", strong=True),
+            *(number_cell(table.accuracy, percent, strong=True) for table in fitted.tables),
+        ],
+        *(
+            [
+                Cell(name, swatch=place),
+                *(
+                    number_cell(table.recalls[place], percent, undefined_when="the class has no cases")
+                    for table in fitted.tables
+                ),
+            ]
+            for place, name in enumerate(target.names)
+        ),
     ]
     headers = [
-        Header("Way"),
-        Header("Accuracy", True),
-        *(Header(name, True, f"The recall of {name}") for name in target.names),
+        Header("Share that is right"),
+        Header(f"{size} fits to 0/1", True),
+        Header("One fit to the codes", True),
     ]
     return Finding(
         f"{size} fits to 0/1 are right on {percent(each.accuracy)} of cases, "

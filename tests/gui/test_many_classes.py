@@ -172,3 +172,12 @@ def test_an_edited_column_keeps_its_whole_description_in_sight(user):
     cell = panel.columns.table.cell(0, 1)
     assert cell.text == "{brickface, foliage} vs cement"
     assert panel.columns.columnWidth(1) >= panel.columns.painter.width_of(cell)
+
+
+def test_the_recall_of_every_class_is_in_sight_for_both_regressions(user, write):
+    truth = np.arange(140) % 7
+    columns = {"label": [f"a long class name {n}" for n in truth], "x": truth + np.linspace(0, 0.5, 140)}
+    user.click(user.open_file(write(as_csv(columns))).ok)
+    ways = user.panel("class regression").ways
+    assert [row[0] for row in texts(ways.table)][:2] == ["All cases", "a long class name 0"]
+    assert not ways.horizontalScrollBar().isVisible()
