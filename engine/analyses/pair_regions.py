@@ -1,5 +1,6 @@
 """A coverage plot in which every cell is a pair of one positive and one negative."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -30,6 +31,8 @@ class Ranked:
     classes: tuple[str, str]
     lit: tuple[Floats, Floats] | None = None
     """A stretch of the curve to light up."""
+    most_aspect: float = math.inf
+    """A plot with little height would be a sliver where most cases are positive."""
 
 
 def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
@@ -54,18 +57,17 @@ def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
                 ("Wrong", _WRONG, pairs.wrong),
             )
         ),
-        aspect=frame.aspect,
-        hint="Blue pairs are right, red wrong.",
+        aspect=frame.aspect and min(frame.aspect, ranked.most_aspect),
+        hint="Pairs: blue right, yellow tied, red wrong.",
         zoomed=partial(regions_chart, ranked),
         readout=partial(_readout, ranked),
     )
 
 
-def error_sentence(pairs: Pairs) -> str:
+def error_sentence(pairs: Pairs, model: str = "") -> str:
     ties = f" and {pairs.tied:,} tied, at half each," if pairs.tied else ""
-    return (
-        f"Ranking error {percent(pairs.error)}: {pairs.wrong:,} wrong{ties} of {plural(pairs.total, 'pair')}."
-    )
+    lead = f"{model} has a ranking error of" if model else "Ranking error"
+    return f"{lead} {percent(pairs.error)}: {pairs.wrong:,} wrong{ties} of {plural(pairs.total, 'pair')}."
 
 
 def pairs_table(rows: list[tuple[Cell, Pairs]]) -> Table:

@@ -46,11 +46,8 @@ def analyse(project: Project) -> Finding:
     charts = [tree_chart(tree, _TITLES[reading], [_face(read, leaf) for leaf in range(len(tree.paths))])]
     if all(tree.totals):
         lit = None if read.selected is None else feature_trees.leaf_segment(project, tree, read.selected)
-        charts.append(
-            regions_chart(
-                Ranked("tree coverage", "The tree's coverage curve", read.ranking, 0, read.classes, lit)
-            )
-        )
+        title = "The tree's coverage curve"
+        charts.append(regions_chart(Ranked("tree coverage", title, read.ranking, 0, read.classes, lit, 1)))
     return Finding(
         SUMMARIES[reading](read), notes=tuple(_notes(read)), charts=tuple(charts), tables=(_leaves(read),)
     )
@@ -103,7 +100,7 @@ def _type_into(project: Project, tree: FeatureTree, edit: CellEdit) -> Project:
 
 
 def _face(read: Readings, leaf: int) -> LeafFace:
-    probability, score, (positive, negative) = read.probabilities[leaf], read.scores[leaf], read.classes
+    probability, score, (positive, negative) = read.probabilities[leaf], read.scores[leaf], _sides(read)
     tint = 0.0 if probability is None else 0.5 * float(probability)
     match read.project.tree.reading:
         case Reading.DECISIONS:
@@ -119,9 +116,15 @@ def _face(read: Readings, leaf: int) -> LeafFace:
     return LeafFace(lines, Tone.ACCENT, tint * 0.8, leaf == read.selected)
 
 
+def _sides(read: Readings) -> tuple[str, str]:
+    """`not` before a name leaves a leaf no room for the name."""
+    positive, negative = read.classes
+    return positive, "other" if negative == f"not {positive}" else negative
+
+
 def _bare(name: str) -> str:
     """`Survived = 1` is too long for a leaf, and a bare 1 beside a count would be misread."""
-    return f"× {name.rpartition(' = ')[2]}" if " = " in name else name
+    return f"with {name.rpartition(' = ')[2]}" if " = " in name else name
 
 
 def _signed(score: float | None) -> str:
@@ -129,7 +132,7 @@ def _signed(score: float | None) -> str:
 
 
 def _leaves(read: Readings) -> Table:
-    project, (positive, negative) = read.project, read.classes
+    project, (positive, negative) = read.project, _sides(read)
     can_edit, rows = is_spam_tree(project), []
     for leaf, (path, counts) in enumerate(zip(read.tree.paths, read.tree.counts, strict=True)):
         is_typed, score = can_edit and project.tree.typed[leaf] is not None, read.scores[leaf]

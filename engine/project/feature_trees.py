@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, frozen
+from engine.arrays import Floats, Mask, frozen
 from engine.data.dataset import Column, NumberColumn
 from engine.data.dates import date_text
 from engine.data.feature_columns import Layout
@@ -16,6 +16,7 @@ from engine.data.sample import build_sample
 from engine.evaluation.estimates import estimates
 from engine.evaluation.meanings import Sense
 from engine.formatting import clipped, shortest
+from engine.learning.features import Features
 from engine.learning.learners import Learner, settled
 from engine.learning.trees import Fork, Question, grow, leaves_of
 from engine.memo import shelf_of
@@ -170,11 +171,12 @@ def _learn(project: Project, study: Study) -> FeatureTree:
     least = view.least_leaf or int(settled(Learner.TREE, {}, len(sampled))["leaf"])
     fork = grow(sampled, view.leaves, view.depth, least, plan.validation.seed)
     paths: list[str] = []
-    root = _named(fork, layout, (), paths)
+    shown = layout.features_in(project.dataset) if project.training and project.dataset else None
+    root = _named(fork, layout, _two_valued([cases.features, *([] if shown is None else [shown])]), (), paths)
     reached = leaves_of(fork, cases.features)
     counts = np.bincount(2 * reached + cases.classes, minlength=2 * len(paths)).reshape(-1, 2)
-    if project.training and project.dataset:
-        leaves = leaves_of(fork, layout.features_in(project.dataset))
+    if shown is not None:
+        leaves = leaves_of(fork, shown)
     else:
         leaves = np.full(len(target.codes), -1, dtype=np.int16)
         leaves[cases.rows] = reached
@@ -183,23 +185,34 @@ def _learn(project: Project, study: Study) -> FeatureTree:
     )
 
 
-def _named(fork: Fork | None, layout: Layout, conditions: tuple[str, ...], paths: list[str]) -> Branch | int:
+def _two_valued(every: list[Features]) -> Mask:
+    """For each category, whether every row holds its first value or its second."""
+    return np.asarray(
+        np.all([((each.categories == 1) | (each.categories == 2)).all(axis=0) for each in every], axis=0)
+    )
+
+
+def _named(
+    fork: Fork | None, layout: Layout, two_valued: Mask, conditions: tuple[str, ...], paths: list[str]
+) -> Branch | int:
     if fork is None:
         paths.append(" and ".join(conditions) or "every case")
         return len(paths) - 1
-    column, answers = _worded(fork.question, layout)
+    column, answers = _worded(fork.question, layout, two_valued)
     yes, no = (
-        _named(child, layout, (*conditions, f"{column} {answer}"), paths)
+        _named(child, layout, two_valued, (*conditions, f"{column} {answer}"), paths)
         for child, answer in zip((fork.yes, fork.no), answers, strict=True)
     )
     return Branch(column, answers, (yes, no))
 
 
-def _worded(question: Question, layout: Layout) -> tuple[str, tuple[str, str]]:
+def _worded(question: Question, layout: Layout, two_valued: Mask) -> tuple[str, tuple[str, str]]:
     gap = "is missing", "is not missing"
     if question.kind == "is":
         name, categories = list(layout.categories.items())[question.column]
         value = clipped(categories.names[int(question.value)])
+        if two_valued[question.column]:
+            return clipped(name), (f"= {value}", f"= {clipped(categories.names[3 - int(question.value)])}")
         return clipped(name), (f"= {value}", f"≠ {value}") if question.value else gap
     name = layout.numbers[question.column]
     name, cut = clipped(name), date_text(question.value) if name in layout.dates else shortest(question.value)

@@ -54,7 +54,7 @@ class TreePanel(Panel):
         self.miss = Field("A miss costs", parse_cost, "The same cost as in Decision.", width=4)
         self.headline = Prose(bold=True)
         self.drawing = self.wired(ChartView(least_height=220))
-        self.coverage = self.wired(ChartView(least_height=170, has_legend=False))
+        self.coverage = self.wired(ChartView(least_height=200, has_legend=False))
         self.leaves = self.wired(ShortTable())
         self.notes = Prose(role=MUTED)
 

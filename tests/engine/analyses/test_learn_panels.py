@@ -150,3 +150,12 @@ def test_the_bayes_threshold_stands_beside_the_empirical_one_and_can_be_taken():
 def test_outliers_pull_the_exponential_fit_furthest():
     areas = {model.name: model.curve.auc for model in example("outliers").sample.models}
     assert areas["exponential fit"] + 0.05 < areas["squared fit"] < areas["hinge fit"]
+
+
+def test_a_tree_names_both_values_of_a_category_unless_some_are_missing():
+    y, sex = np.repeat([1, 0], [30, 10]), ["female"] * 30 + ["male"] * 10
+    found = tree.analyse(features_project(y=y, sex=sex))
+    assert sorted(row[0] for row in texts(found.table("leaves"))) == ["sex = female", "sex = male"]
+    assert ("y = 1", "30 with 1", "0 with 0") in [card.lines for card in found.charts[0].handles]
+    assert found.chart("tree coverage").aspect == 1
+    assert "sex ≠ female" in tree_of(features_project(y=y, sex=[*sex[:-1], ""])).paths
