@@ -17,8 +17,9 @@ from engine.evaluation.meanings import Meaning
 from engine.findings import Cell, Finding, Header, Table, number_cell
 from engine.formatting import amount, clipped, percent, plural, shortest
 from engine.gestures import CellClick, Drag, Gesture, Nudge, Switch
+from engine.learning.learners import LOSS_OF
 from engine.memo import kept_with_owner
-from engine.palette import Ink, Tone
+from engine.palette import MODEL_COLOURS, Ink, Tone
 from engine.project import edits, learn_edits
 from engine.project.learn_views import Costliest, LossView
 from engine.project.project import Project
@@ -163,15 +164,26 @@ def _reach(curve: Curve, meaning: Meaning) -> tuple[float, float]:
     return margin_range(curve, meaning, _TAIL)
 
 
+def _inks(project: Project) -> dict[Loss, Ink]:
+    """A loss has the colour of its own fit, and never that of another loss's."""
+    fitted: dict[Loss, Ink] = {
+        LOSS_OF[made.recipe.learner]: model.colour % MODEL_COLOURS
+        for model in reversed(project.decision.models if project.decision else ())
+        if (made := project.made_as(model.name)) and made.recipe.learner in LOSS_OF
+    }
+    free = (ink for ink in _INKS.values() if ink not in fitted.values())
+    return {loss: fitted[loss] if loss in fitted else next(free) for loss in _INKS}
+
+
 def _chart(project: Project, viewport: Viewport | None) -> Chart:
     view, x, shown, model = project.losses, _axis(project), _with_margins(project), project.current_model
     span = viewport.x if viewport else x.limits
-    drawn = [loss for loss in Loss if loss not in view.hidden]
+    drawn, inks = [loss for loss in Loss if loss not in view.hidden], _inks(project)
     place = min(max(view.margin, x.limits[0]), x.limits[1])
     values = {loss: _loss_at(loss, view.margin) for loss in Loss}
     hint = f"z = {shortest(view.margin)}. Drag to read off the losses. The arrow keys do it too."
     legend = [
-        LegendEntry(_name(loss), _INKS[loss], "solid", amount(values[loss]), loss.value, loss in drawn)
+        LegendEntry(_name(loss), inks[loss], "solid", amount(values[loss]), loss.value, loss in drawn)
         for loss in Loss
     ]
     legend.append(LegendEntry(f"z = {shortest(view.margin)}", Tone.MUTED, "solid"))
@@ -189,12 +201,12 @@ def _chart(project: Project, viewport: Viewport | None) -> Chart:
         Axis("Loss", 0, _TOP, padding=0.02, zooms=False),
         marks=(
             *([_bars(*shown, model.colour, span)] if shown and model else []),
-            *(_line(loss, span) for loss in drawn),
+            *(_line(loss, inks[loss], span) for loss in drawn),
         ),
         handles=(
             Rule("margin", "margin", hint, place, Tone.MUTED),
             *(
-                Knob(loss.value, "", "", view.margin, values[loss], _INKS[loss], size=9)
+                Knob(loss.value, "", "", view.margin, values[loss], inks[loss], size=9)
                 for loss in drawn
                 if values[loss] <= _TOP and place == view.margin
             ),
@@ -207,13 +219,13 @@ def _chart(project: Project, viewport: Viewport | None) -> Chart:
 
 
 @lru_cache(maxsize=16)
-def _line(loss: Loss, span: tuple[float, float]) -> Line:
+def _line(loss: Loss, ink: Ink, span: tuple[float, float]) -> Line:
     """Close points where the losses bend, however wide the plot."""
     bends = np.linspace(-8, 8, 641)
     z = np.unique(
         np.concatenate((np.linspace(*span, 300), bends[(bends > span[0]) & (bends < span[1])], [0, 1e-12]))
     )
-    return Line(loss.value, z, np.minimum(loss.at(z), 2 * _TOP), _INKS[loss], 2.2)
+    return Line(loss.value, z, np.minimum(loss.at(z), 2 * _TOP), ink, 2.2)
 
 
 @kept_with_owner(size=2)
@@ -239,6 +251,12 @@ def _notes(curve: Curve, meaning: Meaning, x: Axis) -> list[str]:
     low, high = cases_up_to(curve, meaning, np.array(x.limits)).tolist()
     beyond, infinite = curve.nobody.table.total - high + low, mean_losses(curve, meaning).infinite_margins
     notes = [f"Beyond the plot, but counted in every mean: {plural(beyond, 'case')}."] if beyond else []
+    boundary = meaning.held_at(np.zeros(1))
+    if ties := sum(
+        int((side.at_least(boundary) - side.above(boundary))[0])
+        for side in (curve.positives, curve.negatives)
+    ):
+        notes.append(f"Exactly on the boundary, and so counted as wrong: {plural(ties, 'case')}.")
     if infinite:
         notes.append(f"It is certain of {plural(infinite, 'case')}, so their margins are infinite.")
     return notes

@@ -153,9 +153,20 @@ def test_outliers_pull_the_exponential_fit_furthest():
 
 
 def test_a_tree_names_both_values_of_a_category_unless_some_are_missing():
-    y, sex = np.repeat([1, 0], [30, 10]), ["female"] * 30 + ["male"] * 10
+    y, sex = np.repeat([1, 0], [30, 10]), ["female"] * 25 + ["male"] * 15
     found = tree.analyse(features_project(y=y, sex=sex))
     assert sorted(row[0] for row in texts(found.table("leaves"))) == ["sex = female", "sex = male"]
-    assert ("y = 1", "30 with 1", "0 with 0") in [card.lines for card in found.charts[0].handles]
+    assert ("y = 1", "25 with 1", "0 with 0") in [card.lines for card in found.charts[0].handles]
     assert found.chart("tree coverage").aspect == 1
-    assert "sex ≠ female" in tree_of(features_project(y=y, sex=[*sex[:-1], ""])).paths
+    assert "sex ≠ female" in tree_of(features_project(y=y, sex=[*sex[:-1], None])).paths
+
+
+def test_cases_on_the_boundary_are_said_to_count_as_wrong():
+    found = losses.analyse(project_of([1, 0, 1, 0], s=[0.5, 0.5, 0.9, 0.2]))
+    assert "Exactly on the boundary, and so counted as wrong: 2 cases." in found.notes
+
+
+def test_a_loss_has_the_colour_of_its_fit():
+    project = learn_edits.set_losses("shows_fits", example("outliers"), False)
+    inks = {f"{mark.key} fit": mark.ink for mark in losses.analyse(project).charts[0].marks}
+    assert all(inks[model.name] == model.colour for model in project.decision.models)
