@@ -28,6 +28,7 @@ COSTS, PLAIN, BAYES = "class costs", "most probable", "by the Bayes rule"
 
 _NO_POSTERIORS = "the model gives no probabilities"
 _STEP = 0.012
+_MOST_NAMED = 3
 
 
 def analyse(project: Project) -> Finding:
@@ -260,10 +261,11 @@ def _about_the_row(project: Project) -> list[str]:
 
 
 def _about_the_posterior(project: Project, classes: tuple[str, ...], costs: Floats, posterior: Floats) -> str:
-    if bayes_leaders(costs, posterior[None]).all():
-        return "For the posterior below, every choice has the same risk."
+    tied = int(bayes_leaders(costs, posterior[None]).sum())
     cheapest, likeliest = (
-        listed([clipped(classes[place]) for place in np.flatnonzero(leading[0])], most=4, joint="or")
+        listed(
+            [clipped(classes[place]) for place in np.flatnonzero(leading[0])], most=_MOST_NAMED, joint="or"
+        )
         for leading in (bayes_leaders(costs, posterior[None]), highest(posterior[None]))
     )
     row, dataset = project.class_view.row, project.dataset
@@ -273,6 +275,10 @@ def _about_the_posterior(project: Project, classes: tuple[str, ...], costs: Floa
         if dataset and row is not None and _row_posterior(project) is not None
         else "the posterior below"
     )
+    if tied == len(classes):
+        return f"For {whose}, every choice has the same risk."
+    if tied > _MOST_NAMED:
+        return f"For {whose}, {tied} choices tie for the least risk."
     return f"For {whose}, choose {cheapest}" + (
         "." if cheapest == likeliest else f", though {likeliest} is most probable."
     )

@@ -23,7 +23,7 @@ class ClassRegressionPanel(Panel):
         super().__init__(jobs)
         self.feature, self.degree = Chooser("Feature"), Chooser("Form of the fits")
         self.headline = Prose(bold=True)
-        self.charts = [self.wired(ChartView(least_height=170)) for _ in range(2)]
+        self.charts = [self.wired(ChartView(least_height=200)) for _ in range(2)]
         self.ways = self.wired(ShortTable())
         self.notes = Prose(role=MUTED)
         self.stack(Row("Fit", self.degree, "to", self.feature), self.headline)

@@ -177,3 +177,10 @@ def test_a_tie_for_the_commonest_confusion_and_a_list_cut_short_are_stated():
     found = class_table.analyse(class_edits.set_count(Project(), 2, 0, 8))
     assert found.headline.endswith("takes 2 for 3, tied with 1 other confusion.")
     assert found.table("confusions").headers[0].text == "Actual → predicted: the top 5 of 6"
+
+
+def test_many_choices_of_equal_risk_are_counted():
+    project = class_edits.set_cost(class_edits.name_table_classes(Project(), tuple("abcdef")), "a", "b", 5)
+    assert class_decision.analyse(project).asides == (
+        "For the posterior below, 5 choices tie for the least risk.",
+    )
