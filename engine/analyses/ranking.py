@@ -42,7 +42,7 @@ def analyse(project: Project) -> Finding:
             "The ranking error is undefined: a pair takes a case of each class.", tables=(pairs_table(rows),)
         )
     return Finding(
-        error_sentence(pairs) if model is None or project.typed_ranking else error_sentence(pairs, name),
+        error_sentence(pairs, "" if project.typed_ranking else name if model else f"The example {name}"),
         (f"The ranking accuracy is {percent(pairs.accuracy)}, which is the AUC.",),
         charts=(regions_chart(ranked),),
         tables=(pairs_table(rows),),

@@ -41,7 +41,8 @@ def analyse(project: Project) -> Finding:
     try:
         read = readings_of(project)
     except Refusal as refusal:
-        return Finding(need=Need(str(refusal), (Offer.CHOOSE_COLUMNS, Offer.OPEN_EXAMPLE)))
+        sides = [Offer.MANY_CLASSES] * project.roles.all_classes
+        return Finding(need=Need(str(refusal), (*sides, Offer.CHOOSE_COLUMNS, Offer.OPEN_EXAMPLE)))
     tree, reading = read.tree, project.tree.reading
     charts = [tree_chart(tree, _TITLES[reading], [_face(read, leaf) for leaf in range(len(tree.paths))])]
     if all(tree.totals):

@@ -3,10 +3,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine.analyses import calibration, curves, losses, rows, tree
+from engine.analyses import calibration, curves, losses, ranking, rows, tree
 from engine.data.filters import matching_rows
 from engine.evaluation.estimates import Smoothing
 from engine.evaluation.meanings import Sense
+from engine.findings import Offer
 from engine.gestures import CellClick, CellEdit
 from engine.project import edits, learn_edits
 from engine.project.feature_trees import tree_of
@@ -38,10 +39,10 @@ def test_the_spam_tree_read_four_ways():
         ["10", "5", "0.667", "+1", "2", "spam"],
         ["20", "5", "0.800", "+2", "1", "spam"],
     ]
-    decisions, scores, ranking, _ = (tree.analyse(read_as(each)).headline for each in Reading)
+    decisions, scores, ranked, _ = (tree.analyse(read_as(each)).headline for each in Reading)
     assert "30 caught and 10 falsely flagged" in decisions
     assert "0–1 0.300, hinge 0.650, logistic 0.890, exponential 1.26 and squared 1.65" in scores
-    assert ranking == "Ranking error 29.0%: 250 wrong and 950 tied, at half each, of 2,500 pairs."
+    assert ranked == "Ranking error 29.0%: 250 wrong and 950 tied, at half each, of 2,500 pairs."
 
 
 def test_typed_probabilities_reach_the_other_panels():
@@ -170,3 +171,12 @@ def test_a_loss_has_the_colour_of_its_fit():
     project = learn_edits.set_losses("shows_fits", example("outliers"), False)
     inks = {f"{mark.key} fit": mark.ink for mark in losses.analyse(project).charts[0].marks}
     assert all(inks[model.name] == model.colour for model in project.decision.models)
+
+
+def test_with_no_model_the_ranking_is_called_an_example():
+    headline = ranking.analyse(features_project(**mixed_columns(0))).headline
+    assert headline.startswith("The example + + - + + - - - has a ranking error of 12.5%")
+
+
+def test_a_tree_of_many_classes_offers_to_choose_two_sides():
+    assert Offer.MANY_CLASSES in tree.analyse(example("wines")).need.offers
