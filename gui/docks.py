@@ -5,10 +5,12 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from gui import preferences
 from gui.registry import PANELS, START, Workspace
+from gui.theme import icon
 from gui.widgets.panel import Panel
 
 _WIDE_WINDOW = 1700
@@ -36,6 +38,7 @@ class Docks:
         self.by_key: dict[str, QDockWidget] = {}
         self.workspace = workspace
         self._aside: set[str] = set()
+        self._icons: dict[str, QIcon] = {}
         options = QMainWindow.DockOption
         window.setDockOptions(options.AllowNestedDocks | options.AllowTabbedDocks)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -44,7 +47,19 @@ class Docks:
             dock.setObjectName(key)
             dock.visibilityChanged.connect(partial(self._follow_sight, key))
             dock.toggleViewAction().triggered.connect(partial(self._raise_if_open, key))
+            dock.topLevelChanged.connect(partial(self._restyle, dock))
             window.addDockWidget(_AREA, dock)
+
+    def restyle(self) -> None:
+        self._icons = {name: icon(name) for name in ("close", "float")}
+        for dock in self.by_key.values():
+            self._restyle(dock)
+
+    def _restyle(self, dock: QDockWidget, *_: object) -> None:
+        """The style's icons stay dark in a dark window, and Qt puts them back whenever a dock is placed."""
+        for name, drawn in self._icons.items():
+            for each in dock.findChildren(QAbstractButton, f"qt_dockwidget_{name}button"):
+                each.setIcon(drawn)
 
     def panel(self, key: str) -> Panel:
         if key not in self.built:
@@ -96,7 +111,8 @@ class Docks:
         if keys:
             key = keys[(keys.index(here) + step) % len(keys) if here else min(step, 0)]
             self.by_key[key].raise_()
-            self.by_key[key].activateWindow()
+            if not self.by_key[key].isActiveWindow():
+                self.by_key[key].activateWindow()
             self.panel(key).take_keyboard()
 
     def focused(self) -> str | None:
@@ -130,6 +146,8 @@ class Docks:
         stored = preferences.stored_bytes(self._setting)
         if self.workspace is START or not self._window.restoreState(stored, _LAYOUT_VERSION):
             self.reset()
+        else:
+            self.restyle()
 
     def reset(self) -> None:
         window, workspace = self._window, self.workspace
@@ -181,6 +199,7 @@ class Docks:
             window.resizeDocks(below[:2], [middle // 2] * 2, _ACROSS)
         for key in workspace.waiting:
             self.by_key[key].hide()
+        self.restyle()
 
     @property
     def _setting(self) -> str:

@@ -157,6 +157,7 @@ class Window(QMainWindow):
     def _restyle(self) -> None:
         apply_theme(preferences.dark_theme())
         self.menus.restyle()
+        self.docks.restyle()
 
     def _follow(self, project: Project) -> None:
         self._may_close = False

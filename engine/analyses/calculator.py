@@ -22,7 +22,9 @@ def analyse(typed: Calculator) -> Finding:
         if fits
         else (f"There are {size} counts but {len(typed.priors)} priors, so the m-estimate is undefined.",)
     )
-    return Finding(notes=notes, tables=(_errors(typed.probabilities), _estimates(typed, fits)))
+    error = trimmed(squared_error(typed.probabilities, 0))
+    headline = f"If the truth is class 1, these probabilities have a squared error of {error}."
+    return Finding(headline, notes=notes, tables=(_errors(typed.probabilities), _estimates(typed, fits)))
 
 
 def as_list(numbers: Sequence[Fraction | int]) -> str:

@@ -13,6 +13,7 @@ from engine.project.project import Project
 
 TOLD_APART = 0.975
 """The share of resamples in which one model must be better: a two-sided test at 5%."""
+_LOOKS_SURE = 0.9
 
 
 def expectation(project: Project, decision: Decision) -> str:
@@ -115,5 +116,6 @@ def _against_the_others(answer: Answer, own: Resampled) -> str:
         return ""
     wins = f"{winner} is best in {percent(own.wins)} of resamples"
     if close := [name for name, share in others.items() if share < TOLD_APART]:
-        return f"These rows cannot tell {winner} apart from {listed(close, joint='or')}: {wins}."
+        bar = f", short of the {percent(TOLD_APART)} that it takes" * (own.wins > _LOOKS_SURE)
+        return f"These rows cannot tell {winner} apart from {listed(close, joint='or')}: {wins}{bar}."
     return f"{wins}, clearly ahead of {listed(list(others))}."

@@ -21,6 +21,7 @@ from resources import RESOURCES
 
 _TEMPLATES = RESOURCES / "templates"
 _FEW_SECTIONS = 5
+_LONG_TEXT = 32
 
 Page = dict[str, Any]
 """Plain data for a template. Users' text reaches a template only this way, never as markup."""
@@ -88,7 +89,7 @@ def _table(table: Table, text: Callable[[str], str]) -> Page:
         ]
         for row in table.rows()
     ]
-    # The column of the longest texts takes the spare room, and wraps.
+    # The columns of long texts, or else the one with the longest, share the spare room and wrap.
     lengths = [
         0 if header.numeric else max((len(row[place]["text"]) for row in rows), default=0)
         for place, header in enumerate(headers)
@@ -97,7 +98,12 @@ def _table(table: Table, text: Callable[[str], str]) -> Page:
         "title": text(table.title),
         "headers": [{"text": text(header.text), "numeric": header.numeric} for header in headers],
         "rows": rows,
-        "widest": lengths.index(max(lengths)),
+        "shares": [
+            min(length, _LONG_TEXT * 3) + 1
+            if length > _LONG_TEXT or place == lengths.index(max(lengths))
+            else 0
+            for place, length in enumerate(lengths)
+        ],
     }
 
 

@@ -146,9 +146,9 @@ def _boost(booster: Any, matrix: Floats, classes: Ints, progress: Progress) -> N
     def watched_loss(sample_weight: Floats | None) -> Any:
         losses.append(loss := type(booster)._get_loss(booster, sample_weight))
 
-        def gradient_hessian(**arguments: Any) -> Any:
+        def gradient_hessian(*given: Any, **named: Any) -> Any:
             progress(next(rounds) / booster.max_iter)
-            return type(loss).gradient_hessian(loss, **arguments)
+            return type(loss).gradient_hessian(loss, *given, **named)
 
         loss.gradient_hessian = gradient_hessian
         return loss

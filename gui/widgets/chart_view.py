@@ -27,7 +27,7 @@ class ChartView(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.plot = Plot(self)
-        self.legend = Legend(self)
+        self.legend = Legend(self, self.plot)
         self.readout = OneLine(centred=True)
         self.readout.setParent(self)
         self.reset_button = button("Reset zoom", self.plot.reset_zoom)

@@ -69,8 +69,9 @@ class LegendRow(QCheckBox):
 class Legend(QScrollArea):
     switched = Signal(str)
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, plot: QWidget) -> None:
         super().__init__(parent)
+        self._plot = plot
         self.rows: list[LegendRow] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -100,6 +101,7 @@ class Legend(QScrollArea):
             row = LegendRow(entry)
             row.clicked.connect(self._report)
             self._column.insertWidget(len(self.rows), row)
+            self.setTabOrder(next((each for each in self.rows[::-1] if each.entry.switch), self._plot), row)
             self.rows.append(row)
 
     def _report(self) -> None:

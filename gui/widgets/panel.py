@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QStackedLayout, QVBoxLayout, QWidget
 
@@ -131,6 +131,7 @@ class Panel(QWidget):
         self.focusNextChild()
         if not self.isAncestorOf(self.window().focusWidget()):
             self.setFocus()
+        self.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)  # Or no focus is drawn.
 
     def latest_finding(self) -> Finding:
         """For listing what can be exported. A slow panel's may lag."""

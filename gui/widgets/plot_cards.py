@@ -51,6 +51,6 @@ def _paint(painter: QPainter, card: Card, box: QRectF, fonts: dict[bool, QFont])
     painter.setPen(qcolour(Tone.MUTED if card.frame == "none" else Tone.TEXT))
     for place, line in enumerate(card.lines):
         painter.setFont(font := fonts[place == card.strong_line])
-        text = QFontMetricsF(font).elidedText(line, Qt.TextElideMode.ElideRight, room + 1)
+        text = QFontMetricsF(font).elidedText(line, Qt.TextElideMode.ElideMiddle, room + 1)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
         painter.drawText(QRectF(box.left(), top + place * step, box.width(), step), flags, text)

@@ -20,8 +20,9 @@ from engine.formatting import clipped
 from engine.gestures import CellClick, CellEdit
 from engine.palette import Tone
 from gui.theme import qcolour
+from gui.widgets.cell_painter import CellPainter
 from gui.widgets.flat import PADDING, FlatHeader
-from gui.widgets.table_model import EMPTY, CellPainter, TableModel
+from gui.widgets.table_model import EMPTY, TableModel
 from gui.widgets.text import context_menu, menu_text
 
 _NARROWEST_NAME = 50

@@ -30,7 +30,7 @@
   caption(it)
   set text(size: if it.headers.len() > 6 { 7.5pt } else { 8.5pt })
   table(
-    columns: range(it.headers.len()).map(x => if x == it.widest { 1fr } else { auto }),
+    columns: it.shares.map(share => if share > 0 { share * 1fr } else { auto }),
     align: it.headers.map(header => if header.numeric { right } else { left }),
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + muted } else { rule }),
     inset: (x, _) => (left: if x > 0 and last.numeric and it.headers.len() < 7 { 20pt } else { 5pt }, right: 5pt, y: 3.5pt),
