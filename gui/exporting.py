@@ -8,16 +8,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMainWindow
 
-from engine.charts import Viewport
 from engine.data.dataset import Dataset
 from engine.export import files
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS
 from engine.export.tables import as_cells
-from engine.findings import Table
+from engine.findings import Finding, Table
 from engine.formatting import plural
 from engine.progress import Progress
 from engine.project.project import Project, with_evidence
 from engine.project.report_settings import ReportPlan
+from engine.refusal import Refusal
 from gui.assessor import Assessor
 from gui.dialogs.files import ask_file_to_save
 from gui.document import Edit
@@ -52,15 +52,21 @@ class Exporter(QObject):
 
     def export(self, panel: Panel, key: str) -> None:
         """One chart or table of a panel. It is computed afresh, so it never lags behind the project."""
-        run, viewport = panel.analysis.run, _zoom_of(panel, key)
+        analysis, view = panel.analysis, _view_of(panel, key)
+        viewport = view.plot.zoom if view and panel.is_current else None
+
+        def afresh(project: Project, progress: Progress) -> Finding:
+            analysis.prepare(project, progress)
+            finding = analysis.run(with_evidence(project, progress) if analysis.uses_evidence else project)
+            if not finding.table(key) and all(each.key != key for each in finding.charts):
+                raise Refusal(f"{analysis.title} no longer shows that, so nothing was saved.")
+            return finding
 
         def save_figure(project: Project, path: Path, progress: Progress) -> None:
-            files.save_figure(project, run(with_evidence(project, progress)).chart(key), path, viewport)
+            files.save_figure(project, afresh(project, progress).chart(key), path, viewport)
 
         def save_table(project: Project, path: Path, progress: Progress) -> None:
-            if table := run(
-                with_evidence(project, progress) if panel.analysis.uses_evidence else project
-            ).table(key):
+            if table := afresh(project, progress).table(key):
                 files.save_table(project, table, path, progress)
 
         if panel.latest_finding().table(key):
@@ -85,7 +91,10 @@ class Exporter(QObject):
         self._ask("Save the assigned rows", "assigned", TABLE_FORMATS, save, new)
 
     def copy_chart(self, panel: Panel, key: str) -> None:
-        chart, viewport = panel.latest_finding().chart(key), _zoom_of(panel, key)
+        """As it is on screen."""
+        if (view := _view_of(panel, key)) is None or (chart := view.chart) is None:
+            return
+        viewport = view.plot.zoom
 
         def copy(png: bytes) -> None:
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
@@ -125,8 +134,6 @@ class Exporter(QObject):
         self._window.statusBar().showMessage(text, MESSAGE_MS)
 
 
-def _zoom_of(panel: Panel, key: str) -> Viewport | None:
-    views = [
-        view for view in panel.views if isinstance(view, ChartView) and view.chart and view.chart.key == key
-    ]
-    return views[0].plot.zoom if views and panel.is_current else None
+def _view_of(panel: Panel, key: str) -> ChartView | None:
+    plots = (view for view in panel.views if isinstance(view, ChartView))
+    return next((view for view in plots if view.chart and view.chart.key == key), None)

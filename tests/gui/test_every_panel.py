@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QLineEdit,
+    QMessageBox,
     QScrollArea,
     QSlider,
     QTableView,
@@ -25,6 +26,7 @@ from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
 from engine.findings import Offer
 from engine.learning.codes import Scheme
 from engine.project import class_edits, cluster_edits, edits, learn_edits, pattern_edits, regression_edits
+from engine.project.cluster_settings import ClusterTab
 from engine.project.examples import EXAMPLES, example_for
 from engine.project.neighbour_edits import set_neighbours
 from engine.project.project import Project
@@ -285,3 +287,14 @@ def test_dots_that_were_clicked_on_do_not_stay_in_memory(user):
         user.click(plot.viewport(), plot.screen_map.pixel(dots.x[0], dots.y[0]).toPoint())
         counts.append(scatters() + sum(type(each).__name__ == "SpotItem" for each in gc.get_objects()))
     assert counts[2] == counts[1]
+
+
+def test_a_plot_that_is_gone_by_the_time_it_is_saved_is_refused(user, tmp_path):
+    user.start_with(example_for("clusters").open())
+    user.menu("File", "Export", "Plot: The clusters")
+    user.window.apply(
+        Edit("a tab", lambda project: cluster_edits.set_view("tab", project, ClusterTab.PROFILES))
+    )
+    user.name_file(path := tmp_path / "map.png")
+    assert ("nothing was saved" in user.dialog(QMessageBox).text(), path.exists()) == (True, False)
+    user.answer("Ok")

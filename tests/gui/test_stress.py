@@ -7,9 +7,11 @@ For a long run, which also checks memory:
 With `-s`, Qt's warnings would go unseen.
 """
 
+import ctypes
 import faulthandler
 import gc
 import os
+import platform
 import sys
 import time
 import traceback
@@ -31,7 +33,7 @@ STEPS = int(os.environ.get("ISOLINE_STRESS_STEPS", SHORT))
 SEED = int(os.environ.get("ISOLINE_STRESS_SEED", "0"))
 LONG = 1000
 HANG_SECONDS = 90
-MOST_GROWTH_MB = 60
+MOST_GROWTH_MB = 40
 STATM = Path("/proc/self/statm")
 
 
@@ -64,6 +66,9 @@ def check_nothing_is_stale(window):
 
 
 def check_reopening(monkey):
+    if focus := QApplication.focusWidget():
+        focus.clearFocus()  # Leaving a field takes back what was typed on the way to a wrong value.
+    monkey.settle()
     before = with_evidence(monkey.window.assessor.project)
     monkey.save_and_reopen()
     assert findings(with_evidence(monkey.window.assessor.project)) == findings(before)
@@ -74,7 +79,10 @@ def held_when_empty(monkey):
     monkey.shortcut("Ctrl+N")
     monkey.settle()
     gc.collect()
-    megabytes = int(STATM.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6 if STATM.exists() else 0
+    megabytes = 0
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)  # Freed pages would come and go by tens of megabytes.
+        megabytes = int(STATM.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
     datasets = sum(type(each) is Dataset for each in gc.get_objects())
     return round(megabytes), len(QApplication.allWidgets()), datasets
 
