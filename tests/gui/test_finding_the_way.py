@@ -77,7 +77,7 @@ def test_the_report_has_the_chosen_title_notes_and_sections(user, tmp_path, suff
     dialog = user.dialog(ReportContents)
     user.type(dialog.title, "<i>Q3</i> #review", then=None)
     QTest.keyClicks(dialog.notes, "For *the* board")
-    for title in ("Certainty", "Bias and variance"):
+    for title in ("Certainty", "Nearest neighbours"):
         user.click(dialog.sections[title])
     user.click(dialog.export)
     user.name_file(path := tmp_path / f"report.{suffix}")
@@ -88,7 +88,7 @@ def test_the_report_has_the_chosen_title_notes_and_sections(user, tmp_path, suff
     )
     assert ("&lt;i&gt;Q3&lt;/i&gt; #review" if suffix == "html" else "<i>Q3</i> #review") in text
     assert "For *the* board" in text
-    assert ("Certainty" in text, "Bias and variance" in text) == (False, True)
+    assert ("Certainty" in text, "Nearest neighbours" in text) == (False, True)
     assert user.undo_steps == 1
 
 

@@ -232,7 +232,9 @@ def test_a_missing_value_meets_no_condition():
 def test_numbers_are_cut_at_their_deciles():
     values = np.random.default_rng(0).normal(size=137)
     deciles = np.quantile(values, np.arange(1, 10) / 10, method="inverted_cdf")
-    assert quantile_cuts(values, 10).tolist() == deciles.tolist()
+    cuts = quantile_cuts(values, 10)
+    assert np.array_equal(values[:, None] <= cuts, values[:, None] <= deciles)
+    assert max(len(str(cut)) for cut in cuts.tolist()) <= 8
     assert quantile_cuts(np.array([3, 1, 1, np.nan, 2]), 10).tolist() == [1, 2]
 
 
