@@ -3,6 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from PySide6.QtTest import QTest
+
 from benchmarks.window import open_window, wait_until_idle
 from engine.project import edits, regression_edits
 from engine.project.examples import example_called
@@ -34,6 +36,7 @@ if __name__ == "__main__":
             window.document.start_over(project)
             window.navigator.visit(panel)
             wait_until_idle(window)
+            QTest.qWait(200)  # The layout settles after the last finding.
             window.grab().save(str(MANUAL / f"{name}.png"))
         window.document.start_over(Project())
         window.navigator.enter(START)

@@ -99,7 +99,7 @@ class TableView(QTableView):
         self.setFocus()
         for index in self._editable()[:1]:
             self.setCurrentIndex(index)
-            self.edit(index)
+            self._act(index)
 
     def _editable(self) -> list[QModelIndex]:
         places = product(

@@ -190,6 +190,13 @@ class Monkey(User):
             QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
         self.wait()
 
+    def menu(self, *path):
+        try:
+            super().menu(*path)
+        except self._qtbot.TimeoutError:
+            if not QApplication.activeModalWidget():
+                raise
+
     def _answer_something(self):
         if popup := QApplication.activePopupWidget():
             self._pick_from(popup)
