@@ -12,7 +12,7 @@ from engine.learning.bias_variance import Ensemble, Split, bootstrap, split
 from engine.learning.curve_fits import Form
 from engine.learning.row_samples import some_rows
 from engine.learning.truths import GRID, Truth
-from engine.memo import shelf_of
+from engine.memo import Shelf, shelf_of
 from engine.progress import Progress, part, unwatched
 from engine.project.measurements import Points, points_of, target_of
 from engine.project.project import Project
@@ -157,7 +157,7 @@ def finished_experiment(project: Project) -> Experiment | None:
         owner, key = _order(project)
     except Refusal:
         return None
-    experiment: Experiment | None = shelf_of(owner).find("experiment", key)
+    experiment: Experiment | None = _shelf(owner).find("experiment", (truth_of(project), key))
     return experiment
 
 
@@ -171,13 +171,18 @@ def experiment_of(project: Project, progress: Progress = unwatched) -> Experimen
             made.outcome(complexity)
         return made
 
-    return shelf_of(owner).keep("experiment", key, make, 2)
+    return _shelf(owner).keep("experiment", (truth_of(project), key), make, 2)
 
 
 def _order(project: Project) -> tuple[Truth | Points, tuple[float, int, int, Form, int]]:
     view, truth = project.variance, truth_of(project)
     noise, size = (view.noise, view.size) if truth else (0, view.data_size or _USUAL_SIZE)
     return truth or _usable_points(project), (noise, size, view.samples, view.form, project.resampling.seed)
+
+
+def _shelf(source: Truth | Points) -> Shelf:
+    """The known functions share one, since they never go away and an experiment can take 60 MB."""
+    return shelf_of(Truth if isinstance(source, Truth) else source)
 
 
 def _usable_points(project: Project) -> Points:

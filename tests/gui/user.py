@@ -151,5 +151,5 @@ def place_of(plot, key):
     handle, screen = next(each for each in plot.chart.handles if each.key == key), plot.screen_map
     if isinstance(handle, Lever):
         beam = Beam.of(handle, screen)
-        return beam.at(beam.grips[-1])
+        return beam.at(beam.grips[-1]) if beam.grips else beam.pivot
     return QPointF(screen.pixel(handle.x, getattr(handle, "y", 0)))
