@@ -3,6 +3,7 @@
 import random
 import time
 from collections import Counter, deque
+from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
@@ -29,6 +30,7 @@ from gui.registry import PANELS, WORKSPACES, home_of
 from gui.widgets.plot import Plot
 from tests.gui.user import LEFT, Key, User, place_of
 
+PATIENCE_SECONDS = 15
 VALID = ("0", "1", "2", "3", "5", "7", "12", "40", "0.5", "0.05", "0.99", "1/3", "20%")
 ODD = ("", " ", "-1", "-0.5", "1e9", "1e-300", "1e400", "nan", "inf", "1/0", "x", "<b>&", "100%", "9" * 25)
 PHRASES = ("1, 2", "1 0 -1", "0.2 0.3 0.5", "a > 0", "kind = red", "x < 1 and y > 0", "++-+--", "A, B, C, D")
@@ -60,9 +62,26 @@ class Monkey(User):
         """Until no job runs and no dialog is open."""
         while True:
             self.wait()
-            self.until(lambda: self.window.is_idle)
+            self.until(partial(self._is_idle_or_cancelled, time.monotonic() + PATIENCE_SECONDS))
             if not self._answer_something():
                 return
+
+    def _is_idle_or_cancelled(self, deadline):
+        """A deep search for subgroups may rightly take minutes. Nothing else may."""
+        for job in self.window.jobs.running if time.monotonic() > deadline else ():
+            if (
+                job.label in ("Updating Subgroups", "Updating Failures")
+                and self.project.subgroups.search.depth
+            ):
+                self.window.jobs.cancel(job)
+        return self.window.is_idle
+
+    def leave_the_field(self):
+        """That takes back what was typed on the way to a wrong value."""
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+        if focus := QApplication.focusWidget():
+            focus.clearFocus()
 
     def step(self):
         self.steps += 1

@@ -18,10 +18,12 @@ import traceback
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from engine.data.dataset import Dataset
+from engine.project.document_json import describe
 from engine.project.project import with_evidence
 from gui.registry import PANELS
 from tests.gui.monkey import Monkey
@@ -33,7 +35,9 @@ STEPS = int(os.environ.get("ISOLINE_STRESS_STEPS", SHORT))
 SEED = int(os.environ.get("ISOLINE_STRESS_SEED", "0"))
 LONG = 1000
 HANG_SECONDS = 90
-MOST_GROWTH_MB = 40
+MOST_GROWTH_MB = 25
+MOST_DRIFT_MB = 150
+BYTES_IN_A_BLOCK = 100
 STATM = Path("/proc/self/statm")
 
 
@@ -66,12 +70,31 @@ def check_nothing_is_stale(window):
 
 
 def check_reopening(monkey):
-    if focus := QApplication.focusWidget():
-        focus.clearFocus()  # Leaving a field takes back what was typed on the way to a wrong value.
+    monkey.leave_the_field()
     monkey.settle()
     before = with_evidence(monkey.window.assessor.project)
     monkey.save_and_reopen()
-    assert findings(with_evidence(monkey.window.assessor.project)) == findings(before)
+    after = with_evidence(monkey.window.assessor.project)
+    assert describe(after, Path())["settings"] == describe(before, Path())["settings"]
+    assert findings(after) == findings(before)
+
+
+class HeapFigures(ctypes.Structure):
+    """glibc's mallinfo2."""
+
+    _fields_ = tuple(
+        (name, ctypes.c_size_t) for name in ("a", "b", "c", "d", "mapped", "e", "f", "used", "g", "h")
+    )
+
+
+def megabytes():
+    """In use, and resident. The second drifts by tens of megabytes, since each thread keeps its freed pages."""
+    if platform.libc_ver()[0] != "glibc":
+        return 0, 0
+    (look := ctypes.CDLL(None).mallinfo2).restype = HeapFigures
+    heap = look()
+    used = heap.mapped + heap.used + pa.total_allocated_bytes() + BYTES_IN_A_BLOCK * sys.getallocatedblocks()
+    return round(used / 1e6), round(int(STATM.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6)
 
 
 def held_when_empty(monkey):
@@ -79,12 +102,8 @@ def held_when_empty(monkey):
     monkey.shortcut("Ctrl+N")
     monkey.settle()
     gc.collect()
-    megabytes = 0
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)  # Freed pages would come and go by tens of megabytes.
-        megabytes = int(STATM.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
     datasets = sum(type(each) is Dataset for each in gc.get_objects())
-    return round(megabytes), len(QApplication.allWidgets()), datasets
+    return *megabytes(), len(QApplication.allWidgets()), datasets
 
 
 def test_random_actions(user, qtbot, qtlog, files, tmp_path):
@@ -125,13 +144,17 @@ def test_random_actions(user, qtbot, qtlog, files, tmp_path):
         if is_long and (step + 1) % (STEPS // 5) == 0:
             attempt(monkey.settle)
             held.append(held_when_empty(monkey))
-            print(f"After {step + 1} actions: {held[-1]} (MB, widgets, data sets)", flush=True)
+            print(
+                f"After {step + 1} actions: {held[-1]} (MB in use, MB resident, widgets, data sets)",
+                flush=True,
+            )
 
     assert not faults, f"Seed {SEED}:\n" + "\n".join(f"{trail}\n{fault}" for fault, trail in faults.items())
     if is_long:
         assert set(monkey.worked) >= {each.key for each in PANELS}
         # By the middle every panel is built and every library is loaded.
-        megabytes, widgets, datasets = np.subtract(held[-1], held[2])
-        assert megabytes <= MOST_GROWTH_MB
-        assert widgets <= 0.1 * held[2][1]
+        used, resident, widgets, datasets = np.subtract(held[-1], held[2])
+        assert used <= MOST_GROWTH_MB
+        assert resident <= MOST_DRIFT_MB
+        assert widgets <= 0.1 * held[2][2]
         assert datasets <= 3
