@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
 from engine.arrays import frozen
 from engine.data.classes import canonical, caseless, polarity
@@ -81,9 +80,9 @@ def settled_categories(column: Column, ignore_case: bool | None) -> Categories:
 
 def _distinct(column: Column) -> tuple[list[str], Codes]:
     """The spellings, and each row's position among them: one past the end where it is missing."""
-    cells = column.arrow()
-    distinct = pc.unique(cells).drop_null()
-    raw = pc.fill_null(pc.index_in(cells, distinct), len(distinct)).to_numpy()
+    encoded = column.arrow().dictionary_encode().combine_chunks()
+    distinct, places = encoded.dictionary, encoded.indices
+    raw = (places.fill_null(len(distinct)) if places.null_count else places).to_numpy()
     if isinstance(column, NumberColumn):
         return [shortest(value) for value in distinct.to_pylist()], raw
     return [canonical(value) for value in distinct.to_pylist()], raw

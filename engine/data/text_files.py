@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
 import pyarrow as pa
 
 from engine.data import limits
@@ -132,6 +131,8 @@ def _unpacked(raw: pa.NativeFile, is_gzipped: bool) -> pa.NativeFile:
 
 
 def _guess_encoding(evidence: bytes) -> str:
+    import charset_normalizer
+
     found = charset_normalizer.from_bytes(
         evidence, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
     )

@@ -14,7 +14,7 @@ from engine.evaluation.groups import Bins, candidate_cuts, flagged_by_group
 from engine.evaluation.intervals import Interval, sum_of_rates
 from engine.progress import Progress, part, unwatched
 
-BAND_RATES = np.unique(np.concatenate((np.linspace(0, 1, 101), np.geomspace(1e-4, 0.1, 28))))
+BAND_RATES = np.array(sorted({*np.linspace(0, 1, 101), *np.geomspace(1e-4, 0.1, 28)}))
 """The false alarm rates at which the band around a curve is found."""
 
 _AT_ONCE = 250
@@ -119,7 +119,7 @@ def bootstrap(
     return Bootstrap(models, None if winner is None else _outlook(entrants[winner].best, picks, shares, goal))
 
 
-def _draws(random: np.random.Generator, resamples: int, groups: int) -> Floats:
+def _draws(random: "np.random.Generator", resamples: int, groups: int) -> Floats:
     """How often each resample draws each group."""
     drawn = random.integers(groups, size=(resamples, groups)) + np.arange(resamples)[:, None] * groups
     return np.bincount(drawn.ravel(), minlength=resamples * groups).reshape(resamples, -1).astype(np.float64)

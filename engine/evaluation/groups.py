@@ -58,7 +58,7 @@ def flagged_by_group(
     bins: Sequence[Bins],
     sizes: Sequence[int],
     counts: Ints | None,
-    random: np.random.Generator,
+    random: "np.random.Generator",
     progress: Progress,
 ) -> list[Floats]:
     """For each model, the cases of each group (down) that are flagged at each cut (across).

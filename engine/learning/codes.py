@@ -120,7 +120,7 @@ def _random(size: int, is_sparse: bool, seed: int) -> Signs:
     return max(draws, key=lambda signs: oppositions(signs)[np.triu_indices(size, 1)].min())
 
 
-def _draw(random: np.random.Generator, size: int, width: int, is_sparse: bool) -> Signs:
+def _draw(random: "np.random.Generator", size: int, width: int, is_sparse: bool) -> Signs:
     """No column lacks a side or repeats another, and every two classes are opposed somewhere."""
     columns: dict[bytes, Signs] = {}
 

@@ -142,7 +142,7 @@ def _totals(points: Floats, weights: Floats, labels: Ints, k: int) -> tuple[Floa
     return np.bincount(labels, weights, k).astype(np.float64), sums.astype(np.float64)
 
 
-def _starts(points: Floats, weights: Floats, k: int, runs: int, random: np.random.Generator) -> Floats:
+def _starts(points: Floats, weights: Floats, k: int, runs: int, random: "np.random.Generator") -> Floats:
     """By run, centre and feature. Each next centre is the better of two, drawn by squared distance."""
     starts, least = np.empty((runs, k, points.shape[1])), np.full((runs, len(points)), np.inf)
     every = np.arange(runs)

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial import polynomial as power_series
 
 from engine.arrays import Floats
 
@@ -40,7 +39,7 @@ class Polynomial:
         t, size = np.array([origin - self.centre, 1]) / self.scale, len(self.weights)
         basis = np.eye(size)
         for j in range(size - 1):
-            product = power_series.polymul(t, basis[j, : j + 1])
+            product = np.convolve(t, basis[j, : j + 1])
             earlier = self.recurrence[: j + 1, j] @ basis[: j + 1]
             basis[j + 1] = (np.pad(product, (0, size - len(product))) - earlier) / self.recurrence[j + 1, j]
         return np.asarray(self.weights @ basis)

@@ -108,7 +108,7 @@ def _shuffles_within_reach(population: Population, depth: int) -> int:
     return next((each for each in SHUFFLES if each * work <= _MOST_WORK and each * drawn <= _MOST_VALUES), 0)
 
 
-def _shuffled_sums(population: Population, random: np.random.Generator) -> Iterator[Floats]:
+def _shuffled_sums(population: Population, random: "np.random.Generator") -> Iterator[Floats]:
     """For each cell, without end."""
     sizes = population.cases.astype(np.int64)
     if population.is_binary:

@@ -88,7 +88,7 @@ class HeapFigures(ctypes.Structure):
 
 
 def megabytes():
-    """In use, and resident. The second drifts by tens of megabytes, since each thread keeps its freed pages."""
+    """In use, and resident. The second drifts by tens of megabytes, as threads keep their freed pages."""
     if platform.libc_ver()[0] != "glibc":
         return 0, 0
     (look := ctypes.CDLL(None).mallinfo2).restype = HeapFigures
