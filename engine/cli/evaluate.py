@@ -1,6 +1,7 @@
 """`isoline evaluate`: the Decide workspace without the window."""
 
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from engine.analyses import calibration, certainty, contingency, decision, losses
@@ -26,7 +27,10 @@ def run(given: Namespace) -> str:
 
 
 def present(project: Project, threshold: float | None, given: Namespace) -> str:
-    project = with_evidence(project)
+    with ThreadPoolExecutor(1) as pool:
+        # On millions of rows each half takes seconds. The figures of the summaries are kept for the JSON.
+        summaries = [pool.submit(each.summary, project) for each in (calibration, losses)]
+        project = with_evidence(project)
     if given.report:
         save_report(project, given.report)
     if given.json:
@@ -34,7 +38,7 @@ def present(project: Project, threshold: float | None, given: Namespace) -> str:
     models = project.sample.models if project.sample and threshold is not None else ()
     counts = [_on_model(project, model.name) for model in models] or [project]
     findings = [decision.analyse(project), certainty.analyse(project), *map(contingency.analyse, counts)]
-    return as_text([*findings, calibration.summary(project), losses.summary(project)])
+    return as_text([*findings, *(each.result() for each in summaries)])
 
 
 def _on_model(project: Project, name: str) -> Project:
