@@ -59,6 +59,8 @@ class Saver(QObject):
         box = message_box(self._window, QMessageBox.Icon.Question, question)
         box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
         box.setDefaultButton(Button.Save)
+        for each in box.buttons():  # Only some platforms give them a key.
+            each.setText(each.text() if "&" in each.text() else f"&{each.text()}")
 
         def answered(answer: int) -> None:
             if answer == Button.Save:

@@ -19,6 +19,8 @@ from engine.palette import Tone
 from engine.project.settings import Space
 
 _MOST_RULED = 40
+_LEAST_ASPECT = 0.4
+"""Cells too small to rule need not be square, and a rare positive class would leave a sliver."""
 _RIGHT, _TIED, _WRONG = Tone.ACCENT, Tone.HIGHLIGHT, Tone.ALERT
 
 
@@ -57,7 +59,9 @@ def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
                 ("Wrong", _WRONG, pairs.wrong),
             )
         ),
-        aspect=frame.aspect and min(frame.aspect, ranked.most_aspect),
+        aspect=min(
+            frame.aspect if _is_ruled(frame) else max(frame.aspect, _LEAST_ASPECT), ranked.most_aspect
+        ),
         hint="Pairs: blue right, yellow tied, red wrong.",
         zoomed=partial(regions_chart, ranked),
         readout=partial(_readout, ranked),
@@ -102,7 +106,7 @@ def _regions(curve: Curve, frame: RocFrame, viewport: Viewport | None) -> tuple[
         Area("wrong", np.append(high_x, 0), np.append(high_y, height), _WRONG, 0.22),
         Area("tied", np.append(low_x, high_x[::-1]), np.append(low_y, high_y[::-1]), _TIED, 0.35),
     ]
-    if max(width, height) <= _MOST_RULED:
+    if _is_ruled(frame):
         # One line that winds to and fro draws all of a direction's rules.
         for key, across, along in (("columns", width, height), ("rows", height, width)):
             stops = np.repeat(np.arange(across + 1), 2)
@@ -110,6 +114,10 @@ def _regions(curve: Curve, frame: RocFrame, viewport: Viewport | None) -> tuple[
             x, y = (stops, ends) if key == "columns" else (ends, stops)
             regions.append(Line(key, x, y, Tone.FAINT, 0.7))
     return tuple(regions)
+
+
+def _is_ruled(frame: RocFrame) -> bool:
+    return max(frame.width, frame.height) <= _MOST_RULED
 
 
 def _readout(ranked: Ranked, pointer: Pointer) -> Readout:

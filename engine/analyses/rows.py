@@ -1,6 +1,7 @@
 """The Data panel: the rows themselves, each with the decision made about it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,8 +14,8 @@ from engine.analyses.analysis import QUICK_ROWS, Analysis
 from engine.analyses.columns import summary_table
 from engine.analyses.contingency import OUTCOME_NAMES
 from engine.arrays import Ints, Mask, frozen
-from engine.data.dataset import Column, Dataset, NumberColumn
-from engine.data.filters import equality, matching_rows
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, folded
+from engine.data.filters import equality, matching_rows, spelled
 from engine.data.sample import Sample, Scored
 from engine.evaluation.contingency import Outcome
 from engine.findings import Cell, Finding, Header, Need, Offer, Table
@@ -22,15 +23,17 @@ from engine.formatting import plural
 from engine.gestures import CellClick, Gesture, HeaderClick
 from engine.memo import kept_with_owner
 from engine.project import class_edits, edits
+from engine.project.added_columns import VERDICTS
 from engine.project.project import Project
 from engine.project.settings import Sorting
+from engine.refusal import Refusal
 
 _BATCH_ROWS = 100_000
 _PICK_HINT = "Click to see this row's risks, and to decode its outputs."
 
 _OUTCOMES = tuple(Outcome)
 _LEFT_OUT = len(_OUTCOMES)
-_VERDICTS = (
+_VERDICT_TEXTS = (
     (*("flagged" if outcome.flagged else "not flagged" for outcome in _OUTCOMES), "left out"),
     (*(f"{OUTCOME_NAMES[outcome]} ({outcome.name})" for outcome in _OUTCOMES), "left out"),
 )
@@ -57,13 +60,11 @@ class _Rows:
     dataset: Dataset
     judge: _Judge | None
     order: Ints | None
-    filtered: Dataset | None = None
-    """The columns that a filter can name."""
     has_pickable_lines: bool = False
 
     @property
     def first_own(self) -> int:
-        return 1 + len(_VERDICTS) if self.judge else 1
+        return 1 + len(_VERDICT_TEXTS) if self.judge else 1
 
     def __len__(self) -> int:
         return self.dataset.rows if self.order is None else len(self.order)
@@ -76,15 +77,19 @@ class _Rows:
         if self.judge and column < self.first_own:
             code = int(self.judge.codes(slice(row, row + 1))[0])
             is_error = code < _LEFT_OUT and _OUTCOMES[code].flagged != _OUTCOMES[code].positive
-            return Cell(_VERDICTS[column - 1][code], strong=is_error and column == 2, muted=code == _LEFT_OUT)
+            return Cell(
+                _VERDICT_TEXTS[column - 1][code], strong=is_error and column == 2, muted=code == _LEFT_OUT
+            )
         own = self.dataset.columns[column - self.first_own]
         text = own.text_at(row)
         return Cell(text, float(own.values[row]) if text and isinstance(own, NumberColumn) else None)
 
     def condition_of(self, position: int, column: int) -> str:
         row = position if self.order is None else int(self.order[position])
-        own = self.dataset.columns[column - self.first_own] if column >= self.first_own else None
-        return equality(own, row) if own and self.filtered and own in self.filtered.columns else ""
+        if column >= self.first_own:
+            return equality(self.dataset.columns[column - self.first_own], row)
+        name = _headers(self.dataset, self.judge is not None)[column].text
+        return f"{spelled(name)} = {spelled(self.cell(position, column).text)}" if column else ""
 
     def batches(self) -> Iterator[list[pa.Array]]:
         # Taking from one chunk is quick; taking from many joins them again for every batch.
@@ -95,7 +100,9 @@ class _Rows:
             here = slice(start, start + _BATCH_ROWS)
             rows = here if self.order is None else self.order[here]
             verdicts = (
-                [pa.array(texts).take(self.judge.codes(rows)) for texts in _VERDICTS] if self.judge else []
+                [pa.array(texts).take(self.judge.codes(rows)) for texts in _VERDICT_TEXTS]
+                if self.judge
+                else []
             )
             own = [column[here] if self.order is None else column.take(rows) for column in columns]
             yield [pa.array(self.dataset.places[rows]), *verdicts, *own]
@@ -106,9 +113,11 @@ def analyse(project: Project) -> Finding:
     if dataset is None:
         return Finding(need=Need("Open a file to see its rows.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
     judge, selection = _judge(project), selections.selection_of(project)
-    selected = _selected(project, dataset, judge, selection)
-    dataset = (selection and selection.dataset) or selections.with_predictions(project) or dataset
+    own = dataset
+    dataset = (selection and selection.dataset) or selections.with_predictions(project) or own
     dataset = selections.with_clusters(project, dataset)
+    matching, fault = _matching(view.filter, own, dataset, judge)
+    selected = _selected(project, matching, judge, selection)
     table = (
         summary_table(dataset, selected)
         if view.sums_up
@@ -118,12 +127,13 @@ def analyse(project: Project) -> Finding:
     if selected is not None:
         shown = f"{np.count_nonzero(selected):,} of {shown}"
     if judge and view.outcome:
-        shown += f": {_VERDICTS[1][_OUTCOMES.index(view.outcome)]}"
+        shown += f": {_VERDICT_TEXTS[1][_OUTCOMES.index(view.outcome)]}"
     if selection:
         shown += f": {selection.description}"
     elif judge and project.decision and project.decision.current:
         shown += f", by {wording.current_rule(project, project.decision.current)}"
-    return Finding(shown, notes=() if project.sample else dataset.notes, tables=(table,))
+    notes = (fault,) if fault else () if project.sample else dataset.notes
+    return Finding(shown, notes=notes, tables=(table,))
 
 
 def _row_table(
@@ -137,7 +147,7 @@ def _row_table(
     order = selection.rows if selection and sorting is None else _order(sorting, dataset, judge)
     if selected is not None:
         order = np.flatnonzero(selected) if order is None else order[selected[order]]
-    rows = _Rows(dataset, judge, order, project.dataset, project.roles.all_classes)
+    rows = _Rows(dataset, judge, order, project.roles.all_classes)
     return Table(
         "rows",
         "Rows with their decisions" if judge else "Rows",
@@ -182,7 +192,7 @@ def _judge(project: Project) -> _Judge | None:
 def _headers(dataset: Dataset, has_verdicts: bool) -> tuple[Header, ...]:
     """Isoline's own columns give way if the data has one of the same name."""
     taken = {name.casefold() for name in dataset.names}
-    added = [dataset.place_word.capitalize(), *(("Decision", "Result") if has_verdicts else ())]
+    added = [dataset.place_word.capitalize(), *(VERDICTS if has_verdicts else ())]
     added = [f"Isoline {name.lower()}" if name.casefold() in taken else name for name in added]
     return (
         *(Header(name, numeric=position == 0) for position, name in enumerate(added)),
@@ -200,18 +210,35 @@ def _sorting(project: Project, dataset: Dataset, judge: _Judge | None) -> tuple[
 
 
 def _selected(
-    project: Project, dataset: Dataset, judge: _Judge | None, selection: selections.Selection | None
+    project: Project, matching: Mask | None, judge: _Judge | None, selection: selections.Selection | None
 ) -> Mask | None:
-    view = project.row_view
-    selected = _filtered(dataset, view.filter) if view.filter else None
-    if selection:
-        chosen = np.zeros(dataset.rows, dtype=bool)
+    if selection and project.dataset:
+        chosen = np.zeros(project.dataset.rows, dtype=bool)
         chosen[selection.rows] = True
-        return chosen if selected is None else chosen & selected
-    if judge and view.outcome:
-        in_cell: Mask = judge.codes() == _OUTCOMES.index(view.outcome)
-        return in_cell if selected is None else in_cell & selected
-    return selected
+    elif judge and (outcome := project.row_view.outcome):
+        chosen = judge.codes() == _OUTCOMES.index(outcome)
+    else:
+        return matching
+    return chosen if matching is None else chosen & matching
+
+
+def _matching(text: str, own: Dataset, shown: Dataset, judge: _Judge | None) -> tuple[Mask | None, str]:
+    """The rows that pass the filter; or none, and why. One over the data's own columns outlasts a drag."""
+    if not text:
+        return None, ""
+    with suppress(Refusal):
+        return _filtered(own, text), ""
+    line, *verdicts = (each.text for each in _headers(shown, judge is not None)[: 1 + len(VERDICTS)])
+    added: list[Column] = [NumberColumn(line, shown.places.astype(np.float64))]
+    for name, texts in zip(verdicts, _VERDICT_TEXTS, strict=False):
+        if judge and folded(name) in folded(text):
+            added.append(TextColumn(name, pa.chunked_array([pa.array(texts).take(judge.codes())])))
+    try:
+        return matching_rows(text, replace(shown, columns=(*added, *shown.columns))), ""
+    except Refusal as refusal:
+        return np.zeros(
+            own.rows, dtype=bool
+        ), f"The filter does not fit the columns that are shown. {refusal}"
 
 
 @kept_with_owner(size=1)
@@ -227,7 +254,7 @@ def _order(sorting: tuple[int, bool] | None, dataset: Dataset, judge: _Judge | N
     if column >= first_own:
         return _sorted_by(dataset, column - first_own, descending)
     if column and judge:
-        texts = _VERDICTS[column - 1]
+        texts = _VERDICT_TEXTS[column - 1]
         ranks = np.array([sorted(set(texts), reverse=descending).index(text) for text in texts], np.int8)
         return np.argsort(ranks[judge.codes()], kind="stable")
     return np.arange(dataset.rows)[::-1] if descending else None

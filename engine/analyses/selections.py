@@ -1,4 +1,4 @@
-"""The rows that a leaf, a loss, a cell of many classes, a pattern or a cluster picks out for Data."""
+"""The rows that a leaf, a loss, a cell, a pattern, a cluster or a query picks out for Data."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from engine.analyses import class_grids
+from engine.analyses.neighbour_map import query_of
 from engine.arrays import Floats, Ints, frozen
 from engine.data.dataset import Dataset, NumberColumn, TextColumn, find_name, unused_name
 from engine.data.filters import matching_rows
@@ -16,7 +17,8 @@ from engine.evaluation.meanings import Meaning
 from engine.formatting import clipped
 from engine.memo import kept_with_owner, shelf_of
 from engine.progress import Progress, unwatched
-from engine.project import clustering
+from engine.project import clustering, planes
+from engine.project.added_columns import DISTANCE, LOSS, MARGIN
 from engine.project.class_settings import ClassCell
 from engine.project.contests import bayes_of, contest_of, current_classifier
 from engine.project.feature_trees import tree_groundwork, tree_of
@@ -46,6 +48,8 @@ def selection_of(project: Project) -> Selection | None:
         return _of_pattern(project, view.pattern)
     if view.cluster is not None and (numbers := _clusters(project)) is not None:
         return Selection(np.flatnonzero(numbers == view.cluster), f"cluster {view.cluster}")
+    if view.neighbours:
+        return _near_query(project)
     if view.cell is not None:
         return _in_cell(project, view.cell)
     if view.leaf is not None:
@@ -78,13 +82,17 @@ def with_clusters(project: Project, dataset: Dataset) -> Dataset:
 
 def prepare(project: Project, progress: Progress) -> None:
     _clusters(project, progress)
+    if project.row_view.neighbours:
+        _near_query(project)
 
 
 def groundwork(project: Project) -> Hashable:
     of_tree = None if project.row_view.leaf is None else tree_groundwork(project)
     of_classes = class_grids.groundwork(project)
     of_clusters = clustering.groundwork(project) if _shows_clusters(project) else None
-    return (of_tree, of_classes, of_clusters) if of_tree or of_classes or of_clusters else None
+    of_plane = (planes.recipe(project), project.neighbours.scaled) if project.row_view.neighbours else None
+    parts = of_tree, of_classes, of_clusters, of_plane
+    return parts if any(parts) else None
 
 
 def _shows_clusters(project: Project) -> bool:
@@ -115,6 +123,27 @@ def _of_pattern(project: Project, pattern: RowPattern) -> Selection | None:
     if sample and pattern.of_class is not None:
         met.append(sample.positive if pattern.of_class else sample.negative)
     return Selection(np.flatnonzero(np.logical_and.reduce(met)), pattern.description)
+
+
+def _near_query(project: Project) -> Selection | None:
+    """From the nearest out, with every row that shares the last places."""
+    try:
+        plane = planes.plane_of(project)
+    except Refusal:
+        return None
+    view, dataset = project.neighbours, project.dataset
+    if dataset is None or plane.rows is None:
+        return None
+    model = planes.neighbours_in(plane, view.scaled)
+    cases, apart = model.cases_around(query_of(view, plane), view.k)
+    distances = np.full(dataset.rows, np.nan)
+    distances[plane.rows[cases]] = apart
+    rows = np.unique(plane.rows[cases])
+    return Selection(
+        rows[np.argsort(distances[rows], kind="stable")],
+        "the query's neighbours",
+        replace(dataset, columns=(NumberColumn(unused_name(DISTANCE, dataset), distances), *dataset.columns)),
+    )
 
 
 def _in_cell(project: Project, cell: ClassCell) -> Selection | None:
@@ -163,7 +192,7 @@ def _costliest(sample: Sample, wanted: Costliest, meaning: Meaning) -> Selection
     dataset = sample.dataset
     added = [
         NumberColumn(unused_name(name, dataset), frozen(own))
-        for name, own in (("Loss", losses), ("Margin", margins))
+        for name, own in ((LOSS, losses), (MARGIN, margins))
     ]
     return Selection(
         rows[np.argsort(-badness, kind="stable")],

@@ -99,8 +99,6 @@ def _condition(text: str, dataset: Dataset) -> Condition:
                 "To look for the text itself, put it in quotation marks."
             )
         return Condition(None, "contains", _unquoted(text))
-    if folded(found["column"]) in {"decision", "result"} - set(map(folded, dataset.names)):
-        raise Refusal("To see the rows with one result, click its cell in Contingency.")
     column = dataset.columns[find_name(dataset.names, _unquoted(found["column"]), "column")]
     test = " ".join(found["test"].lower().split())
     test, value = _SPELLINGS.get(test, test), _unquoted(found["value"]).replace("\0", "\n")

@@ -83,6 +83,15 @@ class Neighbours:
     def around(self, query: Floats, k: int) -> Circle:
         return next(circle for rows, circle in self._circles(query[None], k) if len(rows))
 
+    def cases_around(self, query: Floats, k: int) -> tuple[Ints, Floats]:
+        """Each case that has a say at the query, and its distance."""
+        circle = self.around(query, k)
+        used = circle.weights[0] > 0
+        distances = np.full(len(self.places), np.nan)
+        distances[circle.sites[0, used]] = circle.distances[0, used]
+        cases = np.flatnonzero(~np.isnan(distances)[self.site_of])
+        return cases, distances[self.site_of[cases]]
+
     def predict(self, queries: Floats, k: int, progress: Progress = unwatched) -> Floats:
         """A mean for each query, or a row with the share of the vote for each class that wins it."""
         return self._gathered(self._circles(queries, k), len(queries), progress)

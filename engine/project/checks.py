@@ -4,7 +4,6 @@ import math
 from dataclasses import astuple
 from fractions import Fraction
 
-from engine.data.filters import parse_filter
 from engine.data.grids import MOST_TYPED_CLASSES
 from engine.evaluation.contingency import MOST_CASES, Outcome
 from engine.learning.learners import OFFERED, RECALIBRATIONS, Learner
@@ -45,8 +44,6 @@ def _check_decision(project: Project) -> None:
             raise ValueError("a typed count is out of range")
     if len({table.name for table in project.tables}) < len(project.tables):
         raise ValueError("two tables share a name")
-    if project.dataset:
-        parse_filter(project.row_view.filter, project.dataset)
 
 
 def _check_training(project: Project) -> None:

@@ -15,11 +15,11 @@ from engine.formatting import clipped, listed, plural, quoted
 from engine.learning.distinct_points import distinct_points, principal_axes, sample_of
 from engine.memo import Shelf, shelf_of
 from engine.progress import Progress, unwatched
+from engine.project.added_columns import CLUSTER
 from engine.project.measurements import LARGEST, columns_of, finite_numbers
 from engine.project.project import Project
 from engine.refusal import Refusal
 
-COLUMN = "Cluster"
 MOST_PAIRED = 3000
 """The most points among which every distance is taken."""
 MOST_FEATURES = 1000
@@ -111,7 +111,7 @@ def kept_space(project: Project) -> FeatureSpace | None:
 
 def _holds_clusters(name: str) -> bool:
     """As in a file that Isoline exported."""
-    return folded(name).removeprefix("isoline ") == folded(COLUMN)
+    return folded(name).removeprefix("isoline ") == folded(CLUSTER)
 
 
 def _build(project: Project, dataset: Dataset, progress: Progress) -> FeatureSpace:

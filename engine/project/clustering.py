@@ -14,8 +14,9 @@ from engine.learning import kmeans
 from engine.learning.cluster_scores import silhouettes
 from engine.learning.hierarchy import Hierarchy, hierarchy_of
 from engine.progress import Progress, part, unwatched
+from engine.project.added_columns import CLUSTER
 from engine.project.cluster_settings import MOST_CLUSTERS, ClusterView, Method, Placed
-from engine.project.cluster_space import COLUMN, FeatureSpace, space_key, space_of
+from engine.project.cluster_space import FeatureSpace, space_key, space_of
 from engine.project.measurements import finite_numbers
 from engine.project.project import Project
 from engine.refusal import Refusal
@@ -144,7 +145,7 @@ def row_clusters(project: Project, progress: Progress = unwatched) -> Floats:
 
 
 def with_clusters(dataset: Dataset, numbers: Floats) -> Dataset:
-    return replace(dataset, columns=(NumberColumn(unused_name(COLUMN, dataset), numbers), *dataset.columns))
+    return replace(dataset, columns=(NumberColumn(unused_name(CLUSTER, dataset), numbers), *dataset.columns))
 
 
 def assigned(project: Project, new: Dataset, progress: Progress = unwatched) -> Floats:

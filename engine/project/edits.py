@@ -6,7 +6,6 @@ from itertools import count
 from typing import Any
 
 from engine.data.dataset import Dataset, folded
-from engine.data.filters import parse_filter
 from engine.data.reading import read_file
 from engine.data.roles import Roles
 from engine.data.sample import Sample, sample_for
@@ -15,6 +14,7 @@ from engine.evaluation.curve import Point
 from engine.evaluation.goals import Aim
 from engine.formatting import quoted
 from engine.progress import Progress, part
+from engine.project.added_columns import check_filter
 from engine.project.decision import Contender
 from engine.project.project import Project
 from engine.project.regression_edits import choose_target
@@ -142,8 +142,7 @@ def sort_rows(project: Project, sorting: Sorting | None) -> Project:
 
 
 def checked_filter(project: Project, text: str) -> str:
-    if project.dataset:
-        parse_filter(text, project.dataset)
+    check_filter(project, text)
     return text.strip()
 
 
@@ -233,12 +232,7 @@ def revise_data(project: Project, dataset: Dataset, sample: Sample | None, roles
         declared=tuple(each for each in project.declared if each.model in unchanged),
         class_view=project.class_view if has_the_rows else replace(project.class_view, row=None),
     )
-    if roles.target not in (None, project.roles.target):
-        revised = choose_target(revised, roles.target)
-    try:
-        return filter_rows(revised, project.row_view.filter)
-    except Refusal:
-        return filter_rows(revised, None)
+    return revised if roles.target in (None, project.roles.target) else choose_target(revised, roles.target)
 
 
 def adopt_data(project: Project, worked: Project) -> Project:

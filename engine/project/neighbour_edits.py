@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from engine.project.edits import select_rows
 from engine.project.neighbour_settings import Pattern
 from engine.project.planes import choice_of
 from engine.project.project import Project
@@ -29,3 +30,7 @@ def choose_feature(side: str, project: Project, name: str) -> Project:
     if changes[other] == name:
         changes |= {other: getattr(choice, side), f"query_{other}": None}
     return replace(project, neighbours=replace(project.neighbours, **changes))
+
+
+def open_neighbours(project: Project) -> Project:
+    return select_rows(project, neighbours=True)

@@ -45,6 +45,8 @@ class Plane:
     """Across, up, and the target."""
     seed: int
     left_out: int = 0
+    rows: Ints | None = None
+    """Each case's row in the data. None for generated points."""
 
     @cached_property
     def sampled(self) -> Ints:
@@ -188,6 +190,7 @@ def _plane(dataset: Dataset, choice: Choice, ignore_case: bool | None, count: st
         (clipped(names[0], 30), clipped(names[1], 30), clipped(names[2], 30)),
         seed,
         left_out,
+        rows,
     )
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 from engine.data.contest import Classifier
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, unused_name
 from engine.evaluation.class_scores import Choices, bayes_leaders, choose
+from engine.project.added_columns import BAYES_DECISION, PREDICTED, score_name
 from engine.project.contests import costs_of
 from engine.project.project import Project
 
@@ -16,13 +17,15 @@ def prediction_columns(
     project: Project, model: Classifier, classes: tuple[str, ...], beside: Dataset
 ) -> list[Column]:
     """The class that it favours; the Bayes decision if there are costs; and its scores."""
-    columns: list[Column] = [_named(unused_name("Predicted", beside), model.choices, classes)]
+    columns: list[Column] = [_named(unused_name(PREDICTED, beside), model.choices, classes)]
     if project.class_view.costs and model.scores and model.has_posteriors:
         decided = choose(model.scores, len(classes), partial(bayes_leaders, costs_of(project, classes)))
-        columns.append(_named(unused_name("Bayes decision", beside), decided, classes))
+        columns.append(_named(unused_name(BAYES_DECISION, beside), decided, classes))
     if model.scores and model.name not in project.roles.score_sets:
         pairs = zip(classes, model.scores, strict=True)
-        columns += [NumberColumn(unused_name(f"{model.name}: {name}", beside), own) for name, own in pairs]
+        columns += [
+            NumberColumn(unused_name(score_name(model.name, name), beside), own) for name, own in pairs
+        ]
     return columns
 
 

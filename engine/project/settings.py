@@ -112,8 +112,11 @@ class RowView:
     pattern: RowPattern | None = None
     cluster: int | None = None
     """Only the rows in this cluster, counted from 1."""
+    neighbours: bool = False
+    """Only the neighbours of the query, wherever it is dragged."""
 
     @property
     def selection(self) -> Outcome | str | Costliest | ClassCell | RowPattern | int | None:
         """At most one is set."""
-        return self.outcome or self.leaf or self.costliest or self.cell or self.pattern or self.cluster
+        by_decision = self.outcome or self.costliest or self.cell
+        return by_decision or self.leaf or self.pattern or self.cluster or self.neighbours or None

@@ -9,7 +9,7 @@ from engine.analyses.analysis import first_rows
 from engine.analyses.neighbour_map import MOST_LISTED
 from engine.findings import Finding
 from engine.formatting import shortest, typed_share
-from engine.project.neighbour_edits import choose_feature, choose_source, set_neighbours
+from engine.project.neighbour_edits import choose_feature, choose_source, open_neighbours, set_neighbours
 from engine.project.neighbour_settings import DEGREES, DIMENSIONS, KS, SIZES, NeighbourTab
 from engine.project.planes import choice_of, source_of
 from engine.project.project import Project
@@ -18,7 +18,7 @@ from engine.typed import parse_between, parse_finite, parse_share, parse_whole
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.dial import Dial, line_up
-from gui.widgets.fields import Chooser, Complaints, Field
+from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
@@ -56,6 +56,7 @@ class NeighboursPanel(Panel):
         hint = "How much of the data the cube holds."
         self.share = Dial(self, "Share", parse_share, partial(set_neighbours, "share"), hint, typed_share)
         self.table, self.table_title = self.wired(ShortTable()), Prose(role=MUTED, bold=True)
+        self.rows = button("Neighbours' rows", partial(self.send, "opening the neighbours", open_neighbours))
         self.charts = [self.wired(ChartView(least_height=200)) for _ in range(2)]
         self._arrange()
 
@@ -84,7 +85,7 @@ class NeighboursPanel(Panel):
                 self._features,
                 Row("Distances", self.scaling),
                 self.k,
-                Row("Query", self.query[0], "and", self.query[1], None),
+                Row("Query", self.query[0], "and", self.query[1], None, self.rows),
             ),
             NeighbourTab.GROWTH: (Row("Truth", self.truth), self.noise, self.points, self.degree),
             NeighbourTab.CURSE: (self.share, self.dimensions),
@@ -138,6 +139,7 @@ class NeighboursPanel(Panel):
             features = [(name, name) for name in neighbours.features(project)]
             self.across.offer(features, choice.across)
             self.up.offer(features, choice.up)
+        self.rows.setVisible(has_map and choice is not None)
         self.scaling.offer(_SCALINGS, view.scaled)
         self.k.show_value(view.k, neighbours.K_STOPS)
         texts = map(shortest, neighbours.query(project)) if has_map else ("", "")

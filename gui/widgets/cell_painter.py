@@ -90,7 +90,8 @@ class CellPainter(QStyledItemDelegate):
         painter.drawText(room, alignment(header), text)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = QLineEdit(parent)
+        editor = super().createEditor(parent, option, index)  # Qt's own widens to hold what is typed.
+        assert isinstance(editor, QLineEdit)
         editor.setAlignment(RIGHT)
         editor.setAccessibleName(
             self._model.cell(index.row(), index.column()).caption

@@ -125,6 +125,15 @@ def test_a_filter_of_several_conditions_can_be_typed_key_by_key(user):
     assert QApplication.activeModalWidget() is None
 
 
+def test_a_filter_on_the_decision_follows_the_threshold(user):
+    panel = user.panel("data")
+    user.type(panel.filter, "decision = flagged and line > 100")
+    scores = user.project.dataset.column(user.project.current_model.name).values[99:]
+    for threshold in (0.2, 0.9):
+        user.type(user.panel("decision").threshold, str(threshold))
+        assert user.panel("data").table.table.row_count == np.count_nonzero(scores >= threshold)
+
+
 def test_a_new_table_takes_its_four_counts_at_once(user):
     user.shortcut("Ctrl+T")
     for count, key in zip(("80", "20", "5", "95"), [Key.Key_Tab] * 3 + [Key.Key_Return], strict=True):

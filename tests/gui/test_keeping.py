@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.project.storage import load_project
@@ -118,7 +119,8 @@ def test_after_a_crash_the_work_is_offered_until_it_is_taken_or_discarded(open_w
     assert user.window.isWindowModified()
     assert len(snapshots()) == 1
     user.shortcut("Ctrl+Q")
-    user.answer("Discard")
+    user.until((box := user.dialog(QMessageBox)).isActiveWindow)
+    QTest.keySequence(box, box.button(QMessageBox.StandardButton.Discard).shortcut())
     user.until(user.window.isHidden)
     assert list(preferences.data_folder().glob("recovery/*")) == []
 

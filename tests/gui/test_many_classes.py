@@ -142,7 +142,10 @@ def test_six_long_class_names_are_numbered_so_that_every_cost_is_in_sight(open_w
     assert costs.column_titles.stand_ins == {}
     user.type(table.classes, "building window, building door, containers, headlamps, tableware, vehicles")
     user.click_cell(costs, 3, 2)
-    user.type(costs.findChild(QLineEdit), "1000")
+    user.type(editor := costs.findChild(QLineEdit), "1000", then=None)
+    assert editor.width() > editor.fontMetrics().horizontalAdvance("1000")
+    QTest.keyClick(editor, Key.Key_Return)
+    user.wait()
     assert costs.columnWidth(2) >= costs.painter.width_of(costs.table.cell(3, 2))
     for grid in (costs, table.counts):
         assert not grid.horizontalScrollBar().isVisible()

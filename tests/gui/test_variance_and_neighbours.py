@@ -87,6 +87,17 @@ def test_the_query_is_dragged_nudged_and_typed_and_lights_k_rows(user):
     assert float(panel.query[1].text()) == query.y > 1
 
 
+def test_the_neighbours_rows_open_in_data_and_follow_the_query(user):
+    panel = user.panel("neighbours")
+    user.choose(panel.source, "y")
+    user.click(panel.rows)
+    data = user.window.docks.panel("data")
+    before = texts(data.table.table)
+    drag(user, panel.charts[0], "query", 70, 40)
+    assert texts(data.table.table) != before
+    assert [row[2] for row in texts(data.table.table)] == [row[0] for row in texts(panel.table.table)]
+
+
 def test_the_other_views_follow_their_lines_and_fields(user):
     panel = user.panel("neighbours")
     user.click(panel.tabs, panel.tabs.tabRect(1).center())

@@ -38,7 +38,6 @@ def test_a_typed_filter(read, text, rows):
         ("height > 1", "no column"),
         ("age >", "value"),
         ("age between 3", "contains"),
-        ("Result = missed", "Contingency"),
         ("age > old", "number"),
         ("note < a", "no order"),
     ],

@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analyses import rows
+from engine.project import edits, storage
+from engine.project.neighbour_edits import open_neighbours
+from engine.project.neighbour_settings import NeighbourView
+from engine.project.project import Project
+from engine.refusal import Refusal
+from tests.helpers import example, features_project, project_of, texts
+
+FOUR = project_of([1, 0, 1, 0], s=[0.9, 0.8, 0.3, 0.1])
+
+
+def lines(project):
+    return [int(row[0]) for row in texts(rows.analyse(project).tables[0])]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Decision = flagged", [2, 3]),
+        ("decision = not flagged and y = 1", [4]),
+        ("result contains FP or result contains fn", [3, 4]),
+        ("line >= 4", [4, 5]),
+    ],
+)
+def test_a_filter_can_name_the_line_and_the_verdicts(text, kept):
+    assert lines(edits.filter_rows(edits.set_threshold(FOUR, 0.5), text)) == kept
+
+
+def test_the_datas_own_column_keeps_its_name():
+    project = project_of([1, 0, 1, 0], result=[0.9, 0.8, 0.3, 0.1])
+    project = edits.set_threshold(project, 0.5)
+    assert lines(edits.filter_rows(project, "result < 0.2")) == [5]
+    assert lines(edits.filter_rows(project, "isoline result contains TP")) == [2]
+
+
+@pytest.mark.parametrize("key", ["biopsies", "wines"])
+def test_the_condition_of_any_added_cell_keeps_the_rows_like_it(key):
+    table = rows.analyse(project := example(key)).tables[0]
+    like = [int(row[0]) for row in texts(table) if row[1] == table.cell(0, 1).text]
+    assert lines(edits.filter_rows(project, table.condition_of(0, 1))) == like
+
+
+def test_a_filter_on_a_column_that_has_gone_says_so_and_is_saved(tmp_path):
+    project = edits.filter_rows(FOUR, "cluster = 2")
+    storage.save_project(project, path := tmp_path / "kept.isoline")
+    found = rows.analyse(storage.load_project(path))
+    assert found.headline.startswith("0 of 4 rows")
+    assert 'no column "cluster"' in found.notes[0]
+    with pytest.raises(Refusal, match='Choose from "y" and "s"'):
+        edits.filter_rows(FOUR, "clutter = 2")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_neighbours_rows_are_the_nearest_with_their_ties(seed):
+    random = np.random.default_rng(seed)
+    a, b, y = random.integers(0, 6, (3, 40)).astype(float)
+    a[random.random(40) < 0.2] = np.nan
+    view = NeighbourView(target="y", across="a", up="b", k=4, scaled=False, query_across=2, query_up=3)
+    project = open_neighbours(Project(features_project(y=y, a=a, b=b).dataset, neighbours=view))
+    apart = np.hypot(a - 2, b - 3)
+    assert lines(project) == [
+        row + 2 for row in np.argsort(apart, kind="stable") if apart[row] <= np.sort(apart)[3]
+    ]
+    assert len(lines(replace(project, neighbours=replace(view, k=200)))) == np.count_nonzero(~np.isnan(a))
