@@ -1,6 +1,7 @@
 """Classification as regression: k fits to 0/1 targets, against one fit to the classes' codes."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,8 +20,10 @@ from engine.formatting import clipped, listed, percent, plural, shortest
 from engine.learning.class_regression import ClassFits, fit_classes
 from engine.memo import kept_with_owner
 from engine.palette import Tone
+from engine.project.planes import ranked_features
 from engine.project.project import Project
 from engine.project.study import shown_target
+from engine.refusal import Refusal
 
 DEGREE_NAMES = {None: "Steps", 1: "Lines", 2: "Parabolas", 3: "Cubics"}
 
@@ -102,13 +105,20 @@ def features(project: Project) -> list[str]:
 
 
 def feature_of(project: Project) -> str | None:
-    offered, chosen = features(project), project.class_view.feature
-    return chosen if chosen in offered else next(iter(offered), None)
+    """The chosen one, or else the one that goes most with the classes."""
+    offered, chosen, roles = features(project), project.class_view.feature, project.roles
+    if chosen in offered:
+        return chosen
+    ranked: tuple[str, ...] = ()
+    if offered and project.dataset and roles.label:
+        with suppress(Refusal):  # There are too many classes, as the finding says.
+            ranked = ranked_features(project.dataset, roles.label, True, roles.ignore_case)
+    return next((name for name in (*ranked, *offered) if name in offered), None)
 
 
 def groundwork(project: Project) -> Hashable:
     return when_large(
-        project, (project.dataset, project.roles, feature_of(project), project.class_view.degree)
+        project, (project.dataset, project.roles, project.class_view.feature, project.class_view.degree)
     )
 
 

@@ -1,4 +1,4 @@
-"""The graph of the first rules on the list, and the lattice of a few items' sets."""
+"""The graph of a few rules, and the lattice of a few items' sets."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,17 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.analyses.rule_lists import rule_of
-from engine.arrays import Ints
 from engine.charts import Axis, Card, Chart, Dots, LegendEntry, Line, Mark, Pointer, Readout
 from engine.formatting import clipped, listed, plural
 from engine.memo import kept_with_owner
 from engine.mining.itemsets import Itemsets
-from engine.mining.rules import Measure, Rules
 from engine.palette import Tone
 from engine.project.pattern_settings import ItemRule
 
-MOST_IN_GRAPH = 15
 MOST_IN_LATTICE = 6
 
 Thing = TypeVar("Thing")
@@ -29,14 +25,12 @@ _ALONG = np.linspace(0, 1, 16)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
 
 
-def graph_chart(rules: Rules, numbers: Ints, picked: ItemRule | None) -> Chart:
+def graph_chart(lifts: dict[ItemRule, float], picked: ItemRule | None, *, by_hand: bool) -> Chart:
     """Bodies' items on the left, heads' on the right, and a dot for each rule between."""
-    lifts = dict(
-        zip(
-            (rule_of(rules, each) for each in numbers.tolist()),
-            rules.values(Measure.LIFT, numbers).tolist(),
-            strict=True,
-        )
+    which = (
+        f"The {plural(len(lifts), 'chosen rule')}"
+        if by_hand
+        else f"The list's first {plural(len(lifts), 'rule')}"
     )
     left, middle, right, height = _laid_out(list(lifts))
     greatest = max(lifts.values(), default=1)
@@ -63,22 +57,20 @@ def graph_chart(rules: Rules, numbers: Ints, picked: ItemRule | None) -> Chart:
     ]
     return Chart(
         "rule graph",
-        f"The first {plural(len(lifts), 'rule')}, from left to right",
+        f"{which}, from left to right",
         Axis("", 0, 1, padding=0.005, zooms=False),
         Axis("", 0, height, padding=0.005, zooms=False),
         tuple(marks),
         tuple(cards),
-        hint=f"The list's first {plural(len(lifts), 'rule')}, from left to right. " + _GRAPH_HINT
-        if lifts
-        else "No rule is on the list.",
+        hint=f"{which}, from left to right. {_GRAPH_HINT}" if lifts else "No rule is on the list.",
         readout=partial(_graph_readout, middle),
         has_axes=False,
         tallest=1.6 * height,
     )
 
 
-def rule_at(rules: Rules, numbers: Ints, pointer: Pointer) -> ItemRule | None:
-    return _rule_near(_laid_out([rule_of(rules, each) for each in numbers.tolist()])[1], pointer)
+def rule_at(rules: list[ItemRule], pointer: Pointer) -> ItemRule | None:
+    return _rule_near(_laid_out(rules)[1], pointer)
 
 
 def _laid_out(rules: list[ItemRule]) -> tuple[dict[str, float], dict[ItemRule, float], dict[str, float], int]:

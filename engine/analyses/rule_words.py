@@ -12,7 +12,7 @@ from engine.formatting import amount, clipped, listed, percent, plural, typed_sh
 from engine.memo import kept_with_owner
 from engine.mining.associations import Associations
 from engine.mining.baskets import Baskets
-from engine.project.pattern_settings import ItemRule, RuleTab, RuleView
+from engine.project.pattern_settings import MOST_IN_GRAPH, ItemRule, RuleTab, RuleView
 from engine.project.project import Project
 from engine.project.rule_mining import shopping_of
 
@@ -101,7 +101,7 @@ def hidden(found: Associations, view: RuleView) -> str:
     return f"{'Among them' if view.shows_all else 'Hidden'}: {listed(reasons)}." if reasons else ""
 
 
-@kept_with_owner(size=2)
+@kept_with_owner(size=2 + MOST_IN_GRAPH)
 def counts_of(baskets: Baskets, rule: ItemRule) -> Counts:
     body, head = (baskets.holding(map(baskets.names.index, side)) for side in (rule.body, rule.head))
     return Counts(int(np.sum(body & head)), int(body.sum()), int(head.sum()), baskets.count)

@@ -6,17 +6,16 @@ from dataclasses import replace
 
 from engine.analyses import rule_drawings, rule_lists, rule_scatter, rule_words
 from engine.analyses.analysis import Analysis, first_rows
-from engine.analyses.rule_drawings import MOST_IN_GRAPH
 from engine.analyses.rule_lists import ITEMSET, RULE, rule_of, shown_rules
-from engine.arrays import Ints
 from engine.charts import Chart
 from engine.findings import Finding, Need, Offer
 from engine.formatting import plural, typed_share
 from engine.gestures import CellClick, Click, Drag, Gesture, HeaderClick, Nudge
 from engine.mining.associations import Associations
+from engine.mining.rules import Measure
 from engine.progress import Progress
 from engine.project import edits, pattern_edits
-from engine.project.pattern_settings import ItemRule, RowPattern, RuleTab, RuleView
+from engine.project.pattern_settings import MOST_IN_GRAPH, ItemRule, RowPattern, RuleTab, RuleView
 from engine.project.project import Project
 from engine.project.rule_mining import associations_if_ready, associations_of, mining_groundwork, shopping_of
 from engine.refusal import Refusal
@@ -51,7 +50,9 @@ def analyse(project: Project) -> Finding:
             )
             charts.append(rule_scatter.scatter_chart(found, view, spot))
         case RuleTab.GRAPH:
-            charts.append(rule_drawings.graph_chart(found.screened.rules, _in_graph(found, view), rule))
+            charts.append(
+                rule_drawings.graph_chart(_in_graph(found, view), rule, by_hand=bool(_graphed(found, view)))
+            )
         case RuleTab.ITEMSETS:
             tables.insert(0, rule_lists.itemsets_table(found.itemsets, view))
         case RuleTab.LATTICE:
@@ -115,7 +116,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
                 else _pick(project, rule_of(rules, number))
             )
         case Click(at) if view.tab is RuleTab.GRAPH:
-            rule = rule_drawings.rule_at(rules, _in_graph(found, view), at)
+            rule = rule_drawings.rule_at(list(_in_graph(found, view)), at)
             return _pick(project, rule) if rule else project
         case Drag() | Nudge():
             return replace(project, rules=rule_scatter.moved(found, view, gesture))
@@ -147,11 +148,11 @@ def prepare(project: Project, progress: Progress) -> None:
 def picked_rule(project: Project, found: Associations) -> ItemRule | None:
     """The one that the user picked, or else the first on the list. On the Itemsets tab it has no head."""
     view = project.rules
-    picked, names = view.picked, set(found.itemsets.baskets.names) - view.mining.excluded
+    picked = view.picked
     if view.tab in (RuleTab.LATTICE, RuleTab.ITEMS):
         return None
     of_itemsets = view.tab is RuleTab.ITEMSETS
-    if picked and bool(picked.head) != of_itemsets and {*picked.body, *picked.head} <= names:
+    if picked and bool(picked.head) != of_itemsets and _has_its_items(found, view, picked):
         return picked
     if of_itemsets:
         order = rule_lists.shown_itemsets(found.itemsets, view)
@@ -170,6 +171,22 @@ def open_baskets(project: Project) -> Project:
     )
 
 
+def is_graphed(project: Project) -> bool:
+    found = associations_if_ready(project)
+    return found is not None and picked_rule(project, found) in project.rules.graphed
+
+
+def set_graphed(project: Project, is_wanted: bool) -> Project:
+    """Adds the picked rule to those chosen for the graph, or takes it out."""
+    found = associations_if_ready(project)
+    if found is None or (rule := picked_rule(project, found)) is None:
+        return project
+    others = tuple(each for each in _graphed(found, project.rules) if each != rule)
+    if is_wanted and len(others) == MOST_IN_GRAPH:
+        raise Refusal(f"The graph holds {MOST_IN_GRAPH} rules. Take one out first.")
+    return pattern_edits.set_rules("graphed", project, (*others, rule) if is_wanted else others)
+
+
 def settings_used(project: Project) -> tuple[str, str]:
     """The least count and confidence, as the miner found them or was given them."""
     found = associations_if_ready(project)
@@ -186,8 +203,24 @@ def _pick(project: Project, rule: ItemRule) -> Project:
     return open_baskets(picked) if pattern and pattern.items else picked
 
 
-def _in_graph(found: Associations, view: RuleView) -> Ints:
-    return shown_rules(found, view)[:MOST_IN_GRAPH]
+def _has_its_items(found: Associations, view: RuleView, rule: ItemRule) -> bool:
+    names = found.itemsets.baskets.names
+    return all(name in names and name not in view.mining.excluded for name in (*rule.body, *rule.head))
+
+
+def _graphed(found: Associations, view: RuleView) -> dict[ItemRule, float]:
+    """The chosen rules that the baskets still have, with their lifts."""
+    kept = [rule for rule in view.graphed if rule.head and _has_its_items(found, view, rule)]
+    counted = {rule: rule_words.counts_of(found.itemsets.baskets, rule) for rule in kept}
+    return {rule: own.both * own.total / (own.body * own.head) for rule, own in counted.items() if own.both}
+
+
+def _in_graph(found: Associations, view: RuleView) -> dict[ItemRule, float]:
+    if chosen := _graphed(found, view):
+        return chosen
+    rules, numbers = found.screened.rules, shown_rules(found, view)[:MOST_IN_GRAPH]
+    lifts = rules.values(Measure.LIFT, numbers).tolist()
+    return {rule_of(rules, number): lift for number, lift in zip(numbers.tolist(), lifts, strict=True)}
 
 
 ANALYSIS = Analysis(

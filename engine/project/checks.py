@@ -9,7 +9,7 @@ from engine.evaluation.contingency import MOST_CASES, Outcome
 from engine.learning.learners import OFFERED, RECALIBRATIONS, Learner
 from engine.project import learn_views
 from engine.project.class_settings import DEGREES
-from engine.project.pattern_settings import MOST_DEPTH, MOST_TOP
+from engine.project.pattern_settings import MOST_DEPTH, MOST_IN_GRAPH, MOST_TOP
 from engine.project.plans import MOST_FOLDS
 from engine.project.project import Project
 from engine.typed import MOST_RESAMPLES, is_within_range
@@ -144,6 +144,7 @@ def _check_patterns(project: Project) -> None:
         (mining.longest, 2, 100),
         (search.depth, 1, MOST_DEPTH),
         (search.top, 1, MOST_TOP),
+        (len(view.graphed), 0, MOST_IN_GRAPH),
     ]
     _require(
         all(size is None or least <= size <= most for size, least, most in sizes), "a size is out of range"

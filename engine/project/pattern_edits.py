@@ -35,6 +35,10 @@ def clear_cut_offs(project: Project) -> Project:
     return replace(project, rules=replace(project.rules, least_support=None, least_confidence=None))
 
 
+def clear_graph(project: Project) -> Project:
+    return set_rules("graphed", project, ())
+
+
 def filter_rules(project: Project, text: str | None) -> Project:
     return set_rules("filter", project, text or "")
 

@@ -11,6 +11,7 @@ from engine.project.feature_choice import FeatureChoice
 
 MOST_DEPTH = 6
 MOST_TOP = 1000
+MOST_IN_GRAPH = 15
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class RuleView:
     """The scatter's cut-offs, which only narrow what was mined."""
     closure: Closure = Closure.ALL
     picked: ItemRule | None = None
+    graphed: tuple[ItemRule, ...] = ()
+    """Chosen by hand for the graph. With none, it draws the first on the list."""
 
 
 @dataclass(frozen=True)

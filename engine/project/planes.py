@@ -101,7 +101,7 @@ def choice_of(project: Project) -> Choice | None:
     if across is None or up is None:
         ranked: tuple[str, ...] = ()
         with suppress(Refusal):  # `plane_of` says what is wrong with the target.
-            ranked = _ranked(dataset, target, as_classes, project.roles.ignore_case)
+            ranked = ranked_features(dataset, target, as_classes, project.roles.ignore_case)
         last = _no_features(project)
         spare = (name for name in sorted(ranked, key=lambda name: name in last) if name not in (across, up))
         across, up = across or next(spare, None), up or next(spare, None)
@@ -154,7 +154,9 @@ def _targets(
 
 
 @kept_with_owner(size=2)
-def _ranked(dataset: Dataset, target: str, as_classes: bool, ignore_case: bool | None) -> tuple[str, ...]:
+def ranked_features(
+    dataset: Dataset, target: str, as_classes: bool, ignore_case: bool | None
+) -> tuple[str, ...]:
     values = _targets(dataset, target, as_classes, ignore_case)[0]
     return numbers_by_likeness(dataset, target, values, as_classes=as_classes)
 

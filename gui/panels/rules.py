@@ -65,6 +65,13 @@ class RulesPanel(Panel):
         self.chart = self.wired(ChartView(least_height=220, has_legend=False))
         self.words = Prose()
         self.baskets = button("Its baskets", partial(self.send, "opening the baskets", rules.open_baskets))
+        self.graphed = QCheckBox("In the &graph")
+        self.graphed.setToolTip("The graph draws the ticked rules or, with none, the first on the list")
+        self.ungraph = button(
+            "Untick all",
+            partial(self.send, "clearing the graph", pattern_edits.clear_graph),
+            "Draw the first rules on the list again.",
+        )
         self.counts = self.wired(ShortTable())
         self.notes = Prose(role=MUTED)
 
@@ -75,9 +82,9 @@ class RulesPanel(Panel):
         verdict = Steady([self.headline, self.hidden], lines=2)
         if layout := verdict.layout():
             layout.setSpacing(2)
-        summary = Row(verdict, self.uncut)
+        summary = Row(verdict, self.uncut, self.ungraph)
         summary.stretch(verdict)
-        self._picked = Row(self.words, self.baskets)
+        self._picked = Row(self.words, self.graphed, self.baskets)
         self._picked.stretch(self.words)
         self.column.setSpacing(4)
         self.stack(
@@ -112,6 +119,8 @@ class RulesPanel(Panel):
         self.bind_tick(
             self.show_all, "showing or hiding rules", partial(pattern_edits.set_rules, "shows_all")
         )
+        self.bind_tick(self.graphed, "choosing a rule for the graph", rules.set_graphed)
+        self.graphed.clicked.connect(self._show_graphed)  # A full graph refuses the tick.
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the mining may take a while.
@@ -131,6 +140,7 @@ class RulesPanel(Panel):
         self.filter.setVisible(view.tab is not RuleTab.LATTICE)
         self.filter.setPlaceholderText(_FILTER_EXAMPLES.get(view.tab, "Filter: milk and lift > 2"))
         self.uncut.setVisible(bool(view.least_support or view.least_confidence))
+        self.ungraph.setVisible(view.tab is RuleTab.GRAPH and bool(view.graphed))
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
@@ -147,9 +157,14 @@ class RulesPanel(Panel):
             self.chart.hide()
         self.export.setEnabled(finding.invitation is None)
         self._picked.setVisible(bool(finding.asides))
+        self.graphed.setVisible(project.rules.tab is not RuleTab.ITEMSETS)
+        self._show_graphed()
         self.words.say(" ".join(finding.asides))
         self.counts.show_table(finding.table("rule counts"))
         self.notes.say(" ".join(finding.notes))
+
+    def _show_graphed(self) -> None:
+        self.graphed.setChecked(rules.is_graphed(self.project))
 
     def _export(self) -> None:
         next(view for view in self.views if view.isVisible()).export()

@@ -184,3 +184,10 @@ def test_the_recall_of_every_class_is_in_sight_for_both_regressions(user, write)
     ways = user.panel("class regression").ways
     assert [row[0] for row in texts(ways.table)][:2] == ["All cases", "a long class name 0"]
     assert not ways.horizontalScrollBar().isVisible()
+
+
+def test_classes_by_regression_starts_with_the_column_that_tells_them_apart(user, write):
+    truth, noise = np.arange(90) % 3, np.random.default_rng(0).normal(size=(2, 90))
+    columns = {"label": [f"kind {n}" for n in truth], "first": noise[0], "second": 5 * truth + noise[1]}
+    user.click(user.open_file(write(as_csv(columns))).ok)
+    assert user.panel("class regression").feature.currentText() == "second"

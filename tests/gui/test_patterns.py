@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 
 from engine.project import pattern_edits, rule_mining
 from engine.project.pattern_settings import ItemRule, RuleTab
@@ -202,3 +203,33 @@ def test_the_browser_comes_back_as_it_was_saved(user, rules, tmp_path):
     user.name_file(path)
     assert (texts(user.panel("rules").lists["rules"].table), rules.words.text()) == before
     assert (rules.support.text(), rules.filter.text()) == ("40%", "lift > 1")
+
+
+def test_the_graph_draws_the_ticked_rules_alone(user, rules):
+    def drawn():
+        return sum(mark.key.startswith("rule") for mark in rules.chart.chart.marks)
+
+    user.type(rules.support, "2")
+    rows = texts(rules.lists["rules"].table)
+    for row in (1, 2):
+        user.click_cell(rules.lists["rules"], row, 0)
+        assert not rules.graphed.isChecked()
+        user.click(rules.graphed, QPoint(8, rules.graphed.height() // 2))
+    go_to(user, rules, RuleTab.GRAPH)
+    assert drawn() == 2
+    assert {card.lines[0] for card in rules.chart.chart.handles} == {
+        item for row in (1, 2) for side in rows[row][:2] for item in side.split(", ")
+    }
+    user.click(rules.ungraph)
+    assert drawn() == min(len(rows), 15)
+
+
+def test_a_full_graph_refuses_another_rule(user, rules, monkeypatch):
+    monkeypatch.setattr("engine.analyses.rules.MOST_IN_GRAPH", 1)
+    user.type(rules.support, "2")
+    for row in (1, 2):
+        user.click_cell(rules.lists["rules"], row, 0)
+        user.click(rules.graphed, QPoint(8, rules.graphed.height() // 2))
+    assert "Take one out" in user.dialog(QMessageBox).text()
+    assert not rules.graphed.isChecked()
+    assert len(user.project.rules.graphed) == 1
