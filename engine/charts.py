@@ -210,6 +210,8 @@ class Knob:
     symbol: Symbol = "circle"
     hollow: bool = False
     size: float = 13
+    text: str = ""
+    """One or two characters, written on it."""
 
 
 @dataclass(frozen=True)

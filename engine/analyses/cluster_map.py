@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.analyses import polygons
 from engine.arrays import Floats, Ints
-from engine.charts import Area, Axis, Chart, Dots, Knob, Label, Mark, Pointer, Readout, Scale, Symbol
+from engine.charts import Area, Axis, Chart, Dots, Knob, Mark, Pointer, Readout, Scale, Symbol
 from engine.data.dates import date_text
 from engine.formatting import amount, clipped, listed, percent
 from engine.learning.kmeans import nearest
@@ -42,7 +42,7 @@ class Plane:
     """The first points of the sample, in the chart's units."""
     drawn: Shelf = field(default_factory=Shelf)
 
-    def reused(self, mark: Area | Dots | Label) -> Mark:
+    def reused(self, mark: Area | Dots) -> Mark:
         """The mark as it was last drawn, if it is the same. A drag then redraws only what it changes."""
         return self.drawn.keep(mark.key, np.array([mark.x, mark.y]).tobytes(), lambda: mark, 1)
 
@@ -78,7 +78,7 @@ def regions_chart(space: FeatureSpace, centres: Floats) -> Chart:
         "The clusters and their regions",
         plane.x,
         plane.y,
-        (*_regions(plane, centres), *_dots(plane, labels, centres)),
+        (*_regions(plane, centres), *_dots(plane, labels)),
         _knobs(plane, centres, can_move=True),
         hint="Drag a centre, or click a cluster for its rows.",
         readout=partial(_readout, plane, labels, centres),
@@ -93,7 +93,7 @@ def dots_chart(space: FeatureSpace, labels: Ints, means: Floats) -> Chart:
         "The clusters",
         plane.x,
         plane.y,
-        _dots(plane, labels, means),
+        _dots(plane, labels),
         _knobs(plane, means, can_move=False),
         hint="Click a dot for its cluster's rows.",
         readout=partial(_readout, plane, labels, None),
@@ -149,14 +149,11 @@ def _component_title(names: Sequence[str], number: int, axis: Floats, share: flo
     return f"Component {number} ({percent(share)}){': ' * bool(parts)}{listed(parts)}"
 
 
-def _dots(plane: Plane, labels: Ints, centres: Floats) -> tuple[Mark, ...]:
-    size, marks = 7 if len(labels) <= 100 else 5, list[Dots | Label]()
+def _dots(plane: Plane, labels: Ints) -> tuple[Mark, ...]:
+    size, marks = 7 if len(labels) <= 100 else 5, list[Dots]()
     for cluster in np.unique(labels).tolist():
         x, y = plane.dots[labels == cluster].T
         marks.append(Dots(f"dots {cluster}", x, y, cluster, size, symbol_of(cluster)))
-    lift = 0.03 * (plane.y.high - plane.y.low)
-    for cluster, (x, y) in enumerate(plane.shown(centres).tolist()):
-        marks.append(Label(f"number {cluster}", x, y + lift, str(cluster + 1), Tone.TEXT, "above"))
     return tuple(map(plane.reused, marks))
 
 
@@ -166,7 +163,19 @@ def _knobs(plane: Plane, centres: Floats, *, can_move: bool) -> tuple[Knob, ...]
     for place, (x, y) in enumerate(plane.shown(centres).tolist()):
         name = f"centre of cluster {place + 1}"
         hint = f"Drag to move the {name}. The arrow keys do it too." * can_move
-        knobs.append(Knob(f"{CENTRE}{place}", name, hint, x, y, Tone.TEXT, "diamond", hollow=not can_move))
+        knobs.append(
+            Knob(
+                f"{CENTRE}{place}",
+                name,
+                hint,
+                x,
+                y,
+                Tone.TEXT,
+                hollow=not can_move,
+                size=18,
+                text=str(place + 1),
+            )
+        )
     return tuple(knobs)
 
 

@@ -19,7 +19,7 @@ from engine.data.filters import equality, matching_rows, spelled
 from engine.data.sample import Sample, Scored
 from engine.evaluation.contingency import Outcome
 from engine.findings import Cell, Finding, Header, Need, Offer, Table
-from engine.formatting import plural
+from engine.formatting import plural, trimmed
 from engine.gestures import CellClick, Gesture, HeaderClick
 from engine.memo import kept_with_owner
 from engine.project import class_edits, edits
@@ -61,6 +61,8 @@ class _Rows:
     judge: _Judge | None
     order: Ints | None
     has_pickable_lines: bool = False
+    rounded: frozenset[Column] = frozenset()
+    """Those that Isoline worked out for this view. The data's own are shown as they are."""
 
     @property
     def first_own(self) -> int:
@@ -82,7 +84,10 @@ class _Rows:
             )
         own = self.dataset.columns[column - self.first_own]
         text = own.text_at(row)
-        return Cell(text, float(own.values[row]) if text and isinstance(own, NumberColumn) else None)
+        if not text or not isinstance(own, NumberColumn):
+            return Cell(text)
+        value = float(own.values[row])
+        return Cell(trimmed(value) if own in self.rounded else text, value)
 
     def condition_of(self, position: int, column: int) -> str:
         row = position if self.order is None else int(self.order[position])
@@ -147,7 +152,8 @@ def _row_table(
     order = selection.rows if selection and sorting is None else _order(sorting, dataset, judge)
     if selected is not None:
         order = np.flatnonzero(selected) if order is None else order[selected[order]]
-    rows = _Rows(dataset, judge, order, project.roles.all_classes)
+    added = frozenset(dataset.columns).difference(project.dataset.columns if project.dataset else ())
+    rows = _Rows(dataset, judge, order, project.roles.all_classes, added)
     return Table(
         "rows",
         "Rows with their decisions" if judge else "Rows",

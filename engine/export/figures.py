@@ -148,7 +148,7 @@ def _draw_handle(axes: Axes, handle: Handle, visible: Viewport) -> None:
     ink = colour(handle.ink)
     match handle:
         case Knob():
-            axes.plot(handle.x, handle.y, zorder=4, **_knob_style(handle.symbol, ink, handle.hollow))
+            _draw_knob(axes, handle)
         case Rule():
             if handle.shades:
                 edge = visible.x[handle.shades == "right"]
@@ -163,6 +163,17 @@ def _draw_handle(axes: Axes, handle: Handle, visible: Viewport) -> None:
             axes.axline(
                 (handle.x, handle.y), second, color=ink, linewidth=1.2, linestyle=handle.dash, zorder=3
             )
+
+
+def _draw_knob(axes: Axes, knob: Knob) -> None:
+    ink = colour(knob.ink)
+    (drawn,) = axes.plot(knob.x, knob.y, zorder=4, **_knob_style(knob.symbol, ink, knob.hollow))
+    if knob.text:
+        drawn.set_markersize(0.7 * knob.size)
+        shade = ink if knob.hollow else colour(Tone.PAPER)
+        axes.annotate(
+            knob.text, (knob.x, knob.y), color=shade, size=7, ha="center", va="center_baseline", zorder=5
+        )
 
 
 def _draw_card(axes: Axes, card: Card, visible: Viewport) -> None:

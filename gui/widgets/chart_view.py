@@ -37,6 +37,7 @@ class ChartView(QWidget):
         self.plot.read_out.connect(self._read_out)
         self.plot.zoomed.connect(self._arrange)
         self.legend.switched.connect(self._switch)
+        self.hide()  # Or a panel that awaits its first finding takes room from the others for every plot.
 
     def show_chart(self, chart: Chart | None) -> None:
         self.setVisible(chart is not None)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from engine.charts import Card, Handle, Knob, Lever, Pointer, Rule, Viewport, Zone
 from engine.palette import Tone
-from gui.theme import qcolour
+from gui.theme import qcolour, scaled
 from gui.widgets.drawing import draw_symbol, pen
 from gui.widgets.plot_cards import paint_cards
 
@@ -181,8 +181,17 @@ def _paint_knob(painter: QPainter, knob: Knob, screen: Screen, is_lit: bool, has
     if knob.hint:
         painter.setPen(QPen(qcolour(Tone.ACCENT), 2) if has_focus else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(qcolour(knob.ink, 0.38 if is_lit else 0.2))
-        painter.drawEllipse(centre, _KNOB_REACH + is_lit, _KNOB_REACH + is_lit)
+        halo = max(_KNOB_REACH, knob.size / 2 + 4) + is_lit
+        painter.drawEllipse(centre, halo, halo)
     draw_symbol(painter, centre, knob.symbol, knob.size, knob.ink, knob.hollow)
+    if knob.text:
+        painter.save()
+        painter.setFont(scaled(painter.font(), 0.85, bold=True))
+        painter.setPen(qcolour(knob.ink if knob.hollow else Tone.PAPER))
+        painter.drawText(
+            QRectF(centre.x() - 20, centre.y() - 20, 40, 40), Qt.AlignmentFlag.AlignCenter, knob.text
+        )
+        painter.restore()
 
 
 def _paint_rule(painter: QPainter, rule: Rule, screen: Screen, is_lit: bool) -> None:

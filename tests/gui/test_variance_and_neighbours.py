@@ -95,6 +95,11 @@ def test_the_neighbours_rows_open_in_data_and_follow_the_query(user):
     before = texts(data.table.table)
     drag(user, panel.charts[0], "query", 70, 40)
     assert texts(data.table.table) != before
+    assert all(len(row[1]) <= 10 for row in before)  # The distance is rounded.
+    height = data.height()
+    user.window.docks.bring_forward("clusters")
+    user.wait()
+    assert data.height() == height
     assert [row[2] for row in texts(data.table.table)] == [row[0] for row in texts(panel.table.table)]
 
 
