@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
+from engine.mining.rarity import Rarity
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,24 +136,27 @@ class Population:
     ) -> Floats:
         """How unlike the rest of a wider group a part of it is: signed, and near χ² on one degree by chance.
 
-        For a class it is the likelihood ratio's G, which unlike χ² does not overrate a few rare cases.
+        It is the likelihood ratio's G, which unlike χ² does not overrate a few rare cases or outliers.
+        For a number it never exceeds the squared z, on which the search's bounds rest.
         """
         rest, excess = all_cases - cases, sums * all_cases - cases * all_sums
+        whole = self._fit(np.asarray(all_cases), np.asarray(all_sums))
+        size = 2 * np.maximum(self._fit(cases, sums) + self._fit(rest, all_sums - sums) - whole, 0)
         if not self.is_binary:
-            return np.asarray(
-                np.sign(excess) * excess**2 / (np.maximum(all_cases * cases * rest, 1) * (self.variance or 1))
+            size = np.minimum(
+                size, excess**2 / (np.maximum(all_cases * cases * rest, 1) * (self.variance or 1))
             )
-        gain = (
-            _fit(cases, sums)
-            + _fit(rest, all_sums - sums)
-            - _fit(np.asarray(all_cases), np.asarray(all_sums))
-        )
-        return np.asarray(2 * np.sign(excess) * np.maximum(gain, 0))
+        return np.asarray(np.sign(excess) * size)
 
+    def _fit(self, cases: Floats, sums: Floats) -> Floats:
+        """The log-likelihood of a group's targets under its own mean, but for a term that cancels."""
+        if self.is_binary:
+            return _xlogx(sums) + _xlogx(cases - sums) - _xlogx(cases)
+        return cases * self._rarity.rate(sums / np.maximum(cases, 1))
 
-def _fit(cases: Floats, positives: Floats) -> Floats:
-    """The log-likelihood of a group's labels under its own share of positives."""
-    return _xlogx(positives) + _xlogx(cases - positives) - _xlogx(cases)
+    @cached_property
+    def _rarity(self) -> Rarity:
+        return Rarity.of(self.values, self.counts)
 
 
 def _xlogx(counts: Floats) -> Floats:

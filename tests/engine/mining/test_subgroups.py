@@ -2,11 +2,14 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from scipy.stats import chi2_contingency
+from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp
+from scipy.stats import chi2_contingency, zscore
 
 from engine.data.conditions import quantile_cuts
 from engine.mining import shuffles
 from engine.mining.population import Attribute, Population, Quality
+from engine.mining.rarity import Rarity
 from engine.mining.subgroup_search import Aim, Direction, best_subgroups
 from engine.progress import Cancelled, unwatched
 from engine.project import pursuit
@@ -210,6 +213,26 @@ def test_a_numeric_target_is_rated_in_its_own_units():
     assert (name, others) == ("site=B", [])
     assert only.quality == pytest.approx(inside.mean() * (y[inside].mean() - y.mean()))
     assert only.mean - 1e9 == pytest.approx(y[inside].mean() - 1e9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_skewed_target_hides_no_subgroup_and_makes_none_up(seed):
+    random, columns = features(seed, 2000)
+    spend = random.lognormal(0, 1.3, 2000)
+    assert not found({**columns, "y": spend}, positive=None)
+    doubled = found({**columns, "y": spend * (1 + (columns["site"] == "B"))}, positive=None)
+    assert list(doubled) == ["site=B"]
+
+
+@pytest.mark.parametrize("draw", ["normal", "lognormal", "poisson"])
+def test_the_rate_of_a_mean_is_the_legendre_transform_of_the_cumulants(draw):
+    values = zscore(getattr(np.random.default_rng(0), draw)(size=500))
+    means = np.array([0.9 * values.min(), -0.1, 0.01, 0.5, 0.9 * values.max()])
+    expected = [
+        -minimize_scalar(lambda tilt, mean=mean: logsumexp(tilt * (values - mean), b=1 / 500)).fun
+        for mean in means
+    ]
+    assert Rarity.of(values, None).rate(means) == pytest.approx(expected, rel=0.01)
 
 
 def test_the_order_of_rows_changes_nothing():
