@@ -17,6 +17,9 @@ Dash = Literal["solid", "dashed", "dotted"]
 Symbol = Literal["circle", "square", "diamond"]
 Glyph = Dash | Symbol | Literal["bar", "shade", "hollow circle", "hollow square", "hollow diamond"]
 
+_YEARS = 1700, 2200
+"""An axis within these may well show years, which take no comma."""
+
 
 class Scale(Enum):
     NUMBER = "number"
@@ -48,6 +51,8 @@ class Axis:
 
         >>> Axis("", 0, 1, Scale.SHARE).ticks(-0.05, 1.05, 3)
         [(0.0, '0%'), (0.5, '50%'), (1.0, '100%')]
+        >>> Axis("", 2015, 2020).ticks(2015, 2020, 1)
+        [(2015.0, '2015'), (2020.0, '2020')]
         """
         if self.names:
             places = range(max(0, math.ceil(low - 0.5)), min(len(self.names), math.floor(high + 0.5)))
@@ -80,6 +85,8 @@ class Axis:
         for power, suffix in ((12, "T"), (9, "B"), (6, "M")):
             if self.scale is Scale.COUNT and value and exponent >= power - 1:
                 return f"{value / 10**power:g}{suffix}"
+        if self.scale is Scale.NUMBER and _YEARS[0] <= self.low <= self.high <= _YEARS[1]:
+            return shortest(value)
         return f"{int(value):,}" if value.is_integer() and abs(value) < 1e15 else shortest(value)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMainWindow
 
+from engine.analyses.annotations import Annotated
 from engine.data.dataset import Dataset
 from engine.export import files
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS
@@ -74,21 +75,11 @@ class Exporter(QObject):
         else:
             self._ask("Export the plot", key, FIGURE_FORMATS, save_figure)
 
-    def export_decisions(self, new: Dataset) -> None:
-        """The current model's decision on each row of another file."""
-
+    def export_new_rows(self, noun: str, new: Annotated) -> None:
         def save(project: Project, path: Path, progress: Progress) -> str:
-            return files.save_decisions(project, new, path, progress)
+            return files.save_new_rows(project, new, path, progress)
 
-        self._ask("Save the scored rows", "scored", TABLE_FORMATS, save, new)
-
-    def export_assigned(self, new: Dataset) -> None:
-        """The nearest centre to each row of another file."""
-
-        def save(project: Project, path: Path, progress: Progress) -> str:
-            return files.save_assigned(project, new, path, progress)
-
-        self._ask("Save the assigned rows", "assigned", TABLE_FORMATS, save, new)
+        self._ask(f"Save the {noun} rows", noun, TABLE_FORMATS, save, new.dataset)
 
     def copy_chart(self, panel: Panel, key: str) -> None:
         """As it is on screen."""

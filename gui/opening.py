@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
@@ -23,7 +24,7 @@ from engine.project.new_rows import options_for_new_file
 from engine.project.project import Project
 from gui import preferences
 from gui.dialogs.files import ask_file_to_open
-from gui.dialogs.import_dialog import ImportDialog, Reader
+from gui.dialogs.import_dialog import ImportDialog, Reader, Use
 from gui.document import Document, Edit, Work
 from gui.jobs import Job, Jobs
 from gui.saving import Saver
@@ -109,19 +110,25 @@ class Opener(QObject):
 
         ask_file_to_open(self._window, _TABLE_FILTERS, read)
 
-    def ask_for_like_file(self, verb: str, take: Callable[[Dataset], object]) -> None:
-        """Another file with the columns of the open one."""
+    def ask_for_like_file(
+        self,
+        verb: str,
+        take: Callable[[Any], object],
+        work: Callable[[Project, Dataset, Progress], object] = lambda project, new, progress: new,
+    ) -> None:
+        """Another file with the columns of the open one. The dialog stays until `work` has accepted it."""
 
         def read(path: Path) -> None:
-            dialog = self._dialog(f"{verb} {path.name}", partial(read_file, path), asks_roles=False)
-            dialog.imported.connect(lambda dataset, *_: take(dataset))
-            dialog.read(options_for_new_file(self._document.project))
+            project = self._document.project
+            dialog = self._dialog(f"{verb} {path.name}", partial(read_file, path), partial(work, project))
+            dialog.imported.connect(lambda dataset, worked, roles: take(worked))
+            dialog.read(options_for_new_file(project))
 
         ask_file_to_open(self._window, _TABLE_FILTERS, read)
 
-    def _dialog(self, title: str, reader: Reader | None, *, asks_roles: bool = True) -> ImportDialog:
+    def _dialog(self, title: str, reader: Reader | None, use: Use | None = None) -> ImportDialog:
         self._jobs.drop(self._job)
-        dialog = ImportDialog(self._window, self._jobs, title, reader, asks_roles=asks_roles)
+        dialog = ImportDialog(self._window, self._jobs, title, reader, use)
         dialog.open()
         return dialog
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
+from engine.analyses.annotations import with_decisions, with_nearest_centres
 from engine.findings import Offer
 from engine.project import edits, pattern_edits
 from engine.project.examples import example_for
@@ -133,10 +134,14 @@ class Window(QMainWindow):
                     panel.type_table()
 
     def score_a_file(self) -> None:
-        self.opener.ask_for_like_file("Score", self.exporter.export_decisions)
+        self.opener.ask_for_like_file(
+            "Score", partial(self.exporter.export_new_rows, "scored"), with_decisions
+        )
 
     def assign_a_file(self) -> None:
-        self.opener.ask_for_like_file("Assign", self.exporter.export_assigned)
+        self.opener.ask_for_like_file(
+            "Assign", partial(self.exporter.export_new_rows, "assigned"), with_nearest_centres
+        )
 
     def find_failures(self) -> None:
         self.apply(Edit("looking for failures", pattern_edits.want_failures))

@@ -132,7 +132,7 @@ def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
         "profiles",
         "The clusters' profiles",
         Axis(
-            "Standard deviations from the mean of all",
+            "Its rows' mean, in standard deviations from that of all",
             low - 0.4 * (high - low),
             high,
             padding=0.03,

@@ -110,7 +110,7 @@ def profiles_table(space: FeatureSpace, partition: Partition, *, can_move: bool)
         [Cell("Scatter", muted=True), *map(number_cell, (*partition.scatters.tolist(), partition.scatter))]
     )
     headers = [
-        Header("Feature"),
+        Header("Centre of cluster" if can_move else "Mean in cluster"),
         *(Header(str(n + 1), True) for n in range(partition.k)),
         Header("All", True),
     ]

@@ -20,6 +20,7 @@ from engine.project.regression_settings import RegressionTab, RegressionView
 from engine.project.regressions import (
     Regressor,
     current_place,
+    inks_of,
     misfits_of,
     regression_groundwork,
     regressors_of,
@@ -48,7 +49,7 @@ def analyse(project: Project) -> Finding:
     place = current_place(project, regressors)
     finding = _verdict(project, cases, regressors, [regressors[place]])
     tables = (
-        regression_tables.summary_table(cases, regressors, place),
+        regression_tables.summary_table(cases, regressors, inks_of(project, cases), place),
         regression_tables.errors_table("errors", [regressors[place]]),
     )
     finding = replace(finding, tables=(*tables, *finding.tables, *listings))
@@ -77,7 +78,7 @@ def for_report(project: Project) -> Finding:
         return shown
     finding = _verdict(project, cases, regressors, regressors)
     tables: list[Table] = [
-        regression_tables.summary_table(cases, regressors, None),
+        regression_tables.summary_table(cases, regressors, inks_of(project, cases), None),
         regression_tables.errors_table("errors", regressors),
         regression_tables.equations_table(cases, regressors),
         *finding.tables,
@@ -98,15 +99,15 @@ def prepare(project: Project, progress: Progress) -> None:
 
 
 def _chart(project: Project, cases: Cases, regressors: list[Regressor], tab: RegressionTab) -> Chart | None:
-    place = current_place(project, regressors)
+    place, inks = current_place(project, regressors), inks_of(project, cases)
     match tab:
         case RegressionTab.FITS if cases.x is not None:
-            return regression_plots.fits_chart(cases, regressors, place, is_sandbox(project))
+            return regression_plots.fits_chart(cases, regressors, inks, place, is_sandbox(project))
         case RegressionTab.COMPLEXITY if fit := regressors[place].fit:
-            return regression_plots.complexity_chart(cases, fit, place)
+            return regression_plots.complexity_chart(cases, fit, inks[place])
         case RegressionTab.RESIDUALS | RegressionTab.ACTUAL:
             return regression_plots.residuals_chart(
-                cases, regressors, place, of_actual=tab is RegressionTab.ACTUAL
+                cases, regressors, inks, place, of_actual=tab is RegressionTab.ACTUAL
             )
     return None
 

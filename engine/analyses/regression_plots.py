@@ -35,7 +35,9 @@ def scatter(cases: Cases, is_sandbox: bool) -> tuple[Axis, Axis, Dots]:
     return axis_over(cases.x_name, x, *box), axis_over(cases.y_name, y, *box), dots
 
 
-def fits_chart(cases: Cases, regressors: list[Regressor], current: int | None, is_sandbox: bool) -> Chart:
+def fits_chart(
+    cases: Cases, regressors: list[Regressor], inks: list[int], current: int | None, is_sandbox: bool
+) -> Chart:
     across, up, dots = scatter(cases, is_sandbox)
     curves = {place: each for place, each in enumerate(regressors) if each.fit}
     places = enumerate(zip(dots.x.tolist(), dots.y.tolist(), strict=True)) if is_sandbox else ()
@@ -44,9 +46,9 @@ def fits_chart(cases: Cases, regressors: list[Regressor], current: int | None, i
         f"{up.label} against {across.label}",
         across,
         up,
-        (dots, *(_curve(each, place, place == current, across, up) for place, each in curves.items())),
+        (dots, *(_curve(each, inks[place], place == current, across, up) for place, each in curves.items())),
         tuple(Knob(f"point {n}", "point", _POINT_HINT, x, y, Tone.TEXT, size=10) for n, (x, y) in places),
-        tuple(LegendEntry(each.name, place, "solid") for place, each in curves.items()),
+        tuple(LegendEntry(each.name, inks[place], "solid") for place, each in curves.items()),
         hint="Click to add a point. Drag one to move it."
         if is_sandbox
         else "Point at the plot to read the fits.",
@@ -77,7 +79,9 @@ def complexity_chart(cases: Cases, fit: Fit, ink: int) -> Chart:
     )
 
 
-def residuals_chart(cases: Cases, regressors: list[Regressor], current: int, *, of_actual: bool) -> Chart:
+def residuals_chart(
+    cases: Cases, regressors: list[Regressor], inks: list[int], current: int, *, of_actual: bool
+) -> Chart:
     """The current model's cases, and every model's conditional mean."""
     own, actual = regressors[current], cases.y[cases.drawn]
     heights = actual if of_actual else actual - own.drawn
@@ -97,8 +101,8 @@ def residuals_chart(cases: Cases, regressors: list[Regressor], current: int, *, 
     for place, (x, y) in enumerate(means):
         x, y = _near(x, across), _near(y, up)
         marks += [
-            Line(f"mean {place}", x, y, place, 3 if place == current else 1.5),
-            Dots(f"means {place}", x, y, place, 6),
+            Line(f"mean {place}", x, y, inks[place], 3 if place == current else 1.5),
+            Dots(f"means {place}", x, y, inks[place], 6),
         ]
     kind = "in training" if own.validation is None else "held out" if own.model else "as imported"
     legend = [
@@ -106,7 +110,7 @@ def residuals_chart(cases: Cases, regressors: list[Regressor], current: int, *, 
         LegendEntry("no error", Tone.MUTED, "dashed"),
     ]
     legend += [
-        LegendEntry(clipped(each.name, 30), place, "solid", "conditional mean")
+        LegendEntry(clipped(each.name, 30), inks[place], "solid", "mean")
         for place, each in enumerate(regressors)
     ]
     return Chart(

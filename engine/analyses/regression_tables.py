@@ -86,7 +86,7 @@ def best_of(regressors: list[Regressor]) -> Regressor | None:
     return regressors[min(errors, key=errors.__getitem__)] if errors else None
 
 
-def summary_table(cases: Cases, regressors: list[Regressor], current: int | None) -> Table:
+def summary_table(cases: Cases, regressors: list[Regressor], inks: list[int], current: int | None) -> Table:
     best, rows = best_of(regressors), []
     for place, each in enumerate(regressors):
         fault, parameters = fault_of(cases, each), each.model.parameters if each.model else None
@@ -95,7 +95,7 @@ def summary_table(cases: Cases, regressors: list[Regressor], current: int | None
                 Cell(
                     each.name,
                     hint=each.name,
-                    swatch=place,
+                    swatch=inks[place],
                     action=f"model {place}",
                     strong=place == current,
                 ),

@@ -36,7 +36,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 _NUMBERS = ("length", "baskets", *(measure.value for measure in Measure))
 _NUMBER_TEST = re.compile(rf"({'|'.join(_NUMBERS)})\s*({'|'.join(_COMPARISONS)})\s*(.*)", re.IGNORECASE)
 _ITEM_TEST = re.compile(
-    r"(?P<not>not\s+)?(?:(?P<side>if|body|then|head|item)(?:\s*(?P<exact>=)|\s*:|\s+contains\b|\s)\s*)?(?P<text>.*)",
+    r"(?P<not>not\s+)?(?:(?P<side>if|then|item(?=\s+(?:=|contains\b)))(?:\s*(?P<exact>=)|\s*:|\s+contains\b|\s)\s*)?(?P<text>.*)",
     re.IGNORECASE,
 )
 _JOINT = re.compile(r'"[^"]*"|(?P<joint>\s+and(?:\s+|$))', re.IGNORECASE)
@@ -134,5 +134,5 @@ def _test(text: str) -> NumberTest | ItemTest:
     found = _ITEM_TEST.fullmatch(text)
     if found is None or not (wanted := folded(found["text"].strip('"'))):
         raise Refusal(f"Type an item after {quoted(text)}.")
-    side = {"body": "if", "head": "then", "item": ""}.get(side := (found["side"] or "").lower(), side)
+    side = (found["side"] or "").lower().removeprefix("item")
     return ItemTest(side, wanted, bool(found["exact"]), not found["not"])

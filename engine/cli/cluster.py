@@ -6,13 +6,14 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from engine.analyses import clusters
+from engine.analyses.annotations import with_nearest_centres
 from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given, read_like
 from engine.cli.values import column_name, named_and_dropped, seeded, whole
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import is_numeric
 from engine.data.roles import Roles
-from engine.export.files import save_assigned, save_report, save_table
+from engine.export.files import save_new_rows, save_report, save_table
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.formatting import quoted
 from engine.learning.cluster_scores import adjusted_rand
@@ -34,7 +35,11 @@ def run(given: Namespace) -> str:
     tabs = [ClusterTab.PROFILES, *[ClusterTab.LABEL] * bool(given.label), *[ClusterTab.CHOICE] * given.try_k]
     finding, outcome = clusters.analyse(project, tabs), []
     if given.assign:
-        outcome.append(save_assigned(project, read_like(given.assign, project, given), given.out))
+        outcome.append(
+            save_new_rows(
+                project, with_nearest_centres(project, read_like(given.assign, project, given)), given.out
+            )
+        )
     elif given.out and (table := finding.table("clustered")):
         save_table(project, table, given.out)
     if given.report:

@@ -2,9 +2,10 @@
 
 from argparse import Namespace
 
+from engine.analyses.annotations import with_decisions
 from engine.cli.reading import read_like
 from engine.cli.values import spelled
-from engine.export.files import save_decisions
+from engine.export.files import save_new_rows
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.project import class_edits, edits
 from engine.project.contests import contest_of
@@ -19,4 +20,4 @@ def run(given: Namespace) -> str:
         names = [each.name for each in (contest.models if contest else project.roles.models)]
         name = spelled(names, given.model, "model")
         project = edits.choose_model(class_edits.choose_classifier(project, name), name)
-    return save_decisions(project, read_like(given.file, project, given), given.out)
+    return save_new_rows(project, with_decisions(project, read_like(given.file, project, given)), given.out)

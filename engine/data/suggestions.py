@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data import numbers
+from engine.data import limits, numbers
 from engine.data.class_columns import whole_sets
 from engine.data.classes import Classes, classes_in, conventional_positive
 from engine.data.dataset import Column, Dataset, NumberColumn, folded, name_words
@@ -30,6 +30,9 @@ _EVENT = _vocabulary(
     "is fraud churn churned default spam survived disease event status result died species digit"
 )
 _PREDICTION = _vocabulary("pred predicted prediction predictions hat yhat flag flagged decision rule alert")
+_TRUTH = _vocabulary("y true truth actual actuals observed target gt")
+_ESTIMATE = _vocabulary("pred preds predicted prediction predictions hat yhat forecast fitted")
+_PROBABILITY = _vocabulary("p prob probs proba probability")
 _SCORE = _vocabulary(
     "score scores s prob probs proba probability p logit logits margin risk model oof confidence "
     "xgb xgboost lgbm lightgbm gbm catboost forest rf svm svc logistic logreg lr knn nn mlp bayes tree"
@@ -48,9 +51,28 @@ def suggest_roles(dataset: Dataset) -> Roles:
     label = max(reversed(candidates), key=lambda each: (_label_merit(each), each in ends), default=None)
     if dataset.marked_label and dataset.column(dataset.marked_label).kind is Kind.CATEGORY:
         label = dataset.column(dataset.marked_label)
-    if label is None:
-        return Roles()
-    return with_suggested_models(dataset, Roles(label.name, conventional_positive(_class_names(label))))
+    roles = Roles()
+    if label is not None:
+        roles = with_suggested_models(dataset, Roles(label.name, conventional_positive(_class_names(label))))
+    number = _predicted_number(dataset)
+    is_rivalled = label is not None and label is not number and bool(name_words(label) & (_LABEL | _EVENT))
+    return Roles(target=number.name) if number and not is_rivalled and not roles.class_scores else roles
+
+
+def _predicted_number(dataset: Dataset) -> Column | None:
+    """As `y_true` beside `y_pred`, where the predictions are neither its classes nor their probabilities."""
+    columns = [each for each in dataset.columns if isinstance(each, NumberColumn)]
+    estimates = [
+        each for each in columns if name_words(each) & _ESTIMATE and not name_words(each) & _PROBABILITY
+    ]
+    for truth in (each for each in columns if name_words(each) & _TRUTH and not name_words(each) & _ESTIMATE):
+        values = np.unique(_first_numbers(truth))
+        is_fine = _has_fractions(truth) or len(values) > limits.MOST_CLASSES
+        if len(values) > 2 and any(
+            is_fine or (_has_fractions(each) and np.abs(_first_numbers(each)).max() > 1) for each in estimates
+        ):
+            return truth
+    return None
 
 
 def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
@@ -206,7 +228,7 @@ def _speaks_for_another_class(column: Column, classes: Classes, positive: str | 
     """Such as `prob_Good` where Poor is positive."""
     words = name_words(column)
     named = {name for name in classes.names if folded(name) in words}
-    is_probability = bool(words & {"p", "prob", "proba", "probability"})
+    is_probability = bool(words & _PROBABILITY)
     return is_probability and positive is not None and bool(named) and positive not in named
 
 

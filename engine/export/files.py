@@ -5,18 +5,13 @@ The writers are imported on first use, since matplotlib alone would double the t
 
 from pathlib import Path
 
-import numpy as np
-
-from engine.analyses import rows, wording
+from engine.analyses import rows
+from engine.analyses.annotations import Annotated
 from engine.atomic import replacing
 from engine.charts import Chart, Viewport
-from engine.data.dataset import Dataset
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS, format_of
 from engine.findings import Table
-from engine.formatting import plural
-from engine.progress import Progress, part, unwatched
-from engine.project import clustering
-from engine.project.new_rows import apply_model
+from engine.progress import Progress, unwatched
 from engine.project.project import Project
 
 
@@ -46,27 +41,11 @@ def _write_table(table: Table, path: Path, spared: tuple[Path, ...], progress: P
         write(table, file, progress)
 
 
-def save_decisions(project: Project, new: Dataset, path: Path, progress: Progress = unwatched) -> str:
-    """Scores another file's rows by the current model and threshold. Returns what came of it."""
-    format_of(path, TABLE_FORMATS)
-    applied = apply_model(project, new, part(progress, 0, 0.7))
-    _write_new_rows(project, applied.dataset, path, part(progress, 0.7, 1))
-    return wording.outcome_of(project, applied)
-
-
-def save_assigned(project: Project, new: Dataset, path: Path, progress: Progress = unwatched) -> str:
-    """Gives each row of another file its nearest centre. Returns what came of it."""
-    format_of(path, TABLE_FORMATS)
-    numbers = clustering.assigned(project, new, part(progress, 0, 0.7))
-    _write_new_rows(project, clustering.with_clusters(new, numbers), path, part(progress, 0.7, 1))
-    gaps = int(np.isnan(numbers).sum())
-    left = f" Left without a cluster, for a missing value: {plural(gaps, 'row')}." * bool(gaps)
-    return f"Assigned {plural(new.rows - gaps, 'row')} to the nearest centre.{left}"
-
-
-def _write_new_rows(project: Project, new: Dataset, path: Path, progress: Progress) -> None:
-    shown = Project(new)
+def save_new_rows(project: Project, new: Annotated, path: Path, progress: Progress = unwatched) -> str:
+    """Returns what came of them."""
+    shown = Project(new.dataset)
     _write_table(rows.analyse(shown).tables[0], path, (*project.source_paths, *shown.source_paths), progress)
+    return new.outcome
 
 
 def save_report(project: Project, path: Path, progress: Progress = unwatched) -> None:

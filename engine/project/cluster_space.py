@@ -85,7 +85,8 @@ def candidates_of(project: Project) -> list[Candidate]:
     return [
         replace(each, flaw=Flaw.SCORE) if each.name in scores or _holds_clusters(each.name) else each
         for each in (columns_of(dataset) if dataset else ())
-        if each.is_number and each.name not in (roles.label, roles.count, roles.basket, roles.item)
+        if each.is_number
+        and each.name not in (roles.label, roles.target, roles.count, roles.basket, roles.item)
     ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
-from engine.data.candidates import Candidate, survey
+from engine.data.candidates import Candidate, Flaw, survey
 from engine.data.dataset import Dataset
 from engine.data.dates import dates_in
 from engine.data.feature_columns import numbers_of
@@ -128,7 +128,7 @@ def numbers_by_likeness(
             both = ~(np.isnan(x) | np.isnan(y))
             shared = _in_common(x[both], y[both], as_classes) * both.mean() if both.any() else 0
             shared /= 1 if len(np.unique(x)) > _FEW_VALUES else 2  # Rows hide one another on so few lines.
-            ranked.append((bool(each.flaw), -round(shared, 9), each.name))
+            ranked.append((each.flaw not in (None, Flaw.TIMES), -round(shared, 9), each.name))
     return tuple(name for _, _, name in sorted(ranked))
 
 

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from engine.learning.curve_fits import Form
-from engine.project.measurements import number_names
+from engine.project.measurements import feature_of, number_names
 from engine.project.project import Project
 from engine.project.regression_cases import is_sandbox
 from engine.project.regression_settings import (
@@ -15,6 +16,7 @@ from engine.project.regression_settings import (
     Fit,
     Place,
     RegressionTab,
+    RegressionView,
     Term,
 )
 from engine.refusal import Refusal
@@ -27,7 +29,21 @@ _PREDICTION_NAME = re.compile(
 
 
 def change(project: Project, **settings: Any) -> Project:
-    return replace(project, regression=replace(project.regression, **settings))
+    before, after = project.regression, replace(project.regression, **settings)
+    if len(after.models) != len(before.models):
+        after = replace(after, inks=_kept_inks(before, after))
+    return replace(project, regression=after)
+
+
+def _kept_inks(before: RegressionView, after: RegressionView) -> tuple[int, ...]:
+    """A model that stays keeps its colour, and a new one takes the first that is free."""
+    waiting, kept = before.coloured, list[int | None]()
+    for model in after.models:
+        place = next((place for place, (own, _) in enumerate(waiting) if own == model), None)
+        kept.append(None if place is None else waiting.pop(place)[1])
+    free = (ink for ink in count() if ink not in kept)
+    inks = tuple(next(free) if ink is None else ink for ink in kept)
+    return () if inks == tuple(range(len(inks))) else inks
 
 
 def set_view(name: str, project: Project, value: object) -> Project:
@@ -59,6 +75,8 @@ def add_fit(project: Project, form: Form | None) -> Project:
         if is_sandbox(project):
             raise Refusal("The sandbox has one x. Open a file, and choose a target in it.")
         return change(project, tab=RegressionTab.COLUMNS)
+    if not is_sandbox(project) and feature_of(project) is None:
+        raise Refusal("A fit runs along a column of numbers. Choose what to predict, and from which column.")
     if len(view.fits) >= MOST_FITS:
         raise Refusal(f"There can be {MOST_FITS} fits at once. Remove one first.")
     complexity = 2 if is_sandbox(project) and form is Form.NEIGHBOURS else _FIRST_COMPLEXITY[form]

@@ -55,6 +55,8 @@ class RegressionView:
     """Columns that hold other models' predictions."""
     current: int = 0
     """Counting the fits, then the linear regression, then the predictions."""
+    inks: tuple[int, ...] = ()
+    """The models' colours, in the same order. Empty numbers them from 0."""
     in_sandbox: bool = False
     sandbox: tuple[Place, ...] = FIVE_POINTS
     tab: RegressionTab = RegressionTab.FITS
@@ -65,6 +67,16 @@ class RegressionView:
     wants_misfits: bool = False
 
     @property
+    def models(self) -> list[Fit | str | None]:
+        """None stands for the linear regression."""
+        return [*self.fits, *[None] * bool(self.terms), *self.predictions]
+
+    @property
+    def coloured(self) -> list[tuple[Fit | str | None, int]]:
+        inks = self.inks if len(self.inks) == len(self.models) else range(len(self.models))
+        return list(zip(self.models, inks, strict=True))
+
+    @property
     def is_sound(self) -> bool:
         places = (*self.sandbox, self.line or (0, 0), self.wave)
         return (
@@ -73,5 +85,5 @@ class RegressionView:
             and all(each.powers and set(each.powers) <= set(range(1, MOST_POWER + 1)) for each in self.terms)
             and 0 < len(self.sandbox) <= MOST_SANDBOX_POINTS
             and all(abs(number) < 1e150 for place in places for number in place)
-            and self.current >= 0
+            and min((self.current, *self.inks)) >= 0
         )

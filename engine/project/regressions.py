@@ -69,6 +69,21 @@ def regressors_of(project: Project, progress: Progress = unwatched) -> list[Regr
     ]
 
 
+def inks_of(project: Project, cases: Cases) -> list[int]:
+    """For each of the regressors."""
+    return [
+        ink
+        for model, ink in project.regression.coloured
+        if (
+            cases.x is not None
+            if isinstance(model, Fit)
+            else model in cases.imported
+            if model
+            else cases.design
+        )
+    ]
+
+
 def current_place(project: Project, regressors: list[Regressor]) -> int:
     return min(project.regression.current, len(regressors) - 1)
 

@@ -22,7 +22,7 @@ from engine.data.dataset import Dataset
 from engine.data.drafts import Draft, Shape, make_draft, read_for_preview, roles_in_shape
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Role, Roles
-from engine.data.sample import Sample, sample_for
+from engine.data.sample import sample_for
 from engine.formatting import clipped, plural
 from engine.progress import Progress
 from engine.project.project import Project
@@ -37,24 +37,26 @@ from gui.widgets.rows import Row
 from gui.widgets.text import ALERT, Prose
 
 Reader = Callable[[ReadOptions, Progress], Dataset]
+Use = Callable[[Dataset, Progress], object]
 
 
 class ImportDialog(QDialog):
     """Nothing in the project changes until `imported`."""
 
     imported = Signal(Dataset, object, Roles)
-    """The data set, its Sample or None, and the roles."""
+    """The data set, its Sample or None or what `use` made of it, and the roles."""
 
     def __init__(
-        self, parent: QWidget, jobs: Jobs, title: str, reader: Reader | None, *, asks_roles: bool = True
+        self, parent: QWidget, jobs: Jobs, title: str, reader: Reader | None, use: Use | None = None
     ) -> None:
-        """Without a reader, only the roles can change."""
+        """Without a reader, only the roles can change. With a use, the columns need none."""
         super().__init__(parent)
         self.draft: Draft | None = None
         self._jobs, self._reader = jobs, reader
         self._job: Job | None = None
         self._options = ReadOptions()
-        self._asks_roles = asks_roles
+        self._use = use
+        self._asks_roles = asks_roles = use is None
         self._roles: Roles | None = None if asks_roles else Roles()
         self._models_are_suggested = asks_roles
         self._confirms_when_ready = False
@@ -169,6 +171,10 @@ class ImportDialog(QDialog):
             self._confirms_when_ready = True
         elif draft is None or not draft.is_ready:
             return
+        elif self._use:
+            self._start(
+                "Working through the rows", partial(self._use, draft.dataset), partial(self._finish, draft)
+            )
         else:
             work = partial(sample_for, draft.dataset, draft.roles)
             self._start("Checking the columns", work, partial(self._finish, draft))
@@ -269,6 +275,6 @@ class ImportDialog(QDialog):
     def _refuse(self, refusal: Refusal) -> None:
         self.problem.say(str(refusal))
 
-    def _finish(self, draft: Draft, sample: Sample | None) -> None:
+    def _finish(self, draft: Draft, worked: object) -> None:
         self.accept()
-        self.imported.emit(draft.dataset, sample, draft.roles)
+        self.imported.emit(draft.dataset, worked, draft.roles)

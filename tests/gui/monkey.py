@@ -239,7 +239,7 @@ class Monkey(User):
                 return  # It had been confirmed while it was still reading.
             if self.random.random() < 0.35:
                 self._work_within(dialog)
-            elif dialog.ok.isEnabled():
+            elif dialog.ok.isEnabled() and not dialog.problem.text():
                 self._note("confirm")
                 QTest.mouseClick(dialog.ok, LEFT)
             else:

@@ -86,3 +86,20 @@ def test_a_new_file_is_assigned(user, write, read, tmp_path):
     QTest.keyClick(user.dialog(ImportDialog), Key.Key_Return)
     user.name_file(out := tmp_path / "out.csv")
     assert contents(read(out.read_text("utf-8-sig")))["Cluster"] == [4, 1]
+
+
+def test_a_file_that_cannot_be_assigned_is_refused_in_its_dialog(user, write):
+    user.click(user.panel("clusters").assign)
+    user.name_file(write("basket,age\n170,15\n95,48\n", "new.csv"))
+    user.click((dialog := user.dialog(ImportDialog)).ok)
+    assert dialog.isVisible()
+    assert 'lacks "visits"' in dialog.problem.text()
+
+
+def test_panels_that_have_shown_nothing_yet_leave_room_for_data_on_a_small_screen(open_window):
+    user = open_window()
+    user.start_with(example("five-points"))
+    for key in ("data", "clusters", "neighbours", "variance"):
+        user.window.docks.bring_forward(key)
+        user.wait()
+        assert user.window.minimumSizeHint().height() <= 720

@@ -80,6 +80,11 @@ def test_a_filter_keeps_what_it_says(shop, text, keeps):
     assert [row[:2] for row in texts(shown)] == wanted != []
 
 
+@pytest.mark.parametrize("name", ["body lotion", "head torch", "item 7", "head=big", "iffy jam"])
+def test_an_item_is_not_taken_for_a_keyword(name):
+    assert rule_filters.parse(name) == [rule_filters.ItemTest("", name, False, True)]
+
+
 @pytest.mark.parametrize("text", ["lift > much", "then ="])
 def test_half_a_filter_is_refused(text):
     with pytest.raises(Refusal):

@@ -9,9 +9,12 @@ from engine.export.report import render_report
 from engine.gestures import CellClick
 from engine.learning.curve_fits import Form
 from engine.progress import unwatched
-from engine.project.regression_edits import add_fit, change, choose_target, set_powers
+from engine.project.cluster_space import candidates_of
+from engine.project.measurements import feature_of
+from engine.project.regression_edits import add_fit, change, choose_target, remove_fit, set_powers
 from engine.project.regression_settings import RegressionTab
 from engine.project.storage import load_project, save_project
+from engine.refusal import Refusal
 from tests.helpers import example, features_project, texts
 
 
@@ -87,7 +90,8 @@ def test_a_large_scatter_is_sampled_but_its_errors_are_not():
     ],
 )
 def test_every_view_of_odd_data_has_something_to_say(columns):
-    project = set_powers(add_fit(add_fit(project_of(**columns), Form.STEPS), Form.NEIGHBOURS), "x", (1, 3))
+    fits = Fit(Form.POLYNOMIAL, 1), Fit(Form.POLYNOMIAL, 2), Fit(Form.STEPS, 3), Fit(Form.NEIGHBOURS, 10)
+    project = set_powers(change(project_of(**columns), fits=fits), "x", (1, 3))
     for tab in RegressionTab:
         for current in range(5):
             finding = regression.analyse(change(project, tab=tab, current=current, wants_misfits=True))
@@ -108,3 +112,36 @@ def test_it_is_saved_and_reported_with_text_as_text(tmp_path):
     page = render_report(reopened, "html", unwatched).decode()
     assert "&lt;b&gt;$x$²" in page
     assert "<b>$x$" not in page
+
+
+def test_a_model_keeps_its_colour_as_others_come_and_go():
+    def colours(project):
+        return {row[0].text: row[0].swatch for row in regression.analyse(project).tables[0].rows()}
+
+    a, b = np.random.default_rng(0).normal(size=(2, 40))
+    project = project_of(y=a + b, a=a, y_pred=b)
+    for edit in (
+        lambda now: set_powers(now, "a", (1,)),
+        lambda now: add_fit(now, Form.POLYNOMIAL),
+        lambda now: add_fit(now, Form.STEPS),
+        lambda now: remove_fit(now, 0),
+        lambda now: add_fit(now, Form.NEIGHBOURS),
+    ):
+        before, after = colours(project), colours(project := edit(project))
+        assert all(after[name] == before[name] for name in before.keys() & after.keys())
+        assert len(set(after.values())) == len(after)
+    legend = regression.analyse(project).charts[0].legend[2:]
+    assert {each.text: each.ink for each in legend} == after
+
+
+def test_a_fit_needs_a_column_to_run_along():
+    with pytest.raises(Refusal, match="from which column"):
+        add_fit(project_of(y=[1, 2, 4], y_pred=[1, 2, 3]), Form.POLYNOMIAL)
+
+
+def test_distinct_dates_can_be_the_first_feature_and_the_target_is_no_feature_of_clusters():
+    days = np.arange(60)
+    dates = [str(each) for each in np.datetime64("2020-01-01") + days]
+    project = project_of(y=days + np.sin(days), other=np.cos(days), date=dates)
+    assert feature_of(project) == "date"
+    assert "y" not in [each.name for each in candidates_of(replace(project, bare_roles=Roles(target="y")))]

@@ -76,6 +76,22 @@ def test_a_score_with_a_stray_word_is_still_suggested(draft_of):
     assert list(models(draft_of(y=LABEL, a=["high", *probability()[1:]], b=probability()))) == ["a", "b"]
 
 
+@pytest.mark.parametrize(
+    ("columns", "target"),
+    [
+        ({"y_true": [201.5, 199.2, 240.1, 180.9], "y_pred": [200.1, 201.7, 230.3, 188.8]}, "y_true"),
+        ({"sex": [*"mfmf"], "Actual": [1, 5, 3, 4], "Predicted": [1.8, 4.2, 3.3, 3.9]}, "Actual"),
+        ({"y_true": [0, 1, 2, 1], "y_pred": [0, 2, 2, 1]}, None),
+        ({"y_true": [0, 1, 2, 1], "y_pred": [0.2, 0.9, 0.6, 0.1]}, None),
+        ({"y_true": [0, 1, 0, 1], "y_pred": [-2.5, 3.1, 0.6, 1.1]}, None),
+        ({"y": [0.5, 1.5, 2.5, 1.1], "fraud": [0, 1, 0, 1], "pred": [0.2, 0.9, 0.6, 0.1]}, None),
+        ({"x": [0.1, 0.7, 0.2, 0.3], "y": [0.5, 1.5, 2.5, 1.1]}, None),
+    ],
+)
+def test_a_number_beside_its_predictions_is_suggested_for_regression(draft_of, columns, target):
+    assert draft_of(**columns).roles.target == target
+
+
 def test_the_label_and_the_count_move_when_given_to_another_column():
     roles = Roles("a", "yes", count="b").assigned("c", Role.LOWER).assigned("b", Role.LABEL)
     assert [roles.of(name) for name in "abc"] == [Role.OTHER, Role.LABEL, Role.LOWER]
