@@ -12,7 +12,7 @@ from engine.progress import unwatched
 from engine.project.cluster_space import candidates_of
 from engine.project.measurements import feature_of
 from engine.project.regression_edits import add_fit, change, choose_target, remove_fit, set_powers
-from engine.project.regression_settings import RegressionTab
+from engine.project.regression_settings import Fit, RegressionTab
 from engine.project.storage import load_project, save_project
 from engine.refusal import Refusal
 from tests.helpers import example, features_project, texts
