@@ -15,10 +15,10 @@ from statistics import NormalDist
 import numpy as np
 
 from engine.evaluation.bootstrap import Entrant, bootstrap
-from engine.evaluation.costs import Prices, cheapest
+from engine.evaluation.costs import Prices
 from engine.evaluation.curve import build_curve
 from engine.evaluation.delong import auc_intervals
-from engine.evaluation.goals import Goal
+from engine.evaluation.goals import Aim, Goal, Targets, best_for
 
 TRIALS = 2000
 RESAMPLES = 200
@@ -27,23 +27,27 @@ NORMAL = NormalDist()
 
 
 def coverage(rows: int, prevalence: Fraction, auc: float, trials: int) -> list[float]:
-    """Of the logit interval, of DeLong's, and of the cost's."""
+    """Of the logit interval, of DeLong's, and of the cost's without and with a target."""
     random = np.random.default_rng([rows, int(100 * prevalence), int(100 * auc)])
     shift = math.sqrt(2) * NORMAL.inv_cdf(auc)
     positive = np.arange(rows) < int(rows * prevalence)
     prices = Prices((1 - prevalence) / prevalence, Fraction(1), prevalence)
-    covered = np.zeros(3)
+    covered = np.zeros(4)
     for trial in range(trials):
         scores = random.normal(size=rows) + shift * positive
         curve = build_curve(scores, positive, ~positive)
-        best, intervals = cheapest(curve, prices).point, auc_intervals(curve)
-        entrants = [Entrant(curve, scores, best)]
-        outlook = bootstrap(entrants, (positive, ~positive), None, Goal(prices), 0, RESAMPLES, trial).outlook
+        intervals = auc_intervals(curve)
         assert intervals is not None
-        assert outlook is not None
-        threshold = math.inf if best.threshold is None else best.threshold
-        cost = prices.cost_at(1 - NORMAL.cdf(threshold), 1 - NORMAL.cdf(threshold - shift))
-        checks = ((auc, intervals.logit), (auc, intervals.delong), (cost, outlook.cost_interval))
+        checks = [(auc, intervals.logit), (auc, intervals.delong)]
+        for goal in (Goal(prices), Goal(prices, Aim.COST, Targets(min_recall=Fraction(9, 10)))):
+            optimum = best_for(curve, goal)
+            assert optimum is not None
+            entrants, classes = [Entrant(curve, scores, optimum.point)], (positive, ~positive)
+            outlook = bootstrap(entrants, classes, None, goal, 0, RESAMPLES, trial).outlook
+            assert outlook is not None
+            threshold = math.inf if optimum.point.threshold is None else optimum.point.threshold
+            cost = prices.cost_at(1 - NORMAL.cdf(threshold), 1 - NORMAL.cdf(threshold - shift))
+            checks.append((cost, outlook.cost_interval))
         covered += [low <= truth <= high for truth, (low, high) in checks]
     return [100 * each / trials for each in covered]
 
@@ -53,13 +57,14 @@ def main(trials: int) -> bool:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with multiprocessing.get_context("spawn").Pool() as pool:
         results = pool.starmap(coverage, [(*each, trials) for each in settings], chunksize=1)
-    print("| Rows | Positives | True AUC | AUC, logit | AUC, DeLong | Cost |\n|--:|--:|--:|--:|--:|--:|")
+    print("| Rows | Positives | True AUC | AUC, logit | AUC, DeLong | Cost | Cost, recall ≥ 90% |")
+    print("|--:" * 7 + "|")
     holds = True
-    for (rows, prevalence, auc), (logit, delong, cost) in zip(settings, results, strict=True):
-        misses = rows * prevalence >= 50 and not (93 <= logit <= 97 and 93 <= cost <= 97)
+    for (rows, prevalence, auc), (logit, delong, cost, bound) in zip(settings, results, strict=True):
+        misses = rows * prevalence >= 50 and not all(93 <= each <= 97 for each in (logit, cost, bound))
         holds &= not misses
         setting = f"| {rows:,} | {int(rows * prevalence):,} | {auc} |"
-        print(f"{setting} {logit:.1f} | {delong:.1f} | {cost:.1f} |{' MISS' * misses}")
+        print(f"{setting} {logit:.1f} | {delong:.1f} | {cost:.1f} | {bound:.1f} |{' MISS' * misses}")
     return holds
 
 

@@ -116,6 +116,10 @@ def _against_the_others(answer: Answer, own: Resampled) -> str:
         return ""
     wins = f"{winner} is best in {percent(own.wins)} of resamples"
     if close := [name for name, share in others.items() if share < TOLD_APART]:
-        bar = f", short of the {percent(TOLD_APART)} that it takes" * (own.wins > _LOOKS_SURE)
+        least = min(others.values())
+        outright = f" and outright in {percent(least)}" * (
+            least < own.wins
+        )  # Wins count a share of each tie.
+        bar = f"{outright}, short of the {percent(TOLD_APART)} that it takes" * (own.wins > _LOOKS_SURE)
         return f"These rows cannot tell {winner} apart from {listed(close, joint='or')}: {wins}{bar}."
     return f"{wins}, clearly ahead of {listed(list(others))}."

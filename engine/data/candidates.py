@@ -1,7 +1,7 @@
 """Which columns make sense as features, and which look too good."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -25,10 +25,13 @@ SEPARATES_FROM = 0.97
 """The AUC from which one column is pointed out."""
 _FEWEST_FOR_AN_ID = 8
 _FEWEST_IN_A_LEVEL = 5
+_FEWEST_UNITS = 50
+"""Fewer are more like sites or models, each of which may differ in earnest."""
 _MOST_LOOKED_AT = 200_000
 _FEWEST_FOR_A_COUNTER = 20
 _ID_NAME = re.compile(
     r"(\w+ )*(uu?)?id( \w+)*|index|idx|key|no|nr|(row|line|record|serial)( (no|nr|num|number))?|unnamed 0"
+    r"|(invoice|order|receipt|ticket|transaction|account|customer|member|patient) (no|nr|num|number)"
 )
 _WORDS_IN_ID = re.compile(r"(pa|val|ac|lip|flu|gr|\bb|\ba|\bm|hum|sol|liqu|rap|br|o)id$")
 """Ordinary words that end as `patientid` does."""
@@ -55,6 +58,12 @@ class Candidate:
     """Set if it nearly separates the classes by itself."""
     may_be_a_group: bool = False
     asks_about_case: bool = False
+    names_units: bool = False
+    """An id with many values that repeat, such as a patient's."""
+
+    def as_a_measure(self) -> "Candidate":
+        """The size of a patient's number means nothing."""
+        return replace(self, flaw=self.flaw or Flaw.ID) if self.names_units and self.is_number else self
 
 
 @kept_with_owner(size=2)
@@ -94,7 +103,8 @@ def _examine(column: Column, target: Target, rows: Ints, options: ReadOptions) -
         flaw = Flaw.ID
     lone_auc = None if flaw else _lone_auc(values, rows, target, is_number)
     may_be_a_group = not flaw and has_id_name and len(distinct) >= _FEWEST_FOR_AN_ID
-    return Candidate(column.name, is_number, flaw, lone_auc, may_be_a_group, is_doubtful)
+    names_units = may_be_a_group and len(distinct) >= _FEWEST_UNITS
+    return Candidate(column.name, is_number, flaw, lone_auc, may_be_a_group, is_doubtful, names_units)
 
 
 def _leniently(column: Column) -> Floats:

@@ -24,23 +24,35 @@ MOST_VALUES = 200
 @dataclass(frozen=True)
 class Condition:
     column: str
-    test: Literal["=", "<=", ">"]
-    value: str
+    test: Literal["=", "<=", ">", "is missing", "is not missing"]
+    value: str = ""
     number: float | None = None
 
     def __str__(self) -> str:
-        return f"{self.column}{self.test}{self.value}"
+        return self.readable if self._is_about_gaps else f"{self.column}{self.test}{self.value}"
+
+    @property
+    def _is_about_gaps(self) -> bool:
+        return self.test.endswith("missing")
 
     @property
     def readable(self) -> str:
-        return f"{self.column} {self.test.replace('<=', '≤')} {self.value}"
+        return f"{self.column} {self.test.replace('<=', '≤')} {self.value}".rstrip()
 
     @property
     def as_typed(self) -> str:
-        return f"{spelled(self.column)} {self.test} {spelled(self.value)}"
+        return f"{spelled(self.column)} {self.test}" + f" {spelled(self.value)}" * (not self._is_about_gaps)
 
     def rows_in(self, dataset: Dataset, ignore_case: bool | None) -> Mask:
         column = dataset.column(self.column)
+        if self._is_about_gaps:
+            is_number = is_numeric(column, dataset.settled)
+            gaps = (
+                np.isnan(numbers_of(column, dataset))
+                if is_number
+                else categories_in(column, ignore_case).codes == 0
+            )
+            return np.asarray(gaps == (self.test == "is missing"))
         if self.number is None:
             own = categories_in(column, ignore_case)
             return np.asarray(own.codes == (own.names.index(self.value) if self.value in own.names else -1))
@@ -49,9 +61,15 @@ class Condition:
 
 
 def attribute_of(
-    column: Column, dataset: Dataset, rows: Ints, counts: Ints | None, ignore_case: bool | None
+    column: Column,
+    dataset: Dataset,
+    rows: Ints,
+    counts: Ints | None,
+    ignore_case: bool | None,
+    *,
+    with_gaps: bool = False,
 ) -> tuple[Attribute, list[Condition]]:
-    """Numbers are cut at their deciles among these rows. A missing value meets no condition."""
+    """Numbers are cut at their deciles among these rows. A missing value meets only `is missing`."""
     if is_numeric(column, dataset.settled):
         values = numbers_of(column, dataset)[rows]
         cuts = quantile_cuts(values, 10, counts)
@@ -64,10 +82,17 @@ def attribute_of(
             for test in tests
             for cut in cuts.tolist()
         ]
+        if with_gaps and 0 < np.count_nonzero(np.isnan(values)) < len(values):
+            # Or what the gaps do would be put down to a threshold.
+            meets, kinds = (
+                np.vstack((meets, places > len(cuts), places <= len(cuts))),
+                np.append(kinds, (0, 1)),
+            )
+            conditions += [Condition(column.name, "is missing"), Condition(column.name, "is not missing")]
         return Attribute(binned(values, cuts), meets, kinds), conditions
     own = settled_categories(column, ignore_case)
     sizes = np.bincount(own.codes[rows], counts, len(own.names))
-    is_offered = (sizes > 0) & (sizes < sizes.sum()) & (np.arange(len(sizes)) > 0)
+    is_offered = (sizes > 0) & (sizes < sizes.sum()) & (with_gaps | (np.arange(len(sizes)) > 0))
     if is_offered.sum() > MOST_VALUES:
         is_offered &= sizes > np.sort(sizes[is_offered])[-MOST_VALUES - 1]
     codes = np.flatnonzero(is_offered)
@@ -80,7 +105,10 @@ def attribute_of(
         np.eye(len(codes), len(codes) + 1, dtype=bool),
         np.zeros(len(codes), dtype=np.int64),
     )
-    return attribute, [Condition(column.name, "=", own.names[code]) for code in codes]
+    return attribute, [
+        Condition(column.name, "=", own.names[code]) if code else Condition(column.name, "is missing")
+        for code in codes
+    ]
 
 
 def quantile_cuts(values: Floats, parts: int, counts: Ints | None = None) -> Floats:

@@ -70,6 +70,7 @@ class _Picks:
     loss: Floats
     fpr: Floats
     tpr: Floats
+    """These two are on all the cases."""
     unseen_fpr: Floats
     unseen_tpr: Floats
     band: NDArray[np.float32]
@@ -151,7 +152,8 @@ def _pick(cuts: Floats, positives: Floats, negatives: Floats, draws: list[Floats
         unseen.append(np.einsum("rg,gr->r", is_out, side[:, chosen]) / np.where(cases, cases, np.nan))
     band = np.array([np.interp(BAND_RATES, *curve) for curve in zip(fpr, tpr, strict=True)], dtype=np.float32)
     thresholds = np.concatenate(([np.inf], cuts, cuts[-1:]))[chosen]
-    return _Picks(thresholds, least[:, 0], fpr[rows, chosen], tpr[rows, chosen], unseen[1], unseen[0], band)
+    whole_tpr, whole_fpr = ((totals := side.sum(axis=0))[chosen] / totals[-1] for side in flagged)
+    return _Picks(thresholds, least[:, 0], whole_fpr, whole_tpr, unseen[1], unseen[0], band)
 
 
 def _scaled(*weights: Fraction) -> list[float]:
@@ -190,18 +192,24 @@ def _outlook(best: Point | None, picks: Sequence[_Picks], shares: Floats, goal: 
     """The rows that chose a threshold flatter it, and a resample's fewer distinct rows undersell it.
 
     The interval is centred between the two. Efron's weight of 0.632 covered too often at a high AUC.
+    Under another goal the resamples' thresholds scatter, and their mean rates say little of the best's.
+    It then takes only their flattery: how each does out of bag, less how it does on all the cases.
     """
     if best is None:
         return None
-    unseen = []
-    for rates in (np.array([own.unseen_tpr for own in picks]), np.array([own.unseen_fpr for own in picks])):
-        weights = np.where(np.isnan(rates), 0, shares)
+    table, prices, rates = best.table, goal.prices, []
+    for name, here in (("tpr", table.tp / table.pos), ("fpr", table.fp / table.neg)):
+        unseen, whole = (np.array([getattr(own, each) for own in picks]) for each in (f"unseen_{name}", name))
+        weights = np.where(np.isnan(unseen), 0, shares)
         if not weights.any():
             return None
-        unseen.append(float(np.average(np.nan_to_num(rates), weights=weights)))
-    (tpr, fpr), table, prices = unseen, best.table, goal.prices
-    misses = table.fn + _OUT_OF_BAG_WEIGHT * ((1 - tpr) * table.pos - table.fn)
-    alarms = table.fp + _OUT_OF_BAG_WEIGHT * (fpr * table.neg - table.fp)
+        expected = (
+            unseen if goal.is_plain_cost else here + (unseen - whole) * bool(table.flagged and table.passed)
+        )
+        rates.append(float(np.clip(np.average(np.nan_to_num(expected), weights=weights), 0, 1)))
+    (tpr, fpr), weight = rates, _OUT_OF_BAG_WEIGHT if goal.is_plain_cost else 1
+    misses = table.fn + weight * ((1 - tpr) * table.pos - table.fn)
+    alarms = table.fp + weight * (fpr * table.neg - table.fp)
     interval = sum_of_rates(
         (float(prices.of_nobody), misses, table.pos), (float(prices.of_everybody), alarms, table.neg)
     )

@@ -1,10 +1,12 @@
 """Subgroup discovery: the search, less what chance would also find and what repeats a better subgroup."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Mask
+from engine.arrays import Ints, Mask
+from engine.mining.dependence import Dependence
 from engine.mining.population import Population, Quality
 from engine.mining.shuffles import ALPHA, Chance, chance_of, chi_squared_at
 from engine.mining.subgroup_search import Aim, Direction, Subgroup, best_subgroups
@@ -17,37 +19,81 @@ _OVERLAP = 0.7
 @dataclass(frozen=True, eq=False)
 class Discovery:
     subgroups: tuple[Subgroup, ...]
+    ps: tuple[float, ...]
     chance: Chance
     folded: int
-
-    def p(self, population: Population, subgroup: Subgroup) -> float:
-        own = np.array(subgroup.cases), np.array(subgroup.sum)
-        return self.chance.p(float(population.surprise(*own, population.total, population.sums.sum())))
+    correlations: tuple[float, ...]
+    """Within each kind of unit."""
 
 
 def discover(
-    population: Population, aim: Aim, most: int, seed: int, *, prunes: bool, progress: Progress = unwatched
+    population: Population,
+    aim: Aim,
+    most: int,
+    seed: int,
+    *,
+    prunes: bool,
+    units: Sequence[Ints] = (),
+    progress: Progress = unwatched,
 ) -> Discovery:
-    chance = chance_of(population, aim.depth, aim.direction, seed, part(progress, 0, 0.6))
-    if not prunes:
+    """Each of `units` gives, by row, a patient or the like. A number is tested by its ranks."""
+    ranked = population.by_rank()
+    chance = chance_of(ranked, aim.depth, aim.direction, seed, part(progress, 0, 0.6))
+    test = _Test(population, ranked, tuple(Dependence.of(ranked, each) for each in units))
+    if prunes:
+        listed, folded = _standing_out(test, aim, most, chance, part(progress, 0.6, 1))
+    else:
         found = best_subgroups(population, aim, 2 * most, part(progress, 0.6, 1))
-        return Discovery(tuple(_each_pair_once(population, aim, found)[:most]), chance, 0)
+        listed, folded = _each_pair_once(population, aim, found)[:most], 0
+    searched = ranked if prunes else population  # Its table of conditions is made already.
+    ps = tuple(chance.p(test.surprise(searched.cover(each.conditions))) for each in listed)
+    return Discovery(tuple(listed), ps, chance, folded, tuple(each.correlation for each in test.dependences))
+
+
+@dataclass(frozen=True, eq=False)
+class _Test:
+    population: Population
+    ranked: Population
+    dependences: tuple[Dependence, ...]
+
+    def inflation(self, cover: Mask) -> float:
+        return max((each.inflation(cover) for each in self.dependences if each.correlation), default=1.0)
+
+    def surprise(self, cover: Mask) -> float:
+        """Unsigned. There is none if the ranks point one way and the mean the other."""
+        ranked, cases = self.ranked, self.ranked.cases[cover].sum()
+        signed = ranked.surprise(cases, ranked.sums[cover].sum(), ranked.total, ranked.sums.sum())
+        way = np.sign(self.population.excess(cases, self.population.sums[cover].sum()))
+        return max(float(way * signed), 0) / self.inflation(cover)
+
+
+def _standing_out(
+    test: _Test, aim: Aim, most: int, chance: Chance, progress: Progress
+) -> tuple[list[Subgroup], int]:
+    """Best first, and how many near-copies were folded into them."""
+    population, ranked, least = test.population, test.ranked, chance.least_surprise
     # A condition is one of many that could have been added.
-    gain = chi_squared_at(ALPHA / max(2 * len(population.kinds), 1))
-    strict = replace(aim, least_surprise=chance.least_surprise, least_gain=gain)
-    pool = best_subgroups(population, strict, _MOST_FOLDED, part(progress, 0.6, 0.9))
-    listed, folded, strata = list[Subgroup](), 0, _Strata(population)
+    gain = chi_squared_at(ALPHA / max(2 * len(ranked.kinds), 1))
+    strict = replace(aim, least_surprise=least, least_gain=gain)
+    pool = best_subgroups(ranked, strict, _MOST_FOLDED, part(progress, 0, 0.75))
+    listed, folded, strata = list[Subgroup](), 0, _Strata(ranked)
     for done, subgroup in enumerate(pool):
-        progress(0.9 + 0.1 * done / len(pool))
+        progress(0.75 + 0.25 * done / len(pool))
         if len(listed) == most:
             break
-        cover = population.cover(subgroup.conditions)
-        if listed and not strata.is_news(cover, subgroup.quality, chance.least_surprise):
+        cover = ranked.cover(subgroup.conditions)
+        if listed and not strata.is_news(cover, subgroup.quality, least):
+            folded += 1
+        elif test.surprise(cover) < least:
+            continue
+        elif listed and not strata.is_news(cover, subgroup.quality, least * test.inflation(cover)):
             folded += 1
         else:
-            listed.append(subgroup)
+            sums = population.sums[cover].sum()
+            quality = population.quality(aim.measure, np.array(subgroup.cases), sums)
+            listed.append(replace(subgroup, sum=float(sums), quality=float(quality)))
             strata.split(cover)
-    return Discovery(tuple(listed), chance, folded)
+    return sorted(listed, key=lambda each: -np.float32(abs(each.quality))), folded
 
 
 class _Strata:

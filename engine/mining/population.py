@@ -1,7 +1,7 @@
 """Cells of rows that meet the same conditions, and the measures of a subgroup of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
@@ -68,6 +68,23 @@ class Population:
         weights = np.ones(len(values)) if counts is None else counts.astype(np.float64)
         cases, sums, squares = (np.array([weights @ values**power]) for power in (0, 1, 2))
         return cls((), cases, sums, squares, is_binary, np.empty(0), np.empty(0, dtype=np.int64), None)
+
+    def by_rank(self) -> "Population":
+        """With a number's normal scores in place of its values. Tied values share the mean of theirs."""
+        if self.is_binary:
+            return self
+        from scipy.special import ndtri
+
+        weights = np.ones(len(self.values)) if self.counts is None else self.counts.astype(np.float64)
+        places = np.unique(self.values, return_inverse=True)[1]
+        shares = np.bincount(places, weights) / self.total
+        densities = np.exp(-(ndtri(np.clip(np.cumsum(shares[:-1]), 0, 1)) ** 2) / 2)
+        scores = -np.diff(densities, prepend=0, append=0) / shares
+        values = (scores / (float(shares @ scores**2) ** 0.5 or 1))[places]
+        sums, squares = (
+            np.bincount(self.cells, weights * values**power).astype(np.float64) for power in (1, 2)
+        )
+        return replace(self, sums=sums, squares=squares, values=values)
 
     @cached_property
     def total(self) -> float:

@@ -22,7 +22,7 @@ from engine.project import edits
 from engine.project.class_settings import Learned
 from engine.project.contests import code_of, contest_of
 from engine.project.duels import with_duel_again
-from engine.project.fitting import Trainer, fit_recipe, free_name, recipe_for
+from engine.project.fitting import Trainer, fit_recipe, free_name, recipe_for, revalidated
 from engine.project.plans import Recipe
 from engine.project.project import Project
 from engine.project.study import study_of
@@ -52,10 +52,7 @@ def with_learned(project: Project, new: Sequence[Learned], progress: Progress) -
     """Models that were validated in another way are made again, so that all are compared fairly."""
     contest = contest_of(project)
     taken = [model.name for model in (contest.models if contest else ())]
-    wanted = [
-        replace(each, recipe=replace(each.recipe, validation=project.plan.validation))
-        for each in project.learned
-    ]
+    wanted = [replace(each, recipe=revalidated(project, each.recipe)) for each in project.learned]
     for each in new:
         if not any(_column_names(each) == _column_names(other) for other in wanted):
             wanted.append(replace(each, name=free_name(each.name, taken)))

@@ -83,7 +83,9 @@ def candidates_of(project: Project) -> list[Candidate]:
     dataset, roles = project.own_dataset, project.own_roles
     scores = {*roles.model_columns, *project.regression.predictions}
     return [
-        replace(each, flaw=Flaw.SCORE) if each.name in scores or _holds_clusters(each.name) else each
+        replace(each, flaw=Flaw.SCORE)
+        if each.name in scores or _holds_clusters(each.name)
+        else each.as_a_measure()
         for each in (columns_of(dataset) if dataset else ())
         if each.is_number
         and each.name not in (roles.label, roles.target, roles.count, roles.basket, roles.item)

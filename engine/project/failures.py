@@ -20,13 +20,14 @@ def failure_quests(project: Project) -> tuple[Quest, Quest] | None:
         return None
     threshold, roles = project.decision.current.point.threshold, project.own_roles
     flags = model.scored.flags(threshold)
+    group = project.plan.validation.group
     candidates = candidates_beside(
-        dataset, no_target(dataset), (roles.label, roles.count), roles.model_columns
+        dataset, no_target(dataset), (roles.label, roles.count), roles.model_columns, group
     )
     misses, alarms = (
         Quest(
             dataset,
-            (model.curve, threshold, subject, roles),
+            (model.curve, threshold, subject, roles, group),
             subject,
             np.where(rows, is_wrong, np.nan),
             True,
@@ -55,5 +56,6 @@ def failure_groundwork(project: Project) -> Hashable:
         current.contender.name,
         current.point.threshold,
         failure_search(project),
+        project.plan.validation.group,
         project.resampling.seed,
     )

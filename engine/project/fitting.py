@@ -9,8 +9,9 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, frozen
 from engine.data.candidates import Flaw
+from engine.data.categories import categories_in
 from engine.data.dataset import Dataset, folded
-from engine.data.feature_columns import Layout
+from engine.data.feature_columns import Layout, has
 from engine.data.kinds import numbers_in
 from engine.data.sample import Scored
 from engine.evaluation.meanings import Meaning, Sense
@@ -52,7 +53,8 @@ class Trainer:
         notes = feature_warnings(self.study, recipe.features, recipe.validation.group)
         if self.project.training:
             scores, surprises = self.scores_in(dataset, recipe, fit, progress)
-            return scores, [*notes, *surprises, *_overlap(cases.features, layout.features_in(dataset))]
+            notes += [*surprises, *_overlap(cases.features, layout.features_in(dataset))]
+            return scores, [*notes, *_shared_groups(self.study, dataset, recipe.validation.group)]
         cells, sizes = repeats.cells_of(cases)
         has_copies = cases.groups is None and repeats.are_copies(cases, cells, sizes)
         if has_copies:
@@ -82,6 +84,15 @@ def recipe_for(project: Project, learner: Learner, features: tuple[str, ...]) ->
     return Recipe(
         learner, tuple(sorted(plan.settings_of(learner).items())), features, plan.validation, plan.ignore_case
     )
+
+
+def revalidated(project: Project, recipe: Recipe) -> Recipe:
+    """As the plan now validates. A column that has become the group is no longer learned from."""
+    validation = project.plan.validation
+    features = tuple(name for name in recipe.features if name != validation.group)
+    if not features or (features != recipe.features and validation.group in study_of(project).features):
+        features = recipe.features
+    return replace(recipe, validation=validation, features=features)
 
 
 def free_name(stem: str, taken: Iterable[str]) -> str:
@@ -201,3 +212,21 @@ def _overlap(learned: Features, tested: Features) -> list[str]:
     if not again or len(distinct) < 0.99 * len(known):
         return []
     return [f"Also in the training file, which flatters the models: {plural(again, 'row')} of the test file."]
+
+
+def _shared_groups(study: Study, test: Dataset, group: str | None) -> list[str]:
+    """In the user's group, or else in any column that seems to name patients or the like."""
+    notes = []
+    for name in [group] if group else [each.name for each in study.candidates if each.names_units]:
+        if has(test, name) and has(study.dataset, name):
+            known, own = (categories_in(each.column(name), True) for each in (study.dataset, test))
+            learned = set(map(folded, known.names[1:]))
+            again = int(
+                np.array([False, *(folded(each) in learned for each in own.names[1:])])[own.codes].sum()
+            )
+            notes += [
+                f"{again:,} of the test file's {plural(test.rows, 'row')} share their {clipped(name)} with "
+                "the "
+                "training file, which flatters the models if they are to be used on new ones."
+            ] * bool(again)
+    return notes

@@ -61,8 +61,15 @@ def _pursue(quest: Quest, search: Search, seed: int, progress: Progress) -> Outc
 
     depth, notes = _depth(population, search)
     aim = Aim(search.measure, search.direction, depth)
+    units = [_units(quest, name, rows) for name in quest.units]
     discovery = discover(
-        population, aim, search.top, seed, prunes=search.prunes, progress=part(progress, 0.2, 0.9)
+        population,
+        aim,
+        search.top,
+        seed,
+        prunes=search.prunes,
+        units=units,
+        progress=part(progress, 0.2, 0.9),
     )
     found, is_sampled = [], len(rows) < len(values)
     for done, each in enumerate(discovery.subgroups):
@@ -74,7 +81,7 @@ def _pursue(quest: Quest, search: Search, seed: int, progress: Progress) -> Outc
             else outcome.measured(search, each.cases, each.sum)
         )
         assert figures is not None
-        found.append(replace(figures, conditions=own, p=discovery.p(population, each)))
+        found.append(replace(figures, conditions=own, p=discovery.ps[done]))
     if is_sampled:
         found.sort(key=lambda each: -float(search.direction.merit(np.array(each.quality))))
         notes.append(
@@ -86,6 +93,12 @@ def _pursue(quest: Quest, search: Search, seed: int, progress: Progress) -> Outc
 
 def _cases(quest: Quest, rows: Ints) -> tuple[Floats, Ints | None]:
     return quest.values[rows], None if quest.counts is None else quest.counts[rows]
+
+
+def _units(quest: Quest, name: str, rows: Ints) -> Ints:
+    """A row without one is a unit of its own."""
+    codes = categories_in(quest.dataset.column(name), True).codes[rows].astype(np.int64)
+    return np.where(codes > 0, codes, -1 - np.arange(len(rows)))
 
 
 def _sample(quest: Quest, search: Search, seed: int, progress: Progress) -> Ints:
@@ -118,7 +131,11 @@ def _population(
     (values, counts), dataset, made = _cases(quest, rows), quest.dataset, []
     for done, name in enumerate(names := sorted(quest.features(search), key=str.casefold)):
         progress(done / len(names))
-        made.append(attribute_of(dataset.column(name), dataset, rows, counts, quest.ignore_case))
+        made.append(
+            attribute_of(
+                dataset.column(name), dataset, rows, counts, quest.ignore_case, with_gaps=search.prunes
+            )
+        )
         if sum(len(own) for _, own in made) > MOST_CONDITIONS:
             raise Refusal(
                 f"The {len(names):,} columns give more than the limit of {MOST_CONDITIONS:,} conditions. "
@@ -169,7 +186,15 @@ def _notes(quest: Quest, search: Search, discovery: Discovery) -> list[str]:
         if greatest is None
         else f"{len(greatest)} shuffles"
     )
-    notes = [f"p allows for the whole search, by {how}."]
+    notes = [f"p allows for the whole search, by {how}." + " It tests the ranks." * (not quest.is_binary)]
+    alike = [clipped(name) for name, own in zip(quest.units, discovery.correlations, strict=True) if own > 0]
+    notes += [
+        f"It also allows for the likeness of rows that share their {listed(alike, joint='or')}."
+    ] * bool(alike)
+    notes += [
+        f"Each counted case is taken to have its row's very {quest.subject}. If that is an average, "
+        "p is too small."
+    ] * (quest.counts is not None and not quest.is_binary)
     notes += [
         f"Folded into better subgroups: {plural(discovery.folded, 'near-copy', 'near-copies')}."
     ] * bool(discovery.folded)

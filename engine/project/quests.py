@@ -36,6 +36,10 @@ class Quest:
     def features(self, search: Search) -> list[str]:
         return [each.name for each in self.candidates if search.uses(each)]
 
+    @property
+    def units(self) -> list[str]:
+        return [each.name for each in self.candidates if each.names_units]
+
     @cached_property
     def rows(self) -> Ints:
         return np.flatnonzero(~np.isnan(self.values) & (True if self.counts is None else self.counts > 0))
@@ -104,10 +108,16 @@ class Outcome:
 
 
 def candidates_beside(
-    dataset: Dataset, target: Target, taken: Collection[str | None], scores: Collection[str]
+    dataset: Dataset,
+    target: Target,
+    taken: Collection[str | None],
+    scores: Collection[str],
+    group: str | None = None,
 ) -> tuple[Candidate, ...]:
+    """`group` is the column that the user gave for validation."""
     columns = tuple(each for each in dataset.columns if each.name not in taken)
+    surveyed = survey(target, columns, dataset.settled)
+    marked = (replace(each, names_units=True) if each.name == group else each for each in surveyed)
     return tuple(
-        replace(each, flaw=Flaw.SCORE) if each.name in scores else each
-        for each in survey(target, columns, dataset.settled)
+        replace(each, flaw=Flaw.SCORE) if each.name in scores else each.as_a_measure() for each in marked
     )

@@ -81,10 +81,13 @@ def quest_of(project: Project) -> Quest:
         raise Refusal(
             f"Which class of {quoted(name)} is of interest: {classes.described('or')}?", Remedy.POSITIVE
         )
-    candidates = candidates_beside(dataset, target, (name, roles.count, roles.basket), roles.model_columns)
+    group = project.plan.validation.group
+    candidates = candidates_beside(
+        dataset, target, (name, roles.count, roles.basket), roles.model_columns, group
+    )
     return Quest(
         dataset,
-        (name, value, roles),
+        (name, value, roles, group),
         subject,
         values,
         value is not None,
@@ -102,5 +105,6 @@ def quest_groundwork(project: Project) -> Hashable:
         view.target,
         view.value,
         view.search,
+        project.plan.validation.group,
         project.resampling.seed,
     )

@@ -14,7 +14,7 @@ from engine.formatting import listed, quoted
 from engine.learning.learners import RECALIBRATIONS, Learner
 from engine.progress import Progress, part, unwatched
 from engine.project import class_training, edits
-from engine.project.fitting import Trainer, free_name, recalibrate, recipe_for
+from engine.project.fitting import Trainer, free_name, recalibrate, recipe_for, revalidated
 from engine.project.plans import Made, Recipe, Training
 from engine.project.project import Project
 from engine.project.study import study_of, training_roles
@@ -48,8 +48,7 @@ def add_recalibration(
 
 def with_recipes(project: Project, recipes: Sequence[tuple[str, Recipe]], progress: Progress) -> Project:
     """Models that were validated in another way are made again, so that all are compared fairly."""
-    validation = project.plan.validation
-    wanted = [replace(each, recipe=replace(each.recipe, validation=validation)) for each in project.made]
+    wanted = [replace(each, recipe=revalidated(project, each.recipe)) for each in project.made]
     taken = project.dataset.names if project.dataset else []
     for stem, recipe in recipes:
         if not any(_is_like(each.recipe, recipe) for each in wanted):

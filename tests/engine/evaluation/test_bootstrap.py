@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 from sklearn.metrics import roc_curve
 
 from engine.evaluation.bootstrap import BAND_RATES
@@ -128,3 +129,21 @@ def test_many_models_can_be_resampled_together():
     assert [model.wins for model in resampled(project_of(labels, **models), 50).models] == [
         n == 8 for n in range(12)
     ]
+
+
+def test_under_a_recall_target_the_interval_covers_the_cost_of_the_chosen_threshold():
+    random, labels, covered = np.random.default_rng(0), (np.arange(3000) < 120).astype(int), 0
+    for _ in range(60):
+        project = project_of(labels, 20, 1, "1/100", s=random.normal(size=3000) + 1.8 * labels)
+        project = edits.set_target("min_recall", project, Fraction(19, 20))
+        threshold = project.decision.best.point.threshold
+        low, high = resampled(project, 60).outlook.cost_interval
+        covered += low <= 0.2 * norm.cdf(threshold - 1.8) + 0.99 * norm.sf(threshold) <= high
+    assert covered >= 52
+
+
+def test_flagging_everybody_is_expected_to_flag_everybody():
+    labels = (np.arange(200) < 50).astype(int)
+    project = project_of(labels, s=[0] * 3 + [1] * 47 + [0] * 100 + [1] * 50)
+    outlook = resampled(edits.set_target("min_recall", project, Fraction(19, 20)), 200).outlook
+    assert (outlook.recall, outlook.fpr) == (1, 1)

@@ -83,7 +83,16 @@ def test_a_group_stops_a_leak_and_every_model_is_scored_on_the_new_folds():
     assert "make that column the group" in leaky.made[0].notes[0]
     honest = training.train(learn_edits.set_validation("group", leaky, "patient_id"), [Learner.LOGISTIC])
     assert auc(honest, "knn") < 0.75
-    assert honest.made[1].recipe.features == ("x",)
+    assert [each.recipe.features for each in honest.made] == [("x",), ("x",)]
+
+
+def test_a_test_file_of_the_same_patients_is_pointed_out():
+    def visits(seed, first):
+        return features_project(**mixed_columns(seed, 180), patient_id=first + np.arange(180) // 3)
+
+    project = training.train(visits(0, 0), [Learner.LOGISTIC])
+    tested = training.use_test_file(visits(1, 50).dataset, project)
+    assert "30 of the test file's 180 rows share their patient_id" in " ".join(tested.made[0].notes)
 
 
 def test_counted_rows_train_as_their_cases_would():
