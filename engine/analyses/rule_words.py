@@ -14,7 +14,7 @@ from engine.mining.associations import Associations
 from engine.mining.baskets import Baskets
 from engine.project.pattern_settings import MOST_IN_GRAPH, ItemRule, RuleTab, RuleView
 from engine.project.project import Project
-from engine.project.rule_mining import shopping_of
+from engine.project.rule_mining import returns_in, shopping_of
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ def notes_on(project: Project, found: Associations) -> list[str]:
         )
     if excluded := [clipped(name) for name in sorted(mining.excluded & set(itemsets.baskets.names))]:
         notes.append(f"Excluded: {listed(excluded)}.")
+    if returns := returns_in(project):
+        notes.append(returns[1])
     return [*notes, *shopping_of(project).notes]
 
 

@@ -85,6 +85,7 @@ def _add_rules(parser: argparse.ArgumentParser) -> None:
     shape("--lines", action="store_true", help="one basket a line, as .basket and .dat files always are")
     shape("--basket", metavar="COL", help="in a long table, which basket a row belongs to")
     shape("--item", metavar="COL", help="and its item")
+    shape("--quantity", metavar="COL", help="and how many: rows with 0 or less are left out")
     shape("--exclude", action="append", default=[], metavar="ITEM", help="repeatable")
     mining = parser.add_argument_group("mining (found from the baskets unless given)")
     least = mining.add_mutually_exclusive_group().add_argument

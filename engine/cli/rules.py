@@ -3,6 +3,7 @@
 import json
 import shlex
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -27,7 +28,7 @@ from engine.mining.chance import log_p_values
 from engine.mining.rules import Measure, Rules
 from engine.project.pattern_settings import Mining, RuleView
 from engine.project.project import Project
-from engine.project.rule_mining import associations_of, shopping_of
+from engine.project.rule_mining import associations_of, returns_in, shopping_of
 from engine.refusal import Refusal, Remedy
 from engine.typed import parse_share, parse_whole
 
@@ -56,7 +57,7 @@ def present(project: Project, given: Namespace) -> str:
     if not given.json:
         table = first_rows(rule_lists.rules_table(found, view), _MOST_PRINTED)
         finding = rules.analyse(project)
-        notes = (*_other_shape(project), *finding.notes)
+        notes = _with_options(project, finding.notes)
         return as_text([replace(finding, notes=notes, tables=(table,) * bool(table.row_count))])
     own, screened = found.screened.rules, found.screened
     dataset, used = project.dataset, int(np.count_nonzero(shopping_of(project).of_row >= 0))
@@ -75,7 +76,7 @@ def present(project: Project, given: Namespace) -> str:
             "complete": found.complete_up_to is None,
             "complete_up_to": found.complete_up_to,
             "advised_min_count": found.advised_count,
-            "notes": [*_other_shape(project), *rule_words.notes_on(project, found)],
+            "notes": _with_options(project, rule_words.notes_on(project, found)),
         }
     )
     # Millions of rules would not fit in memory as one text, so all but its end is printed here.
@@ -115,6 +116,8 @@ def _numbers(values: Floats | Ints) -> pa.Array:
 def _mining(given: Namespace) -> Mining:
     if (given.basket is None) != (given.item is None):
         raise Refusal("--basket and --item go together. Give both.")
+    if given.quantity is not None and given.basket is None:
+        raise Refusal("--quantity is for a table with one item a row. Give --basket and --item too.")
     if given.lines and given.basket is not None:
         raise Refusal("--lines and --basket name two shapes. Give one.")
     return Mining(
@@ -136,19 +139,31 @@ def _read(given: Namespace) -> Dataset:
         ) from None
 
 
+def _with_options(project: Project, notes: Sequence[str]) -> tuple[str, ...]:
+    """The notes, with the options that answer them."""
+    if returns := returns_in(project):
+        column, note = returns
+        advice = f"{note} To leave them out, give {shlex.join(['--quantity', column])}."
+        notes = [advice if each == note else each for each in notes]
+    return (*_other_shape(project), *notes)
+
+
 def _other_shape(project: Project) -> list[str]:
     """How to read it, if a table whose rows were taken as baskets seems to have one item a row."""
     dataset = project.own_dataset
     long = suggest_baskets(dataset) if dataset and project.roles.basket is None else None
     if not (long and long.basket and long.item):
         return []
+    options = ["--basket", long.basket, "--item", long.item]
+    options += ["--quantity", long.quantity] if long.quantity else []
     return [
         "Each row was taken as a basket, but the file seems to have one item a row. "
-        f"To read it so, give {shlex.join(['--basket', long.basket, '--item', long.item])}."
+        f"To read it so, give {shlex.join(options)}."
     ]
 
 
 def _roles(given: Namespace, dataset: Dataset) -> Roles:
     names = (BASKET, ITEM) if dataset.settled.lines else (given.basket, given.item)
     basket, item = (column_name(dataset, name) for name in names)
-    return Roles(ignore_case=given.ignore_case, is_baskets=True, basket=basket, item=item)
+    quantity = column_name(dataset, given.quantity)
+    return Roles(ignore_case=given.ignore_case, is_baskets=True, basket=basket, item=item, quantity=quantity)

@@ -3,6 +3,7 @@
 import pyarrow.compute as pc
 
 from engine.data.basket_lines import BASKET, ITEM
+from engine.data.basket_quantities import likely_quantity
 from engine.data.dataset import Column, Dataset, TextColumn, name_words
 from engine.data.items import is_flag
 from engine.data.roles import Roles
@@ -41,10 +42,17 @@ def suggest_baskets(dataset: Dataset) -> Roles | None:
 
 
 def as_long_table(dataset: Dataset) -> Roles:
-    """With the likeliest columns of the basket and the item, as far as their names tell."""
-    item = _named(list(dataset.columns), _ITEM_WORDS)
-    basket = _named([each for each in dataset.columns if each is not item and _repeats(each)], _BASKET_WORDS)
-    return Roles(is_baskets=True, basket=basket.name if basket else None, item=item.name if item else None)
+    """With the likeliest columns of the basket, the item and the quantity, as far as their names tell."""
+    quantity = likely_quantity(dataset)
+    columns = [each for each in dataset.columns if each.name != quantity]
+    item = _named(columns, _ITEM_WORDS)
+    basket = _named([each for each in columns if each is not item and _repeats(each)], _BASKET_WORDS)
+    return Roles(
+        is_baskets=True,
+        basket=basket.name if basket else None,
+        item=item.name if item else None,
+        quantity=quantity,
+    )
 
 
 def _named(columns: list[Column], words: tuple[str, ...]) -> Column | None:

@@ -136,11 +136,13 @@ def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = 
 
 def _basket_draft(dataset: Dataset, roles: Roles) -> Draft:
     try:
-        baskets = shopping_in(dataset, roles).baskets
+        shopping = shopping_in(dataset, roles)
     except Refusal as refusal:
         return Draft(dataset, roles, problem=refusal)
-    items = plural(int((baskets.sizes > 0).sum()), "different item")
-    return Draft(dataset, roles, baskets=f"{plural(baskets.count, 'basket')}, with {items}.")
+    items = plural(int((shopping.baskets.sizes > 0).sum()), "different item")
+    size = f"{plural(shopping.baskets.count, 'basket')}, with {items}."
+    notes = [note for note in shopping.notes if note not in dataset.notes]
+    return Draft(dataset, roles, baskets=" ".join([size, *notes]))
 
 
 def _is_measured(column: Column) -> bool:
@@ -172,6 +174,9 @@ def roles_in_shape(dataset: Dataset, shape: Shape) -> Roles:
     long, names = as_long_table(dataset), dataset.names
     if shape is Shape.ROWS or len(names) < 2:
         return Roles(is_baskets=True)
+    if len(names) == 2:
+        long = replace(long, quantity=None)
+    names = [name for name in names if name != long.quantity]
     item = long.item or next(name for name in reversed(names) if name != long.basket)
     return replace(long, basket=long.basket or next(name for name in names if name != item), item=item)
 
@@ -199,4 +204,5 @@ def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
         class_scores=scores,
         basket=here(roles.basket),
         item=here(roles.item),
+        quantity=here(roles.quantity),
     )

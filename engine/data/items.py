@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.arrays import Ints, Mask
+from engine.data.basket_quantities import counted, purchases
 from engine.data.candidates import Flaw, survey
 from engine.data.categories import categories_in, settled_categories
 from engine.data.classes import polarity
@@ -13,9 +14,9 @@ from engine.data.conditions import binned, cut_text, quantile_cuts
 from engine.data.dataset import Column, Dataset, NumberColumn
 from engine.data.feature_columns import is_numeric, numbers_of
 from engine.data.options import Kind
-from engine.data.roles import Roles
+from engine.data.roles import Roles, check_one_role_each
 from engine.data.target import no_target
-from engine.formatting import clipped, listed, plural, quoted
+from engine.formatting import clipped, listed, quoted
 from engine.memo import kept_with_owner
 from engine.mining.baskets import Baskets
 from engine.refusal import Refusal, Remedy
@@ -40,7 +41,7 @@ class Shopping:
 
 
 def shopping_in(dataset: Dataset, roles: Roles) -> Shopping:
-    return _shopping(dataset, roles.basket, roles.item, roles.ignore_case)
+    return _shopping(dataset, roles.basket, roles.item, roles.quantity, roles.ignore_case)
 
 
 def is_flag(column: Column) -> bool:
@@ -53,11 +54,14 @@ def is_flag(column: Column) -> bool:
 
 
 @kept_with_owner(size=1)
-def _shopping(dataset: Dataset, basket: str | None, item: str | None, ignore_case: bool | None) -> Shopping:
+def _shopping(
+    dataset: Dataset, basket: str | None, item: str | None, quantity: str | None, ignore_case: bool | None
+) -> Shopping:
     if basket is None or item is None:
         return _from_rows(dataset, ignore_case)
     if (ids := dataset.column(basket)) is dataset.column(item):
         raise Refusal(f"The column {quoted(ids.name)} is given as both the basket and the item. Choose two.")
+    check_one_role_each([basket, item, quantity])
     check_size(dataset.rows)
     own, keys = (
         settled_categories(dataset.column(item), ignore_case),
@@ -66,17 +70,19 @@ def _shopping(dataset: Dataset, basket: str | None, item: str | None, ignore_cas
     if keys is None:
         codes = categories_in(ids, False).codes
         keys = np.where(codes > 0, codes, np.nan)
-    rows = np.flatnonzero((own.codes > 0) & ~np.isnan(keys))
-    if not len(rows):
+    is_whole = (own.codes > 0) & ~np.isnan(keys)
+    if not is_whole.any():
         raise Refusal(f"No row has both {quoted(basket)} and {quoted(item)}. Choose other columns.")
-    of_row, notes = np.full(dataset.rows, -1), list(dataset.notes)
+    is_bought, notes = np.ones(dataset.rows, dtype=bool), list(dataset.notes)
+    if quantity is not None:
+        is_bought, left_out = purchases(dataset, quantity)
+        notes += left_out
+        if not np.any(is_whole & is_bought):
+            raise Refusal(f"No item has a {quoted(quantity)} above 0. Choose another quantity, or none.")
+    rows, of_row = np.flatnonzero(is_whole & is_bought), np.full(dataset.rows, -1)
     of_row[rows] = (distinct := np.unique(keys[rows])).searchsorted(keys[rows])
-    if len(rows) < dataset.rows:
-        first = dataset.place(int(of_row.argmin()))
-        notes.append(
-            f"Left out for lack of a basket or an item: {plural(dataset.rows - len(rows), 'row')}, "
-            f"first on {first}."
-        )
+    if (is_lacking := is_bought & ~is_whole).any():
+        notes.append(f"Left out for lack of a basket or an item: {counted(dataset, is_lacking)}.")
     return Shopping(
         Baskets.of(len(distinct), own.names[1:], of_row[rows], own.codes[rows] - 1), of_row, tuple(notes)
     )

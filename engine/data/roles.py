@@ -56,6 +56,8 @@ class Roles:
     basket: str | None = None
     item: str | None = None
     """Without these two, each row is a basket."""
+    quantity: str | None = None
+    """Beside those two. A row where it is 0 or less is no purchase."""
     target: str | None = None
     """A number to predict, in place of a label."""
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 
+from engine.data.basket_quantities import unheeded_returns
 from engine.data.dataset import Dataset
 from engine.data.items import Shopping, shopping_in
 from engine.memo import shelf_of
@@ -16,6 +17,14 @@ from engine.refusal import Refusal
 
 def shopping_of(project: Project) -> Shopping:
     return shopping_in(_dataset(project), project.roles)
+
+
+def returns_in(project: Project) -> tuple[str, str] | None:
+    """A column that shows returns but is not chosen as the quantity, and a note that says so."""
+    roles = project.roles
+    if roles.basket is None or roles.item is None or roles.quantity is not None:
+        return None
+    return unheeded_returns(_dataset(project), roles.basket, roles.item)
 
 
 def associations_of(project: Project, progress: Progress = unwatched) -> Associations:
@@ -58,4 +67,4 @@ def _dataset(project: Project) -> Dataset:
 
 def _settings(project: Project) -> Hashable:
     roles = project.roles
-    return roles.basket, roles.item, roles.ignore_case, project.rules.mining
+    return roles.basket, roles.item, roles.quantity, roles.ignore_case, project.rules.mining

@@ -67,6 +67,8 @@ class ImportDialog(QDialog):
         self.reading.setEnabled(reader is not None)
         self.shape = Chooser("Shape")
         self.basket, self.item = Chooser("Basket"), Chooser("Item")
+        self.quantity = Chooser("Quantity")
+        self.quantity.setToolTip("Rows where it is 0 or less, such as returns, are left out")
         self.label = Chooser("Label", "Choose…")
         self.positive = Chooser("Positive class", "Choose…")
         self.letter_case = Chooser("Letter case", "Letter case…")
@@ -92,6 +94,7 @@ class ImportDialog(QDialog):
         self.shape.chosen.connect(self._change_shape)
         self.basket.chosen.connect(partial(self._set, "basket"))
         self.item.chosen.connect(partial(self._set, "item"))
+        self.quantity.chosen.connect(partial(self._set, "quantity"))
         self.label.chosen.connect(lambda name: self._assign(name, Role.LABEL))
         self.positive.chosen.connect(partial(self._set, "positive"))
         self.letter_case.chosen.connect(partial(self._set, "ignore_case"))
@@ -115,6 +118,8 @@ class ImportDialog(QDialog):
             self.basket,
             "&Item",
             self.item,
+            "&Quantity",
+            self.quantity,
             self.rest_negative,
             self.letter_case,
             None,
@@ -124,7 +129,10 @@ class ImportDialog(QDialog):
         self.shape.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         for chooser in (self.label, self.positive, self.basket, self.item, self.letter_case):
             chooser.setMinimumContentsLength(14)
-        self._questions.show_only_if(False, self.rest_negative, self.letter_case, self.basket, self.item)
+        self.quantity.setMinimumContentsLength(9)
+        self._questions.show_only_if(
+            False, self.rest_negative, self.letter_case, self.basket, self.item, self.quantity
+        )
         self.preview.setFrameShape(self.columns.frameShape())
         self._tables = QSplitter(childrenCollapsible=False)
         self._tables.addWidget(self.columns)
@@ -241,10 +249,11 @@ class ImportDialog(QDialog):
             (self.item, roles.item),
         ):
             chooser.offer(names, name)
+        self.quantity.offer([("None", None), *names], roles.quantity)
         self.shape.offer([(each.value, each) for each in Shape], draft.shape)
         self._questions.show_only_if(draft.shape is Shape.CASES, self.label)
         self._questions.show_only_if(draft.shape is Shape.CASES and roles.target is None, self.positive)
-        self._questions.show_only_if(draft.shape is Shape.LONG, self.basket, self.item)
+        self._questions.show_only_if(draft.shape is Shape.LONG, self.basket, self.item, self.quantity)
         self.columns.setColumnHidden(2, roles.is_baskets or not self._asks_roles)
         classes = [(f"{clipped(name)}  ({plural(size, 'row')})", name) for name, size in draft.classes]
         keep_all = [("None: keep all classes", None)] if len(classes) > 2 and not draft.lacks_positive else []

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from engine.project import pattern_edits, rule_mining
+from engine.project import pattern_edits, rule_mining, storage
 from engine.project.pattern_settings import ItemRule, RuleTab
 from engine.project.project import Project
 from gui.widgets.fields import Complaints
@@ -60,6 +60,21 @@ def test_a_till_export_opens_on_its_rules_and_a_rule_opens_its_baskets(user, wri
     assert view.columnViewportPosition(6) <= view.viewport().width()  # Lift is in sight.
     user.click(panel.baskets)
     assert f"({texts(view.table)[0][2]})" in user.panel("data").summary.text()
+
+
+def test_the_quantity_is_suggested_cleared_changed_and_saved(user, write, tmp_path):
+    rows = "A,tea,1,1\nA,ham,1,0\nB,tea,-1,1\nB,ham,0,1\nC,tea,2,1\nC,ham,1,1\n"
+    dialog = user.open_file(write(f"receipt,product,Qty,packed\n{rows}"))
+    assert dialog.quantity.value == "Qty"
+    assert "2 baskets" in dialog.summary.text()
+    assert "0 or less: 2 rows" in dialog.summary.text()
+    user.choose(dialog.quantity, "None")
+    assert dialog.summary.text().endswith("3 baskets, with 2 different items.")
+    user.choose(dialog.quantity, "packed")
+    user.click(dialog.ok)
+    assert '"packed" is 0 or less: 1 row' in user.panel("rules").notes.text()
+    storage.save_project(user.project, path := tmp_path / "till.isoline")
+    assert storage.load_project(path).roles.quantity == "packed"
 
 
 def test_a_rule_is_picked_by_any_cell_of_its_row_and_by_the_arrow_keys(user, rules):

@@ -167,3 +167,19 @@ def test_a_score_at_the_threshold_is_a_false_alarm_and_no_miss(command, write):
 def test_failures_needs_columns_to_search(command, write):
     path = write("y,s\n1,0.9\n0,0.2\n")
     assert "other columns" in command("failures", path, "--label=y", "--score=s", "--threshold=0.5")
+
+
+def test_returns_count_until_the_quantity_is_named_and_a_note_says_so(command, write):
+    path = write("id,product,Qty sold\n1,tea,1\n1,ham,2\n2,tea,1\n2,ham,0\n3,tea,-1\n3,ham,-1\n")
+    options = ("rules", path, "--basket=id", "--item=product", "--min-count=1", "--all")
+    plain, bought = command(*options), command(*options, "--quantity=qty sold")
+    assert [(each["baskets"], each["left_out"], each["rules"][0]["count"]) for each in (plain, bought)] == [
+        (3, 0, 3),
+        (2, 3, 1),
+    ]
+    assert plain["notes"][-1].startswith('"Qty sold" is 0 or less in 3 rows, first on line 5.')
+    assert plain["notes"][-1].endswith("give --quantity 'Qty sold'.")
+    assert bought["notes"][1:] == ['Left out because "Qty sold" is 0 or less: 3 rows, first on line 5.']
+    assert "--basket" in command("rules", path, "--quantity=Qty sold")
+    assert "two roles" in command(*options, "--quantity=id")
+    assert "above 0" in command("rules", write("id,product,n\n1,tea,0\n"), *options[2:], "--quantity=n")

@@ -247,3 +247,32 @@ def test_any_table_gives_items_with_numbers_in_quartiles_and_without_ids(read):
     baskets = baskets_in(dataset, Roles(is_baskets=True))
     assert suggest_baskets(dataset) is None
     assert baskets[::2] == [["age<=2"], ["2<age<=4", "site=B"], ["4<age<=6", "site=B"], ["age>6", "site=B"]]
+
+
+TILL = "receipt,product,Qty\nA,tea,2\nA,ham,0\nB,tea,-1\nC,ham,0.5\nC,egg,\nC,,1\nA,,0\n"
+
+
+def test_returns_and_zero_quantities_are_left_out_and_each_row_is_counted_once(read):
+    dataset = read(TILL)
+    assert baskets_in(dataset) == [["tea"], ["egg", "ham"]]
+    assert shopping_in(dataset, suggest_baskets(dataset)).notes == (
+        'Left out because "Qty" is 0 or less: 3 rows, first on line 3.',
+        "Left out for lack of a basket or an item: 1 row, first on line 7.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "is_suggested"),
+    [("Quantity", "1", True), ("OrderQty", "1", True), ("QtyReturned", "0", False), ("Qty", "5 kg", False)],
+)
+def test_a_quantity_is_suggested_by_its_name(read, name, cell, is_suggested):
+    rows = [[name, "order", "product"], *([cell, "AB"[n % 2], f"p{n}"] for n in range(6))]
+    roles = suggest_baskets(read(text(rows)))
+    assert (roles.basket, roles.quantity) == ("order", name if is_suggested else None)
+
+
+def test_a_word_among_quantities_is_refused_or_left_out(read):
+    content = TILL.replace("0.5", "some")
+    with pytest.raises(Refusal, match='line 5 has "some"'):
+        baskets_in(read(content))
+    assert baskets_in(read(content, leave_out_bad_rows=True)) == [["tea"], ["egg"]]
