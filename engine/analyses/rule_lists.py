@@ -89,6 +89,14 @@ def shown_itemsets(itemsets: Itemsets, view: RuleView) -> Ints:
     return _shown_itemsets(itemsets, view.closure, view.filter, view.sorted_by, view.ascends)
 
 
+def is_shown(found: Associations, view: RuleView, rule: ItemRule) -> bool:
+    """Whether it is on the list of rules or, with no head, of itemsets."""
+    number = _number_of(found.screened.rules, rule)
+    if number is None:
+        return False
+    return number in (shown_rules(found, view) if rule.head else shown_itemsets(found.itemsets, view))
+
+
 def rules_table(found: Associations, view: RuleView) -> Table:
     """The picked rule is strong."""
     screened, rules, order = found.screened, found.screened.rules, shown_rules(found, view)
@@ -202,6 +210,24 @@ def _alphabetical(itemsets: Itemsets) -> Floats:
         for level in itemsets.levels
     ]
     return np.argsort(np.lexsort(np.concatenate(rows).T[::-1])).astype(np.float64) if rows else np.empty(0)
+
+
+@kept_with_owner(size=2)
+def _number_of(rules: Rules, rule: ItemRule) -> int | None:
+    """Among the rules or, with no head, the itemsets. None if it was not mined."""
+    body, head = (_itemset_named(rules.itemsets, side) for side in (rule.body, rule.head))
+    if not rule.head or body is None:
+        return body
+    numbers = () if head is None else np.flatnonzero((rules.bodies == body) & (rules.heads == head))
+    return int(numbers[0]) if len(numbers) else None
+
+
+def _itemset_named(itemsets: Itemsets, names: tuple[str, ...]) -> int | None:
+    if not 0 < len(names) <= len(itemsets.levels):
+        return None
+    is_named = np.array([name in names for name in itemsets.baskets.names], dtype=bool)
+    places = np.flatnonzero(is_named[itemsets.levels[len(names) - 1].items].all(axis=1))
+    return int(itemsets.starts[len(names) - 1] + places[0]) if len(places) else None
 
 
 def _verdicts(screened: Screened, numbers: Ints) -> Ints:

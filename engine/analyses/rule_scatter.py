@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from engine.analyses.rule_lists import before_cut_offs, rule_of
+from engine.analyses.rule_lists import before_cut_offs, rule_of, shown_rules
 from engine.arrays import Floats, Ints
 from engine.charts import (
     Area,
@@ -139,6 +139,12 @@ def _cut_off_at(found: Associations, key: str, place: float) -> Fraction | None:
 
 
 def rule_under(found: Associations, view: RuleView, pointer: Pointer) -> int | None:
+    """A dot beyond the cut-offs is not on the list, and so cannot be picked."""
+    number = _dot_under(found, view, pointer)
+    return number if number is not None and number in shown_rules(found, view) else None
+
+
+def _dot_under(found: Associations, view: RuleView, pointer: Pointer) -> int | None:
     cloud = _cloud(found, view.shows_all, view.filter)
     pixels = np.hypot(
         (cloud.x - pointer.x) / pointer.x_per_pixel, (cloud.y - pointer.y) / pointer.y_per_pixel
@@ -170,7 +176,7 @@ def _cloud(found: Associations, shows_all: bool, text: str) -> _Cloud:
 
 
 def _readout(found: Associations, view: RuleView, pointer: Pointer) -> Readout:
-    if (number := rule_under(found, view, pointer)) is None:
+    if (number := _dot_under(found, view, pointer)) is None:
         return Readout("")
     rules, one = found.screened.rules, np.array([number])
     rule, (support, confidence, lift) = (
@@ -178,6 +184,6 @@ def _readout(found: Associations, view: RuleView, pointer: Pointer) -> Readout:
         (float(rules.values(each, one)[0]) for each in list(Measure)[:3]),
     )
     text = f"{clipped(', '.join(rule.body))} → {clipped(', '.join(rule.head))}: lift {amount(lift)}."
-    return Readout(
-        text, Knob("hover", "", "", math.log10(support), confidence, 0, hollow=True, size=11), True
-    )
+    spot = Knob("hover", "", "", math.log10(support), confidence, 0, hollow=True, size=11)
+    is_listed = number in shown_rules(found, view)
+    return Readout(text if is_listed else f"{text} It is beyond the cut-offs.", spot, is_listed)

@@ -79,6 +79,17 @@ def headline(found: Associations, view: RuleView) -> str:
     return f"{plural(real, 'rule stands', 'rules stand')} out." if real else "No rule stands out from chance."
 
 
+def narrowing(view: RuleView) -> list[str]:
+    """For a report, whose reader sees no controls."""
+    cut_offs = [
+        f"a {name} of at least {typed_share(least)}"
+        for name, least in (("support", view.least_support), ("confidence", view.least_confidence))
+        if least
+    ]
+    said = [f"The filter is “{view.filter}”."] * bool(view.filter)
+    return said + [f"The cut-offs ask for {listed(cut_offs)}."] * bool(cut_offs)
+
+
 def way_out(found: Associations, view: RuleView) -> Need | None:
     """What to do about an empty list."""
     if view.tab not in (RuleTab.RULES, RuleTab.GRAPH) or len(shown_rules(found, view)):

@@ -85,14 +85,16 @@ def for_report(project: Project) -> Finding:
         RuleTab.SCATTER,
         *[project.rules.tab] * (project.rules.tab in (RuleTab.ITEMSETS, RuleTab.LATTICE)),
     ]
-    first, *others = found = [analyse(pattern_edits.set_rules("tab", project, each)) for each in tabs]
+    first, *others = [analyse(pattern_edits.set_rules("tab", project, each)) for each in tabs]
     if first.need:
         return first
-    tables = {table.key: first_rows(table, _MOST_REPORTED) for each in found for table in each.tables}
+    tables = {table.key: first_rows(table, _MOST_REPORTED) for table in first.tables}
+    tables |= {own.key: first_rows(own, _MOST_REPORTED) for each in others if (own := each.table("itemsets"))}
     has_rules = tables["rules"].row_count > 0
     charts = tuple(chart for each in others for chart in each.charts if has_rules or chart.key == "lattice")
     tables["rules"] = rule_lists.on_paper(tables["rules"], has_verdict=project.rules.shows_all)
-    return replace(first, charts=charts, tables=tuple(tables.values()))
+    sentences = (*rule_words.narrowing(project.rules), *first.sentences)
+    return replace(first, sentences=sentences, charts=charts, tables=tuple(tables.values()))
 
 
 def respond(project: Project, gesture: Gesture) -> Project:
@@ -146,13 +148,16 @@ def prepare(project: Project, progress: Progress) -> None:
 
 
 def picked_rule(project: Project, found: Associations) -> ItemRule | None:
-    """The one that the user picked, or else the first on the list. On the Itemsets tab it has no head."""
+    """The user's pick while it is on show, or else the first on the list. An itemset has no head."""
     view = project.rules
     picked = view.picked
     if view.tab in (RuleTab.LATTICE, RuleTab.ITEMS):
         return None
     of_itemsets = view.tab is RuleTab.ITEMSETS
-    if picked and bool(picked.head) != of_itemsets and _has_its_items(found, view, picked):
+    if picked and bool(picked.head) != of_itemsets and rule_lists.is_shown(found, view, picked):
+        return picked
+    # A ticked rule is drawn whatever the filter, and has to be picked to be unticked.
+    if view.tab is RuleTab.GRAPH and picked in _graphed(found, view):
         return picked
     if of_itemsets:
         order = rule_lists.shown_itemsets(found.itemsets, view)

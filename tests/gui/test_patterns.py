@@ -89,6 +89,17 @@ def test_a_rule_is_picked_by_any_cell_of_its_row_and_by_the_arrow_keys(user, rul
     assert texts(rules.counts.table)[0][1] == texts(view.table)[1][2]
 
 
+def test_a_picked_rule_gives_way_while_the_filter_hides_it(user, write):
+    user.click(user.open_file(write(planted_baskets())).ok)
+    panel = user.panel("rules")
+    view = panel.lists["rules"]
+    user.click_cell(view, [row[0] for row in texts(view.table)].index("tonic"), 2)
+    user.type(panel.filter, "if gin")
+    assert (picked_rows(view), panel.words.text()[:27]) == ([0], "Of the 80 baskets with gin,")
+    user.type(panel.filter, "")
+    assert "with tonic," in panel.words.text()
+
+
 def test_the_list_is_sorted_filtered_and_exported_whole(user, rules, tmp_path):
     view = rules.lists["rules"]
     user.type(rules.support, "2")

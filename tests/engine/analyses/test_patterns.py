@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from engine.analyses import failures, rule_filters, rules, subgroups
-from engine.charts import Line
+from engine.charts import Line, Pointer
 from engine.data.drafts import Shape, make_draft
 from engine.data.roles import Roles
 from engine.export.report import render_report
-from engine.gestures import CellClick, HeaderClick, Nudge
+from engine.gestures import CellClick, Click, HeaderClick, Nudge
 from engine.mining.population import Quality
 from engine.progress import unwatched
 from engine.project import pattern_edits, storage
-from engine.project.pattern_settings import Closure, Mining, RuleTab, RuleView
+from engine.project.pattern_settings import Closure, ItemRule, Mining, RuleTab, RuleView
 from engine.project.project import Project
 from engine.project.pursuit import outcome_of
 from engine.project.subgroup_targets import quest_of
@@ -89,6 +89,35 @@ def test_an_item_is_not_taken_for_a_keyword(name):
 def test_half_a_filter_is_refused(text):
     with pytest.raises(Refusal):
         rule_filters.checked(text)
+
+
+@pytest.mark.parametrize(
+    ("narrowed", "stated"),
+    [
+        ({"filter": "gin"}, "The filter is “gin”."),
+        (
+            {"least_support": Fraction(1, 10), "least_confidence": Fraction(9, 10)},
+            "The cut-offs ask for a support of at least 10% and a confidence of at least 90%.",
+        ),
+    ],
+)
+def test_a_report_names_what_narrows_the_list_and_leads_with_a_rule_on_it(shop, narrowed, stated):
+    picked = pattern_edits.set_rules("picked", shop, ItemRule(("bag",), ("p1",)))
+    assert rules.for_report(picked).asides[0].startswith("Of the 400 baskets with bag,")
+    project = replace(picked, rules=replace(picked.rules, **narrowed))
+    found = rules.for_report(project)
+    assert found.asides[0].startswith("Of the 80 baskets with")
+    assert texts(found.table("rule counts"))[0][1:] == ["80", "0", "80"]
+    assert stated in render_report(project, "html", unwatched).decode()
+
+
+def test_a_dot_beyond_the_cut_offs_is_not_picked(shop):
+    project = pattern_edits.set_rules("tab", shop, RuleTab.SCATTER)
+    rules.analyse(project)
+    bag_to_gin = Click(Pointer(np.log10(80 / 400), 80 / 400, 0.005, 0.002))
+    assert rules.respond(project, bag_to_gin).rules.picked.body == ("bag",)
+    narrowed = pattern_edits.set_rules("least_confidence", project, Fraction(1, 2))
+    assert rules.respond(narrowed, bag_to_gin).rules.picked is None
 
 
 def test_each_measure_sorts_and_the_export_matches_the_screen(shop):
