@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
 
-from engine.analyses import rule_drawings, rule_lists, rule_scatter, rule_words
+from engine.analyses import rule_drawings, rule_filters, rule_lists, rule_scatter, rule_words
 from engine.analyses.analysis import Analysis, first_rows
 from engine.analyses.rule_lists import ITEMSET, RULE, rule_of, shown_rules
 from engine.charts import Chart
@@ -67,9 +67,10 @@ def analyse(project: Project) -> Finding:
         hidden = "Untick an item to mine without it."
     elif view.tab is RuleTab.LATTICE:
         headline, hidden = _LATTICE, f"{charts[0].title}."
+    faults = [] if view.tab is RuleTab.LATTICE else rule_filters.faults_in(view.filter, baskets)
     return Finding(
         headline,
-        (hidden,),
+        (*faults, hidden),
         tuple(notes),
         tuple(charts),
         tuple(tables),
@@ -134,6 +135,7 @@ def groundwork(project: Project) -> Hashable:
             view.shows_all,
             view.sorted_by,
             view.ascends,
+            rule_filters.tests_p(view.filter),
             view.tab is RuleTab.ITEMSETS and (view.closure, view.filter),
         )
         if is_long

@@ -100,6 +100,16 @@ def test_a_picked_rule_gives_way_while_the_filter_hides_it(user, write):
     assert "with tonic," in panel.words.text()
 
 
+def test_a_filter_takes_lists_of_items_and_advises_on_a_bare_percentage(user, write):
+    user.click(user.open_file(write(planted_baskets())).ok)
+    panel = user.panel("rules")
+    for text, count in (("gin, tonic", 2), ("then = gin or p1", 1), ("p < 1e-50", 2)):
+        user.type(panel.filter, text)
+        assert panel.lists["rules"].table.row_count == count
+    user.type(panel.filter, "confidence > 50")
+    assert "Write confidence > 50%." in panel.findChild(Complaints).text()
+
+
 def test_the_list_is_sorted_filtered_and_exported_whole(user, rules, tmp_path):
     view = rules.lists["rules"]
     user.type(rules.support, "2")

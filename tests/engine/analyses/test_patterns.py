@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.stats import fisher_exact
 
 from engine.analyses import failures, rule_filters, rules, subgroups
 from engine.charts import Line, Pointer
@@ -67,6 +68,14 @@ def test_a_rule_is_put_in_words_with_its_table(read):
         ("then = p1 and not bag", lambda body, head, row: "p1" in head and "bag" not in body + head),
         ("length <= 2 and lift > 1.1", lambda body, head, row: len(body + head) <= 2 and row[5].value > 1.1),
         ("confidence >= 80%", lambda body, head, row: row[4].value >= 0.8),
+        ("p1 or p2", lambda body, head, row: {"p1", "p2"} & {*body, *head}),
+        ("p1, p2", lambda body, head, row: {"p1", "p2"} <= {*body, *head}),
+        ("not p1, p2", lambda body, head, row: not {"p1", "p2"} & {*body, *head}),
+        (
+            "then = p1, p2, or gin and length = 2",
+            lambda body, head, row: len(body) == 1 and head in (["p1"], ["p2"], ["gin"]),
+        ),
+        ("confidence > 0,5", lambda body, head, row: row[4].value > 0.5),
     ],
 )
 def test_a_filter_keeps_what_it_says(shop, text, keeps):
@@ -78,6 +87,54 @@ def test_a_filter_keeps_what_it_says(shop, text, keeps):
     ]
     shown = rules.analyse(pattern_edits.filter_rules(shop, text)).table("rules")
     assert [row[:2] for row in texts(shown)] == wanted != []
+
+
+def passing(project, text):
+    return rules.analyse(pattern_edits.filter_rules(project, text)).table("rules").row_count
+
+
+def test_p_is_filtered_by_fishers_test_even_below_the_least_float(read):
+    project = opened(read(planted_baskets()))
+    p = fisher_exact([[80, 0], [0, 320]], alternative="greater").pvalue
+    assert [passing(project, text) for text in ("p < 1e-50", f"p < {p * 1.01}", f"p < {p * 0.99}")] == [
+        2,
+        2,
+        0,
+    ]
+    # p is 1 in C(2000, 1000), which is 2.05e600.
+    halves = opened(read("order,product\n" + "".join(f"{n},a{n % 2}\n{n},b{n % 2}\n" for n in range(2000))))
+    assert [passing(halves, text) for text in ("p < 5e-601", "p < 4e-601", "p > 0")] == [4, 0, 4]
+
+
+@pytest.mark.parametrize("name", ["nuts, salted", "trick or treat"])
+def test_a_name_keeps_its_comma_or_its_or(read, name):
+    rows = [[f'"{name}"', "beer"], ["nuts", "salted"], ["trick", "treat"]]
+    lines = [f"{n},{item}\n" for n in range(150) for item in rows[n % 3]]
+    project = opened(read("order,product\n" + "".join(lines)))
+    filters = name, f"then = {name}", f"{name}, beer", f"then = {name} or beer", f'"{name}" or "beer"'
+    assert [passing(project, text) for text in ("", *filters)] == [6, 2, 1, 2, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("confidence > 50", "Write confidence > 50%."),
+        ("support > 4", "Write support > 4% or baskets > 4."),
+        ("baskets > 4%", "use support"),
+        ("gin or lift > 2", "joins only items"),
+        ("lift > 2, gin", "joins only items"),
+        ("gin, not tonic", "joins only items"),
+    ],
+)
+def test_a_filter_that_cannot_mean_what_it_says_is_refused_even_from_a_saved_project(shop, text, advice):
+    with pytest.raises(Refusal, match=advice):
+        rule_filters.checked(text)
+    assert advice in rules.analyse(pattern_edits.filter_rules(shop, text)).sentences[0]
+
+
+def test_an_unknown_item_in_a_filter_is_named(shop):
+    found = rules.analyse(pattern_edits.filter_rules(shop, "gin or tonik"))
+    assert found.sentences[0] == 'No item matches "tonik".'
 
 
 @pytest.mark.parametrize("name", ["body lotion", "head torch", "item 7", "head=big", "iffy jam"])
