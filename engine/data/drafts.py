@@ -42,6 +42,8 @@ class Draft:
     """With the file's rows."""
     baskets: str = ""
     """How many there are, in words."""
+    merges_case: bool = False
+    """Some items count as one though their letter case differs."""
 
     @property
     def shape(self) -> Shape:
@@ -52,7 +54,7 @@ class Draft:
     @property
     def asks_about_case(self) -> bool:
         asks = self.problem is not None and Remedy.IGNORE_CASE in self.problem.remedies
-        return asks or self.roles.ignore_case is not None
+        return asks or self.merges_case or self.roles.ignore_case is not None
 
     @property
     def has_models(self) -> bool:
@@ -142,7 +144,7 @@ def _basket_draft(dataset: Dataset, roles: Roles) -> Draft:
     items = plural(int((shopping.baskets.sizes > 0).sum()), "different item")
     size = f"{plural(shopping.baskets.count, 'basket')}, with {items}."
     notes = [note for note in shopping.notes if note not in dataset.notes]
-    return Draft(dataset, roles, baskets=" ".join([size, *notes]))
+    return Draft(dataset, roles, baskets=" ".join([size, *notes]), merges_case=shopping.merges_case)
 
 
 def _is_measured(column: Column) -> bool:

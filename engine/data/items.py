@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Ints, Mask
 from engine.data.basket_quantities import counted, purchases
+from engine.data.basket_spellings import merged_spellings, spelling_notes
 from engine.data.candidates import Flaw, survey
 from engine.data.categories import categories_in, settled_categories
 from engine.data.classes import polarity
@@ -35,6 +36,7 @@ class Shopping:
     of_row: Ints
     """Each row's basket, or −1."""
     notes: tuple[str, ...]
+    merges_case: bool
 
     def rows_in(self, baskets: Mask) -> Ints:
         return np.flatnonzero(np.append(baskets, False)[self.of_row])
@@ -83,13 +85,14 @@ def _shopping(
     of_row[rows] = (distinct := np.unique(keys[rows])).searchsorted(keys[rows])
     if (is_lacking := is_bought & ~is_whole).any():
         notes.append(f"Left out for lack of a basket or an item: {counted(dataset, is_lacking)}.")
-    return Shopping(
-        Baskets.of(len(distinct), own.names[1:], of_row[rows], own.codes[rows] - 1), of_row, tuple(notes)
-    )
+    baskets = Baskets.of(len(distinct), own.names[1:], of_row[rows], own.codes[rows] - 1)
+    merged = merged_spellings(dataset.column(item), own)
+    return Shopping(baskets, of_row, (*notes, *spelling_notes(merged)), bool(merged))
 
 
 def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
     names: list[str] = []
+    merged: list[str] = []
     rows, items, ids = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)], []
     for column, candidate in zip(
         dataset.columns, survey(no_target(dataset), dataset.columns, dataset.settled), strict=True
@@ -97,30 +100,39 @@ def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
         if candidate.flaw in (Flaw.ID, Flaw.TIMES):
             ids.append(clipped(column.name))
             continue
-        own, codes = _items_of(column, dataset, ignore_case)
+        own, codes, respelled = _items_of(column, dataset, ignore_case)
+        merged += respelled
         rows.append(np.flatnonzero(codes >= 0))
         items.append(codes[rows[-1]].astype(np.int64) + len(names))
         names += own
         check_size(sum(map(len, rows)))
-    notes = (*dataset.notes, *([f"Left out as ids: {listed(ids)}."] if ids else []))
+    notes = (*dataset.notes, *([f"Left out as ids: {listed(ids)}."] if ids else []), *spelling_notes(merged))
     return Shopping(
         Baskets.of(dataset.rows, names, np.concatenate(rows), np.concatenate(items)),
         np.arange(dataset.rows),
         notes,
+        bool(merged),
     )
 
 
-def _items_of(column: Column, dataset: Dataset, ignore_case: bool | None) -> tuple[list[str], Ints]:
-    """The column's items, and each row's place among them or −1."""
+def _items_of(
+    column: Column, dataset: Dataset, ignore_case: bool | None
+) -> tuple[list[str], Ints, list[str]]:
+    """The column's items, each row's place among them or −1, and the items with several spellings."""
     name = column.name
     if is_flag(column):
         own = categories_in(column, True)
-        return [name], np.array([0 if polarity(each) else -1 for each in own.names])[own.codes]
+        return [name], np.array([0 if polarity(each) else -1 for each in own.names])[own.codes], []
     _refuse_spoiled_flag(column, dataset)
     if not is_numeric(column, dataset.settled):
         own = settled_categories(column, ignore_case)
-        return [f"{name}={value}" for value in own.names[1:]], own.codes.astype(np.int64) - 1
-    values = numbers_of(column, dataset)
+        items = [f"{name}={value}" for value in own.names[1:]]
+        return items, own.codes.astype(np.int64) - 1, merged_spellings(column, own, f"{name}=")
+    return *_number_items(column, dataset), []
+
+
+def _number_items(column: Column, dataset: Dataset) -> tuple[list[str], Ints]:
+    name, values = column.name, numbers_of(column, dataset)
     distinct, is_missing = np.unique(values[~np.isnan(values)]), np.isnan(values)
     if len(distinct) <= _FEW_NUMBERS:
         return [f"{name}={cut_text(column, each)}" for each in distinct.tolist()], np.where(

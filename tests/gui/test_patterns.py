@@ -77,6 +77,16 @@ def test_the_quantity_is_suggested_cleared_changed_and_saved(user, write, tmp_pa
     assert storage.load_project(path).roles.quantity == "packed"
 
 
+def test_items_merged_by_letter_case_can_be_kept_apart(user, write):
+    dialog = user.open_file(write("receipt,product\nA,Milk\nA,tea\nB,MILK\nB,tea\nC,Milk\nC,tea\n"))
+    assert "2 different items" in dialog.summary.text()
+    assert "Milk (also MILK)" in dialog.summary.text()
+    assert dialog.letter_case.isVisible()
+    user.choose(dialog.letter_case, "Aa and aa are two")
+    assert dialog.summary.text().endswith("3 different items.")
+    user.click(dialog.ok)
+
+
 def test_a_rule_is_picked_by_any_cell_of_its_row_and_by_the_arrow_keys(user, rules):
     view = rules.lists["rules"]
     user.type(rules.support, "2")

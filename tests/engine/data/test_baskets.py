@@ -276,3 +276,14 @@ def test_a_word_among_quantities_is_refused_or_left_out(read):
     with pytest.raises(Refusal, match='line 5 has "some"'):
         baskets_in(read(content))
     assert baskets_in(read(content, leave_out_bad_rows=True)) == [["tea"], ["egg"]]
+
+
+@pytest.mark.parametrize(
+    ("columns", "prefix"), [({"basket": "till", "item": "product"}, ""), ({}, "product=")]
+)
+def test_items_merged_by_letter_case_are_named(read, columns, prefix):
+    dataset = read("till,product\n" + "A,Milk\nA,MILK\nB,Milk\nB,rye bread\nB,rye  bread\n" * 2)
+    assert shopping_in(dataset, Roles(is_baskets=True, **columns)).notes == (
+        f"Spellings that differ only by letter case count as one, for 1 item: {prefix}Milk (also MILK).",
+    )
+    assert shopping_in(dataset, Roles(is_baskets=True, ignore_case=False, **columns)).notes == ()
