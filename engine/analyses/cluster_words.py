@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.analyses.cluster_charts import best_trial
 from engine.analyses.cluster_dendrogram import LINKAGE_NAMES, cut_height
+from engine.analyses.cluster_gaps import touching_pair
 from engine.arrays import Floats
 from engine.formatting import amount, clipped, fixed, listed, percent, plural
 from engine.learning.cluster_scores import adjusted_rand
@@ -23,6 +24,8 @@ _STRUCTURE = (
     (0.25, "only weakly apart"),
     (-2, "hardly apart"),
 )
+_CLAIMS_A_GAP = 0.5
+_NEARLY_ALL, _HARDLY_ANY = 0.9, 0.01
 
 
 def headline(space: FeatureSpace, view: ClusterView, partition: Partition) -> str:
@@ -63,9 +66,22 @@ def quality(
         sentences.append(f"k-means alone reaches {'the same' if is_same else amount(best.scatter, 4)}.")
     if widths is not None:
         mean = float(np.average(widths, weights=space.sample_weights))
-        verdict = next(words for least, words in _STRUCTURE if mean > least)
-        sentences.append(f"The mean silhouette is {fixed(mean)}, so the clusters are {verdict}.")
+        sentences.append(f"The mean silhouette is {fixed(mean)}, {_verdict(space, partition, mean)}.")
     return sentences
+
+
+def _verdict(space: FeatureSpace, partition: Partition, mean: float) -> str:
+    """A few outliers give a high mean, and so does any cut through an even spread."""
+    *_, second, largest = sorted(partition.sizes.tolist())
+    total = int(partition.sizes.sum())
+    if largest >= _NEARLY_ALL * total and second <= max(1, _HARDLY_ANY * total):
+        return (
+            f"but one cluster holds all but {total - largest:,} of the {plural(total, space.noun)}: "
+            "the rest may be outliers rather than groups"
+        )
+    if mean > _CLAIMS_A_GAP and (pair := touching_pair(space, partition)):
+        return f"but there is no clear gap between clusters {pair[0] + 1} and {pair[1] + 1}"
+    return f"so the clusters are {next(words for least, words in _STRUCTURE if mean > least)}"
 
 
 def choice(trials: Sequence[Trial]) -> list[str]:

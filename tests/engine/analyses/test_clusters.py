@@ -3,11 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from matplotlib.path import Path
+from scipy import stats
 
 from engine.analyses import cluster_map, clusters, rows
 from engine.charts import Area, Pointer
 from engine.data.filters import matching_rows
 from engine.gestures import CellClick, CellEdit, Drag, Nudge
+from engine.learning.hierarchy import Linkage
 from engine.progress import Cancelled
 from engine.project import cluster_edits, clustering
 from engine.project.cluster_descriptions import descriptions_of
@@ -82,6 +84,34 @@ def test_the_cut_sets_the_clusters_and_nudges_go_merge_by_merge():
         2,
         1,
     ]
+
+
+SHARES = (np.arange(600) + 0.5) / 600
+BELL = stats.norm.ppf(SHARES)
+
+
+@pytest.mark.parametrize(
+    ("x", "k", "words"),
+    [
+        (SHARES, 2, "but there is no clear gap between clusters 1 and 2."),
+        (SHARES, 5, "no clear gap"),
+        (BELL, 2, "no clear gap"),
+        (np.exp(BELL), 2, "no clear gap"),
+        (np.arange(600) % 4, 2, "no clear gap"),
+        (np.r_[SHARES, SHARES[::2] + 9], 3, "no clear gap"),
+        (np.r_[BELL, BELL + 3.8], 2, "so the clusters are fairly well apart."),
+        (np.r_[BELL, BELL + 10, BELL + 20], 3, "so the clusters are well apart."),
+        (np.r_[BELL, BELL[10::20] + 15], 2, "so the clusters are well apart."),
+    ],
+)
+def test_clusters_are_called_apart_only_if_they_come_from_separate_humps(x, k, words):
+    assert words in clusters.analyse(project_of(ClusterView(k=k, named=frozenset("x")), x=x)).sentences[-1]
+
+
+def test_a_few_outliers_are_not_called_clusters_that_are_well_apart():
+    view = ClusterView(Method.HIERARCHY, linkage=Linkage.SINGLE)
+    sentence = clusters.analyse(project_of(view, x=np.r_[BELL, 30, 31, -50])).sentences[-1]
+    assert sentence.endswith("all but 3 of the 603 rows: the rest may be outliers rather than groups.")
 
 
 def test_a_long_hierarchy_leaves_the_rows_outside_its_sample_without_a_cluster():
