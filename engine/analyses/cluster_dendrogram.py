@@ -32,6 +32,11 @@ def cut_height(tree: Hierarchy, view: ClusterView) -> float:
     return sum(tree.gap(clusters_in(tree, view))) / 2 if view.cut is None else view.cut
 
 
+def left_by_cut(tree: Hierarchy, view: ClusterView) -> int:
+    """The number of clusters, even if it is past the limit."""
+    return clusters_in(tree, view) if view.cut is None else tree.clusters_at(view.cut)
+
+
 def dragged_height(tree: Hierarchy, pointer: Pointer) -> float:
     """With no more digits than the pointer has."""
     digits = -int(np.floor(np.log10(pointer.x_per_pixel)))
@@ -43,7 +48,8 @@ def dendrogram(space: FeatureSpace, tree: Hierarchy, view: ClusterView, leaf_nam
     marks = space.shelf.keep("dendrogram", (view.linkage, k), lambda: _branches(space, tree, k), 20)
     shown = min(tree.points, MOST_BRANCHES)
     names = tuple(leaf_names[point] for point in tree.branches(shown)[::-1]) if leaf_names else ("",)
-    hint = f"A cut at {amount(height)} leaves {plural(k, 'cluster')}. Drag it, or use the arrow keys."
+    left = plural(left_by_cut(tree, view), "cluster")
+    hint = f"A cut at {amount(height)} leaves {left}. Drag it, or use the arrow keys."
     title = "Rows" if shown == tree.points else f"The top {shown} branches"
     return Chart(
         "dendrogram",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.analyses.cluster_charts import best_trial
-from engine.analyses.cluster_dendrogram import LINKAGE_NAMES, cut_height
+from engine.analyses.cluster_dendrogram import LINKAGE_NAMES, cut_height, left_by_cut
 from engine.analyses.cluster_gaps import touching_pair
 from engine.arrays import Floats
 from engine.formatting import amount, clipped, fixed, listed, percent, plural
@@ -36,9 +36,10 @@ def headline(space: FeatureSpace, view: ClusterView, partition: Partition) -> st
             f"{k} clusters of {partition.sizes.min():,} to {plural(int(partition.sizes.max()), space.noun)}"
         )
     if view.method is Method.HIERARCHY:
-        lead = (
-            f"{LINKAGE_NAMES[view.linkage]}, cut at {amount(cut_height(tree_of(space, view), view))}, gives"
-        )
+        tree = tree_of(space, view)
+        lead = f"{LINKAGE_NAMES[view.linkage]}, cut at {amount(cut_height(tree, view))}, gives"
+        if (left := left_by_cut(tree, view)) > k:
+            lead = f"{lead} {left:,} clusters. The limit is {MOST_CLUSTERS}, so they are merged into"
     elif placed := placed_in(space, view):
         steps = "settled" if placed.steps == MOST_STEPS else f"after {plural(placed.steps, 'step')}"
         lead = f"Your centres{f', {steps},' * bool(placed.steps)} give"
@@ -153,7 +154,7 @@ def _shortfall(space: FeatureSpace, view: ClusterView, partition: Partition) -> 
     if view.method is Method.HIERARCHY:
         tree = tree_of(space, view)
         low, high = tree.gap(k)
-        if view.cut is not None and (wanted := tree.clusters_at(view.cut)) > k:
+        if (wanted := left_by_cut(tree, view)) > k:
             said.append(
                 f"That cut leaves {wanted:,} clusters. These are the top {MOST_CLUSTERS}, which is the limit."
             )

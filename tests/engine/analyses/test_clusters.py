@@ -114,6 +114,18 @@ def test_a_few_outliers_are_not_called_clusters_that_are_well_apart():
     assert sentence.endswith("all but 3 of the 603 rows: the rest may be outliers rather than groups.")
 
 
+def test_a_cut_past_the_limit_says_so_in_the_headline():
+    project = cloud(
+        150, 2, method=Method.HIERARCHY, linkage=Linkage.AVERAGE, cut=0, tab=ClusterTab.DENDROGRAM
+    )
+    clusters.prepare(project, lambda share: None)
+    for finding in (clusters.analyse(project), clusters.sketch(project)):
+        assert (
+            "cut at 0, gives 150 clusters. The limit is 100, so they are merged into 100" in finding.headline
+        )
+        assert "leaves 150 clusters" in finding.charts[0].handles[0].hint
+
+
 def test_a_long_hierarchy_leaves_the_rows_outside_its_sample_without_a_cluster():
     project = cloud(3100, 2, method=Method.HIERARCHY)
     assert np.isnan(clustering.row_clusters(project)).sum() == 100
