@@ -218,7 +218,9 @@ def _number_of(rules: Rules, rule: ItemRule) -> int | None:
     body, head = (_itemset_named(rules.itemsets, side) for side in (rule.body, rule.head))
     if not rule.head or body is None:
         return body
-    numbers = () if head is None else np.flatnonzero((rules.bodies == body) & (rules.heads == head))
+    if head is None:
+        return None
+    numbers = np.flatnonzero((rules.bodies == body) & (rules.heads == head))
     return int(numbers[0]) if len(numbers) else None
 
 
