@@ -46,7 +46,8 @@ def pieces(text: str) -> list[tuple[int, int]]:
     [(0, 1), (3, 9), (13, 14)]
     """
     cuts = [0, *(at for found in _JOINT.finditer(text) if found["joint"] for at in found.span()), len(text)]
-    return [(start, stop) for start, stop in zip(cuts[::2], cuts[1::2], strict=True) if start < stop]
+    spans = zip(cuts[::2], cuts[1::2], strict=True)
+    return [(start, stop) for start, stop in spans if text[start:stop].strip('"')]
 
 
 @kept_with_owner(size=8)

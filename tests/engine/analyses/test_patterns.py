@@ -69,6 +69,7 @@ def test_a_rule_is_put_in_words_with_its_table(read):
         ("length <= 2 and lift > 1.1", lambda body, head, row: len(body + head) <= 2 and row[5].value > 1.1),
         ("confidence >= 80%", lambda body, head, row: row[4].value >= 0.8),
         ("p1 or p2", lambda body, head, row: {"p1", "p2"} & {*body, *head}),
+        ('p1 or "', lambda body, head, row: "p1" in body + head),
         ("p1, p2", lambda body, head, row: {"p1", "p2"} <= {*body, *head}),
         ("not p1, p2", lambda body, head, row: not {"p1", "p2"} & {*body, *head}),
         (
