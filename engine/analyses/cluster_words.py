@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.analyses.cluster_charts import best_trial
-from engine.analyses.cluster_dendrogram import LINKAGE_NAMES, cut_height
+from engine.analyses.cluster_dendrogram import LINKAGE_NAMES, cut_height, left_by_cut
+from engine.analyses.cluster_gaps import touching_pair
 from engine.arrays import Floats
 from engine.formatting import amount, clipped, fixed, listed, percent, plural
 from engine.learning.cluster_scores import adjusted_rand
@@ -23,6 +24,8 @@ _STRUCTURE = (
     (0.25, "only weakly apart"),
     (-2, "hardly apart"),
 )
+_CLAIMS_A_GAP = 0.5
+_NEARLY_ALL, _HARDLY_ANY = 0.9, 0.01
 
 
 def headline(space: FeatureSpace, view: ClusterView, partition: Partition) -> str:
@@ -33,9 +36,10 @@ def headline(space: FeatureSpace, view: ClusterView, partition: Partition) -> st
             f"{k} clusters of {partition.sizes.min():,} to {plural(int(partition.sizes.max()), space.noun)}"
         )
     if view.method is Method.HIERARCHY:
-        lead = (
-            f"{LINKAGE_NAMES[view.linkage]}, cut at {amount(cut_height(tree_of(space, view), view))}, gives"
-        )
+        tree = tree_of(space, view)
+        lead = f"{LINKAGE_NAMES[view.linkage]}, cut at {amount(cut_height(tree, view))}, gives"
+        if (left := left_by_cut(tree, view)) > k:
+            lead = f"{lead} {left:,} clusters. The limit is {MOST_CLUSTERS}, so they are merged into"
     elif placed := placed_in(space, view):
         steps = "settled" if placed.steps == MOST_STEPS else f"after {plural(placed.steps, 'step')}"
         lead = f"Your centres{f', {steps},' * bool(placed.steps)} give"
@@ -63,9 +67,22 @@ def quality(
         sentences.append(f"k-means alone reaches {'the same' if is_same else amount(best.scatter, 4)}.")
     if widths is not None:
         mean = float(np.average(widths, weights=space.sample_weights))
-        verdict = next(words for least, words in _STRUCTURE if mean > least)
-        sentences.append(f"The mean silhouette is {fixed(mean)}, so the clusters are {verdict}.")
+        sentences.append(f"The mean silhouette is {fixed(mean)}, {_verdict(space, partition, mean)}.")
     return sentences
+
+
+def _verdict(space: FeatureSpace, partition: Partition, mean: float) -> str:
+    """A few outliers give a high mean, and so does any cut through an even spread."""
+    *_, second, largest = sorted(partition.sizes.tolist())
+    total = int(partition.sizes.sum())
+    if largest >= _NEARLY_ALL * total and second <= max(1, _HARDLY_ANY * total):
+        return (
+            f"but one cluster holds all but {total - largest:,} of the {plural(total, space.noun)}: "
+            "the rest may be outliers rather than groups"
+        )
+    if mean > _CLAIMS_A_GAP and (pair := touching_pair(space, partition)):
+        return f"but there is no clear gap between clusters {pair[0] + 1} and {pair[1] + 1}"
+    return f"so the clusters are {next(words for least, words in _STRUCTURE if mean > least)}"
 
 
 def choice(trials: Sequence[Trial]) -> list[str]:
@@ -137,7 +154,7 @@ def _shortfall(space: FeatureSpace, view: ClusterView, partition: Partition) -> 
     if view.method is Method.HIERARCHY:
         tree = tree_of(space, view)
         low, high = tree.gap(k)
-        if view.cut is not None and (wanted := tree.clusters_at(view.cut)) > k:
+        if (wanted := left_by_cut(tree, view)) > k:
             said.append(
                 f"That cut leaves {wanted:,} clusters. These are the top {MOST_CLUSTERS}, which is the limit."
             )

@@ -14,7 +14,7 @@ from engine.mining.associations import Associations
 from engine.mining.baskets import Baskets
 from engine.project.pattern_settings import MOST_IN_GRAPH, ItemRule, RuleTab, RuleView
 from engine.project.project import Project
-from engine.project.rule_mining import shopping_of
+from engine.project.rule_mining import returns_in, shopping_of
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ def notes_on(project: Project, found: Associations) -> list[str]:
         )
     if excluded := [clipped(name) for name in sorted(mining.excluded & set(itemsets.baskets.names))]:
         notes.append(f"Excluded: {listed(excluded)}.")
+    if returns := returns_in(project):
+        notes.append(returns[1])
     return [*notes, *shopping_of(project).notes]
 
 
@@ -75,6 +77,17 @@ def headline(found: Associations, view: RuleView) -> str:
         standing = plural(real, "stands", "stand") if real else "none stands"
         return f"All {plural(shown, 'rule')}, of which {standing} out."
     return f"{plural(real, 'rule stands', 'rules stand')} out." if real else "No rule stands out from chance."
+
+
+def narrowing(view: RuleView) -> list[str]:
+    """For a report, whose reader sees no controls."""
+    cut_offs = [
+        f"a {name} of at least {typed_share(least)}"
+        for name, least in (("support", view.least_support), ("confidence", view.least_confidence))
+        if least
+    ]
+    said = [f"The filter is “{view.filter}”."] * bool(view.filter)
+    return said + [f"The cut-offs ask for {listed(cut_offs)}."] * bool(cut_offs)
 
 
 def way_out(found: Associations, view: RuleView) -> Need | None:

@@ -6,6 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from engine.arrays import Ints, Mask
+from engine.data.basket_quantities import counted, purchases
+from engine.data.basket_spellings import merged_spellings, spelling_notes
 from engine.data.candidates import Flaw, survey
 from engine.data.categories import categories_in, settled_categories
 from engine.data.classes import polarity
@@ -13,9 +15,9 @@ from engine.data.conditions import binned, cut_text, quantile_cuts
 from engine.data.dataset import Column, Dataset, NumberColumn
 from engine.data.feature_columns import is_numeric, numbers_of
 from engine.data.options import Kind
-from engine.data.roles import Roles
+from engine.data.roles import Roles, check_one_role_each
 from engine.data.target import no_target
-from engine.formatting import clipped, listed, plural, quoted
+from engine.formatting import clipped, listed, quoted
 from engine.memo import kept_with_owner
 from engine.mining.baskets import Baskets
 from engine.refusal import Refusal, Remedy
@@ -34,13 +36,14 @@ class Shopping:
     of_row: Ints
     """Each row's basket, or −1."""
     notes: tuple[str, ...]
+    merges_case: bool
 
     def rows_in(self, baskets: Mask) -> Ints:
         return np.flatnonzero(np.append(baskets, False)[self.of_row])
 
 
 def shopping_in(dataset: Dataset, roles: Roles) -> Shopping:
-    return _shopping(dataset, roles.basket, roles.item, roles.ignore_case)
+    return _shopping(dataset, roles.basket, roles.item, roles.quantity, roles.ignore_case)
 
 
 def is_flag(column: Column) -> bool:
@@ -53,11 +56,14 @@ def is_flag(column: Column) -> bool:
 
 
 @kept_with_owner(size=1)
-def _shopping(dataset: Dataset, basket: str | None, item: str | None, ignore_case: bool | None) -> Shopping:
+def _shopping(
+    dataset: Dataset, basket: str | None, item: str | None, quantity: str | None, ignore_case: bool | None
+) -> Shopping:
     if basket is None or item is None:
         return _from_rows(dataset, ignore_case)
     if (ids := dataset.column(basket)) is dataset.column(item):
         raise Refusal(f"The column {quoted(ids.name)} is given as both the basket and the item. Choose two.")
+    check_one_role_each([basket, item, quantity])
     check_size(dataset.rows)
     own, keys = (
         settled_categories(dataset.column(item), ignore_case),
@@ -66,24 +72,27 @@ def _shopping(dataset: Dataset, basket: str | None, item: str | None, ignore_cas
     if keys is None:
         codes = categories_in(ids, False).codes
         keys = np.where(codes > 0, codes, np.nan)
-    rows = np.flatnonzero((own.codes > 0) & ~np.isnan(keys))
-    if not len(rows):
+    is_whole = (own.codes > 0) & ~np.isnan(keys)
+    if not is_whole.any():
         raise Refusal(f"No row has both {quoted(basket)} and {quoted(item)}. Choose other columns.")
-    of_row, notes = np.full(dataset.rows, -1), list(dataset.notes)
+    is_bought, notes = np.ones(dataset.rows, dtype=bool), list(dataset.notes)
+    if quantity is not None:
+        is_bought, left_out = purchases(dataset, quantity)
+        notes += left_out
+        if not np.any(is_whole & is_bought):
+            raise Refusal(f"No item has a {quoted(quantity)} above 0. Choose another quantity, or none.")
+    rows, of_row = np.flatnonzero(is_whole & is_bought), np.full(dataset.rows, -1)
     of_row[rows] = (distinct := np.unique(keys[rows])).searchsorted(keys[rows])
-    if len(rows) < dataset.rows:
-        first = dataset.place(int(of_row.argmin()))
-        notes.append(
-            f"Left out for lack of a basket or an item: {plural(dataset.rows - len(rows), 'row')}, "
-            f"first on {first}."
-        )
-    return Shopping(
-        Baskets.of(len(distinct), own.names[1:], of_row[rows], own.codes[rows] - 1), of_row, tuple(notes)
-    )
+    if (is_lacking := is_bought & ~is_whole).any():
+        notes.append(f"Left out for lack of a basket or an item: {counted(dataset, is_lacking)}.")
+    baskets = Baskets.of(len(distinct), own.names[1:], of_row[rows], own.codes[rows] - 1)
+    merged = merged_spellings(dataset.column(item), own)
+    return Shopping(baskets, of_row, (*notes, *spelling_notes(merged)), bool(merged))
 
 
 def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
     names: list[str] = []
+    merged: list[str] = []
     rows, items, ids = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)], []
     for column, candidate in zip(
         dataset.columns, survey(no_target(dataset), dataset.columns, dataset.settled), strict=True
@@ -91,30 +100,39 @@ def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
         if candidate.flaw in (Flaw.ID, Flaw.TIMES):
             ids.append(clipped(column.name))
             continue
-        own, codes = _items_of(column, dataset, ignore_case)
+        own, codes, respelled = _items_of(column, dataset, ignore_case)
+        merged += respelled
         rows.append(np.flatnonzero(codes >= 0))
         items.append(codes[rows[-1]].astype(np.int64) + len(names))
         names += own
         check_size(sum(map(len, rows)))
-    notes = (*dataset.notes, *([f"Left out as ids: {listed(ids)}."] if ids else []))
+    notes = (*dataset.notes, *([f"Left out as ids: {listed(ids)}."] if ids else []), *spelling_notes(merged))
     return Shopping(
         Baskets.of(dataset.rows, names, np.concatenate(rows), np.concatenate(items)),
         np.arange(dataset.rows),
         notes,
+        bool(merged),
     )
 
 
-def _items_of(column: Column, dataset: Dataset, ignore_case: bool | None) -> tuple[list[str], Ints]:
-    """The column's items, and each row's place among them or −1."""
+def _items_of(
+    column: Column, dataset: Dataset, ignore_case: bool | None
+) -> tuple[list[str], Ints, list[str]]:
+    """The column's items, each row's place among them or −1, and the items with several spellings."""
     name = column.name
     if is_flag(column):
         own = categories_in(column, True)
-        return [name], np.array([0 if polarity(each) else -1 for each in own.names])[own.codes]
+        return [name], np.array([0 if polarity(each) else -1 for each in own.names])[own.codes], []
     _refuse_spoiled_flag(column, dataset)
     if not is_numeric(column, dataset.settled):
         own = settled_categories(column, ignore_case)
-        return [f"{name}={value}" for value in own.names[1:]], own.codes.astype(np.int64) - 1
-    values = numbers_of(column, dataset)
+        items = [f"{name}={value}" for value in own.names[1:]]
+        return items, own.codes.astype(np.int64) - 1, merged_spellings(column, own, f"{name}=")
+    return *_number_items(column, dataset), []
+
+
+def _number_items(column: Column, dataset: Dataset) -> tuple[list[str], Ints]:
+    name, values = column.name, numbers_of(column, dataset)
     distinct, is_missing = np.unique(values[~np.isnan(values)]), np.isnan(values)
     if len(distinct) <= _FEW_NUMBERS:
         return [f"{name}={cut_text(column, each)}" for each in distinct.tolist()], np.where(

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from engine.project import pattern_edits, rule_mining
+from engine.project import pattern_edits, rule_mining, storage
 from engine.project.pattern_settings import ItemRule, RuleTab
 from engine.project.project import Project
 from gui.widgets.fields import Complaints
@@ -62,6 +62,31 @@ def test_a_till_export_opens_on_its_rules_and_a_rule_opens_its_baskets(user, wri
     assert f"({texts(view.table)[0][2]})" in user.panel("data").summary.text()
 
 
+def test_the_quantity_is_suggested_cleared_changed_and_saved(user, write, tmp_path):
+    rows = "A,tea,1,1\nA,ham,1,0\nB,tea,-1,1\nB,ham,0,1\nC,tea,2,1\nC,ham,1,1\n"
+    dialog = user.open_file(write(f"receipt,product,Qty,packed\n{rows}"))
+    assert dialog.quantity.value == "Qty"
+    assert "2 baskets" in dialog.summary.text()
+    assert "0 or less: 2 rows" in dialog.summary.text()
+    user.choose(dialog.quantity, "None")
+    assert dialog.summary.text().endswith("3 baskets, with 2 different items.")
+    user.choose(dialog.quantity, "packed")
+    user.click(dialog.ok)
+    assert '"packed" is 0 or less: 1 row' in user.panel("rules").notes.text()
+    storage.save_project(user.project, path := tmp_path / "till.isoline")
+    assert storage.load_project(path).roles.quantity == "packed"
+
+
+def test_items_merged_by_letter_case_can_be_kept_apart(user, write):
+    dialog = user.open_file(write("receipt,product\nA,Milk\nA,tea\nB,MILK\nB,tea\nC,Milk\nC,tea\n"))
+    assert "2 different items" in dialog.summary.text()
+    assert "Milk (also MILK)" in dialog.summary.text()
+    assert dialog.letter_case.isVisible()
+    user.choose(dialog.letter_case, "Aa and aa are two")
+    assert dialog.summary.text().endswith("3 different items.")
+    user.click(dialog.ok)
+
+
 def test_a_rule_is_picked_by_any_cell_of_its_row_and_by_the_arrow_keys(user, rules):
     view = rules.lists["rules"]
     user.type(rules.support, "2")
@@ -72,6 +97,27 @@ def test_a_rule_is_picked_by_any_cell_of_its_row_and_by_the_arrow_keys(user, rul
     assert picked_rows(view) == [1]
     assert f"with {texts(view.table)[1][0].replace(', ', ' and ')}," in rules.words.text()
     assert texts(rules.counts.table)[0][1] == texts(view.table)[1][2]
+
+
+def test_a_picked_rule_gives_way_while_the_filter_hides_it(user, write):
+    user.click(user.open_file(write(planted_baskets())).ok)
+    panel = user.panel("rules")
+    view = panel.lists["rules"]
+    user.click_cell(view, [row[0] for row in texts(view.table)].index("tonic"), 2)
+    user.type(panel.filter, "if gin")
+    assert (picked_rows(view), panel.words.text()[:27]) == ([0], "Of the 80 baskets with gin,")
+    user.type(panel.filter, "")
+    assert "with tonic," in panel.words.text()
+
+
+def test_a_filter_takes_lists_of_items_and_advises_on_a_bare_percentage(user, write):
+    user.click(user.open_file(write(planted_baskets())).ok)
+    panel = user.panel("rules")
+    for text, count in (("gin, tonic", 2), ("then = gin or p1", 1), ("p < 1e-50", 2)):
+        user.type(panel.filter, text)
+        assert panel.lists["rules"].table.row_count == count
+    user.type(panel.filter, "confidence > 50")
+    assert "Write confidence > 50%." in panel.findChild(Complaints).text()
 
 
 def test_the_list_is_sorted_filtered_and_exported_whole(user, rules, tmp_path):

@@ -3,17 +3,18 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.stats import fisher_exact
 
 from engine.analyses import failures, rule_filters, rules, subgroups
-from engine.charts import Line
+from engine.charts import Line, Pointer
 from engine.data.drafts import Shape, make_draft
 from engine.data.roles import Roles
 from engine.export.report import render_report
-from engine.gestures import CellClick, HeaderClick, Nudge
+from engine.gestures import CellClick, Click, HeaderClick, Nudge
 from engine.mining.population import Quality
 from engine.progress import unwatched
 from engine.project import pattern_edits, storage
-from engine.project.pattern_settings import Closure, Mining, RuleTab, RuleView
+from engine.project.pattern_settings import Closure, ItemRule, Mining, RuleTab, RuleView
 from engine.project.project import Project
 from engine.project.pursuit import outcome_of
 from engine.project.subgroup_targets import quest_of
@@ -67,6 +68,15 @@ def test_a_rule_is_put_in_words_with_its_table(read):
         ("then = p1 and not bag", lambda body, head, row: "p1" in head and "bag" not in body + head),
         ("length <= 2 and lift > 1.1", lambda body, head, row: len(body + head) <= 2 and row[5].value > 1.1),
         ("confidence >= 80%", lambda body, head, row: row[4].value >= 0.8),
+        ("p1 or p2", lambda body, head, row: {"p1", "p2"} & {*body, *head}),
+        ('p1 or "', lambda body, head, row: "p1" in body + head),
+        ("p1, p2", lambda body, head, row: {"p1", "p2"} <= {*body, *head}),
+        ("not p1, p2", lambda body, head, row: not {"p1", "p2"} & {*body, *head}),
+        (
+            "then = p1, p2, or gin and length = 2",
+            lambda body, head, row: len(body) == 1 and head in (["p1"], ["p2"], ["gin"]),
+        ),
+        ("confidence > 0,5", lambda body, head, row: row[4].value > 0.5),
     ],
 )
 def test_a_filter_keeps_what_it_says(shop, text, keeps):
@@ -80,6 +90,54 @@ def test_a_filter_keeps_what_it_says(shop, text, keeps):
     assert [row[:2] for row in texts(shown)] == wanted != []
 
 
+def passing(project, text):
+    return rules.analyse(pattern_edits.filter_rules(project, text)).table("rules").row_count
+
+
+def test_p_is_filtered_by_fishers_test_even_below_the_least_float(read):
+    project = opened(read(planted_baskets()))
+    p = fisher_exact([[80, 0], [0, 320]], alternative="greater").pvalue
+    assert [passing(project, text) for text in ("p < 1e-50", f"p < {p * 1.01}", f"p < {p * 0.99}")] == [
+        2,
+        2,
+        0,
+    ]
+    # p is 1 in C(2000, 1000), which is 2.05e600.
+    halves = opened(read("order,product\n" + "".join(f"{n},a{n % 2}\n{n},b{n % 2}\n" for n in range(2000))))
+    assert [passing(halves, text) for text in ("p < 5e-601", "p < 4e-601", "p > 0")] == [4, 0, 4]
+
+
+@pytest.mark.parametrize("name", ["nuts, salted", "trick or treat"])
+def test_a_name_keeps_its_comma_or_its_or(read, name):
+    rows = [[f'"{name}"', "beer"], ["nuts", "salted"], ["trick", "treat"]]
+    lines = [f"{n},{item}\n" for n in range(150) for item in rows[n % 3]]
+    project = opened(read("order,product\n" + "".join(lines)))
+    filters = name, f"then = {name}", f"{name}, beer", f"then = {name} or beer", f'"{name}" or "beer"'
+    assert [passing(project, text) for text in ("", *filters)] == [6, 2, 1, 2, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("confidence > 50", "Write confidence > 50%."),
+        ("support > 4", "Write support > 4% or baskets > 4."),
+        ("baskets > 4%", "use support"),
+        ("gin or lift > 2", "joins only items"),
+        ("lift > 2, gin", "joins only items"),
+        ("gin, not tonic", "joins only items"),
+    ],
+)
+def test_a_filter_that_cannot_mean_what_it_says_is_refused_even_from_a_saved_project(shop, text, advice):
+    with pytest.raises(Refusal, match=advice):
+        rule_filters.checked(text)
+    assert advice in rules.analyse(pattern_edits.filter_rules(shop, text)).sentences[0]
+
+
+def test_an_unknown_item_in_a_filter_is_named(shop):
+    found = rules.analyse(pattern_edits.filter_rules(shop, "gin or tonik"))
+    assert found.sentences[0] == 'No item matches "tonik".'
+
+
 @pytest.mark.parametrize("name", ["body lotion", "head torch", "item 7", "head=big", "iffy jam"])
 def test_an_item_is_not_taken_for_a_keyword(name):
     assert rule_filters.parse(name) == [rule_filters.ItemTest("", name, False, True)]
@@ -89,6 +147,35 @@ def test_an_item_is_not_taken_for_a_keyword(name):
 def test_half_a_filter_is_refused(text):
     with pytest.raises(Refusal):
         rule_filters.checked(text)
+
+
+@pytest.mark.parametrize(
+    ("narrowed", "stated"),
+    [
+        ({"filter": "gin"}, "The filter is “gin”."),
+        (
+            {"least_support": Fraction(1, 10), "least_confidence": Fraction(9, 10)},
+            "The cut-offs ask for a support of at least 10% and a confidence of at least 90%.",
+        ),
+    ],
+)
+def test_a_report_names_what_narrows_the_list_and_leads_with_a_rule_on_it(shop, narrowed, stated):
+    picked = pattern_edits.set_rules("picked", shop, ItemRule(("bag",), ("p1",)))
+    assert rules.for_report(picked).asides[0].startswith("Of the 400 baskets with bag,")
+    project = replace(picked, rules=replace(picked.rules, **narrowed))
+    found = rules.for_report(project)
+    assert found.asides[0].startswith("Of the 80 baskets with")
+    assert texts(found.table("rule counts"))[0][1:] == ["80", "0", "80"]
+    assert stated in render_report(project, "html", unwatched).decode()
+
+
+def test_a_dot_beyond_the_cut_offs_is_not_picked(shop):
+    project = pattern_edits.set_rules("tab", shop, RuleTab.SCATTER)
+    rules.analyse(project)
+    bag_to_gin = Click(Pointer(np.log10(80 / 400), 80 / 400, 0.005, 0.002))
+    assert rules.respond(project, bag_to_gin).rules.picked.body == ("bag",)
+    narrowed = pattern_edits.set_rules("least_confidence", project, Fraction(1, 2))
+    assert rules.respond(narrowed, bag_to_gin).rules.picked is None
 
 
 def test_each_measure_sorts_and_the_export_matches_the_screen(shop):
