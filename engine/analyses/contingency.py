@@ -120,17 +120,10 @@ def _measures(project: Project, counts: Contingency) -> Table:
 
     shown, live = [], project.stakes.prevalence
     if project.decision:
-        cost = partial(_cost, project)
-        shown.append(
-            measures.Measure("cost", "Cost per case", COST_FORMULA, cost, measures.ONE_CLASS, is_share=False)
-        )
+        name, cost = "Cost per case, live" if live else "Cost per case", partial(_cost, project)
+        shown.append(measures.Measure("cost", name, COST_FORMULA, cost, measures.ONE_CLASS, is_share=False))
     for measure in measures.MEASURES:
-        twin = measures.at_prevalence(measure, live) if live else None
-        shown += (
-            [replace(measure, name=f"{measure.name}, here"), replace(twin, name=f"{measure.name}, live")]
-            if twin
-            else [measure]
-        )
+        shown += measures.here_and_live(measure, live)
     hint = "For a threshold fixed in advance. Wilson's for a share, and Koopman's for a ratio of rates."
     headers = [Header("Measure"), Header("Value", True), Header("95%", True, hint)]
     return replace(Table.of("measures", "Measures", headers, list(map(row, shown))), prints_hints=True)

@@ -61,13 +61,15 @@ def consequences(decision: Decision) -> list[str]:
 def _rates(decision: Decision, choice: Choice) -> str:
     table, goal = choice.point.table, decision.goal
     fpr, tpr = table.rates
+    totals = decision.totals
+    live = "live " * (goal.aim is Aim.F1 and goal.prices.prevalence * totals.total != totals.pos)
     facts = [f"recall {percent(tpr)}", f"false alarm rate {percent(fpr)}"]
     if goal.targets.min_precision is not None or goal.aim is Aim.F1:
-        facts.append(f"precision {percent(precision_at(table, goal.prices.prevalence))}")
+        facts.append(f"{live}precision {percent(precision_at(table, goal.prices.prevalence))}")
     if goal.targets.max_flagged is not None:
         facts.append(f"{percent(goal.prices.prevalence * tpr + (1 - goal.prices.prevalence) * fpr)} flagged")
     if goal.aim in (Aim.F1, Aim.YOUDEN):
-        facts.insert(0, f"{'F1' if goal.aim is Aim.F1 else 'index'} {fixed(1 - goal.loss_of(table))}")
+        facts.insert(0, f"{live}{'F1' if goal.aim is Aim.F1 else 'index'} {fixed(1 - goal.loss_of(table))}")
     return ", ".join(facts)
 
 

@@ -92,6 +92,24 @@ def npv_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
     return ratio(shares[Outcome.TN], shares[Outcome.TN] + shares[Outcome.FN]) if shares else None
 
 
+def accuracy_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
+    shares = table.shares(prevalence)
+    return shares[Outcome.TP] + shares[Outcome.TN] if shares else None
+
+
+def _accuracy_interval(table: Contingency, prevalence: Fraction) -> Interval:
+    return sum_of_rates(
+        (float(prevalence), table.tp, table.pos), (float(1 - prevalence), table.tn, table.neg)
+    )
+
+
+def f1_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
+    shares = table.shares(prevalence)
+    if shares is None:
+        return None
+    return ratio(2 * shares[Outcome.TP], prevalence + shares[Outcome.TP] + shares[Outcome.FP])
+
+
 MEASURES = (
     _share(
         "recall", "Recall", "tpr = TP / Pos, also called sensitivity", lambda t: (t.tp, t.pos), NO_POSITIVES
@@ -174,23 +192,40 @@ MEASURES = (
 )
 
 
+_PREDICTIVE_VALUES = ("precision", "npv")
+_LIVE_FORMS = {
+    "precision": ("p·tpr / (p·tpr + (1−p)·fpr)", precision_at, live_precision),
+    "npv": ("(1−p)·tnr / ((1−p)·tnr + p·fnr)", npv_at, live_npv),
+    "accuracy": ("p·tpr + (1−p)·tnr", accuracy_at, _accuracy_interval),
+    "f1": ("2·p·tpr / (p + p·tpr + (1−p)·fpr)", f1_at, None),
+}
+_FOLLOW_PREVALENCE = (*_LIVE_FORMS, "error_rate", "mcc", "kappa", "pos", "neg", "class_ratio")
+
+
 def at_prevalence(measure: Measure, prevalence: Fraction) -> Measure | None:
-    """A predictive value as it is in live use. None for any other measure."""
-    if measure.key == "precision":
-        formula, of, interval = "p·tpr / (p·tpr + (1−p)·fpr)", precision_at, live_precision
-    elif measure.key == "npv":
-        formula, of, interval = "(1−p)·tnr / ((1−p)·tnr + p·fnr)", npv_at, live_npv
-    else:
+    """A measure as it is in live use. None for one that has no such form."""
+    if measure.key not in _LIVE_FORMS:
         return None
+    formula, of, interval = _LIVE_FORMS[measure.key]
+    is_predictive = measure.key in _PREDICTIVE_VALUES
     return replace(
         measure,
+        name=f"{measure.name}, live",
         formula=f"{formula}, at the live prevalence p",
         of=lambda table: of(table, prevalence),
-        undefined_when=f"{measure.undefined_when}, or {ONE_CLASS}",
-        interval=lambda table: interval(table, prevalence),
+        undefined_when=f"{measure.undefined_when}, or {ONE_CLASS}" if is_predictive else ONE_CLASS,
+        interval=(lambda table: interval(table, prevalence)) if interval else None,
     )
+
+
+def here_and_live(measure: Measure, prevalence: Fraction | None) -> list[Measure]:
+    """Given a live prevalence, a measure that depends on prevalence says in its name which it takes."""
+    if not prevalence or measure.key not in _FOLLOW_PREVALENCE:
+        return [measure]
+    here, live = replace(measure, name=f"{measure.name}, here"), at_prevalence(measure, prevalence)
+    return [here, live] if live else [here]
 
 
 def in_live_use(measure: Measure, prevalence: Fraction | None) -> Measure:
     """The measure itself, unless it is a predictive value and a live prevalence is given."""
-    return (at_prevalence(measure, prevalence) if prevalence else None) or measure
+    return here_and_live(measure, prevalence)[-1] if measure.key in _PREDICTIVE_VALUES else measure

@@ -14,7 +14,7 @@ from engine.evaluation.contingency import Contingency
 from engine.evaluation.costs import Prices
 from engine.evaluation.curve import Curve
 from engine.evaluation.histogram import few_scores
-from engine.evaluation.measures import MEASURES, in_live_use
+from engine.evaluation.measures import MEASURES, Measure, here_and_live
 from engine.formatting import clipped, fixed
 from engine.memo import kept_with_owner
 from engine.project.decision import Choice, Decision
@@ -23,7 +23,6 @@ from engine.project.project import Project
 _STEPS = 240
 _SAME_AT_EVERY_THRESHOLD = ("pos", "neg", "class_ratio")
 _DRAWN = {measure.key: measure for measure in MEASURES if measure.key not in _SAME_AT_EVERY_THRESHOLD}
-_AT_LIVE_PREVALENCE = ("precision", "npv")
 _COST = "cost"
 
 
@@ -33,15 +32,15 @@ def measures_chart(project: Project, decision: Decision, current: Choice, viewpo
     span = viewport.x if viewport else x.limits
     lines, legend = [], []
     for colour, key in enumerate((_COST, *_DRAWN), start=len(decision.models) + len(decision.tables)):
-        is_shown, at_live = key in project.canvas.measures, live if key in _AT_LIVE_PREVALENCE else None
-        name = "Cost per case" if key == _COST else _DRAWN[key].name + (", live" if at_live else "")
+        is_shown = key in project.canvas.measures
+        name = "Cost per case" + ", live" * bool(live) if key == _COST else _measure(key, live).name
         if is_shown:
             lines.append(
                 _cost_line(model.curve, span, decision.prices, colour)
                 if key == _COST
-                else _line(model.curve, span, key, at_live, colour)
+                else _line(model.curve, span, key, live, colour)
             )
-        value = current.cost if key == _COST else in_live_use(_DRAWN[key], at_live).of(current.point.table)
+        value = current.cost if key == _COST else _measure(key, live).of(current.point.table)
         detail = ("∞" if value == math.inf else fixed(value)) if is_shown else ""
         legend.append(LegendEntry(name, colour, dash_of(colour), detail, canvas.MEASURE + key, is_shown))
     heights = np.concatenate([[0.0], *(line.y for line in lines)])
@@ -62,6 +61,11 @@ def measures_chart(project: Project, decision: Decision, current: Choice, viewpo
     )
 
 
+def _measure(key: str, live: Fraction | None) -> Measure:
+    """In its live form, if it has one."""
+    return here_and_live(_DRAWN[key], live)[-1]
+
+
 @kept_with_owner(size=2)
 def _tables(curve: Curve, span: tuple[float, float]) -> tuple[Floats, list[Contingency]]:
     """Thresholds across a range, with both sides of each step where there are few."""
@@ -79,7 +83,7 @@ def _tables(curve: Curve, span: tuple[float, float]) -> tuple[Floats, list[Conti
 @kept_with_owner(size=2 * len(_DRAWN))
 def _line(curve: Curve, span: tuple[float, float], key: str, live: Fraction | None, colour: int) -> Line:
     thresholds, tables = _tables(curve, span)
-    values = np.array(list(map(in_live_use(_DRAWN[key], live).of, tables)), dtype=np.float64)
+    values = np.array(list(map(_measure(key, live).of, tables)), dtype=np.float64)
     is_defined = np.isfinite(values)
     return Line(key, thresholds[is_defined], values[is_defined], colour, dash=dash_of(colour))
 

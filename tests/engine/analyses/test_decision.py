@@ -3,12 +3,14 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from sklearn import metrics
 
-from engine.analyses import contingency, decision
+from engine.analyses import contingency, curves, decision
 from engine.evaluation.contingency import Contingency
+from engine.evaluation.goals import Aim
 from engine.gestures import CellEdit
 from engine.project import edits
-from engine.project.settings import TypedTable
+from engine.project.settings import Space, TypedTable
 from tests.helpers import example, project_of, random_case, texts
 
 
@@ -89,3 +91,29 @@ def test_undefined_measures_say_why_and_live_precision_is_given():
     table = contingency.analyse(edits.set_threshold(project, 0)).table("measures")
     measures = {name: value for name, value, _ in texts(table)}
     assert (measures["Precision, here"], measures["Precision, live"]) == ("75.0%", "25.0%")
+
+
+def test_f1_and_accuracy_say_which_prevalence_they_take():
+    labels, scores = np.repeat([1, 1, 0, 0], [30, 20, 5, 45]), np.repeat([1, 0, 1, 0], [30, 20, 5, 45])
+    project = edits.set_aim(project_of(labels, prevalence="1/10", s=scores), Aim.F1)
+    shown = {name: value for name, value, _ in texts(contingency.analyse(project).table("measures"))}
+    for where, weights in (("here", None), ("live", np.where(labels, 1, 9))):
+        assert shown[f"F1, {where}"] == f"{metrics.f1_score(labels, scores, sample_weight=weights):.3f}"
+        accuracy = metrics.accuracy_score(labels, scores, sample_weight=weights)
+        assert shown[f"Accuracy, {where}"] == f"{accuracy:.1%}"
+    assert f"live F1 {shown['F1, live']}," in decision.analyse(project).sentences[0]
+    assert "live" not in decision.analyse(edits.set_prevalence(project, None)).sentences[0]
+    legend = curves.analyse(edits.set_space(project, Space.MEASURES)).charts[0].legend
+    assert {"F1, live", "MCC, here", "Recall"} <= {entry.text for entry in legend}
+
+
+def test_just_the_measures_that_change_with_more_negatives_are_marked():
+    def shown(negatives, prevalence):
+        counts = [30, 20, 10 * negatives, 40 * negatives]
+        project = project_of([1, 1, 0, 0], miss=3, prevalence=prevalence, counts=counts, s=[1, 0, 1, 0])
+        table = contingency.analyse(edits.set_threshold(project, 1)).table("measures")
+        return {name: value for name, value, _ in texts(table)}
+
+    few, many = shown(1, None), shown(7, None)
+    marked = {name.partition(",")[0] for name in shown(1, "1/10") if name.endswith((", here", ", live"))}
+    assert marked == {name for name in few if few[name] != many[name]}
