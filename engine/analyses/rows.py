@@ -1,23 +1,19 @@
 """The Data panel: the rows themselves, each with the decision made about it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from engine.analyses import selections, wording
+from engine.analyses import row_filter, selections, wording
 from engine.analyses.analysis import QUICK_ROWS, Analysis
 from engine.analyses.columns import summary_table
-from engine.analyses.contingency import OUTCOME_NAMES
+from engine.analyses.row_verdicts import OUTCOMES, VERDICT_TEXTS, Judge, judge_of, verdict_cell
 from engine.arrays import Ints, Mask, frozen
-from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, folded
-from engine.data.filters import equality, matching_rows, spelled
-from engine.data.sample import Sample, Scored
-from engine.evaluation.contingency import Outcome
+from engine.data.dataset import Column, Dataset, NumberColumn
+from engine.data.filters import equality, spelled
 from engine.findings import Cell, Finding, Header, Need, Offer, Table
 from engine.formatting import plural, trimmed
 from engine.gestures import CellClick, Gesture, HeaderClick
@@ -26,31 +22,9 @@ from engine.project import class_edits, edits
 from engine.project.added_columns import VERDICTS
 from engine.project.project import Project
 from engine.project.settings import Sorting
-from engine.refusal import Refusal
 
 _BATCH_ROWS = 100_000
 _PICK_HINT = "Click to see this row's risks, and to decode its outputs."
-
-_OUTCOMES = tuple(Outcome)
-_LEFT_OUT = len(_OUTCOMES)
-_VERDICT_TEXTS = (
-    (*("flagged" if outcome.flagged else "not flagged" for outcome in _OUTCOMES), "left out"),
-    (*(f"{OUTCOME_NAMES[outcome]} ({outcome.name})" for outcome in _OUTCOMES), "left out"),
-)
-"""The texts of the Decision and the Result column, for each outcome's code."""
-
-
-@dataclass(frozen=True)
-class _Judge:
-    sample: Sample
-    model: Scored
-    threshold: float | None
-
-    def codes(self, rows: Ints | slice = slice(None)) -> NDArray[np.int8]:
-        """Each row's position in `Outcome`, or one past the end if it is left out."""
-        positive, negative = self.sample.positive[rows], self.sample.negative[rows]
-        codes = 2 * negative.view(np.int8) + ~self.model.flags(self.threshold, rows)
-        return np.where(positive | negative, codes, np.int8(_LEFT_OUT))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +32,7 @@ class _Rows:
     """Columns in order: the line, the two verdicts if there is a model, then the data's own."""
 
     dataset: Dataset
-    judge: _Judge | None
+    judge: Judge | None
     order: Ints | None
     has_pickable_lines: bool = False
     rounded: frozenset[Column] = frozenset()
@@ -66,7 +40,7 @@ class _Rows:
 
     @property
     def first_own(self) -> int:
-        return 1 + len(_VERDICT_TEXTS) if self.judge else 1
+        return 1 + len(VERDICT_TEXTS) if self.judge else 1
 
     def __len__(self) -> int:
         return self.dataset.rows if self.order is None else len(self.order)
@@ -77,11 +51,7 @@ class _Rows:
             line = Cell(str(place := int(self.dataset.places[row])), place, muted=True)
             return replace(line, action=str(row), hint=_PICK_HINT) if self.has_pickable_lines else line
         if self.judge and column < self.first_own:
-            code = int(self.judge.codes(slice(row, row + 1))[0])
-            is_error = code < _LEFT_OUT and _OUTCOMES[code].flagged != _OUTCOMES[code].positive
-            return Cell(
-                _VERDICT_TEXTS[column - 1][code], strong=is_error and column == 2, muted=code == _LEFT_OUT
-            )
+            return verdict_cell(column - 1, int(self.judge.codes(slice(row, row + 1))[0]))
         own = self.dataset.columns[column - self.first_own]
         text = own.text_at(row)
         if not text or not isinstance(own, NumberColumn):
@@ -105,7 +75,7 @@ class _Rows:
             here = slice(start, start + _BATCH_ROWS)
             rows = here if self.order is None else self.order[here]
             verdicts = (
-                [pa.array(texts).take(self.judge.codes(rows)) for texts in _VERDICT_TEXTS]
+                [pa.array(texts).take(self.judge.codes(rows)) for texts in VERDICT_TEXTS]
                 if self.judge
                 else []
             )
@@ -117,11 +87,12 @@ def analyse(project: Project) -> Finding:
     dataset, view = project.dataset, project.row_view
     if dataset is None:
         return Finding(need=Need("Open a file to see its rows.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
-    judge, selection = _judge(project), selections.selection_of(project)
+    judge, selection = judge_of(project), selections.selection_of(project)
     own = dataset
     dataset = (selection and selection.dataset) or selections.with_predictions(project) or own
     dataset = selections.with_clusters(project, dataset)
-    matching, fault = _matching(view.filter, own, dataset, judge)
+    leading = [each.text for each in _headers(dataset, judge is not None)[: -len(dataset.columns)]]
+    matching, remarks = row_filter.matching(view.filter, own, dataset, judge, leading)
     selected = _selected(project, matching, judge, selection)
     table = (
         summary_table(dataset, selected)
@@ -132,19 +103,19 @@ def analyse(project: Project) -> Finding:
     if selected is not None:
         shown = f"{np.count_nonzero(selected):,} of {shown}"
     if judge and view.outcome:
-        shown += f": {_VERDICT_TEXTS[1][_OUTCOMES.index(view.outcome)]}"
+        shown += f": {VERDICT_TEXTS[1][OUTCOMES.index(view.outcome)]}"
     if selection:
         shown += f": {selection.description}"
     elif judge and project.decision and project.decision.current:
         shown += f", by {wording.current_rule(project, project.decision.current)}"
-    notes = (fault,) if fault else () if project.sample else dataset.notes
+    notes = remarks or (() if project.sample else dataset.notes)
     return Finding(shown, notes=notes, tables=(table,))
 
 
 def _row_table(
     project: Project,
     dataset: Dataset,
-    judge: _Judge | None,
+    judge: Judge | None,
     selected: Mask | None,
     selection: selections.Selection | None,
 ) -> Table:
@@ -187,13 +158,6 @@ def is_slow(project: Project) -> bool:
     return dataset.rows > QUICK_ROWS and bool(view.selection or view.sorting)
 
 
-def _judge(project: Project) -> _Judge | None:
-    current = project.decision.current if project.decision else None
-    if project.sample is None or current is None or current.contender.scored is None:
-        return None
-    return _Judge(project.sample, current.contender.scored, current.point.threshold)
-
-
 @kept_with_owner(size=2)
 def _headers(dataset: Dataset, has_verdicts: bool) -> tuple[Header, ...]:
     """Isoline's own columns give way if the data has one of the same name."""
@@ -206,7 +170,7 @@ def _headers(dataset: Dataset, has_verdicts: bool) -> tuple[Header, ...]:
     )
 
 
-def _sorting(project: Project, dataset: Dataset, judge: _Judge | None) -> tuple[int, bool] | None:
+def _sorting(project: Project, dataset: Dataset, judge: Judge | None) -> tuple[int, bool] | None:
     """The sorted column's position, if it is still there, and whether it descends."""
     sorting, names = (
         project.row_view.sorting,
@@ -216,43 +180,19 @@ def _sorting(project: Project, dataset: Dataset, judge: _Judge | None) -> tuple[
 
 
 def _selected(
-    project: Project, matching: Mask | None, judge: _Judge | None, selection: selections.Selection | None
+    project: Project, matching: Mask | None, judge: Judge | None, selection: selections.Selection | None
 ) -> Mask | None:
     if selection and project.dataset:
         chosen = np.zeros(project.dataset.rows, dtype=bool)
         chosen[selection.rows] = True
     elif judge and (outcome := project.row_view.outcome):
-        chosen = judge.codes() == _OUTCOMES.index(outcome)
+        chosen = judge.codes() == OUTCOMES.index(outcome)
     else:
         return matching
     return chosen if matching is None else chosen & matching
 
 
-def _matching(text: str, own: Dataset, shown: Dataset, judge: _Judge | None) -> tuple[Mask | None, str]:
-    """The rows that pass the filter; or none, and why. One over the data's own columns outlasts a drag."""
-    if not text:
-        return None, ""
-    with suppress(Refusal):
-        return _filtered(own, text), ""
-    line, *verdicts = (each.text for each in _headers(shown, judge is not None)[: 1 + len(VERDICTS)])
-    added: list[Column] = [NumberColumn(line, shown.places.astype(np.float64))]
-    for name, texts in zip(verdicts, _VERDICT_TEXTS, strict=False):
-        if judge and folded(name) in folded(text):
-            added.append(TextColumn(name, pa.chunked_array([pa.array(texts).take(judge.codes())])))
-    try:
-        return matching_rows(text, replace(shown, columns=(*added, *shown.columns))), ""
-    except Refusal as refusal:
-        return np.zeros(
-            own.rows, dtype=bool
-        ), f"The filter does not fit the columns that are shown. {refusal}"
-
-
-@kept_with_owner(size=1)
-def _filtered(dataset: Dataset, text: str) -> Mask:
-    return frozen(matching_rows(text, dataset))
-
-
-def _order(sorting: tuple[int, bool] | None, dataset: Dataset, judge: _Judge | None) -> Ints | None:
+def _order(sorting: tuple[int, bool] | None, dataset: Dataset, judge: Judge | None) -> Ints | None:
     if sorting is None:
         return None
     column, descending = sorting
@@ -260,7 +200,7 @@ def _order(sorting: tuple[int, bool] | None, dataset: Dataset, judge: _Judge | N
     if column >= first_own:
         return _sorted_by(dataset, column - first_own, descending)
     if column and judge:
-        texts = _VERDICT_TEXTS[column - 1]
+        texts = VERDICT_TEXTS[column - 1]
         ranks = np.array([sorted(set(texts), reverse=descending).index(text) for text in texts], np.int8)
         return np.argsort(ranks[judge.codes()], kind="stable")
     return np.arange(dataset.rows)[::-1] if descending else None

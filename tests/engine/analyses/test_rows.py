@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analyses import rows
+from engine.analyses import row_filter, row_verdicts, rows
+from engine.data.roles import ModelColumn, Role, Roles
 from engine.project import edits, storage
 from engine.project.neighbour_edits import open_neighbours
 from engine.project.neighbour_settings import NeighbourView
@@ -25,6 +26,16 @@ def lines(project):
         ("decision = not flagged and y = 1", [4]),
         ("result contains FP or result contains fn", [3, 4]),
         ("line >= 4", [4, 5]),
+        ("FN", [4]),
+        ("missed or false alarm", [3, 4]),
+        ("not flagged and s < 0.2", [5]),
+        ("result = FN", [4]),
+        ("Result = missed", [4]),
+        ('result = "missed (FN)"', [4]),
+        ("result != tp", [3, 4, 5]),
+        ("decision != result", [2, 3, 4, 5]),
+        ("decision tree", []),
+        ("3", []),
     ],
 )
 def test_a_filter_can_name_the_line_and_the_verdicts(text, kept):
@@ -51,7 +62,7 @@ def test_a_filter_on_a_column_that_has_gone_says_so_and_is_saved(tmp_path):
     found = rows.analyse(storage.load_project(path))
     assert found.headline.startswith("0 of 4 rows")
     assert 'no column "cluster"' in found.notes[0]
-    with pytest.raises(Refusal, match='Choose from "y" and "s"'):
+    with pytest.raises(Refusal, match='Choose from "Line", "Decision", "Result", "y" and "s"'):
         edits.filter_rows(FOUR, "clutter = 2")
 
 
@@ -67,3 +78,43 @@ def test_the_neighbours_rows_are_the_nearest_with_their_ties(seed):
         row + 2 for row in np.argsort(apart, kind="stable") if apart[row] <= np.sort(apart)[3]
     ]
     assert len(lines(replace(project, neighbours=replace(view, k=200)))) == np.count_nonzero(~np.isnan(a))
+
+
+@pytest.mark.parametrize("names", [("oak", "elm", "fir"), ("1", "2", "3")])
+def test_the_predicted_class_is_searched_and_compared_with_the_label(read, names):
+    pairs = [(0, 0), (1, 2), (2, 2), (0, 1), (1, 1)]
+    dataset = read("class,guess\n" + "".join(f"{names[a]},{names[b]}\n" for a, b in pairs))
+    roles = Roles("class", models=(ModelColumn("guess", Role.PREDICTION),), all_classes=True)
+    project = Project(dataset, bare_roles=roles)
+    for text in ("predicted != class", "class != Predicted"):
+        assert lines(edits.filter_rows(project, text)) == [3, 5]
+    assert lines(edits.filter_rows(project, 'predicted = "class"')) == []
+    with pytest.raises(Refusal, match='Choose from "Line", "Predicted", "class" and "guess"'):
+        edits.filter_rows(project, "predcted = 1")
+
+
+def test_a_bare_word_is_found_in_the_predicted_class():
+    project = example("wines")
+    table = rows.analyse(project).tables[0]
+    word = table.cell(0, 1).text
+    assert table.headers[1].text == "Predicted"
+    holding = [int(row[0]) for row in texts(table) if any(word in cell for cell in row[1:])]
+    assert lines(edits.filter_rows(project, word)) == holding
+
+
+def test_a_value_that_no_row_has_is_answered_with_those_there_are():
+    project = features_project(y=[1, 0, 1, 0], town=["York", "Hull", "Hull", None])
+    assert rows.analyse(edits.filter_rows(project, "town = Leeds or y = 1")).notes == (
+        'No row has "Leeds" in "town". It holds "Hull" and "York".',
+    )
+    assert rows.analyse(edits.filter_rows(project, "town = york and y = 0")).notes == ()
+    assert '"missed (FN)"' in rows.analyse(edits.filter_rows(FOUR, "result = wrong")).notes[0]
+
+
+@pytest.mark.parametrize("text", ["leeds", "s > 0.2"])
+def test_a_filter_that_the_threshold_cannot_change_outlasts_a_drag(text):
+    def passing(threshold):
+        judge = row_verdicts.judge_of(edits.set_threshold(FOUR, threshold))
+        return row_filter.matching(text, FOUR.dataset, FOUR.dataset, judge, ["Line", "Decision", "Result"])[0]
+
+    assert passing(0.5) is passing(0.2)

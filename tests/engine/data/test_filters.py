@@ -67,3 +67,12 @@ def test_summaries_agree_with_pandas(read):
         frame.x.agg(["min", "median", "mean", "max"]).tolist()
     )
     assert w.commonest == tuple(frame.w.value_counts().head(3).items())
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [("paid < billed", [0]), ("paid != billed", [0, 2]), ("sent = got", [0]), ("got = sent", [2])],
+)
+def test_two_columns_are_compared_unless_the_name_is_a_value(read, text, rows):
+    dataset = read("paid,billed,sent,got\n1,2,a,A\n2,2,a,b\n3,2,b,sent\n,2,,b\n")
+    assert np.flatnonzero(matching_rows(text, dataset)).tolist() == rows
