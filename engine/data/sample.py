@@ -9,7 +9,7 @@ from engine.data import numbers
 from engine.data.classes import Classes, classes_in, conventional_positive, polarity
 from engine.data.contest import imported_contest
 from engine.data.dataset import Column, Dataset, TextColumn, folded
-from engine.data.gaps import gaps_in_words, left_out_note
+from engine.data.gaps import gaps_in_words, left_out_note, positives_note
 from engine.data.items import shopping_in
 from engine.data.kinds import numbers_in, with_words_left_out
 from engine.data.limits import check_models
@@ -111,8 +111,13 @@ def build_sample(
         models.append(Scored(model.name, model.role, own, curve))
     notes = dataset.notes
     if rows < dataset.rows:
-        same_rows = " All models are compared on the same rows." if len(models) > 1 else ""
-        notes += (left_out_note(~used, gaps, dataset) + same_rows,)
+        has_class = ~(gaps[label.name] | gaps[roles.count or label.name])
+        sentences = (
+            left_out_note(~used, gaps, dataset),
+            positives_note(~used, has_class, is_positive, counts),
+            "All models are compared on the same rows." if len(models) > 1 else "",
+        )
+        notes += (" ".join(filter(None, sentences)),)
     if len(negative_classes) > 1:
         notes += (
             f"Counted together as negative: {listed([quoted(name) for name in negative_classes], most=12)}.",

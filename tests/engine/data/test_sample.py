@@ -100,3 +100,18 @@ def test_predictions_are_matched_to_classes_by_name(read, labels, predictions, p
     rows = "".join(f"{y},{p}\n" for y, p in zip(labels.split(), predictions.split(), strict=True))
     sample = build_sample(read(f"y,s\n{rows}"), roles(role=Role.PREDICTION, positive=positive))
     assert sample.models[0].curve.at(1).table == Contingency(1, 1, 0, 2)
+
+
+@pytest.mark.parametrize(
+    ("rows", "count", "ending"),
+    [
+        ("1,,5\n1,,2\n0,,9\n", None, "line 4. They hold 2 of the 3 positives."),
+        ("1,,5\n1,,2\n0,,9\n", "n", "line 4. They hold 7 of the 11 positives."),
+        ("0,,9\n", "n", "line 4. They hold none of the 4 positives."),
+        ("1,,5\n,0.5,2\n", None, "line 4. As far as is known, they hold 1 of the 2 positives."),
+        (",0.5,2\n", None, "line 4."),
+    ],
+)
+def test_the_rows_left_out_say_how_many_positives_they_hold(read, rows, count, ending):
+    dataset = read(f"y,s,n\n1,0.9,4\n0,0.1,3\n{rows}")
+    assert build_sample(dataset, Roles("y", "1", (ModelColumn("s"),), count)).notes[-1].endswith(ending)
