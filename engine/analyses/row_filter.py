@@ -80,7 +80,9 @@ class _Columns:
         if column is None:
             return self._anywhere(condition)
         if column not in self._verdicts and other not in self._verdicts:
-            return _kept(self._own, condition)
+            # Added numbers, such as distances, are made anew in each frame, and are quick to test.
+            lasts = isinstance(column, TextColumn) or column in self._own.columns
+            return (_kept if lasts else meeting)(self._own, condition)
         if other is not None:
             return meeting(
                 self._own, replace(condition, column=self._whole(column), other=self._whole(other))
