@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from engine.analyses import models
 from engine.data.dataset import Dataset
@@ -22,12 +22,14 @@ from engine.project import edits, storage, training
 from engine.project.examples import Example
 from engine.project.new_rows import options_for_new_file
 from engine.project.project import Project
+from engine.refusal import Refusal
 from gui import preferences
 from gui.dialogs.files import ask_file_to_open
 from gui.dialogs.import_dialog import ImportDialog, Reader, Use
 from gui.document import Document, Edit, Work
 from gui.jobs import Job, Jobs
 from gui.saving import Saver
+from gui.widgets.text import message_box
 from gui.workshop import Workshop
 
 _TABLES = " ".join(f"*.{suffix}" for suffix in SUFFIXES)
@@ -78,19 +80,35 @@ class Opener(QObject):
 
     def choose_columns(self) -> None:
         project = self._document.project
-        if (dataset := project.own_dataset) is None:
-            return
+        if (dataset := project.own_dataset) is not None:
+            self._ask_for_roles(dataset, project.own_roles if project.roles != Roles() else None)
+
+    def _ask_for_roles(self, dataset: Dataset, roles: Roles | None) -> None:
         source = dataset.source
         reader = partial(read_file, source.path) if source.path and source.path.is_file() else None
         dialog = self._dialog(f"Columns of {source.name}", reader)
         dialog.imported.connect(self._revise)
-        dialog.revise(dataset, project.own_roles if project.roles != Roles() else None)
+        dialog.revise(dataset, roles)
 
     def reload(self) -> None:
         def outcome(before: Project, after: Project) -> str:
             return f"Read again: {plural(after.dataset.rows if after.dataset else 0, 'row')}."
 
-        self._workshop.start(Work("reloading", training.reloaded, outcome, self._is_large))
+        self._workshop.start(
+            Work("reloading", training.reloaded, outcome, self._is_large), self._offer_columns
+        )
+
+    def _offer_columns(self, refusal: Refusal) -> None:
+        if not isinstance(refusal, edits.Misfit):
+            self._jobs.refused.emit(refusal)
+            return
+        text = f"{refusal}\n\nChoose the columns of the file as it is now? The costs and other settings stay."
+        box = message_box(self._window, QMessageBox.Icon.Warning, text)
+        choose = box.addButton("Choose &columns…", QMessageBox.ButtonRole.AcceptRole)
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(choose)
+        box.accepted.connect(partial(self._ask_for_roles, refusal.dataset, refusal.roles))
+        box.open()
 
     def choose_test_file(self) -> None:
         self.ask_for_like_file(

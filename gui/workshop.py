@@ -1,6 +1,7 @@
 """Runs the edits that take a while, such as training, in the background and one after another."""
 
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -11,6 +12,8 @@ from engine.refusal import Refusal
 from gui.document import Document, Edit, Work
 from gui.jobs import Job, Jobs
 
+Refused = Callable[[Refusal], object]
+
 
 class Workshop(QObject):
     said = Signal(str)
@@ -19,25 +22,25 @@ class Workshop(QObject):
     def __init__(self, parent: QObject, document: Document, jobs: Jobs) -> None:
         super().__init__(parent)
         self._document, self._jobs = document, jobs
-        self._waiting: deque[Work] = deque()
+        self._waiting: deque[tuple[Work, Refused]] = deque()
         self._job: Job | None = None
         self._started_on = Project()
         document.changed.connect(self._follow)
         jobs.cancelled.connect(self._give_up)
 
-    def start(self, work: Work) -> None:
-        self._waiting.append(work)
+    def start(self, work: Work, refused: Refused | None = None) -> None:
+        self._waiting.append((work, refused or self._jobs.refused.emit))
         self._next()
 
     def _next(self) -> None:
         if self._job in self._jobs.running or not self._waiting:
             return
-        work, self._started_on = self._waiting.popleft(), self._document.project
+        (work, refused), self._started_on = self._waiting.popleft(), self._document.project
         self._job = self._jobs.start(
             work.label[0].upper() + work.label[1:],
             partial(work.change, self._started_on),
             partial(self._take, work),
-            self._refuse,
+            partial(self._refuse, refused),
         )
 
     def _take(self, work: Work, worked: Project) -> None:
@@ -51,9 +54,9 @@ class Workshop(QObject):
             self.led_to.emit(work.leads_to)
         self._next()
 
-    def _refuse(self, refusal: Refusal) -> None:
+    def _refuse(self, refused: Refused, refusal: Refusal) -> None:
         self._stop()
-        self._jobs.refused.emit(refusal)
+        refused(refusal)
 
     def _follow(self, project: Project) -> None:
         """A result for other data would be wrong here."""

@@ -259,9 +259,36 @@ def holdings(project: Project) -> tuple[object, ...]:
 def reread(project: Project, progress: Progress) -> tuple[Dataset, Sample | None, Roles]:
     """The source file as it is now, read and understood as before."""
     fresh, roles = read_again(project.dataset, part(progress, 0, 0.6)), project.own_roles
-    if roles.label is not None:
-        roles = replace(roles, label=fresh.column(roles.label).name)
-    return fresh, sample_for(fresh, roles, part(progress, 0.6, 1)), roles
+    try:
+        if roles.label is not None:
+            roles = replace(roles, label=fresh.column(roles.label).name)
+        return fresh, sample_for(fresh, roles, part(progress, 0.6, 1)), roles
+    except Refusal as refusal:
+        before = project.own_dataset.names if project.own_dataset else []
+        raise Misfit(refusal, fresh, _following_renames(roles, before, fresh.names)) from None
+
+
+class Misfit(Refusal):
+    """The file was read, but its roles no longer fit. It carries what is needed to choose others."""
+
+    def __init__(self, refusal: Refusal, dataset: Dataset, roles: Roles) -> None:
+        super().__init__(refusal.cause, *refusal.remedies)
+        self.dataset, self.roles = dataset, roles
+
+
+def _following_renames(roles: Roles, before: list[str], after: list[str]) -> Roles:
+    """A new name in the very place of one that has gone is offered that one's role."""
+    gone, come = set(before).difference(after), set(after).difference(before)
+    renamed = {old: new for old, new in zip(before, after, strict=False) if old in gone and new in come}
+    return replace(
+        roles,
+        label=roles.label and renamed.get(roles.label, roles.label),
+        count=roles.count and renamed.get(roles.count, roles.count),
+        models=tuple(replace(each, name=renamed.get(each.name, each.name)) for each in roles.models),
+        class_scores=tuple(
+            replace(each, column=renamed.get(each.column, each.column)) for each in roles.class_scores
+        ),
+    )
 
 
 def read_again(dataset: Dataset | None, progress: Progress) -> Dataset:

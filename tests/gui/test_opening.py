@@ -158,3 +158,21 @@ def test_reload_keeps_the_settings_and_a_bad_file_keeps_the_data(user, write):
     user.shortcut("Ctrl+R")
     assert 'no column "s"' in user.dialog(QMessageBox).text()
     assert user.project.dataset.rows == 3
+
+
+def test_reload_offers_the_columns_when_a_score_was_renamed(user, write):
+    user.click(user.open_file(write("y,s\n1,0.9\n0,0.2\n")).ok)
+    user.type(user.panel("decision").miss, "50")
+    before = user.project
+    write("y,risk\n1,0.9\n0,0.2\n1,0.1\n")
+    user.shortcut("F5")
+    user.answer("Cancel")
+    assert user.project is before
+    assert not user.window.findChildren(ImportDialog)
+    user.shortcut("F5")
+    user.answer("Choose columns…")
+    user.click(user.dialog(ImportDialog).ok)
+    (model,) = user.project.sample.models
+    assert (model.name, model.curve.auc, user.project.stakes.miss) == ("risk", 0.5, 50)
+    user.shortcut("Ctrl+Z")
+    assert user.project is before
