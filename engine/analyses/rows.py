@@ -137,6 +137,16 @@ def _row_table(
     )
 
 
+def possible_cells(project: Project) -> dict[int, list[Cell]]:
+    """All that the verdicts' columns can show, by position."""
+    if project.row_view.sums_up or judge_of(project) is None:
+        return {}
+    return {
+        1 + verdict: [verdict_cell(verdict, code) for code in range(len(texts))]
+        for verdict, texts in enumerate(VERDICT_TEXTS)
+    }
+
+
 def respond(project: Project, gesture: Gesture) -> Project:
     """Clicks on one header sort up, then down, then not at all."""
     if isinstance(gesture, CellClick):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
 from engine.analyses import contingency
@@ -34,6 +35,8 @@ class ContingencyPanel(Panel):
         self.notes = Prose(role=MUTED)
         self.measures = self.wired(ShortTable())
         self.typed = self.wired(ShortTable())
+        for table in (self.measures, self.typed):  # Names differ at their ends: here or live, + or −, 1 or 2.
+            table.painter.elision = Qt.TextElideMode.ElideMiddle
 
         for wide, narrow in ((self.chooser, self.add), (self.name, self.remove)):
             row = QHBoxLayout()

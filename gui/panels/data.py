@@ -56,6 +56,7 @@ class DataPanel(Panel):
 
     def present(self, project: Project, finding: Finding) -> None:
         self.notes.say(" ".join(finding.notes))
+        self.table.possible_cells = rows.possible_cells(project)
         self.table.show_table(finding.tables[0])
 
     def mark_stale(self, why: str) -> None:

@@ -35,6 +35,7 @@ class CellPainter(QStyledItemDelegate):
     def __init__(self, model: TableModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model
+        self.elision = Qt.TextElideMode.ElideRight
         self._fonts = {False: parent.font(), True: scaled(parent.font(), bold=True)}
         self._metrics = {strong: QFontMetrics(font) for strong, font in self._fonts.items()}
         self._small: QFont = scaled(parent.font(), 0.8)
@@ -72,8 +73,8 @@ class CellPainter(QStyledItemDelegate):
             painter.drawEllipse(QPointF(room.left() + 4.5, rect.center().y() + 1), 4.5, 4.5)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             room.adjust(_SWATCH_WIDTH, 0, 0, 0)
-        # A count matters more than its caption.
-        has_caption = bool(cell.caption) and (not numeric or self.width_of(cell) <= rect.width())
+        # A count or a name matters more than its caption.
+        has_caption = bool(cell.caption) and self.width_of(cell) <= rect.width()
         if has_caption:
             painter.setFont(self._small)
             painter.setPen(qcolour(Tone.MUTED))
@@ -81,7 +82,7 @@ class CellPainter(QStyledItemDelegate):
         width = room.width() - has_caption * self._caption_width(cell)
         text = self._metrics[cell.strong].elidedText(
             clipped(cell.text, _LONGEST_SHOWN),
-            Qt.TextElideMode.ElideLeft if header.keeps_ends else Qt.TextElideMode.ElideRight,
+            Qt.TextElideMode.ElideLeft if header.keeps_ends else self.elision,
             width,
         )
         painter.setFont(self._fonts[cell.strong])

@@ -1,5 +1,7 @@
 """Tables of any length, of which only the rows on screen are worked out."""
 
+from collections.abc import Mapping, Sequence
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QFontMetrics,
@@ -7,7 +9,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractItemView
 
-from engine.findings import Table
+from engine.findings import Cell, Table
 from engine.formatting import clipped
 from engine.gestures import HeaderClick
 from gui.theme import scaled
@@ -25,6 +27,8 @@ class LongTable(TableView):
     def __init__(self, *, sortable: bool, picks_rows: bool = False) -> None:
         super().__init__(picks_rows=picks_rows)
         self._measured: set[int] = set()
+        self.possible_cells: Mapping[int, Sequence[Cell]] = {}
+        """By column: cells to leave room for, though the first rows may lack them."""
         self.setAlternatingRowColors(True)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         header = self.horizontalHeader()
@@ -80,7 +84,11 @@ class LongTable(TableView):
         for column in range(first, min(first + 50, len(self.table.headers))):
             if column not in self._measured:
                 self._measured.add(column)
-                widths = [self.painter.width_of(self.table.cell(row, column)) + 8 for row in rows]
+                cells = [
+                    *(self.table.cell(row, column) for row in rows),
+                    *self.possible_cells.get(column, ()),
+                ]
+                widths = [self.painter.width_of(cell) + 8 for cell in cells]
                 self.setColumnWidth(
                     column, min(max([self._header_width(column) + 16, *widths]), _WIDEST_COLUMN)
                 )

@@ -1,7 +1,9 @@
 from fractions import Fraction
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -146,3 +148,38 @@ def test_the_fields_stay_put_while_a_target_is_typed(user):
     before = field.mapTo(user.window, QPoint())
     user.type(user.panel("decision").targets["min_recall"], "90%")
     assert field.mapTo(user.window, QPoint()) == before
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """The texts that a table really draws."""
+
+    def texts_of(view):
+        drawn = []
+        with monkeypatch.context() as patch:
+            patch.setattr(QPainter, "drawText", lambda *given: drawn.append(given[-1]))
+            view.viewport().grab()
+        return drawn
+
+    return texts_of
+
+
+def test_cut_names_can_still_be_told_apart(user, painted):
+    counts = [96, 99, 12_200, 1_926_100]
+    user.start_with(project_of([1, 1, 0, 0], prevalence="1/200", counts=counts, s=[0.9, 0.1, 0.8, 0.2]))
+    user.type(user.panel("decision").threshold, "0.5")
+    user.shortcut("Ctrl+T")
+    panel = user.panel("contingency")
+    assert panel.typed.table.cell(0, 0).caption == "dominated"
+    assert any(text.startswith("T") and text.endswith("1") for text in painted(panel.typed))
+    names = [text for text in painted(panel.measures) if text.startswith("Lik")]
+    assert [name[-1] for name in names] == ["+", "−"]
+
+
+def test_a_false_alarm_far_down_the_data_is_not_cut_off(user, painted):
+    user.start_with(project_of([0] * 60 + [1], s=[0.1] * 50 + [0.8] + [0.1] * 9 + [0.9]))
+    user.type(user.panel("decision").threshold, "0.5")
+    user.click_cell(user.panel("contingency").counts, 1, 2)
+    table = user.panel("data").table
+    user.click_cell(user.panel("contingency").counts, 1, 1)
+    assert "false alarm (FP)" in painted(table)
