@@ -221,7 +221,21 @@ def _size(project: Project, study: Study) -> str:
         if study.roles.all_classes
         else f"of which {sizes[1]:,} are {_aim(study)}"
     )
-    return f"{plural(sum(sizes), 'case')}, {split}. Scores are {wording.validation(project)}."
+    size = f"{plural(sum(sizes), 'case')}, {split}"
+    if project.training is None:
+        return f"{size}. Scores are {wording.validation(project)}."
+    source = clipped(project.training.dataset.source.name)
+    return f"Models learn from {source}: {size}. Scores are on a test file: {_test_size(project, study)}."
+
+
+def _test_size(project: Project, study: Study) -> str:
+    if contest := contest_of(project):
+        cases = contest.rows if contest.counts is None else int(contest.counts[contest.truth >= 0].sum())
+        return plural(cases, "case")
+    if project.sample is None:
+        return plural(project.dataset.rows if project.dataset else 0, "row")
+    totals = project.sample.totals
+    return f"{plural(totals.total, 'case')}, of which {totals.pos:,} are {_aim(study)}"
 
 
 def _results(project: Project, made: list[Trained]) -> Table:
