@@ -47,6 +47,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(parent, background=None)
         self.zoom: Viewport | None = None
         self._press: _Press | None = None
+        self._mouse: QPointF | None = None
         self._hover: Hold | None = None
         self._readout: Readout | None = None
         self._focused: str | None = None
@@ -75,6 +76,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.reset_zoom()
         else:
             self._draw()
+        if self._mouse is not None and self._press is None:
+            self._point_at(self._mouse)  # What lies under a still mouse may have changed, as after Undo.
 
     def reset_zoom(self) -> None:
         self.zoom = self.chart = None
@@ -181,7 +184,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if press is None:
             self._point_at(event.position())
             return
-        press.now = event.position()
+        press.now = self._mouse = event.position()
         press.has_moved |= (press.now - press.start).manhattanLength() >= _STILL_PIXELS
         if press.hold is None:
             super().mouseMoveEvent(event)
@@ -230,7 +233,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.screen_map,
             (self._hover, self._readout and self._readout.spot),
         )
-        self._hover = self._readout = None
+        self._mouse, self._hover, self._readout = pixel, None, None
         if chart and pixel is not None:
             self._hover = hold_at(chart.handles, screen, pixel)
             if self._hover is None and chart.readout and screen.box.contains(pixel):

@@ -122,3 +122,13 @@ def test_a_typed_table_is_a_draggable_point(user, plot):
     user.drag(plot, place_of(plot, "table:Filter B"), plot.screen_map.pixel(5, 45))
     assert user.project.shown_table.counts == Contingency(45, 5, 5, 45)
     assert [entry.detail for entry in plot.chart.legend[:2]] == ["dominated", ""]
+
+
+@pytest.mark.parametrize(("fp", "tp", "start"), [(5, 45, "Here: "), (21, 21, "Filter B: caught 20 ")])
+def test_the_read_out_follows_an_undo_under_a_still_mouse(user, plot, fp, tp, start):
+    user.start_with(example("two-tables"))
+    readout = user.panel("curves").chart.readout
+    user.drag(plot, place_of(plot, "table:Filter B"), plot.screen_map.pixel(fp, tp))
+    assert readout.text().startswith(f"Filter B: caught {tp} ")
+    user.shortcut("Ctrl+Z")
+    assert readout.text().startswith(start)
