@@ -1,6 +1,7 @@
 """Numbers and lists as people read them."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -8,6 +9,8 @@ from fractions import Fraction
 UNDEFINED = "undefined"
 
 Real = float | Fraction
+
+_DECIMAL = re.compile(r"-?[0-9,]+\.?(?P<places>[0-9]*)%?")
 
 
 def amount(value: Real | None, digits: int = 3) -> str:
@@ -95,15 +98,19 @@ def typed_share(value: Fraction) -> str:
 
 
 def span(interval: tuple[float, float], write: Callable[[Real], str] = amount) -> str:
-    """
+    """An interval, with both ends to the same places.
+
     >>> span((0.839, 0.987), percent), span((-0.25, 3)), span((0.18761, 0.18808))
-    ('83.9–98.7%', '-0.250 to 3', '0.1876–0.1881')
+    ('83.9–98.7%', '-0.250 to 3.000', '0.1876–0.1881')
     """
     low, high = map(write, interval)
+    scale, unit = (100, "%") if high.endswith("%") else (1, "")
+    ends = [len(found["places"]) for text in (low, high) if (found := _DECIMAL.fullmatch(text))]
+    places = max(ends) if len(set(ends)) == 2 else None
     if low == high and interval[1] - interval[0] > 1e-9:
         # Enough places to tell the ends apart.
-        scale, unit = (100, "%") if high.endswith("%") else (1, "")
         places = max(0, -math.floor(math.log10(scale * (interval[1] - interval[0]))))
+    if places is not None:
         low, high = (f"{scale * end:,.{places}f}{unit}" for end in interval)
     return f"{low} to {high}" if "-" in low + high else f"{low.removesuffix('%')}–{high}"
 
