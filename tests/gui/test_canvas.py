@@ -1,10 +1,13 @@
+import re
 from fractions import Fraction
 
+import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from engine.evaluation.contingency import Contingency
+from engine.export.figures import render_figure
 from engine.project.settings import Space
 from gui.widgets.plot_handles import Beam
 from tests.gui.user import LEFT, Key, place_of
@@ -132,3 +135,14 @@ def test_the_read_out_follows_an_undo_under_a_still_mouse(user, plot, fp, tp, st
     assert readout.text().startswith(f"Filter B: caught {tp} ")
     user.shortcut("Ctrl+Z")
     assert readout.text().startswith(start)
+
+
+def test_the_measures_keep_their_colours_when_a_table_is_typed_and_in_a_figure(user, plot):
+    tabs = user.panel("curves").spaces
+    user.click(tabs, tabs.tabRect(tabs.count() - 1).center())
+    lines = [item for item in plot.scene().items() if isinstance(item, pg.PlotCurveItem)]
+    on_screen = {line.opts["pen"].color().name() for line in lines}
+    user.shortcut("Ctrl+T")
+    figure = render_figure(plot.chart, "svg").decode()
+    assert len(on_screen) == 3
+    assert set(re.findall(r"stroke: (#\w+); stroke-width: 1\.5", figure)) >= on_screen

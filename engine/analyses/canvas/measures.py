@@ -31,7 +31,8 @@ def measures_chart(project: Project, decision: Decision, current: Choice, viewpo
     x = threshold_line.score_axis(project, model)
     span = viewport.x if viewport else x.limits
     lines, legend = [], []
-    for colour, key in enumerate((_COST, *_DRAWN), start=len(decision.models) + len(decision.tables)):
+    # Typed tables are not drawn here, so they must not shift the colours.
+    for colour, key in enumerate((_COST, *_DRAWN), start=len(decision.models)):
         is_shown = key in project.canvas.measures
         name = "Cost per case" + ", live" * bool(live) if key == _COST else _measure(key, live).name
         if is_shown:
