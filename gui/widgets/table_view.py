@@ -197,10 +197,11 @@ class ShortTable(TableView):
         picks_rows: bool = False,
         most_rows: int | None = None,
         spare: str = "",
+        narrowest_name: int = _NARROWEST_NAME,
     ) -> None:
         """Past `most_rows` it scrolls. The column headed `spare` gives way where names would be cut."""
         super().__init__(picks_rows=picks_rows)
-        self._most_rows, self._spare = most_rows, spare
+        self._most_rows, self._spare, self._narrowest_name = most_rows, spare, narrowest_name
         self._needed: list[int] = []
         self.verticalHeader().setDefaultSectionSize(
             round(self.verticalHeader().defaultSectionSize() * row_height)
@@ -252,14 +253,14 @@ class ShortTable(TableView):
         )
         room = self.width() - scrolls * self.verticalScrollBar().sizeHint().width()
         name, *others = self._needed
-        if sum(others) + min(name, _NARROWEST_NAME) > room:
+        if sum(others) + min(name, self._narrowest_name) > room:
             others = [self._width_without_captions(column) for column in range(1, len(self._needed))]
         if self._spare and name + sum(others) > room:
             headers = self.table.headers[1:]
             others = [width * (each.text != self._spare) for width, each in zip(others, headers, strict=True)]
         extra = min(max(room - name - sum(others), 0) // len(self._needed), 28)
         others = [width and width + extra for width in others]
-        name = max(min(room - sum(others), name + WIDEST_GAP), min(name, _NARROWEST_NAME))
+        name = max(min(room - sum(others), name + WIDEST_GAP), min(name, self._narrowest_name))
         for column, width in enumerate([name, *others]):
             self.setColumnHidden(column, not width)
             if width:
