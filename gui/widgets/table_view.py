@@ -237,10 +237,13 @@ class ShortTable(TableView):
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason):
             self.clearSelection()
 
-    def _width_without_captions(self, column: int) -> int:
+    def _width_of(self, column: int, *, captioned: bool) -> int:
         cells = (self.cells.cell(row, column) for row in range(self.table.row_count))
         return max(
-            [self._header_width(column), *(self.painter.width_of(cell, captioned=False) for cell in cells)]
+            [
+                self._header_width(column),
+                *(self.painter.width_of(cell, captioned=captioned) for cell in cells),
+            ]
         )
 
     def _fit(self) -> None:
@@ -254,7 +257,7 @@ class ShortTable(TableView):
         room = self.width() - scrolls * self.verticalScrollBar().sizeHint().width()
         name, *others = self._needed
         if sum(others) + min(name, self._narrowest_name) > room:
-            others = [self._width_without_captions(column) for column in range(1, len(self._needed))]
+            others = [self._width_of(column, captioned=False) for column in range(1, len(self._needed))]
         if self._spare and name + sum(others) > room:
             headers = self.table.headers[1:]
             others = [width * (each.text != self._spare) for width, each in zip(others, headers, strict=True)]
@@ -275,6 +278,11 @@ class ShortTable(TableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if event.size().width() < event.oldSize().width() and sum(self._needed) > self.width():
+            # Room kept for values that have gone goes back to the names.
+            self._needed = [
+                self._width_of(column, captioned=True) for column in range(len(self.table.headers))
+            ]
         self._fit()
 
 

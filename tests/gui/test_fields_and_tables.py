@@ -183,3 +183,11 @@ def test_a_false_alarm_far_down_the_data_is_not_cut_off(user, painted):
     table = user.panel("data").table
     user.click_cell(user.panel("contingency").counts, 1, 1)
     assert "false alarm (FP)" in painted(table)
+
+
+def test_the_measures_names_stay_whole_when_a_typed_table_brings_a_scroll_bar(user, painted):
+    user.start_with(project_of([1, 1, 0, 0], counts=[96, 99, 122, 19_261], s=[0.9, 0.1, 0.8, 0.2]))
+    for threshold in ("0", "0.5"):  # Flagging everybody leaves wide, undefined values.
+        user.type(user.panel("decision").threshold, threshold)
+    user.shortcut("Ctrl+T")
+    assert "Likelihood ratio +" in painted(user.panel("contingency").measures)
