@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
 from engine.analyses import contingency
@@ -33,7 +34,9 @@ class ContingencyPanel(Panel):
         self.counts = self.wired(ShortTable(row_height=1.4))
         self.notes = Prose(role=MUTED)
         self.measures = self.wired(ShortTable())
-        self.typed = self.wired(ShortTable())
+        self.typed = self.wired(ShortTable(narrowest_name=76))
+        for table in (self.measures, self.typed):  # Names differ at their ends: here or live, + or −, 1 or 2.
+            table.painter.elision = Qt.TextElideMode.ElideMiddle
 
         for wide, narrow in ((self.chooser, self.add), (self.name, self.remove)):
             row = QHBoxLayout()
