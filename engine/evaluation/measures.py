@@ -184,8 +184,8 @@ MEASURES = (
         is_share=False,
         interval=lambda t: ratio_of_rates(t.fn, t.pos, t.tn, t.neg),
     ),
-    Measure("pos", "Share positive", "pos = Pos / n", lambda t: ratio(t.pos, t.total), NO_CASES),
-    Measure("neg", "Share negative", "neg = Neg / n", lambda t: ratio(t.neg, t.total), NO_CASES),
+    Measure("pos", "Positives", "pos = Pos / n", lambda t: ratio(t.pos, t.total), NO_CASES),
+    Measure("neg", "Negatives", "neg = Neg / n", lambda t: ratio(t.neg, t.total), NO_CASES),
     Measure(
         "class_ratio", "Class ratio", "Pos / Neg", lambda t: ratio(t.pos, t.neg), NO_NEGATIVES, is_share=False
     ),

@@ -34,7 +34,7 @@ class ContingencyPanel(Panel):
         self.counts = self.wired(ShortTable(row_height=1.4))
         self.notes = Prose(role=MUTED)
         self.measures = self.wired(ShortTable())
-        self.typed = self.wired(ShortTable(narrowest_name=76))
+        self.typed = self.wired(ShortTable(spare="TN", narrowest_name=76))
         for table in (self.measures, self.typed):  # Names differ at their ends: here or live, + or −, 1 or 2.
             table.painter.elision = Qt.TextElideMode.ElideMiddle
 

@@ -191,3 +191,13 @@ def test_the_measures_names_stay_whole_when_a_typed_table_brings_a_scroll_bar(us
         user.type(user.panel("decision").threshold, threshold)
     user.shortcut("Ctrl+T")
     assert "Likelihood ratio +" in painted(user.panel("contingency").measures)
+
+
+def test_a_typed_tables_cost_stays_in_sight_beside_large_counts(user):
+    user.start_with(project_of([1, 1, 0, 0], counts=[160, 35, 1_400, 179_830], s=[0.9, 0.1, 0.8, 0.2]))
+    user.type(user.panel("decision").threshold, "0.5")
+    user.shortcut("Ctrl+T")
+    typed = user.panel("contingency").typed
+    cost = typed.model().index(0, [each.text for each in typed.table.headers].index("Cost"))
+    assert typed.viewport().rect().contains(typed.visualRect(cost).center() + QPoint(10, 0))
+    assert typed.horizontalScrollBar().maximum() == 0
