@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.analyses.analysis import Analysis, when_large
 from engine.analyses.class_grids import MOST_PRINTED
-from engine.arrays import Floats, Mask
+from engine.arrays import Floats, Mask, weights_of
 from engine.charts import Area, Axis, Chart, LegendEntry, Line, Mark
 from engine.data.dataset import NumberColumn
 from engine.data.target import Target
@@ -134,7 +134,7 @@ def _fit(target: Target, column: NumberColumn, degree: int | None) -> _Fitted | 
         x,
         classes.astype(np.int64),
         size,
-        np.ones(len(x)) if counts is None else counts.astype(np.float64),
+        weights_of(counts, len(x)),
         degree,
     )
     each, one = (choose([x], size, partial(_leaders, fits, way)).table(classes, counts) for way in (0, 1))

@@ -117,9 +117,8 @@ def _against_the_others(answer: Answer, own: Resampled) -> str:
     wins = f"{winner} is best in {percent(own.wins)} of resamples"
     if close := [name for name, share in others.items() if share < TOLD_APART]:
         least = min(others.values())
-        outright = f" and outright in {percent(least)}" * (
-            least < own.wins
-        )  # Wins count a share of each tie.
+        # Wins count a share of each tie.
+        outright = f" and outright in {percent(least)}" * (least < own.wins)
         bar = f"{outright}, short of the {percent(TOLD_APART)} that it takes" * (own.wins > _LOOKS_SURE)
         return f"These rows cannot tell {winner} apart from {listed(close, joint='or')}: {wins}{bar}."
     return f"{wins}, clearly ahead of {listed(list(others))}."

@@ -198,8 +198,11 @@ def _outlook(best: Point | None, picks: Sequence[_Picks], shares: Floats, goal: 
     if best is None:
         return None
     table, prices, rates = best.table, goal.prices, []
-    for name, here in (("tpr", table.tp / table.pos), ("fpr", table.fp / table.neg)):
-        unseen, whole = (np.array([getattr(own, each) for own in picks]) for each in (f"unseen_{name}", name))
+    for here, by_model in (
+        (table.tp / table.pos, [(own.unseen_tpr, own.tpr) for own in picks]),
+        (table.fp / table.neg, [(own.unseen_fpr, own.fpr) for own in picks]),
+    ):
+        unseen, whole = np.stack(by_model, axis=1)
         weights = np.where(np.isnan(unseen), 0, shares)
         if not weights.any():
             return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask
+from engine.arrays import Floats, Ints, Mask, weights_of
 from engine.mining.population import Population
 
 
@@ -22,7 +22,7 @@ class Dependence:
     @classmethod
     def of(cls, population: Population, units: Ints) -> "Dependence":
         units, total = np.unique(units, return_inverse=True)[1], population.total
-        weights = np.ones(len(units)) if population.counts is None else population.counts.astype(np.float64)
+        weights = weights_of(population.counts, len(units))
         sizes, sums = (
             np.bincount(units, each).astype(np.float64) for each in (weights, weights * population.values)
         )

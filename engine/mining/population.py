@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints, Mask
+from engine.arrays import Floats, Ints, Mask, weights_of
 from engine.mining.rarity import Rarity
 
 
@@ -55,7 +55,7 @@ class Population:
                 size = len(values)
             keys, size = keys * each.meets.shape[1] + each.bins, size * each.meets.shape[1]
         _, first, cells = np.unique(keys, return_index=True, return_inverse=True)
-        weights = np.ones(len(values)) if counts is None else counts.astype(np.float64)
+        weights = weights_of(counts, len(values))
         cases, sums, squares = (
             np.bincount(cells, weights * values**power).astype(np.float64) for power in (0, 1, 2)
         )
@@ -65,7 +65,7 @@ class Population:
     @classmethod
     def undivided(cls, values: Floats, counts: Ints | None, *, is_binary: bool) -> "Population":
         """One cell and no rows: enough to measure any subgroup, and small enough to keep."""
-        weights = np.ones(len(values)) if counts is None else counts.astype(np.float64)
+        weights = weights_of(counts, len(values))
         cases, sums, squares = (np.array([weights @ values**power]) for power in (0, 1, 2))
         return cls((), cases, sums, squares, is_binary, np.empty(0), np.empty(0, dtype=np.int64), None)
 
@@ -75,7 +75,7 @@ class Population:
             return self
         from scipy.special import ndtri
 
-        weights = np.ones(len(self.values)) if self.counts is None else self.counts.astype(np.float64)
+        weights = weights_of(self.counts, len(self.values))
         places = np.unique(self.values, return_inverse=True)[1]
         shares = np.bincount(places, weights) / self.total
         densities = np.exp(-(ndtri(np.clip(np.cumsum(shares[:-1]), 0, 1)) ** 2) / 2)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, weights_of
 
 _TILTS = np.geomspace(1e-5, 1e4, 300)
 _BINS_PER_FOLD = 100
@@ -26,7 +26,7 @@ class Rarity:
     @classmethod
     def of(cls, values: Floats, counts: Ints | None) -> "Rarity":
         """The values are in standard deviations."""
-        weights = np.ones(len(values)) if counts is None else counts.astype(np.float64)
+        weights = weights_of(counts, len(values))
         bins = np.floor(_BINS_PER_FOLD * np.arcsinh(values / _FINEST)).astype(np.int64)
         sizes, sums = (np.bincount(bins - bins.min(), each) for each in (weights, weights * values))
         sizes, levels = sizes[sizes > 0], sums[sizes > 0] / sizes[sizes > 0]

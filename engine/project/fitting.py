@@ -226,7 +226,6 @@ def _shared_groups(study: Study, test: Dataset, group: str | None) -> list[str]:
             )
             notes += [
                 f"{again:,} of the test file's {plural(test.rows, 'row')} share their {clipped(name)} with "
-                "the "
-                "training file, which flatters the models if they are to be used on new ones."
+                "the training file, which flatters the models if they are to be used on new ones."
             ] * bool(again)
     return notes

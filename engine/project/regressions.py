@@ -71,17 +71,13 @@ def regressors_of(project: Project, progress: Progress = unwatched) -> list[Regr
 
 def inks_of(project: Project, cases: Cases) -> list[int]:
     """For each of the regressors."""
-    return [
-        ink
-        for model, ink in project.regression.coloured
-        if (
-            cases.x is not None
-            if isinstance(model, Fit)
-            else model in cases.imported
-            if model
-            else cases.design
-        )
-    ]
+
+    def is_judged(model: Fit | str | None) -> bool:
+        if isinstance(model, Fit):
+            return cases.x is not None
+        return model in cases.imported if model else bool(cases.design)
+
+    return [ink for model, ink in project.regression.coloured if is_judged(model)]
 
 
 def current_place(project: Project, regressors: list[Regressor]) -> int:
