@@ -187,24 +187,12 @@ def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
     """The roles of the columns that this data set has. None if it lacks the label."""
     spelled = {folded(name): name for name in dataset.names} | {name: name for name in dataset.names}
 
-    def here(name: str | None) -> str | None:
-        return None if name is None else spelled.get(name, spelled.get(folded(name)))
+    def here(name: str) -> str | None:
+        return spelled.get(name, spelled.get(folded(name)))
 
     if any(
         name is not None and here(name) is None
         for name in (roles.label, roles.target, roles.basket, roles.item)
     ):
         return None
-    models = tuple(replace(model, name=name) for model in roles.models if (name := here(model.name)))
-    scores = tuple(replace(each, column=name) for each in roles.class_scores if (name := here(each.column)))
-    return replace(
-        roles,
-        label=here(roles.label),
-        target=here(roles.target),
-        models=models,
-        count=here(roles.count),
-        class_scores=scores,
-        basket=here(roles.basket),
-        item=here(roles.item),
-        quantity=here(roles.quantity),
-    )
+    return roles.renamed(here)

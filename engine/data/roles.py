@@ -1,6 +1,6 @@
 """What each column is used for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -81,6 +81,26 @@ class Roles:
         if any(each.column == column for each in self.class_scores):
             return Role.CLASS_SCORE
         return next((model.role for model in self.models if model.name == column), Role.OTHER)
+
+    def renamed(self, new_name: Callable[[str], str | None]) -> "Roles":
+        """Each role under its column's new name. A column with none loses its role."""
+
+        def of(name: str | None) -> str | None:
+            return None if name is None else new_name(name)
+
+        return replace(
+            self,
+            label=of(self.label),
+            target=of(self.target),
+            models=tuple(replace(each, name=name) for each in self.models if (name := of(each.name))),
+            count=of(self.count),
+            class_scores=tuple(
+                replace(each, column=name) for each in self.class_scores if (name := of(each.column))
+            ),
+            basket=of(self.basket),
+            item=of(self.item),
+            quantity=of(self.quantity),
+        )
 
     def assigned(self, column: str, role: Role) -> "Roles":
         """The roles with one column's changed. There is one label and one count, so those move."""

@@ -280,15 +280,7 @@ def _following_renames(roles: Roles, before: list[str], after: list[str]) -> Rol
     """A new name in the very place of one that has gone is offered that one's role."""
     gone, come = set(before).difference(after), set(after).difference(before)
     renamed = {old: new for old, new in zip(before, after, strict=False) if old in gone and new in come}
-    return replace(
-        roles,
-        label=roles.label and renamed.get(roles.label, roles.label),
-        count=roles.count and renamed.get(roles.count, roles.count),
-        models=tuple(replace(each, name=renamed.get(each.name, each.name)) for each in roles.models),
-        class_scores=tuple(
-            replace(each, column=renamed.get(each.column, each.column)) for each in roles.class_scores
-        ),
-    )
+    return roles.renamed(lambda name: renamed.get(name, name))
 
 
 def read_again(dataset: Dataset | None, progress: Progress) -> Dataset:

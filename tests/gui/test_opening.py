@@ -176,3 +176,13 @@ def test_reload_offers_the_columns_when_a_score_was_renamed(user, write):
     assert (model.name, model.curve.auc, user.project.stakes.miss) == ("risk", 0.5, 50)
     user.shortcut("Ctrl+Z")
     assert user.project is before
+
+
+def test_reload_offers_a_renamed_item_column_its_old_role(user, write):
+    rows = "1,tea\n1,milk\n2,tea\n2,jam\n3,tea\n3,milk\n"
+    user.click(user.open_file(write(f"basket,item\n{rows}")).ok)
+    write(f"basket,bought\n{rows}")
+    user.shortcut("F5")
+    user.answer("Choose columns…")
+    user.click(user.dialog(ImportDialog).ok)
+    assert (user.project.roles.basket, user.project.roles.item) == ("basket", "bought")
