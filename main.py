@@ -7,16 +7,25 @@ from engine.cli import arguments
 
 
 def main() -> int:
-    words = sys.argv[1:]
-    if arguments.opens_window(words):
-        gc.disable()  # The window collects on a timer of its own, and the imports are quicker without.
-        from gui.app import run_window
-
-        return run_window(words[0] if words else None)
+    if arguments.opens_window(sys.argv[1:]):
+        return window()
 
     from engine.cli.run import run_command
 
-    return run_command(words)
+    return run_command(sys.argv[1:])
+
+
+def window() -> int:
+    """Also the entry point `isoline-window`, which Windows starts without a console."""
+    from gui.system_libraries import why_no_window
+
+    if reason := why_no_window():
+        print(f"isoline: {reason}", file=sys.stderr)
+        return 2
+    gc.disable()  # The window collects on a timer of its own, and the imports are quicker without.
+    from gui.app import run_window
+
+    return run_window(sys.argv[1] if len(sys.argv) > 1 else None)
 
 
 if __name__ == "__main__":

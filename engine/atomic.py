@@ -9,7 +9,34 @@ from pathlib import Path
 from typing import BinaryIO
 
 from engine.formatting import quoted
-from engine.refusal import Refusal
+from engine.refusal import Refusal, reason_for
+
+Stamp = tuple[int, int]
+"""When a file was last written, and its size."""
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """None if there is no such file."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Also by way of a link, or of another letter case where the disk ignores it."""
+    try:
+        return one.samefile(other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
+def check_is_no_input(path: Path, inputs: Iterable[Path]) -> None:
+    if any(is_same_file(path, each) for each in inputs):
+        raise Refusal(
+            f"{quoted(path.name)} is a file that was read, and is never replaced. Choose another name."
+        )
 
 
 @contextmanager
@@ -19,8 +46,7 @@ def replacing(path: Path, protected: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     draft = target.with_name(f".isoline-{secrets.token_hex(6)}.tmp")
     try:
         if target.exists():
-            if any(source.exists() and target.samefile(source) for source in protected):
-                raise Refusal(f"{quoted(path.name)} is the data that is open. Choose another name.")
+            check_is_no_input(path, protected)
             if not target.is_file() or not os.access(target, os.W_OK):
                 raise Refusal(f"{quoted(path.name)} is not a file that can be replaced. Choose another name.")
         try:
@@ -34,4 +60,4 @@ def replacing(path: Path, protected: Iterable[Path] = ()) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise Refusal(f"{quoted(path.name)} cannot be written: {error.strerror or error}.") from None
+        raise Refusal(f"{quoted(path.name)} cannot be written: {reason_for(error, target)}.") from None

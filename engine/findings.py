@@ -36,6 +36,10 @@ class Cell:
     ordinal: int | None = None
     """The number by which other cells refer to the row that this one names."""
 
+    @property
+    def whole_text(self) -> str:
+        return f"{self.text} ({self.caption})" if self.caption else self.text
+
 
 def number_cell(
     value: Real | None,
@@ -83,7 +87,7 @@ class Table:
     cell: Callable[[int, int], Cell]
     """By row and column, on demand, so that a table can have millions of rows."""
     batches: Callable[[], Iterator[list[Any]]] | None = None
-    """A long table's rows for export: one list of Arrow arrays for each batch."""
+    """A long table's rows for export: for each batch, an Arrow array or `NumberCells` for each column."""
     sorted_by: tuple[int, bool] | None = None
     """The column, and whether it descends."""
     condition_of: Callable[[int, int], str] | None = None

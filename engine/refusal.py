@@ -1,6 +1,10 @@
 """The one error that users are meant to see."""
 
+import sys
 from enum import Enum
+from pathlib import Path
+
+OUT_OF_MEMORY = "There is not enough memory for that. Close something else, or use fewer rows or columns."
 
 
 class Remedy(Enum):
@@ -12,6 +16,7 @@ class Remedy(Enum):
     LEAVE_OUT = ("leave such rows out", "--leave-out-bad-rows")
     LINES = ("read it as one basket a line", "isoline rules --lines")
     DROP = ("leave that feature out", "--drop")
+    TEXT = ("keep that column as text", "--text")
     DELIMITER = ("choose the separator", "--delimiter")
     DECIMAL = ("choose the decimal mark", "--decimal")
     ENCODING = ("choose the encoding", "--encoding")
@@ -45,3 +50,21 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.worded(with_options=False)
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Short of memory, Python may also fail to start a thread or to load a library."""
+    signs = (
+        "can't start new thread",
+        "Failed to launch worker thread",
+        "failed to map segment",
+        "Cannot allocate memory",
+    )
+    return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)
+
+
+def reason_for(error: OSError, path: Path) -> str:
+    """Why a file cannot be read or written. Windows says only "Access is denied" of one that is in use."""
+    if sys.platform == "win32" and isinstance(error, PermissionError) and path.is_file():
+        return "it may be open in another program, such as Excel. Close it there, and try again"
+    return error.strerror or str(error)

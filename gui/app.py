@@ -1,6 +1,5 @@
 """Starts the application."""
 
-import os
 import signal
 import sys
 from pathlib import Path
@@ -25,14 +24,6 @@ def configure(app: QApplication) -> None:
 
 
 def run_window(file: str | None) -> int:
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        print(
-            "isoline: There is no display for the window. isoline --help lists what runs without one.",
-            file=sys.stderr,
-        )
-        return 2
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = QApplication(sys.argv[:1])
     configure(app)

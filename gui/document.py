@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine.atomic import Stamp
 from engine.progress import Progress
 from engine.project.project import Project
 
@@ -44,6 +45,10 @@ class Document(QObject):
         super().__init__(parent)
         self.project = Project()
         self.path: Path | None = None
+        self.stamp: Stamp | None = None
+        """Of that file, as it was last opened or saved here."""
+        self.inputs: set[Path] = set()
+        """The files of costs, codes and new rows that were read for it. No export replaces one."""
         self.opening = object()
         """Differs for each project that is opened, so that late results can tell that they are late."""
         self._saved: Project | None = self.project
@@ -80,7 +85,10 @@ class Document(QObject):
         dataset = self.project.dataset
         return self.path.name if self.path else dataset.source.name if dataset else "Untitled"
 
-    def start_over(self, project: Project, path: Path | None = None, *, is_saved: bool = True) -> None:
+    def start_over(
+        self, project: Project, path: Path | None = None, stamp: Stamp | None = None, *, is_saved: bool = True
+    ) -> None:
+        self.stamp, self.inputs = stamp, set()
         self.history.clear()
         self._empty_dropped_steps()
         self.path, self.opening, self._saved = path, object(), project if is_saved else None

@@ -20,8 +20,8 @@ from engine.project.project import Project, with_evidence
 from engine.project.report_settings import ReportPlan
 from engine.refusal import Refusal
 from gui.assessor import Assessor
-from gui.dialogs.files import ask_file_to_save
-from gui.document import Edit
+from gui.dialogs.files import ask_file_to_save, stem_of
+from gui.document import Document, Edit
 from gui.jobs import Jobs
 from gui.widgets.chart_view import ChartView
 from gui.widgets.panel import Panel
@@ -32,9 +32,9 @@ MESSAGE_MS = 8000
 class Exporter(QObject):
     edited = Signal(Edit)
 
-    def __init__(self, window: QMainWindow, assessor: Assessor, jobs: Jobs) -> None:
+    def __init__(self, window: QMainWindow, document: Document, assessor: Assessor, jobs: Jobs) -> None:
         super().__init__(window)
-        self._window, self._assessor, self._jobs = window, assessor, jobs
+        self._window, self._document, self._assessor, self._jobs = window, document, assessor, jobs
 
     def export_report(self) -> None:
         self._ask("Export the report", "report", REPORT_FORMATS, files.save_report)
@@ -118,8 +118,9 @@ class Exporter(QObject):
             )
 
         dataset = named_after or self._assessor.project.dataset
-        stem = dataset.source.name.partition(".")[0] if dataset else "isoline"
-        ask_file_to_save(self._window, title, f"{stem}-{noun}", formats, chosen)
+        inputs = (*self._assessor.project.source_paths, *self._document.inputs)
+        stem = stem_of(dataset.source.name) if dataset else "isoline"
+        ask_file_to_save(self._window, title, f"{stem}-{noun}", formats, chosen, inputs)
 
     def _say(self, text: str) -> None:
         self._window.statusBar().showMessage(text, MESSAGE_MS)

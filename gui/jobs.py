@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
 from engine.progress import Cancelled, Progress
-from engine.refusal import Refusal
+from engine.refusal import OUT_OF_MEMORY, Refusal, is_out_of_memory
 
 Result = TypeVar("Result")
 
@@ -66,12 +66,8 @@ class Jobs(QObject):
                 self._ended.emit(job, [work(job.report)], None)
             except Cancelled:
                 pass
-            except MemoryError:
-                self._ended.emit(
-                    job, None, Refusal("There is not enough memory for that. Close something else.")
-                )
             except Exception as error:
-                self._ended.emit(job, None, error)
+                self._ended.emit(job, None, Refusal(OUT_OF_MEMORY) if is_out_of_memory(error) else error)
 
         self.running.append(job)
         self._pool.start(run)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from engine.analyses import models
+from engine.atomic import Stamp, stamp_of
 from engine.data.dataset import Dataset
 from engine.data.grids import Grid, read_grid
 from engine.data.options import ReadOptions
@@ -120,6 +121,7 @@ class Opener(QObject):
 
     def ask_for_grid(self, label: str, edit: Callable[[Project, Grid], Project]) -> None:
         def read(path: Path) -> None:
+            self._document.inputs.add(path)
             self._jobs.start(
                 f"Reading {path.name}",
                 lambda progress: read_grid(partial(read_file, path, progress=progress)),
@@ -137,6 +139,7 @@ class Opener(QObject):
         """Another file with the columns of the open one. The dialog stays until `work` has accepted it."""
 
         def read(path: Path) -> None:
+            self._document.inputs.add(path)
             project = self._document.project
             dialog = self._dialog(f"{verb} {path.name}", partial(read_file, path), partial(work, project))
             dialog.imported.connect(lambda dataset, worked, roles: take(worked))
@@ -162,11 +165,12 @@ class Opener(QObject):
             preferences.remember_file(dataset.source.path)
 
     def _build(self, label: str, build: Callable[[Progress], Project], path: Path | None) -> None:
-        left = self._document.project
+        # The stamp is taken first, so that a change during the reading counts as one.
+        left, stamp = self._document.project, stamp_of(path) if path else None
 
         def take(project: Project) -> None:
             def start() -> None:
-                self._start(project, path)
+                self._start(project, path, stamp)
                 if path:
                     preferences.remember_file(path)
 
@@ -178,9 +182,9 @@ class Opener(QObject):
         self._jobs.drop(self._job)
         self._job = self._jobs.start(label, build, take)
 
-    def _start(self, project: Project, path: Path | None = None) -> None:
+    def _start(self, project: Project, path: Path | None = None, stamp: Stamp | None = None) -> None:
         self._jobs.drop(self._job)
-        self._document.start_over(project, path)
+        self._document.start_over(project, path, stamp)
 
     def _revise(self, dataset: Dataset, sample: Sample | None, roles: Roles) -> None:
         change = partial(training.revised, dataset, sample, roles)

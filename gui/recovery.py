@@ -96,7 +96,7 @@ class Recovery(QObject):
         """The abandoned folder becomes this copy's own, so the work is never without a snapshot."""
         self.shut_down()
         self._own = claim
-        self._document.start_over(recovered.project, recovered.path, is_saved=False)
+        self._document.start_over(recovered.project, recovered.path, recovered.stamp, is_saved=False)
         then()
 
     def _schedule(self) -> None:
@@ -108,12 +108,8 @@ class Recovery(QObject):
             self._timer.start()
             return
         document, own = self._document, self._own
-        project, title, path, is_modified = (
-            document.project,
-            document.title,
-            document.path,
-            document.is_modified,
-        )
+        project, title, is_modified = document.project, document.title, document.is_modified
+        path, stamp = document.path, document.stamp
 
         def work(progress: Progress) -> None:
             try:
@@ -123,7 +119,7 @@ class Recovery(QObject):
                 self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
                 if not own.lock.isLocked() and not own.lock.tryLock(0):
                     raise OSError("its folder cannot be locked")
-                own.snapshots.keep(project, title, path, progress)
+                own.snapshots.keep(project, title, path, stamp, progress)
             except OSError as error:
                 raise Refusal(f"{error.strerror or error}.") from None
 

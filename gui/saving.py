@@ -7,11 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
+from engine.atomic import stamp_of
 from engine.formatting import quoted
 from engine.progress import Progress
 from engine.project import storage
 from gui import preferences
-from gui.dialogs.files import ask_file_to_save
+from gui.dialogs.files import ask_file_to_save, stem_of
 from gui.document import Document
 from gui.exporting import MESSAGE_MS
 from gui.jobs import Job, Jobs
@@ -36,11 +37,11 @@ class Saver(QObject):
         if self._document.path is None:
             self.save_as(then)
         else:
-            self._write(self._document.path, then)
+            self._write(self._document.path, then, checks=True)
 
     def save_as(self, then: Then = _nothing) -> None:
         formats = {storage.SUFFIX.removeprefix("."): "Isoline project"}
-        stem = self._document.title.partition(".")[0]
+        stem = stem_of(self._document.title)
         ask_file_to_save(
             self._window, "Save the project", stem, formats, lambda path: self._write(path, then)
         )
@@ -72,15 +73,41 @@ class Saver(QObject):
         box.finished.connect(answered)
         box.open()
 
-    def _write(self, path: Path, then: Then) -> None:
-        project, opening = self._document.project, self._document.opening
+    def _ask_about_the_change(self, path: Path, then: Then) -> None:
+        text = (
+            f"{quoted(path.name)} has changed on disk since it was opened or saved here. "
+            "Replacing it loses those changes."
+        )
+        box = message_box(self._window, QMessageBox.Icon.Warning, text)
+        box.setStandardButtons(Button.Cancel)
+        replace = box.addButton("&Replace", QMessageBox.ButtonRole.DestructiveRole)
+        elsewhere = box.addButton("Save &as…", QMessageBox.ButtonRole.AcceptRole)
+        box.setDefaultButton(elsewhere)
+        replace.clicked.connect(lambda: self._write(path, then))
+        elsewhere.clicked.connect(lambda: self.save_as(then))
+        box.open()
 
-        def write(progress: Progress) -> None:
+    def _write(self, path: Path, then: Then, *, checks: bool = False) -> None:
+        """With `checks`, it asks before it replaces what something else has written."""
+        document = self._document
+        project, opening = document.project, document.opening
+
+        def write(progress: Progress) -> bool:
             with self._writing:
                 progress(0)  # An older save that was overtaken must not land on top of a newer one.
+                if checks and stamp_of(path) not in (None, document.stamp):
+                    return False
                 storage.save_project(project, path, progress)
+                # Here, since the next save may start before this one's result is delivered.
+                if document.opening is opening:
+                    document.stamp = stamp_of(path)
+                return True
 
-        def written(_: None) -> None:
+        def written(is_written: bool) -> None:
+            if not is_written:
+                if document.opening is opening:
+                    self._ask_about_the_change(path, then)
+                return
             preferences.remember_file(path)
             self._window.statusBar().showMessage(f"Saved {path}", MESSAGE_MS)
             if self._document.opening is opening:

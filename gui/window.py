@@ -52,7 +52,7 @@ class Window(QMainWindow):
         self.opener = Opener(self, self.document, self.jobs, self.saver, self.workshop)
         self.recovery = Recovery(self, self.document, self.jobs)
         self.errors = ErrorReporter(self)
-        self.exporter = Exporter(self, self.assessor, self.jobs)
+        self.exporter = Exporter(self, self.document, self.assessor, self.jobs)
         self.start_page = StartPage()
         self.docks = Docks(self, self._build_panel, self.start_page, workspace)
         self.navigator = Navigator(self, self.docks, self.document)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from gui.system_libraries import QT_LIBRARIES, missing_packages
 from scripts import environment
 
 CHECKS = (
@@ -14,13 +15,13 @@ CHECKS = (
     ("ruff", "format", "--check", "."),
     ("mypy",),
     ("lint-imports",),
-    ("pytest", *sys.argv[1:]),
+    ("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *sys.argv[1:]),
 )
 
 
 def main() -> int:
     environment.prepare_venv(with_tools=True)
-    environment.require_libraries(environment.QT_LIBRARIES)
+    environment.require_system_packages(missing_packages(QT_LIBRARIES))
     variables = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
     failed = []
     for program, *arguments in CHECKS:

@@ -1,6 +1,5 @@
 """Makes or updates .venv from the pinned versions. It needs nothing but Python itself."""
 
-import ctypes
 import hashlib
 import os
 import shutil
@@ -12,25 +11,6 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
-
-QT_LIBRARIES = {
-    "libEGL.so.1": "libegl1",
-    "libGL.so.1": "libgl1",
-    "libglib-2.0.so.0": "libglib2.0-0",
-    "libdbus-1.so.3": "libdbus-1-3",
-    "libfontconfig.so.1": "libfontconfig1",
-    "libxkbcommon.so.0": "libxkbcommon0",
-}
-WINDOW_LIBRARIES = {
-    "libxcb-cursor.so.0": "libxcb-cursor0",
-    "libxcb-icccm.so.4": "libxcb-icccm4",
-    "libxcb-keysyms.so.1": "libxcb-keysyms1",
-    "libxcb-randr.so.0": "libxcb-randr0",
-    "libxcb-shape.so.0": "libxcb-shape0",
-    "libxcb-sync.so.1": "libxcb-sync1",
-    "libxcb-xfixes.so.0": "libxcb-xfixes0",
-    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-}
 
 
 def prepare_venv(*, with_tools: bool) -> None:
@@ -67,11 +47,6 @@ def prepare_venv(*, with_tools: bool) -> None:
     stamp.write_text(f"{state} tools" if with_tools else state)
 
 
-def require_libraries(libraries: dict[str, str]) -> None:
-    if sys.platform == "linux":
-        require_system_packages([package for name, package in libraries.items() if not _loads(name)])
-
-
 def require_system_packages(packages: list[str]) -> None:
     if not packages:
         return
@@ -87,14 +62,6 @@ def require_system_packages(packages: list[str]) -> None:
         as_root = ["sudo"]
     _run([*as_root, "apt-get", "update", "-qq"])
     _run([*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", *packages])
-
-
-def _loads(library: str) -> bool:
-    try:
-        ctypes.CDLL(library)
-    except OSError:
-        return False
-    return True
 
 
 def _can_make_venv() -> bool:

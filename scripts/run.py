@@ -7,6 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from gui.system_libraries import QT_LIBRARIES, X11_LIBRARIES, missing_packages
 from scripts import environment
 
 
@@ -16,7 +17,7 @@ def main() -> int:
     from engine.cli.arguments import opens_window
 
     if opens_window(sys.argv[1:]):
-        environment.require_libraries(environment.QT_LIBRARIES | environment.WINDOW_LIBRARIES)
+        environment.require_system_packages(missing_packages(QT_LIBRARIES | X11_LIBRARIES))
     command = [str(environment.PYTHON), str(environment.ROOT / "main.py"), *sys.argv[1:]]
     if os.name == "posix":
         os.execv(command[0], command)

@@ -1,11 +1,13 @@
 """Builders and brute-force oracles that several test modules use."""
 
+import csv
 import io
 from fractions import Fraction
 
 import numpy as np
 import openpyxl
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from engine.analyses.registry import ANALYSES
 from engine.data.dataset import Dataset, NumberColumn, Source, TextColumn
@@ -119,6 +121,18 @@ def contents(dataset):
 
 def texts(table):
     return [[cell.text for cell in row] for row in table.rows()]
+
+
+def parquet(table, **options):
+    file = io.BytesIO()
+    pq.write_table(pa.table(table), file, **options)
+    return file.getvalue()
+
+
+def csv_columns(path):
+    """A CSV's cells by column, as the standard library reads them."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {name: cells for name, *cells in zip(*csv.reader(file), strict=True)}
 
 
 def workbook(**sheets):

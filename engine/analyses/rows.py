@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from engine.analyses.columns import summary_table
 from engine.analyses.row_verdicts import OUTCOMES, VERDICT_TEXTS, Judge, judge_of, verdict_cell
 from engine.arrays import Ints, Mask, frozen
 from engine.data.dataset import Column, Dataset, NumberColumn
+from engine.data.exported_cells import ExportedColumn
 from engine.data.filters import equality, spelled
 from engine.findings import Cell, Finding, Header, Need, Offer, Table
 from engine.formatting import plural, trimmed
@@ -24,6 +26,7 @@ from engine.project.project import Project
 from engine.project.settings import Sorting
 
 _BATCH_ROWS = 100_000
+_BATCH_CELLS = 5_000_000
 _PICK_HINT = "Click to see this row's risks, and to decode its outputs."
 
 
@@ -37,6 +40,8 @@ class _Rows:
     has_pickable_lines: bool = False
     rounded: frozenset[Column] = frozenset()
     """Those that Isoline worked out for this view. The data's own are shown as they are."""
+    shows_values: bool = False
+    """What each cell was read as, in place of its text."""
 
     @property
     def first_own(self) -> int:
@@ -53,11 +58,9 @@ class _Rows:
         if self.judge and column < self.first_own:
             return verdict_cell(column - 1, int(self.judge.codes(slice(row, row + 1))[0]))
         own = self.dataset.columns[column - self.first_own]
-        text = own.text_at(row)
-        if not text or not isinstance(own, NumberColumn):
-            return Cell(text)
-        value = float(own.values[row])
-        return Cell(trimmed(value) if own in self.rounded else text, value)
+        if isinstance(own, NumberColumn) and own in self.rounded and not np.isnan(own.values[row]):
+            return Cell(trimmed(value := float(own.values[row])), value)
+        return Cell(own.text_at(row)) if self.shows_values else _as_it_came(own, row)
 
     def condition_of(self, position: int, column: int) -> str:
         row = position if self.order is None else int(self.order[position])
@@ -66,21 +69,28 @@ class _Rows:
         name = _headers(self.dataset, self.judge is not None)[column].text
         return f"{spelled(name)} = {spelled(self.cell(position, column).text)}" if column else ""
 
-    def batches(self) -> Iterator[list[pa.Array]]:
-        # Taking from one chunk is quick; taking from many joins them again for every batch.
-        columns = [column.arrow() for column in self.dataset.columns]
-        if self.order is not None:
-            columns = [_in_one_piece(column) for column in columns]
-        for start in range(0, len(self), _BATCH_ROWS):
-            here = slice(start, start + _BATCH_ROWS)
+    def batches(self) -> Iterator[list[Any]]:
+        columns = [ExportedColumn(column, self.dataset, self.order) for column in self.dataset.columns]
+        step = max(1, min(_BATCH_ROWS, _BATCH_CELLS // len(columns)))
+        for start in range(0, len(self), step):
+            here = slice(start, start + step)
             rows = here if self.order is None else self.order[here]
             verdicts = (
                 [pa.array(texts).take(self.judge.codes(rows)) for texts in VERDICT_TEXTS]
                 if self.judge
                 else []
             )
-            own = [column[here] if self.order is None else column.take(rows) for column in columns]
+            own = [column.cells(start, start + step) for column in columns]
             yield [pa.array(self.dataset.places[rows]), *verdicts, *own]
+
+
+def _as_it_came(column: Column, row: int) -> Cell:
+    value, written = column.text_at(row), column.written_at(row).strip()
+    if not written or written == value:
+        return Cell(value)
+    if not value:
+        return Cell(written, hint="Missing", muted=True)
+    return Cell(written, hint=f"Read as {value}")
 
 
 def analyse(project: Project) -> Finding:
@@ -110,6 +120,12 @@ def analyse(project: Project) -> Finding:
         shown += f", by {wording.current_rule(project, project.decision.current)}"
     notes = remarks or (() if project.sample else dataset.notes)
     return Finding(shown, notes=notes, tables=(table,))
+
+
+def preview(dataset: Dataset) -> Table:
+    """The values as they were read, so that a wrong decimal mark or missing word shows."""
+    rows = _Rows(dataset, None, None, shows_values=True)
+    return Table("rows", "Rows", _headers(dataset, False), len(rows), rows.cell, rows.batches)
 
 
 def _row_table(
@@ -222,14 +238,9 @@ def _sorted_by(dataset: Dataset, position: int, descending: bool) -> Ints:
     column: Column = dataset.columns[position]
     if isinstance(column, NumberColumn):
         return frozen(np.argsort(-column.values if descending else column.values, kind="stable"))
-    order = pc.array_sort_indices(
-        _in_one_piece(pc.utf8_lower(column.text)), "descending" if descending else "ascending"
-    )
+    lowered = pc.utf8_lower(column.text).cast(pa.large_string()).combine_chunks()
+    order = pc.array_sort_indices(lowered, "descending" if descending else "ascending")
     return frozen(np.asarray(order.to_numpy()).view(np.int64))
-
-
-def _in_one_piece(column: pa.ChunkedArray) -> pa.Array:
-    return (column.cast(pa.large_string()) if column.type == pa.string() else column).combine_chunks()
 
 
 ANALYSIS = Analysis(

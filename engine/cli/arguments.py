@@ -4,7 +4,7 @@ import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from engine import __version__
 from engine.cli.grammar import COMMANDS
@@ -13,7 +13,27 @@ from engine.refusal import Refusal
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
 
+class _Once(argparse.Action):
+    """Stores a value, and refuses another, which argparse would take in its place without a word."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option: str | None = None,
+    ) -> None:
+        seen = vars(namespace).setdefault("_seen", {})
+        if seen.setdefault(self.dest, values) != values:
+            raise Refusal(f"{option} is given twice, with different values. Give it once.")
+        setattr(namespace, self.dest, values)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         raise Refusal(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 

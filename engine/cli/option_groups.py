@@ -77,6 +77,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add(
         "--missing", action="append", default=[], metavar="TEXT", help="a word that means missing; repeatable"
     )
+    add("--text", action="append", default=[], metavar="COL", help="keep this column as text; repeatable")
     add(
         "--leave-out-bad-rows",
         action="store_true",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.data.dataset import Dataset
 from engine.data.grids import Grid, read_grid
-from engine.data.options import DECIMAL_MARKS, DELIMITERS, ReadOptions
+from engine.data.options import DECIMAL_MARKS, DELIMITERS, Kind, ReadOptions
 from engine.data.reading import read_file
 from engine.project.new_rows import options_for_new_file
 from engine.project.project import Project
@@ -15,15 +15,22 @@ from engine.refusal import Refusal
 
 
 def read_given(given: Namespace, *, lines: bool | None = None) -> Dataset:
-    return read_file(given.file, replace(_options(given), lines=lines))
+    return _read(given.file, replace(_options(given), lines=lines), given)
 
 
 def read_like(path: Path, project: Project, given: Namespace) -> Dataset:
     """Another file with the columns of the project's."""
     own, like = _options(given), options_for_new_file(project)
-    return read_file(
-        path, replace(own, kinds=like.kinds, missing=tuple(dict.fromkeys(own.missing + like.missing)))
-    )
+    missing = tuple(dict.fromkeys(own.missing + like.missing))
+    return _read(path, replace(own, kinds=like.kinds + own.kinds, missing=missing), given)
+
+
+def _read(path: Path, options: ReadOptions, given: Namespace) -> Dataset:
+    given.datasets.append(dataset := read_file(path, options))
+    if path == given.file:
+        for name in given.text:
+            dataset.column(name)
+    return dataset
 
 
 def grid_in(path: Path) -> Grid:
@@ -40,5 +47,7 @@ def _options(given: Namespace) -> ReadOptions:
         header_row=given.header_row,
         sheet=given.sheet,
         missing=tuple(given.missing),
+        kinds=tuple((name, Kind.TEXT) for name in given.text),
         leave_out_bad_rows=given.leave_out_bad_rows,
+        for_export="out" in given,
     )

@@ -10,9 +10,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from engine.data import limits
+from engine.data import dates, limits
 from engine.data.cells import Cells, bad_rows_note
+from engine.data.dataset import Flag
 from engine.data.options import Kind, ReadOptions
+from engine.data.raw_column import RawColumn
 from engine.data.text_files import TextFile
 from engine.formatting import plural, quoted
 from engine.progress import Progress
@@ -34,6 +36,7 @@ class _Attribute:
     omitted: str | None
     """What a sparse row means by leaving it out."""
     values: frozenset[str] | None = None
+    date_format: str | None = None
 
 
 class _BadRow(Exception):
@@ -76,19 +79,26 @@ def read_arff(file: TextFile, options: ReadOptions, progress: Progress) -> Cells
         batches.append([pa.array(cells, pa.string()) for cells in zip(*rows, strict=True)])
 
     cells = Cells(
-        [attribute.name for attribute in attributes],
-        [pa.chunked_array([batch[n] for batch in batches], pa.string()) for n in range(len(attributes))],
+        [
+            RawColumn(
+                attribute.name,
+                pa.chunked_array([batch[position] for batch in batches], pa.string()),
+                attribute.kind,
+                decimal="." if attribute.kind is Kind.NUMBER else None,
+                date_format=attribute.date_format,
+            )
+            for position, attribute in enumerate(attributes)
+        ],
         np.array(places, dtype=np.int64),
         replace(options, encoding=file.encoding, decimal="."),
         file_format="ARFF",
-        declared={position: attribute.kind for position, attribute in enumerate(attributes)},
         label=len(attributes) - 1,
         notes=[bad_rows_note(bad_lines)] if bad_lines else [],
         rows_skipped=len(bad_lines),
     )
     if weights:
-        cells.names.append("row weight")
-        cells.columns.append(pa.chunked_array([[weights.get(row, "1") for row in range(len(places))]]))
+        text = pa.chunked_array([[weights.get(row, "1") for row in range(len(places))]])
+        cells.columns.append(RawColumn("row weight", text, decimal=".", flag=Flag.WEIGHT))
         cells.notes.append(
             "The rows' weights are in the column row weight. They apply only as a count column."
         )
@@ -143,7 +153,8 @@ def _attribute(name: str, words: list[str]) -> _Attribute:
     if declared in ("numeric", "real", "integer"):
         return _Attribute(name, Kind.NUMBER, "0")
     if declared in ("string", "date"):
-        return _Attribute(name, Kind.CATEGORY, None)
+        date_format = " ".join(map(_value, words[1:])) if declared == "date" else ""
+        return _Attribute(name, Kind.CATEGORY, None, date_format=date_format or None)
     raise _BadRow(f"declares the type {quoted(words[0])}, which a flat table cannot hold")
 
 
@@ -178,4 +189,6 @@ def _cell(token: str, attribute: _Attribute) -> str | None:
     value = _value(token)
     if attribute.values is not None and value not in attribute.values:
         raise _BadRow(f"has {quoted(value)}, which is not declared for {quoted(attribute.name)}")
+    if attribute.date_format and not dates.fits_format(value, attribute.date_format):
+        raise _BadRow(f"has {quoted(value)}, which is not a date of the form {quoted(attribute.date_format)}")
     return value

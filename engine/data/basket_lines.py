@@ -11,12 +11,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.arrays import Ints
-from engine.data import numbers
+from engine.data import limits, numbers
 from engine.data.basket_preamble import NO_ITEMS, find_preamble, without_surroundings, without_titles
 from engine.data.cells import Cells
 from engine.data.header import ROWS_LOOKED_AT
 from engine.data.items import check_size
 from engine.data.options import Kind, ReadOptions
+from engine.data.orange import orange_header
+from engine.data.raw_column import RawColumn
 from engine.data.text_files import TextFile
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
@@ -37,12 +39,14 @@ def looks_like_baskets(head: str) -> bool:
 
 
 def sheet_looks_like_baskets(table: Cells) -> bool:
-    columns = [numbers.as_text(each[:ROWS_LOOKED_AT]).fill_null("").to_pylist() for each in table.columns]
+    columns = [numbers.as_text(each[:ROWS_LOOKED_AT]).fill_null("").to_pylist() for each in table.arrays]
     return _are_baskets([table.names, *map(list, zip(*columns, strict=True))])
 
 
 def _are_baskets(rows: list[list[str]]) -> bool:
     """Rows of different lengths, packed to the left, whose words turn up in any column but once in a row."""
+    if orange_header(rows):
+        return False
     rows = [row for row in without_surroundings(rows) if any(row)]
     filled = [[cell for cell in row if cell] for row in rows]
     if len(rows) < 3 or any(row[: len(own)] != own for row, own in zip(rows, filled, strict=True)):
@@ -93,7 +97,7 @@ def _split(text: str, separator: str) -> pa.Array:
 def as_lines(table: Cells, options: ReadOptions) -> Cells:
     """The rows of a sheet that was read without a header."""
     items = pa.chunked_array(
-        [chunk for column in table.columns for chunk in numbers.as_text(column).chunks], pa.string()
+        [chunk for column in table.arrays for chunk in numbers.as_text(column).chunks], pa.string()
     )
     places = np.tile(table.places, len(table.columns))
     order = np.argsort(places, kind="stable")
@@ -112,17 +116,12 @@ def _long(items: pa.ChunkedArray, places: NDArray[np.integer], options: ReadOpti
     items, places = _unpacked(items.filter(is_kept), places[is_kept].astype(np.int64))
     if not len(items):
         raise Refusal("The file has no baskets.", Remedy.HEADER_ROW)
-    columns = [pa.chunked_array([places.astype(np.float64)]), items]
+    columns = [
+        RawColumn(BASKET, pa.chunked_array([places.astype(np.float64)])),
+        RawColumn(ITEM, items, Kind.CATEGORY),
+    ]
     settled = replace(options, header_row=preamble.last_line, lines=True)
-    return Cells(
-        [BASKET, ITEM],
-        columns,
-        places,
-        settled,
-        "baskets",
-        declared={1: Kind.CATEGORY},
-        notes=list(preamble.notes),
-    )
+    return Cells(columns, places, settled, "baskets", notes=list(preamble.notes))
 
 
 def _unpacked(items: pa.ChunkedArray, places: Ints) -> tuple[pa.ChunkedArray, Ints]:
@@ -156,5 +155,5 @@ def _rows(text: str, separator: str, most: int | None) -> list[list[str]]:
             ]
             for line in lines
         ]
-    except csv.Error as error:
-        raise Refusal(f"A line cannot be read as a basket: {error}.", Remedy.DELIMITER) from None
+    except csv.Error:
+        raise limits.row_too_long(1) from None

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from engine.data.categories import Categories
-from engine.data.classes import canonical, caseless
-from engine.data.dataset import Column, NumberColumn
+from engine.data.dataset import Column, NumberColumn, folded
+from engine.data.spellings import spellings_in
 from engine.formatting import clipped, listed, plural
 
 _MOST_NAMED = 3
@@ -14,16 +14,16 @@ def merged_spellings(column: Column, found: Categories, prefix: str = "") -> lis
     """Each such item as `Milk (also MILK)`, under the spelling that the rules use."""
     if isinstance(column, NumberColumn) or not found.ignores_case:
         return []
-    spellings = column.text.unique().drop_null()
+    spellings = spellings_in(column)[0]
     if len(spellings) == len(found.names) - 1:
         return []
     alike: dict[str, set[str]] = {}
-    for spelling in spellings.to_pylist():
-        alike.setdefault(caseless(spelling), set()).add(_spaced(canonical(spelling)))
+    for spelling in spellings:
+        alike.setdefault(folded(spelling), set()).add(_spaced(spelling))
     return [
         f"{clipped(prefix + name)} (also {listed([clipped(each) for each in sorted(others)], _MOST_NAMED)})"
         for name in found.names[1:]
-        if (others := alike[caseless(name)] - {_spaced(name)})
+        if (others := alike[folded(name)] - {_spaced(name)})
     ]
 
 

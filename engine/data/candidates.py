@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from engine.arrays import Floats, Ints
 from engine.data import numbers
 from engine.data.categories import categories_in
-from engine.data.dataset import Column, NumberColumn
+from engine.data.dataset import Column, Flag, NumberColumn
 from engine.data.dates import dates_in
 from engine.data.feature_columns import is_numeric
 from engine.data.money import without_currency
@@ -47,6 +47,13 @@ class Flaw(Enum):
     COPY = "a copy of the label"
     CONSTANT = "the same in every row"
     GROUP = "the group"
+    IGNORED = "marked to be ignored"
+    META = "marked as a meta attribute"
+    WEIGHT = "marked as the rows' weights"
+    CLASS = "marked as a class"
+
+
+_FLAWS = {Flag.IGNORE: Flaw.IGNORED, Flag.META: Flaw.META, Flag.WEIGHT: Flaw.WEIGHT, Flag.CLASS: Flaw.CLASS}
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,8 @@ def _examine(column: Column, target: Target, rows: Ints, options: ReadOptions) -
     dates = dates_in(column) if is_number else None
     if (dates or not is_number) and _is_nearly_all_distinct(column):
         return Candidate(column.name, is_number, Flaw.TIMES if dates else Flaw.ID)
+    if column.flag:
+        return Candidate(column.name, is_number, _FLAWS[column.flag])
     if is_number:
         values, is_doubtful = (
             (dates.seconds if dates else _leniently(without_currency(column) or column))[rows],

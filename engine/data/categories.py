@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import frozen
-from engine.data.classes import canonical, caseless, polarity
-from engine.data.dataset import Column, NumberColumn
-from engine.formatting import listed, quoted, shortest
+from engine.data.classes import polarity
+from engine.data.dataset import Column, folded
+from engine.data.spellings import PLAIN_NUMBER, by_value, spellings_in
+from engine.formatting import listed, quoted
 from engine.learning.features import Codes
 from engine.memo import kept_with_owner
 from engine.refusal import Refusal, Remedy
@@ -29,20 +30,20 @@ class Categories:
 
     @cached_property
     def _code_of(self) -> dict[str, int]:
-        return {caseless(name) if self.ignores_case else name: code for code, name in enumerate(self.names)}
+        return {folded(name) if self.ignores_case else name: code for code, name in enumerate(self.names)}
 
     def codes_in(self, column: Column) -> Codes:
         """Another column's values under these codes. One that is not among them is one past the end."""
-        spellings, raw = _distinct(column)
+        spellings, raw = spellings_in(column)
         return np.array([*map(self._code, spellings), 0], dtype=np.int32)[raw]
 
     def _code(self, spelling: str) -> int:
-        exact = self._code_of.get(caseless(spelling) if self.ignores_case else spelling)
+        exact = self._code_of.get(folded(spelling) if self.ignores_case else spelling)
         return self._respelled.get(_plain(spelling), len(self.names)) if exact is None else exact
 
     @cached_property
     def _respelled(self) -> dict[object, int]:
-        """A spreadsheet saves `07` as 7, and may turn True into 1."""
+        """A spreadsheet saves `07` as 7 and `1.10` as 1.1, and may turn True into 1."""
         keys = [_plain(name) for name in self.names]
         sizes = Counter(keys)
         return {key: code for code, key in enumerate(keys) if sizes[key] == 1 and key is not None}
@@ -50,14 +51,14 @@ class Categories:
 
 @kept_with_owner(size=1)
 def categories_in(column: Column, ignore_case: bool | None) -> Categories:
-    spellings, raw = _distinct(column)
+    spellings, raw = spellings_in(column)
     rows: Counter[str] = Counter()
     for spelling, size in zip(spellings, np.bincount(raw).tolist(), strict=False):
         rows[spelling] += size
     ignores_case = ignore_case is not False
     alike: dict[str, list[str]] = {}
     for name in sorted(rows, key=lambda name: (-rows[name], name)):
-        alike.setdefault(caseless(name) if ignores_case else name, []).append(name)
+        alike.setdefault(folded(name) if ignores_case else name, []).append(name)
     short = [names for key, names in alike.items() if len(names) > 1 and len(key) < _SHORTEST_WORD]
     doubtful = sorted(short[0]) if short and ignore_case is None and len(alike) != 2 else []
     keys = sorted(alike)
@@ -78,16 +79,9 @@ def settled_categories(column: Column, ignore_case: bool | None) -> Categories:
     return found
 
 
-def _distinct(column: Column) -> tuple[list[str], Codes]:
-    """The spellings, and each row's position among them: one past the end where it is missing."""
-    encoded = column.arrow().dictionary_encode().combine_chunks()
-    distinct, places = encoded.dictionary, encoded.indices
-    raw = (places.fill_null(len(distinct)) if places.null_count else places).to_numpy()
-    if isinstance(column, NumberColumn):
-        return [shortest(value) for value in distinct.to_pylist()], raw
-    return [canonical(value) for value in distinct.to_pylist()], raw
-
-
-def _plain(name: str) -> int | None:
-    side = polarity(name)
-    return int(name) if name.isdecimal() and len(name) < 100 else None if side is None else int(side)
+def _plain(name: str) -> str | None:
+    if name.isdecimal():
+        return name.lstrip("0") or "0"
+    if (side := polarity(name)) is not None:
+        return str(int(side))
+    return by_value(name) if PLAIN_NUMBER.fullmatch(name) else None

@@ -1,6 +1,7 @@
 """From the cells that any reader found to a Dataset: names, empty rows, totals and kinds."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,10 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Ints, Mask, frozen
-from engine.data import limits, numbers, totals
+from engine.data import likely_causes, limits, numbers, totals
+from engine.data.cell_text import Spool
 from engine.data.dataset import Dataset, FileFormat, Source, folded
-from engine.data.kinds import typed_columns, without_words
-from engine.data.options import Kind, ReadOptions
+from engine.data.formula_guard import unguarded
+from engine.data.kinds import typed_columns
+from engine.data.options import ReadOptions
+from engine.data.raw_column import RawColumn
 from engine.formatting import listed, plural
 from engine.progress import Progress, part
 from engine.refusal import Refusal, Remedy
@@ -21,16 +25,11 @@ from engine.refusal import Refusal, Remedy
 class Cells:
     """A reader's result. It is used up as it is converted, so a large table is never held twice."""
 
-    names: list[str]
-    """Empty for a column without one."""
-    columns: list[pa.ChunkedArray]
-    """Text, or floats where the file itself says that a column holds numbers."""
+    columns: list[RawColumn]
     places: Ints
     settled: ReadOptions
     file_format: FileFormat = "text"
     place_word: str = "line"
-    declared: dict[int, Kind] = field(default_factory=dict)
-    """The kinds that the file states, by position."""
     label: int | None = None
     """The column that the file marks as the class."""
     missing: tuple[str, ...] = ()
@@ -38,30 +37,27 @@ class Cells:
     sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     rows_skipped: int = 0
+    spool: Spool = field(default_factory=Spool)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def arrays(self) -> list[pa.ChunkedArray]:
+        return [column.cells for column in self.columns]
 
 
 def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Progress) -> Dataset:
     limits.check_shape(len(cells.places), len(cells.columns))
-    for position, column in enumerate(cells.columns):
-        progress(0.3 * position / len(cells.columns))
-        if _is_text(column):
-            cells.columns[position] = without_words(_tidied(column), cells.missing)
+    _tidy(cells, part(progress, 0, 0.3))
     if cells.file_format in ("text", "workbook"):
         _drop_empty_rows(cells)
         _drop_what_is_no_case(cells)
     if not len(cells.places):
         raise Refusal("The table is empty: there are no rows below the header.", Remedy.HEADER_ROW)
 
-    names = _unique_names(cells.names)
-    kinds = {names[position]: kind for position, kind in cells.declared.items()}
-    texts = {
-        name: column
-        for name, given, column in zip(names, cells.names, cells.columns, strict=True)
-        if given or column.null_count < len(column)
-    }
-    cells.columns.clear()
-    if repeated := [new for new, old in zip(names, cells.names, strict=True) if old and new != old]:
-        cells.notes.append(f"Repeated column names are numbered, as in {repeated[0]}.")
+    label = _name_columns(cells)
     dataset = Dataset(
         source,
         (),
@@ -73,9 +69,11 @@ def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Pro
         cells.rows_skipped,
         cells.file_format,
         cells.sheets,
-        None if cells.label is None else names[cells.label],
+        label,
+        tuple(column.name for column in cells.columns if column.has_unsaved_formulas),
     )
-    columns, decimal = typed_columns(texts, kinds, dataset, part(progress, 0.3, 1))
+    dataset = replace(dataset, notes=(*dataset.notes, *likely_causes.notes_on(dataset)))
+    columns, decimal = typed_columns(cells.columns, dataset, cells.spool, part(progress, 0.3, 1))
     pa.default_memory_pool().release_unused()
     return replace(dataset, columns=columns, settled=replace(cells.settled, decimal=decimal))
 
@@ -85,30 +83,62 @@ def bad_rows_note(lines: Sequence[int]) -> str:
     return f"Left out as malformed: {plural(len(lines), 'row')} ({where})."
 
 
-def _is_text(column: pa.ChunkedArray) -> bool:
-    return bool(pa.types.is_string(column.type))
+def _tidy(cells: Cells, progress: Progress) -> None:
+    """Takes off stray spaces, the format's words for missing, and the guards of an exported CSV."""
+    may_be_guarded = cells.file_format == "text"
+    if may_be_guarded:
+        names = unguarded(pa.chunked_array([cells.names], pa.string())).to_pylist()
+        for column, name in zip(cells.columns, names, strict=True):
+            column.name = name
+
+    def tidy(column: RawColumn) -> None:
+        if may_be_guarded:
+            column.cells = unguarded(column.cells)
+        column.change(_tidied(column.cells), cells.spool)
+        column.blank(cells.missing, cells.spool)
+
+    texts = [column for column in cells.columns if column.is_text]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        for done, _ in enumerate(pool.map(tidy, texts)):
+            progress(done / len(texts))
 
 
 def _tidied(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Without stray spaces, and with null for an empty cell. The same object if nothing changes."""
+    lengths = pc.binary_length(text)
     if any(not raw.isascii() or any(space in raw for space in b" \t\n\r") for raw in numbers.raw_bytes(text)):
-        text = pc.utf8_trim_whitespace(text)
-    has_blanks = pc.min(pc.binary_length(text)).as_py() == 0
-    return numbers.blanked(text, pc.equal(text, "")) if has_blanks else text
+        trimmed = pc.utf8_trim_whitespace(text)
+        if not (shorter := pc.binary_length(trimmed)).equals(lengths):
+            text, lengths = trimmed, shorter
+    return numbers.blanked(text, pc.equal(lengths, 0)) if pc.min(lengths).as_py() == 0 else text
+
+
+def _name_columns(cells: Cells) -> str | None:
+    """Gives each a name of its own, and drops the empty ones that had none. Returns the label's name."""
+    given, names = cells.names, _unique_names(cells.names)
+    if repeated := [new for new, old in zip(names, given, strict=True) if old and new != old]:
+        cells.notes.append(f"Repeated column names are numbered, as in {repeated[0]}.")
+    cells.columns = [
+        replace(column, name=name)
+        for column, name in zip(cells.columns, names, strict=True)
+        if column.name or column.cells.null_count < len(column.cells) or column.has_unsaved_formulas
+    ]
+    return None if cells.label is None else names[cells.label]
 
 
 def _drop_empty_rows(cells: Cells) -> None:
-    if not all(column.null_count for column in cells.columns):
+    if not all(array.null_count for array in cells.arrays):
         return
     kept = np.zeros(len(cells.places), dtype=bool)
-    for column in cells.columns:
-        kept |= numbers.mask_of(column.is_valid())
+    for array in cells.arrays:
+        kept |= numbers.mask_of(array.is_valid())
     if not kept.all():
         _keep_rows(cells, kept)
 
 
 def _keep_rows(cells: Cells, kept: Mask) -> None:
-    for position, column in enumerate(cells.columns):
-        cells.columns[position] = column.filter(kept)
+    for column in cells.columns:
+        column.keep_rows(kept, cells.spool)
     cells.places = cells.places[kept]
 
 
@@ -123,8 +153,8 @@ def _drop_what_is_no_case(cells: Cells) -> None:
             kept[rows] = False
             _keep_rows(cells, kept)
 
-    drop(totals.repeated_headers(cells.names, cells.columns), "Not cases, but the header again")
-    sure, doubtful = totals.summary_rows(cells.columns)
+    drop(totals.repeated_headers(cells.names, cells.arrays), "Not cases, but the header again")
+    sure, doubtful = totals.summary_rows(cells.arrays)
     if doubtful:
         cells.notes.append(
             f"Counted as a case, since it is named like a total but adds up nothing: {where(doubtful)}."

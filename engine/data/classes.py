@@ -1,8 +1,6 @@
 """The classes in a column, and which of them is positive."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -11,16 +9,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.arrays import Mask, frozen
-from engine.data.dataset import Column, NumberColumn, folded
+from engine.data.dataset import Column, folded
 from engine.data.limits import MOST_CLASSES
 from engine.data.numbers import is_missing_word
-from engine.formatting import listed, quoted, shortest
+from engine.data.spellings import PLAIN_NUMBER, by_value, canonical, caseless, spellings_in
+from engine.formatting import listed, quoted
 from engine.memo import kept_with_owner
 from engine.refusal import Refusal, Remedy
 
 CONVENTIONAL_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("true", "false"), ("positive", "negative"))
-
-_PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*)(\.[0-9]*)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +34,9 @@ class Classes:
         """Over two. Beside two classes, a word such as NA is more likely a gap than a third."""
         return sum(not is_missing_word(name) for name in self.names) > 2
 
-    def find(self, wanted: str) -> int | None:
+    def find(self, wanted: str, beside: Sequence[str] = ()) -> int | None:
         """The class that a user means: `1` for `1.0`, or `Poor` for `poor` if there is no other."""
-        return place_of(wanted.strip(), self.names)
+        return place_of(wanted.strip(), self.names, beside)
 
     def rows_of(self, position: int | None) -> Mask:
         return np.zeros(len(self.codes), dtype=bool) if position is None else self.codes == position
@@ -59,20 +56,18 @@ class Classes:
 
 @kept_with_owner(size=2)
 def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
-    """A column's distinct values. `1` and `1.0` are one class, while `007` and `7` are two."""
+    """A column's distinct values, as `spellings_in` tells them apart."""
     cells = column.arrow()
     # The first rows are enough to refuse a column of scores or ids, and much quicker.
     for looked_at in (cells[: 20 * MOST_CLASSES], cells):
-        if len(distinct := pc.unique(looked_at).drop_null()) > MOST_CLASSES:
+        if len(pc.unique(looked_at).drop_null()) > MOST_CLASSES:
             raise Refusal(
                 f"The column {quoted(column.name)} has more than {MOST_CLASSES:,} different values, "
                 "which is past the limit for classes. Choose another column."
             )
-    raw = pc.fill_null(pc.index_in(cells, distinct), len(distinct)).to_numpy()
-    spell: Callable[..., str] = shortest if isinstance(column, NumberColumn) else canonical
-    spellings = [spell(value) for value in distinct.to_pylist()]
+    spellings, raw = spellings_in(column)
     rows: dict[str, int] = dict.fromkeys(spellings, 0)
-    for spelling, size in zip(spellings, np.bincount(raw, minlength=len(distinct)).tolist(), strict=False):
+    for spelling, size in zip(spellings, np.bincount(raw, minlength=len(spellings)).tolist(), strict=False):
         rows[spelling] += size
 
     key = folded if _ignores_case(column, list(rows), ignore_case) else str
@@ -92,7 +87,7 @@ def conventional_positive(names: Sequence[str]) -> str | None:
     >>> conventional_positive(["No", "Yes"]), conventional_positive(["0"]), conventional_positive(["a", "b"])
     ('Yes', '1', None)
     """
-    spelled = {folded(name): name for name in names}
+    spelled = {caseless(name): name for name in names}
     for pair in CONVENTIONAL_PAIRS:
         if spelled and len(spelled) == len(names) and set(spelled) <= set(pair):
             return spelled.get(pair[0], pair[0])
@@ -101,22 +96,12 @@ def conventional_positive(names: Sequence[str]) -> str | None:
 
 def polarity(name: str) -> bool | None:
     """True for a conventional word for positive, False for one for negative."""
-    return next((pair[0] == folded(name) for pair in CONVENTIONAL_PAIRS if folded(name) in pair), None)
-
-
-def canonical(text: str) -> str:
-    if _PLAIN_NUMBER.fullmatch(text):
-        plain = text.rstrip("0").rstrip(".") if "." in text else text
-        return "0" if Decimal(plain) == 0 else plain.removeprefix("+")
-    return unicodedata.normalize("NFC", text)
-
-
-def caseless(text: str) -> str:
-    return folded(canonical(text))
+    word = caseless(name)
+    return next((pair[0] == word for pair in CONVENTIONAL_PAIRS if word in pair), None)
 
 
 def natural_order(name: str) -> tuple[Decimal, str, str]:
-    return Decimal(name if _PLAIN_NUMBER.fullmatch(name) else "inf"), folded(name), name
+    return Decimal(name if PLAIN_NUMBER.fullmatch(name) else "inf"), folded(name), name
 
 
 def _ignores_case(column: Column, names: Sequence[str], chosen: bool | None) -> bool:
@@ -136,9 +121,20 @@ def _ignores_case(column: Column, names: Sequence[str], chosen: bool | None) -> 
     )
 
 
-def place_of(name: str, names: Sequence[str]) -> int | None:
-    """By the exact spelling, or else the only one that differs by letter case."""
-    for key in (canonical, caseless):
-        if len(found := [place for place, other in enumerate(names) if key(other) == key(name)]) == 1:
+def place_of(name: str, names: Sequence[str], beside: Sequence[str] = ()) -> int | None:
+    """By the exact spelling, or else the only one that differs by letter case or by zeros at its end.
+
+    `beside` holds the names in its own column. If that has 1.1 and 1.10, neither stands for the other.
+
+    >>> place_of("1.5", ["1.50", "2"]), place_of("1.5", ["1.50", "2"], beside=["1.5", "1.50"])
+    (0, None)
+    """
+    if names.count(name) == 1:
+        return names.index(name)
+    for key in (canonical, caseless, by_value):
+        wanted = key(name)
+        if key is by_value and sum(by_value(other) == wanted for other in beside) > 1:
+            return None
+        if len(found := [place for place, other in enumerate(names) if key(other) == wanted]) == 1:
             return found[0]
     return None

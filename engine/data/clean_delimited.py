@@ -12,15 +12,18 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from engine.data import limits, numbers
+from engine.data.cell_text import CellText, Part, Spool
 from engine.data.cells import Cells
+from engine.data.dataset import folded
 from engine.data.layout import Layout
 from engine.data.options import ReadOptions
+from engine.data.raw_column import RawColumn
 from engine.data.text_files import TextFile
 from engine.progress import Progress
 
 PIECE_BYTES = 4 * 2**20
 _WORKERS = min(os.cpu_count() or 1, 8)
-_COMMON_MISSING = ("", "NA", "N/A", "#N/A", "NULL", "null", "None", "?", "\\N")
+_LONGEST_WHOLE_NUMBER = 15
 
 
 class _NotClean(Exception):
@@ -33,37 +36,51 @@ class _Plan:
 
     layout: Layout
     encoding: str
+    is_ascii: bool
     decimal: str
-    fractional: frozenset[int] = frozenset()
-    whole: frozenset[int] = frozenset()
+    fractional: tuple[int, ...] = ()
+    whole: tuple[int, ...] = ()
+    text_kept: frozenset[int] = frozenset()
+    """Those of the numbers whose text is wanted too."""
+
+
+@dataclass(frozen=True)
+class _Piece:
+    cells: list[pa.Array]
+    """For each column, its text or its floats."""
+    written: dict[int, Part]
+    """The text of the columns of numbers."""
 
 
 def read_clean(file: TextFile, layout: Layout, options: ReadOptions, progress: Progress) -> Cells | None:
     is_plain = file.encoding in ("utf-8", "cp1252") and not file.is_gzipped and layout.header_line
     if not is_plain or file.size < 2 * PIECE_BYTES or layout.fields != len(layout.names):
         return None
-    pieces: list[list[pa.Array]] = []
-    pending: deque[Future[list[pa.Array]]] = deque()
-    plan = None
+    pieces: list[_Piece] = []
+    pending: deque[Future[_Piece]] = deque()
+    plan, spool = None, Spool()
     try:
         with ThreadPoolExecutor(_WORKERS) as pool:
-            for piece in _pieces(file, layout):
-                plan = plan or _plan(piece, _Plan(layout, file.encoding, "."), options)
-                pending.append(pool.submit(_parse, piece, plan))
+            for lines in _pieces(file, layout):
+                plan = plan or _plan(lines, _Plan(layout, file.encoding, file.is_ascii, "."), options)
+                pending.append(pool.submit(_parse, lines, plan, spool))
                 if len(pending) > 2 * _WORKERS:
                     pieces.append(pending.popleft().result())
                     progress(len(pieces) * PIECE_BYTES / file.size)
             pieces += [future.result() for future in pending]
-            columns = list(pool.map(_joined, zip(*pieces, strict=True)))
+            arrays = list(pool.map(_joined, zip(*(piece.cells for piece in pieces), strict=True)))
     except (_NotClean, pa.ArrowInvalid, UnicodeError):
         return None
     if plan is None:
         return None
+    columns = list(map(RawColumn, layout.names, arrays))
+    for position in plan.text_kept:
+        columns[position].written = CellText(piece.written[position] for piece in pieces)
     first = layout.lines_before_data + 1
     settled = replace(
         layout.settle(options, file.encoding), decimal=plan.decimal if plan.fractional else None
     )
-    return Cells(layout.names, columns, np.arange(first, first + len(columns[0])), settled)
+    return Cells(columns, np.arange(first, first + len(arrays[0])), settled, spool=spool)
 
 
 def _joined(chunks: Sequence[pa.Array]) -> pa.ChunkedArray:
@@ -87,65 +104,92 @@ def _pieces(file: TextFile, layout: Layout) -> Iterator[memoryview]:
             yield memoryview(piece)[:end]
 
 
-def _plan(piece: memoryview, as_text: _Plan, options: ReadOptions) -> _Plan:
-    marks, start = {}, bytes(piece[: PIECE_BYTES // 16])
-    piece = piece[: start.rfind(b"\n") + 1 or len(piece)]
-    for position, text in enumerate(_parse(piece, as_text)):
-        head = numbers.first_values(pa.chunked_array([numbers.blanked(text, pc.equal(text, ""))]))
-        if options.kinds or as_text.layout.orange or not len(head):
+def _plan(lines: memoryview, as_text: _Plan, options: ReadOptions) -> _Plan:
+    if as_text.layout.orange:
+        return as_text
+    marks, few_valued, start = {}, set(), bytes(lines[: PIECE_BYTES // 16])
+    chosen = {folded(name) for name, _ in options.kinds}
+    for position, text in enumerate(_texts(lines[: start.rfind(b"\n") + 1 or len(lines)], as_text)):
+        head = numbers.first_values(pa.chunked_array([pc.ascii_trim_whitespace(text)]))
+        if not len(head) or folded(as_text.layout.names[position] or f"column {position + 1}") in chosen:
             continue
         if pc.all(pc.match_substring_regex(head, r"^-?(0|[1-9][0-9]{0,14})$")).as_py():
             marks[position] = ""
         elif pc.all(pc.match_substring_regex(head, r"^-?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?$")).as_py():
             marks[position] = numbers.evident_mark(head) or "?"
+            if len(text.unique()) <= limits.MOST_CLASSES + 1:
+                few_valued.add(position)
     decimal = options.decimal or next((mark for mark in marks.values() if mark in (".", ",")), ".")
-    return replace(
-        as_text,
-        decimal=decimal,
-        fractional=frozenset(position for position, mark in marks.items() if mark == decimal),
-        whole=frozenset(position for position, mark in marks.items() if not mark),
-    )
+    fractional = tuple(position for position, mark in marks.items() if mark == decimal)
+    whole = tuple(position for position, mark in marks.items() if not mark)
+    kept = {*fractional, *whole} if options.for_export else few_valued.intersection(fractional)
+    return replace(as_text, decimal=decimal, fractional=fractional, whole=whole, text_kept=frozenset(kept))
 
 
-def _parse(piece: memoryview, plan: _Plan) -> list[pa.Array]:
-    types = {str(n): pa.float64() if n in plan.fractional else pa.string() for n in range(plan.layout.fields)}
+def _texts(lines: memoryview, plan: _Plan) -> list[pa.Array]:
+    names = [str(position) for position in range(plan.layout.fields)]
     table = arrow_csv.read_csv(
-        pa.BufferReader(piece if plan.encoding == "utf-8" else str(piece, plan.encoding).encode()),
-        arrow_csv.ReadOptions(column_names=list(types), block_size=4 * PIECE_BYTES, use_threads=False),
+        pa.BufferReader(lines if plan.encoding == "utf-8" else str(lines, plan.encoding).encode()),
+        arrow_csv.ReadOptions(column_names=names, block_size=4 * PIECE_BYTES, use_threads=False),
         arrow_csv.ParseOptions(delimiter=plan.layout.delimiter, ignore_empty_lines=False),
-        arrow_csv.ConvertOptions(column_types=types, null_values=_COMMON_MISSING, decimal_point=plan.decimal),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()),
+            null_values=[""],
+            strings_can_be_null=True,
+            check_utf8=plan.encoding == "utf-8" and not plan.is_ascii,
+        ),
     )
-    columns = []
-    for position, column in enumerate(table.columns):
-        if position in plan.fractional:
-            # Only the text could tell a long id from a large number.
-            values = column.to_numpy()
-            if (np.abs(values) >= 2**53).any():
-                raise _NotClean
-        elif position in plan.whole:
-            column = _whole_numbers(column)
-        elif numbers.holds(column, b"\n", b"\r", b'"'):
-            raise _NotClean
-        columns.append(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())
-    if any(column.null_count for column in columns):
-        # A row of NA is a row, but an empty one is not, and the two now look alike.
-        empty = [
-            column.is_null() if column.type != pa.string() else pc.equal(column, "") for column in columns
-        ]
-        if np.logical_and.reduce([numbers.mask_of(flags) for flags in empty]).any():
-            raise _NotClean
-    return columns
+    return [
+        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
+    ]
 
 
-def _whole_numbers(text: pa.ChunkedArray) -> pa.ChunkedArray:
+def _parse(lines: memoryview, plan: _Plan, spool: Spool) -> _Piece:
+    cells, written = _texts(lines, plan), {}
+    rows = len(cells[0])
+    for positions, read in ((plan.fractional, _fractions), (plan.whole, _whole_numbers)):
+        if not positions:
+            continue
+        # End to end, a thousand columns take as few calls as one.
+        text = pa.concat_arrays([cells[position] for position in positions])
+        values = read(text, plan.decimal)
+        kept = text if plan.text_kept.isdisjoint(positions) else spool.keep(text)
+        for place, position in enumerate(positions):
+            cells[position] = values.slice(place * rows, rows)
+            if position in plan.text_kept:
+                written[position] = kept.slice(place * rows, rows)
+    if any(numbers.holds(each, b"\n", b"\r", b'"') for each in cells if each.type == pa.string()):
+        raise _NotClean
+    # A row of NA is a row, but an empty one is not, and the two now look alike.
+    is_gappy = all(each.null_count for each in cells)
+    if is_gappy and np.logical_and.reduce([numbers.mask_of(each.is_null()) for each in cells]).any():
+        raise _NotClean
+    return _Piece(cells, written)
+
+
+def _fractions(text: pa.Array, decimal: str) -> pa.Array:
+    values = numbers.plain_floats(text, decimal)
+    if values is None:
+        values = numbers.plain_floats(pc.ascii_trim_whitespace(text), decimal)
+    # Only the careful reader can tell a long id from a large number.
+    if values is None or np.fmax.reduce(values) >= 2**53 or np.fmin.reduce(values) <= -(2**53):
+        raise _NotClean
+    return pa.array(values, from_pandas=bool(np.isnan(values.min())))
+
+
+def _whole_numbers(text: pa.Array, decimal: str) -> pa.Array:
+    # Labels and flags are single digits, which need no parser.
+    digits = b"".join(numbers.raw_bytes(text))
+    if len(digits) == len(text) and not text.null_count and digits.isdigit():
+        return pa.array(np.frombuffer(digits, np.uint8) - np.float64(ord("0")))
     try:
         whole = text.cast(pa.int64())
     except pa.ArrowInvalid:
-        text = numbers.blanked(text, pc.is_in(text, pa.array(_COMMON_MISSING)))
+        text = numbers.without_missing_words(pc.ascii_trim_whitespace(text))
         whole = text.cast(pa.int64())
     lengths = pc.binary_length(text)
     longest = pc.max(lengths).as_py() or 0
-    if longest > 15:
+    if longest > _LONGEST_WHOLE_NUMBER:
         raise _NotClean
     # Arrow would read 007 as 7, and 0x10 as 16.
     if longest > 1 and pc.any(pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))).as_py():

@@ -1,18 +1,19 @@
 """The rows on which models of many classes are compared, and what each model says of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, frozen
 from engine.data import numbers
-from engine.data.classes import Classes, canonical, classes_in, natural_order
+from engine.data.classes import Classes, classes_in, natural_order, place_of
 from engine.data.dataset import Column, Dataset
 from engine.data.gaps import gaps_in_words, left_out_note
 from engine.data.kinds import numbers_in
 from engine.data.limits import MOST_CLASSES, check_models
 from engine.data.roles import ClassScore, Roles, check_one_role_each
+from engine.data.spellings import by_value, canonical
 from engine.data.target import check_has_classes, counts_in
 from engine.evaluation.class_scores import Choices, Codes, choose, highest
 from engine.evaluation.meanings import Sense
@@ -117,14 +118,16 @@ class _Names:
         self.label, self.ignore_case = label, ignore_case
         self.all = list(label.names)
 
-    def find(self, name: str) -> str | None:
-        if (exact := canonical(name.strip())) in self.all or self.ignore_case is False:
-            return exact if exact in self.all else None
-        place = replace(self.label, names=tuple(self.all)).find(name)
-        return None if place is None else self.all[place]
+    def find(self, name: str, beside: Sequence[str] = ()) -> str | None:
+        place = place_of(name.strip(), self.all, beside)
+        if place is None or (
+            self.ignore_case is False and by_value(self.all[place]) != by_value(name.strip())
+        ):
+            return None
+        return self.all[place]
 
-    def spelled(self, name: str) -> str:
-        if (found := self.find(name)) is None:
+    def spelled(self, name: str, beside: Sequence[str] = ()) -> str:
+        if (found := self.find(name, beside)) is None:
             self.all.append(found := canonical(name.strip()))
         return found
 
@@ -147,7 +150,7 @@ def _guesses(column: Column, names: _Names, dataset: Dataset) -> tuple[list[str 
     found, label = classes_in(column, False), names.label
     is_numbered = all(map(numbers.is_number, label.names))
     values = [None if is_numbered and numbers.is_missing_word(name) else name for name in found.names]
-    new = [name for name in values if name is not None and names.find(name) is None]
+    new = [name for name in values if name is not None and names.find(name, found.names) is None]
     fractions = [name for name in new if numbers.is_number(name) and "." in name]
     if new and (len(new) == len(values) - values.count(None) or fractions):
         raise Refusal(
@@ -157,20 +160,21 @@ def _guesses(column: Column, names: _Names, dataset: Dataset) -> tuple[list[str 
         )
     if names.ignore_case is None and new and len(found.names) > 2:
         classes_in(column, None)  # It asks if two of them differ only by case.
-    return [None if name is None else names.spelled(name) for name in values], found.codes
+    return [None if name is None else names.spelled(name, found.names) for name in values], found.codes
 
 
 def _score_columns(
     model: str, own: Sequence[ClassScore], names: _Names, dataset: Dataset
 ) -> dict[str, Floats]:
     columns: dict[str, Floats] = {}
+    given = [each.class_name for each in own]
     for each in own:
         if not each.class_name:
             raise Refusal(
                 f"The name {quoted(each.column)} does not say which of {names.label.described('or')} it is "
                 "for. Give it another role, or put the class in its name."
             )
-        if (name := names.spelled(each.class_name)) in columns:
+        if (name := names.spelled(each.class_name, given)) in columns:
             raise Refusal(f"{clipped(model)} has two columns for the class {quoted(name)}. Give it one.")
         columns[name] = numbers_in(dataset.column(each.column), dataset)
     return columns

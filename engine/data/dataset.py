@@ -2,23 +2,65 @@
 
 import re
 import unicodedata
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints
+from engine.data import numbers
+from engine.data.cell_text import CellText
 from engine.data.options import Kind, ReadOptions
 from engine.formatting import listed, quoted, shortest
 from engine.refusal import Refusal, Remedy
 
 
+class Flag(Enum):
+    """What a file says of a column that is no feature."""
+
+    IGNORE = "ignore"
+    META = "meta"
+    WEIGHT = "weight"
+    CLASS = "class"
+    """Besides the one that is taken as the label."""
+
+
 @dataclass(frozen=True, eq=False)
-class NumberColumn:
+class _Column(ABC):
     name: str
+    _: KW_ONLY
+    written: CellText | None = None
+    """The cells as the file had them. None if the values spell them all."""
+    flag: Flag | None = None
+
+    @abstractmethod
+    def arrow(self, rows: slice = slice(None)) -> pa.ChunkedArray:
+        """The values, with null for missing."""
+
+    def as_written(self, start: int, stop: int) -> pa.ChunkedArray:
+        """These rows' cells as they came, with null for an empty one."""
+        values = self.arrow(slice(start, stop))
+        if self.written is None:
+            return numbers.as_text(values)
+        text = self.written.slice(start, stop)
+        text = numbers.blanked(text, pc.equal(text, ""))
+        if not text.null_count:
+            return text
+        return pc.coalesce(text, numbers.as_text(numbers.blanked(values, text.is_valid())))
+
+    def written_at(self, row: int) -> str:
+        """Empty where the value spells the cell."""
+        return (self.written and self.written.slice(row, row + 1)[0].as_py()) or ""
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn(_Column):
     values: Floats
     """NaN where missing."""
 
@@ -32,17 +74,20 @@ class NumberColumn:
         value = float(self.values[row])
         return "" if value != value else shortest(value)
 
-    def arrow(self) -> pa.ChunkedArray:
-        return pa.chunked_array([pa.array(self.values, mask=np.isnan(self.values))])
+    def arrow(self, rows: slice = slice(None)) -> pa.ChunkedArray:
+        return pa.chunked_array([pa.array(self.values[rows], mask=np.isnan(self.values[rows]))])
 
 
 @dataclass(frozen=True, eq=False)
-class TextColumn:
-    name: str
+class TextColumn(_Column):
     text: pa.ChunkedArray
     """Null where missing."""
     decimal: str | None = "."
     """The decimal mark of any numbers in it. None if they could be read either way."""
+    is_exact: bool = False
+    """The user asked for text, so `1` and `1.0` are two values."""
+    date_format: str | None = None
+    """As the file declares it, in the letters of Java's SimpleDateFormat."""
 
     kind = Kind.CATEGORY
 
@@ -53,8 +98,8 @@ class TextColumn:
     def text_at(self, row: int) -> str:
         return self.text[row].as_py() or ""
 
-    def arrow(self) -> pa.ChunkedArray:
-        return self.text
+    def arrow(self, rows: slice = slice(None)) -> pa.ChunkedArray:
+        return self.text[rows]
 
 
 Column = NumberColumn | TextColumn
@@ -86,6 +131,8 @@ class Dataset:
     sheets: tuple[str, ...] = ()
     marked_label: str | None = None
     """The column that the file itself marks as the class."""
+    unsaved_formulas: tuple[str, ...] = ()
+    """The columns of a workbook in which a formula has no saved value."""
 
     @property
     def rows(self) -> int:

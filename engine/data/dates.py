@@ -1,6 +1,8 @@
 """Dates that a file holds as text, as numbers."""
 
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +24,20 @@ _SPELLINGS = (
 )
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _LOOKED_AT = 200
+_UNSTATED = {"year": "1970", "month": "1", "day": "1"}
+_JAVA_LETTERS = {
+    "y": r"(?P<year>\d{4}|\d\d)",
+    "M": r"(?P<month>1[0-2]|0?[1-9]|[a-z]{3,9})",
+    "d": r"(?P<day>3[01]|[12]\d|0?[1-9])",
+    "H": r"(?P<hour>\d\d?)",
+    "h": r"(?P<hour>\d\d?)",
+    "m": r"(?P<minute>\d\d?)",
+    "s": r"(?P<second>\d\d?)",
+    "S": r"(?P<millisecond>\d{1,3})",
+    "a": r"(?P<half>[ap]m)",
+    "E": r"[a-z]+",
+    **dict.fromkeys("ZX", r"(?:z|utc|gmt|(?:gmt)?(?P<zone>[+-]\d\d):?(?P<zone_minute>\d\d)?)"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +61,9 @@ def dates_in(column: Column) -> Dates | None:
     """None unless every cell is a date in one spelling, or missing."""
     if not isinstance(column, TextColumn) or not len(head := numbers.first_values(column.text)[:_LOOKED_AT]):
         return None
-    spellings = [each for each in _SPELLINGS if _seconds(head, each) is not None]
+    declared = column.date_format and _pattern_of(column.date_format)
+    possible = [declared] if declared else [f"(?i){each}{_CLOCK}{_ZONE}" for each in _SPELLINGS]
+    spellings = [each for each in possible if _seconds(head, each) is not None]
     if not spellings:
         return None
     cells = numbers.without_missing_words(column.text)
@@ -53,6 +71,30 @@ def dates_in(column: Column) -> Dates | None:
     if not found:
         return None
     return Dates(frozen(found[0]), not np.array_equal(found[0], found[-1], equal_nan=True))
+
+
+def fits_format(text: str, date_format: str) -> bool:
+    """Whether a cell is spelled as a SimpleDateFormat says. Anything fits one that uses rarer letters.
+
+    >>> fits_format("31.01.24", "dd.MM.yy"), fits_format("01.31.24", "dd.MM.yy")
+    (True, False)
+    """
+    pattern = _pattern_of(date_format)
+    return pattern is None or bool(re.match(pattern, text))
+
+
+@lru_cache(maxsize=64)
+def _pattern_of(date_format: str) -> str | None:
+    pieces = []
+    for found in re.finditer(r"'(?P<quoted>[^']*)'|(?P<letter>[A-Za-z])(?P=letter)*|.", date_format):
+        if found["letter"] is None:
+            literal = found[0] if found["quoted"] is None else found["quoted"] or "'"
+            pieces.append(re.escape(literal))
+        elif (piece := _JAVA_LETTERS.get(found["letter"])) and piece not in pieces:
+            pieces.append(piece)
+        else:
+            return None
+    return f"(?i)^{''.join(pieces)}$" if any("?P<" in piece for piece in pieces) else None
 
 
 def date_text(seconds: float) -> str:
@@ -64,25 +106,30 @@ def date_text(seconds: float) -> str:
 
 
 def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
-    parts = pc.extract_regex(cells, f"(?i){spelling}{_CLOCK}{_ZONE}")
+    parts = pc.extract_regex(cells, spelling)
     if parts.null_count > cells.null_count:
         return None
     parts, is_there = parts.drop_null(), numbers.mask_of(cells.is_valid())
 
+    def text_of(name: str) -> pa.ChunkedArray:
+        if name in parts.type.names:
+            return pc.struct_field(parts, name)
+        return pa.chunked_array([pa.repeat(_UNSTATED.get(name, ""), len(parts))])
+
     def number(name: str) -> Floats:
-        text = pc.struct_field(parts, name)
+        text = text_of(name)
         return np.nan_to_num(numbers.parse(numbers.blanked(text, pc.equal(text, "")), ".")[0])
 
-    named = pc.index_in(
-        pc.utf8_slice_codeunits(pc.utf8_lower(pc.struct_field(parts, "month")), 0, 3), pa.array(_MONTHS)
-    )
+    named = pc.index_in(pc.utf8_slice_codeunits(pc.utf8_lower(text_of("month")), 0, 3), pa.array(_MONTHS))
     year, month, day = number("year"), number("month") + pc.fill_null(named, -1).to_numpy() + 1, number("day")
     year += np.where(year >= 100, 0, np.where(year < 69, 2000, 1900))
-    start = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    first, after = ((start + months).astype("datetime64[D]").astype(np.float64) for months in (0, 1))
+    start = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
+    first, after = (
+        (start + np.timedelta64(months, "M")).astype("datetime64[D]").astype(np.float64) for months in (0, 1)
+    )
     if np.any((month < 1) | (month > 12) | (day < 1) | (day > after - first)):
         return None
-    half = pc.utf8_lower(pc.struct_field(parts, "half"))
+    half = pc.utf8_lower(text_of("half"))
     hour = np.where(
         numbers.mask_of(pc.equal(half, "")),
         number("hour"),
@@ -91,5 +138,5 @@ def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
     zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
     minutes = ((first + day - 1) * 24 + hour) * 60 + number("minute") - zone
     seconds = np.full(len(cells), np.nan)
-    seconds[is_there] = minutes * 60 + number("second")
+    seconds[is_there] = minutes * 60 + number("second") + number("millisecond") / 1000
     return seconds

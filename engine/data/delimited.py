@@ -10,16 +10,17 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from engine.arrays import Ints
-from engine.data import limits, orange
+from engine.data import limits
 from engine.data.cells import Cells, bad_rows_note
 from engine.data.clean_delimited import read_clean
 from engine.data.header import CLOSING_LINE, extent
-from engine.data.layout import Layout, find_layout, split_row, too_long
+from engine.data.layout import Layout, find_layout, split_row
 from engine.data.numbers import holds, mask_of
 from engine.data.options import ReadOptions
+from engine.data.raw_column import RawColumn
 from engine.data.text_files import TextFile
 from engine.formatting import plural
-from engine.progress import Progress, part
+from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
 _LINE_END = r"\r\n|\r|\n"
@@ -31,7 +32,7 @@ class _Misfits:
 
     layout: Layout
     mended: dict[int, list[str]] = field(default_factory=dict)
-    """Those that differ only by empty fields at the end."""
+    """Those that differ only by empty fields at the end, which Orange may also leave off."""
     bad: dict[int, int] = field(default_factory=dict)
     """The others, with their number of fields."""
     line_breaks: dict[int, int] = field(default_factory=dict)
@@ -40,25 +41,26 @@ class _Misfits:
     def __call__(self, row: arrow_csv.InvalidRow) -> str:
         position = row.number - self.layout.lines_before_data - 1
         self.line_breaks[position] = row.text.count("\n") or row.text.count("\r")
-        cells = [cell.strip() for cell in split_row(row.text, self.layout.delimiter)]
-        width = len(self.layout.names)
+        if len(row.text) > limits.LONGEST_ROW:
+            return "error"
+        fields, width = split_row(row.text, self.layout.delimiter), len(self.layout.names)
+        if self.layout.orange:
+            fields += [""] * (width - len(fields))
+        cells = [cell.strip() for cell in fields]
         if CLOSING_LINE.fullmatch(row.text):
             return "skip"
         if any(cells) and extent(cells) <= width <= len(cells):
-            self.mended[position] = cells[:width]
+            self.mended[position] = fields[:width]
         elif any(cells):
             self.bad[position] = len(cells)
         return "skip"
 
 
 def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Progress) -> Cells:
-    layout = find_layout(head, options, may_be_orange=file.suffix == ".tab")
-    cells = read_clean(file, layout, options, progress) or _read_with_care(
-        file.looked_through(part(progress, 0, 0.05)), layout, options, progress
-    )
+    layout = find_layout(head, options, is_named_tab=file.suffix == ".tab")
+    cells = read_clean(file, layout, options, progress) or _read_with_care(file, layout, options, progress)
     if layout.orange:
-        cells.declared, cells.label = layout.orange.kinds, layout.orange.label
-        cells.missing = orange.MISSING_WORDS
+        layout.orange.apply(cells)
     return cells
 
 
@@ -91,7 +93,8 @@ def _read_with_care(file: TextFile, layout: Layout, options: ReadOptions, progre
 
     settled = layout.settle(options, file.encoding)
     columns = [_unquoted(column) for column in columns]
-    return Cells(layout.names, columns, lines[positions], settled, notes=notes, rows_skipped=len(bad))
+    raw = list(map(RawColumn, layout.names, columns))
+    return Cells(raw, lines[positions], settled, notes=notes, rows_skipped=len(bad))
 
 
 def _read_fields(
@@ -103,6 +106,8 @@ def _read_fields(
     try:
         for batch in _batches(file, layout, misfits):
             batches.append(batch)
+            if (long_row := _first_long_row(batch)) is not None:
+                raise limits.row_too_long(layout.lines_before_data + rows + long_row + 1)
             rows += batch.num_rows
             limits.check_shape(rows, layout.fields)
             progress(min(1.0, len(batches) * limits.LONGEST_ROW / file.size))
@@ -110,11 +115,20 @@ def _read_fields(
                 break
     except (pa.ArrowInvalid, UnicodeError) as error:
         deque(file.blocks(), maxlen=0)  # Names the line, if the encoding is at fault.
-        if "straddl" in str(error):
-            raise too_long(layout.lines_before_data + rows + 1) from None
+        if "straddl" in str(error) or "Expected" in str(error):
+            raise limits.row_too_long(layout.lines_before_data + rows + 1) from None
         if "Empty CSV" not in str(error) and "skip" not in str(error):
             raise
     return [pa.chunked_array([batch[n] for batch in batches], pa.string()) for n in range(layout.fields)]
+
+
+def _first_long_row(batch: pa.RecordBatch) -> int | None:
+    """Arrow notices one only if it runs through the whole of a block."""
+    lengths = [pc.binary_length(column) for column in batch.columns]
+    if sum(pc.max(each).as_py() or 0 for each in lengths) <= limits.LONGEST_ROW:
+        return None
+    is_long = sum(each.fill_null(0).to_numpy() for each in lengths) > limits.LONGEST_ROW
+    return int(np.argmax(is_long)) if np.any(is_long) else None
 
 
 def _batches(file: TextFile, layout: Layout, misfits: _Misfits) -> Iterator[pa.RecordBatch]:

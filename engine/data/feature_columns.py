@@ -100,7 +100,9 @@ def _numbers(column: Column, dataset: Dataset) -> Floats:
     try:
         return numbers_of(column, dataset)
     except Refusal as refusal:
-        raise Refusal(refusal.cause, *refusal.remedies, *[Remedy.DROP] * bool(refusal.remedies)) from None
+        if not refusal.remedies:
+            raise
+        raise Refusal(refusal.cause, *refusal.remedies, Remedy.TEXT, Remedy.DROP) from None
 
 
 def has(dataset: Dataset, name: str) -> bool:
@@ -114,18 +116,23 @@ def has(dataset: Dataset, name: str) -> bool:
 def options_like(dataset: Dataset, scores: Collection[str]) -> ReadOptions:
     """How to read another file with the same columns, so that a code such as `007` stays one."""
     kinds = [
-        (each.name, Kind.CATEGORY)
+        (each.name, Kind.TEXT if each.is_exact else Kind.CATEGORY)
         for each in dataset.columns
-        if each.name not in scores and not is_numeric(each, dataset.settled)
+        if isinstance(each, TextColumn) and each.name not in scores and not is_numeric(each, dataset.settled)
     ]
     return ReadOptions(missing=dataset.options.missing, kinds=tuple(kinds))
+
+
+def is_made_a_category(column: TextColumn, options: ReadOptions) -> bool:
+    """By the user."""
+    return column.is_exact or (column.name, Kind.CATEGORY) in options.kinds
 
 
 def is_numeric(column: Column, options: ReadOptions) -> bool:
     """Also numbers that a stray word kept as text, so that the word is reported and the numbers not lost."""
     if isinstance(column, NumberColumn):
         return True
-    if (column.name, Kind.CATEGORY) in options.kinds or not _may_hold_numbers(column):
+    if is_made_a_category(column, options) or not _may_hold_numbers(column):
         return False
     return bool(dates_in(column) or without_currency(column) or _is_spoiled(column))
 
@@ -142,10 +149,15 @@ def _may_hold_numbers(column: TextColumn) -> bool:
 
 @kept_with_owner(size=1)
 def _is_spoiled(column: TextColumn) -> bool:
-    """Numbers that a few stray words, or a doubt about the decimal mark, have kept as text."""
+    """Numbers that a few stray words, or a doubt about their decimal mark or scale, have kept as text."""
     if column.decimal is None:
         return True
     values, strays = numbers.parse(column.text[:_LOOKED_AT], column.decimal)
+    if (
+        strays is not None
+        and pc.all(numbers.fits(column.text[:_LOOKED_AT].filter(strays), column.decimal)).as_py()
+    ):
+        return True
     grades, sizes = np.unique(values[np.isfinite(values)], return_counts=True)
     are_measured = len(grades) > _FEW_ROWS and sizes.max() == 1
     if len(grades) <= _MOST_GRADES and not are_measured:
@@ -153,5 +165,9 @@ def _is_spoiled(column: TextColumn) -> bool:
     values, strays = numbers.parse(column.text, column.decimal)
     if strays is None or numbers.are_codes(column.text, values):
         return False
-    words = pc.count_distinct(pc.utf8_lower(column.text.filter(strays))).as_py()
+    odd = pc.utf8_lower(column.text.filter(strays))
+    if np.any(values > np.floor(values)):
+        # Among measurements, <0.5 and <0.2, or 2.56 CR and 0.40 CR, are one oddity. V45 and V58 are codes.
+        odd = pc.replace_substring_regex(odd, r"^([^\pL0-9]*)[0-9][0-9.,]*", r"\1")
+    words = pc.count_distinct(odd).as_py()
     return bool(words <= _MOST_STRAY_WORDS or 20 * strays.sum() <= np.count_nonzero(~np.isnan(values)))

@@ -8,9 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from engine.data import numbers
-from engine.data.classes import canonical, caseless, place_of
+from engine.data.classes import place_of
 from engine.data.dataset import Dataset, NumberColumn, folded
 from engine.data.options import Kind, ReadOptions
+from engine.data.spellings import by_value, canonical, caseless
 from engine.formatting import listed, quoted
 from engine.learning.codes import Code, check_size
 from engine.refusal import Refusal
@@ -53,13 +54,13 @@ def read_grid(read: Reader) -> Grid:
 
     def cell(column: int, row: int) -> str:
         own, text = dataset.columns[column], as_text.columns[column].text_at(row)
-        # An export puts an apostrophe before text that a spreadsheet would run.
-        return own.text_at(row) if isinstance(own, NumberColumn) and own.text_at(row) else _undefused(text)
+        plain = own.text_at(row) if isinstance(own, NumberColumn) else ""
+        return canonical(text) if plain and by_value(text) == plain else plain or text
 
     rows = tuple(
         tuple(cell(column, row) for column in range(len(dataset.columns))) for row in range(dataset.rows)
     )
-    header = None if dataset.settled.header_row == 0 else tuple(map(_undefused, dataset.names))
+    header = None if dataset.settled.header_row == 0 else tuple(dataset.names)
     return Grid(dataset.source.name, header, rows, tuple(map(dataset.place, range(dataset.rows))))
 
 
@@ -72,7 +73,8 @@ def costs_in(
     own = tuple(classes or map(canonical, actual))
     rows = _places(own, actual, "row", grid)
     columns = _places(own, predicted, "column", grid)
-    if odd := [name for name in predicted if caseless(name) not in map(caseless, actual)]:
+    known = {by_value(caseless(name)) for name in actual}
+    if odd := [name for name in predicted if by_value(caseless(name)) not in known]:
         raise Refusal(
             f"{quoted(grid.source)} has a column {quoted(odd[0])}, which is no class: it has no row."
         )
@@ -145,7 +147,7 @@ def _with_header(grid: Grid) -> Grid:
 
 
 def _places(classes: Sequence[str], names: Sequence[str], noun: str, grid: Grid) -> list[int]:
-    places = [place_of(name, names) for name in classes]
+    places = [place_of(name, names, classes) for name in classes]
     lacking = [
         name for name, place in zip(classes, places, strict=True) if place is None or places.count(place) > 1
     ]
@@ -157,7 +159,3 @@ def _places(classes: Sequence[str], names: Sequence[str], noun: str, grid: Grid)
             "The header holds the predicted classes, and the first column the actual ones."
         )
     return [place for place in places if place is not None]
-
-
-def _undefused(text: str) -> str:
-    return re.sub(r"^'(?=[=+\-@])", "", text)

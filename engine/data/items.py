@@ -5,17 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Ints, Mask
+from engine.arrays import Floats, Ints, Mask
 from engine.data.basket_quantities import counted, purchases
 from engine.data.basket_spellings import merged_spellings, spelling_notes
 from engine.data.candidates import Flaw, survey
 from engine.data.categories import categories_in, settled_categories
 from engine.data.classes import polarity
 from engine.data.conditions import binned, cut_text, quantile_cuts
-from engine.data.dataset import Column, Dataset, NumberColumn
-from engine.data.feature_columns import is_numeric, numbers_of
-from engine.data.options import Kind
+from engine.data.dataset import Column, Dataset, Flag, NumberColumn
+from engine.data.feature_columns import is_made_a_category, is_numeric, numbers_of
 from engine.data.roles import Roles, check_one_role_each
+from engine.data.spellings import by_value
 from engine.data.target import no_target
 from engine.formatting import clipped, listed, quoted
 from engine.memo import kept_with_owner
@@ -65,13 +65,7 @@ def _shopping(
         raise Refusal(f"The column {quoted(ids.name)} is given as both the basket and the item. Choose two.")
     check_one_role_each([basket, item, quantity])
     check_size(dataset.rows)
-    own, keys = (
-        settled_categories(dataset.column(item), ignore_case),
-        ids.values if isinstance(ids, NumberColumn) else None,
-    )
-    if keys is None:
-        codes = categories_in(ids, False).codes
-        keys = np.where(codes > 0, codes, np.nan)
+    own, keys = settled_categories(dataset.column(item), ignore_case), _basket_keys(ids)
     is_whole = (own.codes > 0) & ~np.isnan(keys)
     if not is_whole.any():
         raise Refusal(f"No row has both {quoted(basket)} and {quoted(item)}. Choose other columns.")
@@ -90,9 +84,18 @@ def _shopping(
     return Shopping(baskets, of_row, (*notes, *spelling_notes(merged)), bool(merged))
 
 
+def _basket_keys(ids: Column) -> Floats:
+    """A number for each row's basket, or NaN."""
+    if isinstance(ids, NumberColumn) and not np.any(ids.values > np.floor(ids.values)):
+        return ids.values
+    codes = categories_in(ids, False).codes
+    return np.where(codes > 0, codes, np.nan)
+
+
 def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
     names: list[str] = []
     merged: list[str] = []
+    flagged: list[str] = []
     rows, items, ids = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)], []
     for column, candidate in zip(
         dataset.columns, survey(no_target(dataset), dataset.columns, dataset.settled), strict=True
@@ -100,13 +103,18 @@ def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
         if candidate.flaw in (Flaw.ID, Flaw.TIMES):
             ids.append(clipped(column.name))
             continue
+        if column.flag in (Flag.IGNORE, Flag.META, Flag.WEIGHT):
+            flagged.append(clipped(column.name))
+            continue
         own, codes, respelled = _items_of(column, dataset, ignore_case)
         merged += respelled
         rows.append(np.flatnonzero(codes >= 0))
         items.append(codes[rows[-1]].astype(np.int64) + len(names))
         names += own
         check_size(sum(map(len, rows)))
-    notes = (*dataset.notes, *([f"Left out as ids: {listed(ids)}."] if ids else []), *spelling_notes(merged))
+    reasons = {"as ids": ids, "as the file says": flagged}
+    left_out = [f"Left out {reason}: {listed(own)}." for reason, own in reasons.items() if own]
+    notes = (*dataset.notes, *left_out, *spelling_notes(merged))
     return Shopping(
         Baskets.of(dataset.rows, names, np.concatenate(rows), np.concatenate(items)),
         np.arange(dataset.rows),
@@ -124,11 +132,19 @@ def _items_of(
         own = categories_in(column, True)
         return [name], np.array([0 if polarity(each) else -1 for each in own.names])[own.codes], []
     _refuse_spoiled_flag(column, dataset)
-    if not is_numeric(column, dataset.settled):
+    if not is_numeric(column, dataset.settled) or _are_codes(column):
         own = settled_categories(column, ignore_case)
         items = [f"{name}={value}" for value in own.names[1:]]
         return items, own.codes.astype(np.int64) - 1, merged_spellings(column, own, f"{name}=")
     return *_number_items(column, dataset), []
+
+
+def _are_codes(column: Column) -> bool:
+    """A few numbers, of which two differ only as 1.1 and 1.10 do."""
+    if not isinstance(column, NumberColumn) or len(np.unique(column.values)) > _FEW_NUMBERS + 1:
+        return False
+    names = categories_in(column, False).names
+    return len(set(map(by_value, names))) < len(names)
 
 
 def _number_items(column: Column, dataset: Dataset) -> tuple[list[str], Ints]:
@@ -148,7 +164,7 @@ def _number_items(column: Column, dataset: Dataset) -> tuple[list[str], Ints]:
 
 def _refuse_spoiled_flag(column: Column, dataset: Dataset) -> None:
     """One stray word among 0 and 1 would turn `tea` into the items `tea=0` and `tea=1`."""
-    if isinstance(column, NumberColumn) or (column.name, Kind.CATEGORY) in dataset.settled.kinds:
+    if isinstance(column, NumberColumn) or is_made_a_category(column, dataset.settled):
         return
     own = categories_in(column, True)
     is_odd = np.array([name.casefold() not in ("", *_FLAG_WORDS) for name in own.names])

@@ -7,42 +7,42 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Floats, frozen
+from engine.arrays import Floats, Mask, frozen
 from engine.data import numbers
+from engine.data.cell_text import CellText, Spool
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, folded
+from engine.data.decimal_marks import decimal_marks
 from engine.data.options import Kind
+from engine.data.raw_column import RawColumn
 from engine.formatting import clipped, listed, plural, quoted
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
 
 def typed_columns(
-    texts: dict[str, pa.ChunkedArray], declared: dict[str, Kind], dataset: Dataset, progress: Progress
+    raw: list[RawColumn], dataset: Dataset, spool: Spool, progress: Progress
 ) -> tuple[tuple[Column, ...], str]:
-    """The columns and the file's decimal mark. `texts` is emptied along the way, to free its memory."""
-    options = dataset.options
-    if options.missing:
-        texts.update({name: without_words(cells, options.missing) for name, cells in texts.items()})
-    heads = {name: numbers.first_values(text) for name, text in texts.items() if text.type == pa.string()}
-    marks = {name: options.decimal or numbers.evident_mark(head) for name, head in heads.items()}
-    shown = {mark for mark in (*marks.values(), dataset.settled.decimal) if mark}
-    usual = shown.pop() if len(shown) == 1 else None
-    chosen = {folded(name): kind for name, kind in options.kinds}
+    """The columns and the file's decimal mark. `raw` is emptied along the way, to free its memory."""
+    options, names = dataset.options, {each.name for each in raw}
+    chosen = dict(options.kinds)
+    respelled = {folded(name): kind for name, kind in options.kinds if name not in names}
+    for each in raw:
+        each.kind = chosen.get(each.name, respelled.get(folded(each.name), each.kind))
+        if each.is_text:
+            each.blank(options.missing, spool)
+    marks, decimal = decimal_marks(
+        {each.name: each for each in raw if each.is_text}, options, dataset.settled
+    )
 
     columns: list[Column] = []
-    for name in list(texts):
-        progress(len(columns) / (len(columns) + len(texts)))
-        cells = texts.pop(name)
-        kind = chosen.get(folded(name), declared.get(name))
-        if name in heads:
-            head = heads.pop(name)
-            mark = marks[name] or _unshown_mark(cells, head, usual, dataset.settled.delimiter)
-            columns.append(_from_text(TextColumn(name, cells, mark), head, kind, dataset))
-        elif kind is Kind.CATEGORY:
-            columns.append(TextColumn(name, numbers.as_text(cells)))
+    while raw:
+        progress(len(columns) / (len(columns) + len(raw)))
+        each = raw.pop(0)
+        if each.is_text:
+            columns.append(_from_text(each, marks[each.name], dataset, spool))
         else:
-            columns.append(_number_column(name, cells.to_numpy(), options.missing, usual or "."))
-    return tuple(columns), options.decimal or usual or "."
+            columns.append(_from_floats(each, decimal, dataset, spool))
+    return tuple(columns), decimal
 
 
 def numbers_in(column: Column, dataset: Dataset) -> Floats:
@@ -59,27 +59,19 @@ def numbers_in(column: Column, dataset: Dataset) -> Floats:
         )
     values, strays = numbers.parse(column.text, column.decimal)
     if strays is not None and not dataset.options.leave_out_bad_rows:
-        row, others = int(strays.argmax()), int(strays.sum()) - 1
-        cell = column.text_at(row)
-        more = f" (and {plural(others, 'more row')})" if others else ""
-        raise Refusal(
-            f"The column {quoted(column.name)} should hold numbers, but {dataset.place(row)} has "
-            f"{quoted(cell)}{more}.",
-            Remedy.DECIMAL if numbers.is_number(cell) else Remedy.MISSING,
-            Remedy.LEAVE_OUT,
-        )
+        raise _stray_refusal(column, strays, dataset)
     _check_distinct(column, values)
     return frozen(values)
 
 
 def with_words_left_out(dataset: Dataset, names: Collection[str]) -> Dataset:
     """Makes numbers of these columns where stray words kept them text, and says which words went."""
-    columns, notes = list(dataset.columns), list(dataset.notes)
+    columns, notes, spool = list(dataset.columns), list(dataset.notes), Spool()
     for position, column in enumerate(columns):
         if column.name in names and isinstance(column, TextColumn) and column.decimal:
             _, strays = numbers.parse(column.text, column.decimal)
             if strays is not None:
-                columns[position] = NumberColumn(column.name, numbers_in(column, dataset))
+                columns[position] = _as_numbers(column, numbers_in(column, dataset), spool)
                 rows = np.flatnonzero(strays)
                 cells = [
                     f"{quoted(column.text_at(row))} on {dataset.place(row)}" for row in rows[:4].tolist()
@@ -95,49 +87,81 @@ def with_words_left_out(dataset: Dataset, names: Collection[str]) -> Dataset:
     )
 
 
-def _from_text(column: TextColumn, head: pa.ChunkedArray, kind: Kind | None, dataset: Dataset) -> Column:
-    missing = dataset.options.missing
-    if kind is Kind.NUMBER:
-        return _number_column(column.name, numbers_in(column, dataset), missing, column.decimal or ".")
-    if kind is Kind.CATEGORY or column.decimal is None:
+def _stray_refusal(column: TextColumn, strays: Mask, dataset: Dataset) -> Refusal:
+    row, others = int(strays.argmax()), int(strays.sum()) - 1
+    cell, name = column.text_at(row), quoted(column.name)
+    found = f"{dataset.place(row)} has {quoted(cell)}"
+    if others:
+        found += f" (and {plural(others, 'more row')})"
+    if numbers.is_number(cell) and pc.any(pc.match_substring(column.text, "%")).as_py():
+        return Refusal(
+            f"The column {name} mixes percentages with plain numbers, so their scale is in doubt: {found}. "
+            "Write them all with a per cent sign, or all without.",
+            Remedy.LEAVE_OUT,
+        )
+    remedy = Remedy.DECIMAL if numbers.is_number(cell) else Remedy.MISSING
+    return Refusal(f"The column {name} should hold numbers, but {found}.", remedy, Remedy.LEAVE_OUT)
+
+
+def _from_text(raw: RawColumn, decimal: str | None, dataset: Dataset, spool: Spool) -> Column:
+    if decimal == ",":
+        raw.spell_stored_with_commas(spool)
+    column = TextColumn(
+        raw.name,
+        raw.cells,
+        decimal,
+        is_exact=raw.kind is Kind.TEXT,
+        date_format=raw.date_format,
+        written=raw.written,
+        flag=raw.flag,
+    )
+    if raw.kind is Kind.NUMBER:
+        values = numbers_in(column, dataset)
+    elif raw.kind is not None or (found := _evident_numbers(column)) is None:
         return column
+    else:
+        values = found
+    if raw.stored is not None:
+        values = np.where(numbers.mask_of(raw.stored.is_valid()), raw.stored.to_numpy(), values)
+    return _as_numbers(column, _without_markers(values, dataset.options.missing, decimal or "."), spool)
+
+
+def _evident_numbers(column: TextColumn) -> Floats | None:
+    """The values, if every cell is a number or missing, and they are no codes."""
+    if column.decimal is None:
+        return None
+    head = numbers.first_values(column.text)
     if column.missing < len(column.text) and not pc.all(numbers.fits(head, column.decimal)).as_py():
-        return column
+        return None
     values, strays = numbers.parse(column.text, column.decimal)
-    if strays is not None or numbers.are_codes(column.text, values):
-        return column
-    return _number_column(column.name, values, missing, column.decimal)
+    return None if strays is not None or numbers.are_codes(column.text, values) else values
 
 
-def _number_column(name: str, values: Floats, missing: tuple[str, ...], decimal: str) -> NumberColumn:
-    if missing:
-        # -999 and -999.0 are the same marker.
-        markers, _ = numbers.parse(pa.chunked_array([list(missing)]), decimal)
-        values = np.where(np.isin(values, markers), np.nan, values)
-    return NumberColumn(name, frozen(values))
+def _as_numbers(column: TextColumn, values: Floats, spool: Spool) -> NumberColumn:
+    written = column.written or CellText.of(column.text, spool)
+    return NumberColumn(column.name, frozen(values), written=written, flag=column.flag)
 
 
-def without_words(cells: pa.ChunkedArray, words: tuple[str, ...]) -> pa.ChunkedArray:
-    if cells.type != pa.string() or not words:
-        return cells
-    return numbers.blanked(cells, pc.is_in(cells, pa.array([word.strip() for word in words])))
+def _from_floats(raw: RawColumn, decimal: str, dataset: Dataset, spool: Spool) -> Column:
+    stored, written = raw.cells.to_numpy(), raw.written
+    values = _without_markers(stored, dataset.options.missing, ".")
+    values = _without_markers(values, dataset.options.missing, decimal)
+    if written is None and values is not stored:
+        markers = pa.chunked_array([np.where(np.isnan(values), stored, np.nan)])
+        written = CellText.of(numbers.as_text(markers), spool)
+    if raw.kind in (Kind.CATEGORY, Kind.TEXT):
+        text = numbers.as_text(pa.chunked_array([values]))
+        return TextColumn(raw.name, text, is_exact=raw.kind is Kind.TEXT, written=written, flag=raw.flag)
+    return NumberColumn(raw.name, frozen(values), written=written, flag=raw.flag)
 
 
-def _unshown_mark(
-    text: pa.ChunkedArray, head: pa.ChunkedArray, usual: str | None, delimiter: str | None
-) -> str | None:
-    """The decimal mark of a column whose first cells do not show one. None if it stays ambiguous."""
-    if not pc.any(numbers.fits(head, ".")).as_py():
-        return usual or "."
-    marked = text.filter(pc.invert(pc.ascii_is_alnum(text)))
-    marked = marked.filter(pc.match_substring_regex(marked, "[0-9][.,]|[.,][0-9]"))
-    if not len(marked):
-        return "."
-    if mark := numbers.evident_mark(marked) or usual:
-        return mark
-    doubtful = marked.filter(numbers.fits(marked, "."))
-    has_commas = pc.any(pc.match_substring(doubtful, ",")).as_py()
-    return None if has_commas or (len(doubtful) and delimiter == ";") else "."
+def _without_markers(values: Floats, missing: tuple[str, ...], decimal: str) -> Floats:
+    """Where a word for missing is a number, -999 and -999.0 are the same. The same array if it has none."""
+    if not missing:
+        return values
+    markers = [numbers.parse(pa.chunked_array([[word]]), decimal)[0][0] for word in missing]
+    is_marker = np.isin(values, markers)
+    return np.where(is_marker, np.nan, values) if is_marker.any() else values
 
 
 def _check_distinct(column: TextColumn, values: Floats) -> None:

@@ -41,7 +41,7 @@ def split_row(text: str, delimiter: str) -> list[str]:
     return next(csv.reader([text], delimiter=delimiter, skipinitialspace=delimiter != " "), [])
 
 
-def find_layout(head: str, options: ReadOptions, *, may_be_orange: bool = False) -> Layout:
+def find_layout(head: str, options: ReadOptions, *, is_named_tab: bool = False) -> Layout:
     """`head` is the start of the file."""
     if "\0" in head:
         raise Refusal("The file holds binary data, or is UTF-16 without a byte-order mark.", Remedy.ENCODING)
@@ -52,7 +52,7 @@ def find_layout(head: str, options: ReadOptions, *, may_be_orange: bool = False)
     declared = _SEPARATOR_LINE.fullmatch(lines[blank]) if lines else None
     if declared:
         lines[blank] = "\n"
-    stated = declared[1] if declared else "\t" if may_be_orange and "\t" in head else None
+    stated = declared[1] if declared else "\t" if is_named_tab and "\t" in head else None
     delimiter = options.delimiter or stated or _sniff(lines[blank:], options)
     if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n':
         raise Refusal(f"{delimiter!r} cannot be a separator: it takes one plain character.", Remedy.DELIMITER)
@@ -61,13 +61,13 @@ def find_layout(head: str, options: ReadOptions, *, may_be_orange: bool = False)
     try:
         numbered = [([cell.strip() for cell in row], reader.line_num) for row in reader]
     except csv.Error:
-        raise too_long(reader.line_num) from None
+        raise limits.row_too_long(reader.line_num) from None
     rows = [row for row, _ in numbered]
     starts = [0, *(end for _, end in numbered)]
     if not any(map(any, rows)):
         raise Refusal("The file is empty.")
     limits.check_shape(0, max(map(len, rows)))
-    if may_be_orange and options.header_row in (None, 1) and (orange := orange_header(rows)):
+    if options.header_row in (None, 1) and (orange := orange_header(rows, is_expected=is_named_tab)):
         return Layout(delimiter, 1, starts[orange.rows], orange.names, len(orange.names), orange)
     start = _chosen_start(rows, starts, options.header_row)
 
@@ -81,13 +81,6 @@ def find_layout(head: str, options: ReadOptions, *, may_be_orange: bool = False)
     names = first[: max(extent(first), min(fields, len(first)))]
     names = [" ".join(name.split()) for name in names]
     return Layout(delimiter, starts[start.row] + 1, starts[start.row + 1], names, max(fields, len(names)))
-
-
-def too_long(line: int) -> Refusal:
-    return Refusal(
-        f"A row at or after line {line} is past the limit of {limits.LONGEST_ROW // 2**20} MB. "
-        "Look there for a quotation mark that is never closed."
-    )
 
 
 def _sniff(lines: Sequence[str], options: ReadOptions) -> str:

@@ -31,6 +31,13 @@ def check_shape(rows: int, columns: int) -> None:
         raise Refusal(f"The table is past the limit of {MOST_CELLS:,} cells. Drop some columns or rows.")
 
 
+def row_too_long(line: int) -> Refusal:
+    return Refusal(
+        f"A row at or after line {line} is past the limit of {LONGEST_ROW // 2**20} MB. "
+        "Look there for a very long cell, or for a quotation mark that is never closed."
+    )
+
+
 def check_sheet(cells: int) -> None:
     if cells > MOST_SHEET_CELLS:
         raise sheet_too_large()

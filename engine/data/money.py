@@ -10,7 +10,6 @@ from engine.data.dataset import Column, TextColumn
 from engine.memo import kept_with_owner
 
 _LOOKED_AT = 200
-_CURRENCY = r"\s?[$€£¥₹]\s?"
 
 
 @kept_with_owner(size=1)
@@ -19,8 +18,8 @@ def without_currency(column: Column) -> TextColumn | None:
     if not isinstance(column, TextColumn):
         return None
     head = numbers.first_values(column.text)[:_LOOKED_AT].to_pylist()
-    signs = {sign.strip() for cell in head for sign in re.findall(_CURRENCY, cell)}
-    if len(signs) != 1 or not all(numbers.is_number(re.sub(_CURRENCY, "", cell)) for cell in head):
+    signs = {sign.strip() for cell in head for sign in re.findall(numbers.CURRENCY, cell)}
+    if len(signs) != 1 or not all(numbers.is_number(re.sub(numbers.CURRENCY, "", cell)) for cell in head):
         return None
     text = pc.replace_substring_regex(column.text, rf"\s?{re.escape(signs.pop())}\s?", "")
     return replace(

@@ -8,15 +8,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints, Mask
+from engine.formatting import shortest
 
 MISSING_WORDS = (
     *("na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "none", "nil", "missing", "\\n"),
     *("?", "-", "--", "–", "—", "."),
-    *("#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#num!", "#ref!", "#name?"),
+    *("#n/a", "#na", "#nv", "#n/d", "#n/b", "#getting_data"),
 )
 """In lower case. They mean missing among numbers only; in text they are values."""
+CURRENCY = r"\s?[$€£¥₹]\s?"
+
+# In any of Excel's languages, as #SPILL! and #WERT!, or as LibreOffice numbers them.
+_SPREADSHEET_ERROR = r"^(?:#[^#\s]{2,20}[!?]|Err:[0-9]{3})$"
+_SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
 
 _SAMPLE = 1000
+_CELLS_SPELLED_AT_ONCE = 1_000_000
 _SPACERS = " '’\u00a0\u202f\u2009"
 
 
@@ -24,7 +31,9 @@ def _pattern(decimal: str) -> str:
     thousands, point = ("," if decimal == "." else r"\."), re.escape(decimal)
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:{thousands}[0-9]{{3}})+|(?:[{_SPACERS}][0-9]{{3}})+))"
     number = rf"(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][+−-]?[0-9]+|[{_SPACERS}]?%)?"
-    return rf"^[+−-]?(?:{number}|[iI][nN][fF](?:[iI][nN][iI][tT][yY])?|∞)$"
+    signed = rf"[+−–-]?(?:{number}|[iI][nN][fF](?:[iI][nN][iI][tT][yY])?|∞)"
+    # Accountants write a negative amount as (2.56) or as 2.56-.
+    return rf"^(?:{signed}|\({number}\)|{number}[−–-])$"
 
 
 _PATTERNS = {mark: _pattern(mark) for mark in ".,"}
@@ -34,14 +43,14 @@ _EITHER = re.compile("|".join(_PATTERNS.values()))
 def is_number(cell: str) -> bool:
     """Whether one cell is a number, under either decimal mark.
 
-    >>> [is_number(cell) for cell in ("1 234,5", "90%", "-inf", "1.2.3", "NA")]
-    [True, True, True, False, False]
+    >>> [is_number(cell) for cell in ("1 234,5", "90%", "-inf", "(2.56)", "1.2.3", "NA")]
+    [True, True, True, True, False, False]
     """
     return bool(_EITHER.match(cell))
 
 
 def is_missing_word(cell: str) -> bool:
-    return cell.lower() in MISSING_WORDS
+    return cell.lower() in MISSING_WORDS or bool(re.match(_SPREADSHEET_ERROR, cell))
 
 
 def mask_of(flags: pa.ChunkedArray) -> Mask:
@@ -49,13 +58,19 @@ def mask_of(flags: pa.ChunkedArray) -> Mask:
     return np.asarray(pc.fill_null(flags, False).to_numpy(zero_copy_only=False), dtype=bool)
 
 
-def raw_bytes(text: pa.ChunkedArray) -> Iterator[bytes]:
-    return (buffer.to_pybytes() for chunk in text.chunks if (buffer := chunk.buffers()[2]))
+def raw_bytes(text: pa.ChunkedArray | pa.Array) -> Iterator[bytes]:
+    """The cells' bytes, end to end, chunk by chunk."""
+    for chunk in text.chunks if isinstance(text, pa.ChunkedArray) else [text]:
+        _, offsets, characters = chunk.buffers()
+        if len(chunk) and characters:
+            ends = np.frombuffer(offsets, np.int32, chunk.offset + len(chunk) + 1)
+            yield characters[int(ends[chunk.offset]) : int(ends[-1])].to_pybytes()
 
 
 def holds(text: pa.ChunkedArray, *needles: bytes) -> bool:
     """Whether any cell might hold one of these bytes: a scan of the raw text, far quicker than by cell."""
-    return any(needle in raw for raw in raw_bytes(text) for needle in needles)
+    # One byte is found many times more quickly than several.
+    return any(needle[-1] in raw and needle in raw for raw in raw_bytes(text) for needle in needles)
 
 
 def blanked(text: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -63,7 +78,10 @@ def blanked(text: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def without_missing_words(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    return blanked(text, pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS)))
+    text = blanked(text, pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS)))
+    if holds(text, b"#", b"Err:"):
+        text = blanked(text, pc.fill_null(pc.match_substring_regex(text, _SPREADSHEET_ERROR), False))
+    return text
 
 
 def first_values(text: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -89,16 +107,16 @@ def evident_mark(text: pa.ChunkedArray) -> str | None:
 def parse(text: pa.ChunkedArray, decimal: str) -> tuple[Floats, Mask | None]:
     """The numbers, NaN elsewhere; and the cells that are neither numbers nor missing, if any.
 
-    >>> parse(pa.chunked_array([["1.234,5", "7%", "NA", "high"]]), ",")
-    (array([1.2345e+03, 7.0000e-02,        nan,        nan]), array([False, False, False,  True]))
+    >>> parse(pa.chunked_array([["1.234,5", "(7)", "NA", "high"]]), ",")
+    (array([1234.5,   -7. ,    nan,    nan]), array([False, False, False,  True]))
     """
     parts = [_parse_chunk(chunk, decimal) for chunk in text.chunks]
     values = np.concatenate([np.empty(0), *(values for values, _ in parts)])
     strays = np.concatenate(
         [np.zeros(0, dtype=bool), *(np.zeros(len(v), dtype=bool) if s is None else s for v, s in parts)]
     )
-    strays[doubtful := _lone_thousands(text, values, decimal)] = True
-    values[doubtful] = np.nan
+    for doubtful in (_lone_thousands(text, values, decimal), odd_among_percentages(text, values)):
+        strays[doubtful], values[doubtful] = True, np.nan
     return values, strays if strays.any() else None
 
 
@@ -114,17 +132,42 @@ def _lone_thousands(text: pa.ChunkedArray, values: Floats, decimal: str) -> Ints
     return rows[mask_of(pc.match_substring_regex(text.take(rows), f"^[+-]?[0-9]+{thousands}[0-9]{{3}}$"))]
 
 
+def odd_among_percentages(text: pa.ChunkedArray, values: Floats) -> Ints:
+    """The rarer kind of cell where some have a per cent sign: among 90% and 80%, is 10 ten or a tenth?
+
+    A few percentages among plain shares, such as 0.9 and 0.2, leave no doubt.
+    """
+    if not holds(text, b"%"):
+        return np.empty(0, dtype=np.int64)
+    has_sign, is_telling = mask_of(pc.match_substring(text, "%")), np.abs(values) > 0
+    signed, bare = np.flatnonzero(has_sign & is_telling), np.flatnonzero(~has_sign & is_telling)
+    if len(bare) < len(signed):
+        return bare
+    return signed if np.any(np.abs(values[bare]) > 1) else signed[:0]
+
+
+def plain_floats(text: pa.Array, decimal: str) -> Floats | None:
+    """The numbers, if every cell is missing or is written as a program would write it."""
+    if decimal == ",":
+        validity, offsets, characters = text.buffers()
+        swapped = pa.py_buffer(characters.to_pybytes().translate(_SWAPPED_MARKS) if characters else b"")
+        text = pa.StringArray.from_buffers(len(text), offsets, swapped, validity, offset=text.offset)
+    values = _cast_plain(text)
+    return _cast_plain(without_missing_words(text)) if values is None else values
+
+
 def _parse_chunk(text: pa.Array, decimal: str) -> tuple[Floats, Mask | None]:
-    if decimal == "." and (values := _cast_plain(text)) is not None:
+    if (values := plain_floats(text, decimal)) is not None:
         return values, None
     text = without_missing_words(text)
-    if decimal == "." and (values := _cast_plain(text)) is not None:
-        return values, None
     strays = pc.invert(fits(text, decimal))
     plain = pc.replace_substring_regex(blanked(text, strays), f"[{_SPACERS}{'.,'.replace(decimal, '')}]", "")
     # Moving the exponent, rather than dividing by 100, keeps 7% the very float that 0.07 is.
-    for written, meant in ((",", "."), ("−", "-"), ("%", "e-2"), ("∞", "inf")):
-        plain = pc.replace_substring(plain, written, meant)
+    for written, meant in ((",", "."), ("−", "-"), ("–", "-"), ("%", "e-2"), ("∞", "inf")):
+        if holds(plain, written.encode()):
+            plain = pc.replace_substring(plain, written, meant)
+    if holds(plain, b"(") or pc.any(pc.ends_with(plain, "-")).as_py():
+        plain = pc.replace_substring_regex(plain, r"^\(?(.*)[)-]$", r"-\1")
     return _floats(plain), mask_of(strays) if pc.any(strays).as_py() else None
 
 
@@ -142,21 +185,36 @@ def _floats(text: pa.Array) -> Floats:
 
 
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Text as it is, and floats as a CSV would hold them. Arrow alone writes a barcode as 4.006e+12.
+    """Text as it is, and each float as `shortest` spells it. Arrow alone writes a barcode as 4.006e+12.
 
-    >>> as_text(pa.chunked_array([[4006381333931.0, 0.5, np.nan]])).to_pylist()
-    ['4006381333931', '0.5', None]
+    >>> as_text(pa.chunked_array([[4006381333931.0, 0.5, 1e-7, np.nan]])).to_pylist()
+    ['4006381333931', '0.5', '1e-07', None]
     """
     if cells.type == pa.string():
         return cells
-    cells = blanked(cells, pc.is_nan(cells))
-    is_whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 2.0**53))
-    whole, rest = pc.if_else(is_whole, cells, None).cast(pa.int64()), blanked(cells, is_whole)
-    return pc.coalesce(whole.cast(pa.string()), rest.cast(pa.string()))
+    values = cells.to_numpy()
+    starts = range(0, len(values), _CELLS_SPELLED_AT_ONCE)
+    chunks = [_spelled(values[start : start + _CELLS_SPELLED_AT_ONCE]) for start in starts]
+    return pa.chunked_array(chunks, pa.string())
+
+
+def _spelled(values: Floats) -> pa.Array:
+    sizes = np.abs(values)
+    is_whole = (values == np.floor(values)) & (sizes < 2**53)
+    text = pa.array(values, mask=is_whole | np.isnan(values)).cast(pa.string())
+    if is_whole.any():
+        whole = pa.array(np.where(is_whole, values, 0).astype(np.int64), mask=~is_whole)
+        text = pc.coalesce(text, whole.cast(pa.string()))
+    # Outside this range, Arrow and Python choose differently between digits and an exponent.
+    if (is_far := ~is_whole & ((sizes < 1e-4) | (sizes >= 1e10))).any():
+        text = pc.replace_with_mask(text, is_far, pa.array(map(shortest, values[is_far].tolist())))
+    return text
 
 
 def are_codes(text: pa.ChunkedArray, values: Floats) -> bool:
-    """Whether floats would lose something: the zeros of `007`, or the last digits of a long id."""
+    """Whether floats would mislead: as for `007`, the last digits of a long id, or `(1)` and `(2)`."""
+    if pc.all(pc.match_substring_regex(text[:_SAMPLE], r"^\([0-9]{1,2}\)$")).as_py():
+        return True
     huge = np.abs(values) >= 2**53
     if huge.any() and pc.any(pc.match_substring_regex(text.filter(huge), r"^[+-]?[0-9]+$")).as_py():
         return True

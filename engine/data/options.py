@@ -7,6 +7,8 @@ from enum import Enum
 class Kind(Enum):
     NUMBER = "number"
     CATEGORY = "category"
+    TEXT = "text"
+    """Only ever asked for: a category in which even `1` and `1.0` are two values."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class ReadOptions:
     """Each line is a basket of items, rather than a row of a table."""
     leave_out_bad_rows: bool = False
     """Leave out, rather than refuse, a row with the wrong number of fields or a word for a number."""
+    for_export: bool = True
+    """False spares the time to keep the text of numbers that are too many to be classes."""
 
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}

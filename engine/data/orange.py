@@ -1,18 +1,21 @@
-"""The types and flags in the header of Orange's .tab files."""
+"""The types and flags in the header that Orange writes, to .tab, CSV and Excel files alike."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.data.cells import Cells
+from engine.data.dataset import Flag
 from engine.data.options import Kind
+from engine.formatting import clipped, listed
 
-MISSING_WORDS = ("?", "~")
-
+_MISSING_WORDS = ("?", "~")
 _KINDS = {
     **dict.fromkeys(("c", "continuous", "n", "numeric"), Kind.NUMBER),
     **dict.fromkeys(("d", "discrete", "categorical", "s", "string", "text", "t", "time"), Kind.CATEGORY),
 }
-_FLAG = re.compile(r"class|c|ignore|i|meta|m|weight|w|.+=.*")
+_TELLING_TYPES = frozenset({"continuous", "discrete", "string"})
+_FLAGS = {spelling: flag for flag in Flag for spelling in (flag.value, flag.value[0])}
 _PREFIXED = re.compile(r"(?P<flags>[cimw]?[CDST]?[cimw]?)(?<=.)#(?P<name>.+)")
 
 
@@ -21,34 +24,74 @@ class OrangeHeader:
     names: list[str]
     rows: int
     kinds: dict[int, Kind]
-    label: int | None
+    flags: dict[int, Flag]
+
+    def apply(self, cells: Cells) -> None:
+        """Gives the columns their kinds and flags. The first that is flagged as a class is the label."""
+        cells.missing = _MISSING_WORDS
+        cells.label = next((position for position, flag in self.flags.items() if flag is Flag.CLASS), None)
+        for position, column in enumerate(cells.columns):
+            column.kind = self.kinds.get(position)
+            column.flag = None if position == cells.label else self.flags.get(position)
+        if weights := [clipped(column.name) for column in cells.columns if column.flag is Flag.WEIGHT]:
+            cells.notes.append(
+                f"The rows' weights are in the column {listed(weights)}. They apply only as a count column."
+            )
 
 
-def orange_header(rows: Sequence[Sequence[str]]) -> OrangeHeader | None:
+def orange_header(rows: Sequence[Sequence[str]], *, is_expected: bool = False) -> OrangeHeader | None:
     """Three rows (names, types, flags), or names such as `cD#survived`. None for an ordinary table.
 
+    Unless the file's name leads one to expect it, single letters are no proof: they are common as data.
+
     >>> header = orange_header([["age", "survived"], ["c", "no yes"], ["", "class"]])
-    >>> [kind.value for kind in header.kinds.values()], header.label
-    (['number', 'category'], 1)
+    >>> [kind.value for kind in header.kinds.values()], header.flags
+    (['number', 'category'], {1: <Flag.CLASS: 'class'>})
+    >>> orange_header([["cap", "stalk"], ["c", "n"], ["w", "c"]]) is None
+    True
     """
-    if len(rows) >= 3 and any(rows[0]):
-        names, types, third = rows[:3]
-        flags = [re.split(r"(?<!\\) +", cell) if cell else [] for cell in third]
-        are_types = all(cell in _KINDS or not cell or " " in cell for cell in types)
-        are_flags = all(_FLAG.fullmatch(flag) for cell in flags for flag in cell)
-        if are_types and are_flags and (any(flags) or any(cell in _KINDS for cell in types)):
-            kinds = {n: _KINDS.get(cell, Kind.CATEGORY) for n, cell in enumerate(types[: len(names)]) if cell}
-            label = next(
-                (n for n, cell in enumerate(flags[: len(names)]) if {"c", "class"} & set(cell)), None
-            )
-            return OrangeHeader(list(names), 3, kinds, label)
-    prefixed = {n: found for n, cell in enumerate(rows[0]) if (found := _PREFIXED.fullmatch(cell))}
-    if not prefixed:
+    if not rows or not any(rows[0]):
         return None
-    letters = {n: "".join(filter(str.isupper, found["flags"])).lower() for n, found in prefixed.items()}
+    return _three_rows(rows, is_expected) or _prefixed_names(rows[0], is_expected)
+
+
+def _three_rows(rows: Sequence[Sequence[str]], is_expected: bool) -> OrangeHeader | None:
+    if len(rows) < 3:
+        return None
+    names = list(rows[0])
+    types = rows[1][: len(names)]
+    words = [re.split(r"(?<!\\) +", cell) if cell else [] for cell in rows[2][: len(names)]]
+    said = [word for cell in words for word in cell]
+    are_types = all(cell in _KINDS or not cell or " " in cell for cell in types)
+    are_flags = all(word in _FLAGS or re.fullmatch(".+=.*", word) for word in said)
+    if is_expected:
+        is_proved = bool(said) or any(cell in _KINDS for cell in types)
+    else:
+        is_proved = any(flag.value in said for flag in Flag) or bool(_TELLING_TYPES.intersection(types))
+    if not (are_types and are_flags and is_proved):
+        return None
+    kinds = {position: _KINDS.get(cell, Kind.CATEGORY) for position, cell in enumerate(types) if cell}
+    return OrangeHeader(names, 3, kinds, _flags(words))
+
+
+def _prefixed_names(names: Sequence[str], is_expected: bool) -> OrangeHeader | None:
+    found = [_PREFIXED.fullmatch(name) for name in names]
+    prefixes = [each["flags"] if each else "" for each in found]
+    # A lone C# or S# could be a name of its own, but hardly cD#.
+    if max(map(len, prefixes)) < (1 if is_expected else 2):
+        return None
     return OrangeHeader(
-        [prefixed[n]["name"] if n in prefixed else cell for n, cell in enumerate(rows[0])],
+        [each["name"] if each else name for each, name in zip(found, names, strict=True)],
         1,
-        {n: _KINDS[letter] for n, letter in letters.items() if letter},
-        next((n for n, found in prefixed.items() if "c" in found["flags"]), None),
+        {
+            n: _KINDS[letter.lower()]
+            for n, prefix in enumerate(prefixes)
+            for letter in prefix
+            if letter.isupper()
+        },
+        _flags(prefixes),
     )
+
+
+def _flags(words: Sequence[Sequence[str]]) -> dict[int, Flag]:
+    return {position: _FLAGS[word] for position, own in enumerate(words) for word in own if word in _FLAGS}

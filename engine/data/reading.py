@@ -19,11 +19,11 @@ from engine.data.cells import Cells, to_dataset
 from engine.data.dataset import Dataset, Source
 from engine.data.delimited import read_delimited
 from engine.data.options import ReadOptions
-from engine.data.spreadsheet import read_sheet
+from engine.data.spreadsheet import has_password, read_sheet
 from engine.data.text_files import open_text
 from engine.formatting import quoted
 from engine.progress import Progress, part, unwatched
-from engine.refusal import Refusal, Remedy
+from engine.refusal import Refusal, Remedy, reason_for
 
 SUFFIXES = (
     "csv",
@@ -66,9 +66,8 @@ def read_file(path: Path, options: ReadOptions = ReadOptions(), progress: Progre
             raise OSError("it is a folder or a pipe, not a file")
         cells = _read_cells(path, options, part(progress, 0, 0.8))
     except OSError as error:
-        reason = error.strerror or (
-            "it is cut short or damaged" if "stream" in str(error) or "zlib" in str(error) else error
-        )
+        is_damaged = not error.strerror and ("stream" in str(error) or "zlib" in str(error))
+        reason = "it is cut short or damaged" if is_damaged else reason_for(error, path)
         raise Refusal(f"{quoted(path.name)} cannot be read: {reason}.") from None
     return to_dataset(cells, Source(path.name, path.absolute()), options, part(progress, 0.8, 1))
 
@@ -94,6 +93,8 @@ def _read_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         return _read_sheet(path, options, progress)
     if options.sheet is not None:
         raise Refusal(f"{quoted(path.name)} is not a workbook, so it has no sheet {quoted(options.sheet)}.")
+    if start.startswith(b"PARE") and path.suffix.lower() == ".parquet":
+        raise Refusal(f"{quoted(path.name)} is encrypted. Export it again without a key.")
     if re.match(rb"PAR1[\x00-\x08\x15]", start):
         from engine.data.parquet import read_parquet
 
@@ -125,10 +126,10 @@ def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     head = file.head(options.header_row or 0)
     if file.suffix == ".arff" or looks_like_arff(head):
         _check_no_lines(options, "ARFF")
-        return read_arff(file.looked_through(part(progress, 0, 0.05)), options, part(progress, 0.05, 1))
+        return read_arff(file, options, part(progress, 0.05, 1))
     is_settled = options.lines is False or options.delimiter is not None or options.header_row is not None
     if options.lines or (options.lines is None and is_always_baskets(file, head)):
-        return read_lines(file.looked_through(part(progress, 0, 0.05)), options, part(progress, 0.05, 1))
+        return read_lines(file, options, part(progress, 0.05, 1))
     if not is_settled and looks_like_baskets(head):
         raise _seems_baskets(path, "line")
     return read_delimited(file, head, options, part(progress, 0.05, 1))
@@ -159,6 +160,8 @@ def _check_workbook(path: Path) -> None:
         raise Refusal(
             f"{quoted(path.name)} is a project, not a table. Open it as .isoline, or use isoline report."
         )
+    if "encrypted-package" in names:
+        raise has_password()
     if "content.xml" not in names and not any(name.lower().startswith("xl") for name in names):
         raise Refusal(
             f"{quoted(path.name)} is a zip archive, but not a workbook. Unpack it, and open the table."

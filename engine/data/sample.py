@@ -186,7 +186,7 @@ def _predictions(column: Column, dataset: Dataset, label: Classes, positive_clas
     shares_a_name = any(label.find(name) is not None for name in predicted.names)
     scores = []
     for place, name in enumerate(predicted.names):
-        if (found := label.find(name)) is not None:
+        if (found := label.find(name, predicted.names)) is not None:
             scores.append(float(label.names[found] == positive_class))
         elif folded(name) == folded(positive_class):
             scores.append(1.0)

@@ -6,14 +6,18 @@ the far corner would abort the application, and its work with it.
 
 import json
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, time
+from itertools import count
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import python_calamine as calamine
 
 from engine.data import limits
+from engine.data.unsaved_formulas import unsaved_formulas
 from engine.formatting import listed, quoted
 from engine.refusal import Refusal, Remedy
 
@@ -55,22 +59,44 @@ def _plain(cell: object) -> float | str | None:
             return cell.value
         case datetime() if cell.time() == time():
             return cell.date().isoformat()
-    return str(cell).strip() or None
+        case str():
+            return cell if cell.strip() else None
+    return str(cell)
+
+
+def _opened(path: Path) -> calamine.CalamineWorkbook:
+    """By content, since a workbook's name may end in anything."""
+    try:
+        with path.open("rb") as file:
+            return calamine.CalamineWorkbook.from_filelike(file)
+    except calamine.CalamineError:
+        # Only when it goes by the name does calamine tell a password from damage.
+        return calamine.CalamineWorkbook.from_path(path)
 
 
 def _messages(path: Path, wanted: str | None) -> Iterator[dict[str, object]]:
-    # Opened by content, since a workbook's name may end in anything.
-    with path.open("rb") as file:
-        book = calamine.CalamineWorkbook.from_filelike(file)
+    book = _opened(path)
     names = [each.name for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
     sheet = _sheet(book, names, wanted)
-    if sheet.end is None:
+    if sheet.start is None or sheet.end is None:
         raise Refusal(f"The sheet {quoted(sheet.name)} is empty.", Remedy.SHEET)
     limits.check_sheet(sheet.height * sheet.width)
-    yield {"sheets": names, "sheet": sheet.name, "height": sheet.end[0] + 1}
+    left, unsaved = sheet.start[1], dict[int, list[int]]()
+    for number, column in unsaved_formulas(path, sheet.name):
+        if left <= column <= sheet.end[1]:
+            unsaved.setdefault(number, []).append(column - left)
+    yield {
+        "sheets": names,
+        "sheet": sheet.name,
+        "height": sheet.end[0] + 1,
+        "unsaved_formulas": sorted({column for columns in unsaved.values() for column in columns}),
+    }
     rows: list[list[float | str | None]] = []
+    row_numbers = count()
     for row in sheet.iter_rows(preserve_errors=True):
         rows.append([_plain(cell) for cell in row])
+        for column in unsaved.get(next(row_numbers), ()):
+            rows[-1][column] = None
         if len(rows) * len(row) >= _CELLS_PER_LINE:
             yield {"rows": rows}
             rows = []
@@ -94,8 +120,8 @@ def main(path: str, wanted: str | None = None) -> None:
     except Refusal as refusal:
         _refuse(refusal.cause, *refusal.remedies)
     except calamine.PasswordError:
-        _refuse("The workbook has a password. Save a copy without one.")
-    except calamine.CalamineError:
+        print(json.dumps({"has_password": True}))
+    except (calamine.CalamineError, OSError, zipfile.BadZipFile, ParseError):
         _refuse("The file is not a whole Excel or OpenDocument workbook: it is cut short or damaged.")
 
 

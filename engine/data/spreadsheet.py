@@ -14,12 +14,15 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 import engine
-from engine.data import limits
+from engine.data import limits, numbers
 from engine.data.cells import Cells
 from engine.data.header import ROWS_LOOKED_AT, Start, find_start
 from engine.data.options import ReadOptions
+from engine.data.orange import orange_header
+from engine.data.raw_column import RawColumn
 from engine.formatting import clipped, listed, quoted, shortest
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
@@ -36,6 +39,8 @@ def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
             progress(len(rows) / about.get("height", 1))
             limits.check_packing(size := size + len(line), path.stat().st_size)
             message = json.loads(line or "{}")
+            if "has_password" in message:
+                raise has_password()
             if "refusal" in message:
                 raise Refusal(message["refusal"], *(Remedy[name] for name in message["remedies"]))
             rows += message.pop("rows", [])
@@ -43,12 +48,17 @@ def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
 
     first_row = about["height"] - len(rows) + 1
     start = _start(rows, first_row, options.header_row, about["sheet"])
-    body = start.row + start.is_header
-    names = [" ".join(_text(cell).split()) if start.is_header else "" for cell in rows[start.row]]
-    columns = [_column([row[position] for row in rows[body:]]) for position in range(len(names))]
+    orange = orange_header(_texts(rows[start.row : start.row + 3])) if start.is_header else None
+    body = start.row + (orange.rows if orange else start.is_header)
+    (titles,) = [orange.names] if orange else _texts(rows[start.row : start.row + 1])
+    columns = [
+        _column(" ".join(title.split()) if start.is_header else "", [row[position] for row in rows[body:]])
+        for position, title in enumerate(titles)
+    ]
+    for position in about["unsaved_formulas"]:
+        columns[position].has_unsaved_formulas = True
     others = [clipped(name) for name in about["sheets"] if name != about["sheet"]]
-    return Cells(
-        names,
+    cells = Cells(
         columns,
         np.arange(first_row + body, first_row + len(rows)),
         replace(options, sheet=about["sheet"], header_row=first_row + start.row if start.is_header else 0),
@@ -59,6 +69,13 @@ def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         if others
         else [],
     )
+    if orange:
+        orange.apply(cells)
+    return cells
+
+
+def has_password() -> Refusal:
+    return Refusal("The workbook has a password. Save a copy without one.")
 
 
 def _worker_lines(path: Path, sheet: str | None) -> Generator[str, None, None]:
@@ -75,7 +92,13 @@ def _worker_lines(path: Path, sheet: str | None) -> Generator[str, None, None]:
     variables = {**os.environ, "PYTHONPATH": str(Path(engine.__file__).parent.parent)}
     lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=variables
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        env=variables,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # Or Windows flashes a console.
     ) as worker:
 
         def listen() -> None:
@@ -107,10 +130,18 @@ def _text(cell: Value) -> str:
     return "" if cell is None else cell if isinstance(cell, str) else shortest(cell)
 
 
-def _column(cells: list[Value]) -> pa.ChunkedArray:
-    if any(isinstance(cell, str) for cell in cells):
-        return pa.chunked_array([pa.array([_text(cell) or None for cell in cells], pa.string())])
-    return pa.chunked_array([pa.array(cells, pa.float64())])
+def _texts(rows: list[list[Value]]) -> list[list[str]]:
+    return [[_text(cell).strip() for cell in row] for row in rows]
+
+
+def _column(name: str, cells: list[Value]) -> RawColumn:
+    if not any(isinstance(cell, str) for cell in cells):
+        return RawColumn(name, pa.chunked_array([cells], pa.float64()))
+    text = pa.chunked_array([[cell if isinstance(cell, str) else None for cell in cells]], pa.string())
+    if text.null_count == cells.count(None):
+        return RawColumn(name, text)
+    stored = pa.chunked_array([[None if isinstance(cell, str) else cell for cell in cells]], pa.float64())
+    return RawColumn(name, pc.coalesce(text, numbers.as_text(stored)), stored=stored)
 
 
 def _start(rows: list[list[Value]], first_row: int, header_row: int | None, sheet: str) -> Start:
@@ -118,7 +149,8 @@ def _start(rows: list[list[Value]], first_row: int, header_row: int | None, shee
     if (top := next(filled, None)) is None:
         raise Refusal(f"The sheet {quoted(sheet)} is empty.", Remedy.SHEET)
     if header_row is None:
-        found = find_start([[_text(cell) for cell in row] for row in rows[top : top + ROWS_LOOKED_AT]])
+        head = _texts(rows[top : top + ROWS_LOOKED_AT])
+        found = Start(0, True) if orange_header(head) else find_start(head)
         return replace(found, row=top + found.row)
     if header_row == 0:
         return Start(top, False)

@@ -9,7 +9,7 @@ from engine.arrays import Floats
 from engine.data import limits, numbers
 from engine.data.class_columns import whole_sets
 from engine.data.classes import Classes, classes_in, conventional_positive
-from engine.data.dataset import Column, Dataset, NumberColumn, folded, name_words
+from engine.data.dataset import Column, Dataset, Flag, NumberColumn, folded, name_words
 from engine.data.options import Kind
 from engine.data.roles import ClassScore, ModelColumn, Role, Roles
 from engine.data.sample import holds_predictions
@@ -46,7 +46,7 @@ _CONTEXT = _vocabulary("age year month day date time timestamp zip postcode sex 
 
 
 def suggest_roles(dataset: Dataset) -> Roles:
-    candidates = [column for column in dataset.columns if _label_merit(column) > 0]
+    candidates = [column for column in dataset.columns if _label_merit(column) > 0 and not _is_unused(column)]
     ends = dataset.columns[:1] + dataset.columns[-1:]
     label = max(reversed(candidates), key=lambda each: (_label_merit(each), each in ends), default=None)
     if dataset.marked_label and dataset.column(dataset.marked_label).kind is Kind.CATEGORY:
@@ -81,6 +81,7 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
     count = next((column.name for column in others if _is_count(column)), None)
     classes = _classes(dataset.column(roles.label)) if roles.label else None
     others = [column for column in others if column.name != count and not _is_bookkeeping(column, dataset)]
+    others = [column for column in others if not _is_unused(column)]
 
     predictions = [column for column in others if classes and _is_prediction(column, classes)]
     numeric = [
@@ -119,6 +120,11 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
         if column in predictions or column in plausible
     ]
     return replace(roles, count=count, models=tuple(models[:_MOST_SUGGESTED]))
+
+
+def _is_unused(column: Column) -> bool:
+    """By the file's own word. A meta attribute may well be a score, since Orange saves predictions so."""
+    return column.flag in (Flag.IGNORE, Flag.WEIGHT)
 
 
 def _class_scores(columns: list[Column], classes: Classes) -> tuple[ClassScore, ...]:

@@ -1,6 +1,7 @@
 """Opens a text file, gzipped or not, and finds its encoding."""
 
 import codecs
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,8 +14,8 @@ from engine.data.header import ROWS_LOOKED_AT
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
-ENCODINGS = ("utf_8", "utf_16", "cp1252")
-"""Those found without being told, most likely first. More would garble Windows-1252."""
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+"""Those found without being told. A table has too few accents to tell one code page from another."""
 
 _BLOCK = 2**20
 _GZIP = b"\x1f\x8b"
@@ -27,11 +28,7 @@ class TextFile:
     size: int
     """In bytes, unpacked."""
     encoding: str
-    is_glanced_at: bool = False
-    """Its start is ASCII and the rest was not looked at, so UTF-8 is only a guess."""
-
-    def looked_through(self, progress: Progress) -> "TextFile":
-        return open_text(self.path, None, progress, may_glance=False) if self.is_glanced_at else self
+    is_ascii: bool
 
     @property
     def suffix(self) -> str:
@@ -40,10 +37,14 @@ class TextFile:
     def head(self, lines_skipped: int) -> str:
         """Enough of the start to find the table's layout."""
         head, wanted = "", lines_skipped + ROWS_LOOKED_AT
-        for block in self.blocks():
+        for block in self.blocks(_BLOCK // 8):
             head += block
             if max(head.count("\n"), head.count("\r")) > wanted or len(head) > 2 * limits.LONGEST_ROW:
                 break
+        if len(head) > limits.LONGEST_ROW:
+            for number, line in enumerate(io.StringIO(head, newline=""), start=1):
+                if len(line) > limits.LONGEST_ROW:
+                    raise limits.row_too_long(number)
         return head
 
     @contextmanager
@@ -51,13 +52,13 @@ class TextFile:
         with pa.OSFile(str(self.path)) as raw, _unpacked(raw, self.is_gzipped) as stream:
             yield stream
 
-    def blocks(self) -> Iterator[str]:
+    def blocks(self, size: int = _BLOCK) -> Iterator[str]:
         """The decoded text, piece by piece."""
         decoder = codecs.getincrementaldecoder("utf-8-sig" if self.encoding == "utf-8" else self.encoding)()
         line = 1
         with self.stream() as stream:
             try:
-                while block := stream.read(_BLOCK):
+                while block := stream.read(size):
                     text = decoder.decode(block)
                     line += text.count("\n")
                     yield text
@@ -82,14 +83,11 @@ class TextFile:
                 yield first, lines
                 first += lines.count("\n") + 1
             if len(rest := rest + waiting) > limits.LONGEST_ROW:
-                raise Refusal(
-                    f"Line {first} is past the limit of {limits.LONGEST_ROW // 2**20} MB. "
-                    "Check the file's line endings."
-                )
+                raise limits.row_too_long(first)
         yield first, rest.removesuffix("\r")
 
 
-def open_text(path: Path, encoding: str | None, progress: Progress, *, may_glance: bool = True) -> TextFile:
+def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
     with path.open("rb") as file:
         is_gzipped = file.read(2) == _GZIP
     packed_size = path.stat().st_size
@@ -108,36 +106,20 @@ def open_text(path: Path, encoding: str | None, progress: Progress, *, may_glanc
             progress(min(1.0, raw.tell() / packed_size))
             # ASCII says nothing of the encoding, and the first accent may be in the last row.
             if not evidence and not block.isascii():
-                evidence = block + _rest_of_character(stream, block)
-                size += len(evidence) - len(block)
-            if may_glance and size > 3 * limits.LONGEST_ROW and not may_be_too_long:
-                codec = _codec(encoding or _guess_encoding(evidence))
-                return TextFile(path, False, packed_size, codec, not (encoding or evidence))
+                evidence = block
     if not size:
         raise Refusal("The file is empty.")
-    return TextFile(path, is_gzipped, size, _codec(encoding or _guess_encoding(evidence)))
-
-
-def _rest_of_character(stream: pa.NativeFile, block: bytes) -> bytes:
-    """Reads on to an even, ASCII end, so that the evidence does not stop inside a character."""
-    rest = b""
-    while not (block[-2:] + rest)[-2:].isascii() and len(rest) < 4096 and (pair := stream.read(2)):
-        rest += pair
-    return rest
+    return TextFile(path, is_gzipped, size, _codec(encoding or _detected(evidence)), not evidence)
 
 
 def _unpacked(raw: pa.NativeFile, is_gzipped: bool) -> pa.NativeFile:
     return pa.CompressedInputStream(raw, "gzip") if is_gzipped else raw
 
 
-def _guess_encoding(evidence: bytes) -> str:
-    import charset_normalizer
+def _detected(evidence: bytes) -> str:
+    import chardet
 
-    found = charset_normalizer.from_bytes(
-        evidence, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False
-    )
-    # Its own ranking prefers Windows-1252 for some valid UTF-8, such as a true minus sign.
-    return min((match.encoding for match in found), key=ENCODINGS.index, default="utf_8")
+    return chardet.detect(evidence, max_bytes=_BLOCK, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def _codec(name: str) -> str:

@@ -34,7 +34,8 @@ def save_table(project: Project, table: Table, path: Path, progress: Progress = 
 
 
 def _write_table(table: Table, path: Path, spared: tuple[Path, ...], progress: Progress) -> None:
-    from engine.export.tables import write_csv, write_xlsx
+    from engine.export.tables import write_csv
+    from engine.export.workbooks import write_xlsx
 
     write = write_csv if format_of(path, TABLE_FORMATS) == "csv" else write_xlsx
     with replacing(path, spared) as file:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.evaluation.meanings import Sense
 from engine.learning.codes import Signs
-from engine.learning.estimators import Model, encoder_for, fit, fit_encoded
+from engine.learning.estimators import Model, encoder_for, fit, fit_encoded, rows_per_batch
 from engine.learning.features import Features
 from engine.learning.folds import Cases
 from engine.learning.learners import Learner, Settings, settled
@@ -52,7 +52,9 @@ def fit_columns(
             outputs[:, column] = _centred(learner, model(given)[:, 1])
         return outputs
 
-    return predict
+    batch = rows_per_batch(learner, settled(learner, given, len(cases)), *matrix.shape)
+    # Each column of k-NN makes a search of its own.
+    return Model(predict, max(16, batch // signs.shape[1]) if learner is Learner.KNN else batch)
 
 
 def _centred(learner: Learner, scores: Floats) -> Floats:

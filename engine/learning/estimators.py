@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -15,15 +16,40 @@ from engine.learning.linear_scorers import fit_scorer
 from engine.learning.recalibration import fit_isotonic, fit_platt
 from engine.progress import Progress
 
-Model = Callable[[Features], Floats]
-"""Gives a score for each row and class."""
-
 _TREE_LEARNERS = (Learner.TREE, Learner.FOREST, Learner.BOOSTING)
 _CASES_PER_BATCH = 500_000
 """A forest grows this many cases' worth of trees between two chances to cancel."""
+_ROWS_PER_BATCH = 20_000
+_TERMS_PER_BATCH = 100_000_000
+"""Of k-NN's distances: about a fifth of a second's worth."""
+_MOST_FEATURES_IN_A_TREE = 15
 _HAIR = 1e-9
 _LEAST_VARIANCE = 1e-3
 """Without it, a number that is constant within one class would decide alone."""
+
+
+@dataclass(frozen=True)
+class Model:
+    predict: Callable[[Features], Floats]
+    """Gives a score for each row and class."""
+    rows_per_batch: int = _ROWS_PER_BATCH
+    """How many to score between two chances to cancel."""
+
+    def __call__(self, features: Features) -> Floats:
+        return self.predict(features)
+
+
+def rows_per_batch(learner: Learner, settings: Settings, cases: int, features: int) -> int:
+    """By the work and not by the clock, so that every run has the same batches and breaks ties alike."""
+    if learner is not Learner.KNN:
+        return _ROWS_PER_BATCH
+    if features > _MOST_FEATURES_IN_A_TREE:
+        # scikit-learn then takes every distance, which BLAS does far more quickly than a tree could.
+        terms = cases * (features + 30) // 50
+    else:
+        # Each further feature doubles the part of a k-d tree that a search visits.
+        terms = features * min(cases, max(40, 8 * int(settings["neighbours"])) * 2**features)
+    return min(_ROWS_PER_BATCH, max(16, _TERMS_PER_BATCH // max(1, terms)))
 
 
 def fit(learner: Learner, settings: Settings, cases: Cases, seed: int, progress: Progress) -> Model:
@@ -33,11 +59,13 @@ def fit(learner: Learner, settings: Settings, cases: Cases, seed: int, progress:
     if learner in (Learner.ISOTONIC, Learner.PLATT):
         fit_map = fit_isotonic if learner is Learner.ISOTONIC else fit_platt
         mapped = fit_map(cases.features.numbers[:, 0], cases.classes == 1, progress)
-        return lambda features: np.column_stack((1 - (own := mapped(features.numbers[:, 0])), own))
+        return Model(lambda features: np.column_stack((1 - (own := mapped(features.numbers[:, 0])), own)))
     encoder = encoder_for(learner, cases.features)
     matrix = encoder.matrix(cases.features)
     model = fit_encoded(learner, settings, matrix, cases.classes, cases.class_count, seed, progress)
-    return lambda features: model(encoder.matrix(features))
+    return Model(
+        lambda features: model(encoder.matrix(features)), rows_per_batch(learner, settings, *matrix.shape)
+    )
 
 
 def encoder_for(learner: Learner, features: Features) -> Encoder:
@@ -202,7 +230,7 @@ def _fit_bayes(settings: Settings, cases: Cases) -> Model:
         probabilities[:, seen] = softmax(logs, axis=1)
         return probabilities
 
-    return predict
+    return Model(predict)
 
 
 def _widened(probabilities: Floats, estimator: Any, class_count: int) -> Floats:

@@ -12,7 +12,6 @@ from engine.progress import Progress, part
 
 Fit = Callable[[Cases, Progress], Model]
 
-_ROWS_PER_BATCH = 20_000
 _FITTING_SHARE = 0.85
 
 
@@ -35,9 +34,9 @@ def out_of_fold(fit: Fit, cases: Cases, folds: Ints, rows: int, progress: Progre
 
 def predict(model: Model, features: Features, progress: Progress) -> Floats:
     batches = []
-    for start in range(0, len(features), _ROWS_PER_BATCH):
+    for start in range(0, len(features), model.rows_per_batch):
         progress(start / len(features))
-        batches.append(model(features[start : start + _ROWS_PER_BATCH]))
+        batches.append(model(features[start : start + model.rows_per_batch]))
     return np.concatenate(batches)
 
 

@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 
 from engine import __version__
 from engine.arrays import Ints
-from engine.data.dataset import Column, Dataset, FileFormat, Source, TextColumn
+from engine.data.dataset import Column, Dataset, FileFormat, Flag, Source, TextColumn
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Roles
 from engine.data.sample import build_sample
@@ -23,7 +23,7 @@ from engine.project.project import Project
 from engine.refusal import Refusal
 
 FORMAT = "isoline project"
-VERSION = 2
+VERSION = 3
 DATA_KEYS = ("data", "training", "outputs")
 
 _SETTINGS = tuple(
@@ -38,6 +38,10 @@ class StoredColumn:
     name: str
     kind: Kind
     decimal: str | None = None
+    has_text: bool = False
+    """The cells as they came are stored too."""
+    flag: Flag | None = None
+    date_format: str | None = None
 
 
 @dataclass(frozen=True)
@@ -129,12 +133,17 @@ def project_of(description: dict[str, Any], datasets: dict[str, Dataset], progre
 
 def _stored(dataset: Dataset, folder: Path) -> StoredData:
     source = dataset.source
-    columns = tuple(
-        StoredColumn(column.name, column.kind, column.decimal if isinstance(column, TextColumn) else None)
-        for column in dataset.columns
-    )
+    columns = tuple(map(_stored_column, dataset.columns))
     shared = {name: getattr(dataset, name) for name in _SHARED}
     return StoredData(source.name, columns, _seen_from(folder, source.path), source.credit, **shared)
+
+
+def _stored_column(column: Column) -> StoredColumn:
+    stored = StoredColumn(column.name, column.kind, has_text=column.written is not None, flag=column.flag)
+    if not isinstance(column, TextColumn):
+        return stored
+    kind = Kind.TEXT if column.is_exact else Kind.CATEGORY
+    return replace(stored, kind=kind, decimal=column.decimal, date_format=column.date_format)
 
 
 def _seen_from(folder: Path, path: Path | None) -> str | None:

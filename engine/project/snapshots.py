@@ -11,11 +11,12 @@ from datetime import datetime
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from engine.atomic import replacing
+from engine.atomic import Stamp, replacing
 from engine.data.dataset import Dataset
 from engine.progress import Progress
 from engine.project import document_json, storage
 from engine.project.project import Project
+from engine.project.stored_cells import write_cells
 
 _DESCRIPTION = "snapshot.json"
 
@@ -25,6 +26,8 @@ class Recovered:
     project: Project
     path: Path | None
     """The project file that the work belongs in, if it had one."""
+    stamp: Stamp | None
+    """Of that file, as the work last knew it."""
 
 
 class Snapshots:
@@ -35,7 +38,9 @@ class Snapshots:
         self._files: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
-    def keep(self, project: Project, title: str, path: Path | None, progress: Progress) -> None:
+    def keep(
+        self, project: Project, title: str, path: Path | None, stamp: Stamp | None, progress: Progress
+    ) -> None:
         with self._lock:
             progress(0)  # A job that was overtaken while it waited ends here.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -44,9 +49,9 @@ class Snapshots:
                 cells[key] = self._files.get(dataset, f"{secrets.token_hex(6)}.parquet")
                 if not (self.folder / cells[key]).exists():
                     with replacing(self.folder / cells[key]) as file:
-                        storage.write_cells(dataset, file, progress)
+                        write_cells(dataset, file, progress)
                     self._files[dataset] = cells[key]
-            own = {"title": title, "project_file": path and str(path), "cells": cells}
+            own = {"title": title, "project_file": path and str(path), "stamp": stamp, "cells": cells}
             with replacing(self.folder / _DESCRIPTION) as file:
                 file.write(json.dumps(document_json.describe(project, self.folder) | own).encode())
             self._remove(spared={_DESCRIPTION, *cells.values()})
@@ -79,7 +84,9 @@ class Snapshots:
             )
             for key, dataset in document_json.datasets_of(project).items():
                 self._files[dataset] = cells[key]
-            return Recovered(project, Path(path) if path else None)
+            return Recovered(
+                project, Path(path) if path else None, tuple(description.get("stamp") or ()) or None
+            )
 
     def _remove(self, spared: set[str]) -> None:
         for file in self.folder.glob("*"):

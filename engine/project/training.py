@@ -119,7 +119,9 @@ def use_test_file(test: Dataset, project: Project, progress: Progress = unwatche
         )
     known = study.target.label
     classes = target_of(test, roles).label.names
-    if not roles.rest_negative and (new := [quoted(name) for name in classes if known.find(name) is None]):
+    if not roles.rest_negative and (
+        new := [quoted(name) for name in classes if known.find(name, classes) is None]
+    ):
         raise Refusal(
             f"The test file has the class {listed(new)}, but the training file has {known.described()}."
         )

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
+from engine.data.dataset import TextColumn
 from engine.data.drafts import Draft
 from engine.data.options import Kind
 from engine.data.roles import Role
@@ -75,13 +76,16 @@ class ColumnList(QTableWidget):
             name, column = self._names[row], self._draft.dataset.columns[row]
             if row not in self.choosers:
                 kind, role = self.choosers[row] = Chooser(f"Kind of {name}"), Chooser(f"Role of {name}")
+                kind.setToolTip(tooltip("In a category, 1 and 1.0 are one value. In text, they are two."))
                 kind.setEnabled(self._can_change_kinds)
                 kind.chosen.connect(partial(self.kind_chosen.emit, name))
                 role.chosen.connect(partial(self.role_chosen.emit, name))
                 self.setCellWidget(row, 1, kind)
                 self.setCellWidget(row, 2, role)
             kind, role = self.choosers[row]
-            kind.offer(_KINDS, column.kind)
+            kind.offer(
+                _KINDS, Kind.TEXT if isinstance(column, TextColumn) and column.is_exact else column.kind
+            )
             role.offer(_ROLES, self._draft.roles.of(name))
             if item := self.item(row, 0):
                 font = item.font()

@@ -1,39 +1,110 @@
 """The dialogs that ask for a file."""
 
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from engine.atomic import check_is_no_input
+from engine.formatting import quoted
+from engine.refusal import Refusal
 from gui import preferences
+from gui.widgets.text import message_box
+
+Chosen = Callable[[Path], object]
 
 
-def ask_file_to_open(parent: QWidget, filters: Sequence[str], chosen: Callable[[Path], object]) -> None:
+def ask_file_to_open(parent: QWidget, filters: Sequence[str], chosen: Chosen) -> None:
     dialog = _dialog(parent, "Open", filters, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
 
 
 def ask_file_to_save(
-    parent: QWidget, title: str, stem: str, formats: Mapping[str, str], chosen: Callable[[Path], object]
-) -> QFileDialog:
-    suffixes = {f"{name} (*.{suffix})": suffix for suffix, name in formats.items()}
-    dialog = _dialog(parent, title, list(suffixes), chosen)
+    parent: QWidget,
+    title: str,
+    stem: str,
+    formats: Mapping[str, str],
+    chosen: Chosen,
+    inputs: Sequence[Path] = (),
+) -> None:
+    """`formats` names each suffix, and the first is suggested. None of the `inputs` can be chosen."""
+    safe_stem = re.sub(r"[^\w .-]+", "-", stem)
+    _ask_name(parent, title, f"{safe_stem}.{next(iter(formats))}", formats, chosen, inputs)
+
+
+def stem_of(name: str) -> str:
+    """
+    >>> stem_of("model v1.2.isoline"), stem_of("scores.csv.gz"), stem_of("pasted table")
+    ('model v1.2', 'scores', 'pasted table')
+    """
+    return re.sub(r"(?i)(?<=.)(\.[a-z]+)?(\.gz)?$", "", name, count=1)
+
+
+def path_to_write(typed: Path, suggested: str, selected: str, suffixes: Sequence[str]) -> Path:
+    """The typed name with its suffix. GTK leaves the suggested one in place when another format is selected.
+
+    >>> path_to_write(Path("model v1.2"), "pdf", "pdf", ["pdf", "html"]).name
+    'model v1.2.pdf'
+    >>> path_to_write(Path("report.pdf"), "pdf", "html", ["pdf", "html"]).name
+    'report.html'
+    """
+    own = typed.suffix.lower().removeprefix(".")
+    if own not in suffixes:
+        return typed.with_name(f"{typed.name.removesuffix('.')}.{selected}")
+    return typed.with_suffix(f".{selected}") if own == suggested != selected else typed
+
+
+def _ask_name(
+    parent: QWidget, title: str, name: str, formats: Mapping[str, str], chosen: Chosen, inputs: Sequence[Path]
+) -> None:
+    suggested = name.rpartition(".")[2].lower()
+    filters = {suffix: f"{label} (*.{suffix})" for suffix, label in formats.items()}
+
+    def named(typed: Path) -> None:
+        selected = (suffix for suffix, text in filters.items() if text == dialog.selectedNameFilter())
+        path = path_to_write(typed, suggested, next(selected, suggested), list(formats))
+        if os.path.lexists(path):
+            rename = partial(_ask_name, parent, title, path.name, formats, chosen, inputs)
+            _confirm(parent, path, inputs, partial(chosen, path), rename)
+        else:
+            chosen(path)
+
+    dialog = _dialog(parent, title, list(filters.values()), named)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    first = next(iter(formats))
-    dialog.setDefaultSuffix(first)
-    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(suffixes[name]))
-    safe_stem = re.sub(r"[^\w -]+", "-", stem)
-    dialog.selectFile(f"{safe_stem}.{first}")
+    # A system's own dialog would confirm the name as typed, which may not be the file that is written.
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    dialog.selectNameFilter(filters[suggested])
+    dialog.selectFile(name)
     dialog.open()
-    return dialog
 
 
-def _dialog(
-    parent: QWidget, title: str, filters: Sequence[str], chosen: Callable[[Path], object]
-) -> QFileDialog:
+def _confirm(
+    parent: QWidget,
+    path: Path,
+    inputs: Sequence[Path],
+    replace: Callable[[], object],
+    rename: Callable[[], object],
+) -> None:
+    box = message_box(parent, QMessageBox.Icon.Warning, f"{quoted(path.name)} already exists. Replace it?")
+    box.setStandardButtons(QMessageBox.StandardButton.Cancel)
+    try:
+        check_is_no_input(path, inputs)
+    except Refusal as refusal:
+        box.setText(str(refusal))
+    else:
+        box.addButton("&Replace", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: replace())
+    another = box.addButton("Choose another &name…", QMessageBox.ButtonRole.AcceptRole)
+    another.clicked.connect(lambda: rename())
+    box.setDefaultButton(another)
+    box.open()
+
+
+def _dialog(parent: QWidget, title: str, filters: Sequence[str], chosen: Chosen) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(preferences.last_folder()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)

@@ -20,12 +20,12 @@ from PySide6.QtWidgets import (
 from engine.analyses import rows
 from engine.data.dataset import Dataset
 from engine.data.drafts import Draft, Shape, make_draft, read_for_preview, roles_in_shape
+from engine.data.likely_causes import with_likely_causes
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Role, Roles
 from engine.data.sample import sample_for
 from engine.formatting import clipped, plural
 from engine.progress import Progress
-from engine.project.project import Project
 from engine.refusal import Refusal
 from gui.dialogs.column_list import ColumnList
 from gui.dialogs.reading_options import ReadingOptions
@@ -268,7 +268,7 @@ class ImportDialog(QDialog):
         self._show_controls()
         if is_new_data:
             self.reading.show_dataset(draft.dataset)
-            self.preview.show_table(rows.analyse(Project(draft.dataset)).tables[0])
+            self.preview.show_table(rows.preview(draft.dataset))
             if not self.reading.isAncestorOf(self.focusWidget()) or self._options == ReadOptions():
                 (self.positive if draft.wants_positive else self.ok).setFocus()
         if self._confirms_when_ready:
@@ -282,7 +282,7 @@ class ImportDialog(QDialog):
         self.ok.setEnabled(draft is not None and draft.is_ready)
 
     def _refuse(self, refusal: Refusal) -> None:
-        self.problem.say(str(refusal))
+        self.problem.say(str(with_likely_causes(refusal, [self.draft.dataset] if self.draft else [])))
 
     def _finish(self, draft: Draft, worked: object) -> None:
         self.accept()

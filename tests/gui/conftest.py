@@ -25,6 +25,7 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(preferences, "data_folder", lambda: tmp_path / "data")
     monkeypatch.setattr(assessor, "SETTLE_MS", 60)
     gc.disable()  # As in the application: the collector must not run in a worker.
+    gc.freeze()  # The collection at the end then walks only what this test made.
     windows = []
 
     def open_one(width=1366, height=720):

@@ -94,7 +94,7 @@ def test_a_long_table_is_sorted_in_the_background(user):
     header = panel.table.horizontalHeader()
     QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(4) + 20, 5))
     assert panel.summary.text() == "Updating…"
-    assert user.panel("data").table.table.cell(0, 4).value == scores.min()
+    assert float(user.panel("data").table.table.cell(0, 4).text) == scores.min()
 
 
 def test_tables_and_plots_copy(user):

@@ -56,12 +56,14 @@ def test_leaving_asks_first_and_cancel_keeps_the_work(edited, keys):
 
 
 def test_closing_goes_on_only_after_a_save_that_worked(edited, tmp_path):
-    for name in ("work.txt", "work.isoline"):
+    (tmp_path / "folder.isoline").mkdir()
+    for name in ("folder", "work.isoline"):
         assert edited.window.isVisible()
         edited.shortcut("Ctrl+Q")
         edited.answer("Save")
         edited.name_file(tmp_path / name)
-        if name == "work.txt":
+        if name == "folder":
+            edited.answer("Replace")
             edited.answer("OK")
     edited.until(edited.window.isHidden)
     assert load_project(tmp_path / "work.isoline").stakes.miss == 7

@@ -28,7 +28,13 @@ SAME_AS_CLEAN = {
     "thousands points": GERMAN.replace("1200", "1.200"),
     "thousands spaces": GERMAN.replace("1200", "1\u00a0200"),
     "thousands commas": CLEAN.replace("1200.5", '"1,200.5"'),
-    "percentages": CLEAN.replace("0.9", "90%").replace("0.75", "75 %"),
+    "percentages": CLEAN.replace("0.9", "90%")
+    .replace("0.75", "75 %")
+    .replace("1200.5", "120050%")
+    .replace("-0.25", "-25%"),
+    "an accountant's brackets": CLEAN.replace("-0.25", "(0.25)"),
+    "a minus at the end": GERMAN.replace("-0,25", "0,25-"),
+    "a dash for a minus": CLEAN.replace("-", "–"),
     "a true minus": CLEAN.replace("-", "−"),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
@@ -53,7 +59,8 @@ SAME_AS_CLEAN = {
     "quotes after spaces": CLEAN.replace(",yes,", ', "yes",'),
     "totals": CLEAN + "Total,,1201.9\n",
     **{
-        f"{word} among numbers": CLEAN.replace("no,\n", f"no,{word}\n") for word in ("NA", "?", "#N/A", "nan")
+        f"{word} among numbers": CLEAN.replace("no,\n", f"no,{word}\n")
+        for word in ("NA", "?", "#N/A", "nan", "#SPILL!", "#CALC!", "#WERT!", "#NAME?", "Err:502")
     },
 }
 

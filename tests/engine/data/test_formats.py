@@ -10,7 +10,6 @@ from decimal import Decimal
 import numpy as np
 import openpyxl
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 import main
@@ -19,13 +18,7 @@ from engine.data.options import Kind, ReadOptions
 from engine.data.reading import read_file, read_pasted
 from engine.data.suggestions import suggest_roles
 from engine.refusal import Refusal
-from tests.helpers import contents, workbook
-
-
-def parquet(table, **options):
-    file = io.BytesIO()
-    pq.write_table(pa.table(table), file, **options)
-    return file.getvalue()
+from tests.helpers import contents, parquet, workbook
 
 
 def zipped(**members):
@@ -125,7 +118,7 @@ def test_parquet_keeps_its_types_and_every_digit(read):
         )
     )
     assert contents(dataset) == {
-        "single": [float(np.float32(0.1)), None],
+        "single": [0.1, None],
         "id": ["9007199254740993", "1"],
         "code": ["007", "NA"],
         "flag": ["true", None],

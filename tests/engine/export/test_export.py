@@ -127,7 +127,7 @@ def test_no_export_overwrites_the_source_even_through_a_link(marked_up, tmp_path
     before = source.read_bytes()
     (link := tmp_path / "link.csv").symlink_to(source)
     for path in (source, link):
-        with pytest.raises(Refusal, match="data that is open"):
+        with pytest.raises(Refusal, match="file that was read"):
             files.save_table(marked_up, rows.analyse(marked_up).tables[0], path)
     assert source.read_bytes() == before
 

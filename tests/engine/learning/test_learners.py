@@ -17,12 +17,12 @@ from engine.evaluation.losses import Loss
 from engine.learning import estimators
 from engine.learning.estimators import fit
 from engine.learning.features import MOST_LEVELS, Encoder, Features
-from engine.learning.folds import deal, shuffled_cases
+from engine.learning.folds import Cases, deal, shuffled_cases
 from engine.learning.learners import LOSS_OF, OFFERED, Learner, settled
 from engine.learning.linear_scorers import fit_scorer
 from engine.learning.recalibration import fit_isotonic, fit_platt
 from engine.learning.trees import grow, leaves_of
-from engine.learning.validation import out_of_fold
+from engine.learning.validation import out_of_fold, predict
 from engine.progress import Cancelled, unwatched
 
 
@@ -207,3 +207,18 @@ def test_boosting_can_be_cancelled_at_each_round_and_scores_as_if_unwatched(clas
 
     with pytest.raises(Cancelled):
         estimators.fit_encoded(Learner.BOOSTING, settings, x, y, class_count, 0, cancel_halfway)
+
+
+def test_knn_among_many_rows_offers_to_cancel_after_few_of_them():
+    random, heard = np.random.default_rng(0), []
+    features = Features(random.normal(size=(100_000, 14)), np.empty((100_000, 0), dtype=np.int32))
+    cases = Cases(np.arange(100_000), features, random.integers(0, 2, 100_000), 2)
+
+    def cancel_at_the_second_chance(share):
+        heard.append(share)
+        if len(heard) == 2:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        predict(fitter(Learner.KNN)(cases, unwatched), features, cancel_at_the_second_chance)
+    assert 0 < heard[1] * len(features) <= 200

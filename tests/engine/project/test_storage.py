@@ -11,12 +11,16 @@ import numpy as np
 import pytest
 
 import main
+from engine.data.classes import classes_in
+from engine.data.dataset import Flag
+from engine.data.dates import date_text, dates_in
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.goals import Aim, Targets
 from engine.progress import unwatched
 from engine.project import edits
+from engine.project.contests import contest_of
 from engine.project.examples import EXAMPLES
 from engine.project.project import Project, with_evidence
 from engine.project.settings import (
@@ -130,8 +134,8 @@ def tampered(tmp_path, change):
 
 
 def test_a_newer_version_is_refused_by_name(tmp_path):
-    with pytest.raises(Refusal, match=r"newer Isoline, in version 3.*Update"):
-        load_project(tampered(tmp_path, lambda description: description.update(version=3, settings=None)))
+    with pytest.raises(Refusal, match=r"newer Isoline, in version 99.*Update"):
+        load_project(tampered(tmp_path, lambda description: description.update(version=99, settings=None)))
 
 
 @pytest.mark.parametrize(
@@ -195,11 +199,33 @@ def test_a_save_that_dies_leaves_the_old_file_whole(tmp_path, fate):
 
 def test_a_snapshot_writes_the_cells_once_and_drops_old_ones(tmp_path):
     snapshots, project = Snapshots(tmp_path / "own"), example("biopsies")
-    snapshots.keep(example("spam-tree"), "first", None, unwatched)
-    snapshots.keep(project, "second", None, unwatched)
+    snapshots.keep(example("spam-tree"), "first", None, None, unwatched)
+    snapshots.keep(project, "second", None, None, unwatched)
     (cells,) = snapshots.folder.glob("*.parquet")
     changed = edits.set_miss_cost(project, Fraction(9))
-    snapshots.keep(changed, "second", tmp_path / "work.isoline", unwatched)
+    snapshots.keep(changed, "second", tmp_path / "work.isoline", (7, 8), unwatched)
     assert list(snapshots.folder.glob("*.parquet")) == [cells]
     recovered = Snapshots(snapshots.folder).recover(unwatched)
     assert (findings(recovered.project), recovered.path) == (findings(changed), tmp_path / "work.isoline")
+    assert recovered.stamp == (7, 8)
+
+
+def test_version_2_keeps_the_names_that_it_gave_to_classes_with_zeros_at_the_end():
+    project = load_project(VERSION_1.with_name("version-2-codes.isoline"))
+    assert contest_of(project).classes == ("1.5", "2.25", "V45")
+    assert {(each.actual, each.predicted): each.cost for each in project.class_view.costs}["1.5", "V45"] == 7
+    assert project.dataset.column("y").as_written(0, 3).to_pylist() == ["1.50", "2.250", "V45"]
+
+
+def test_version_3_opens_whole():
+    dataset = load_project(VERSION_1.with_name("version-3.isoline")).dataset
+    written = {each.name: each.as_written(0, 3).to_pylist() for each in dataset.columns}
+    assert written == {
+        "amount": ["250.10", "0.5", None],
+        "code": ["1", "1.0", "2"],
+        "day": ["01.02.2024", "03.02.2024", None],
+        "row weight": ["1", "3", "1"],
+    }
+    assert classes_in(dataset.column("code")).names == ("1", "1.0", "2")
+    assert date_text(dates_in(dataset.column("day")).seconds[0]) == "2024-01-02"
+    assert dataset.column("row weight").flag is Flag.WEIGHT
