@@ -26,6 +26,7 @@ from engine.refusal import Refusal, Remedy
 BASKET, ITEM = "basket", "item"
 
 _SEPARATORS = ",;\t|"
+_CELLS_LOOKED_AT = 10_000
 
 
 def is_always_baskets(file: TextFile, head: str) -> bool:
@@ -52,7 +53,8 @@ def _are_baskets(rows: list[list[str]]) -> bool:
     if len(rows) < 3 or any(row[: len(own)] != own for row, own in zip(rows, filled, strict=True)):
         return False
     cells = [(cell, place) for row in filled for place, cell in enumerate(row)]
-    if 2 * sum(numbers.is_number(cell) for cell, _ in cells) > len(cells):
+    glimpse = cells[:: 1 + len(cells) // _CELLS_LOOKED_AT]
+    if 2 * sum(numbers.is_number(cell) for cell, _ in glimpse) > len(glimpse):
         return False
     columns = Counter(cell for cell, _ in set(cells))
     has_no_header = all(columns[cell] > 1 for cell in filled[0])

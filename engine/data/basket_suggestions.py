@@ -36,7 +36,7 @@ def suggest_baskets(dataset: Dataset) -> Roles | None:
     long = as_long_table(dataset)
     if long.basket and long.item:
         return long
-    filled = [each for each in dataset.columns if each.arrow().null_count < dataset.rows]
+    filled = [each for each in dataset.columns if each.missing < dataset.rows]
     flags = sum(is_flag(each) or _is_ticked(each) for each in filled)
     return Roles(is_baskets=True) if flags >= max(3, 0.8 * len(filled)) else None
 
@@ -68,10 +68,10 @@ def _named(columns: list[Column], words: tuple[str, ...]) -> Column | None:
 
 def _is_ticked(column: Column) -> bool:
     """One value where the item is there, and none where it is not."""
-    cells = column.arrow()[:_LOOKED_AT]
+    cells = column.arrow(slice(_LOOKED_AT))
     return cells.null_count > 0 and len(cells.drop_null().unique()) <= 1
 
 
 def _repeats(column: Column) -> bool:
-    cells = column.arrow()[:_LOOKED_AT]
+    cells = column.arrow(slice(_LOOKED_AT))
     return bool(1 < pc.count_distinct(cells).as_py() <= 0.8 * len(cells))

@@ -10,7 +10,7 @@ import threading
 import weakref
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import IO, TypeAlias
 
@@ -77,7 +77,7 @@ class _Spooled:
         return self.rows
 
     def slice(self, start: int, rows: int) -> "_Spooled":
-        return replace(self, offsets_at=self.offsets_at + _OFFSET_BYTES * start, rows=rows)
+        return _Spooled(self.spool, self.offsets_at + _OFFSET_BYTES * start, self.characters_at, rows)
 
     def load(self) -> pa.Array:
         offsets = np.frombuffer(self.spool.read(self.offsets_at, _OFFSET_BYTES * (self.rows + 1)), np.int32)

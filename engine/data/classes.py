@@ -57,15 +57,10 @@ class Classes:
 @kept_with_owner(size=2)
 def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
     """A column's distinct values, as `spellings_in` tells them apart."""
-    cells = column.arrow()
     # The first rows are enough to refuse a column of scores or ids, and much quicker.
-    for looked_at in (cells[: 20 * MOST_CLASSES], cells):
-        if len(pc.unique(looked_at).drop_null()) > MOST_CLASSES:
-            raise Refusal(
-                f"The column {quoted(column.name)} has more than {MOST_CLASSES:,} different values, "
-                "which is past the limit for classes. Choose another column."
-            )
+    _check_few(column, pc.count_distinct(column.arrow(slice(20 * MOST_CLASSES))).as_py())
     spellings, raw = spellings_in(column)
+    _check_few(column, len(set(spellings)))
     rows: dict[str, int] = dict.fromkeys(spellings, 0)
     for spelling, size in zip(spellings, np.bincount(raw, minlength=len(spellings)).tolist(), strict=False):
         rows[spelling] += size
@@ -79,6 +74,14 @@ def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
     for spelling, size in rows.items():
         sizes[position[key(spelling)]] += size
     return Classes(tuple(names), tuple(sizes), frozen(codes))
+
+
+def _check_few(column: Column, distinct: int) -> None:
+    if distinct > MOST_CLASSES:
+        raise Refusal(
+            f"The column {quoted(column.name)} has more than {MOST_CLASSES:,} different values, "
+            "which is past the limit for classes. Choose another column."
+        )
 
 
 def conventional_positive(names: Sequence[str]) -> str | None:

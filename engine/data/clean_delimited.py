@@ -24,6 +24,7 @@ from engine.progress import Progress
 PIECE_BYTES = 4 * 2**20
 _WORKERS = min(os.cpu_count() or 1, 8)
 _LONGEST_WHOLE_NUMBER = 15
+_CELLS_AT_ONCE = 100_000
 
 
 class _NotClean(Exception):
@@ -147,11 +148,16 @@ def _texts(lines: memoryview, plan: _Plan) -> list[pa.Array]:
 def _parse(lines: memoryview, plan: _Plan, spool: Spool) -> _Piece:
     cells, written = _texts(lines, plan), {}
     rows = len(cells[0])
-    for positions, read in ((plan.fractional, _fractions), (plan.whole, _whole_numbers)):
-        if not positions:
-            continue
-        # End to end, a thousand columns take as few calls as one.
-        text = pa.concat_arrays([cells[position] for position in positions])
+    # End to end, a thousand short columns take as few calls as one. Long ones are not worth the copy.
+    together = max(1, _CELLS_AT_ONCE // rows)
+    runs = [
+        (positions[start : start + together], read)
+        for positions, read in ((plan.fractional, _fractions), (plan.whole, _whole_numbers))
+        for start in range(0, len(positions), together)
+    ]
+    for positions, read in runs:
+        texts = [cells[position] for position in positions]
+        text = texts[0] if len(texts) == 1 else pa.concat_arrays(texts)
         values = read(text, plan.decimal)
         kept = text if plan.text_kept.isdisjoint(positions) else spool.keep(text)
         for place, position in enumerate(positions):

@@ -6,12 +6,15 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats
 
-_BLOCK = 2**15
+_BLOCK = 2**13
 """Small enough to stay in the processor's cache."""
-_POWERS = np.array([float(10**power) for power in range(23)])
-"""Those that a float64 holds exactly."""
-_FEWEST_DIGITS, _MOST_DIGITS = 6, 9
-"""Any decimal of 6 digits survives as a float32, and any float32 survives as a decimal of 9."""
+_MANTISSA_BITS = 23
+_GAPS = 2.0 ** (np.arange(512) % 256 - 127 - _MANTISSA_BITS)
+"""From one float32 to the next, by its sign and exponent."""
+_SCALES = np.array([float(10 ** max(0, int(places))) for places in np.floor(-np.log10(_GAPS))])
+"""For the most decimal places at which no two decimals round to the same float32. One more always serves."""
+_SMALLEST = 1e-14
+"""Below it, a float64 no longer holds the scale exactly."""
 
 
 def widened(narrow: NDArray[np.floating]) -> Floats:
@@ -24,25 +27,20 @@ def widened(narrow: NDArray[np.floating]) -> Floats:
         distinct, places = np.unique(narrow, return_inverse=True)
         return distinct.astype(str).astype(np.float64)[places]
     wide = np.empty(len(narrow))
-    for start in range(0, len(narrow), _BLOCK):
-        wide[start : start + _BLOCK] = _by_rounding(narrow[start : start + _BLOCK])
+    with np.errstate(invalid="ignore"):  # Of infinities, which then go by text.
+        for start in range(0, len(narrow), _BLOCK):
+            wide[start : start + _BLOCK] = _by_rounding(narrow[start : start + _BLOCK])
     return wide
 
 
 def _by_rounding(narrow: NDArray[np.floating]) -> Floats:
-    """Several times as quick as going by text, which only the smallest values need."""
-    wide = narrow.astype(np.float64)
-    sizes = np.abs(wide)
-    # From 2^23 on, a float32 is a whole number, and is taken as it is.
-    rows = np.flatnonzero((sizes >= 1e-13) & (sizes < 2**23))
-    places = _FEWEST_DIGITS - 1 - np.floor(np.log10(sizes[rows])).astype(np.intp)
-    values, wanted, scales = wide[rows], narrow[rows], _POWERS[np.maximum(places, 0)]
-    shortest = values
-    for more_digits in reversed(range(_MOST_DIGITS - _FEWEST_DIGITS + 1)):
-        scale = scales * _POWERS[more_digits]
-        rounded = np.rint(values * scale) / scale
-        shortest = np.where(rounded.astype(np.float32) == wanted, rounded, shortest)
-    wide[rows] = shortest
-    if (is_tiny := (sizes > 0) & (sizes < 1e-13)).any():
-        wide[is_tiny] = pa.array(narrow[is_tiny]).cast(pa.string()).cast(pa.float64()).to_numpy()
+    """Ten times as quick as going by text, which only the smallest values and the powers of 2 may need."""
+    scales = _SCALES.take(narrow.view(np.uint32) >> _MANTISSA_BITS)
+    scaled = narrow * scales
+    coarse = np.rint(scaled)
+    needs_a_digit = (coarse / scales).astype(np.float32) != narrow
+    wide: Floats = (10 * coarse + needs_a_digit * np.rint(10 * (scaled - coarse))) / (10 * scales)
+    is_odd = (wide.astype(np.float32) != narrow) | ((np.abs(narrow) < _SMALLEST) & (narrow != 0))
+    if is_odd.any():
+        wide[is_odd] = pa.array(narrow[is_odd]).cast(pa.string()).cast(pa.float64()).to_numpy()
     return wide

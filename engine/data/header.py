@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from statistics import median_low
 
 from engine.data.numbers import is_missing_word, is_number
@@ -65,8 +65,9 @@ def _cell(row: Row, column: int) -> str:
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
-    present = [cell for cell in cells if cell and not is_missing_word(cell)]
-    return 2 * sum(map(is_number, present)) >= max(len(present), 1)
+    others = list(filterfalse(is_number, cells))
+    words = sum(bool(cell) and not is_missing_word(cell) for cell in others)
+    return len(cells) - len(others) >= max(words, 1)
 
 
 def _breadth(row: Row) -> int:

@@ -50,7 +50,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing_word(cell: str) -> bool:
-    return cell.lower() in MISSING_WORDS or bool(re.match(_SPREADSHEET_ERROR, cell))
+    return cell.lower() in MISSING_WORDS or (cell[:1] in "#E" and bool(re.match(_SPREADSHEET_ERROR, cell)))
 
 
 def mask_of(flags: pa.ChunkedArray) -> Mask:
@@ -78,7 +78,7 @@ def blanked(text: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def without_missing_words(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    text = blanked(text, pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS)))
+    text = blanked(text, pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS, pa.string())))
     if holds(text, b"#", b"Err:"):
         text = blanked(text, pc.fill_null(pc.match_substring_regex(text, _SPREADSHEET_ERROR), False))
     return text
@@ -93,6 +93,10 @@ def first_values(text: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def fits(text: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
+    """Which cells are numbers under this decimal mark."""
+    # Arrow compiles the pattern for every call, which tells in a table of thousands of columns.
+    if decimal == "." and len(text) <= _SAMPLE and (values := _cast_plain(text)) is not None:
+        return pc.and_(pc.equal(text, text), pa.array(~np.isnan(values)))
     return pc.match_substring_regex(text, _PATTERNS[decimal])
 
 
@@ -174,8 +178,8 @@ def _parse_chunk(text: pa.Array, decimal: str) -> tuple[Floats, Mask | None]:
 def _cast_plain(text: pa.Array) -> Floats | None:
     try:
         # Arrow is slow to fail on many cells, so a few go first.
-        _floats(text[:50])
-        return _floats(text)
+        first = _floats(text[:50])
+        return first if len(text) <= 50 else _floats(text)
     except pa.ArrowInvalid:
         return None
 
@@ -213,7 +217,8 @@ def _spelled(values: Floats) -> pa.Array:
 
 def are_codes(text: pa.ChunkedArray, values: Floats) -> bool:
     """Whether floats would mislead: as for `007`, the last digits of a long id, or `(1)` and `(2)`."""
-    if pc.all(pc.match_substring_regex(text[:_SAMPLE], r"^\([0-9]{1,2}\)$")).as_py():
+    head = text[:_SAMPLE]
+    if holds(head, b"(") and pc.all(pc.match_substring_regex(head, r"^\([0-9]{1,2}\)$")).as_py():
         return True
     huge = np.abs(values) >= 2**53
     if huge.any() and pc.any(pc.match_substring_regex(text.filter(huge), r"^[+-]?[0-9]+$")).as_py():

@@ -1,7 +1,6 @@
 """Reads Parquet, from a file of its own or from inside a project."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import UUID
@@ -65,8 +64,7 @@ def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
                 f"since their time zone {quoted(array.type.tz)} is unknown here."
             )
             arrays[position] = array.cast(pa.timestamp(array.type.unit, "+00:00"))
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        columns = list(pool.map(_raw_column, names, arrays))
+    columns = list(map(_raw_column, names, arrays))
     return Cells(columns, np.arange(1, table.num_rows + 1), options, "Parquet", "row", notes=notes)
 
 

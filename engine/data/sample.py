@@ -167,7 +167,7 @@ def _spelled_as_in(dataset: Dataset, roles: Roles) -> Roles:
 
 def holds_predictions(column: Column, label: Classes) -> bool:
     """Whether a column's values are the label's classes, by name or as another conventional pair."""
-    first = column.arrow()[:1000].drop_null().unique()
+    first = column.arrow(slice(1000)).drop_null().unique()
     if len(first) > 3 * len(label.names) + 2:
         return False
     try:

@@ -167,7 +167,7 @@ def _first_numbers(column: Column) -> Floats:
 def _label_merit(column: Column) -> float:
     words = name_words(column)
     first = {
-        folded(str(value)) for value in column.arrow()[:_LOOKED_AT].drop_null().unique()[:250].to_pylist()
+        folded(str(value)) for value in column.arrow(slice(_LOOKED_AT)).drop_null().unique()[:250].to_pylist()
     }
     values = [value.removesuffix(".0") for value in first if not numbers.is_missing_word(value)]
     named = 4 * bool(words & _LABEL) + 2 * bool(words & _EVENT)

@@ -131,15 +131,14 @@ class _Table:
     def ends_in_bare_sums(self) -> bool:
         """The last row has no word, and each of its two or more numbers is its column's sum."""
         filled = [column for column in self._columns if column[-1].is_valid]
-        # The first rows rule it out at once for nearly every file.
-        glimpse = _Table(
-            [pa.chunked_array([*c[: min(1000, self._rows - 1)].chunks, *c[-1:].chunks]) for c in filled]
-        )._numbers
-        if len(glimpse) < max(2, len(filled)) or not all(
-            each[-1] > np.fmax.reduce(each[:-1]) for each in glimpse
-        ):
+        # The first rows of the first column rule it out at once for nearly every file.
+        if len(filled) < 2 or not all(map(self._ends_in_its_greatest, filled)):
             return False
         return all(_Run(values[:-1]).adds_up_to(values[-1]) for values in _Table(filled)._numbers)
+
+    def _ends_in_its_greatest(self, column: pa.ChunkedArray) -> bool:
+        glimpse = pa.chunked_array([*column[: min(1000, self._rows - 1)].chunks, *column[-1:].chunks])
+        return any(each[-1] > np.fmax.reduce(each[:-1]) for each in _Table([glimpse])._numbers)
 
 
 class _Run:

@@ -86,7 +86,9 @@ def label_options(project: Project) -> list[str]:
 def _class_columns(dataset: Dataset) -> frozenset[str]:
     """Those whose first rows have few enough values."""
     return frozenset(
-        each.name for each in dataset.columns if len(each.arrow()[:_LOOKED_AT].unique()) <= MOST_CLASSES + 1
+        each.name
+        for each in dataset.columns
+        if len(each.arrow(slice(_LOOKED_AT)).unique()) <= MOST_CLASSES + 1
     )
 
 

@@ -111,8 +111,8 @@ def test_so_does_a_long_one_on_the_quick_reader(read, export, reopened, monkeypa
     monkeypatch.setattr(clean_delimited, "PIECE_BYTES", 2**14)
     monkeypatch.setattr(cell_text, "MOST_BYTES_IN_MEMORY", 20_000)
     monkeypatch.delattr(delimited, "_read_with_care")
-    table = random_table(seed, PROGRAMS, 1500)
-    dataset = read(as_file(table) + "Total,,,,,\n")
+    table = random_table(seed, PROGRAMS, 1500) | {"n": ["1"] * 1500}
+    dataset = read(as_file(table) + "Total,,,,,,1500\n")
     assert own_columns(export(dataset)) == own_columns(export(reopened(dataset))) == table
 
 
