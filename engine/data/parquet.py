@@ -63,7 +63,9 @@ def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
                 f"The times in {quoted(names[position])} are in UTC, "
                 f"since their time zone {quoted(array.type.tz)} is unknown here."
             )
-            arrays[position] = array.cast(pa.timestamp(array.type.unit, "+00:00"))
+            arrays[position] = pc.binary_join_element_wise(
+                array.cast(pa.timestamp(array.type.unit)).cast(pa.string()), "Z", ""
+            )
     columns = list(map(_raw_column, names, arrays))
     return Cells(columns, np.arange(1, table.num_rows + 1), options, "Parquet", "row", notes=notes)
 

@@ -132,9 +132,7 @@ def estimator_for(learner: Learner, settings: Settings, cases: int, seed: int) -
 
             return Ridge(settings["penalty"]) if settings["penalty"] else LinearRegression()
         case Learner.LOGISTIC:
-            from sklearn.linear_model import LogisticRegression
-
-            return LogisticRegression(C=1 / settings["penalty"], max_iter=5000)
+            return _logistic_regression(settings["penalty"]).set_params(max_iter=5000)
         case Learner.FOREST:
             from sklearn.ensemble import RandomForestClassifier
 
@@ -151,6 +149,16 @@ def estimator_for(learner: Learner, settings: Settings, cases: int, seed: int) -
         l2_regularization=1,
         early_stopping=False,
         random_state=state,
+    )
+
+
+def _logistic_regression(penalty: float) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression()
+    # From scikit-learn 1.10 the penalty is alpha, in place of its inverse C.
+    return (
+        model.set_params(alpha=penalty) if "alpha" in model.get_params() else model.set_params(C=1 / penalty)
     )
 
 

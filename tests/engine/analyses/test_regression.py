@@ -141,7 +141,7 @@ def test_a_fit_needs_a_column_to_run_along():
 
 def test_distinct_dates_can_be_the_first_feature_and_the_target_is_no_feature_of_clusters():
     days = np.arange(60)
-    dates = [str(each) for each in np.datetime64("2020-01-01") + days]
+    dates = [str(each) for each in np.datetime64("2020-01-01") + days.astype("timedelta64[D]")]
     project = project_of(y=days + np.sin(days), other=np.cos(days), date=dates)
     assert feature_of(project) == "date"
     assert "y" not in [each.name for each in candidates_of(replace(project, bare_roles=Roles(target="y")))]

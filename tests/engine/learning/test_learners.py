@@ -37,6 +37,12 @@ def cases_of(x, y, groups=None, counts=None, seed=0):
     return shuffled_cases(features, np.asarray(y), max(y) + 1, counts, groups, seed)
 
 
+def penalised(alpha, **settings):
+    if "alpha" in LogisticRegression().get_params():
+        return LogisticRegression(alpha=alpha, **settings)
+    return LogisticRegression(C=1 / alpha, **settings)
+
+
 def fitter(learner, **settings):
     return lambda cases, progress=unwatched: fit(
         learner, settled(learner, settings, len(cases)), cases, 0, progress
@@ -46,7 +52,7 @@ def fitter(learner, **settings):
 @pytest.mark.parametrize(
     ("learner", "settings", "peer"),
     [
-        (Learner.LOGISTIC, {"penalty": 4}, LogisticRegression(C=0.25)),
+        (Learner.LOGISTIC, {"penalty": 4}, penalised(4)),
         (Learner.KNN, {"neighbours": 7}, KNeighborsClassifier(7)),
         (Learner.TREE, {"leaf": 9, "add": 0}, DecisionTreeClassifier(min_samples_leaf=9, random_state=0)),
         (Learner.FOREST, {"trees": 12}, RandomForestClassifier(12, min_samples_leaf=3, random_state=0)),
@@ -139,7 +145,7 @@ def test_a_forest_can_be_cancelled_between_batches(monkeypatch):
     ("loss", "peer"),
     [
         (Loss.HINGE, SVC(kernel="linear", tol=1e-8)),
-        (Loss.LOGISTIC, LogisticRegression(C=1 / np.log(2), tol=1e-9)),
+        (Loss.LOGISTIC, penalised(np.log(2), tol=1e-9)),
         (Loss.SQUARED, Ridge(0.5)),
     ],
 )

@@ -206,7 +206,7 @@ def test_a_test_file_takes_the_place_of_the_folds_and_gives_it_back(with_test_fi
 def test_trained_models_are_saved_and_recovered_whole(with_test_file, tmp_path):
     project = training.add_recalibration("knn", Learner.PLATT, with_test_file)
     save_project(project, path := tmp_path / "work.isoline")
-    (snapshots := Snapshots(tmp_path / "own")).keep(project, "title", None, unwatched)
+    (snapshots := Snapshots(tmp_path / "own")).keep(project, "title", None, None, unwatched)
     for opened in (load_project(path), Snapshots(snapshots.folder).recover(unwatched).project):
         assert (opened.made, findings(opened)) == (project.made, findings(project))
         new = project.training.dataset
