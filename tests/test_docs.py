@@ -41,6 +41,7 @@ def test_the_stated_limits_are_the_real_ones():
         "MOST_SHEET_CELLS",
         "MOST_CLASSES",
         "MOST_MODELS",
+        "MOST_CLUSTER_FEATURES",
         "MOST_TRAINING_CASES",
         "MOST_ENCODED_CELLS",
     ):

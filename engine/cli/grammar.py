@@ -141,7 +141,13 @@ def _add_regress(parser: argparse.ArgumentParser) -> None:
 def _add_cluster(parser: argparse.ArgumentParser) -> None:
     parser.description = "Groups the rows by k-means, or by a hierarchy."
     add = parser.add_argument_group("clusters").add_argument
-    add("--feature", action="append", default=[], metavar="COL", help="repeatable (default: the numbers)")
+    add(
+        "--feature",
+        action="append",
+        default=[],
+        metavar="COL",
+        help="repeatable, up to 1,000 (default: the numbers)",
+    )
     add("--k", required=True, metavar="K", help="how many clusters")
     add("--drop", action="append", default=[], metavar="COL", help="not a feature; repeatable")
     add("--no-scale", action="store_true", help="keep the features' own units")

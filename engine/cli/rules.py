@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from engine.analyses import rule_lists, rule_words, rules
 from engine.analyses.analysis import first_rows
 from engine.arrays import Floats, Ints
+from engine.cli import stdout
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given
 from engine.cli.values import column_name, parsed_if_given, spelled
@@ -80,10 +81,10 @@ def present(project: Project, given: Namespace) -> str:
         }
     )
     # Millions of rules would not fit in memory as one text, so all but its end is printed here.
-    print(summary.removesuffix("\n}"), '  "rules": [', sep=",\n", end="")
+    stdout.write(summary.removesuffix("\n}") + ',\n  "rules": [')
     order = rule_lists.shown_rules(found, view)
     for start in range(0, len(order), _RULES_PER_BATCH):
-        print("," * bool(start) + _objects(own, order[start : start + _RULES_PER_BATCH]), end="")
+        stdout.write("," * bool(start) + _objects(own, order[start : start + _RULES_PER_BATCH]))
     return "\n  ]\n}"
 
 

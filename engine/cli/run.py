@@ -1,9 +1,7 @@
 """Runs one subcommand."""
 
-import errno
 import importlib
 import io
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -11,7 +9,7 @@ from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 from engine.atomic import check_is_no_input, is_same_file
-from engine.cli import arguments
+from engine.cli import arguments, stdout
 from engine.export.formats import REPORT_FORMATS, format_of
 from engine.formatting import quoted
 from engine.refusal import OUT_OF_MEMORY, Refusal, Remedy, is_out_of_memory
@@ -29,13 +27,11 @@ _OUTPUTS = ("out", "report")
 
 
 def run_command(words: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Windows gives a pipe its old code page, which has no ≥.
-            is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
-            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="backslashreplace")
+    stdout.set_encoding()
     try:
-        _print(_answer(words))
+        stdout.write(f"{_answer(words)}\n")
+    except stdout.ReaderLeft:
+        pass
     except Refusal as refusal:
         return _refuse(refusal.worded(with_options=True))
     except KeyboardInterrupt:
@@ -83,17 +79,6 @@ def _run(given: Namespace) -> str:
         offered = Refusal(refusal.cause, *(way for way in refusal.remedies if way not in lacking))
         raise with_likely_causes(offered, given.datasets) from None
     return printed
-
-
-def _print(text: str) -> None:
-    try:
-        print(text, flush=True)
-    except OSError as error:
-        # Or Python would try to write the rest again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # The reader may just have left, as `head` does. Windows calls that an invalid argument.
-        if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:
-            raise Refusal(f"The output cannot be written: {error.strerror}.") from None
 
 
 def _refuse(message: str) -> int:

@@ -15,6 +15,7 @@ FREELY_UNPACKED = 384 * 2**20
 LONGEST_ROW = 4 * 2**20
 MOST_CLASSES = 1_000
 MOST_MODELS = 100
+MOST_CLUSTER_FEATURES = 1_000
 MOST_TRAINING_CASES = 20_000_000
 MOST_ENCODED_CELLS = 250_000_000
 """Cases times columns, once each category is spread over its values."""

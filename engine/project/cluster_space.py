@@ -10,6 +10,7 @@ from engine.arrays import Floats, Ints
 from engine.data.candidates import Candidate, Flaw
 from engine.data.dataset import Dataset, folded
 from engine.data.dates import dates_in
+from engine.data.limits import MOST_CLUSTER_FEATURES
 from engine.data.target import counts_in
 from engine.formatting import clipped, listed, plural, quoted
 from engine.learning.distinct_points import distinct_points, principal_axes, sample_of
@@ -22,7 +23,6 @@ from engine.refusal import Refusal
 
 MOST_PAIRED = 3000
 """The most points among which every distance is taken."""
-MOST_FEATURES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,8 +125,10 @@ def _build(project: Project, dataset: Dataset, progress: Progress) -> FeatureSpa
     if not names:
         flawed = [f"{clipped(each.name)} is {each.flaw.value}" for each in candidates if each.flaw]
         raise Refusal(f"No column is a feature{': ' * bool(flawed)}{listed(flawed)}. Choose at least one.")
-    if len(names) > MOST_FEATURES:
-        raise Refusal(f"{len(names):,} features are past the limit of {MOST_FEATURES:,}. Choose fewer.")
+    if len(names) > MOST_CLUSTER_FEATURES:
+        raise Refusal(
+            f"{len(names):,} features are past the limit of {MOST_CLUSTER_FEATURES:,} for clustering. Choose fewer."
+        )
     columns, gaps, is_whole = list[Floats](), [], np.ones(dataset.rows, dtype=bool)
     for name in names:
         progress(len(columns) / len(names) / 2)

@@ -98,7 +98,7 @@ def test_running_out_of_memory_is_one_line(command, write, monkeypatch, error):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it writes to /dev/full")
-@pytest.mark.parametrize("words", [["--help"], ["info", "input.csv"]])
+@pytest.mark.parametrize("words", [["--help"], ["info", "input.csv"], ["rules", "input.csv", "--json"]])
 def test_a_full_disk_on_standard_output_is_one_line(write, tmp_path, words):
     write(CLASSES)
     with open("/dev/full", "w") as full:  # noqa: PTH123
@@ -113,6 +113,13 @@ def test_a_full_disk_on_standard_output_is_one_line(write, tmp_path, words):
         2,
         b"isoline: The output cannot be written: No space left on device.\n",
     )
+
+
+def test_a_reader_that_leaves_is_no_failure(write):
+    words = [sys.executable, main.__file__, "rules", write(CLASSES), "--json"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+        running.stdout.close()
+        assert (running.stderr.read(), running.wait()) == (b"", 0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems need no such libraries")
