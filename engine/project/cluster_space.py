@@ -126,9 +126,8 @@ def _build(project: Project, dataset: Dataset, progress: Progress) -> FeatureSpa
         flawed = [f"{clipped(each.name)} is {each.flaw.value}" for each in candidates if each.flaw]
         raise Refusal(f"No column is a feature{': ' * bool(flawed)}{listed(flawed)}. Choose at least one.")
     if len(names) > MOST_CLUSTER_FEATURES:
-        raise Refusal(
-            f"{len(names):,} features are past the limit of {MOST_CLUSTER_FEATURES:,} for clustering. Choose fewer."
-        )
+        most = f"{MOST_CLUSTER_FEATURES:,}"
+        raise Refusal(f"{len(names):,} features are past the limit of {most} for clustering. Choose fewer.")
     columns, gaps, is_whole = list[Floats](), [], np.ones(dataset.rows, dtype=bool)
     for name in names:
         progress(len(columns) / len(names) / 2)

@@ -47,6 +47,7 @@ def test_centres_without_points_get_some():
 
 
 @pytest.mark.parametrize("linkage", Linkage)
+@pytest.mark.filterwarnings("ignore:The number of unique classes")  # From the peer, in scikit-learn 1.7.
 def test_a_hierarchy_of_weighted_points_is_scipys_of_the_repeated_rows(linkage):
     points, weights = weighted(2, 40)
     rows = np.repeat(np.arange(40), weights.astype(int))
