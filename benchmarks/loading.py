@@ -11,6 +11,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from benchmarks.common import fastest, finish, judge, scores, write_scores
+from engine.data.options import ReadOptions
 from engine.data.reading import read_file
 
 ROWS = 5_000_000
@@ -40,8 +41,15 @@ def write_export(path: Path, rows: int) -> None:
 
 
 def against_pandas(name: str, path: Path) -> None:
-    ours, peer = fastest(lambda: read_file(path), lambda: pd.read_csv(path), rounds=5)
-    judge(f"loading {name}, time over pandas", ours / peer, f"{ours:.2f} s against {peer:.2f} s", most=1.5)
+    with_text, values_alone, peer = fastest(
+        lambda: read_file(path),
+        lambda: read_file(path, ReadOptions(for_export=False)),
+        lambda: pd.read_csv(path),
+        rounds=7,
+    )
+    for way, ours in (("with their text", with_text), ("values alone", values_alone)):
+        detail = f"{ours:.2f} s against {peer:.2f} s"
+        judge(f"loading {name}, {way}, time over pandas", ours / peer, detail, most=1.5)
 
 
 def against_a_tenth(whole: Path, tenth: Path) -> None:

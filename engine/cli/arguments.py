@@ -8,9 +8,12 @@ from typing import Any, NoReturn
 
 from engine import __version__
 from engine.cli.grammar import COMMANDS
+from engine.formatting import quoted
 from engine.refusal import Refusal
 
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
+_KEYED = ("set", "boundary", "scores_are", "powers")
+"""Repeatable options of the form KEY=VALUE."""
 
 
 class _Once(argparse.Action):
@@ -54,7 +57,18 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
             tied[-1] += f"={word}"
         else:
             tied.append(word)
-    return _parser().parse_args(tied)
+    given = _parser().parse_args(tied)
+    _check_each_key_once(given)
+    return given
+
+
+def _check_each_key_once(given: argparse.Namespace) -> None:
+    for name in _KEYED:
+        values: dict[str, str] = {}
+        for key, _, value in (each.rpartition("=") for each in getattr(given, name, ())):
+            if key and values.setdefault(key, value) != value:
+                option = f"--{name.replace('_', '-')}"
+                raise Refusal(f"{option} gives {quoted(key)} twice, with different values. Give it once.")
 
 
 def _parser() -> argparse.ArgumentParser:

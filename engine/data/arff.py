@@ -96,6 +96,13 @@ def read_arff(file: TextFile, options: ReadOptions, progress: Progress) -> Cells
         notes=[bad_rows_note(bad_lines)] if bad_lines else [],
         rows_skipped=len(bad_lines),
     )
+    for column in cells.columns:
+        if column.date_format and (odd := dates.first_misfit(column.cells, column.date_format)) is not None:
+            cells.notes.append(
+                f"The format of {quoted(column.name)}, {quoted(column.date_format)}, is not used, "
+                f"since line {places[odd]} has {quoted(column.cells[odd].as_py())}."
+            )
+            column.date_format = None
     if weights:
         text = pa.chunked_array([[weights.get(row, "1") for row in range(len(places))]])
         cells.columns.append(RawColumn("row weight", text, decimal=".", flag=Flag.WEIGHT))
@@ -189,6 +196,4 @@ def _cell(token: str, attribute: _Attribute) -> str | None:
     value = _value(token)
     if attribute.values is not None and value not in attribute.values:
         raise _BadRow(f"has {quoted(value)}, which is not declared for {quoted(attribute.name)}")
-    if attribute.date_format and not dates.fits_format(value, attribute.date_format):
-        raise _BadRow(f"has {quoted(value)}, which is not a date of the form {quoted(attribute.date_format)}")
     return value

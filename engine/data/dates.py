@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -27,13 +26,13 @@ _LOOKED_AT = 200
 _UNSTATED = {"year": "1970", "month": "1", "day": "1"}
 _JAVA_LETTERS = {
     "y": r"(?P<year>\d{4}|\d\d)",
-    "M": r"(?P<month>1[0-2]|0?[1-9]|[a-z]{3,9})",
+    "M": r"(?P<month>1[0-2]|0?[1-9]|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)",
     "d": r"(?P<day>3[01]|[12]\d|0?[1-9])",
     "H": r"(?P<hour>\d\d?)",
     "h": r"(?P<hour>\d\d?)",
     "m": r"(?P<minute>\d\d?)",
     "s": r"(?P<second>\d\d?)",
-    "S": r"(?P<millisecond>\d{1,3})",
+    "S": r"(?P<millisecond>\d{1,3})\d*",
     "a": r"(?P<half>[ap]m)",
     "E": r"[a-z]+",
     **dict.fromkeys("ZX", r"(?:z|utc|gmt|(?:gmt)?(?P<zone>[+-]\d\d):?(?P<zone_minute>\d\d)?)"),
@@ -73,17 +72,17 @@ def dates_in(column: Column) -> Dates | None:
     return Dates(frozen(found[0]), not np.array_equal(found[0], found[-1], equal_nan=True))
 
 
-def fits_format(text: str, date_format: str) -> bool:
-    """Whether a cell is spelled as a SimpleDateFormat says. Anything fits one that uses rarer letters.
+def first_misfit(cells: pa.ChunkedArray, date_format: str) -> int | None:
+    """The first row that is not spelled as a SimpleDateFormat says. With rare letters in it, none is.
 
-    >>> fits_format("31.01.24", "dd.MM.yy"), fits_format("01.31.24", "dd.MM.yy")
-    (True, False)
+    >>> first_misfit(pa.chunked_array([["31.01.24", None, "01.31.24"]]), "dd.MM.yy")
+    2
     """
     pattern = _pattern_of(date_format)
-    return pattern is None or bool(re.match(pattern, text))
+    is_odd = pc.invert(pc.match_substring_regex(cells, pattern)) if pattern else cells.is_valid()
+    return row if (row := pc.index(is_odd, True).as_py()) >= 0 else None
 
 
-@lru_cache(maxsize=64)
 def _pattern_of(date_format: str) -> str | None:
     pieces = []
     for found in re.finditer(r"'(?P<quoted>[^']*)'|(?P<letter>[A-Za-z])(?P=letter)*|.", date_format):

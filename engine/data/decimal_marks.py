@@ -18,9 +18,8 @@ def decimal_marks(
     own = {
         name: columns[name].decimal or options.decimal or numbers.evident_mark(heads[name]) for name in heads
     }
-    shown = {
-        mark for name, mark in own.items() if mark and _speaks_for_the_file(columns[name], heads[name], mark)
-    }
+    lenders = [name for name in own if columns[name].kind not in (Kind.CATEGORY, Kind.TEXT)]
+    shown = {mark for name in lenders if (mark := own[name]) and speaks_for_the_file(heads[name], mark)}
     shown |= {settled.decimal} if settled.decimal else set()
     usual = shown.pop() if len(shown) == 1 else None
     marks = {
@@ -30,10 +29,8 @@ def decimal_marks(
     return marks, options.decimal or usual or "."
 
 
-def _speaks_for_the_file(column: RawColumn, head: pa.ChunkedArray, mark: str) -> bool:
-    """A `1,2` among remarks, or in a column of codes, says nothing of how numbers are written."""
-    if column.kind in (Kind.CATEGORY, Kind.TEXT):
-        return False
+def speaks_for_the_file(head: pa.ChunkedArray, mark: str) -> bool:
+    """A `1,2` among remarks says nothing of how numbers are written."""
     return bool(2 * (pc.sum(numbers.fits(head, mark)).as_py() or 0) >= len(head))
 
 

@@ -24,6 +24,7 @@ _MOST_GRADES = 12
 """A few numbers beside a word, as in 1, 2, 3 and `more`, are the grades of a category."""
 _MOST_STRAY_WORDS = 3
 _FEW_ROWS = 5
+_ROWS_FOR_A_SCALE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Layout:
     numbers: tuple[str, ...]
     categories: dict[str, Categories]
     dates: frozenset[str]
+    percentages: frozenset[str]
 
     def features_in(self, dataset: Dataset) -> Features:
         """Columns and values are matched by name."""
@@ -41,6 +43,8 @@ class Layout:
                 f"{quoted(dataset.source.name)} lacks {plural(len(lacking), 'column')} that the model "
                 f"learns from: {listed(lacking)}."
             )
+        for name in self.numbers:
+            check_scale(dataset.column(name), dataset, had_percentages=name in self.percentages)
         return self._features(
             dataset, [own.codes_in(dataset.column(n)) for n, own in self.categories.items()]
         )
@@ -83,9 +87,9 @@ def features_of(dataset: Dataset, names: Sequence[str], ignore_case: bool | None
     categories = {
         each.name: settled_categories(each, ignore_case) for each in columns if each.name not in numeric
     }
-    layout = Layout(
-        numeric, categories, frozenset(name for name in numeric if dates_in(dataset.column(name)))
-    )
+    dates = frozenset(name for name in numeric if dates_in(dataset.column(name)))
+    percentages = frozenset(name for name in numeric if holds_percentages(dataset.column(name)))
+    layout = Layout(numeric, categories, dates, percentages)
     return layout, layout._features(dataset, [each.codes for each in categories.values()])
 
 
@@ -94,6 +98,22 @@ def numbers_of(column: Column, dataset: Dataset) -> Floats:
     if dates := dates_in(column):
         return dates.checked(column)
     return numbers_in(without_currency(column) or column, dataset)
+
+
+def holds_percentages(column: Column) -> bool:
+    return numbers.holds(column.as_written(0, _ROWS_FOR_A_SCALE), b"%")
+
+
+def check_scale(new: Column, dataset: Dataset, *, had_percentages: bool) -> None:
+    """A model that learned from 35% must not take another file's 35 for 3,500%."""
+    if not had_percentages or not isinstance(new, NumberColumn) or holds_percentages(new):
+        return
+    if (is_large := np.abs(new.values) > 1).any():
+        row = int(is_large.argmax())
+        raise Refusal(
+            f"The column {quoted(new.name)} held percentages, but {dataset.place(row)} of "
+            f"{quoted(dataset.source.name)} has {quoted(new.text_at(row))}. Add the per cent signs."
+        )
 
 
 def _numbers(column: Column, dataset: Dataset) -> Floats:

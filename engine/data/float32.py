@@ -15,6 +15,8 @@ _SCALES = np.array([float(10 ** max(0, int(places))) for places in np.floor(-np.
 """For the most decimal places at which no two decimals round to the same float32. One more always serves."""
 _SMALLEST = 1e-14
 """Below it, a float64 no longer holds the scale exactly."""
+_LARGEST = 1e14
+"""Up to it, a whole number keeps every digit that was stored."""
 
 
 def widened(narrow: NDArray[np.floating]) -> Floats:
@@ -34,13 +36,14 @@ def widened(narrow: NDArray[np.floating]) -> Floats:
 
 
 def _by_rounding(narrow: NDArray[np.floating]) -> Floats:
-    """Ten times as quick as going by text, which only the smallest values and the powers of 2 may need."""
+    """Ten times as quick as going by text, which only extreme values and the powers of 2 may need."""
     scales = _SCALES.take(narrow.view(np.uint32) >> _MANTISSA_BITS)
     scaled = narrow * scales
     coarse = np.rint(scaled)
     needs_a_digit = (coarse / scales).astype(np.float32) != narrow
     wide: Floats = (10 * coarse + needs_a_digit * np.rint(10 * (scaled - coarse))) / (10 * scales)
-    is_odd = (wide.astype(np.float32) != narrow) | ((np.abs(narrow) < _SMALLEST) & (narrow != 0))
+    sizes = np.abs(narrow)
+    is_odd = (wide.astype(np.float32) != narrow) | (sizes > _LARGEST) | ((sizes < _SMALLEST) & (sizes > 0))
     if is_odd.any():
         wide[is_odd] = pa.array(narrow[is_odd]).cast(pa.string()).cast(pa.float64()).to_numpy()
     return wide

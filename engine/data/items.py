@@ -15,7 +15,7 @@ from engine.data.conditions import binned, cut_text, quantile_cuts
 from engine.data.dataset import Column, Dataset, Flag, NumberColumn
 from engine.data.feature_columns import is_made_a_category, is_numeric, numbers_of
 from engine.data.roles import Roles, check_one_role_each
-from engine.data.spellings import by_value
+from engine.data.spellings import are_codes_by_zeros
 from engine.data.target import no_target
 from engine.formatting import clipped, listed, quoted
 from engine.memo import kept_with_owner
@@ -143,8 +143,7 @@ def _are_codes(column: Column) -> bool:
     """A few numbers, of which two differ only as 1.1 and 1.10 do."""
     if not isinstance(column, NumberColumn) or len(np.unique(column.values)) > _FEW_NUMBERS + 1:
         return False
-    names = categories_in(column, False).names
-    return len(set(map(by_value, names))) < len(names)
+    return are_codes_by_zeros(column)
 
 
 def _number_items(column: Column, dataset: Dataset) -> tuple[list[str], Ints]:

@@ -104,8 +104,12 @@ def _stray_refusal(column: TextColumn, strays: Mask, dataset: Dataset) -> Refusa
 
 
 def _from_text(raw: RawColumn, decimal: str | None, dataset: Dataset, spool: Spool) -> Column:
-    if decimal == ",":
-        raw.spell_stored_with_commas(spool)
+    if raw.stored is not None and decimal == ",":
+        # The column gets one decimal mark, so that no later reading of its text can misread a stored number.
+        if raw.kind in (Kind.CATEGORY, Kind.TEXT) or not numbers.holds(raw.file_text, b",", b"."):
+            decimal = "."
+        else:
+            raw.change(raw.with_stored_commas(raw.cells), spool)
     column = TextColumn(
         raw.name,
         raw.cells,
@@ -123,6 +127,9 @@ def _from_text(raw: RawColumn, decimal: str | None, dataset: Dataset, spool: Spo
         values = found
     if raw.stored is not None:
         values = np.where(numbers.mask_of(raw.stored.is_valid()), raw.stored.to_numpy(), values)
+        if decimal == "," and raw.written:
+            written = raw.with_stored_commas(raw.written.slice(0, len(values)))
+            column = replace(column, written=CellText.of(written, spool))
     return _as_numbers(column, _without_markers(values, dataset.options.missing, decimal or "."), spool)
 
 

@@ -147,7 +147,8 @@ def odd_among_percentages(text: pa.ChunkedArray, values: Floats) -> Ints:
     signed, bare = np.flatnonzero(has_sign & is_telling), np.flatnonzero(~has_sign & is_telling)
     if len(bare) < len(signed):
         return bare
-    return signed if np.any(np.abs(values[bare]) > 1) else signed[:0]
+    sizes = np.abs(values[bare])
+    return signed[:0] if np.all(sizes <= 1) and np.any(sizes < 1) else signed
 
 
 def plain_floats(text: pa.Array, decimal: str) -> Floats | None:
@@ -215,10 +216,18 @@ def _spelled(values: Floats) -> pa.Array:
     return text
 
 
+def _only_look_negative(text: pa.ChunkedArray, values: Floats) -> bool:
+    """Whole numbers that are all in brackets and short or equally long, or grades such as 1, 2- and 2."""
+    if holds(text, b"(") and pc.all(pc.match_substring_regex(text, r"^\([0-9]+\)$")).as_py():
+        shortest_cell, longest_cell = pc.min_max(pc.binary_length(text)).as_py().values()
+        return bool(shortest_cell == longest_cell or longest_cell <= len("(99)"))
+    are_digits = np.isin(np.abs(values), range(10)) | np.isnan(values)
+    return bool(are_digits.all() and pc.any(pc.match_substring_regex(text, "^[0-9]-$")).as_py())
+
+
 def are_codes(text: pa.ChunkedArray, values: Floats) -> bool:
-    """Whether floats would mislead: as for `007`, the last digits of a long id, or `(1)` and `(2)`."""
-    head = text[:_SAMPLE]
-    if holds(head, b"(") and pc.all(pc.match_substring_regex(head, r"^\([0-9]{1,2}\)$")).as_py():
+    """Whether floats would mislead: as for `007`, the last digits of a long id, or the area code `(212)`."""
+    if _only_look_negative(text[:_SAMPLE], values[:_SAMPLE]):
         return True
     huge = np.abs(values) >= 2**53
     if huge.any() and pc.any(pc.match_substring_regex(text.filter(huge), r"^[+-]?[0-9]+$")).as_py():

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from engine.data import float32, limits
+from engine.data import float32, limits, numbers
 from engine.data.cells import Cells
 from engine.data.options import Kind, ReadOptions
 from engine.data.raw_column import RawColumn
@@ -95,8 +95,12 @@ def read_flat_columns(
     step = max(1000, _BATCH_CELLS // len(flat))
     if plain != texts:
         step = min(step, _BATCH_ROWS_OF_DELTAS)
-    # In nanoseconds, INT96 would wrap round after the year 2262.
-    reader = pq.ParquetFile(file, metadata=metadata, read_dictionary=plain, coerce_int96_timestamp_unit="us")
+    reader = pq.ParquetFile(
+        file,
+        metadata=metadata,
+        read_dictionary=plain,
+        coerce_int96_timestamp_unit=_int96_unit(file, metadata),
+    )
     batches, rows, size = [], 0, 0
     for batch in reader.iter_batches(step, columns=list(dict.fromkeys(leaf.name for leaf in flat))):
         progress(min(1.0, rows / total))
@@ -109,6 +113,26 @@ def read_flat_columns(
     if not batches:
         raise Refusal("The table is empty: it has no rows.")
     return pa.Table.from_batches(batches), [clipped(leaf.name) for leaf in leaves if not _is_flat(leaf.kind)]
+
+
+def _int96_unit(file: pa.NativeFile, metadata: pq.FileMetaData) -> str:
+    """Nanoseconds, unless a date would then wrap round, as it does before 1678 and after 2261."""
+    stored = map(metadata.schema.column, range(metadata.num_columns))
+    if not (
+        paths := [
+            each.path for each in stored if each.physical_type == "INT96" and not each.max_repetition_level
+        ]
+    ):
+        return "ns"
+    reader = pq.ParquetFile(file, metadata=metadata, coerce_int96_timestamp_unit="us")
+    for batch in reader.iter_batches(columns=paths):
+        for _, times in _flattened(batch):
+            if (
+                pa.types.is_timestamp(times.type)
+                and (pc.max(pc.abs(times.cast(pa.int64()))).as_py() or 0) > 2**63 // 1000
+            ):
+                return "us"
+    return "ns"
 
 
 def _leaves(fields: Sequence[pa.Field], above: tuple[str, ...] = ()) -> Iterator[_Leaf]:
@@ -190,5 +214,19 @@ def _raw_column(name: str, column: pa.ChunkedArray) -> RawColumn:
     if types.is_integer(kind) and all(abs(end or 0) < 2**53 for end in pc.min_max(column).as_py().values()):
         return RawColumn(name, column.cast(pa.float64()))
     if types.is_decimal(kind):
-        return RawColumn(name, column.cast(pa.string()), decimal=".")
-    return RawColumn(name, column.cast(pa.string()), Kind.CATEGORY)
+        text = column.cast(pa.string())
+        if numbers.holds(text, b"E"):  # Arrow spells a zero with ten places as 0E-10.
+            text = pa.chunked_array([[None if each is None else f"{each:f}" for each in column.to_pylist()]])
+        return RawColumn(name, text, decimal=".")
+    text = column.cast(pa.string())
+    if types.is_temporal(kind) and numbers.holds(text, b"<"):
+        # Databases store an open-ended date as the greatest or least that there can be.
+        text = pc.replace_substring_regex(text, r"^<value out of range: (-?)[0-9]+>$", r"\1infinity")
+    elif not all(raw.isascii() for raw in numbers.raw_bytes(text)):
+        try:
+            text.validate(full=True)
+        except pa.ArrowInvalid:
+            raise Refusal(
+                f"The text in {quoted(name)} is not UTF-8, as Parquet requires. Export it again."
+            ) from None
+    return RawColumn(name, text, Kind.CATEGORY)

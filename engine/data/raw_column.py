@@ -58,15 +58,8 @@ class RawColumn:
         if self.written is not None:
             self.written = self.written.filtered(kept, spool)
 
-    def spell_stored_with_commas(self, spool: Spool) -> None:
-        """So that the column has one decimal mark, whoever reads its text later."""
+    def with_stored_commas(self, text: pa.ChunkedArray) -> pa.ChunkedArray:
+        """This text of its cells, with a decimal comma in each number that the workbook stored."""
         if self.stored is None:
-            return
-        is_stored = self.stored.is_valid()
-
-        def respelled(text: pa.ChunkedArray) -> pa.ChunkedArray:
-            return pc.if_else(is_stored, pc.replace_substring(text, ".", ","), text)
-
-        self.cells = respelled(self.cells)
-        if self.written is not None:
-            self.written = CellText.of(respelled(self.written.slice(0, len(self.cells))), spool)
+            return text
+        return pc.if_else(self.stored.is_valid(), pc.replace_substring(text, ".", ","), text)

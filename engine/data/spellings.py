@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from engine.data.dataset import Column, NumberColumn, folded
 from engine.formatting import shortest
 from engine.learning.features import Codes
+from engine.memo import kept_with_owner
 
 PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*)(\.[0-9]*)?")
 _TRAILING_ZEROS = re.compile(r"\s*[+-]?[0-9]*[.,][0-9]*[1-9](0+)\s*")
@@ -60,6 +61,18 @@ def spellings_in(column: Column) -> tuple[list[str], Codes]:
     values = np.empty(len(texts) + 1)
     values[codes] = column.values
     return list(map(_with_trailing_zeros, values.tolist(), texts.to_pylist())), codes
+
+
+@kept_with_owner(size=1)
+def are_codes_by_zeros(column: NumberColumn) -> bool:
+    """Whether two of its cells differ only as 1.1 and 1.10 do."""
+    if column.written is None:
+        return False
+    texts = column.as_written(0, len(column.values)).filter(~np.isnan(column.values))
+    if pc.count_distinct(texts).as_py() == pc.count_distinct(column.arrow()).as_py():
+        return False
+    names = set(spellings_in(column)[0])
+    return len(set(map(by_value, names))) < len(names)
 
 
 def _unchanged(text: str) -> str:

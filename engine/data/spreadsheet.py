@@ -48,7 +48,7 @@ def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
 
     first_row = about["height"] - len(rows) + 1
     start = _start(rows, first_row, options.header_row, about["sheet"])
-    orange = orange_header(_texts(rows[start.row : start.row + 3])) if start.is_header else None
+    orange = orange_header(_texts(rows[start.row : start.row + 4])) if start.is_header else None
     body = start.row + (orange.rows if orange else start.is_header)
     (titles,) = [orange.names] if orange else _texts(rows[start.row : start.row + 1])
     columns = [

@@ -18,6 +18,8 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 """Those found without being told. A table has too few accents to tell one code page from another."""
 
 _BLOCK = 2**20
+_CONTROLS = bytes([*range(1, 9), *range(14, 32)])
+"""Separators and end marks, which chardet would take for binary data."""
 _GZIP = b"\x1f\x8b"
 
 
@@ -105,8 +107,8 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
             limits.check_packing(size, raw.tell())
             progress(min(1.0, raw.tell() / packed_size))
             # ASCII says nothing of the encoding, and the first accent may be in the last row.
-            if not evidence and not block.isascii():
-                evidence = block
+            if len(evidence) <= _BLOCK and (evidence or not block.isascii()):
+                evidence += block
     if not size:
         raise Refusal("The file is empty.")
     return TextFile(path, is_gzipped, size, _codec(encoding or _detected(evidence)), not evidence)
@@ -119,7 +121,8 @@ def _unpacked(raw: pa.NativeFile, is_gzipped: bool) -> pa.NativeFile:
 def _detected(evidence: bytes) -> str:
     import chardet
 
-    return chardet.detect(evidence, max_bytes=_BLOCK, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    text = evidence.translate(None, _CONTROLS)
+    return chardet.detect(text, max_bytes=2 * _BLOCK, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def _codec(name: str) -> str:

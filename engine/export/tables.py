@@ -57,7 +57,7 @@ def _cell_fields(cells: Sequence[Cell], delimiter: str, *, quotes_text: bool) ->
 
 def _batch_fields(column: Any) -> pa.ChunkedArray:
     if isinstance(column, NumberCells):
-        return _quoted_if_needed(guarded(column.text), ",")
+        return _quoted_if_needed(guarded(column.for_csv()), ",")
     text = column.cast(pa.string())
     text = text if isinstance(text, pa.ChunkedArray) else pa.chunked_array([text])
     return _quoted(guarded(text)) if column.type in (pa.string(), pa.large_string()) else text

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, BinaryIO
 
 from engine.data.exported_cells import NumberCells
+from engine.data.spellings import are_codes_by_zeros
 from engine.findings import Table
 from engine.formatting import plural
 from engine.progress import Progress
@@ -16,7 +17,8 @@ XLSX_ROWS = 1_048_575
 XLSX_COLUMNS = 16_384
 XLSX_CHARACTERS = 32_767
 
-_DIGITS_SHOWN = 15
+_LOST_AS_A_NUMBER = re.compile(r"\+[0-9]+$|-?0[0-9]|-?[0-9]{16}|[0-9]+E[0-9]+$")
+"""A telephone number, leading zeros, more digits than Excel shows, or a code such as 12E3."""
 _GENERAL_WIDTH = 11
 """Past this many digits, Excel's General format turns a whole number into 4E+11."""
 _DECIMAL = re.compile(r"-?[0-9]+(?:[.,](?P<places>[0-9]+))?\s?(?P<per_cent>%)?")
@@ -74,7 +76,9 @@ def _values(table: Table) -> Iterator[tuple[Formatted, ...]]:
 
 def _formatted(column: Any) -> list[Formatted]:
     if isinstance(column, NumberCells):
-        return list(map(_number, column.text.to_pylist(), column.values.tolist()))
+        if not are_codes_by_zeros(column.column):
+            return list(map(_number, column.text.to_pylist(), column.values.tolist()))
+        column = column.text
     return [(value, "") for value in column.to_pylist()]
 
 
@@ -87,9 +91,7 @@ def _number(text: str | None, value: float) -> Formatted:
     if text is None or not math.isfinite(value):
         return text, ""
     text = text.strip()
-    if re.match(r"\+[0-9]+$|-?0[0-9]", text) or (
-        text.lstrip("-").isdigit() and abs(value) >= 10**_DIGITS_SHOWN
-    ):
+    if _LOST_AS_A_NUMBER.match(text):
         return text, ""
     if (found := _DECIMAL.fullmatch(text)) is None:
         return value, ""

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Ints, frozen
 from engine.data.dataset import Dataset, NumberColumn, unused_name
 from engine.data.dates import dates_in
-from engine.data.feature_columns import has
+from engine.data.feature_columns import check_scale, has, holds_percentages
 from engine.formatting import listed, quoted
 from engine.learning import kmeans
 from engine.learning.cluster_scores import silhouettes
@@ -158,6 +158,8 @@ def assigned(project: Project, new: Dataset, progress: Progress = unwatched) -> 
     for name in space.names:
         if (name in space.dates) != bool(dates_in(new.column(name))) and new.column(name).missing < new.rows:
             raise Refusal(f"The column {quoted(name)} holds dates in only one of the two files.")
+        had_percentages = project.dataset is not None and holds_percentages(project.dataset.column(name))
+        check_scale(new.column(name), new, had_percentages=had_percentages)
     centres = partition_of(space, project.clusters, part(progress, 0.3, 1)).centres
     values = np.column_stack([finite_numbers(new, name) for name in space.names])
     is_whole, numbers = ~np.isnan(values).any(axis=1), np.full(new.rows, np.nan)

@@ -11,7 +11,7 @@ from engine.arrays import Floats, Ints, frozen
 from engine.data.candidates import Flaw
 from engine.data.categories import categories_in
 from engine.data.dataset import Dataset, folded
-from engine.data.feature_columns import Layout, has
+from engine.data.feature_columns import Layout, check_scale, has, holds_percentages
 from engine.data.kinds import numbers_in
 from engine.data.sample import Scored
 from engine.evaluation.meanings import Meaning, Sense
@@ -122,6 +122,8 @@ def recalibrate(project: Project, made: Made, progress: Progress) -> tuple[Made,
 def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> tuple[Floats, list[str]]:
     """A model's scores for other rows. One that Isoline made is first fitted to all the cases."""
     if (made := project.made_as(name)) is None:
+        had_percentages = project.dataset is not None and holds_percentages(project.dataset.column(name))
+        check_scale(new.column(name), new, had_percentages=had_percentages)
         return numbers_in(new.column(name), new), []
     recipe = made.recipe
     if recipe.learner in RECALIBRATIONS and (base := project.model(recipe.features[0])):

@@ -39,6 +39,7 @@ def test_an_option_given_twice_is_refused_unless_it_agrees(evaluate):
     content = "y,s\n1,0.9\n0,0.2\n"
     assert "--threshold is given twice" in evaluate(content, "--threshold 0.3 --threshold 0.5")
     assert "--label is given twice" in evaluate(content, "--label s")
+    assert '"s" twice' in evaluate(content, "--boundary s=1 --boundary s=2")
     assert evaluate(content, "--threshold 0.3 --threshold 0.3")["rows"] == 2
 
 
@@ -73,6 +74,15 @@ def test_a_scored_file_keeps_its_cells(command, write, tmp_path):
     new = write("account,x\n400000001000,0.10\n+447700900110,NA\n", "new.csv")
     assert run_command(["score", str(project), str(new), "--out", str(out := tmp_path / "out.csv")]) == 0
     assert [csv_columns(out)[name] for name in ("account", "x")] == list(csv_columns(new).values())
+
+
+@pytest.mark.parametrize("given", [[], ["--score=p"]])
+def test_a_model_of_percentages_refuses_another_files_plain_numbers(command, write, tmp_path, capsys, given):
+    data = write("y,p,x\n" + "".join(f"{row // 10},{row * 5}%,{row % 7}\n" for row in range(20)))
+    command("train", data, *TRAIN, *given, "--out", project := tmp_path / "work.isoline")
+    words = ["score", project, write("p,x\n10,1\n20,2\n", "new.csv"), "--out", tmp_path / "out.csv"]
+    assert run_command([*map(str, words), "--model", "p" if given else "tree"]) == 2
+    assert 'held percentages, but line 2 of "new.csv"' in capsys.readouterr().err
 
 
 def test_a_refusal_about_garbled_values_offers_the_encoding(command, write):

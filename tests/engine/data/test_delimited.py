@@ -83,7 +83,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, form):
         ('y,t\n1,"two\nlines"\n0,b\n0,b,c\n1,d\n', "line 5 has 3 fields"),
         ('y,t\n1,a\n0,"open\n1,b\n0,c\n', "line 3 is never closed"),
         ('t,y\na,1\nb,1\nc,0\n"open,0\nb,1\n', "line 5 is never closed"),
-        (bytes(range(256)) * 9, "binary|not UTF-8"),
+        (bytes(range(256)) * 9, "binary|not CP1252"),
         (gzip.compress(CLEAN.encode() * 50)[:-20], "cannot be read"),
     ],
 )

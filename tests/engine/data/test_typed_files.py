@@ -12,6 +12,7 @@ import pytest
 import xlsxwriter
 
 from engine.data import unsaved_formulas
+from engine.data.dataset import Flag
 from engine.data.float32 import widened
 from engine.data.kinds import numbers_in
 from engine.data.options import Kind
@@ -94,6 +95,27 @@ def test_far_int96_dates_do_not_wrap_round(read):
     days = pa.array([datetime(9999, 12, 31), datetime(1, 1, 1)], pa.timestamp("us"))
     cells = contents(read(parquet({"day": days}, use_deprecated_int96_timestamps=True, store_schema=False)))
     assert [cell[:10] for cell in cells["day"]] == ["9999-12-31", "0001-01-01"]
+
+
+def test_near_ones_keep_their_nanoseconds(read):
+    times = pa.array([123_456_789, None], pa.timestamp("ns"))
+    cells = contents(read(parquet({"at": times}, use_deprecated_int96_timestamps=True)))
+    assert cells["at"] == ["1970-01-01 00:00:00.123456789", None]
+
+
+def test_the_ends_of_parquets_ranges(read):
+    table = {
+        "until": pa.array([2**31 - 1, 0], pa.date32()),
+        "fee": pa.array([Decimal(0), Decimal("1e-8")], pa.decimal128(20, 10)),
+        "large": pa.array([1e20, 123456792.0], pa.float32()),
+    }
+    written = [each.as_written(0, 2).to_pylist() for each in read(parquet(table)).columns]
+    assert written == [["infinity", "1970-01-01"], ["0.0000000000", "0.0000000100"], ["1e+20", "123456792"]]
+
+
+def test_text_in_parquet_that_is_not_utf8_is_named(read):
+    with pytest.raises(Refusal, match='"town" is not UTF-8'):
+        read(parquet({"town": pa.array([b"a", b"caf\xe9"]).view(pa.string())}))
 
 
 @pytest.mark.parametrize("encoding", ["DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
@@ -185,6 +207,28 @@ def test_orange_may_leave_off_the_empty_end_of_a_row(write):
     assert contents(dataset) == {"y": list("abab"), "x": [1, 2, None, 4], "note": ["fine", None, None, "ok"]}
 
 
-def test_a_csv_of_letters_is_not_taken_for_oranges(read):
-    assert read("C#,stalk\nc,n\nw,c\nd,s\n").names == ["C#", "stalk"]
-    assert read("C#,stalk\nc,n\nw,c\nd,s\n").rows == 3
+def test_oranges_short_forms_and_a_category_of_one_value(write):
+    for name in ("a.csv", "a.tab"):
+        rows = [
+            ["x", "site", "y"],
+            ["c", "Leeds", "d"],
+            ["m", "", "c"],
+            [1.5, "Leeds", "a"],
+            [2, "Leeds", "b"],
+        ]
+        dataset = read_file(write(delimited(rows, "," if name == "a.csv" else "\t"), name))
+        assert (dataset.rows, dataset.marked_label, dataset.column("x").flag) == (2, "y", Flag.META)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "C#dev,stalk\nc,n\nw,c\nd,s\n",
+        "type\nstring\nclass\nint\nfloat\n",
+        "x,y\nbody mass,\nweight,\nheight,3\nage,4\n",
+        "field,type\nfirst name,string\nweight,\nage,int\nz,int\n",
+    ],
+)
+def test_an_ordinary_csv_is_not_taken_for_oranges(read, content):
+    header, *rows = content.splitlines()
+    assert (read(content).names, read(content).rows) == (header.split(","), len(rows))

@@ -30,7 +30,9 @@ def column_of(read, cells, **options):
         (["1", "1.0", "1.00", "2.5"], ("1", "2.5")),
         (["1", "1.0", "x"], ("1", "x")),
         (["250.10", "401.9"], ("250.10", "401.9")),
-        (["(1)", "(2)"], ("(1)", "(2)")),
+        (["(1)", "(12)"], ("(1)", "(12)")),
+        (["(212)", "(415)"], ("(212)", "(415)")),
+        (["1", "1-", "2"], ("1", "2", "1-")),
     ],
 )
 def test_zeros_at_the_end_tell_codes_apart_but_not_whole_numbers(read, cells, classes):
@@ -89,6 +91,7 @@ def test_codes_with_letters_among_numbers_stay_a_category(read):
         (["90%", "0.2", "80%"], 3),
         (["90", "80%", "70", "0"], 3),
         (["1", "5%", "7%"], 2),
+        (["1", "1", "1", "90%"], 5),
     ],
 )
 def test_plain_numbers_among_percentages_are_a_question(read, cells, line):
@@ -134,8 +137,9 @@ def test_arff_dates_follow_their_declared_format(read, declared, cell, moment):
 
 
 def test_an_arff_date_in_another_format_is_named(read):
-    with pytest.raises(Refusal, match=r'line 5 has "01/31/2024".*dd/MM/yyyy'):
-        read("@relation r\n@attribute day date dd/MM/yyyy\n@data\n01/02/2024\n01/31/2024\n")
+    dataset = read("@relation r\n@attribute day date dd/MM/yyyy\n@data\n01/02/2024\n01/31/2024\n")
+    assert 'line 5 has "01/31/2024"' in dataset.notes[0]
+    assert date_text(dates_in(dataset.column("day")).seconds[0]) == "2024-01-02"
 
 
 def test_arff_numbers_have_a_point_whatever_is_asked(read):
@@ -152,6 +156,19 @@ def test_a_file_that_is_not_unicode_says_what_it_was_read_as(read, word, encodin
         read(content.encode("utf-16")),
     ):
         assert (contents(known)["y"][0], known.notes) == (word, ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_control_characters_do_not_hide_the_encoding(read, encoding):
+    assert (
+        contents(read("n\x01x\r\ncafé\x011\r\nb\x012\r\n\x1a".encode(encoding), delimiter="\x01"))["n"][0]
+        == "café"
+    )
+
+
+def test_nor_does_a_first_accent_at_the_end_of_a_block(read):
+    start = "n,x\n" + "a,1\n" * (2**18 - 2)
+    assert read(f"{start}café,2\n").columns[0].text_at(2**18 - 2) == "café"
 
 
 @pytest.mark.parametrize("rows_before", [0, 1, 400])

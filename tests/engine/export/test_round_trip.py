@@ -154,9 +154,31 @@ def test_decimal_commas_leave_as_they_came_and_added_numbers_follow_them(read, w
     assert all(0 < score < 1 for score in again["logistic"])
 
 
-def test_stored_numbers_read_back_beside_a_column_of_decimal_commas(read, export):
-    dataset = read(workbook(S=[["stored", "typed"], [1.125, "0,5"], [12.625, "1,5"]]))
-    assert own_values(export(dataset)) == {"stored": [1.125, 12.625], "typed": [0.5, 1.5]}
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (workbook(S=[["x", "typed"], [1.125, "0,5"], [12.625, "1,5"]]), {}),
+        (workbook(S=[["x", "typed"], [1.125, "0,5"], ["NA", "1,5"], [12.625, "1,5"]]), {}),
+        (workbook(S=[["x", "typed"], [1.125, "0,5"], ["2,5", "1,5"], [12.625, "1,5"]]), {}),
+        (parquet({"x": [Decimal("1.500"), Decimal("2.250")], "typed": ["0,5", "1,5"]}), {}),
+        ("x;n\n1.000;1\n12.500;2\n", {"decimal": ","}),
+    ],
+    ids=range(5),
+)
+def test_no_number_reads_back_a_thousand_times_out(read, export, content, options):
+    dataset = read(content, **options)
+    assert own_values(export(dataset))["x"] == contents(dataset)["x"]
+
+
+@pytest.mark.parametrize("options", [{}, {"decimal": ","}, {"kinds": (("code", Kind.TEXT),)}])
+def test_a_stored_number_among_codes_keeps_its_point(read, export, options):
+    dataset = read(workbook(S=[["n", "code"], [1, 250.1], [2, "V45"], [3, "1,2"]]), **options)
+    assert own_columns(export(dataset))["code"] == ["250.1", "V45", "1,2"]
+
+
+def test_a_workbook_keeps_codes_apart_that_differ_by_a_zero(read, export):
+    again = read_file(export(read("n,code\n1,1.1\n2,1.10\n3,2\n"), "out.xlsx"))
+    assert classes_in(again.column("code")).names == ("1.1", "1.10", "2")
 
 
 def test_parquet_leaves_with_the_digits_that_it_stored(read, export, reopened):
@@ -181,6 +203,7 @@ def test_a_workbook_shows_each_number_as_it_came(read, export):
         "0.30000000000000004": (0.1 + 0.2, "General"),
         "+447700900110": ("+447700900110", "General"),
         "1234567890123456": ("1234567890123456", "General"),
+        "12E3": ("12E3", "General"),
         "007": ("007", "General"),
         "NA": ("NA", "General"),
     }
