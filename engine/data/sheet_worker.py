@@ -51,6 +51,8 @@ def _sheet(book: calamine.CalamineWorkbook, names: list[str], wanted: str | None
 
 def _plain(cell: object) -> float | str | None:
     match cell:
+        case str():
+            return cell if cell.strip() else None
         case bool():
             return "TRUE" if cell else "FALSE"
         case int() | float():
@@ -59,8 +61,6 @@ def _plain(cell: object) -> float | str | None:
             return cell.value
         case datetime() if cell.time() == time():
             return cell.date().isoformat()
-        case str():
-            return cell if cell.strip() else None
     return str(cell)
 
 
@@ -94,7 +94,7 @@ def _messages(path: Path, wanted: str | None) -> Iterator[dict[str, object]]:
     rows: list[list[float | str | None]] = []
     row_numbers = count()
     for row in sheet.iter_rows(preserve_errors=True):
-        rows.append([_plain(cell) for cell in row])
+        rows.append([cell if type(cell) is float else _plain(cell) for cell in row])
         for column in unsaved.get(next(row_numbers), ()):
             rows[-1][column] = None
         if len(rows) * len(row) >= _CELLS_PER_LINE:
