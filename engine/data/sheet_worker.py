@@ -34,13 +34,13 @@ def _sheet(book: calamine.CalamineWorkbook, names: list[str], wanted: str | None
         if name is None:
             choices = listed([quoted(name) for name in names], most=40)
             raise Refusal(f"There is no sheet {quoted(wanted)}, only {choices}.", Remedy.SHEET)
-        return book.get_sheet_by_name(name)
+        return book.get_sheet_by_name(name, load_merged_cells=False)
     visible = {
         each.name for each in book.sheets_metadata if each.visible == calamine.SheetVisibleEnum.Visible
     }
     fallback = None
     for name in sorted(names, key=lambda name: name not in visible):
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.height > 1 and sheet.width > 1:
             return sheet
         fallback = fallback or (sheet if sheet.height else None)
