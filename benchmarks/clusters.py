@@ -7,11 +7,11 @@ from sklearn.preprocessing import scale
 from benchmarks.common import fastest, finish, judge
 from benchmarks.drag import compare
 from benchmarks.window import open_window
+from engine.analyses.clustering.computation import partition_of
+from engine.analyses.clustering.feature_space import space_of
+from engine.analyses.clustering.settings import ClusterTab, ClusterView, Method
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, NumberColumn, Source
-from engine.project.cluster_settings import ClusterTab, ClusterView, Method
-from engine.project.cluster_space import space_of
-from engine.project.clustering import partition_of
 from engine.project.project import Project
 
 ROWS = 1_000_000

@@ -8,15 +8,15 @@ from benchmarks.common import fastest, finish, judge
 from benchmarks.peaks import peak_gigabytes
 from benchmarks.training import dataset_of, pipeline_of, table_of
 from engine.data.roles import Roles
-from engine.learning.codes import Scheme, preset
-from engine.learning.decoding import Decoding
-from engine.learning.estimators import estimator_for
-from engine.learning.learners import Learner, settled
-from engine.project.class_settings import ClassView, Learned
-from engine.project.class_training import train_code
-from engine.project.contests import classifier_of
-from engine.project.plans import Recipe, Validation
+from engine.learning.classification.codes import Scheme, preset
+from engine.learning.classification.decoding import Decoding
+from engine.learning.classification.estimators import estimator_for
+from engine.learning.classification.learners import Learner, settled
+from engine.project.models.class_training import train_code
+from engine.project.models.multiclass import classifier_of
 from engine.project.project import Project
+from engine.project.settings.multiclass import ClassView, Learned
+from engine.project.settings.training import Recipe, Validation
 
 CLASSES = tuple(map(str, range(10)))
 CODE = preset(Scheme.ONE_VS_ONE, CLASSES)

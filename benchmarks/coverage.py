@@ -14,11 +14,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from engine.evaluation.bootstrap import Entrant, bootstrap
 from engine.evaluation.costs import Prices
+from engine.evaluation.criteria import Aim, Goal, Targets, best_for
 from engine.evaluation.curve import build_curve
-from engine.evaluation.delong import auc_intervals
-from engine.evaluation.goals import Aim, Goal, Targets, best_for
+from engine.evaluation.uncertainty.bootstrap import Entrant, bootstrap
+from engine.evaluation.uncertainty.delong import auc_intervals
 
 TRIALS = 2000
 RESAMPLES = 200

@@ -14,12 +14,12 @@ from benchmarks.common import ROLES, finish, judge, scores
 from benchmarks.window import open_window, wait_until_idle
 from engine.charts import Lever
 from engine.data.dataset import Dataset, NumberColumn, Source
-from engine.data.sample import build_sample
+from engine.data.evaluation_set import build_sample
 from engine.evaluation.contingency import Outcome
 from engine.project import edits
 from engine.project.project import Project
-from gui.widgets.chart_view import ChartView
-from gui.widgets.plot_handles import Beam
+from gui.widgets.plots.chart_view import ChartView
+from gui.widgets.plots.handles import Beam
 from gui.window import Window
 
 STEPS = 120

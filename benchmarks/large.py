@@ -13,11 +13,11 @@ import pyarrow as pa
 from benchmarks.common import finish, judge
 from benchmarks.peaks import peak_gigabytes
 from benchmarks.window import open_window, timed_until_idle, wait_until_idle
-from engine.analyses.analysis import Analysis
+from engine.analyses.common.analysis import Analysis
 from engine.analyses.registry import ANALYSES
 from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColumn
+from engine.data.evaluation_set import sample_for
 from engine.data.roles import ClassScore, ModelColumn, Roles
-from engine.data.sample import sample_for
 from engine.findings import Finding
 from engine.gestures import CellClick, Gesture, Nudge
 from engine.progress import unwatched

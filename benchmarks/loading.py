@@ -12,7 +12,7 @@ from pyarrow import csv
 
 from benchmarks.common import fastest, finish, judge, scores, write_scores
 from engine.data.options import ReadOptions
-from engine.data.reading import read_file
+from engine.data.readers.reading import read_file
 
 ROWS = 5_000_000
 

@@ -11,7 +11,7 @@ from benchmarks.window import open_window, wait_until_idle
 from engine.evaluation.contingency import Outcome
 from engine.export.files import save_report
 from engine.project import edits
-from engine.project.settings import Sorting
+from engine.project.settings.decision import Sorting
 from gui.dialogs.import_dialog import ImportDialog
 from gui.document import Edit
 

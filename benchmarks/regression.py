@@ -5,9 +5,9 @@ import numpy as np
 from benchmarks.common import finish
 from benchmarks.drag import compare
 from benchmarks.window import open_window
+from engine.analyses.regression.settings import RegressionTab, RegressionView
 from engine.data.dataset import Dataset, NumberColumn, Source
 from engine.project.project import Project
-from engine.project.regression_settings import RegressionTab, RegressionView
 
 
 def scatter(rows: int) -> Dataset:

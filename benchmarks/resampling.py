@@ -7,10 +7,10 @@ from sklearn.metrics import roc_curve
 
 from benchmarks.common import fastest, finish, judge, scores
 from engine.arrays import Floats, Mask
-from engine.evaluation.bootstrap import Entrant, bootstrap
 from engine.evaluation.costs import Prices, cheapest
+from engine.evaluation.criteria import Goal
 from engine.evaluation.curve import build_curve
-from engine.evaluation.goals import Goal
+from engine.evaluation.uncertainty.bootstrap import Entrant, bootstrap
 
 RESAMPLES = 2000
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.data.basket_lines import BASKET, ITEM
-from engine.data.items import shopping_in
+from engine.data.baskets.lines import BASKET, ITEM
+from engine.data.baskets.transactions import shopping_in
 from engine.data.options import ReadOptions
-from engine.data.reading import read_file
+from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
 from engine.mining.baskets import Baskets
 

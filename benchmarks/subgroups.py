@@ -14,7 +14,7 @@ from benchmarks.shops import dense
 from engine.arrays import Floats
 from engine.data.conditions import attribute_of
 from engine.data.dataset import Dataset
-from engine.data.reading import read_file
+from engine.data.readers.reading import read_file
 from engine.mining.discovery import discover
 from engine.mining.population import Attribute, Population
 from engine.mining.subgroup_search import Aim, Direction, best_subgroups

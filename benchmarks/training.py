@@ -13,10 +13,10 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from benchmarks.common import fastest, finish, judge
 from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColumn
 from engine.data.roles import Roles
-from engine.learning.estimators import estimator_for
-from engine.learning.learners import OFFERED, Learner, settled
+from engine.learning.classification.estimators import estimator_for
+from engine.learning.classification.learners import OFFERED, Learner, settled
+from engine.project.models.training import train
 from engine.project.project import Project
-from engine.project.training import train
 
 NUMBERS, CATEGORIES = [f"x{n}" for n in range(10)], [f"kind{n}" for n in range(4)]
 SLOW = (Learner.KNN, Learner.FOREST)

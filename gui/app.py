@@ -8,7 +8,7 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
 from engine import __version__
-from engine.project.examples import EXAMPLES
+from engine.catalog.examples import EXAMPLES
 from engine.project.project import Project
 from gui import preferences
 from gui.registry import START, WORKSPACES

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.project.evidence import Answer, Evidence, Ranking, rank
+from engine.analyses.decision.uncertainty import Answer, Evidence, Ranking, rank
 from engine.project.project import Project, answered
 from gui.document import Document
 from gui.jobs import Job, Jobs

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
+from engine.catalog.examples import EXAMPLES
 from engine.findings import Offer
 from engine.project import edits
-from engine.project.examples import EXAMPLES
 from engine.project.summary import has_report
 from gui import preferences
 from gui.dialogs.help import add_to_desktop, show_about, show_keys
@@ -18,8 +18,8 @@ from gui.dialogs.manual import CONTENTS, Manual
 from gui.document import Edit
 from gui.menus import Command, Entry, Shortcut, Submenu, key_sequences
 from gui.registry import START, WORKSPACES, home_of
-from gui.widgets.chart_view import ChartView
-from gui.widgets.table_view import TableView
+from gui.widgets.plots.chart_view import ChartView
+from gui.widgets.tables.table_view import TableView
 from gui.widgets.text import menu_text
 
 if TYPE_CHECKING:

@@ -17,14 +17,14 @@ from engine.findings import Finding, Table
 from engine.formatting import plural
 from engine.progress import Progress
 from engine.project.project import Project, with_evidence
-from engine.project.report_settings import ReportPlan
+from engine.project.settings.report import ReportPlan
 from engine.refusal import Refusal
 from gui.assessor import Assessor
 from gui.dialogs.files import ask_file_to_save, stem_of
 from gui.document import Document, Edit
 from gui.jobs import Jobs
-from gui.widgets.chart_view import ChartView
 from gui.widgets.panel import Panel
+from gui.widgets.plots.chart_view import ChartView
 
 MESSAGE_MS = 8000
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.project import leads
+from engine.catalog import routing as leads
+from engine.catalog.tasks import Task
 from engine.project.project import Project
-from engine.project.tasks import Task
 from gui.docks import Docks
 from gui.document import Document
 from gui.registry import START, Workspace, home_of

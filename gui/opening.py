@@ -9,29 +9,31 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
-from engine.analyses import models
+from engine.analyses.training import analysis as models
 from engine.atomic import Stamp, stamp_of
+from engine.catalog.examples import Example
 from engine.data.dataset import Dataset
-from engine.data.grids import Grid, read_grid
+from engine.data.evaluation_set import Sample
 from engine.data.options import ReadOptions
-from engine.data.reading import SUFFIXES, read_file, read_pasted
+from engine.data.readers.grids import Grid, read_grid
+from engine.data.readers.reading import SUFFIXES, read_file, read_pasted
 from engine.data.roles import Roles
-from engine.data.sample import Sample
 from engine.formatting import plural
 from engine.progress import Progress
-from engine.project import edits, storage, training
-from engine.project.examples import Example
-from engine.project.new_rows import options_for_new_file
+from engine.project import edits
+from engine.project.models import training
+from engine.project.models.new_rows import options_for_new_file
 from engine.project.project import Project
 from engine.refusal import Refusal
+from engine.storage import files as storage
 from gui import preferences
 from gui.dialogs.files import ask_file_to_open
 from gui.dialogs.import_dialog import ImportDialog, Reader, Use
 from gui.document import Document, Edit, Work
+from gui.edit_queue import Workshop
 from gui.jobs import Job, Jobs
 from gui.saving import Saver
 from gui.widgets.text import message_box
-from gui.workshop import Workshop
 
 _TABLES = " ".join(f"*.{suffix}" for suffix in SUFFIXES)
 _FILTERS = (

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from engine.formatting import quoted
 from engine.progress import Progress
-from engine.project.snapshots import Recovered, Snapshots
 from engine.refusal import Refusal
+from engine.storage.snapshots import Recovered, Snapshots
 from gui import preferences
 from gui.document import Document
 from gui.jobs import Jobs

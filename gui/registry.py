@@ -12,39 +12,56 @@ class PanelEntry:
 
     key: str
     title: str
+    location: str
+    """Its module in `gui/panels`, and its class there."""
     help: str
     """Its page in the manual, and its heading there."""
 
     def load(self) -> type[Panel]:
-        """The key `class table` stands for `ClassTablePanel` in `gui/panels/class_table.py`."""
-        module = import_module(f"gui.panels.{self.key.replace(' ', '_')}")
-        kind: type[Panel] = getattr(module, f"{self.key.title().replace(' ', '')}Panel")
+        """Imports the panel's class."""
+        module, _, name = self.location.rpartition(".")
+        kind: type[Panel] = getattr(import_module(f".panels.{module}", __package__), name)
         return kind
 
 
 PANELS = (
-    PanelEntry("decision", "Decision", "window.md#decision"),
-    PanelEntry("curves", "Curves", "window.md#curves"),
-    PanelEntry("scores", "Scores", "window.md#scores"),
-    PanelEntry("data", "Data", "window.md#data"),
-    PanelEntry("certainty", "Certainty", "window.md#certainty"),
-    PanelEntry("contingency", "Contingency", "window.md#contingency"),
-    PanelEntry("models", "Models", "learn.md#models"),
-    PanelEntry("tree", "Tree", "learn.md#tree"),
-    PanelEntry("ranking", "Ranking", "learn.md#ranking"),
-    PanelEntry("losses", "Losses", "learn.md#losses"),
-    PanelEntry("calibration", "Calibration", "learn.md#calibration"),
-    PanelEntry("class table", "Contingency, k classes", "classes.md#contingency"),
-    PanelEntry("codes", "Output codes", "classes.md#output-codes"),
-    PanelEntry("class decision", "Decision, k classes", "classes.md#decision"),
-    PanelEntry("class regression", "Classes by regression", "classes.md#classes-by-regression"),
-    PanelEntry("rules", "Rules", "patterns.md#rules"),
-    PanelEntry("subgroups", "Subgroups", "patterns.md#subgroups"),
-    PanelEntry("failures", "Failures", "patterns.md#where-does-it-fail"),
-    PanelEntry("regression", "Regression", "regression.md"),
-    PanelEntry("variance", "Bias and variance", "variance.md"),
-    PanelEntry("neighbours", "Nearest neighbours", "neighbours.md"),
-    PanelEntry("clusters", "Clusters", "clusters.md"),
+    PanelEntry("decision", "Decision", "decide.decision.DecisionPanel", "window.md#decision"),
+    PanelEntry("curves", "Curves", "decide.curves.CurvesPanel", "window.md#curves"),
+    PanelEntry("scores", "Scores", "decide.scores.ScoresPanel", "window.md#scores"),
+    PanelEntry("data", "Data", "data.DataPanel", "window.md#data"),
+    PanelEntry("certainty", "Certainty", "decide.certainty.CertaintyPanel", "window.md#certainty"),
+    PanelEntry("contingency", "Contingency", "decide.contingency.ContingencyPanel", "window.md#contingency"),
+    PanelEntry("models", "Models", "learn.models.ModelsPanel", "learn.md#models"),
+    PanelEntry("tree", "Tree", "learn.tree.TreePanel", "learn.md#tree"),
+    PanelEntry("ranking", "Ranking", "learn.ranking.RankingPanel", "learn.md#ranking"),
+    PanelEntry("losses", "Losses", "learn.losses.LossesPanel", "learn.md#losses"),
+    PanelEntry("calibration", "Calibration", "learn.calibration.CalibrationPanel", "learn.md#calibration"),
+    PanelEntry(
+        "class table",
+        "Contingency, k classes",
+        "classes.class_table.ClassTablePanel",
+        "classes.md#contingency",
+    ),
+    PanelEntry("codes", "Output codes", "classes.codes.CodesPanel", "classes.md#output-codes"),
+    PanelEntry(
+        "class decision",
+        "Decision, k classes",
+        "classes.class_decision.ClassDecisionPanel",
+        "classes.md#decision",
+    ),
+    PanelEntry(
+        "class regression",
+        "Classes by regression",
+        "classes.class_regression.ClassRegressionPanel",
+        "classes.md#classes-by-regression",
+    ),
+    PanelEntry("rules", "Rules", "patterns.rules.RulesPanel", "patterns.md#rules"),
+    PanelEntry("subgroups", "Subgroups", "patterns.subgroups.SubgroupsPanel", "patterns.md#subgroups"),
+    PanelEntry("failures", "Failures", "decide.failures.FailuresPanel", "patterns.md#where-does-it-fail"),
+    PanelEntry("regression", "Regression", "explore.regression.RegressionPanel", "regression.md"),
+    PanelEntry("variance", "Bias and variance", "explore.variance.VariancePanel", "variance.md"),
+    PanelEntry("neighbours", "Nearest neighbours", "explore.neighbours.NeighboursPanel", "neighbours.md"),
+    PanelEntry("clusters", "Clusters", "explore.clusters.ClustersPanel", "clusters.md"),
 )
 
 

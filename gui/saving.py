@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox
 from engine.atomic import stamp_of
 from engine.formatting import quoted
 from engine.progress import Progress
-from engine.project import storage
+from engine.storage import files as storage
 from gui import preferences
 from gui.dialogs.files import ask_file_to_save, stem_of
 from gui.document import Document

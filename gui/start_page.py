@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from engine.project.tasks import TASKS, Task
+from engine.catalog.tasks import TASKS, Task
 from gui.theme import scaled
 from gui.widgets.fields import button
 from gui.widgets.rows import Row

@@ -8,18 +8,20 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
 from engine.analyses.annotations import with_decisions, with_nearest_centres
+from engine.analyses.rules import edits as pattern_edits
+from engine.catalog.examples import example_for
+from engine.catalog.tasks import Task
 from engine.findings import Offer
-from engine.project import edits, pattern_edits
-from engine.project.examples import example_for
+from engine.project import edits
 from engine.project.project import Project
 from engine.project.summary import source_summary
-from engine.project.tasks import Task
 from engine.refusal import Refusal
 from gui import commands, preferences
 from gui.assessor import Assessor
 from gui.dialogs.errors import ErrorReporter
 from gui.docks import Docks
 from gui.document import Document, Edit
+from gui.edit_queue import Workshop
 from gui.exporting import MESSAGE_MS, Exporter
 from gui.jobs import Jobs
 from gui.menus import Menus
@@ -33,7 +35,6 @@ from gui.theme import apply_theme, icon
 from gui.widgets.job_bar import JobBar
 from gui.widgets.panel import Panel
 from gui.widgets.text import OneLine, message_box
-from gui.workshop import Workshop
 
 _RETRY_MS = 200
 _LARGEST_FILLED = 1920
@@ -127,7 +128,7 @@ class Window(QMainWindow):
             case Offer.TRAIN:
                 self.navigator.visit("models")
             case Offer.TYPE_TABLE:
-                from gui.panels.contingency import ContingencyPanel
+                from gui.panels.decide.contingency import ContingencyPanel
 
                 self.navigator.visit("contingency")
                 if isinstance(panel := self.docks.panel("contingency"), ContingencyPanel):

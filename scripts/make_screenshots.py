@@ -6,9 +6,10 @@ from fractions import Fraction
 from PySide6.QtTest import QTest
 
 from benchmarks.window import open_window, wait_until_idle
-from engine.project import edits, regression_edits
-from engine.project.examples import example_called
-from engine.project.pattern_settings import RuleTab
+from engine.analyses.regression import edits as regression_edits
+from engine.analyses.rules.settings import RuleTab
+from engine.catalog.examples import example_called
+from engine.project import edits
 from engine.project.project import Project
 from gui.registry import START
 from resources import MANUAL

@@ -8,7 +8,7 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 import pytest
 
 from engine.data.options import ReadOptions
-from engine.data.reading import read_file
+from engine.data.readers.reading import read_file
 
 
 @pytest.fixture

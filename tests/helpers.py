@@ -10,14 +10,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from engine.analyses.registry import ANALYSES
+from engine.catalog.examples import example_called
 from engine.data.dataset import Dataset, NumberColumn, Source, TextColumn
+from engine.data.evaluation_set import build_sample
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import build_curve
-from engine.project.examples import example_called
 from engine.project.project import Project
-from engine.project.settings import Stakes
+from engine.project.settings.decision import Stakes
 
 
 def example(key):

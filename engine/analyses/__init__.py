@@ -1,1 +1,1 @@
-"""One analysis for each panel: Project -> Finding, and what a gesture on that finding means."""
+"""A folder for each feature, with its settings, computation, edits, charts, tables and sentences."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analyses import wording
+from engine.analyses.clustering import computation as clustering
+from engine.analyses.common import wording
 from engine.data.dataset import Dataset
 from engine.formatting import plural
 from engine.progress import Progress, unwatched
-from engine.project import clustering
-from engine.project.new_rows import apply_model
+from engine.project.models.new_rows import apply_model
 from engine.project.project import Project
 
 

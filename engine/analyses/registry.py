@@ -1,29 +1,19 @@
 """Every analysis, in the order of the report."""
 
-from engine.analyses import (
-    calibration,
-    certainty,
-    class_decision,
-    class_regression,
-    class_table,
-    clusters,
-    codes,
-    contingency,
-    curves,
-    decision,
-    failures,
-    losses,
-    models,
-    neighbours,
-    ranking,
-    regression,
-    rows,
-    rules,
-    scores,
-    subgroups,
-    tree,
-    variance,
-)
+from engine.analyses.bias_variance import analysis as variance
+from engine.analyses.clustering import analysis as clusters
+from engine.analyses.curves import analysis as curves
+from engine.analyses.decision import certainty, contingency, decision, scores
+from engine.analyses.multiclass import class_decision, class_regression, class_table, codes
+from engine.analyses.neighbours import analysis as neighbours
+from engine.analyses.regression import analysis as regression
+from engine.analyses.rows import analysis as rows
+from engine.analyses.rules import analysis as rules
+from engine.analyses.scoring import calibration, losses, ranking
+from engine.analyses.subgroups import analysis as subgroups
+from engine.analyses.subgroups import failures
+from engine.analyses.training import analysis as models
+from engine.analyses.tree import analysis as tree
 
 ANALYSES = (
     decision.ANALYSIS,

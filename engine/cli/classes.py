@@ -2,20 +2,20 @@
 
 from argparse import Namespace
 
-from engine.analyses import class_decision, class_table
+from engine.analyses.multiclass import class_decision, class_table
+from engine.analyses.multiclass import edits as class_edits
 from engine.cli.classes_json import classes_json
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import grid_in, read_given
 from engine.cli.values import column_name
-from engine.data.contest import why_not_probabilities
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import has
-from engine.data.kinds import numbers_in
+from engine.data.multiclass_set import why_not_probabilities
 from engine.data.roles import ClassScore, ModelColumn, Role, Roles
+from engine.data.values.kinds import numbers_in
 from engine.export.files import save_report
 from engine.formatting import quoted
-from engine.project import class_edits
-from engine.project.contests import contest_of
+from engine.project.models.multiclass import contest_of
 from engine.project.project import Project
 from engine.refusal import Refusal
 

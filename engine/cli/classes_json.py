@@ -1,10 +1,10 @@
 """Models of many classes as the values of their JSON. docs/command-line.md describes the keys."""
 
-from engine.analyses import class_decision, class_table
+from engine.analyses.multiclass import class_decision, class_table
 from engine.cli.output import Json
-from engine.data.contest import Classifier, Contest
+from engine.data.multiclass_set import Classifier, Contest
 from engine.evaluation.confusion import Confusion
-from engine.project.contests import bayes_of, contest_of, costs_of, current_classifier, judged
+from engine.project.models.multiclass import bayes_of, contest_of, costs_of, current_classifier, judged
 from engine.project.project import Project
 
 

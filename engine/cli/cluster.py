@@ -5,8 +5,12 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from engine.analyses import clusters
 from engine.analyses.annotations import with_nearest_centres
+from engine.analyses.clustering import analysis as clusters
+from engine.analyses.clustering import computation as clustering
+from engine.analyses.clustering.descriptions import comparison_of, descriptions_of
+from engine.analyses.clustering.feature_space import FeatureSpace, space_of
+from engine.analyses.clustering.settings import MOST_CLUSTERS, ClusterTab, ClusterView, Method
 from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given, read_like
 from engine.cli.values import column_name, named_and_dropped, seeded, whole
@@ -16,12 +20,8 @@ from engine.data.roles import Roles
 from engine.export.files import save_new_rows, save_report, save_table
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.formatting import quoted
-from engine.learning.cluster_scores import adjusted_rand
-from engine.learning.hierarchy import Linkage
-from engine.project import clustering
-from engine.project.cluster_descriptions import comparison_of, descriptions_of
-from engine.project.cluster_settings import MOST_CLUSTERS, ClusterTab, ClusterView, Method
-from engine.project.cluster_space import FeatureSpace, space_of
+from engine.learning.clustering.hierarchy import Linkage
+from engine.learning.clustering.scores import adjusted_rand
 from engine.project.project import Project
 from engine.refusal import Refusal
 

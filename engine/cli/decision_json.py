@@ -2,13 +2,13 @@
 
 from dataclasses import asdict
 
-from engine.analyses import decision as decision_analysis
+from engine.analyses.decision import decision as decision_analysis
 from engine.cli.output import Json
 from engine.cli.scores_json import scores_json
 from engine.evaluation.areas import partial_auc
-from engine.evaluation.bootstrap import Outlook
-from engine.evaluation.intervals import has_intervals
 from engine.evaluation.measures import MEASURES, in_live_use, precision_at
+from engine.evaluation.uncertainty.bootstrap import Outlook
+from engine.evaluation.uncertainty.intervals import has_intervals
 from engine.project.decision import Choice, Contender, Decision
 from engine.project.project import Project
 

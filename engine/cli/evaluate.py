@@ -4,12 +4,13 @@ from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from engine.analyses import calibration, certainty, contingency, decision, losses
+from engine.analyses.decision import certainty, contingency, decision
+from engine.analyses.scoring import calibration, losses
 from engine.cli import settings
 from engine.cli.decision_json import decision_json
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given
-from engine.data.sample import build_sample
+from engine.data.evaluation_set import build_sample
 from engine.export.files import save_report
 from engine.project import edits
 from engine.project.project import Project, with_evidence

@@ -3,16 +3,16 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from engine.analyses import failures
+from engine.analyses.rules.settings import SubgroupView
+from engine.analyses.subgroups import failures
 from engine.cli import settings
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given
 from engine.cli.subgroups import search_given, subgroups_json, with_columns
 from engine.cli.values import seeded
-from engine.data.sample import build_sample
+from engine.data.evaluation_set import build_sample
 from engine.export.files import save_report
 from engine.project import edits
-from engine.project.pattern_settings import SubgroupView
 from engine.project.project import Project
 from engine.refusal import Refusal
 

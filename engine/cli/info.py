@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from engine.analyses.columns import summaries_of, summary_table
+from engine.analyses.common.column_summaries import summaries_of, summary_table
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given
 from engine.data.options import DECIMAL_MARKS, DELIMITERS

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from engine.data.dataset import Dataset
-from engine.data.grids import Grid, read_grid
 from engine.data.options import DECIMAL_MARKS, DELIMITERS, Kind, ReadOptions
-from engine.data.reading import read_file
-from engine.project.new_rows import options_for_new_file
+from engine.data.readers.grids import Grid, read_grid
+from engine.data.readers.reading import read_file
+from engine.project.models.new_rows import options_for_new_file
 from engine.project.project import Project
 from engine.refusal import Refusal
 

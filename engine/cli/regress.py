@@ -7,28 +7,29 @@ from dataclasses import asdict, replace
 import numpy as np
 import pyarrow as pa
 
-from engine.analyses import regression, regression_tables
-from engine.analyses.equations import equation
+from engine.analyses.regression import analysis as regression
+from engine.analyses.regression import tables as regression_tables
+from engine.analyses.regression.cases import Cases, cases_of
+from engine.analyses.regression.computation import Regressor, regressors_of
+from engine.analyses.regression.edits import parse_powers
+from engine.analyses.regression.equations import equation
+from engine.analyses.regression.settings import MOST_POWER, Fit, RegressionView, Term
 from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given
 from engine.cli.values import column_names, parsed, seeded, whole
 from engine.data.dataset import Dataset, TextColumn
-from engine.data.dates import dates_in
 from engine.data.feature_columns import is_numeric
+from engine.data.numeric_columns import in_years
 from engine.data.roles import Roles
-from engine.evaluation.misfit import Misfit
+from engine.data.values.dates import dates_in
+from engine.evaluation.regression_errors import Misfit
 from engine.export.files import save_report
 from engine.findings import Cell, Header, Table, number_cell
 from engine.formatting import listed, plural, quoted, trimmed
-from engine.learning.curve_fits import Form
 from engine.learning.features import Features
-from engine.learning.linear_terms import LinearFit
-from engine.project.measurements import in_years
+from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.linear_terms import LinearFit
 from engine.project.project import Project
-from engine.project.regression_cases import Cases, cases_of
-from engine.project.regression_edits import parse_powers
-from engine.project.regression_settings import MOST_POWER, Fit, RegressionView, Term
-from engine.project.regressions import Regressor, regressors_of
 from engine.refusal import Refusal
 from engine.typed import parse_finite
 

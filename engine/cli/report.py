@@ -2,18 +2,18 @@
 
 from argparse import Namespace
 
-from engine.analyses.class_table import ANALYSIS as CLASS_TABLE
-from engine.analyses.regression import ANALYSIS as REGRESSION
-from engine.analyses.rules import ANALYSIS as RULES
-from engine.analyses.subgroups import ANALYSIS as SUBGROUPS
+from engine.analyses.multiclass.class_table import ANALYSIS as CLASS_TABLE
+from engine.analyses.regression.analysis import ANALYSIS as REGRESSION
+from engine.analyses.rules.analysis import ANALYSIS as RULES
+from engine.analyses.subgroups.analysis import ANALYSIS as SUBGROUPS
 from engine.cli import classes, evaluate, regress, rules, subgroups
 from engine.cli.output import as_json, as_text
 from engine.cli.values import seeded
 from engine.export.contents import reported
 from engine.export.files import save_report
 from engine.project.project import Project
-from engine.project.storage import load_project
 from engine.refusal import Refusal
+from engine.storage.files import load_project
 
 _OTHERS = (
     (CLASS_TABLE, classes.present),

@@ -11,15 +11,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.analyses import rule_lists, rule_words, rules
-from engine.analyses.analysis import first_rows
+from engine.analyses.common.analysis import first_rows
+from engine.analyses.rules import analysis as rules
+from engine.analyses.rules import sentences as rule_words
+from engine.analyses.rules import tables as rule_lists
+from engine.analyses.rules.computation import associations_of, returns_in, shopping_of
+from engine.analyses.rules.settings import Mining, RuleView
 from engine.arrays import Floats, Ints
 from engine.cli import stdout
 from engine.cli.output import as_json, as_text
 from engine.cli.reading import read_given
 from engine.cli.values import column_name, parsed_if_given, spelled
-from engine.data.basket_lines import BASKET, ITEM
-from engine.data.basket_suggestions import suggest_baskets
+from engine.data.baskets.lines import BASKET, ITEM
+from engine.data.baskets.suggestions import suggest_baskets
 from engine.data.dataset import Dataset
 from engine.data.roles import Roles
 from engine.evaluation.contingency import MOST_CASES
@@ -27,9 +31,7 @@ from engine.export.files import save_report, save_table
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.mining.chance import log_p_values
 from engine.mining.rules import Measure, Rules
-from engine.project.pattern_settings import Mining, RuleView
 from engine.project.project import Project
-from engine.project.rule_mining import associations_of, returns_in, shopping_of
 from engine.refusal import Refusal, Remedy
 from engine.typed import parse_share, parse_whole
 

@@ -69,7 +69,7 @@ def _check_outputs(given: Namespace) -> None:
 
 
 def _run(given: Namespace) -> str:
-    from engine.data.likely_causes import with_likely_causes
+    from engine.data.readers.likely_causes import with_likely_causes
 
     given.datasets = []  # The command adds each one that it reads.
     try:

@@ -3,13 +3,14 @@
 from argparse import Namespace
 
 from engine.analyses.annotations import with_decisions
+from engine.analyses.multiclass import edits as class_edits
 from engine.cli.reading import read_like
 from engine.cli.values import spelled
 from engine.export.files import save_new_rows
 from engine.export.formats import TABLE_FORMATS, format_of
-from engine.project import class_edits, edits
-from engine.project.contests import contest_of
-from engine.project.storage import load_project
+from engine.project import edits
+from engine.project.models.multiclass import contest_of
+from engine.storage.files import load_project
 
 
 def run(given: Namespace) -> str:

@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from engine.analyses.calibration import bayes_cut
-from engine.analyses.score_meanings import meaning_for
+from engine.analyses.scoring.calibration import bayes_cut
+from engine.analyses.scoring.score_types import meaning_for
 from engine.cli.output import Json
 from engine.evaluation.calibration import scorecard
 from engine.evaluation.losses import mean_losses

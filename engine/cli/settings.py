@@ -7,15 +7,16 @@ from functools import partial
 from typing import Any
 
 from engine.cli.values import chosen, column_name, column_names, parsed, parsed_if_given, spelled
-from engine.data import numbers
-from engine.data.classes import classes_in
 from engine.data.dataset import Dataset, TextColumn
+from engine.data.evaluation_set import holds_predictions
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.data.sample import holds_predictions
-from engine.evaluation.goals import Aim, Targets
-from engine.evaluation.meanings import Sense
+from engine.data.values import numbers
+from engine.data.values.classes import classes_in
+from engine.evaluation.criteria import Aim, Targets
+from engine.evaluation.score_scales import Sense
 from engine.formatting import quoted
-from engine.project import edits, meanings
+from engine.project import edits
+from engine.project import score_types as meanings
 from engine.project.project import Project
 from engine.refusal import Refusal
 from engine.typed import (

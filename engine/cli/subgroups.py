@@ -4,22 +4,22 @@ from argparse import Namespace
 from dataclasses import replace
 from functools import partial
 
-from engine.analyses import subgroups
+from engine.analyses.rules.settings import MOST_DEPTH, MOST_TOP, Search, SubgroupView
+from engine.analyses.subgroups import analysis as subgroups
+from engine.analyses.subgroups.computation import quest_of
+from engine.analyses.subgroups.search import outcome_of
+from engine.analyses.subgroups.tasks import Outcome, Quest
 from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given
 from engine.cli.values import column_name, named_and_dropped, parsed_if_given, seeded, whole
-from engine.data.classes import classes_in
 from engine.data.dataset import Dataset
 from engine.data.roles import Roles
 from engine.data.target import no_such_class
+from engine.data.values.classes import classes_in
 from engine.export.files import save_report
 from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
-from engine.project.pattern_settings import MOST_DEPTH, MOST_TOP, Search, SubgroupView
 from engine.project.project import Project
-from engine.project.pursuit import outcome_of
-from engine.project.quests import Outcome, Quest
-from engine.project.subgroup_targets import quest_of
 from engine.typed import parse_whole
 
 _MEASURES = {each.value.lower().replace(" ", "-"): each for each in Quality}

@@ -4,7 +4,11 @@ from argparse import Namespace
 from dataclasses import replace
 from itertools import product
 
-from engine.analyses import class_decision, decision, models, rows
+from engine.analyses.decision import decision
+from engine.analyses.multiclass import class_decision
+from engine.analyses.rows import analysis as rows
+from engine.analyses.training import analysis as models
+from engine.analyses.training import edits as learn_edits
 from engine.cli import settings, train_classes
 from engine.cli.classes_json import classes_json
 from engine.cli.decision_json import decision_json
@@ -12,16 +16,18 @@ from engine.cli.output import Json, as_json, as_text
 from engine.cli.reading import read_given, read_like
 from engine.cli.values import chosen, column_name, column_names, parsed, whole
 from engine.data.dataset import Dataset
-from engine.data.sample import sample_for
+from engine.data.evaluation_set import sample_for
 from engine.export.files import save_report, save_table
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.formatting import quoted
-from engine.learning.learners import LOSS_OF, OFFERED, Learner
-from engine.project import edits, learn_edits, storage, training
-from engine.project.plans import MOST_FOLDS
+from engine.learning.classification.learners import LOSS_OF, OFFERED, Learner
+from engine.project import edits
+from engine.project.models import training
+from engine.project.models.training_set import study_of
 from engine.project.project import Project, with_evidence
-from engine.project.study import study_of
+from engine.project.settings.training import MOST_FOLDS
 from engine.refusal import Refusal
+from engine.storage import files as storage
 
 _LEARNERS = {each.value.replace(" ", "-"): each for each in (*OFFERED, *LOSS_OF)}
 _RECALIBRATIONS = {"isotonic": Learner.ISOTONIC, "logistic": Learner.PLATT}

@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from engine.analyses.multiclass import edits as class_edits
 from engine.cli.reading import grid_in
 from engine.cli.values import chosen, option_for
-from engine.data.classes import classes_in
 from engine.data.dataset import Dataset
 from engine.data.roles import Role, Roles
+from engine.data.values.classes import classes_in
 from engine.evaluation.losses import Loss
 from engine.formatting import listed, quoted
-from engine.learning.code_checks import cascade_order
-from engine.learning.codes import Scheme, preset
-from engine.learning.decoding import Decoding, Rule
-from engine.learning.learners import OFFERED, Learner
-from engine.project import class_edits, class_training, training
-from engine.project.contests import code_of
+from engine.learning.classification.code_checks import cascade_order
+from engine.learning.classification.codes import Scheme, preset
+from engine.learning.classification.decoding import Decoding, Rule
+from engine.learning.classification.learners import OFFERED, Learner
+from engine.project.models import class_training, training
+from engine.project.models.multiclass import code_of
+from engine.project.models.training_set import study_of
 from engine.project.project import Project
-from engine.project.study import study_of
 from engine.refusal import Refusal, Remedy
 
 _DECODINGS = {

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
-from engine.data.categories import categories_in, settled_categories
 from engine.data.dataset import Column, Dataset
-from engine.data.dates import date_text, dates_in
 from engine.data.feature_columns import is_numeric, numbers_of
-from engine.data.filters import spelled
+from engine.data.row_filters import spelled
+from engine.data.values.categories import categories_in, settled_categories
+from engine.data.values.dates import date_text, dates_in
 from engine.formatting import shortest
 from engine.mining.population import Attribute
 

@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints
-from engine.data import numbers
-from engine.data.cell_text import CellText
 from engine.data.options import Kind, ReadOptions
+from engine.data.values import numbers
+from engine.data.values.cell_text import CellText
 from engine.formatting import listed, quoted, shortest
 from engine.refusal import Refusal, Remedy
 

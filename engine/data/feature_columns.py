@@ -7,16 +7,16 @@ import numpy as np
 import pyarrow.compute as pc
 
 from engine.arrays import Floats
-from engine.data import numbers
-from engine.data.categories import Categories, settled_categories
+from engine.cache import kept_with_owner
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, folded
-from engine.data.dates import dates_in
-from engine.data.kinds import numbers_in
-from engine.data.money import without_currency
 from engine.data.options import Kind, ReadOptions
+from engine.data.values import numbers
+from engine.data.values.categories import Categories, settled_categories
+from engine.data.values.dates import dates_in
+from engine.data.values.kinds import numbers_in
+from engine.data.values.money import without_currency
 from engine.formatting import clipped, listed, plural, quoted
 from engine.learning.features import MOST_LEVELS, Codes, Features
-from engine.memo import kept_with_owner
 from engine.refusal import Refusal, Remedy
 
 _LOOKED_AT = 20_000

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data import limits, numbers
+from engine.data import limits
 from engine.data.class_columns import whole_sets
-from engine.data.classes import Classes, classes_in, conventional_positive
 from engine.data.dataset import Column, Dataset, Flag, NumberColumn, folded, name_words
+from engine.data.evaluation_set import holds_predictions
 from engine.data.options import Kind
 from engine.data.roles import ClassScore, ModelColumn, Role, Roles
-from engine.data.sample import holds_predictions
+from engine.data.values import numbers
+from engine.data.values.classes import Classes, classes_in, conventional_positive
 from engine.refusal import Refusal
 
 _LOOKED_AT = 5000

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Ints, Mask, frozen
-from engine.data import numbers
-from engine.data.classes import Classes, classes_in, conventional_positive
+from engine.cache import kept_with_owner
 from engine.data.dataset import Column, Dataset
-from engine.data.kinds import numbers_in
 from engine.data.roles import Roles, check_one_role_each
+from engine.data.values import numbers
+from engine.data.values.classes import Classes, classes_in, conventional_positive
+from engine.data.values.kinds import numbers_in
 from engine.evaluation.contingency import MOST_CASES
 from engine.formatting import quoted
-from engine.memo import kept_with_owner
 from engine.refusal import Refusal, Remedy
 
 _MOST_KEPT = 3

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from engine.cache import kept_with_owner
 from engine.evaluation.curve import Curve
-from engine.memo import kept_with_owner
 
 
 @dataclass(frozen=True)

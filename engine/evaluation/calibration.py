@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.cache import kept_with_owner
 from engine.evaluation.curve import Curve
 from engine.evaluation.hull import upper_hull
 from engine.evaluation.losses import weighted_sum
-from engine.evaluation.meanings import Meaning
+from engine.evaluation.score_scales import Meaning
 from engine.evaluation.tally import Tally
-from engine.memo import kept_with_owner
 
 BAND_DRAWS = 400
 _BAND_GROUPS = 1000

@@ -10,10 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from engine.cache import kept_with_owner
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.hull import JointCorner, widened
-from engine.memo import kept_with_owner
 
 MOST_TIES_NAMED = 5
 

@@ -12,10 +12,10 @@ from itertools import accumulate
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
+from engine.cache import kept_with_owner
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.hull import Hull, upper_hull, widened
 from engine.evaluation.tally import Tally
-from engine.memo import kept_with_owner
 
 _STRETCH = 2048
 

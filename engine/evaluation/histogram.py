@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
+from engine.cache import kept_with_owner
 from engine.evaluation.curve import Curve
 from engine.evaluation.tally import Tally
-from engine.memo import kept_with_owner
 
 MOST_BINS = 60
 FEW_SCORES = 24

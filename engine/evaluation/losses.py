@@ -7,9 +7,9 @@ from enum import Enum
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.cache import kept_with_owner
 from engine.evaluation.curve import Curve
-from engine.evaluation.meanings import Meaning
-from engine.memo import kept_with_owner
+from engine.evaluation.score_scales import Meaning
 
 
 class Loss(Enum):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from engine.evaluation.contingency import Contingency, Outcome, ratio
-from engine.evaluation.intervals import (
+from engine.evaluation.uncertainty.intervals import (
     Interval,
     live_npv,
     live_precision,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.evaluation.criteria import Goal
 from engine.evaluation.curve import Curve, Point
-from engine.evaluation.goals import Goal
 from engine.evaluation.thinning import whole_outline
 
 LEAST_TOLERANCE = 0.01

@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.cache import kept_with_owner
 from engine.evaluation.contingency import ratio
 from engine.evaluation.curve import Curve, build_curve
 from engine.evaluation.hull import widened
 from engine.evaluation.thinning import Span, outline
-from engine.memo import kept_with_owner
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints, frozen
+from engine.cache import kept_with_owner
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.tally import Tally
-from engine.memo import kept_with_owner
 
 POINTS_PER_CLASS = 600
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.analyses.analysis import Analysis
+from engine.analyses.common.analysis import Analysis
 from engine.analyses.registry import ANALYSES
 from engine.project.project import Project
 

@@ -5,8 +5,8 @@ The writers are imported on first use, since matplotlib alone would double the t
 
 from pathlib import Path
 
-from engine.analyses import rows
 from engine.analyses.annotations import Annotated
+from engine.analyses.rows import analysis as rows
 from engine.atomic import replacing
 from engine.charts import Chart, Viewport
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS, format_of

@@ -14,7 +14,7 @@ from engine.findings import Cell, Finding, Header, Table
 from engine.formatting import plural
 from engine.palette import colour
 from engine.progress import Progress, part
-from engine.project.contests import contest_of
+from engine.project.models.multiclass import contest_of
 from engine.project.project import Project, with_evidence
 from engine.refusal import Refusal
 from resources import RESOURCES

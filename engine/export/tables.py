@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data import numbers
-from engine.data.exported_cells import NumberCells
-from engine.data.formula_guard import guarded
+from engine.data.values import numbers
+from engine.data.values.exported_cells import NumberCells
+from engine.data.values.formula_guard import guarded
 from engine.findings import Cell, Table
 from engine.formatting import shortest
 from engine.progress import Progress

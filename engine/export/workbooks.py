@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, BinaryIO
 
-from engine.data.exported_cells import NumberCells
-from engine.data.spellings import are_codes_by_zeros
+from engine.data.values.exported_cells import NumberCells
+from engine.data.values.spellings import are_codes_by_zeros
 from engine.findings import Table
 from engine.formatting import plural
 from engine.progress import Progress

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.learning.estimators import Model
+from engine.learning.classification.estimators import Model
 from engine.learning.features import Features
 from engine.learning.folds import Cases
 from engine.progress import Progress, part

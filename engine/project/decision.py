@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
+from engine.cache import kept_with_owner
+from engine.data.evaluation_set import Sample, Scored
 from engine.data.roles import Role
-from engine.data.sample import Sample, Scored
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.costs import Optimum, Prices
+from engine.evaluation.criteria import Aim, Goal, best_for
 from engine.evaluation.curve import Curve, Point, curve_of_table
-from engine.evaluation.goals import Aim, Goal, best_for
 from engine.evaluation.hull import JointCorner, joint_hull
 from engine.evaluation.plateau import Plateau, plateau
-from engine.memo import kept_with_owner
-from engine.project.settings import Pick, Stakes, TypedTable, Wish
+from engine.project.settings.decision import Pick, Stakes, TypedTable, Wish
 
 _curve_of_table = lru_cache(maxsize=256)(curve_of_table)
 _best_for = kept_with_owner(size=2)(best_for)

@@ -5,20 +5,20 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
+from engine.analyses.regression.edits import choose_target
+from engine.analyses.rows.added_columns import check_filter
 from engine.data.dataset import Dataset, folded
-from engine.data.reading import read_file
+from engine.data.evaluation_set import Sample, sample_for
+from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
-from engine.data.sample import Sample, sample_for
 from engine.evaluation.contingency import MOST_CASES, Contingency, Outcome
+from engine.evaluation.criteria import Aim
 from engine.evaluation.curve import Point
-from engine.evaluation.goals import Aim
 from engine.formatting import quoted
 from engine.progress import Progress, part
-from engine.project.added_columns import check_filter
 from engine.project.decision import Contender
 from engine.project.project import Project
-from engine.project.regression_edits import choose_target
-from engine.project.settings import Pick, RowView, Sorting, Space, Stakes, TypedTable
+from engine.project.settings.decision import Pick, RowView, Sorting, Space, Stakes, TypedTable
 from engine.refusal import Refusal
 
 _FIRST_TABLE = Contingency(30, 20, 10, 40)

@@ -4,23 +4,23 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from engine.analyses.bias_variance.settings import VarianceView
+from engine.analyses.clustering.settings import ClusterView
+from engine.analyses.decision.uncertainty import Answer, Evidence, Question, answer, rank
+from engine.analyses.neighbours.settings import NeighbourView
+from engine.analyses.regression.settings import RegressionView
+from engine.analyses.rules.settings import RuleView, SubgroupView
+from engine.analyses.scoring.settings import CalibrationView, Declared, LossView, TreeView
+from engine.cache import kept_with_owner
 from engine.data.dataset import Dataset
+from engine.data.evaluation_set import Sample, Scored
 from engine.data.roles import Roles
-from engine.data.sample import Sample, Scored
-from engine.memo import kept_with_owner
 from engine.progress import Progress, part, unwatched
-from engine.project.class_settings import ClassView, Duel, Learned
-from engine.project.cluster_settings import ClusterView
 from engine.project.decision import Contender, Decision, contenders, decide
-from engine.project.evidence import Answer, Evidence, Question, answer, rank
-from engine.project.learn_views import CalibrationView, Declared, LossView, TreeView
-from engine.project.neighbour_settings import NeighbourView
-from engine.project.pattern_settings import RuleView, SubgroupView
-from engine.project.plans import Made, Plan, Training
-from engine.project.regression_settings import RegressionView
-from engine.project.report_settings import ReportPlan
-from engine.project.settings import Canvas, Pick, Resampling, RowView, Stakes, TypedTable, Wish
-from engine.project.variance_settings import VarianceView
+from engine.project.settings.decision import Canvas, Pick, Resampling, RowView, Stakes, TypedTable, Wish
+from engine.project.settings.multiclass import ClassView, Duel, Learned
+from engine.project.settings.report import ReportPlan
+from engine.project.settings.training import Made, Plan, Training
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from engine.data.dataset import TextColumn
-from engine.data.drafts import Draft
+from engine.data.import_preview import Draft
 from engine.data.options import Kind
 from engine.data.roles import Role
 from gui.widgets.fields import Chooser

@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.analyses import rows
+from engine.analyses.rows import analysis as rows
 from engine.data.dataset import Dataset
-from engine.data.drafts import Draft, Shape, make_draft, read_for_preview, roles_in_shape
-from engine.data.likely_causes import with_likely_causes
+from engine.data.evaluation_set import sample_for
+from engine.data.import_preview import Draft, Shape, make_draft, read_for_preview, roles_in_shape
 from engine.data.options import Kind, ReadOptions
+from engine.data.readers.likely_causes import with_likely_causes
 from engine.data.roles import Role, Roles
-from engine.data.sample import sample_for
 from engine.formatting import clipped, plural
 from engine.progress import Progress
 from engine.refusal import Refusal
@@ -32,8 +32,8 @@ from gui.dialogs.reading_options import ReadingOptions
 from gui.jobs import Job, Jobs
 from gui.widgets.fields import CASE_OPTIONS, Chooser, button
 from gui.widgets.job_bar import JobBar
-from gui.widgets.long_table import LongTable
 from gui.widgets.rows import Row
+from gui.widgets.tables.long_table import LongTable
 from gui.widgets.text import ALERT, Prose
 
 Reader = Callable[[ReadOptions, Progress], Dataset]

@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtGui import QPalette
 
-from engine.analyses import rows
+from engine.analyses.rows import analysis as rows
 from engine.findings import Finding
 from engine.project import edits
 from engine.project.project import Project
 from gui.jobs import Jobs
 from gui.widgets.fields import Complaints, Field, button, toggle_button
-from gui.widgets.long_table import LongTable
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
+from gui.widgets.tables.long_table import LongTable
 from gui.widgets.text import MUTED, OneLine, Prose
 
 _FILTER_HINT = (

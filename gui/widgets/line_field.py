@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.project import class_edits
+from engine.analyses.multiclass import edits as class_edits
 from engine.project.project import Project
 from engine.typed import parse_count
 from gui.widgets.fields import Field

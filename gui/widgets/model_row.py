@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from engine.analyses import score_meanings
-from engine.project import edits, meanings
+from engine.analyses.scoring import score_types as score_meanings
+from engine.project import edits
+from engine.project import score_types as meanings
 from engine.project.project import Project
 from engine.typed import parse_finite
 from gui.widgets.fields import Chooser, Field

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QStackedLayout, QVBoxLayout, QWidget
 
-from engine.analyses.analysis import Analysis
-from engine.data.grids import Grid
+from engine.analyses.common.analysis import Analysis
+from engine.data.readers.grids import Grid
 from engine.findings import Finding, Need, Offer
 from engine.gestures import CellClick, Click, Gesture
 from engine.progress import Progress
@@ -17,12 +17,12 @@ from engine.project.project import Project
 from engine.refusal import Refusal
 from gui.document import Edit, Work
 from gui.jobs import Job, Jobs
-from gui.widgets.chart_view import ChartView
 from gui.widgets.fields import Chooser, Field
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.placeholder import Placeholder
+from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.sides import scrolling
-from gui.widgets.table_view import TableView
+from gui.widgets.tables.table_view import TableView
 
 View = TypeVar("View", bound=ChartView | TableView)
 

@@ -23,11 +23,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.catalog.examples import EXAMPLES, example_for
 from engine.charts import Knob, Lever, Rule
-from engine.project.examples import EXAMPLES, example_for
 from gui.dialogs.import_dialog import ImportDialog
 from gui.registry import PANELS, WORKSPACES, home_of
-from gui.widgets.plot import Plot
+from gui.widgets.plots.plot import Plot
 from tests.gui.user import LEFT, Key, User, place_of
 
 PATIENCE_SECONDS = 15

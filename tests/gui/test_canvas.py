@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 
 from engine.evaluation.contingency import Contingency
 from engine.export.figures import render_figure
-from engine.project.settings import Space
-from gui.widgets.plot_handles import Beam
+from engine.project.settings.decision import Space
+from gui.widgets.plots.handles import Beam
 from tests.gui.user import LEFT, Key, place_of
 from tests.helpers import example, texts
 

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
-from engine.analyses import decision
+from engine.analyses.decision import decision
 from engine.project.project import with_evidence
-from engine.project.settings import Space
+from engine.project.settings.decision import Space
 from tests.gui.user import LEFT, place_of
 from tests.helpers import example
 

@@ -21,21 +21,26 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.analyses.clustering import edits as cluster_edits
+from engine.analyses.clustering.settings import ClusterTab
+from engine.analyses.multiclass import edits as class_edits
+from engine.analyses.neighbours.edits import set_neighbours
 from engine.analyses.registry import ANALYSES
+from engine.analyses.regression import edits as regression_edits
+from engine.analyses.rules import edits as pattern_edits
+from engine.analyses.training import edits as learn_edits
+from engine.catalog.examples import EXAMPLES, example_for
 from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
 from engine.findings import Offer
-from engine.learning.codes import Scheme
-from engine.project import class_edits, cluster_edits, edits, learn_edits, pattern_edits, regression_edits
-from engine.project.cluster_settings import ClusterTab
-from engine.project.examples import EXAMPLES, example_for
-from engine.project.neighbour_edits import set_neighbours
+from engine.learning.classification.codes import Scheme
+from engine.project import edits
 from engine.project.project import Project
 from gui.document import Edit
 from gui.registry import PANELS, WORKSPACES, home_of
-from gui.widgets.chart_view import ChartView
 from gui.widgets.flat import ChoiceTabs
-from gui.widgets.legend import LegendRow
-from gui.widgets.plot import Plot
+from gui.widgets.plots.chart_view import ChartView
+from gui.widgets.plots.legend import LegendRow
+from gui.widgets.plots.plot import Plot
 from gui.widgets.text import Prose
 from tests.gui.user import place_of
 from tests.helpers import texts
@@ -219,7 +224,7 @@ def test_a_panel_that_runs_out_of_memory_says_so_and_tries_again(user, monkeypat
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr("engine.analyses.rules.associations_of", exhausted)
+        patch.setattr("engine.analyses.rules.analysis.associations_of", exhausted)
         user.start_with(example_for("rules").open())
     panel = user.window.docks.panel("rules")
     assert ("not enough memory" in panel.placeholder.text.text(), panel.lag.isVisible()) == (True, False)

@@ -7,11 +7,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.analyses import rows
+from engine.analyses.common.analysis import QUICK_ROWS
 from engine.evaluation.contingency import Contingency
 from engine.findings import Offer
 from engine.project.project import Project
-from engine.project.settings import Stakes
+from engine.project.settings.decision import Stakes
 from tests.gui.user import LEFT, Key
 from tests.helpers import project_of, texts
 
@@ -88,7 +88,7 @@ def test_clicking_a_cell_brings_up_its_rows(user):
 
 def test_a_long_table_is_sorted_in_the_background(user):
     random = np.random.default_rng(0)
-    scores = random.random(rows.QUICK_ROWS + 1)
+    scores = random.random(QUICK_ROWS + 1)
     user.start_with(project_of(random.integers(0, 2, len(scores)), s=scores))
     panel = user.panel("data")
     header = panel.table.horizontalHeader()

@@ -10,10 +10,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine import __version__
+from engine.analyses.clustering.settings import Method
+from engine.analyses.multiclass import edits as class_edits
+from engine.catalog.tasks import TASKS
 from engine.export.desktop_entry import save_desktop_entry
-from engine.project import class_edits
-from engine.project.cluster_settings import Method
-from engine.project.tasks import TASKS
 from gui.dialogs.import_dialog import ImportDialog
 from gui.dialogs.manual import Manual
 from gui.dialogs.report_contents import ReportContents

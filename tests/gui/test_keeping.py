@@ -7,7 +7,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.project.storage import load_project
+from engine.storage.files import load_project
 from gui import preferences, recovery
 from gui.dialogs.errors import ErrorDialog
 from tests.helpers import example, findings

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from engine.evaluation.losses import Loss
-from engine.learning import estimators
+from engine.learning.classification import estimators
 from engine.project.project import Project
 from gui.dialogs.import_dialog import ImportDialog
 from tests.gui.user import LEFT, Key, place_of

@@ -5,9 +5,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from engine.analyses.class_decision import BAYES, COSTS
+from engine.analyses.multiclass.class_decision import BAYES, COSTS
 from engine.findings import Offer
-from engine.project.contests import code_of
+from engine.project.models.multiclass import code_of
 from engine.project.project import Project
 from tests.gui.user import Key, place_of
 from tests.helpers import as_csv, class_columns, classes_project, example, texts

@@ -6,9 +6,11 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from engine.project import pattern_edits, rule_mining, storage
-from engine.project.pattern_settings import ItemRule, RuleTab
+from engine.analyses.rules import computation as rule_mining
+from engine.analyses.rules import edits as pattern_edits
+from engine.analyses.rules.settings import ItemRule, RuleTab
 from engine.project.project import Project
+from engine.storage import files as storage
 from gui.widgets.fields import Complaints
 from tests.engine.analyses.test_patterns import planted_baskets
 from tests.gui.user import Key, place_of
@@ -271,7 +273,7 @@ def test_the_graph_draws_the_ticked_rules_alone(user, rules):
 
 
 def test_a_full_graph_refuses_another_rule(user, rules, monkeypatch):
-    monkeypatch.setattr("engine.analyses.rules.MOST_IN_GRAPH", 1)
+    monkeypatch.setattr("engine.analyses.rules.analysis.MOST_IN_GRAPH", 1)
     user.type(rules.support, "2")
     for row in (1, 2):
         user.click_cell(rules.lists["rules"], row, 0)

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from engine.learning.curve_fits import Form
-from engine.project.regression_settings import FIVE_POINTS, Fit
+from engine.analyses.regression.settings import FIVE_POINTS, Fit
+from engine.learning.regression.curve_fits import Form
 from tests.gui.user import place_of
 from tests.helpers import example, features_project, texts
 

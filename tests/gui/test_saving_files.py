@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from engine.project import edits
-from engine.project.storage import load_project, save_project
+from engine.storage.files import load_project, save_project
 from tests.helpers import csv_columns
 
 

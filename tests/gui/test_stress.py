@@ -23,8 +23,8 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from engine.data.dataset import Dataset
-from engine.project.document_json import describe
 from engine.project.project import with_evidence
+from engine.storage.description import describe
 from gui.registry import PANELS
 from tests.gui.monkey import Monkey
 from tests.helpers import as_csv, class_columns, findings, mixed_columns, plain

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
+from engine.analyses.bias_variance.settings import VarianceView
 from engine.project.project import Project
-from engine.project.variance_settings import VarianceView
 from tests.gui.user import LEFT, Key, place_of
 from tests.helpers import class_columns, features_project, texts
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from engine.charts import Lever
 from gui.dialogs.import_dialog import ImportDialog
-from gui.widgets.plot_handles import Beam
+from gui.widgets.plots.handles import Beam
 
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key

@@ -3,12 +3,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine.analyses import certainty, curves, decision
+from engine.analyses.curves import analysis as curves
+from engine.analyses.decision import certainty, decision
 from engine.charts import Pointer
 from engine.gestures import Drag, Switch
 from engine.project import edits
 from engine.project.project import with_evidence
-from engine.project.settings import Space
+from engine.project.settings.decision import Space
 from tests.helpers import example, project_of, texts
 
 
@@ -109,14 +110,14 @@ def test_net_benefit_of_probabilities_is_vickers_and_elkins():
 
 
 def test_any_measure_can_be_drawn_against_the_threshold():
-    project = curves.respond(example("spam-tree"), Switch("measure:accuracy"))
+    project = curves.ANALYSIS.respond(example("spam-tree"), Switch("measure:accuracy"))
     drawn = line(project, Space.MEASURES, "accuracy")
     assert np.interp([-1.1, 0, 1.5], drawn.x, drawn.y) == pytest.approx([0.5, 0.7, 0.65])
 
 
 def test_the_cost_is_drawn_with_the_dash_that_its_legend_shows():
     many = project_of([1, 0, 1, 0], **{f"s{n}": [4, 3, 2, n] for n in range(8)})
-    project = edits.set_space(curves.respond(many, Switch("measure:cost")), Space.MEASURES)
+    project = edits.set_space(curves.ANALYSIS.respond(many, Switch("measure:cost")), Space.MEASURES)
     (entry,) = (each for each in curves.analyse(project).charts[0].legend if each.switch == "measure:cost")
     assert line(project, Space.MEASURES, "cost").dash == entry.glyph == "dashed"
 
@@ -130,9 +131,9 @@ def test_the_feasible_region_has_the_area_that_the_targets_leave():
 
 
 def test_dragging_an_end_of_the_partial_auc():
-    project = curves.respond(edits.set_space(example("spam-tree"), Space.ROC), Switch("partial"))
+    project = curves.ANALYSIS.respond(edits.set_space(example("spam-tree"), Space.ROC), Switch("partial"))
     pointer = Pointer(0.2013, 0.5, 1 / 400, 1 / 400)
-    dragged = curves.respond(project, Drag("partial low", pointer, pointer))
+    dragged = curves.ANALYSIS.respond(project, Drag("partial low", pointer, pointer))
     # 0.1·0.4/2 + 0.1·(0.4 + 0.6)/2, between a least of 0.02 and a most of 0.2.
     assert texts(certainty.analyse(dragged).table("areas"))[0][-2:] == ["0.0700", "0.639"]
 

@@ -4,15 +4,17 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine.analyses import curves, rows, scores
+from engine.analyses.curves import analysis as curves
+from engine.analyses.decision import scores
 from engine.analyses.registry import ANALYSES
+from engine.analyses.rows import analysis as rows
 from engine.charts import Lever, Line, Pointer, Viewport
 from engine.evaluation.contingency import Outcome
 from engine.export.figures import render_figure
 from engine.gestures import Drag, HeaderClick, Nudge, Switch
 from engine.project import edits
 from engine.project.project import with_evidence
-from engine.project.settings import Space
+from engine.project.settings.decision import Space
 from tests.helpers import example, project_of, texts
 
 TEN_TIMES_THE_HAM = {"labels": [1, 0] * 3, "s": [-1, -1, 1, 1, 2, 2], "counts": [20, 400, 10, 50, 20, 50]}
@@ -50,7 +52,7 @@ def test_the_cost_lines_slope(space, prevalence, slope):
     ],
 )
 def test_the_other_isometrics_slopes(space, key, slope):
-    project = curves.respond(edits.set_space(project_of(**TEN_TIMES_THE_HAM), space), Switch(key))
+    project = curves.ANALYSIS.respond(edits.set_space(project_of(**TEN_TIMES_THE_HAM), space), Switch(key))
     lines = [
         mark
         for mark in curves.analyse(project).charts[0].marks
@@ -61,17 +63,19 @@ def test_the_other_isometrics_slopes(space, key, slope):
 
 def test_turning_sets_the_ratio_that_the_slope_stands_for():
     project = edits.set_space(example("spam-tree"), Space.ROC)
-    turned = curves.respond(project, Drag("cost", at(0.4, 0.8), at(0.6, 0.7), turns=True))
+    turned = curves.ANALYSIS.respond(project, Drag("cost", at(0.4, 0.8), at(0.6, 0.7), turns=True))
     assert (turned.stakes.miss, turned.stakes.false_alarm) == (4, 1)
-    from_the_other_grip = curves.respond(project, Drag("cost", at(0.1, 0.5), at(0.1, 0.1), turns=True))
+    from_the_other_grip = curves.ANALYSIS.respond(
+        project, Drag("cost", at(0.1, 0.5), at(0.1, 0.1), turns=True)
+    )
     assert from_the_other_grip.stakes.miss == Fraction(1, 5)
 
 
 def test_sliding_prices_the_line_and_snaps_back():
     project = edits.set_space(example("spam-tree"), Space.ROC)
-    slid = curves.respond(project, Drag("cost", at(0.3, 0.7), at(0.5, 0.5)))
+    slid = curves.ANALYSIS.respond(project, Drag("cost", at(0.3, 0.7), at(0.5, 0.5)))
     assert slid.canvas.compared_cost == Fraction(1, 2)
-    assert curves.respond(slid, Drag("compared", at(0.5, 0.5), at(0.3, 0.695))) == project
+    assert curves.ANALYSIS.respond(slid, Drag("compared", at(0.5, 0.5), at(0.3, 0.695))) == project
 
 
 def test_arrow_keys_follow_the_screen_where_lower_is_positive():

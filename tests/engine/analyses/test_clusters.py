@@ -5,18 +5,21 @@ import pytest
 from matplotlib.path import Path
 from scipy import stats
 
-from engine.analyses import cluster_map, clusters, rows
+from engine.analyses.clustering import analysis as clusters
+from engine.analyses.clustering import cluster_map
+from engine.analyses.clustering import computation as clustering
+from engine.analyses.clustering import edits as cluster_edits
+from engine.analyses.clustering.descriptions import descriptions_of
+from engine.analyses.clustering.feature_space import space_of
+from engine.analyses.clustering.settings import ClusterTab, ClusterView, Method, Placed
+from engine.analyses.rows import analysis as rows
 from engine.charts import Area, Pointer
-from engine.data.filters import matching_rows
+from engine.data.row_filters import matching_rows
 from engine.gestures import CellClick, CellEdit, Drag, Nudge
-from engine.learning.hierarchy import Linkage
+from engine.learning.clustering.hierarchy import Linkage
 from engine.progress import Cancelled
-from engine.project import cluster_edits, clustering
-from engine.project.cluster_descriptions import descriptions_of
-from engine.project.cluster_settings import ClusterTab, ClusterView, Method, Placed
-from engine.project.cluster_space import space_of
 from engine.project.project import Project
-from engine.project.storage import load_project, save_project
+from engine.storage.files import load_project, save_project
 from tests.helpers import example, features_project, texts
 
 respond = clusters.ANALYSIS.respond

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analyses import neighbours, regression, variance
+from engine.analyses.bias_variance import analysis as variance
+from engine.analyses.neighbours import analysis as neighbours
+from engine.analyses.regression import analysis as regression
+from engine.analyses.regression.edits import change, choose_target
 from engine.data.roles import Roles
-from engine.project.regression_edits import change, choose_target
 from tests.helpers import features_project, texts
 
 every_panel = pytest.mark.parametrize("panel", [regression, variance, neighbours])

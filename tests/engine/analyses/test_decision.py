@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from engine.analyses import contingency, curves, decision
+from engine.analyses.curves import analysis as curves
+from engine.analyses.decision import contingency, decision
 from engine.evaluation.contingency import Contingency
-from engine.evaluation.goals import Aim
+from engine.evaluation.criteria import Aim
 from engine.gestures import CellEdit
 from engine.project import edits
-from engine.project.settings import Space, TypedTable
+from engine.project.settings.decision import Space, TypedTable
 from tests.helpers import example, project_of, random_case, texts
 
 

@@ -3,18 +3,22 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine.analyses import calibration, curves, losses, ranking, rows, tree
-from engine.data.filters import matching_rows
+from engine.analyses.curves import analysis as curves
+from engine.analyses.rows import analysis as rows
+from engine.analyses.scoring import calibration, losses, ranking
+from engine.analyses.scoring.settings import Diagram, Reading
+from engine.analyses.training import edits as learn_edits
+from engine.analyses.tree import analysis as tree
+from engine.analyses.tree.computation import tree_of
+from engine.data.row_filters import matching_rows
 from engine.evaluation.estimates import Smoothing
-from engine.evaluation.meanings import Sense
+from engine.evaluation.score_scales import Sense
 from engine.findings import Offer
 from engine.gestures import CellClick, CellEdit
-from engine.project import edits, learn_edits
-from engine.project.feature_trees import tree_of
-from engine.project.learn_views import Diagram, Reading
-from engine.project.meanings import declare_boundary, declare_sense
+from engine.project import edits
 from engine.project.project import Project
-from engine.project.settings import Space
+from engine.project.score_types import declare_boundary, declare_sense
+from engine.project.settings.decision import Space
 from engine.refusal import Refusal
 from tests.helpers import example, features_project, mixed_columns, project_of, texts
 

@@ -1,10 +1,10 @@
 import pytest
 
-from engine.analyses import models
-from engine.data.reading import read_file
+from engine.analyses.training import analysis as models
+from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
-from engine.learning.learners import Learner
-from engine.project import training
+from engine.learning.classification.learners import Learner
+from engine.project.models import training
 from engine.project.project import Project
 from tests.helpers import as_csv, class_columns, mixed_columns
 

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analyses import neighbours
-from engine.analyses.neighbour_growth import RUNGS
+from engine.analyses.neighbours import analysis as neighbours
+from engine.analyses.neighbours.edits import choose_feature, choose_source, set_neighbours
+from engine.analyses.neighbours.growth import RUNGS
+from engine.analyses.neighbours.neighbour_data import choice_of
+from engine.analyses.neighbours.settings import NeighbourTab, NeighbourView, Pattern
 from engine.gestures import Nudge
-from engine.project.codec import decode, encode
-from engine.project.neighbour_edits import choose_feature, choose_source, set_neighbours
-from engine.project.neighbour_settings import NeighbourTab, NeighbourView, Pattern
-from engine.project.planes import choice_of
 from engine.project.project import Project
+from engine.storage.codec import decode, encode
 from tests.helpers import class_columns, features_project, texts
 
 

@@ -10,13 +10,17 @@ import pyarrow as pa
 import pytest
 
 from benchmarks.large import USES, opened, panels_for, table
+from engine.analyses.clustering import edits as cluster_edits
+from engine.analyses.clustering.settings import Method
+from engine.analyses.multiclass import edits as class_edits
 from engine.analyses.registry import ANALYSES
+from engine.analyses.rules import edits as pattern_edits
+from engine.analyses.training import edits as learn_edits
 from engine.data.dataset import NumberColumn, TextColumn
 from engine.data.roles import Roles
-from engine.learning.codes import Scheme
+from engine.learning.classification.codes import Scheme
 from engine.progress import unwatched
-from engine.project import class_edits, class_training, cluster_edits, learn_edits, pattern_edits, training
-from engine.project.cluster_settings import Method
+from engine.project.models import class_training, training
 from engine.project.project import with_evidence
 from engine.refusal import Refusal
 

@@ -5,20 +5,25 @@ import numpy as np
 import pytest
 from scipy.stats import fisher_exact
 
-from engine.analyses import failures, rule_filters, rules, subgroups
+from engine.analyses.rules import analysis as rules
+from engine.analyses.rules import edits as pattern_edits
+from engine.analyses.rules import filters as rule_filters
+from engine.analyses.rules.filter_items import ItemTest
+from engine.analyses.rules.settings import Closure, ItemRule, Mining, RuleTab, RuleView
+from engine.analyses.subgroups import analysis as subgroups
+from engine.analyses.subgroups import failures
+from engine.analyses.subgroups.computation import quest_of
+from engine.analyses.subgroups.search import outcome_of
 from engine.charts import Line, Pointer
-from engine.data.drafts import Shape, make_draft
+from engine.data.import_preview import Shape, make_draft
 from engine.data.roles import Roles
 from engine.export.report import render_report
 from engine.gestures import CellClick, Click, HeaderClick, Nudge
 from engine.mining.population import Quality
 from engine.progress import unwatched
-from engine.project import pattern_edits, storage
-from engine.project.pattern_settings import Closure, ItemRule, Mining, RuleTab, RuleView
 from engine.project.project import Project
-from engine.project.pursuit import outcome_of
-from engine.project.subgroup_targets import quest_of
 from engine.refusal import Refusal
+from engine.storage import files as storage
 from tests.helpers import as_csv, example, features_project, mixed_columns, texts
 
 MARKUP = "<b>#x$_&</b>"
@@ -140,7 +145,7 @@ def test_an_unknown_item_in_a_filter_is_named(shop):
 
 @pytest.mark.parametrize("name", ["body lotion", "head torch", "item 7", "head=big", "iffy jam"])
 def test_an_item_is_not_taken_for_a_keyword(name):
-    assert rule_filters.parse(name) == [rule_filters.ItemTest("", name, False, True)]
+    assert rule_filters.parse(name) == [ItemTest("", name, False, True)]
 
 
 @pytest.mark.parametrize("text", ["lift > much", "then ="])

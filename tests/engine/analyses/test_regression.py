@@ -3,18 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analyses import regression
+from engine.analyses.clustering.feature_space import candidates_of
+from engine.analyses.regression import analysis as regression
+from engine.analyses.regression.edits import add_fit, change, choose_target, remove_fit, set_powers
+from engine.analyses.regression.settings import Fit, RegressionTab
+from engine.data.numeric_columns import feature_of
 from engine.data.roles import Roles
 from engine.export.report import render_report
 from engine.gestures import CellClick
-from engine.learning.curve_fits import Form
+from engine.learning.regression.curve_fits import Form
 from engine.progress import unwatched
-from engine.project.cluster_space import candidates_of
-from engine.project.measurements import feature_of
-from engine.project.regression_edits import add_fit, change, choose_target, remove_fit, set_powers
-from engine.project.regression_settings import Fit, RegressionTab
-from engine.project.storage import load_project, save_project
 from engine.refusal import Refusal
+from engine.storage.files import load_project, save_project
 from tests.helpers import example, features_project, texts
 
 
@@ -57,9 +57,9 @@ def test_the_conditional_mean_shows_a_missed_curve():
 def test_large_errors_lead_to_their_subgroup_and_its_rows():
     project = change(bent(), current=1, wants_misfits=True)
     assert texts(regression.analyse(project).table("misfits"))[0][0] == "site = C"
-    assert [*map(str, regression.respond(project, CellClick("misfits 0")).row_view.pattern.conditions)] == [
-        "site=C"
-    ]
+    assert [
+        *map(str, regression.ANALYSIS.respond(project, CellClick("misfits 0")).row_view.pattern.conditions)
+    ] == ["site=C"]
 
 
 def test_columns_named_like_predictions_are_judged_as_such():

@@ -3,13 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analyses import row_filter, row_verdicts, rows
+from engine.analyses.common import row_verdicts
+from engine.analyses.neighbours.edits import open_neighbours
+from engine.analyses.neighbours.settings import NeighbourView
+from engine.analyses.rows import analysis as rows
+from engine.analyses.rows import filtering as row_filter
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.project import edits, storage
-from engine.project.neighbour_edits import open_neighbours
-from engine.project.neighbour_settings import NeighbourView
+from engine.project import edits
 from engine.project.project import Project
 from engine.refusal import Refusal
+from engine.storage import files as storage
 from tests.helpers import example, features_project, project_of, texts
 
 FOUR = project_of([1, 0, 1, 0], s=[0.9, 0.8, 0.3, 0.1])

@@ -3,21 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analyses import variance
+from engine.analyses.bias_variance import analysis as variance
+from engine.analyses.bias_variance.computation import experiment_of, finished_experiment
+from engine.analyses.bias_variance.edits import choose_column, choose_truth
+from engine.analyses.bias_variance.settings import VarianceView
 from engine.charts import Pointer
 from engine.export.report import render_report
 from engine.gestures import Drag, Nudge
-from engine.learning.bias_variance import bootstrap, split
-from engine.learning.curve_fits import Form
+from engine.learning.regression.bias_variance import bootstrap, split
+from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.truths import Truth
 from engine.learning.row_samples import some_rows
-from engine.learning.truths import Truth
 from engine.progress import Cancelled, unwatched
 from engine.project import edits
-from engine.project.codec import decode, encode
-from engine.project.experiments import experiment_of, finished_experiment
 from engine.project.project import Project
-from engine.project.variance_edits import choose_column, choose_truth
-from engine.project.variance_settings import VarianceView
+from engine.storage.codec import decode, encode
 from tests.helpers import features_project, texts
 
 

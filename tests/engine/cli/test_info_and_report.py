@@ -3,7 +3,7 @@ from fractions import Fraction
 import pypdf
 
 from engine.project import edits
-from engine.project.storage import save_project
+from engine.storage.files import save_project
 from tests.helpers import example, workbook
 
 

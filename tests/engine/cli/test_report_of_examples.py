@@ -1,7 +1,7 @@
 import pytest
 
-from engine.project.examples import EXAMPLES
-from engine.project.storage import save_project
+from engine.catalog.examples import EXAMPLES
+from engine.storage.files import save_project
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.key)

@@ -2,10 +2,10 @@ import gzip
 
 import pytest
 
-from engine.data.basket_suggestions import suggest_baskets
-from engine.data.items import shopping_in
+from engine.data.baskets.suggestions import suggest_baskets
+from engine.data.baskets.transactions import shopping_in
 from engine.data.options import ReadOptions
-from engine.data.reading import read_file
+from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
 from engine.refusal import Refusal, Remedy
 from tests.helpers import contents, workbook
@@ -108,12 +108,12 @@ def test_basket_formats_need_no_option_and_keep_their_items(write, name, content
 def test_lines_may_straddle_the_blocks_of_a_file(write, name, monkeypatch):
     whole = read_file(path := write(SAVED[name], name), ReadOptions(lines=True))
     for size in (1, 7):
-        monkeypatch.setattr("engine.data.text_files._BLOCK", size)
+        monkeypatch.setattr("engine.data.readers.text_files._BLOCK", size)
         assert contents(read_file(path, whole.settled)) == contents(whole)
 
 
 def test_too_many_items_are_refused_while_they_are_read(read, monkeypatch):
-    monkeypatch.setattr("engine.data.items.MOST_PAIRS", 11)
+    monkeypatch.setattr("engine.data.baskets.transactions.MOST_PAIRS", 11)
     with pytest.raises(Refusal, match="limit of 11 items"):
         read(text(), lines=True)
 

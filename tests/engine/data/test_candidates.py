@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.data.candidates import Flaw
-from engine.project.study import study_of
+from engine.data.column_profiles import Flaw
+from engine.project.models.training_set import study_of
 from tests.helpers import features_project
 
 SIZE = 300

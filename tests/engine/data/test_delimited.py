@@ -5,9 +5,9 @@ import io
 import numpy as np
 import pytest
 
-from engine.data import clean_delimited, delimited
 from engine.data.options import Kind, ReadOptions
-from engine.data.reading import read_file
+from engine.data.readers import clean_delimited, delimited
+from engine.data.readers.reading import read_file
 from engine.progress import Cancelled
 from engine.refusal import Refusal
 from tests.helpers import contents

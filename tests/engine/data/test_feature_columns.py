@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from engine.data.feature_columns import features_of
-from engine.learning.learners import Learner
-from engine.project import training
+from engine.learning.classification.learners import Learner
+from engine.project.models import training
 from engine.refusal import Refusal
 from tests.helpers import features_project
 

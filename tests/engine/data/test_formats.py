@@ -15,7 +15,7 @@ import pytest
 import main
 from engine.data import limits
 from engine.data.options import Kind, ReadOptions
-from engine.data.reading import read_file, read_pasted
+from engine.data.readers.reading import read_file, read_pasted
 from engine.data.suggestions import suggest_roles
 from engine.refusal import Refusal
 from tests.helpers import contents, parquet, workbook

@@ -1,7 +1,7 @@
 import pytest
 
+from engine.data.evaluation_set import build_sample
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.data.sample import build_sample
 from engine.evaluation.contingency import Contingency
 from engine.refusal import Refusal, Remedy
 

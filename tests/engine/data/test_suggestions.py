@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.data.drafts import make_draft
+from engine.data.import_preview import make_draft
 from engine.data.roles import Role, Roles
 
 SIZE = 200

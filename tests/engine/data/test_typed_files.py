@@ -11,16 +11,16 @@ import pyarrow as pa
 import pytest
 import xlsxwriter
 
-from engine.data import unsaved_formulas
 from engine.data.dataset import Flag
-from engine.data.float32 import widened
-from engine.data.kinds import numbers_in
 from engine.data.options import Kind
-from engine.data.reading import read_file
+from engine.data.readers import unsaved_formulas
+from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
 from engine.data.suggestions import suggest_roles
+from engine.data.values.float32 import widened
+from engine.data.values.kinds import numbers_in
+from engine.project.models.training_set import study_of
 from engine.project.project import Project
-from engine.project.study import study_of
 from engine.refusal import Refusal
 from tests.helpers import contents, parquet, workbook
 

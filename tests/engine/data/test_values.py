@@ -4,14 +4,15 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from engine.data import limits, numbers
-from engine.data.classes import classes_in
-from engine.data.dates import date_text, dates_in
+from engine.data import limits
+from engine.data.baskets.transactions import shopping_in
 from engine.data.feature_columns import features_of
-from engine.data.items import shopping_in
-from engine.data.kinds import numbers_in
 from engine.data.options import Kind
 from engine.data.roles import Roles
+from engine.data.values import numbers
+from engine.data.values.classes import classes_in
+from engine.data.values.dates import date_text, dates_in
+from engine.data.values.kinds import numbers_in
 from engine.refusal import Refusal
 from tests.helpers import contents
 

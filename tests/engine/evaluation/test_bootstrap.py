@@ -6,10 +6,10 @@ import pytest
 from scipy.stats import norm
 from sklearn.metrics import roc_curve
 
-from engine.evaluation.bootstrap import BAND_RATES
+from engine.evaluation.uncertainty.bootstrap import BAND_RATES
 from engine.project import edits
 from engine.project.project import with_evidence
-from engine.project.settings import Resampling
+from engine.project.settings.decision import Resampling
 from tests.helpers import project_of
 
 

@@ -8,8 +8,8 @@ from sklearn.metrics import brier_score_loss, log_loss
 from engine.evaluation.calibration import consistency_band, isotonic, quantile_bins, scorecard
 from engine.evaluation.costs import Prices
 from engine.evaluation.estimates import Smoothing, bayes_threshold, estimates, squared_error
-from engine.evaluation.meanings import Meaning, Sense
 from engine.evaluation.ranking import curve_of_groups
+from engine.evaluation.score_scales import Meaning, Sense
 from tests.helpers import curve_of
 
 PROBABILITY = Meaning(Sense.PROBABILITY)

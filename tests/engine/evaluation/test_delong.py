@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from engine.evaluation.areas import average_precision, partial_auc
-from engine.evaluation.delong import _student, auc_intervals, compare_aucs
+from engine.evaluation.uncertainty.delong import _student, auc_intervals, compare_aucs
 from tests.helpers import curve_of, every_table, random_case
 
 

@@ -3,9 +3,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine.evaluation import goals
+from engine.evaluation import criteria as goals
 from engine.evaluation.costs import Prices, cheapest
-from engine.evaluation.goals import Aim, Goal, Targets, best_for
+from engine.evaluation.criteria import Aim, Goal, Targets, best_for
 from engine.evaluation.plateau import plateau
 from tests.helpers import curve_of, every_table, random_case
 

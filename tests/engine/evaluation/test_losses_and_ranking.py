@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from engine.evaluation.losses import Loss, cases_up_to, mean_losses
-from engine.evaluation.meanings import Meaning, Sense, looks_like_probabilities
 from engine.evaluation.ranking import Pairs, curve_of_groups, pairs_of, tie_bounds
+from engine.evaluation.score_scales import Meaning, Sense, looks_like_probabilities
 from engine.refusal import Refusal
 from engine.typed_lists import parse_counts, parse_probabilities, parse_ranking, ranking_text
 from tests.helpers import curve_of, random_case

@@ -9,10 +9,12 @@ import pypdf
 import pytest
 
 from engine import __version__
-from engine.analyses import contingency, curves, decision, rows
+from engine.analyses.curves import analysis as curves
+from engine.analyses.decision import contingency, decision
+from engine.analyses.rows import analysis as rows
 from engine.atomic import replacing
+from engine.data.evaluation_set import build_sample
 from engine.data.roles import ModelColumn, Roles
-from engine.data.sample import build_sample
 from engine.evaluation.contingency import Outcome
 from engine.export import files
 from engine.export.fonts import printable

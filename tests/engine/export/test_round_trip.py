@@ -10,18 +10,19 @@ import openpyxl
 import pyarrow as pa
 import pytest
 
-from engine.analyses import rows
+from engine.analyses.rows import analysis as rows
 from engine.cli.run import run_command
-from engine.data import cell_text, clean_delimited, delimited
-from engine.data.classes import classes_in
 from engine.data.options import Kind, ReadOptions
-from engine.data.reading import read_file, read_pasted
+from engine.data.readers import clean_delimited, delimited
+from engine.data.readers.reading import read_file, read_pasted
+from engine.data.values import cell_text
+from engine.data.values.classes import classes_in
 from engine.export.files import save_table
 from engine.export.tables import as_cells
 from engine.project import edits
 from engine.project.project import Project
-from engine.project.settings import Sorting
-from engine.project.storage import load_project, save_project
+from engine.project.settings.decision import Sorting
+from engine.storage.files import load_project, save_project
 from tests.helpers import contents, csv_columns, parquet, workbook
 
 SPELLINGS = {

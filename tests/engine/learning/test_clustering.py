@@ -7,10 +7,10 @@ from sklearn import metrics
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
-from engine.learning import kmeans
-from engine.learning.cluster_scores import adjusted_rand, silhouettes
-from engine.learning.distinct_points import distinct_points, principal_axes, sample_of
-from engine.learning.hierarchy import Linkage, hierarchy_of
+from engine.learning.clustering import kmeans
+from engine.learning.clustering.distinct_points import distinct_points, principal_axes, sample_of
+from engine.learning.clustering.hierarchy import Linkage, hierarchy_of
+from engine.learning.clustering.scores import adjusted_rand, silhouettes
 
 
 def weighted(seed, size, features=2):

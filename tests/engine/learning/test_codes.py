@@ -7,15 +7,15 @@ from sklearn.multiclass import OneVsOneClassifier
 from sklearn.preprocessing import StandardScaler
 
 from engine.evaluation.losses import Loss
-from engine.learning.class_regression import fit_classes
-from engine.learning.code_checks import Defect, cascade_order, check
-from engine.learning.code_fitting import fit_columns
-from engine.learning.codes import Code, Scheme, preset
-from engine.learning.decoding import Decoding, Rule, loss_distances, vote_distances, winners
-from engine.learning.estimators import fit
+from engine.learning.classification.class_regression import fit_classes
+from engine.learning.classification.code_checks import Defect, cascade_order, check
+from engine.learning.classification.code_fitting import fit_columns
+from engine.learning.classification.codes import Code, Scheme, preset
+from engine.learning.classification.decoding import Decoding, Rule, loss_distances, vote_distances, winners
+from engine.learning.classification.estimators import fit
+from engine.learning.classification.learners import Learner
 from engine.learning.features import Features
 from engine.learning.folds import Cases
-from engine.learning.learners import Learner
 from engine.progress import unwatched
 from engine.refusal import Refusal
 

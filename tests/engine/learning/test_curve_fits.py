@@ -7,11 +7,11 @@ from scipy.optimize import approx_fprime
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsRegressor
 
-from engine.evaluation.misfit import conditional_means, misfit
-from engine.learning.curve_fits import Form, family_of
+from engine.evaluation.regression_errors import conditional_means, misfit
 from engine.learning.features import Features
-from engine.learning.linear_terms import LinearFit
-from engine.learning.surfaces import Bowl, Stationary, example_wave
+from engine.learning.regression.curve_fits import Form, family_of
+from engine.learning.regression.linear_terms import LinearFit
+from engine.learning.regression.surfaces import Bowl, Stationary, example_wave
 
 X, Y = np.array([1.0, 2.5, 4.1, 6.1, 7.9]), np.array([1.2, 2.0, 3.7, 4.6, 7.0])
 seeds = pytest.mark.parametrize("seed", range(12))

@@ -14,14 +14,14 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from engine.evaluation.losses import Loss
-from engine.learning import estimators
-from engine.learning.estimators import fit
+from engine.learning.classification import estimators
+from engine.learning.classification.estimators import fit
+from engine.learning.classification.learners import LOSS_OF, OFFERED, Learner, settled
+from engine.learning.classification.linear_scorers import fit_scorer
+from engine.learning.classification.recalibration import fit_isotonic, fit_platt
+from engine.learning.classification.trees import grow, leaves_of
 from engine.learning.features import MOST_LEVELS, Encoder, Features
 from engine.learning.folds import Cases, deal, shuffled_cases
-from engine.learning.learners import LOSS_OF, OFFERED, Learner, settled
-from engine.learning.linear_scorers import fit_scorer
-from engine.learning.recalibration import fit_isotonic, fit_platt
-from engine.learning.trees import grow, leaves_of
 from engine.learning.validation import out_of_fold, predict
 from engine.progress import Cancelled, unwatched
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from engine.learning.convergence import least_distance, race, scan
-from engine.learning.cubes import Cubes, cube_side
-from engine.learning.neighbours import Neighbours
+from engine.learning.neighbours.convergence import least_distance, race, scan
+from engine.learning.neighbours.cubes import Cubes, cube_side
+from engine.learning.neighbours.knn import Neighbours
+from engine.learning.regression.truths import GRID, Truth
 from engine.learning.row_samples import nameless, some_rows
-from engine.learning.truths import GRID, Truth
 
 
 def column(*values):

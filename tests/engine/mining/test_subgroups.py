@@ -6,6 +6,10 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 from scipy.stats import chi2_contingency, norm, zscore
 
+from engine.analyses.rules.settings import Search
+from engine.analyses.subgroups import search as pursuit
+from engine.analyses.subgroups.computation import quest_of
+from engine.analyses.subgroups.search import outcome_of
 from engine.data.conditions import quantile_cuts
 from engine.mining import shuffles
 from engine.mining.dependence import Dependence
@@ -13,10 +17,6 @@ from engine.mining.population import Attribute, Population, Quality
 from engine.mining.rarity import Rarity
 from engine.mining.subgroup_search import Aim, Direction, best_subgroups
 from engine.progress import Cancelled, unwatched
-from engine.project import pursuit
-from engine.project.pattern_settings import Search
-from engine.project.pursuit import outcome_of
-from engine.project.subgroup_targets import quest_of
 from tests.helpers import features_project
 
 SPAM = {

@@ -5,27 +5,31 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from engine.analyses import class_decision, class_table, codes, models, rows
-from engine.data.drafts import make_draft
-from engine.data.grids import read_grid
-from engine.data.reading import read_file, read_pasted
+from engine.analyses.multiclass import class_decision, class_table, codes
+from engine.analyses.multiclass import edits as class_edits
+from engine.analyses.rows import analysis as rows
+from engine.analyses.training import analysis as models
+from engine.data.import_preview import make_draft
+from engine.data.readers.grids import read_grid
+from engine.data.readers.reading import read_file, read_pasted
 from engine.data.roles import Roles
-from engine.evaluation.meanings import Sense
+from engine.evaluation.score_scales import Sense
 from engine.export.files import save_table
 from engine.gestures import CellClick
-from engine.learning import code_fitting
-from engine.learning.codes import Scheme
-from engine.learning.learners import Learner
+from engine.learning.classification import code_fitting
+from engine.learning.classification.codes import Scheme
+from engine.learning.classification.estimators import fit_encoded
+from engine.learning.classification.learners import Learner
 from engine.progress import unwatched
-from engine.project import class_edits, training
-from engine.project.class_settings import TEXTBOOK_TABLE, CodeTab, Duel
-from engine.project.class_training import train_code
-from engine.project.contests import code_of, contest_of
-from engine.project.duels import open_duel
-from engine.project.meanings import meaning_of
+from engine.project.models import training
+from engine.project.models.binary_view import open_duel
+from engine.project.models.class_training import train_code
+from engine.project.models.multiclass import code_of, contest_of
 from engine.project.project import Project
-from engine.project.storage import load_project, save_project
+from engine.project.score_types import meaning_of
+from engine.project.settings.multiclass import TEXTBOOK_TABLE, CodeTab, Duel
 from engine.refusal import Refusal
+from engine.storage.files import load_project, save_project
 from tests.helpers import as_csv, class_columns, classes_project, contents, example, findings, texts
 
 
@@ -63,7 +67,7 @@ def test_editing_one_column_retrains_only_that_one(monkeypatch):
     project, fits, fit = (
         train_code(class_edits.use_scheme(classes_project(), Scheme.ONE_VS_ONE)),
         [],
-        code_fitting.fit_encoded,
+        fit_encoded,
     )
     monkeypatch.setattr(code_fitting, "fit_encoded", lambda *given: fits.append(1) or fit(*given))
     edited = train_code(class_edits.set_sign(project, 2, 0, -1))

@@ -10,45 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from engine.data.conditions import Condition
-from engine.data.options import Kind, ReadOptions
-from engine.data.roles import ClassScore, ModelColumn, Role, Roles
-from engine.evaluation.contingency import Contingency, Outcome
-from engine.evaluation.estimates import Smoothing
-from engine.evaluation.goals import Aim, Targets
-from engine.evaluation.losses import Loss
-from engine.evaluation.meanings import Sense
-from engine.learning.codes import Code, Scheme
-from engine.learning.curve_fits import Form
-from engine.learning.decoding import Decoding, Rule
-from engine.learning.hierarchy import Linkage
-from engine.learning.learners import Learner
-from engine.learning.truths import Truth
-from engine.mining.population import Quality
-from engine.mining.subgroup_search import Direction
-from engine.project.class_settings import (
-    ClassCell,
-    ClassCost,
-    ClassTable,
-    ClassView,
-    CodeTab,
-    Duel,
-    Learned,
-    Shares,
-)
-from engine.project.cluster_settings import ClusterTab, ClusterView, Method, Placed
-from engine.project.learn_views import (
-    Calculator,
-    CalibrationView,
-    Costliest,
-    Declared,
-    Diagram,
-    LossView,
-    Reading,
-    TreeView,
-)
-from engine.project.neighbour_settings import NeighbourTab, NeighbourView, Pattern
-from engine.project.pattern_settings import (
+from engine.analyses.bias_variance.settings import VarianceView
+from engine.analyses.clustering.settings import ClusterTab, ClusterView, Method, Placed
+from engine.analyses.neighbours.settings import NeighbourTab, NeighbourView, Pattern
+from engine.analyses.regression.settings import Fit, RegressionTab, RegressionView, Term
+from engine.analyses.rules.settings import (
     Closure,
     ItemRule,
     Mining,
@@ -58,11 +24,34 @@ from engine.project.pattern_settings import (
     Search,
     SubgroupView,
 )
-from engine.project.plans import Made, Plan, Recipe, Tuning, Validation
+from engine.analyses.scoring.settings import (
+    Calculator,
+    CalibrationView,
+    Costliest,
+    Declared,
+    Diagram,
+    LossView,
+    Reading,
+    TreeView,
+)
+from engine.data.conditions import Condition
+from engine.data.options import Kind, ReadOptions
+from engine.data.roles import ClassScore, ModelColumn, Role, Roles
+from engine.evaluation.contingency import Contingency, Outcome
+from engine.evaluation.criteria import Aim, Targets
+from engine.evaluation.estimates import Smoothing
+from engine.evaluation.losses import Loss
+from engine.evaluation.score_scales import Sense
+from engine.learning.classification.codes import Code, Scheme
+from engine.learning.classification.decoding import Decoding, Rule
+from engine.learning.classification.learners import Learner
+from engine.learning.clustering.hierarchy import Linkage
+from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.truths import Truth
+from engine.mining.population import Quality
+from engine.mining.subgroup_search import Direction
 from engine.project.project import Project
-from engine.project.regression_settings import Fit, RegressionTab, RegressionView, Term
-from engine.project.report_settings import ReportPlan
-from engine.project.settings import (
+from engine.project.settings.decision import (
     Canvas,
     Pick,
     Resampling,
@@ -73,8 +62,19 @@ from engine.project.settings import (
     TypedTable,
     Wish,
 )
-from engine.project.storage import load_project, save_project
-from engine.project.variance_settings import VarianceView
+from engine.project.settings.multiclass import (
+    ClassCell,
+    ClassCost,
+    ClassTable,
+    ClassView,
+    CodeTab,
+    Duel,
+    Learned,
+    Shares,
+)
+from engine.project.settings.report import ReportPlan
+from engine.project.settings.training import Made, Plan, Recipe, Tuning, Validation
+from engine.storage.files import load_project, save_project
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "version-2"
 

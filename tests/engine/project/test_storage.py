@@ -11,19 +11,19 @@ import numpy as np
 import pytest
 
 import main
-from engine.data.classes import classes_in
+from engine.catalog.examples import EXAMPLES
 from engine.data.dataset import Flag
-from engine.data.dates import date_text, dates_in
+from engine.data.evaluation_set import build_sample
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.data.sample import build_sample
+from engine.data.values.classes import classes_in
+from engine.data.values.dates import date_text, dates_in
 from engine.evaluation.contingency import Contingency, Outcome
-from engine.evaluation.goals import Aim, Targets
+from engine.evaluation.criteria import Aim, Targets
 from engine.progress import unwatched
 from engine.project import edits
-from engine.project.contests import contest_of
-from engine.project.examples import EXAMPLES
+from engine.project.models.multiclass import contest_of
 from engine.project.project import Project, with_evidence
-from engine.project.settings import (
+from engine.project.settings.decision import (
     Canvas,
     Pick,
     Resampling,
@@ -34,9 +34,9 @@ from engine.project.settings import (
     TypedTable,
     Wish,
 )
-from engine.project.snapshots import Snapshots
-from engine.project.storage import load_project, save_project
 from engine.refusal import Refusal
+from engine.storage.files import load_project, save_project
+from engine.storage.snapshots import Snapshots
 from tests.helpers import contents, example, findings
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "version-1.isoline"
@@ -174,8 +174,8 @@ def test_a_cut_or_corrupted_file_is_refused_or_unharmed(write):
 SAVE_AND_FAIL = """
 import os, resource, signal, sys
 from pathlib import Path
-from engine.project.examples import EXAMPLES
-from engine.project.storage import save_project
+from engine.catalog.examples import EXAMPLES
+from engine.storage.files import save_project
 project, kill = EXAMPLES[0].open(), lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 if sys.argv[2] == "full disk":
     resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))

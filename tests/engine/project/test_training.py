@@ -8,28 +8,30 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from engine.analyses.bias_variance.settings import VarianceView
+from engine.analyses.clustering.settings import ClusterView, Placed
+from engine.analyses.neighbours.settings import NeighbourView
+from engine.analyses.regression.settings import Fit, RegressionView, Term
+from engine.analyses.rules.settings import Mining, RuleTab, RuleView, Search, SubgroupView
+from engine.analyses.training import edits as learn_edits
 from engine.data import limits
-from engine.data.reading import read_file
+from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
 from engine.evaluation.calibration import scorecard
-from engine.evaluation.meanings import Meaning, Sense
-from engine.learning.curve_fits import Form
-from engine.learning.learners import Learner
-from engine.learning.truths import Truth
+from engine.evaluation.score_scales import Meaning, Sense
+from engine.learning.classification.learners import Learner
+from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.truths import Truth
 from engine.progress import unwatched
-from engine.project import edits, learn_edits, training
-from engine.project.cluster_settings import ClusterView, Placed
-from engine.project.meanings import declare_sense, meaning_of
-from engine.project.neighbour_settings import NeighbourView
-from engine.project.new_rows import apply_model
-from engine.project.pattern_settings import Mining, RuleTab, RuleView, Search, SubgroupView
+from engine.project import edits
+from engine.project.models import training
+from engine.project.models.new_rows import apply_model
 from engine.project.project import Project
-from engine.project.regression_settings import Fit, RegressionView, Term
-from engine.project.report_settings import ReportPlan
-from engine.project.snapshots import Snapshots
-from engine.project.storage import load_project, save_project
-from engine.project.variance_settings import VarianceView
+from engine.project.score_types import declare_sense, meaning_of
+from engine.project.settings.report import ReportPlan
 from engine.refusal import Refusal
+from engine.storage.files import load_project, save_project
+from engine.storage.snapshots import Snapshots
 from tests.helpers import as_csv, contents, features_project, findings, mixed_columns, project_of
 
 QUICK = [Learner.TREE, Learner.LOGISTIC, Learner.KNN]

@@ -1,0 +1,1 @@
+"""The Bias and variance panel: a learner fitted to many samples."""

@@ -1,0 +1,1 @@
+"""The Clusters panel: k-means and hierarchical clustering."""

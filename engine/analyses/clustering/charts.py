@@ -1,0 +1,170 @@
+"""Charts that help to choose clusters and to read them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.analyses.clustering.cluster_map import symbol_of
+from engine.analyses.clustering.computation import Partition, Trial
+from engine.analyses.clustering.descriptions import Comparison
+from engine.analyses.clustering.feature_space import FeatureSpace
+from engine.arrays import Floats, Ints
+from engine.charts import Area, Axis, Chart, Dots, Knob, Label, LegendEntry, Line, Mark, Rule, Scale
+from engine.formatting import clipped, fixed, plural
+from engine.palette import Tone
+
+HOW_MANY = "k"
+MOST_PROFILED = 10
+
+_MOST_IN_A_LEGEND = 16
+_BLADE_POINTS = 200
+
+
+def best_trial(trials: Sequence[Trial]) -> Trial | None:
+    scored = [each for each in trials if each.silhouette is not None]
+    return max(scored, key=lambda each: each.silhouette or 0, default=None)
+
+
+def trial_charts(trials: Sequence[Trial], k: int) -> tuple[Chart, Chart]:
+    across = Axis("Clusters", 1, max(len(trials), 2), Scale.COUNT, zooms=False)
+    rule = Rule(
+        HOW_MANY,
+        "number of clusters",
+        f"{plural(k, 'cluster')}. Drag it, or use the arrow keys.",
+        k,
+        Tone.TEXT,
+    )
+    ks = np.arange(1.0, len(trials) + 1)
+    left, widths = (
+        np.array([each.scatter_left for each in trials]),
+        np.array([each.silhouette or 0 for each in trials]),
+    )
+    best = best_trial(trials)
+    marked = [Knob("best", "best", "", best.k, best.silhouette or 0, Tone.ACCENT, "diamond")] if best else []
+    return (
+        Chart(
+            "scatter-by-k",
+            "Scatter against the number of clusters",
+            across,
+            Axis("Scatter left", 0, 1, Scale.SHARE, zooms=False),
+            _curve(ks, left),
+            (rule,),
+            hint="Look for the bend, after which more clusters gain little.",
+        ),
+        Chart(
+            "silhouette-by-k",
+            "Mean silhouette against the number of clusters",
+            across,
+            Axis("Mean silhouette", min(widths.min(), 0), max(widths.max(), 0.1), padding=0.1, zooms=False),
+            _curve(ks[1:], widths[1:]),
+            (*marked, rule),
+            hint="The diamond marks the highest. One cluster has no silhouette.",
+        ),
+    )
+
+
+def silhouette_chart(space: FeatureSpace, labels: Ints, widths: Floats) -> Chart:
+    """A blade for each cluster, with its rows from the best placed down."""
+    weights, marks, start = space.sample_weights / space.sample_weights.sum(), list[Mark](), 0.0
+    held = np.unique(labels).tolist()
+    gap = 0.1 / len(held)
+    for cluster in held:
+        own = np.flatnonzero(labels == cluster)
+        own = own[np.argsort(-widths[own], kind="stable")]
+        kept = np.unique(np.linspace(0, len(own) - 1, _BLADE_POINTS).round().astype(int))
+        edges = start - np.append(0, np.cumsum(weights[own])[kept])
+        x = np.concatenate(([0], np.repeat(widths[own[kept]], 2), [0]))
+        marks.append(Area(f"blade {cluster}", x, np.repeat(edges, 2), cluster, 0.8))
+        marks.append(
+            Label(f"number {cluster}", 1, (start + edges[-1]) / 2, str(cluster + 1), cluster, "right")
+        )
+        start = edges[-1] - gap
+    mean, bottom = float(weights @ widths), start + gap
+    marks.append(Line("mean", np.full(2, mean), np.array([bottom, 0]), Tone.TEXT, 1.2, "dashed"))
+    return Chart(
+        "silhouettes",
+        "The silhouette of each row",
+        Axis("Silhouette", min(widths.min(), 0), 1),
+        Axis("Rows, by cluster", bottom, 0, padding=0.03, zooms=False, names=("",)),
+        tuple(marks),
+        hint=f"Dashes mark the mean, {fixed(mean)}. A row below 0 is nearer to another cluster.",
+    )
+
+
+def standing(space: FeatureSpace, partition: Partition) -> Floats:
+    """Each cluster's means, in standard deviations from the mean of all."""
+    return (partition.means - space.mean) / np.where(space.deviations > 0, space.deviations, 1)
+
+
+def telling_features(space: FeatureSpace, partition: Partition, most: int) -> list[int]:
+    """Those in which the clusters differ most, in the file's order."""
+    between = partition.sizes @ np.nan_to_num(standing(space, partition)) ** 2
+    return sorted(np.argsort(-between, kind="stable")[:most].tolist())
+
+
+def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
+    """A row for each feature, named inside the plot, where there is room for a long name."""
+    features = telling_features(space, partition, MOST_PROFILED)
+    gaps, y = standing(space, partition)[:, features], -np.arange(len(features), dtype=np.float64)
+    held, low, high = (
+        np.flatnonzero(partition.sizes).tolist(),
+        min(np.nanmin(gaps), -1),
+        max(np.nanmax(gaps), 1),
+    )
+    marks: list[Mark] = [Line("all", np.zeros(2), np.array([0.5, y[-1] - 0.5]), Tone.FAINT, 1.2, "dashed")]
+    for place, level in zip(features, y.tolist(), strict=True):
+        marks.append(Line(f"row {place}", np.array([low, high]), np.full(2, level), Tone.GRID, 1))
+        marks.append(
+            Label(
+                f"name {place}",
+                low - 0.04 * (high - low),
+                level,
+                clipped(space.names[place], 16),
+                Tone.TEXT,
+                "left",
+            )
+        )
+    for cluster in held:
+        marks.append(Line(f"line {cluster}", gaps[cluster], y, cluster, 1.5, opacity=0.6))
+        marks.append(Dots(f"dots {cluster}", gaps[cluster], y, cluster, 9, symbol_of(cluster)))
+    title = f"The {len(y)} that differ most" * (len(y) < len(space.names))
+    return Chart(
+        "profiles",
+        "The clusters' profiles",
+        Axis(
+            "Its rows' mean, in standard deviations from that of all",
+            low - 0.4 * (high - low),
+            high,
+            padding=0.03,
+            zooms=False,
+        ),
+        Axis(title, y[-1] - 0.5, 0.5, padding=0, zooms=False, names=("",)),
+        tuple(marks),
+        legend=tuple(LegendEntry(f"Cluster {n + 1}", n, symbol_of(n)) for n in held[:_MOST_IN_A_LEGEND]),
+    )
+
+
+def classes_chart(comparison: Comparison, noun: str) -> Chart:
+    tops, k = np.cumsum(comparison.table, axis=1).astype(np.float64), len(comparison.table)
+    marks = [
+        Area(
+            f"bar {cluster} {place}",
+            cluster + np.array([0.15, 0.85, 0.85, 0.15]),
+            tops[cluster, place] - np.array([1, 1, 0, 0]) * comparison.table[cluster, place],
+            place,
+            0.85,
+        )
+        for cluster, place in np.argwhere(comparison.table).tolist()
+    ]
+    return Chart(
+        "cluster-classes",
+        f"{clipped(comparison.column)} in each cluster",
+        Axis("Cluster", 0, k, padding=0, zooms=False, names=tuple(str(n + 1) for n in range(k))),
+        Axis(f"{noun.capitalize()}s", 0, max(tops.max(), 1), Scale.COUNT, zooms=False),
+        tuple(marks),
+        legend=tuple(LegendEntry(name, place, "bar") for place, name in enumerate(comparison.classes)),
+    )
+
+
+def _curve(x: Floats, y: Floats) -> tuple[Mark, ...]:
+    return (Line("curve", x, y, Tone.ACCENT), Dots("dots", x, y, Tone.ACCENT, 7)) if len(x) else ()

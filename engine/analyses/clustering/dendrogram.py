@@ -1,0 +1,105 @@
+"""A hierarchy on its side, with a cut to drag."""
+
+import numpy as np
+
+from engine.analyses.clustering.computation import clusters_in, cut_of
+from engine.analyses.clustering.feature_space import FeatureSpace
+from engine.analyses.clustering.settings import MOST_CLUSTERS, ClusterView
+from engine.charts import Axis, Chart, Label, Line, Mark, Pointer, Rule
+from engine.formatting import amount, plural
+from engine.learning.clustering.hierarchy import Hierarchy, Linkage
+from engine.palette import Tone
+
+CUT = "cut"
+MOST_BRANCHES = MOST_CLUSTERS
+MOST_NAMED = 24
+
+LINKAGE_NAMES = {
+    Linkage.WARD: "Ward's linkage",
+    Linkage.AVERAGE: "Average linkage",
+    Linkage.COMPLETE: "Complete linkage",
+    Linkage.SINGLE: "Single linkage",
+}
+_HEIGHTS = {
+    Linkage.WARD: "√(2 × the scatter that a merge adds)",
+    Linkage.AVERAGE: "Mean distance between the merged clusters",
+    Linkage.COMPLETE: "Greatest distance between the merged clusters",
+    Linkage.SINGLE: "Least distance between the merged clusters",
+}
+
+
+def cut_height(tree: Hierarchy, view: ClusterView) -> float:
+    return sum(tree.gap(clusters_in(tree, view))) / 2 if view.cut is None else view.cut
+
+
+def left_by_cut(tree: Hierarchy, view: ClusterView) -> int:
+    """The number of clusters, even if it is past the limit."""
+    return clusters_in(tree, view) if view.cut is None else tree.clusters_at(view.cut)
+
+
+def dragged_height(tree: Hierarchy, pointer: Pointer) -> float:
+    """With no more digits than the pointer has."""
+    digits = -int(np.floor(np.log10(pointer.x_per_pixel)))
+    return max(round(min(pointer.x, tree.gap(1)[1]), digits), 0.0)
+
+
+def dendrogram(space: FeatureSpace, tree: Hierarchy, view: ClusterView, leaf_names: tuple[str, ...]) -> Chart:
+    k, height = clusters_in(tree, view), cut_height(tree, view)
+    marks = space.shelf.keep("dendrogram", (view.linkage, k), lambda: _branches(space, tree, k), 20)
+    shown = min(tree.points, MOST_BRANCHES)
+    names = tuple(leaf_names[point] for point in tree.branches(shown)[::-1]) if leaf_names else ("",)
+    left = plural(left_by_cut(tree, view), "cluster")
+    hint = f"A cut at {amount(height)} leaves {left}. Drag it, or use the arrow keys."
+    title = "Rows" if shown == tree.points else f"The top {shown} branches"
+    return Chart(
+        "dendrogram",
+        "The hierarchy",
+        Axis(_HEIGHTS[view.linkage], 0, tree.gap(1)[1], padding=0.035),
+        Axis(title, 0, shown, padding=0.02, zooms=False, names=names),
+        marks,
+        (Rule(CUT, "cut", hint, height, Tone.TEXT),),
+        hint="Drag the cut, or click a cluster for its rows.",
+    )
+
+
+def cluster_at(space: FeatureSpace, tree: Hierarchy, k: int, pointer: Pointer) -> int:
+    branches = tree.branches(min(tree.points, MOST_BRANCHES))
+    branch = branches[::-1][min(max(int(pointer.y), 0), len(branches) - 1)]
+    return _cluster_of(space, tree, k)[int(tree.starts[branch])]
+
+
+def _cluster_of(space: FeatureSpace, tree: Hierarchy, k: int) -> list[int]:
+    """By place in the order of the leaves."""
+    clusters: list[int] = cut_of(space, tree, k).labels[np.argsort(tree.starts[: tree.points])].tolist()
+    return clusters
+
+
+def _branches(space: FeatureSpace, tree: Hierarchy, k: int) -> tuple[Mark, ...]:
+    leaves, size = tree.branches(min(tree.points, MOST_BRANCHES)).tolist(), tree.points
+    heights, children = [0.0] * size + tree.heights.tolist(), tree.children.tolist()
+    levels = {leaf: len(leaves) - 0.5 - place for place, leaf in enumerate(leaves)}
+    for node in range(2 * size - len(leaves), 2 * size - 1):
+        levels[node] = sum(levels[child] for child in children[node - size]) / 2
+
+    def walk(node: int, ends: dict[int, float]) -> list[tuple[float, float]]:
+        """Down every branch and back, so that one line draws them all."""
+        here = heights[node], levels[node]
+        if node in ends:
+            return [here, (ends[node], levels[node]), here]
+        path = [here]
+        for child in children[node - size]:
+            corner = heights[node], levels[child]
+            path += [corner, *walk(child, ends), corner, here]
+        return path
+
+    tops, clusters = tree.branches(k).tolist(), _cluster_of(space, tree, k)
+    x, y = np.array(walk(2 * size - 2, {top: heights[top] for top in tops})).T
+    marks: list[Mark] = [Line("trunk", x, y, Tone.FAINT, 1.4)]
+    for top in tops:
+        cluster = clusters[tree.starts[top]]
+        x, y = np.array(walk(top, dict.fromkeys(leaves, 0.0))).T
+        marks.append(Line(f"branch {cluster}", x, y, cluster, 1.4))
+        marks += [Label(f"number {cluster}", 0, levels[top], f"{cluster + 1} ", cluster, "left")] * (
+            k <= MOST_NAMED
+        )
+    return tuple(marks)

@@ -1,0 +1,1 @@
+"""The Curves panel: ROC space and its relatives."""

@@ -1,0 +1,131 @@
+"""The Curves panel: ROC and coverage space with the cost isometric, and the curve's relatives."""
+
+from functools import partial
+
+from engine.analyses.common import wording
+from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.curves.envelopes import BenefitFrame, EnvelopeFrame
+from engine.analyses.curves.frames import MOST_LOPSIDED, Frame, PrevalenceFrame, RocFrame
+from engine.analyses.curves.gestures import respond
+from engine.analyses.curves.layers import Layers, described
+from engine.analyses.curves.measures import measures_chart
+from engine.analyses.curves.spaces import frame_for
+from engine.charts import Chart, Knob, Pointer, Readout, Viewport
+from engine.evaluation.measures import precision_at
+from engine.findings import Finding, Need, Offer
+from engine.formatting import amount, clipped, listed, percent, typed_share
+from engine.project import edits
+from engine.project.decision import Decision
+from engine.project.project import Project
+from engine.project.settings.decision import Space
+
+_HOVER_PIXELS = 10
+
+
+def analyse(project: Project) -> Finding:
+    decision = project.decision
+    if decision is None:
+        return needs_scores(project, "to see its place in ROC space", or_table=True)
+    if not decision.totals.has_both_classes:
+        text = "A curve needs cases of both classes, and these rows hold only one."
+        return Finding(need=Need(text, (Offer.CHOOSE_COLUMNS, Offer.OPEN_FILE)))
+    if project.canvas.space is Space.MEASURES and decision.models and decision.current:
+        return Finding(charts=(measures_chart(project, decision, decision.current, None),))
+    frame = frame_for(project, decision)
+    return Finding(
+        notes=tuple(_notes(project, decision, frame)), charts=(_chart(project, decision, frame, None),)
+    )
+
+
+def other_views(project: Project) -> Finding:
+    """Typed tables have no curves to look at in other ways."""
+    spaces = [space for space in Space if space is not project.canvas.space] if project.sample else []
+    return Finding.joined([analyse(edits.set_space(project, space)) for space in spaces])
+
+
+def _chart(project: Project, decision: Decision, frame: Frame, viewport: Viewport | None) -> Chart:
+    layers = Layers(project, decision, frame, viewport)
+    layers.add_targets()
+    layers.add_band()
+    layers.add_guides()
+    layers.add_plateau()
+    layers.add_leaf()
+    layers.add_curves()
+    layers.add_partial_range()
+    layers.add_costs()
+    layers.add_typed_tables()
+    layers.add_points()
+    return Chart(
+        frame.space.value.lower(),
+        frame.title,
+        *frame.axes(*wording.class_names(project.sample)),
+        marks=tuple(layers.marks),
+        handles=tuple(layers.handles),
+        legend=(*layers.names, *layers.options, *layers.results),
+        aspect=frame.aspect,
+        hint=_hint(decision, frame),
+        zoomed=partial(_chart, project, decision, frame),
+        readout=partial(_readout, decision, frame),
+    )
+
+
+def _hint(decision: Decision, frame: Frame) -> str:
+    if decision.is_by_cost and isinstance(frame, RocFrame):
+        return "Turn the cost line by a grip, slide it, or drag a point. Scroll to zoom."
+    if decision.is_by_cost and isinstance(frame, EnvelopeFrame):
+        return "Drag the line to change the costs, or the point to change the threshold."
+    return "Drag the point along its curve, or click another curve. Scroll to zoom."
+
+
+def _readout(decision: Decision, frame: Frame, pointer: Pointer) -> Readout:
+    if found := frame.model_under(decision, pointer, _HOVER_PIXELS):
+        model, point = found
+        place = frame.place(model.curve, point, decision.prices.slope or 0)
+        text = f"{wording.rule(model, point)}: {described(decision, point.table)}"
+        if frame.space is Space.PRECISION:
+            precision = percent(precision_at(point.table, decision.prices.prevalence))
+            recall = percent(point.table.rates[1])
+            text = f"{wording.rule(model, point)}: recall {recall}, precision {precision}."
+        return Readout(text, Knob("hover", "", "", *place, model.colour, hollow=True, size=9))
+    if not isinstance(frame, RocFrame):
+        across, up = frame.axes("positive", "negative")
+        return Readout(f"Here: {across.reading(pointer.x)} across, {up.reading(pointer.y)} up.")
+    fpr, tpr = (min(1.0, max(0.0, rate)) for rate in frame.rates(pointer))
+    totals = decision.totals
+    accuracy = (tpr * totals.pos + (1 - fpr) * totals.neg) / totals.total
+    return Readout(
+        f"Here: recall {percent(tpr)}, false alarm rate {percent(fpr)}, accuracy {percent(accuracy)}, "
+        f"cost {amount(decision.prices.cost_at(fpr, tpr))}."
+    )
+
+
+def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
+    notes, live = [], project.stakes.prevalence
+    if project.canvas.space is Space.MEASURES:
+        notes.append("Measures against the threshold need a model on show, so this is ROC space.")
+    if live and isinstance(frame, PrevalenceFrame | BenefitFrame):
+        notes.append(
+            f"Precision, gain, lift and net benefit hold at the live prevalence of {typed_share(live)}."
+        )
+    if isinstance(frame, BenefitFrame):
+        notes.append(
+            "Net benefit reads the scores as probabilities, and flags from the threshold probability up."
+            if frame.by_probability
+            else "Not all scores are probabilities, so net benefit flatters each with its best threshold."
+        )
+    if isinstance(frame, RocFrame) and frame.space is Space.COVERAGE:
+        if not frame.has_equal_scales:
+            notes.append(
+                f"One class is over {MOST_LOPSIDED} times the other, so the coverage axes differ in scale."
+            )
+        shown = [table for table in decision.tables if not table.hidden]
+        if rescaled := [
+            clipped(table.name) for table in shown if table.curve.nobody.table != decision.totals
+        ]:
+            notes.append(
+                f"Drawn by their rates, since their totals differ from the plot's: {listed(rescaled)}."
+            )
+    return notes
+
+
+ANALYSIS = Analysis("curves", "Curves", analyse, respond, other_views=other_views)

@@ -1,0 +1,153 @@
+"""The frames whose horizontal axis is the cost ratio: cost curves and net benefit.
+
+An operating point is a line here, and a model is the envelope of its points' lines.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analyses.curves.frames import Frame, Places, Stops
+from engine.arrays import Floats, Ints
+from engine.cache import kept_with_owner
+from engine.charts import Axis, Scale, Viewport
+from engine.evaluation.curve import Curve, Point
+from engine.evaluation.hull import Hull
+
+_GRID = 400
+_STEEPEST = 1e30
+
+
+@dataclass(frozen=True)
+class EnvelopeFrame(Frame):
+    @property
+    def right(self) -> float:
+        return 1
+
+    def x_at(self, slopes: Floats) -> Floats:
+        """Where the isometrics with these ROC slopes lie."""
+        raise NotImplementedError
+
+    def slope_at(self, x: Floats) -> Floats:
+        raise NotImplementedError
+
+    def height(self, fpr: Floats | float, tpr: Floats | float, x: Floats) -> Floats:
+        raise NotImplementedError
+
+    def position(self, slope: float) -> float:
+        return min(float(self.x_at(np.array([min(slope, _STEEPEST)]))[0]), self.right)
+
+    def grid(self, viewport: Viewport | None) -> Floats:
+        left, right = viewport.x if viewport else (0, self.right)
+        return np.linspace(max(left, 0), min(right, self.right), _GRID)
+
+    def trace(self, curve: Curve, viewport: Viewport | None) -> Places:
+        return self.stops(curve, viewport)[:2]
+
+    def envelope(self, fpr: Floats, tpr: Floats, viewport: Viewport | None) -> tuple[Floats, Floats, Ints]:
+        """The envelope of a hull's corners, and which corner gives each place on it."""
+        slopes = _slopes(fpr, tpr)
+        bends = self.x_at(slopes[:: 1 + len(slopes) // _GRID])
+        x = np.unique(np.concatenate((self.grid(viewport), bends[bends <= self.right])))
+        corners: Ints = (-slopes).searchsorted(-self.slope_at(x))
+        return x, self.height(fpr[corners], tpr[corners], x), corners
+
+    def stops(self, curve: Curve, viewport: Viewport | None) -> Stops:
+        x, y, corners = self.envelope(*_hull_rates(curve.hull), viewport)
+        return x, y, lambda index: curve.corner(int(corners[index]))
+
+    def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
+        """On the point's own line, where that comes nearest to the envelope and to the current costs."""
+        hull, table = curve.hull, point.table
+        slopes = [_STEEPEST, *_slopes(*_hull_rates(hull)).tolist(), 0.0]
+        corner = bisect_right(hull.fp, table.fp) - 1
+        is_corner = (hull.fp[corner], hull.tp[corner]) == (table.fp, table.tp)
+        flattest = slopes[corner + 1] if is_corner or table.fp else _STEEPEST
+        x = self.position(min(max(slope, flattest), slopes[corner] if is_corner else flattest))
+        return x, float(self.height(*table.rates, np.array([x]))[0])
+
+    def baselines(self) -> dict[str, Places]:
+        x = np.unique(np.concatenate((np.linspace(0, self.right, _GRID + 1), [min(0.5, self.right)])))
+        return {"Flag nobody": (x, self.height(0, 0, x)), "Flag everybody": (x, self.height(1, 1, x))}
+
+
+@dataclass(frozen=True)
+class CostFrame(EnvelopeFrame):
+    """Drummond and Holte's cost curves."""
+
+    @property
+    def title(self) -> str:
+        return "Cost curves"
+
+    def axes(self, positive: str, negative: str) -> tuple[Axis, Axis]:
+        return (
+            Axis("Misses' share of the stakes (probability cost)", 0, 1, Scale.SHARE),
+            Axis("Cost, as a share of the worst", 0, 0.5, Scale.SHARE),
+        )
+
+    def x_at(self, slopes: Floats) -> Floats:
+        return 1 / (1 + slopes)
+
+    def slope_at(self, x: Floats) -> Floats:
+        return (1 - x) / np.maximum(x, 1 / _STEEPEST)
+
+    def height(self, fpr: Floats | float, tpr: Floats | float, x: Floats) -> Floats:
+        return x * (1 - tpr) + (1 - x) * fpr
+
+
+@dataclass(frozen=True)
+class BenefitFrame(EnvelopeFrame):
+    """Vickers and Elkin's decision curves."""
+
+    prevalence: float
+    by_probability: bool
+    """Each model flags from the threshold probability up, rather than from its best threshold."""
+
+    @property
+    def title(self) -> str:
+        return "Net benefit"
+
+    @property
+    def right(self) -> float:
+        return min(0.99, 25 * self.prevalence)
+
+    def axes(self, positive: str, negative: str) -> tuple[Axis, Axis]:
+        return (
+            Axis("Threshold probability", 0, self.right, Scale.SHARE),
+            Axis("Net benefit per case", -0.1 * self.prevalence, self.prevalence),
+        )
+
+    def x_at(self, slopes: Floats) -> Floats:
+        return slopes * self.prevalence / (slopes * self.prevalence + 1 - self.prevalence)
+
+    def slope_at(self, x: Floats) -> Floats:
+        return x / (1 - x) * (1 - self.prevalence) / self.prevalence
+
+    def height(self, fpr: Floats | float, tpr: Floats | float, x: Floats) -> Floats:
+        return np.maximum(self.prevalence * (tpr - fpr * self.slope_at(x)), -self.prevalence)
+
+    def stops(self, curve: Curve, viewport: Viewport | None) -> Stops:
+        if not self.by_probability:
+            return super().stops(curve, viewport)
+        x = self.grid(viewport)
+        fpr, tpr = (
+            tally.at_least(x).astype(np.float64) / tally.total for tally in (curve.negatives, curve.positives)
+        )
+        return x, self.height(fpr, tpr, x), lambda index: curve.at(float(x[index]))
+
+    def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
+        if not self.by_probability:
+            return super().place(curve, point, slope)
+        x = self.right if point.threshold is None else min(point.threshold, self.right)
+        return x, float(self.height(*point.table.rates, np.array([x]))[0])
+
+
+@kept_with_owner(size=1)
+def _hull_rates(hull: Hull) -> Places:
+    fp, tp = np.array((hull.fp, hull.tp), dtype=np.float64)
+    return fp / fp[-1], tp / tp[-1]
+
+
+def _slopes(fpr: Floats, tpr: Floats) -> Floats:
+    return np.minimum(np.diff(tpr) / np.maximum(np.diff(fpr), 1e-300), _STEEPEST)

@@ -1,0 +1,189 @@
+"""What dragging, nudging and clicking on the canvas do to the project."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from engine.analyses.curves import keys as canvas
+from engine.analyses.curves.envelopes import EnvelopeFrame
+from engine.analyses.curves.frames import Frame, RocFrame, pixels_between
+from engine.analyses.curves.spaces import frame_for
+from engine.analyses.decision import threshold_line
+from engine.analyses.decision.threshold_line import SNAP_PIXELS
+from engine.charts import Pointer
+from engine.gestures import Click, Drag, Gesture, Nudge, Switch
+from engine.project import edits
+from engine.project.decision import Choice, Decision
+from engine.project.project import Project
+from engine.project.settings.decision import Space, TypedTable
+from engine.typed import LARGEST_EXPONENT
+
+_CLICK_PIXELS = 10
+_FLATTEST = math.radians(0.05)
+_TURN_STEP = 10 ** (1 / 20)
+_STEP = Fraction(1, 100)
+
+
+def respond(project: Project, gesture: Gesture) -> Project:
+    if isinstance(gesture, Switch):
+        return _switch(project, gesture.key)
+    decision = project.decision
+    if decision is None or not decision.totals.has_both_classes:
+        return project
+    if project.canvas.space is Space.MEASURES:
+        return threshold_line.respond(project, gesture)
+    frame, current = frame_for(project, decision), decision.current
+    match gesture:
+        case Click():
+            found = frame.model_under(decision, gesture.at, _CLICK_PIXELS)
+            return edits.move_to(project, *found) if found else project
+        case Drag(canvas.OPERATING_POINT) if current:
+            return _drag_point(project, decision, current, frame, gesture.now)
+        case Nudge(canvas.OPERATING_POINT):
+            backwards = project.canvas.space is Space.BENEFIT
+            return edits.step_threshold(
+                project, gesture.up + (-gesture.right if backwards else gesture.right)
+            )
+        case Drag() | Nudge() if isinstance(frame, EnvelopeFrame):
+            return _move_cost_rule(project, decision, frame, gesture)
+        case Drag() | Nudge() if isinstance(frame, RocFrame):
+            return _move_in_roc_space(project, decision, frame, gesture)
+    return project
+
+
+def _move_in_roc_space(
+    project: Project, decision: Decision, frame: RocFrame, gesture: Drag | Nudge
+) -> Project:
+    if table := _typed_table(project, gesture.key):
+        return _move_table(project, table, frame, gesture)
+    if gesture.key in canvas.PARTIAL_ENDS:
+        return _move_partial_end(project, frame, gesture)
+    if (best := decision.best) is None:
+        return project
+    match gesture:
+        case Drag(turns=True):
+            return _turn_to(project, decision, _slope_under(decision, best, frame, gesture))
+        case Drag():
+            return _slide(project, decision, best, frame, gesture.now)
+        case Nudge(right=0):
+            return _nudge_line(project, decision, best, gesture.up)
+        case Nudge():
+            return _turn_to(project, decision, (decision.prices.slope or 0) / _TURN_STEP**gesture.right)
+
+
+def _move_cost_rule(
+    project: Project, decision: Decision, frame: EnvelopeFrame, gesture: Drag | Nudge
+) -> Project:
+    if isinstance(gesture, Drag):
+        x = gesture.now.x
+    else:
+        x = frame.position(decision.prices.slope or 0) + (gesture.right + gesture.up) * frame.right / 100
+    x = min(max(x, frame.right / 1000), frame.right * 0.999)
+    return _turn_to(project, decision, float(frame.slope_at(np.array([x]))[0]))
+
+
+def _move_partial_end(project: Project, frame: RocFrame, gesture: Drag | Nudge) -> Project:
+    end = canvas.PARTIAL_ENDS.index(gesture.key)
+    if isinstance(gesture, Drag):
+        places = max(2, math.floor(-math.log10(gesture.now.x_per_pixel / frame.width)))
+        specificity = 1 - Fraction(f"{frame.rates(gesture.now)[0]:.{places}f}")
+    else:
+        specificity = project.canvas.specificities[end] - (gesture.right + gesture.up) * _STEP
+    return edits.set_specificity(end, project, min(max(specificity, Fraction(0)), Fraction(1)))
+
+
+def _switch(project: Project, key: str) -> Project:
+    if key.startswith(canvas.MODEL):
+        return edits.switch_model(project, key.removeprefix(canvas.MODEL))
+    if table := _typed_table(project, key):
+        return edits.change_table(project, table.name, replace(table, hidden=not table.hidden))
+    shown = project.canvas
+    if key.startswith(canvas.MEASURE):
+        measures = shown.measures ^ {key.removeprefix(canvas.MEASURE)}
+        return replace(project, canvas=replace(shown, measures=measures))
+    switched = replace(
+        shown,
+        hull=shown.hull ^ (key == canvas.HULL),
+        band=shown.band ^ (key == canvas.BAND),
+        accuracy_lines=shown.accuracy_lines ^ (key == canvas.ACCURACY_LINES),
+        average_recall_lines=shown.average_recall_lines ^ (key == canvas.RECALL_LINES),
+        partial_auc=shown.partial_auc ^ (key == canvas.PARTIAL),
+    )
+    return replace(project, canvas=switched)
+
+
+def _typed_table(project: Project, key: str) -> TypedTable | None:
+    return next((table for table in project.tables if canvas.TABLE + table.name == key), None)
+
+
+def _move_table(project: Project, table: TypedTable, frame: RocFrame, gesture: Drag | Nudge) -> Project:
+    counts = table.counts
+    if isinstance(gesture, Drag):
+        fpr, tpr = frame.rates(gesture.now)
+        tp, fp = round(tpr * counts.pos), round(fpr * counts.neg)
+    else:
+        tp, fp = counts.tp + gesture.up, counts.fp + gesture.right
+    moved = counts.with_flagged(min(max(tp, 0), counts.pos), min(max(fp, 0), counts.neg))
+    return edits.show_table(edits.change_table(project, table.name, replace(table, counts=moved)), table.name)
+
+
+def _drag_point(
+    project: Project, decision: Decision, current: Choice, frame: Frame, pointer: Pointer
+) -> Project:
+    model = current.contender
+    point, _ = frame.nearest(model.curve, pointer)
+    if own_best := decision.best_of(model):
+        place = frame.place(model.curve, own_best.point, decision.prices.slope or 0)
+        point = own_best.point if pixels_between(place, pointer) <= SNAP_PIXELS else point
+    return edits.show_table(edits.move_to(project, model, point), None)
+
+
+def _slope_under(decision: Decision, best: Choice, frame: RocFrame, drag: Drag) -> float:
+    """The ROC slope from where the line rested at the start of the drag to the pointer.
+
+    The line then rolls along the hull, but the pivot stays, so that one place always means one ratio.
+    """
+    pivot_x, pivot_y = best.point.table.rates
+    (start_x, start_y), (x, y) = frame.rates(drag.start), frame.rates(drag.now)
+    resting = math.atan(decision.prices.slope or 0)
+    side = math.copysign(1, (start_x - pivot_x) * math.cos(resting) + (start_y - pivot_y) * math.sin(resting))
+    across, up = side * (x - pivot_x), side * (y - pivot_y)
+    nearer_end = math.pi / 2 if up > across else 0
+    angle = math.atan2(up, across) if across > 0 and up > 0 else nearer_end
+    return math.tan(min(max(angle, _FLATTEST), math.pi / 2 - _FLATTEST))
+
+
+def _turn_to(project: Project, decision: Decision, slope: float) -> Project:
+    """Changes the cost of a miss, and keeps that of a false alarm as the unit."""
+    prices = decision.prices
+    ratio = float((1 - prices.prevalence) / prices.prevalence) / min(max(slope, 1e-12), 1e12)
+    project = edits.back_to_best(project)
+    if prices.false_alarm:
+        return edits.set_miss_cost(project, _rounded(float(prices.false_alarm) * ratio))
+    return edits.set_false_alarm_cost(project, _rounded(float(prices.miss) / ratio))
+
+
+def _slide(project: Project, decision: Decision, best: Choice, frame: RocFrame, pointer: Pointer) -> Project:
+    prices = decision.prices
+    cost = max(0.0, prices.cost_at(*frame.rates(pointer)))
+    per_pixel = math.hypot(
+        float(prices.of_everybody) * pointer.x_per_pixel / frame.width,
+        float(prices.of_nobody) * pointer.y_per_pixel / frame.height,
+    )
+    is_back = abs(cost - float(best.cost or 0)) <= SNAP_PIXELS * per_pixel
+    return edits.compare_cost(project, None if is_back else _rounded(cost))
+
+
+def _nudge_line(project: Project, decision: Decision, best: Choice, up: int) -> Project:
+    step = (decision.prices.of_nobody + decision.prices.of_everybody) * _STEP
+    least, compared = best.cost or Fraction(0), project.canvas.compared_cost
+    cost = max(Fraction(0), (least if compared is None else compared) - up * step)
+    return edits.compare_cost(project, None if abs(cost - least) < step / 2 else _rounded(float(cost)))
+
+
+def _rounded(cost: float) -> Fraction:
+    """Three digits, within what could be typed: a drag is no more precise than that."""
+    largest = 10.0**LARGEST_EXPONENT
+    return Fraction(f"{min(max(cost, 1 / largest), largest):.3g}") if cost else Fraction(0)

@@ -1,0 +1,180 @@
+"""The Certainty panel: the decision resampled, intervals for the areas, and tests between the models."""
+
+from dataclasses import replace
+
+from engine.analyses.common import wording
+from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.decision import caveats as doubts
+from engine.analyses.decision.uncertainty import Answer, Ranking
+from engine.evaluation.areas import partial_auc
+from engine.evaluation.uncertainty.intervals import has_intervals
+from engine.findings import Cell, Finding, Header, Table, interval_cell, number_cell
+from engine.formatting import amount, clipped, fixed, p_value, percent, plural, typed_share
+from engine.project.decision import Contender, Decision
+from engine.project.project import Project
+
+_PENDING = Cell("…", muted=True)
+_FEW = "a class has fewer than two cases"
+
+
+def analyse(project: Project) -> Finding:
+    decision, evidence = project.decision, project.evidence
+    if decision is None or project.sample is None:
+        return needs_scores(project, "to see how sure the decision is")
+    tables = [_areas(project, decision)]
+    if evidence.answer and evidence.answer.bootstrap:
+        tables.insert(0, _resampled(project, decision, evidence.answer))
+    if evidence.ranking and evidence.ranking.comparisons:
+        tables.append(_comparisons(decision, evidence.ranking))
+    return Finding(
+        notes=tuple(_notes(project, decision)), tables=tuple(tables), is_stale=not project.is_answered
+    )
+
+
+def _name(model: Contender) -> Cell:
+    return Cell(model.name, swatch=model.colour)
+
+
+def _resampled(project: Project, decision: Decision, answer: Answer) -> Table:
+    rows = []
+    for model in decision.models:
+        if (own := answer.of(model.name)) is None:
+            continue
+        outlook, has_ends = own.outlook, own.thresholds and wording.has_thresholds(model)
+        ends = (
+            " to ".join(doubts.threshold_ends(model, own.thresholds))
+            if own.thresholds and has_ends
+            else "none"
+        )
+        cells = [
+            number_cell(own.wins, percent),
+            number_cell(outlook.cost if outlook else None, undefined_when="it cannot meet the targets"),
+            interval_cell(outlook.cost_interval if outlook else None),
+            Cell(ends, muted=not has_ends),
+        ]
+        rows.append([_name(model), *(replace(cell, stale=not project.is_answered) for cell in cells)])
+    headers = [
+        Header("Model"),
+        Header("Best in", True, "The share of resamples in which it is the best model. A tie is shared."),
+        Header(
+            "Cost, out of bag",
+            True,
+            "The mean cost of each resample's best threshold, on the cases that it left out",
+        ),
+        Header("95% interval", True, "For the cost per case of this model's best threshold on new cases"),
+        Header("Threshold, 95%", True, "The range of the best threshold in 95% of the resamples"),
+    ]
+    return Table.of("resampled", "The decision, resampled", headers, rows)
+
+
+def _areas(project: Project, decision: Decision) -> Table:
+    ranking, answer, live, shown = (
+        project.evidence.ranking,
+        project.evidence.answer,
+        project.stakes.prevalence,
+        project.canvas,
+    )
+    headers = [
+        Header("Model"),
+        Header("AUC", True),
+        Header(
+            "95% interval",
+            True,
+            "DeLong's variance on the logit scale, which keeps its coverage at a high AUC",
+        ),
+        Header("DeLong's", True, "AUC ± 1.96 standard errors, as pROC gives it"),
+        Header(
+            "AP", True, "Average precision: the mean over the positives of the precision at each one's score"
+        ),
+    ]
+    headers += [Header("AP, live", True, "Average precision at the live prevalence")] if live else []
+    if shown.partial_auc:
+        headers.append(Header("pAUC", True, "The area under the ROC curve within the range of specificity"))
+        headers.append(Header("McClish", True, "The partial AUC, standardised to ½ for chance and 1 at best"))
+    rows = []
+    for position, model in enumerate(decision.models):
+        row = [_name(model), number_cell(model.curve.auc, fixed, undefined_when="a class has no cases")]
+        if ranking:
+            intervals = ranking.auc_intervals[position]
+            row += [
+                interval_cell(end, fixed)
+                for end in ((intervals.logit, intervals.delong) if intervals else (None, None))
+            ]
+            row.append(
+                number_cell(
+                    ranking.average_precisions[position], fixed, undefined_when="there are no positives"
+                )
+            )
+        else:
+            row += [_PENDING] * 3
+        if live:
+            is_fresh = answer and answer.question.live_prevalence == live
+            row.append(
+                number_cell(answer.live_average_precisions[position], fixed)
+                if answer and is_fresh
+                else _PENDING
+            )
+        if shown.partial_auc:
+            part = partial_auc(model.curve, *shown.false_alarm_rates)
+            row.append(
+                number_cell(part.raw if part else None, undefined_when="the range or a class is empty")
+            )
+            row.append(
+                number_cell(
+                    part.standardised if part else None, fixed, undefined_when="it is not above chance here"
+                )
+            )
+        rows.append(row)
+    return Table.of("areas", "Areas under the curves", headers, rows)
+
+
+def _comparisons(decision: Decision, ranking: Ranking) -> Table:
+    def cell(row: int, column: int) -> Cell:
+        pair = ranking.comparisons[row]
+        differs = pair.p_holm is not None and pair.p_holm < 0.05
+        match column:
+            case 0:
+                return Cell(
+                    " − ".join(clipped(decision.models[each].name) for each in (pair.first, pair.second)),
+                    strong=differs,
+                )
+            case 1:
+                return number_cell(pair.difference, undefined_when="a class has no cases")
+            case 2:
+                return interval_cell(pair.interval)
+        value = (pair.z, pair.p, pair.p_holm)[column - 3]
+        return number_cell(
+            value, amount if column == 3 else p_value, undefined_when=_FEW, strong=differs and column == 5
+        )
+
+    headers = (
+        Header("Models"),
+        Header("Difference", True),
+        Header("95% interval", True),
+        Header("z", True),
+        Header("p", True, "DeLong's paired test, two-sided"),
+        Header("p, Holm", True, "Adjusted for testing every pair"),
+    )
+    return Table("comparisons", "Do the AUCs differ?", headers, len(ranking.comparisons), cell)
+
+
+def _notes(project: Project, decision: Decision) -> list[str]:
+    resampling, notes = project.resampling, []
+    if not has_intervals(decision.totals):
+        return [f"There are no intervals or tests, since {_FEW}."]
+    if resampling.resamples:
+        notes.append(
+            f"{plural(resampling.resamples, 'resample')} with the seed {resampling.seed}, drawn within each "
+            "class, and the same for every model. The intervals take the cases to be independent."
+        )
+    if resampling.resamples and len(decision.rivals) > 1:
+        notes.append(
+            "The verdict's out-of-bag cost also lets each resample choose the model, so it can differ."
+        )
+    if project.canvas.partial_auc:
+        low, high = map(typed_share, sorted(project.canvas.specificities))
+        notes.append(f"The partial AUC runs from a specificity of {low} to {high}.")
+    return notes
+
+
+ANALYSIS = Analysis("certainty", "Certainty", analyse, lambda project, gesture: project)

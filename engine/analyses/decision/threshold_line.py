@@ -1,0 +1,96 @@
+"""The threshold as a draggable line over a model's scores."""
+
+import math
+
+from engine.analyses.common import wording
+from engine.charts import Axis, Handle, LegendEntry, Pointer, Readout, Rule, Zone
+from engine.evaluation.curve import Curve, Point
+from engine.evaluation.histogram import bulk
+from engine.findings import Finding, Need, Offer
+from engine.formatting import amount, clipped, percent
+from engine.gestures import Drag, Gesture, Nudge
+from engine.palette import Tone
+from engine.project import edits
+from engine.project.decision import Choice, Contender, Decision
+from engine.project.project import Project
+
+SNAP_PIXELS = 6
+NEARLY_AS_CHEAP = "Nearly as cheap"
+ALL_HIDDEN = Finding(need=Need("Every model is hidden.", (Offer.SHOW_MODELS,)))
+
+_PADDING = 0.07
+
+
+def score_axis(project: Project, model: Contender) -> Axis:
+    positive, _ = wording.class_names(project.sample)
+    meaning = f"{'higher' if model.curve.sign > 0 else 'lower'} means {positive}"
+    meaning = meaning if wording.has_thresholds(model) else f"1 where it predicts {positive}"
+    return Axis(f"{clipped(model.name)} ({meaning})", *bulk(model.curve), padding=_PADDING)
+
+
+def handles(
+    project: Project, decision: Decision, current: Choice
+) -> tuple[tuple[Handle, ...], list[LegendEntry]]:
+    """The line, and behind it the thresholds that cost nearly the least."""
+    model, pick, rule = current.contender, project.pick, wording.current_rule(project, current)
+    is_typed = pick and pick.model == model.name and pick.threshold is not None
+    line = Rule(
+        "threshold",
+        "threshold",
+        f"{rule}. Drag to move the threshold. The arrow keys do it too.",
+        _line_at(model.curve, pick.threshold if pick and is_typed else current.point.threshold),
+        Tone.TEXT,
+        "right" if model.curve.sign > 0 else "left",
+    )
+    legend = [LegendEntry(rule, Tone.TEXT, "solid")]
+    if not (decision.plateau and decision.best and decision.best.contender == model):
+        return (line,), legend
+    ends = (
+        _line_at(model.curve, end.threshold) for end in (decision.plateau.strictest, decision.plateau.loosest)
+    )
+    low, high = sorted(ends)
+    return (Zone("plateau", low, high, Tone.HIGHLIGHT), line), [
+        *legend,
+        LegendEntry(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade"),
+    ]
+
+
+def respond(project: Project, gesture: Gesture) -> Project:
+    decision = project.decision
+    if decision is None or decision.current is None:
+        return project
+    match gesture:
+        case Drag():
+            point = _point_at(decision, decision.current, gesture.now)
+            return edits.show_table(edits.move_to(project, decision.current.contender, point), None)
+        case Nudge():
+            return edits.raise_threshold(project, gesture.right + gesture.up)
+    return project
+
+
+def readout(decision: Decision, current: Choice, pointer: Pointer) -> Readout:
+    choice = decision.choice(current.contender, _point_at(decision, current, pointer))
+    table = choice.point.table
+    return Readout(
+        f"{wording.rule(choice.contender, choice.point)}: caught {table.tp:,}, false alarms {table.fp:,}, "
+        f"{percent(table.flagged / table.total)} flagged, cost {amount(choice.cost)}."
+    )
+
+
+def _point_at(decision: Decision, current: Choice, pointer: Pointer) -> Point:
+    """The operating point whose line would be drawn nearest to the pointer."""
+    curve, own_best = current.contender.curve, decision.best_of(current.contender)
+
+    def pixels_to(point: Point) -> float:
+        return abs(_line_at(curve, point.threshold) - pointer.x) / pointer.x_per_pixel
+
+    if own_best and pixels_to(own_best.point) <= SNAP_PIXELS / 2:
+        return own_best.point
+    strict = curve.at(pointer.x)
+    return min((strict, curve.looser(strict) or strict), key=pixels_to)
+
+
+def _line_at(curve: Curve, threshold: float | None) -> float:
+    """Where a threshold is drawn: at the plot's edge if it lies beyond it, or flags nobody."""
+    low, high = Axis("", *bulk(curve), padding=_PADDING - 0.01).limits
+    return min(max(curve.sign * math.inf if threshold is None else threshold, low), high)

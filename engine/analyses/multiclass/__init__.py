@@ -1,0 +1,1 @@
+"""More than two classes: their contingency table, costs, output codes and regressions."""

@@ -1,0 +1,186 @@
+"""Tables and heat maps with a row and a column for each class, and what the panels of many classes share."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.charts import Axis, Card, Chart, Heat, Pointer, Readout
+from engine.evaluation.confusion import Confusion
+from engine.findings import Cell, Header, Table
+from engine.formatting import UNDEFINED, Real, amount, clipped, listed, percent
+from engine.learning.classification.decoding import Rule
+from engine.palette import Tone
+from engine.project.models.multiclass import cascade_accuracy, contest_groundwork
+from engine.project.project import Project
+from engine.project.settings.multiclass import ClassCell, Learned, Shares
+
+MOST_PRINTED = 12
+"""More columns than this do not fit a page, so a report has the heat map instead."""
+TOTAL = "Total"
+_QUICK_CELLS = 200_000
+
+
+def groundwork(project: Project) -> Hashable:
+    rows, outputs = project.dataset.rows if project.dataset else 0, project.outputs
+    columns = 4 + len(project.roles.class_scores) + (len(outputs.columns) if outputs else 0)
+    return contest_groundwork(project) if rows * columns > _QUICK_CELLS else None
+
+
+def cascade_notes(project: Project, learned: Sequence[Learned]) -> list[str]:
+    """A code of fixed order often does much better by its cascade than by its nearest word."""
+    if project.class_view.decoding.rule is Rule.CASCADE:
+        return []
+    accuracies = {each.name: cascade_accuracy(project, each) for each in learned}
+    return [
+        f"By its cascade, {clipped(name)} is right on {percent(own)} of cases."
+        for name, own in accuracies.items()
+        if own
+    ]
+
+
+def leaders(merits: Mapping[str, Real | None]) -> tuple[str, bool, Real | None]:
+    """The names with the highest merit, whether they are several, and that merit.
+
+    >>> leaders({"tree": 0.9, "knn": None, "forest": 0.9})
+    ('tree and forest', True, 0.9)
+    """
+    best = max(merits.values(), key=lambda merit: merit or 0)
+    names = [clipped(name) for name, merit in merits.items() if merit == best]
+    return listed(names, most=3), len(names) > 1, best
+
+
+def square(
+    key: str, title: str, corner: str, classes: Sequence[str], cell: Callable[[int, int], Cell]
+) -> Table:
+    headers = (Header(corner), *(Header(name, True) for name in classes))
+
+    def with_names(row: int, column: int) -> Cell:
+        return cell(row, column - 1) if column else Cell(classes[row])
+
+    return Table(key, title, headers, len(classes), with_names, in_report=len(classes) <= MOST_PRINTED)
+
+
+def count_text(count: float) -> str:
+    return f"{int(count):,}" if count.is_integer() else f"{count:,.2f}".rstrip("0")
+
+
+def count_cell(count: float) -> Cell:
+    return Cell(count_text(count), int(count) if count.is_integer() else count)
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """A contingency table as it is to be shown."""
+
+    key: str
+    title: str
+    classes: tuple[str, ...]
+    table: Confusion
+    shares: Shares = Shares.COUNTS
+    is_typed: bool = False
+    selected: ClassCell | None = None
+
+    def values(self) -> Floats:
+        """NaN where a share is undefined."""
+        table = self.table
+        wholes = {
+            Shares.COUNTS: np.ones(1),
+            Shares.OF_ROW: table.actual[:, None],
+            Shares.OF_COLUMN: table.predicted,
+        }
+        whole = wholes[self.shares]
+        return np.asarray(table.counts / np.where(whole > 0, whole, np.nan))
+
+    def heat(self) -> Floats:
+        """From −1 to 1, with errors below 0. Each kind has its own scale, or no error would ever show."""
+        values, is_right = np.nan_to_num(self.values()), np.eye(len(self.classes), dtype=bool)
+        errors = max(values[~is_right].max(initial=0), values.max() / 5) or 1
+        return np.where(is_right, values / (values[is_right].max() or 1), -values / errors)
+
+    def grid(self) -> Table:
+        size, table, values, heat = len(self.classes), self.table, self.values(), self.heat()
+
+        def cell(row: int, column: int) -> Cell:
+            if column == 0:
+                return Cell(self.classes[row]) if row < size else Cell(TOTAL, muted=True)
+            column -= 1
+            if size in (row, column):
+                total = (
+                    table.actual[row]
+                    if row < size
+                    else table.predicted[column]
+                    if column < size
+                    else table.total
+                )
+                return replace(count_cell(float(total)), muted=True)
+            count, value, names = (
+                float(table.counts[row, column]),
+                float(values[row, column]),
+                (self.classes[row], self.classes[column]),
+            )
+            can_edit = self.is_typed and self.shares is Shares.COUNTS
+            use = (
+                "Click to type another count."
+                if can_edit
+                else ""
+                if self.is_typed
+                else "Click to see these rows."
+            )
+            return replace(
+                count_cell(count) if self.shares is Shares.COUNTS else _share_cell(value),
+                hint=f"{clipped(names[0])} taken for {clipped(names[1])}: {count_text(count)}. {use}",
+                strong=row == column,
+                muted=not count,
+                action=f"{self.key} {row} {column}" if use else "",
+                editable=can_edit,
+                selected=self.selected is not None
+                and (self.selected.actual, self.selected.predicted) == names,
+                tint=0.4 * abs(float(heat[row, column])),
+                fill=Tone.ACCENT if row == column else Tone.ALERT,
+            )
+
+        headers = (
+            Header("Actual \\ predicted"),
+            *(Header(name, True) for name in self.classes),
+            Header(TOTAL, True),
+        )
+        return Table(self.key, self.title, headers, size + 1, cell, in_report=size <= MOST_PRINTED)
+
+    def heat_map(self) -> Chart:
+        size, chosen = len(self.classes), self.selected
+        marker: tuple[Card, ...] = ()
+        if chosen and chosen.actual in self.classes and chosen.predicted in self.classes:
+            x, y = self.classes.index(chosen.predicted), size - 1 - self.classes.index(chosen.actual)
+            marker = (Card("selected", x, y, x + 1, y + 1, (), Tone.TEXT, 0.6, "selected"),)
+        return Chart(
+            f"{self.key} map",
+            self.title,
+            Axis("Predicted", 0, size, padding=0, names=self.classes),
+            Axis("Actual", 0, size, padding=0, names=self.classes[::-1]),
+            marks=(Heat("cells", self.heat(), Tone.ACCENT, Tone.ALERT),),
+            handles=marker,
+            aspect=1,
+            hint="Blue is right and red wrong. Scroll to zoom.",
+            readout=partial(_readout, self),
+        )
+
+
+def cell_under(pointer: Pointer, size: int) -> tuple[int, int]:
+    row, column = (min(max(int(place), 0), size - 1) for place in (size - pointer.y, pointer.x))
+    return row, column
+
+
+def _share_cell(share: float) -> Cell:
+    return Cell(UNDEFINED) if share != share else Cell(percent(share), share)
+
+
+def _readout(counted: Counted, pointer: Pointer) -> Readout:
+    row, column = cell_under(pointer, len(counted.classes))
+    names, count = (
+        [clipped(counted.classes[place]) for place in (row, column)],
+        counted.table.counts[row, column],
+    )
+    return Readout(f"{names[0]} taken for {names[1]}: {amount(count)}.", is_clickable=not counted.is_typed)

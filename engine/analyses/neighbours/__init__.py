@@ -1,0 +1,1 @@
+"""The Nearest neighbours panel: k-NN on two features, on more data and in more dimensions."""

@@ -1,0 +1,1 @@
+"""The Regression panel: fits of a number, and imported predictions of it."""

@@ -1,0 +1,191 @@
+"""The scatter with its fits, error against complexity, and the residuals."""
+
+from functools import partial
+
+import numpy as np
+
+from engine.analyses.regression.cases import Cases
+from engine.analyses.regression.computation import Regressor, ladder, rungs
+from engine.analyses.regression.settings import SANDBOX_SIDE, Fit
+from engine.analyses.regression.tables import best_of
+from engine.arrays import Floats
+from engine.cache import kept_with_owner
+from engine.charts import Axis, Chart, Dots, Knob, LegendEntry, Line, Mark, Pointer, Readout, Rule
+from engine.formatting import amount, clipped
+from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.linear_terms import LinearFit
+from engine.learning.regression.steps import Staircase
+from engine.palette import Tone
+
+_POINT_HINT = "Drag it, or drag it off the plot to remove it."
+
+
+def axis_over(label: str, *values: Floats) -> Axis:
+    low, high = min(float(each.min()) for each in values), max(float(each.max()) for each in values)
+    room = 0 if high - low > 1e-9 * max(abs(low), abs(high), 1e-200) else abs(low) / 20 or 1
+    return Axis(clipped(label, 50), low - room, high + room)
+
+
+@kept_with_owner(size=2)
+def scatter(cases: Cases, is_sandbox: bool) -> tuple[Axis, Axis, Dots]:
+    assert cases.x is not None
+    x, y = cases.x[cases.drawn], cases.y[cases.drawn]
+    box = [np.array([0.0, SANDBOX_SIDE])] * is_sandbox
+    dots = Dots("points", x, y, Tone.FAINT if len(x) > 50 else Tone.MUTED, _dot_size(len(x)))
+    return axis_over(cases.x_name, x, *box), axis_over(cases.y_name, y, *box), dots
+
+
+def fits_chart(
+    cases: Cases, regressors: list[Regressor], inks: list[int], current: int | None, is_sandbox: bool
+) -> Chart:
+    across, up, dots = scatter(cases, is_sandbox)
+    curves = {place: each for place, each in enumerate(regressors) if each.fit}
+    places = enumerate(zip(dots.x.tolist(), dots.y.tolist(), strict=True)) if is_sandbox else ()
+    return Chart(
+        "fits",
+        f"{up.label} against {across.label}",
+        across,
+        up,
+        (dots, *(_curve(each, inks[place], place == current, across, up) for place, each in curves.items())),
+        tuple(Knob(f"point {n}", "point", _POINT_HINT, x, y, Tone.TEXT, size=10) for n, (x, y) in places),
+        tuple(LegendEntry(each.name, inks[place], "solid") for place, each in curves.items()),
+        hint="Click to add a point. Drag one to move it."
+        if is_sandbox
+        else "Point at the plot to read the fits.",
+        readout=partial(_predictions_at, list(curves.values()), across.label, is_sandbox),
+    )
+
+
+def complexity_chart(cases: Cases, fit: Fit, ink: int) -> Chart:
+    across, up, marks, legend = _complexity_plot(cases, fit.form, ink)
+    steps = ladder(fit.form, cases)
+    place = float(np.interp(fit.complexity, steps, np.arange(len(steps)))) + 0.5
+    line = Rule(
+        "complexity",
+        "complexity",
+        f"Now {fit.form.named(fit.complexity)}. Drag it to change the fit.",
+        place,
+        Tone.ACCENT,
+    )
+    return Chart(
+        "complexity",
+        "Error against complexity",
+        across,
+        up,
+        marks,
+        (line,),
+        legend,
+        hint="Drag the line to change the fit.",
+    )
+
+
+def residuals_chart(
+    cases: Cases, regressors: list[Regressor], inks: list[int], current: int, *, of_actual: bool
+) -> Chart:
+    """The current model's cases, and every model's conditional mean."""
+    own, actual = regressors[current], cases.y[cases.drawn]
+    heights = actual if of_actual else actual - own.drawn
+    means = [(each.means[0], each.means[1] - (0 if of_actual else each.means[0])) for each in regressors]
+    name = clipped(cases.y_name, 36)
+    across = axis_over(f"Predicted {name}", own.drawn, actual if of_actual else own.drawn)
+    up = (
+        axis_over(f"Actual {name}", own.drawn, actual)
+        if of_actual
+        else axis_over("Actual − predicted", heights, -heights)
+    )
+    ends = np.array(across.limits)
+    marks: list[Mark] = [
+        Dots("cases", own.drawn, heights, Tone.FAINT, _dot_size(len(heights))),
+        Line("no error", ends, ends * of_actual, Tone.MUTED, 1, "dashed"),
+    ]
+    for place, (x, y) in enumerate(means):
+        x, y = _near(x, across), _near(y, up)
+        marks += [
+            Line(f"mean {place}", x, y, inks[place], 3 if place == current else 1.5),
+            Dots(f"means {place}", x, y, inks[place], 6),
+        ]
+    kind = "in training" if own.validation is None else "held out" if own.model else "as imported"
+    legend = [
+        LegendEntry(clipped(own.name, 30), Tone.FAINT, "circle", kind),
+        LegendEntry("no error", Tone.MUTED, "dashed"),
+    ]
+    legend += [
+        LegendEntry(clipped(each.name, 30), inks[place], "solid", "mean")
+        for place, each in enumerate(regressors)
+    ]
+    return Chart(
+        "against actual" if of_actual else "residuals",
+        f"{'Actual against predicted' if of_actual else 'Residuals'}: {clipped(own.name)}",
+        across,
+        up,
+        tuple(marks),
+        legend=tuple(legend),
+        hint="A conditional mean that leaves the dashed line shows where a model is biased.",
+    )
+
+
+@kept_with_owner(size=2)
+def _complexity_plot(
+    cases: Cases, form: Form, ink: int
+) -> tuple[Axis, Axis, tuple[Mark, ...], tuple[LegendEntry, ...]]:
+    fits = rungs(form, cases)
+    training, validation = (
+        np.array([errors.rmse if (errors := getattr(each, kind)) else np.nan for each in fits])
+        for kind in ("training", "validation")
+    )
+    top = min(float(np.nanmax([*training, *validation])), 2.5 * cases.variance**0.5) or 1
+    up, places = (
+        Axis(f"RMSE of {clipped(cases.y_name, 36)}", 0, top, zooms=False),
+        np.arange(0.5, len(fits), dtype=np.float64),
+    )
+    marks: list[Mark] = []
+    for key, errors, colour in (("training", training, Tone.MUTED), ("validation", validation, ink)):
+        x, y = places[~np.isnan(errors)], _near(errors[~np.isnan(errors)], up)
+        marks += [
+            Line(key, x, y, colour, dash="dashed" if key == "training" else "solid"),
+            Dots(f"{key} dots", x, y, colour, 6),
+        ]
+    legend = [LegendEntry("cross-validated", ink, "solid"), LegendEntry("training", Tone.MUTED, "dashed")]
+    if best := best_of(fits[:: -1 if form is Form.NEIGHBOURS else 1]):
+        at = slice(fits.index(best), fits.index(best) + 1)
+        marks.append(Dots("best", places[at], validation[at], Tone.TEXT, 12, "diamond"))
+        legend.append(
+            LegendEntry(f"best: {best.name}", Tone.TEXT, "diamond", f"RMSE {amount(validation[at][0])}")
+        )
+    label = "Neighbours (fewer make a more complex fit)" if form is Form.NEIGHBOURS else form.setting
+    across = Axis(label, 0, len(fits), padding=0, zooms=False, names=tuple(map(str, ladder(form, cases))))
+    return across, up, tuple(marks), tuple(legend)
+
+
+@kept_with_owner(size=2)
+def _curve(regressor: Regressor, ink: int, is_current: bool, across: Axis, up: Axis) -> Line:
+    model, x = regressor.model, np.linspace(*across.limits, 700)
+    assert model is not None
+    assert not isinstance(model, LinearFit)
+    if isinstance(model, Staircase):
+        x, y = np.repeat([x[0], *model.edges, x[-1]], 2)[1:-1], np.repeat(model.levels, 2)
+    else:
+        y = model(x)
+    return Line(
+        f"fit {ink}", x, _near(y, up), ink, 3 if is_current else 2, "solid" if model.is_unique else "dotted"
+    )
+
+
+def _near(values: Floats, axis: Axis) -> Floats:
+    """Far outside the plot, a line is slow to draw and can overflow."""
+    room = 3 * (axis.high - axis.low)
+    return np.clip(np.nan_to_num(values), axis.low - room, axis.high + room)
+
+
+def _dot_size(count: int) -> float:
+    return 7 if count <= 50 else 5 if count <= 600 else 3.5
+
+
+def _predictions_at(fits: list[Regressor], name: str, is_sandbox: bool, pointer: Pointer) -> Readout:
+    at = np.array([pointer.x])
+    values = [
+        f"{each.name} {amount(each.model(at)[0], 4)}"
+        for each in fits
+        if each.model and not isinstance(each.model, LinearFit)
+    ]
+    return Readout(f"At {name} = {amount(pointer.x, 5)}: {', '.join(values)}", is_clickable=is_sandbox)

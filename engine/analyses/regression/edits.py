@@ -1,0 +1,129 @@
+"""Edits in the Regression panel."""
+
+import re
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from engine.analyses.regression.cases import is_sandbox
+from engine.analyses.regression.settings import (
+    MOST_FITS,
+    MOST_POWER,
+    MOST_SANDBOX_POINTS,
+    Fit,
+    Place,
+    RegressionTab,
+    RegressionView,
+    Term,
+)
+from engine.data.numeric_columns import feature_of, number_names
+from engine.learning.regression.curve_fits import Form
+from engine.project.project import Project
+from engine.refusal import Refusal
+from engine.typed import parse_whole
+
+_FIRST_COMPLEXITY = {Form.POLYNOMIAL: 3, Form.STEPS: 3, Form.NEIGHBOURS: 10}
+_PREDICTION_NAME = re.compile(
+    r"(?<![a-z])(pred|preds|predicted|predictions?|forecasts?|fitted|y?hat|ypred)(?![a-z])", re.IGNORECASE
+)
+
+
+def change(project: Project, **settings: Any) -> Project:
+    before, after = project.regression, replace(project.regression, **settings)
+    if len(after.models) != len(before.models):
+        after = replace(after, inks=_kept_inks(before, after))
+    return replace(project, regression=after)
+
+
+def _kept_inks(before: RegressionView, after: RegressionView) -> tuple[int, ...]:
+    """A model that stays keeps its colour, and a new one takes the first that is free."""
+    waiting, kept = before.coloured, list[int | None]()
+    for model in after.models:
+        place = next((place for place, (own, _) in enumerate(waiting) if own == model), None)
+        kept.append(None if place is None else waiting.pop(place)[1])
+    free = (ink for ink in count() if ink not in kept)
+    inks = tuple(next(free) if ink is None else ink for ink in kept)
+    return () if inks == tuple(range(len(inks))) else inks
+
+
+def set_view(name: str, project: Project, value: object) -> Project:
+    return change(project, **{name: value})
+
+
+def choose_target(project: Project, name: str | None) -> Project:
+    """None is the sandbox. With the first target, columns named like predictions are judged as such."""
+    view = project.regression
+    if name is None:
+        return change(project, in_sandbox=True, line=None)
+    if view.target is None and (
+        named := [own for own in number_names(project) if own != name and _PREDICTION_NAME.search(own)]
+    ):
+        project = change(project, predictions=tuple(named), fits=(), tab=RegressionTab.ACTUAL)
+    return change(project, target=name, in_sandbox=False, line=None)
+
+
+def choose_feature(project: Project, name: str) -> Project:
+    return change(
+        project, feature=name, line=None, fits=project.regression.fits or (Fit(Form.POLYNOMIAL, 1),)
+    )
+
+
+def add_fit(project: Project, form: Form | None) -> Project:
+    """With no form, it shows the columns that a linear regression can take."""
+    view = project.regression
+    if form is None:
+        if is_sandbox(project):
+            raise Refusal("The sandbox has one x. Open a file, and choose a target in it.")
+        return change(project, tab=RegressionTab.COLUMNS)
+    if not is_sandbox(project) and feature_of(project) is None:
+        raise Refusal("A fit runs along a column of numbers. Choose what to predict, and from which column.")
+    if len(view.fits) >= MOST_FITS:
+        raise Refusal(f"There can be {MOST_FITS} fits at once. Remove one first.")
+    complexity = 2 if is_sandbox(project) and form is Form.NEIGHBOURS else _FIRST_COMPLEXITY[form]
+    while Fit(form, complexity) in view.fits:
+        complexity += 1
+    return change(project, fits=(*view.fits, Fit(form, complexity)), current=len(view.fits))
+
+
+def remove_fit(project: Project, place: int) -> Project:
+    fits = project.regression.fits
+    return change(project, fits=fits[:place] + fits[place + 1 :], current=max(place - 1, 0))
+
+
+def set_complexity(project: Project, place: int, complexity: int) -> Project:
+    fits = project.regression.fits
+    return change(
+        project, fits=(*fits[:place], replace(fits[place], complexity=complexity), *fits[place + 1 :])
+    )
+
+
+def parse_powers(text: str) -> tuple[int, ...]:
+    """
+    >>> parse_powers("4, 1"), parse_powers("")
+    ((1, 4), ())
+    """
+    return tuple(sorted({parse_whole(1, MOST_POWER, word) for word in re.findall(r"[^\s,;]+", text)}))
+
+
+def set_powers(project: Project, column: str, powers: tuple[int, ...]) -> Project:
+    """With none, the column leaves the linear regression."""
+    view = project.regression
+    terms = [each for each in view.terms if each.column != column] + [Term(column, powers)] * bool(powers)
+    return change(project, terms=tuple(terms), current=len(view.fits) if terms else 0)
+
+
+def switch_predictions(project: Project, column: str) -> Project:
+    names = project.regression.predictions
+    return change(
+        project,
+        predictions=tuple(each for each in names if each != column) + (column,) * (column not in names),
+    )
+
+
+def place_point(project: Project, index: int, place: Place | None) -> Project:
+    """One past the end adds a point, and None removes it. The last one stays."""
+    points = project.regression.sandbox
+    placed = (*points[:index], *([place] if place else []), *points[index + 1 :])
+    if len(placed) > MOST_SANDBOX_POINTS:
+        raise Refusal(f"The sandbox holds {MOST_SANDBOX_POINTS} points. For more, open a file.")
+    return change(project, sandbox=placed or points)

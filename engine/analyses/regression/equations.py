@@ -1,0 +1,88 @@
+"""A fitted model, written out."""
+
+import math
+from collections.abc import Sequence
+
+from engine.analyses.regression.cases import Cases, Design
+from engine.analyses.regression.computation import Regressor
+from engine.cache import kept_with_owner
+from engine.formatting import clipped, trimmed
+from engine.learning.regression.linear_terms import LinearFit
+from engine.learning.regression.polynomials import Polynomial, origin_for
+from engine.learning.regression.running_means import RunningMean
+from engine.learning.regression.steps import Staircase
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@kept_with_owner(size=1)
+def origin_of(cases: Cases) -> float:
+    return 0.0 if cases.x is None else origin_for(cases.x)
+
+
+@kept_with_owner(size=12)
+def equation(cases: Cases, regressor: Regressor) -> str:
+    """Empty for imported predictions."""
+    x, y, model = clipped(cases.x_name, 30), clipped(cases.y_name, 30), regressor.model
+    match model:
+        case Polynomial() if cases.x is not None:
+            origin = origin_of(cases)
+            reach = float(abs(cases.x[cases.drawn] - origin).max())
+            terms = [
+                (weight, power(x, origin, n), _raised(reach, n))
+                for n, weight in enumerate(model.coefficients(origin).tolist())
+            ]
+            return f"{y} = {_sum(terms, cases)}"
+        case Staircase():
+            steps = [
+                f"{trimmed(level)} up to {x} = {edge:.10g}"
+                for level, edge in zip(model.levels, model.edges, strict=False)
+            ]
+            return f"{y} = {', then '.join([*steps, trimmed(model.levels[-1])])}"
+        case RunningMean():
+            return f"{y} = the mean {y} of the {model.k:,} nearest in {x}"
+        case LinearFit() if cases.design:
+            return f"{y} = {_sum(_linear_terms(model, cases.design), cases)}"
+    return ""
+
+
+def power(name: str, origin: float, exponent: int) -> str:
+    """
+    >>> power("x", 0, 1), power("year", 2004, 3), power("x", 5, 0)
+    ('x', '(year − 2004)³', '')
+    """
+    base = f"({name} {'−' if origin > 0 else '+'} {abs(origin):.15g})" if origin else name
+    return (base + str(exponent).translate(_RAISED) * (exponent > 1)) * (exponent > 0)
+
+
+def _linear_terms(model: LinearFit, design: Design) -> list[tuple[float, str, float]]:
+    constant, parts = model.coefficients()
+    names = [
+        [
+            (power(clipped(name, 30), own.origin, n), _raised(abs(own.centre - own.origin) + own.scale, n))
+            for n in own.powers
+        ]
+        for name, own in zip(design.layout.numbers, model.numbers, strict=True)
+    ]
+    names += [
+        [(f"[{clipped(name, 30)} = {clipped(own.names[code], 30)}]", 1.0) for code in codes[1:]]
+        for (name, own), codes in zip(design.layout.categories.items(), model.levels, strict=True)
+    ]
+    pairs = (
+        pair for own, part in zip(names, parts, strict=True) for pair in zip(part.tolist(), own, strict=True)
+    )
+    return [(constant, "", 1.0), *((weight, *term) for weight, term in pairs)]
+
+
+def _raised(reach: float, exponent: int) -> float:
+    return math.exp(min(exponent * math.log(reach or 1), 700))
+
+
+def _sum(terms: Sequence[tuple[float, str, float]], cases: Cases) -> str:
+    """A term is a weight, a name, and the most that it multiplies. Large ones cancel, so keep more digits."""
+    spread, text = cases.variance**0.5 or abs(float(cases.y[0])) or 1.0, ""
+    for weight, name, reach in terms:
+        if (size := abs(weight) * reach / spread) > 1e-10:
+            digits = min(15, 4 + math.ceil(math.log10(min(max(size, 1), 1e20))))
+            text += f" {'−' if weight < 0 else '+'} {abs(weight):.{digits}g} {name}".rstrip()
+    return ("−" * text.startswith(" −") + text[3:]) or "0"

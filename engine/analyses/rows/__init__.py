@@ -1,0 +1,1 @@
+"""The Data panel: the rows, filtered, sorted and selected."""

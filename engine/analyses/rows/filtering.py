@@ -1,0 +1,144 @@
+"""Data's filter, over the data's own columns and those that Isoline shows beside them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from engine.analyses.common.row_verdicts import OUTCOMES, VERDICT_TEXTS, Judge
+from engine.analyses.decision.contingency import OUTCOME_NAMES
+from engine.arrays import Mask, frozen
+from engine.cache import kept_with_owner
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn
+from engine.data.row_filters import Condition, joined, meeting, parse_filter, search_in
+from engine.formatting import listed, quoted
+from engine.refusal import Refusal
+
+_MOST_VALUES = 12
+_CODES = len(VERDICT_TEXTS[0])
+_SPELLINGS = (
+    VERDICT_TEXTS[0],
+    (
+        *VERDICT_TEXTS[1],
+        *(*(OUTCOME_NAMES[outcome] for outcome in OUTCOMES), VERDICT_TEXTS[1][-1]),
+        *(*(outcome.name for outcome in OUTCOMES), VERDICT_TEXTS[1][-1]),
+    ),
+)
+"""For each verdict: its text for every code, then any other ways to type those."""
+
+
+def matching(
+    text: str, own: Dataset, shown: Dataset, judge: Judge | None, leading: Sequence[str]
+) -> tuple[Mask | None, tuple[str, ...]]:
+    """The rows that pass, and why a condition finds none. `leading` names the line and any verdicts."""
+    if not text:
+        return None, ()
+    columns = _Columns(own, shown, judge, leading)
+    try:
+        alternatives = columns.parsed(text)
+    except Refusal as refusal:
+        fault = f"The filter does not fit the columns that are shown. {refusal}"
+        return np.zeros(own.rows, dtype=bool), (fault,)
+    met = {each: columns.meeting(each) for together in alternatives for each in together}
+    notes = tuple(
+        f"No row has {quoted(each.value)} in {quoted(column.name)}. {columns.values_of(column)}"
+        for each, rows in met.items()
+        if isinstance(column := each.column, TextColumn)
+        and each.test == "="
+        and not (each.other or rows.any())
+    )
+    return joined([[met[each] for each in together] for together in alternatives], own.rows), notes
+
+
+class _Columns:
+    """A verdict is tested on its few texts, so that a drag redoes only what the threshold can change."""
+
+    def __init__(self, own: Dataset, shown: Dataset, judge: Judge | None, leading: Sequence[str]) -> None:
+        self._own, self._shown, self._judge = own, shown, judge
+        self._line = _line(own, leading[0])
+        self._verdicts: dict[Column, Sequence[str]] = {
+            TextColumn(name, pa.chunked_array([spellings])): spellings[:_CODES]
+            for name, spellings in zip(leading[1:], _SPELLINGS, strict=False)
+        }
+
+    def parsed(self, text: str) -> list[list[Condition]]:
+        columns = (self._line, *self._verdicts, *self._shown.columns)
+        try:
+            return parse_filter(text, replace(self._shown, columns=columns))
+        except Refusal:
+            # Words such as `decision tree` only look like a broken condition on an added column.
+            with suppress(Refusal):
+                return parse_filter(text, self._own)
+            raise
+
+    def meeting(self, condition: Condition) -> Mask:
+        column, other = condition.column, condition.other
+        if column is None:
+            return self._anywhere(condition)
+        if column not in self._verdicts and other not in self._verdicts:
+            # Added numbers, such as distances, are made anew in each frame, and are quick to test.
+            lasts = isinstance(column, TextColumn) or column in self._own.columns
+            return (_kept if lasts else meeting)(self._own, condition)
+        if other is not None:
+            return meeting(
+                self._own, replace(condition, column=self._whole(column), other=self._whole(other))
+            )
+        by_code = self._by_code(condition)
+        return by_code[self._codes] if by_code.any() else np.zeros(self._own.rows, dtype=bool)
+
+    def values_of(self, column: TextColumn) -> str:
+        if texts := self._verdicts.get(column):
+            return f"It can be {listed([quoted(text) for text in dict.fromkeys(texts)], joint='or')}."
+        return _values_in_words(column)
+
+    def _anywhere(self, condition: Condition) -> Mask:
+        """In every column but the line."""
+        rows, own = _kept(self._own, condition), set(self._own.columns)
+        for column in (*self._verdicts, *(each for each in self._shown.columns if each not in own)):
+            search = search_in(column, condition.value)
+            if search and (column not in self._verdicts or self._by_code(search).any()):
+                rows = rows | self.meeting(search)
+        return rows
+
+    def _by_code(self, condition: Condition) -> Mask:
+        spelled = meeting(self._own, condition).reshape(-1, _CODES)
+        return np.asarray(spelled.all(axis=0) if condition.test == "!=" else spelled.any(axis=0))
+
+    def _whole(self, column: Column) -> Column:
+        texts = self._verdicts.get(column)
+        return (
+            TextColumn(column.name, pa.chunked_array([pa.array(texts).take(self._codes)]))
+            if texts
+            else column
+        )
+
+    @cached_property
+    def _codes(self) -> NDArray[np.int8]:
+        assert self._judge is not None
+        return self._judge.codes()
+
+
+@kept_with_owner(size=12)
+def _kept(own: Dataset, condition: Condition) -> Mask:
+    return frozen(meeting(own, condition))
+
+
+@kept_with_owner(size=1)
+def _line(own: Dataset, name: str) -> NumberColumn:
+    return NumberColumn(name, own.places.astype(np.float64))
+
+
+@kept_with_owner(size=1)
+def _values_in_words(column: TextColumn) -> str:
+    """The commonest first."""
+    counted = column.text.drop_null().value_counts()
+    if not len(counted):
+        return "It is empty."
+    commonest = np.argsort(-counted.field("counts").to_numpy(), kind="stable")[:_MOST_VALUES]
+    values = [quoted(value) for value in counted.field("values").take(commonest).to_pylist()]
+    more = [f"{len(counted) - len(values):,} more"] * (len(counted) > len(values))
+    return f"It holds {listed([*values, *more], most=_MOST_VALUES + 1)}."

@@ -1,0 +1,1 @@
+"""The Rules panel: frequent itemsets and association rules."""

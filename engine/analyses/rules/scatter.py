@@ -1,0 +1,189 @@
+"""Rules by their support and confidence, with a cut-off for each to drag."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from engine.analyses.rules.settings import RuleView
+from engine.analyses.rules.tables import before_cut_offs, rule_of, shown_rules
+from engine.arrays import Floats, Ints
+from engine.cache import kept_with_owner
+from engine.charts import (
+    Area,
+    Axis,
+    Chart,
+    Dots,
+    Handle,
+    Knob,
+    LegendEntry,
+    Lever,
+    Pointer,
+    Readout,
+    Rule,
+    Scale,
+)
+from engine.formatting import amount, clipped, percent, typed_share
+from engine.gestures import Drag, Nudge
+from engine.mining.associations import Associations
+from engine.mining.rules import Measure
+from engine.palette import Tone
+
+SUPPORT, CONFIDENCE, BOTH = "least support", "least confidence", "both cut-offs"
+
+_GRID = 110
+"""Of rules that fall on one spot of this grid, one is drawn."""
+_REACH_PIXELS = 9
+_ASIDE = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class _Cloud:
+    numbers: Ints
+    x: Floats
+    y: Floats
+    axes: tuple[Axis, Axis]
+    dots: tuple[Dots, ...]
+
+
+def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, float] | None) -> Chart:
+    cloud = _cloud(found, view.shows_all, view.filter)
+    (across, up), (support, confidence) = cloud.axes, cut_offs(found, view)
+    x, y = min(max(math.log10(support), across.low), across.high), min(max(float(confidence), up.low), 1)
+    # At rest the lines stand aside, or they would take the clicks on rules with the least support.
+    x -= _ASIDE * (across.high - across.low) * (view.least_support is None)
+    y -= _ASIDE * (up.high - up.low) * (view.least_confidence is None)
+    handles: list[Handle] = [
+        Rule(
+            SUPPORT,
+            "support's cut-off",
+            f"Support from {percent(support)}. Drag to move it.",
+            x,
+            Tone.TEXT,
+            "left",
+        ),
+        Lever(
+            CONFIDENCE,
+            "confidence's cut-off",
+            f"Confidence from {typed_share(confidence)}. Drag to move it.",
+            across.low,
+            y,
+            1,
+            0,
+            Tone.TEXT,
+        ),
+        Knob(
+            BOTH,
+            "cut-offs",
+            f"Support from {percent(support)}, confidence from {typed_share(confidence)}. Drag to move both.",
+            x,
+            y,
+            Tone.TEXT,
+            size=9,
+        ),
+    ]
+    if picked and picked[0]:
+        handles.insert(0, Knob("picked", "", "", math.log10(picked[0]), picked[1], Tone.ALERT, size=11))
+    right, bottom = across.limits[1], up.limits[0]
+    shade = Area("below", np.array([x, right, right, x]), np.array([bottom, bottom, y, y]), Tone.TEXT, 0.07)
+    legend = [
+        LegendEntry("Listed", 0, "circle"),
+        *[LegendEntry("Otherwise hidden", Tone.FAINT, "circle")] * view.shows_all,
+    ]
+    return Chart(
+        "rule scatter",
+        "Support and confidence",
+        across,
+        up,
+        (shade, *cloud.dots),
+        tuple(handles),
+        tuple(legend),
+        hint="Drag the lines to narrow the list, and click a dot to pick its rule.",
+        readout=partial(_readout, found, view),
+    )
+
+
+def cut_offs(found: Associations, view: RuleView) -> tuple[Fraction, Fraction]:
+    itemsets = found.itemsets
+    mined = Fraction(itemsets.least, max(itemsets.baskets.count, 1))
+    return max(view.least_support or mined, mined), max(
+        view.least_confidence or Fraction(0), found.screened.rules.confidence
+    )
+
+
+def moved(found: Associations, view: RuleView, gesture: Drag | Nudge) -> RuleView:
+    if isinstance(gesture, Drag):
+        x, y = gesture.now.x, gesture.now.y
+    else:
+        support, confidence = cut_offs(found, view)
+        right, up = (gesture.right, gesture.up) if gesture.key == BOTH else [gesture.right + gesture.up] * 2
+        x, y = math.log10(support) + 0.05 * right, float(confidence) + 0.01 * up
+    return replace(
+        view,
+        least_support=view.least_support if gesture.key == CONFIDENCE else _cut_off_at(found, SUPPORT, x),
+        least_confidence=view.least_confidence
+        if gesture.key == SUPPORT
+        else _cut_off_at(found, CONFIDENCE, y),
+    )
+
+
+def _cut_off_at(found: Associations, key: str, place: float) -> Fraction | None:
+    """None at or below what was mined."""
+    support, confidence = cut_offs(found, RuleView())
+    wanted = Fraction(
+        f"{10 ** min(max(place, -12), 0):.2g}" if key == SUPPORT else f"{min(max(place, 0), 1):.2f}"
+    )
+    return wanted if wanted > (support if key == SUPPORT else confidence) else None
+
+
+def rule_under(found: Associations, view: RuleView, pointer: Pointer) -> int | None:
+    """A dot beyond the cut-offs is not on the list, and so cannot be picked."""
+    number = _dot_under(found, view, pointer)
+    return number if number is not None and number in shown_rules(found, view) else None
+
+
+def _dot_under(found: Associations, view: RuleView, pointer: Pointer) -> int | None:
+    cloud = _cloud(found, view.shows_all, view.filter)
+    pixels = np.hypot(
+        (cloud.x - pointer.x) / pointer.x_per_pixel, (cloud.y - pointer.y) / pointer.y_per_pixel
+    )
+    return int(cloud.numbers[pixels.argmin()]) if len(pixels) and pixels.min() <= _REACH_PIXELS else None
+
+
+@kept_with_owner(size=1)
+def _cloud(found: Associations, shows_all: bool, text: str) -> _Cloud:
+    screened, rules = found.screened, found.screened.rules
+    numbers = np.flatnonzero(before_cut_offs(found, shows_all, text))
+    x, y = np.log10(rules.values(Measure.SUPPORT, numbers)), rules.values(Measure.CONFIDENCE, numbers)
+    support, confidence = cut_offs(found, RuleView())
+    low, bottom = min(math.log10(support), -0.1), min(float(confidence), 0.9)
+    across = Axis("Support", low, max(float(x.max(initial=low)), min(low + 0.3, 0)), Scale.LOG_SHARE)
+    up = Axis("Confidence", bottom, 1, Scale.SHARE)
+    spots = np.round((x - low) / (across.high - low) * _GRID) * (_GRID + 1) + np.round(
+        (y - bottom) / (1 - bottom) * _GRID
+    )
+    seats = np.full(2 * (_GRID + 1) ** 2, -1)
+    seats[(2 * spots + screened.is_listed[numbers]).astype(np.int64)[::-1]] = np.arange(len(numbers))[::-1]
+    hidden, listed = (own[own >= 0] for own in (seats[::2], seats[1::2]))
+    dots = (
+        Dots("hidden", x[hidden], y[hidden], Tone.FAINT, 4),
+        Dots("listed", x[listed], y[listed], 0, 7 if len(listed) < 300 else 4),
+    )
+    drawn = np.concatenate((listed, hidden))
+    return _Cloud(numbers[drawn], x[drawn], y[drawn], (across, up), dots)
+
+
+def _readout(found: Associations, view: RuleView, pointer: Pointer) -> Readout:
+    if (number := _dot_under(found, view, pointer)) is None:
+        return Readout("")
+    rules, one = found.screened.rules, np.array([number])
+    rule, (support, confidence, lift) = (
+        rule_of(rules, number),
+        (float(rules.values(each, one)[0]) for each in list(Measure)[:3]),
+    )
+    text = f"{clipped(', '.join(rule.body))} → {clipped(', '.join(rule.head))}: lift {amount(lift)}."
+    spot = Knob("hover", "", "", math.log10(support), confidence, 0, hollow=True, size=11)
+    is_listed = number in shown_rules(found, view)
+    return Readout(text if is_listed else f"{text} It is beyond the cut-offs.", spot, is_listed)

@@ -1,0 +1,1 @@
+"""Scores read as a ranking, as margins and as probabilities: Ranking, Losses and Calibration."""

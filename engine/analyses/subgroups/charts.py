@@ -1,0 +1,110 @@
+"""Subgroups as points of a coverage plot, among the lines on which their measure is the same."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from engine.analyses.subgroups.tasks import Found, Outcome
+from engine.arrays import Floats
+from engine.charts import Axis, Chart, Dots, Knob, LegendEntry, Line, Mark, Pointer, Readout, Scale
+from engine.formatting import amount, clipped
+from engine.mining.population import Population, Quality
+from engine.palette import Tone
+
+_REACH_PIXELS = 10
+_LINES = 3
+_SHARES = np.concatenate(([1e-9], np.linspace(0.002, 0.998, 250), [1 - 1e-9]))
+
+
+def plot_of(
+    outcome: Outcome, shown: Sequence[Found], picked: Found | None, measure: Quality, subject: str
+) -> Chart:
+    """For a number there is no coverage space, so it is the mean against the size."""
+    population = outcome.population
+    assert population is not None
+    x, y = places_of(population, shown)
+    if population.is_binary:
+        pos = round(population.sums.sum())
+        across, up = (
+            Axis("Other cases covered", 0, round(population.total) - pos, Scale.COUNT),
+            Axis(f"Covered: {subject}", 0, pos, Scale.COUNT),
+        )
+    else:
+        means, margin = np.append(y, outcome.centre), outcome.spread / 4
+        across, up = (
+            Axis("Cases", 0, population.total, Scale.COUNT),
+            Axis(f"Mean {subject}", float(means.min()) - margin, float(means.max()) + margin),
+        )
+    scale = outcome.spread if measure in (Quality.WRACC, Quality.PRECISION) else 1
+    best = max((abs(each.quality) for each in shown), default=0)
+    step = next(iter(place for place, _ in Axis("", 0, best).ticks(best / 1e6, best, _LINES)), 0)
+    marks: list[Mark] = []
+    for level in [step * times for times in range(-_LINES, _LINES + 1)] if step else [0.0]:
+        cases = _SHARES * population.total
+        sums = _sums_at(population, measure, level / scale, cases)
+        line = (
+            (cases - sums, sums)
+            if population.is_binary
+            else (cases, outcome.centre + outcome.spread * sums / cases)
+        )
+        is_inside = (
+            (line[0] >= across.low) & (line[0] <= across.high) & (line[1] >= up.low) & (line[1] <= up.high)
+        )
+        if is_inside.sum() > 1:
+            own_x, own_y = line[0][is_inside], line[1][is_inside]
+            marks.append(
+                Line(f"level {level}", own_x, own_y, Tone.FAINT, 1.2, "dashed" if level else "solid")
+            )
+    places = zip(*places_of(population, [picked] if picked else []), strict=True)
+    knobs = [Knob("picked", "", "", float(x), float(y), Tone.ALERT, size=11) for x, y in places]
+    spacing = f"{measure.value} in steps of {step:.3g}"
+    return Chart(
+        "subgroup plot",
+        "The subgroups, and lines of equal quality",
+        across,
+        up,
+        (*marks, Dots("subgroups", x, y, 0, 8)),
+        tuple(knobs),
+        (LegendEntry("Subgroups", 0, "circle"), LegendEntry(spacing, Tone.FAINT, "dashed")),
+        aspect=up.high / across.high if population.is_binary and 0.6 < up.high / across.high < 1 else 0.85,
+        hint=f"Dashes: {spacing}",
+        readout=partial(_readout, population, shown),
+    )
+
+
+def places_of(population: Population, subgroups: Sequence[Found]) -> tuple[Floats, Floats]:
+    cases, means = (
+        np.array([(each.cases, each.mean) for each in subgroups], dtype=np.float64).reshape(-1, 2).T
+    )
+    return (cases * (1 - means), cases * means) if population.is_binary else (cases, means)
+
+
+def subgroup_under(population: Population, shown: Sequence[Found], pointer: Pointer) -> Found | None:
+    x, y = places_of(population, shown)
+    pixels = np.hypot((x - pointer.x) / pointer.x_per_pixel, (y - pointer.y) / pointer.y_per_pixel)
+    return shown[int(pixels.argmin())] if len(shown) and pixels.min() <= _REACH_PIXELS else None
+
+
+def _sums_at(population: Population, measure: Quality, level: float, cases: Floats) -> Floats:
+    """Each measure is the excess, or its square, times a factor that depends on the size alone."""
+    expected = cases * population.mean
+    per_unit = population.quality(measure, np.maximum(cases, 1), np.maximum(cases, 1) * population.mean + 1)
+    per_unit = per_unit * (np.maximum(cases, 1) / cases if measure is Quality.PRECISION else 1)
+    return np.asarray(
+        expected
+        + (
+            np.sign(level) * np.sqrt(abs(level) / per_unit)
+            if measure is Quality.CHI_SQUARED
+            else level / per_unit
+        )
+    )
+
+
+def _readout(population: Population, shown: Sequence[Found], pointer: Pointer) -> Readout:
+    found = subgroup_under(population, shown, pointer)
+    return (
+        Readout(f"{clipped(found.name, 90)}: {amount(found.quality)}", is_clickable=True)
+        if found
+        else Readout("")
+    )

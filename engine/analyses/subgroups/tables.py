@@ -1,0 +1,77 @@
+"""Subgroups as a table and as a sentence, for each panel that searches for them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analyses.subgroups.tasks import Found, Quest
+from engine.findings import Cell, Header, Table, number_cell
+from engine.formatting import amount, clipped, p_value, percent, plural
+from engine.mining.population import Quality
+
+MEASURE_NAMES = {
+    Quality.WRACC: "WRAcc",
+    Quality.AVERAGE_RECALL: "Average recall",
+    Quality.CHI_SQUARED: "Chi-squared",
+    Quality.PRECISION: "Precision",
+}
+_FORMULAS = {
+    Quality.WRACC: "coverage · (the subgroup's share or mean − the population's)",
+    Quality.AVERAGE_RECALL: "(recall + specificity)/2 − ½",
+    Quality.CHI_SQUARED: "Pearson's, with the sign of the difference",
+    Quality.PRECISION: "The subgroup's share or mean − the population's",
+}
+
+
+def subgroups_table(
+    key: str, title: str, quest: Quest, shown: Sequence[Found], picked: Found | None, measure: Quality | None
+) -> Table:
+    def mean(value: float) -> Cell:
+        return replace(number_cell(value, percent), bar=value) if quest.is_binary else number_cell(value)
+
+    total = quest.totals
+    rows = []
+    for place, each in enumerate(shown):
+        others = total[0] - each.cases
+        rows.append(
+            [
+                Cell(
+                    each.name,
+                    hint=each.typed or " and ".join(own.as_typed for own in each.conditions),
+                    caption="typed" * bool(each.typed),
+                    strong=each == picked,
+                    action=f"{key} {place}",
+                ),
+                number_cell(each.cases),
+                mean(each.mean),
+                mean(max((total[1] - each.mean * each.cases) / others, 0 if quest.is_binary else -np.inf))
+                if others
+                else number_cell(None, undefined_when="it holds every case"),
+                *([number_cell(each.quality)] if measure else []),
+                number_cell(each.p, p_value, undefined_when="it was typed rather than searched for"),
+            ]
+        )
+    subject = f"The {f'share of cases that {quest.verb}' if quest.is_binary else 'mean of'} {quest.subject}"
+    headers = [
+        Header("Subgroup"),
+        Header("Cases", True),
+        Header("Here", True, f"{subject}, in the subgroup"),
+        Header("Elsewhere", True, f"{subject}, in its complement"),
+        *([Header(MEASURE_NAMES[measure], True, _FORMULAS[measure])] if measure else []),
+        Header(
+            "p", True, "The chance that the whole search finds as surprising a subgroup where there is none"
+        ),
+    ]
+    return Table.of(key, title, headers, rows)
+
+
+def in_words(quest: Quest, found: Found) -> str:
+    cases, total = quest.totals
+    where = f"Where {clipped(found.name, 120)} ({plural(found.cases, 'case')})"
+    if quest.is_binary:
+        usual = percent(total / cases)
+        return f"{where}, {percent(found.mean)} {quest.verb} {quest.subject}, against {usual} of all."
+    return (
+        f"{where}, the mean {quest.subject} is {amount(found.mean)}, against {amount(total / cases)} for all."
+    )

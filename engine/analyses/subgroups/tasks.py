@@ -1,0 +1,123 @@
+"""What a subgroup search is asked, and what it finds: for a class, a mean, or a model's errors."""
+
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.analyses.rules.settings import Search
+from engine.arrays import Floats, Ints, Mask
+from engine.data.column_profiles import Candidate, Flaw, survey
+from engine.data.conditions import Condition
+from engine.data.dataset import Dataset
+from engine.data.target import Target
+from engine.mining.population import Population, Quality
+
+
+@dataclass(frozen=True, eq=False)
+class Quest:
+    """What is looked for, and where."""
+
+    dataset: Dataset
+    key: Hashable
+    """It tells this quest from any other on the data set."""
+    subject: str
+    """The target in words."""
+    values: Floats
+    """By row: 1 or 0 for a class. NaN leaves a row out."""
+    is_binary: bool
+    counts: Ints | None
+    candidates: tuple[Candidate, ...]
+    ignore_case: bool | None
+    verb: str = "have"
+    """It joins cases to the subject."""
+
+    def features(self, search: Search) -> list[str]:
+        return [each.name for each in self.candidates if search.uses(each)]
+
+    @property
+    def units(self) -> list[str]:
+        return [each.name for each in self.candidates if each.names_units]
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.flatnonzero(~np.isnan(self.values) & (True if self.counts is None else self.counts > 0))
+
+    @cached_property
+    def totals(self) -> tuple[float, float]:
+        """The cases, and the target's sum over them."""
+        return self._tally(self.rows)
+
+    def tally(self, chosen: Mask) -> tuple[float, float]:
+        """The same among some rows."""
+        return self._tally(self.rows[chosen[self.rows]])
+
+    def _tally(self, rows: Ints) -> tuple[float, float]:
+        weights = np.ones(len(rows)) if self.counts is None else self.counts[rows]
+        return float(weights.sum()), float(weights @ self.values[rows])
+
+    def covered(self, conditions: Sequence[Condition]) -> Mask:
+        covered: Mask = np.logical_and.reduce(
+            [
+                np.ones(self.dataset.rows, dtype=bool),
+                *(each.rows_in(self.dataset, self.ignore_case) for each in conditions),
+            ]
+        )
+        return covered
+
+
+@dataclass(frozen=True)
+class Found:
+    conditions: tuple[Condition, ...]
+    cases: int
+    mean: float
+    """For a class, its share."""
+    quality: float
+    p: float | None
+    """None for a subgroup that no search found."""
+    typed: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.typed or " and ".join(each.readable for each in self.conditions)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    found: tuple[Found, ...]
+    population: Population | None
+    """All cases, as one cell. None if the target does not vary."""
+    centre: float
+    spread: float
+    """They turn a number's values into the population's."""
+    notes: tuple[str, ...]
+
+    def judged(self, quest: Quest, search: Search, rows: Mask) -> Found | None:
+        """Any rows as a subgroup."""
+        cases, total = quest.tally(rows)
+        return self.measured(search, cases, (total - cases * self.centre) / self.spread) if cases else None
+
+    def measured(self, search: Search, cases: float, sums: float) -> Found | None:
+        """The quality is in the target's own units, where the measure has any."""
+        if self.population is None:
+            return None
+        unit = self.spread if search.measure in (Quality.WRACC, Quality.PRECISION) else 1
+        quality = float(self.population.quality(search.measure, np.array(cases), np.array(sums))) * unit
+        return Found((), round(cases), self.centre + self.spread * sums / cases, quality, None)
+
+
+def candidates_beside(
+    dataset: Dataset,
+    target: Target,
+    taken: Collection[str | None],
+    scores: Collection[str],
+    group: str | None = None,
+) -> tuple[Candidate, ...]:
+    """`group` is the column that the user gave for validation."""
+    columns = tuple(each for each in dataset.columns if each.name not in taken)
+    surveyed = survey(target, columns, dataset.settled)
+    marked = (replace(each, names_units=True) if each.name == group else each for each in surveyed)
+    return tuple(
+        replace(each, flaw=Flaw.SCORE) if each.name in scores else each.as_a_measure() for each in marked
+    )

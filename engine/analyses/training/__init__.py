@@ -1,0 +1,1 @@
+"""The Models panel: features, learners and trained models."""

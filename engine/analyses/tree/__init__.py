@@ -1,0 +1,1 @@
+"""The Tree panel: one feature tree, read in four ways."""

@@ -1,0 +1,1 @@
+"""The examples and the tasks, and which panel suits a file."""

@@ -1,0 +1,1 @@
+"""Data sets that hold baskets of items."""

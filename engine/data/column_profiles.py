@@ -1,0 +1,194 @@
+"""Which columns make sense as features, and which look too good."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+import pyarrow.compute as pc
+
+from engine.arrays import Floats, Ints
+from engine.cache import kept_with_owner
+from engine.data.dataset import Column, Flag, NumberColumn
+from engine.data.feature_columns import is_numeric
+from engine.data.options import ReadOptions
+from engine.data.target import Target
+from engine.data.values import numbers
+from engine.data.values.categories import categories_in
+from engine.data.values.dates import dates_in
+from engine.data.values.money import without_currency
+from engine.evaluation.curve import build_curve
+
+NEARLY_ALL = 0.9
+"""The share of distinct values from which text is an id."""
+SEPARATES_FROM = 0.97
+"""The AUC from which one column is pointed out."""
+_FEWEST_FOR_AN_ID = 8
+_FEWEST_IN_A_LEVEL = 5
+_FEWEST_UNITS = 50
+"""Fewer are more like sites or models, each of which may differ in earnest."""
+_MOST_LOOKED_AT = 200_000
+_FEWEST_FOR_A_COUNTER = 20
+_ID_NAME = re.compile(
+    r"(\w+ )*(uu?)?id( \w+)*|index|idx|key|no|nr|(row|line|record|serial)( (no|nr|num|number))?|unnamed 0"
+    r"|(invoice|order|receipt|ticket|transaction|account|customer|member|patient) (no|nr|num|number)"
+)
+_WORDS_IN_ID = re.compile(r"(pa|val|ac|lip|flu|gr|\bb|\ba|\bm|hum|sol|liqu|rap|br|o)id$")
+"""Ordinary words that end as `patientid` does."""
+_OWN_VERDICT = re.compile(r"(not )?flagged|left out|[a-z ]+ \([TF][PN]\)")
+
+
+class Flaw(Enum):
+    """Why a column is no feature unless the user names it."""
+
+    ID = "an id"
+    TIMES = "dates, nearly all distinct"
+    SCORE = "a model's scores"
+    COPY = "a copy of the label"
+    CONSTANT = "the same in every row"
+    GROUP = "the group"
+    IGNORED = "marked to be ignored"
+    META = "marked as a meta attribute"
+    WEIGHT = "marked as the rows' weights"
+    CLASS = "marked as a class"
+
+
+_FLAWS = {Flag.IGNORE: Flaw.IGNORED, Flag.META: Flaw.META, Flag.WEIGHT: Flaw.WEIGHT, Flag.CLASS: Flaw.CLASS}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    is_number: bool
+    flaw: Flaw | None = None
+    lone_auc: float | None = None
+    """Set if it nearly separates the classes by itself."""
+    may_be_a_group: bool = False
+    asks_about_case: bool = False
+    names_units: bool = False
+    """An id with many values that repeat, such as a patient's."""
+
+    def as_a_measure(self) -> "Candidate":
+        """The size of a patient's number means nothing."""
+        return replace(self, flaw=self.flaw or Flaw.ID) if self.names_units and self.is_number else self
+
+
+@kept_with_owner(size=2)
+def survey(target: Target, columns: tuple[Column, ...], options: ReadOptions) -> tuple[Candidate, ...]:
+    """`columns` must not include the label's. `options` are those that the reader settled on."""
+    rows = np.flatnonzero(target.codes >= 0)
+    return tuple(_examine(column, target, rows, options) for column in columns)
+
+
+def _examine(column: Column, target: Target, rows: Ints, options: ReadOptions) -> Candidate:
+    row_names = "column 1" if options.header_row else None
+    is_number = is_numeric(column, options)
+    dates = dates_in(column) if is_number else None
+    if (dates or not is_number) and _is_nearly_all_distinct(column):
+        return Candidate(column.name, is_number, Flaw.TIMES if dates else Flaw.ID)
+    if column.flag:
+        return Candidate(column.name, is_number, _FLAWS[column.flag])
+    if is_number:
+        values, is_doubtful = (
+            (dates.seconds if dates else _leniently(without_currency(column) or column))[rows],
+            False,
+        )
+    else:
+        categories = categories_in(column, None)
+        if 1 < len(categories.names) < 7 and all(map(_OWN_VERDICT.fullmatch, categories.names[1:])):
+            return Candidate(column.name, False, Flaw.SCORE)
+        is_doubtful = bool(categories.doubtful)
+        codes = (categories_in(column, False) if is_doubtful else categories).codes[rows]
+        values = np.where(codes > 0, codes, np.nan)
+    is_there = ~np.isnan(values)
+    distinct = np.unique(values[is_there])
+    has_id_name = _is_named_like_an_id(column.name) or column.name == row_names
+    flaw = None
+    if len(distinct) + (not is_there.all()) < 2:
+        flaw = Flaw.CONSTANT
+    elif _is_copy(values, distinct, rows, target):
+        flaw = Flaw.COPY
+    elif is_number and not dates and _is_counter(distinct, int(is_there.sum()), has_id_name):
+        flaw = Flaw.ID
+    lone_auc = None if flaw else _lone_auc(values, rows, target, is_number)
+    may_be_a_group = not flaw and has_id_name and len(distinct) >= _FEWEST_FOR_AN_ID
+    names_units = may_be_a_group and len(distinct) >= _FEWEST_UNITS
+    return Candidate(column.name, is_number, flaw, lone_auc, may_be_a_group, is_doubtful, names_units)
+
+
+def _leniently(column: Column) -> Floats:
+    """A stray word is missing here. It is refused only if the column is used."""
+    return (
+        column.values
+        if isinstance(column, NumberColumn)
+        else numbers.parse(column.text, column.decimal or ".")[0]
+    )
+
+
+def _is_named_like_an_id(name: str) -> bool:
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+    return bool(_ID_NAME.fullmatch(words)) or (words.endswith("id") and not _WORDS_IN_ID.search(words))
+
+
+def _is_nearly_all_distinct(column: Column) -> bool:
+    cells = column.arrow()
+    filled = len(cells) - cells.null_count
+    # A few notes in an otherwise empty column identify nobody, and that there is one may tell a lot.
+    is_filled = filled >= max(_FEWEST_FOR_AN_ID, len(cells) / 2)
+    return bool(is_filled and pc.count_distinct(pc.utf8_lower(cells)).as_py() >= NEARLY_ALL * filled)
+
+
+def _is_counter(distinct: Floats, filled: int, has_id_name: bool) -> bool:
+    """Whole numbers in even steps, or too close together to be distinct by chance."""
+    if (
+        filled < _FEWEST_FOR_AN_ID
+        or not np.isfinite(distinct).all()
+        or np.any(distinct != np.floor(distinct))
+    ):
+        return False
+    if has_id_name:
+        return len(distinct) >= NEARLY_ALL * filled
+    steps = np.diff(distinct)
+    is_even = len(distinct) == filled and steps.min() == steps.max()
+    is_dense = filled >= 50 and len(distinct) >= 0.98 * filled and steps.sum() <= 2 * filled
+    return filled >= _FEWEST_FOR_A_COUNTER and bool(is_even or is_dense)
+
+
+def _is_copy(values: Floats, distinct: Floats, rows: Ints, target: Target) -> bool:
+    """One value for each class. A gap may be one of those values, or just a gap."""
+    if len(distinct) > len(target.label.names):
+        return False
+    codes, is_there = distinct.searchsorted(values), ~np.isnan(values)
+    readings = [np.ones(len(values), dtype=bool), *([is_there] if 2 * is_there.sum() >= len(values) else [])]
+    for classes in (target.codes[rows], target.label.codes[rows]):
+        for kept in readings:
+            pairs = np.unique(codes[kept] * len(target.label.sizes + target.sizes) + classes[kept])
+            if 1 < len(pairs) == len(np.unique(codes[kept])) == len(np.unique(classes[kept])):
+                return True
+    return False
+
+
+def _lone_auc(values: Floats, rows: Ints, target: Target, is_number: bool) -> float | None:
+    if len(target.names) != 2 or min(target.sizes) < _FEWEST_IN_A_LEVEL:
+        return None
+    positive = target.codes[rows] == 1
+    # Each class is thinned by itself, so that a rare one stays whole.
+    seen = np.concatenate(
+        [own[:: 1 + len(own) // _MOST_LOOKED_AT] for own in map(np.flatnonzero, (positive, ~positive))]
+    )
+    values, positive, gaps = values[seen], positive[seen], np.isnan(values[seen])
+    counts = None if target.counts is None else target.counts[rows[seen]]
+    if is_number:
+        middle = np.sort(values)[max(0, (~gaps).sum() - 1) // 2]
+        fills = [-np.inf, middle, np.inf] if gaps.any() else [0.0]
+        rankings = [np.where(gaps, fill, values) for fill in fills]
+    else:
+        codes = np.where(gaps, 0, values).astype(np.int64)
+        weights = np.ones(len(codes)) if counts is None else counts
+        # A rare value counts as average, or one with a single row would always look right.
+        sizes, hits = np.bincount(codes, weights), np.bincount(codes, weights * positive)
+        whole = hits.sum() / sizes.sum()
+        rankings = [np.where(sizes >= _FEWEST_IN_A_LEVEL, hits / np.maximum(sizes, 1), whole)[codes]]
+    areas = [build_curve(scores, positive, ~positive, counts).auc or 0.0 for scores in rankings]
+    best = max(max(area, 1 - area) for area in areas)
+    return best if best >= SEPARATES_FROM else None

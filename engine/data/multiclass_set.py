@@ -1,0 +1,207 @@
+"""The rows on which models of many classes are compared, and what each model says of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask, frozen
+from engine.cache import kept_with_owner
+from engine.data.dataset import Column, Dataset
+from engine.data.gaps import gaps_in_words, left_out_note
+from engine.data.limits import MOST_CLASSES, check_models
+from engine.data.roles import ClassScore, Roles, check_one_role_each
+from engine.data.target import check_has_classes, counts_in
+from engine.data.values import numbers
+from engine.data.values.classes import Classes, classes_in, natural_order, place_of
+from engine.data.values.kinds import numbers_in
+from engine.data.values.spellings import by_value, canonical
+from engine.evaluation.class_scores import Choices, Codes, choose, highest
+from engine.evaluation.score_scales import Sense
+from engine.formatting import amount, clipped, listed, quoted
+from engine.refusal import Refusal, Remedy
+
+_ROUNDING = 0.005
+"""Of a probability that is given to two places."""
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    name: str
+    choices: Choices
+    scores: tuple[Floats, ...] | None = None
+    """One array for each class, in which higher means more likely."""
+    sense: Sense = Sense.OTHER
+
+    @property
+    def has_posteriors(self) -> bool:
+        return self.scores is not None and self.sense is not Sense.OTHER
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    classes: tuple[str, ...]
+    """The label's, and any other that a model can give."""
+    truth: Codes
+    """−1 where a row is left out."""
+    counts: Ints | None
+    models: tuple[Classifier, ...]
+    rows: int
+    notes: tuple[str, ...]
+
+    def model(self, name: str | None) -> Classifier | None:
+        return next((each for each in self.models if each.name == name), None)
+
+
+@kept_with_owner(size=2)
+def imported_contest(dataset: Dataset, roles: Roles, more_classes: tuple[str, ...]) -> Contest:
+    """Checks the roles against the data. Columns and values are matched to classes by name."""
+    label = dataset.column(roles.label or "")
+    known = classes_in(label, roles.ignore_case)
+    check_has_classes(label, known)
+    _check_columns(dataset, roles)
+    names = _Names(known, roles.ignore_case)
+    guesses = {model.name: _guesses(dataset.column(model.name), names, dataset) for model in roles.models}
+    score_sets = {name: _score_columns(name, own, names, dataset) for name, own in roles.score_sets.items()}
+    for name in more_classes:
+        names.spelled(name)
+    classes = tuple(sorted(names.all, key=natural_order))
+    if len(classes) > MOST_CLASSES:
+        raise Refusal(f"The label and the models have more than the limit of {MOST_CLASSES:,} classes.")
+
+    def recoded(own: Sequence[str | None], codes: Codes) -> Codes:
+        places = {name: place for place, name in enumerate(classes)}
+        return frozen(np.array([*(places.get(name or "", -1) for name in own), -1], dtype=np.int16)[codes])
+
+    truth = recoded(known.names, known.codes)
+    models = [
+        Classifier(name, Choices.without_ties(recoded(*own), len(classes))) for name, own in guesses.items()
+    ]
+    scored = [scored_classifier(name, own, classes, truth >= 0, dataset) for name, own in score_sets.items()]
+    models += [model for model, _ in scored]
+    counts, uncounted = counts_in(dataset.column(roles.count), dataset) if roles.count else (None, None)
+    gaps = {label.name: truth < 0} | {
+        model.name: (model.choices.classes == -1) & (truth >= 0) for model in models
+    }
+    gaps |= {roles.count: uncounted} if roles.count and uncounted is not None else {}
+    unused = np.logical_or.reduce(list(gaps.values()))
+    notes = [*dataset.notes, *(note for _, note in scored if note)]
+    if unused.all() or (counts is not None and not counts[~unused].any()):
+        missing = gaps_in_words(gaps) or "none"
+        raise Refusal(f"No row can be used, since each lacks a value or counts no case. Missing: {missing}.")
+    if unused.any():
+        notes.append(left_out_note(unused, gaps, dataset))
+    truth = frozen(np.where(unused, np.int16(-1), truth))
+    contest = Contest(classes, truth, counts, tuple(models), int(np.count_nonzero(~unused)), tuple(notes))
+    for name, own in score_sets.items():
+        _check_every_class_is_scored(name, own, contest, dataset)
+    return contest
+
+
+def why_not_probabilities(columns: Sequence[Floats], used: Mask, dataset: Dataset) -> str:
+    """Empty if they are. Each may have been rounded to two places."""
+    total, is_outside = np.zeros(len(used)), np.zeros(len(used), dtype=bool)
+    for column in columns:
+        is_outside |= (column < 0) | (column > 1)
+        total += np.clip(column, -1e100, 1e100)
+    if (wrong := used & is_outside & ~np.isnan(total)).any():
+        return f"{dataset.place(int(wrong.argmax()))} has one outside 0 to 1"
+    if (wrong := used & (np.abs(total - 1) > _ROUNDING * len(columns) + 1e-9)).any():
+        return f"on {dataset.place(row := int(wrong.argmax()))} they add up to {amount(total[row])}"
+    return ""
+
+
+class _Names:
+    """The label's classes, and those that models add."""
+
+    def __init__(self, label: Classes, ignore_case: bool | None) -> None:
+        self.label, self.ignore_case = label, ignore_case
+        self.all = list(label.names)
+
+    def find(self, name: str, beside: Sequence[str] = ()) -> str | None:
+        place = place_of(name.strip(), self.all, beside)
+        if place is None or (
+            self.ignore_case is False and by_value(self.all[place]) != by_value(name.strip())
+        ):
+            return None
+        return self.all[place]
+
+    def spelled(self, name: str, beside: Sequence[str] = ()) -> str:
+        if (found := self.find(name, beside)) is None:
+            self.all.append(found := canonical(name.strip()))
+        return found
+
+
+def _check_columns(dataset: Dataset, roles: Roles) -> None:
+    given = [
+        roles.label,
+        roles.count,
+        *(m.name for m in roles.models),
+        *(s.column for s in roles.class_scores),
+    ]
+    check_one_role_each([dataset.column(name).name for name in given if name is not None])
+    check_models(len(roles.models) + len(roles.score_sets))
+    if both := {model.name for model in roles.models} & set(roles.score_sets):
+        raise Refusal(f"Two models would be called {quoted(min(both))}. Give that column another role.")
+
+
+def _guesses(column: Column, names: _Names, dataset: Dataset) -> tuple[list[str | None], Codes]:
+    """Each distinct prediction's class, and each row's prediction."""
+    found, label = classes_in(column, False), names.label
+    is_numbered = all(map(numbers.is_number, label.names))
+    values = [None if is_numbered and numbers.is_missing_word(name) else name for name in found.names]
+    new = [name for name in values if name is not None and names.find(name, found.names) is None]
+    fractions = [name for name in new if numbers.is_number(name) and "." in name]
+    if new and (len(new) == len(values) - values.count(None) or fractions):
+        raise Refusal(
+            f"The column {quoted(column.name)} predicts "
+            f"{listed([quoted(name) for name in fractions or new], most=4)}, "
+            f"but the classes are {label.described()}. Choose a column of those."
+        )
+    if names.ignore_case is None and new and len(found.names) > 2:
+        classes_in(column, None)  # It asks if two of them differ only by case.
+    return [None if name is None else names.spelled(name, found.names) for name in values], found.codes
+
+
+def _score_columns(
+    model: str, own: Sequence[ClassScore], names: _Names, dataset: Dataset
+) -> dict[str, Floats]:
+    columns: dict[str, Floats] = {}
+    given = [each.class_name for each in own]
+    for each in own:
+        if not each.class_name:
+            raise Refusal(
+                f"The name {quoted(each.column)} does not say which of {names.label.described('or')} it is "
+                "for. Give it another role, or put the class in its name."
+            )
+        if (name := names.spelled(each.class_name, given)) in columns:
+            raise Refusal(f"{clipped(model)} has two columns for the class {quoted(name)}. Give it one.")
+        columns[name] = numbers_in(dataset.column(each.column), dataset)
+    return columns
+
+
+def scored_classifier(
+    name: str, own: dict[str, Floats], classes: tuple[str, ...], used: Mask, dataset: Dataset
+) -> tuple[Classifier, str]:
+    """The model, and a note if its scores are not probabilities."""
+    why_not = why_not_probabilities(list(own.values()), used, dataset)
+    never = np.broadcast_to(-np.inf if why_not else 0.0, len(used))
+    scores = tuple(own.get(each, never) for each in classes)
+    model = Classifier(
+        name, choose(scores, len(classes), highest), scores, Sense.OTHER if why_not else Sense.PROBABILITY
+    )
+    return model, why_not and f"The scores of {clipped(name)} are not probabilities: {why_not}."
+
+
+def _check_every_class_is_scored(
+    model: str, own: dict[str, Floats], contest: Contest, dataset: Dataset
+) -> None:
+    present = np.flatnonzero(np.bincount(contest.truth[contest.truth >= 0]))
+    if lacking := [int(place) for place in present if contest.classes[place] not in own]:
+        first = dataset.place(int(np.argmax(contest.truth == lacking[0])))
+        raise Refusal(
+            "There is no column for the class "
+            f"{listed([quoted(contest.classes[place]) for place in lacking])} "
+            f"(first on {first}) among those of {clipped(model)}: {listed([quoted(name) for name in own])}.",
+            Remedy.MISSING,
+        )

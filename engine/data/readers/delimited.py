@@ -1,0 +1,225 @@
+"""Reads CSV and its relatives. Every cell is read as text, so that no guess can change a value."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from engine.arrays import Ints
+from engine.data import limits
+from engine.data.options import ReadOptions
+from engine.data.readers.cells import Cells, bad_rows_note
+from engine.data.readers.clean_delimited import read_clean
+from engine.data.readers.dialect import Layout, find_layout, split_row
+from engine.data.readers.header import CLOSING_LINE, extent
+from engine.data.readers.raw_column import RawColumn
+from engine.data.readers.text_files import TextFile
+from engine.data.values.numbers import holds, mask_of
+from engine.formatting import plural
+from engine.progress import Progress
+from engine.refusal import Refusal, Remedy
+
+_LINE_END = r"\r\n|\r|\n"
+
+
+@dataclass
+class _Misfits:
+    """Rows whose number of fields is not the usual one, by position below the header."""
+
+    layout: Layout
+    mended: dict[int, list[str]] = field(default_factory=dict)
+    """Those that differ only by empty fields at the end, which Orange may also leave off."""
+    bad: dict[int, int] = field(default_factory=dict)
+    """The others, with their number of fields."""
+    line_breaks: dict[int, int] = field(default_factory=dict)
+    """Within quotes, for every misfit."""
+
+    def __call__(self, row: arrow_csv.InvalidRow) -> str:
+        position = row.number - self.layout.lines_before_data - 1
+        self.line_breaks[position] = row.text.count("\n") or row.text.count("\r")
+        if len(row.text) > limits.LONGEST_ROW:
+            return "error"
+        fields, width = split_row(row.text, self.layout.delimiter), len(self.layout.names)
+        if self.layout.orange:
+            fields += [""] * (width - len(fields))
+        cells = [cell.strip() for cell in fields]
+        if CLOSING_LINE.fullmatch(row.text):
+            return "skip"
+        if any(cells) and extent(cells) <= width <= len(cells):
+            self.mended[position] = fields[:width]
+        elif any(cells):
+            self.bad[position] = len(cells)
+        return "skip"
+
+
+def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Progress) -> Cells:
+    layout = find_layout(head, options, is_named_tab=file.suffix == ".tab")
+    cells = read_clean(file, layout, options, progress) or _read_with_care(file, layout, options, progress)
+    if layout.orange:
+        layout.orange.apply(cells)
+    return cells
+
+
+def _read_with_care(file: TextFile, layout: Layout, options: ReadOptions, progress: Progress) -> Cells:
+    misfits = _Misfits(layout)
+    columns = _read_fields(file, misfits, options, progress)
+
+    positions = np.delete(np.arange(len(columns[0]) + len(misfits.line_breaks)), list(misfits.line_breaks))
+    breaks = _line_breaks(columns)
+    lines = _line_of_each_position(layout, positions, breaks, misfits.line_breaks)
+    if len(positions) and breaks[-1] and _ends_inside_quotes(file, columns[-1][-1].as_py()):
+        raise _unclosed(lines[positions[-1]])
+
+    width = len(layout.names)
+    overflowing = np.zeros(len(positions), dtype=bool)
+    for surplus in columns[width:]:
+        overflowing |= mask_of(pc.not_equal(pc.utf8_trim_whitespace(surplus), ""))
+    bad = misfits.bad | dict.fromkeys(positions[overflowing].tolist(), layout.fields)
+    notes = _judge(bad, misfits, lines, options)
+    if breaks.any():
+        first = lines[positions[np.flatnonzero(breaks)[0]]]
+        notes.append(f"Quoted text runs over several lines, first on line {first}.")
+    del columns[width:]
+    if overflowing.any():
+        columns, positions = [column.filter(~overflowing) for column in columns], positions[~overflowing]
+    if misfits.mended:
+        columns, positions = _with_rows(columns, positions, misfits.mended)
+    if not layout.header_line:
+        notes.append("The file has no header, so its columns are numbered.")
+
+    settled = layout.settle(options, file.encoding)
+    columns = [_unquoted(column) for column in columns]
+    raw = list(map(RawColumn, layout.names, columns))
+    return Cells(raw, lines[positions], settled, notes=notes, rows_skipped=len(bad))
+
+
+def _read_fields(
+    file: TextFile, misfits: _Misfits, options: ReadOptions, progress: Progress
+) -> list[pa.ChunkedArray]:
+    layout = misfits.layout
+    batches: list[pa.RecordBatch] = []
+    rows = 0
+    try:
+        for batch in _batches(file, layout, misfits):
+            batches.append(batch)
+            if (long_row := _first_long_row(batch)) is not None:
+                raise limits.row_too_long(layout.lines_before_data + rows + long_row + 1)
+            rows += batch.num_rows
+            limits.check_shape(rows, layout.fields)
+            progress(min(1.0, len(batches) * limits.LONGEST_ROW / file.size))
+            if misfits.bad and not options.leave_out_bad_rows:
+                break
+    except (pa.ArrowInvalid, UnicodeError) as error:
+        deque(file.blocks(), maxlen=0)  # Names the line, if the encoding is at fault.
+        if "straddl" in str(error) or "Expected" in str(error):
+            raise limits.row_too_long(layout.lines_before_data + rows + 1) from None
+        if "Empty CSV" not in str(error) and "skip" not in str(error):
+            raise
+    return [pa.chunked_array([batch[n] for batch in batches], pa.string()) for n in range(layout.fields)]
+
+
+def _first_long_row(batch: pa.RecordBatch) -> int | None:
+    """Arrow notices one only if it runs through the whole of a block."""
+    lengths = [pc.binary_length(column) for column in batch.columns]
+    if sum(pc.max(each).as_py() or 0 for each in lengths) <= limits.LONGEST_ROW:
+        return None
+    is_long = sum(each.fill_null(0).to_numpy() for each in lengths) > limits.LONGEST_ROW
+    return int(np.argmax(is_long)) if np.any(is_long) else None
+
+
+def _batches(file: TextFile, layout: Layout, misfits: _Misfits) -> Iterator[pa.RecordBatch]:
+    names = [str(position) for position in range(layout.fields)]
+    with file.stream() as stream:
+        yield from arrow_csv.open_csv(
+            stream,
+            arrow_csv.ReadOptions(
+                skip_rows=layout.lines_before_data,
+                column_names=names,
+                block_size=limits.LONGEST_ROW,
+                encoding=file.encoding,
+                use_threads=False,  # Only then does a misfit come with its number.
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=layout.delimiter,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=misfits,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
+            ),
+        )
+
+
+def _line_breaks(columns: list[pa.ChunkedArray]) -> Ints:
+    breaks = np.zeros(len(columns[0]), dtype=np.int64)
+    for column in columns:
+        if holds(column, b"\n", b"\r"):
+            breaks += pc.fill_null(pc.count_substring_regex(column, _LINE_END), 0).to_numpy()
+    return breaks
+
+
+def _line_of_each_position(layout: Layout, positions: Ints, breaks: Ints, of_misfits: dict[int, int]) -> Ints:
+    first = layout.lines_before_data + 1
+    lines = np.arange(first, first + len(positions) + len(of_misfits))
+    if breaks.any() or any(of_misfits.values()):
+        extra = np.zeros(len(lines), dtype=np.int64)
+        extra[positions], extra[list(of_misfits)] = breaks, list(of_misfits.values())
+        lines[1:] += np.cumsum(extra[:-1])
+    return lines
+
+
+def _ends_inside_quotes(file: TextFile, last_cell: str | None) -> bool:
+    if not last_cell or not {"\n", "\r"} & set(last_cell):
+        return False
+    return not "".join(deque(file.blocks(), maxlen=2)).rstrip().endswith('"')
+
+
+def _unclosed(line: int) -> Refusal:
+    return Refusal(f"A quotation mark on line {line} is never closed. Close it, or take it out.")
+
+
+def _judge(bad: dict[int, int], misfits: _Misfits, lines: Ints, options: ReadOptions) -> list[str]:
+    """Refuses rows with the wrong number of fields, or else says that they are left out."""
+    for position in bad:
+        # Leaving this row out would take every line that it swallowed along with it.
+        if misfits.line_breaks.get(position) and position == len(lines) - 1:
+            raise _unclosed(lines[position])
+    if not bad:
+        return []
+    if not options.leave_out_bad_rows:
+        first, width = min(bad), plural(len(misfits.layout.names), "column")
+        cause = (
+            f"The row on line {lines[first]} has {plural(bad[first], 'field')}, but the table has {width}."
+        )
+        if len(bad) > max(10, len(lines) / 2) and len(set(bad.values())) > 2:
+            raise Refusal(
+                f"{cause} Most rows differ so, as in a list of baskets rather than a table.",
+                Remedy.LINES,
+                Remedy.DELIMITER,
+            )
+        raise Refusal(cause, Remedy.LEAVE_OUT, Remedy.DELIMITER)
+    return [bad_rows_note(lines[sorted(bad)].tolist())]
+
+
+def _with_rows(
+    columns: list[pa.ChunkedArray], positions: Ints, rows: dict[int, list[str]]
+) -> tuple[list[pa.ChunkedArray], Ints]:
+    joined = np.concatenate((positions, list(rows)))
+    order = np.argsort(joined, kind="stable")
+    added = zip(*rows.values(), strict=True)
+    return [
+        pa.chunked_array([*column.chunks, pa.array(cells, pa.string())]).take(order)
+        for column, cells in zip(columns, added, strict=True)
+    ], joined[order]
+
+
+def _unquoted(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow keeps the quotation marks of a field that follows a separator and a space."""
+    if not holds(column, b'"'):
+        return column
+    return pc.replace_substring_regex(column, r'^ +"([^"]*)" *$', r"\1")

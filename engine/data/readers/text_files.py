@@ -1,0 +1,133 @@
+"""Opens a text file, gzipped or not, and finds its encoding."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from engine.data import limits
+from engine.data.readers.header import ROWS_LOOKED_AT
+from engine.progress import Progress
+from engine.refusal import Refusal, Remedy
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+"""Those found without being told. A table has too few accents to tell one code page from another."""
+
+_BLOCK = 2**20
+_CONTROLS = bytes([*range(1, 9), *range(14, 32)])
+"""Separators and end marks, which chardet would take for binary data."""
+_GZIP = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    is_gzipped: bool
+    size: int
+    """In bytes, unpacked."""
+    encoding: str
+    is_ascii: bool
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    def head(self, lines_skipped: int) -> str:
+        """Enough of the start to find the table's layout."""
+        head, wanted = "", lines_skipped + ROWS_LOOKED_AT
+        for block in self.blocks(_BLOCK // 8):
+            head += block
+            if max(head.count("\n"), head.count("\r")) > wanted or len(head) > 2 * limits.LONGEST_ROW:
+                break
+        if len(head) > limits.LONGEST_ROW:
+            for number, line in enumerate(io.StringIO(head, newline=""), start=1):
+                if len(line) > limits.LONGEST_ROW:
+                    raise limits.row_too_long(number)
+        return head
+
+    @contextmanager
+    def stream(self) -> Iterator[pa.NativeFile]:
+        with pa.OSFile(str(self.path)) as raw, _unpacked(raw, self.is_gzipped) as stream:
+            yield stream
+
+    def blocks(self, size: int = _BLOCK) -> Iterator[str]:
+        """The decoded text, piece by piece."""
+        decoder = codecs.getincrementaldecoder("utf-8-sig" if self.encoding == "utf-8" else self.encoding)()
+        line = 1
+        with self.stream() as stream:
+            try:
+                while block := stream.read(size):
+                    text = decoder.decode(block)
+                    line += text.count("\n")
+                    yield text
+                decoder.decode(b"", final=True)
+            except UnicodeError as error:
+                if isinstance(error, UnicodeDecodeError):
+                    line += error.object[: error.start].count(b"\n")
+                raise Refusal(
+                    f"The text on line {line} is not {self.encoding.upper()}.", Remedy.ENCODING
+                ) from None
+
+    def runs_of_lines(self, progress: Progress) -> Iterator[tuple[int, str]]:
+        """Each with its first line's number. Line feeds alone part the lines, and the last one has none."""
+        first, done, rest = 1, 0, ""
+        for block in self.blocks():
+            progress(min(1.0, done / self.size))
+            done += len(block)
+            # A closing return waits for its line feed.
+            text, waiting = (rest + block).removesuffix("\r"), "\r" * (rest + block).endswith("\r")
+            lines, joint, rest = text.replace("\r\n", "\n").replace("\r", "\n").rpartition("\n")
+            if joint:
+                yield first, lines
+                first += lines.count("\n") + 1
+            if len(rest := rest + waiting) > limits.LONGEST_ROW:
+                raise limits.row_too_long(first)
+        yield first, rest.removesuffix("\r")
+
+
+def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
+    with path.open("rb") as file:
+        is_gzipped = file.read(2) == _GZIP
+    packed_size = path.stat().st_size
+    limits.check_size(packed_size)
+    size, evidence, line_ends, may_be_too_long = 0, b"", 0, False
+    with pa.OSFile(str(path)) as raw, _unpacked(raw, is_gzipped) as stream:
+        while block := stream.read(_BLOCK):
+            size += len(block)
+            if size == len(block) or may_be_too_long:
+                # Counting is slow, so it goes on only where the first lines' length calls for it.
+                line_ends += block.count(b"\n")
+                may_be_too_long |= is_gzipped or line_ends * packed_size > limits.MOST_ROWS * size
+                limits.check_shape(line_ends - ROWS_LOOKED_AT, 0)
+            limits.check_size(size)
+            limits.check_packing(size, raw.tell())
+            progress(min(1.0, raw.tell() / packed_size))
+            # ASCII says nothing of the encoding, and the first accent may be in the last row.
+            if len(evidence) <= _BLOCK and (evidence or not block.isascii()):
+                evidence += block
+    if not size:
+        raise Refusal("The file is empty.")
+    return TextFile(path, is_gzipped, size, _codec(encoding or _detected(evidence)), not evidence)
+
+
+def _unpacked(raw: pa.NativeFile, is_gzipped: bool) -> pa.NativeFile:
+    return pa.CompressedInputStream(raw, "gzip") if is_gzipped else raw
+
+
+def _detected(evidence: bytes) -> str:
+    import chardet
+
+    text = evidence.translate(None, _CONTROLS)
+    return chardet.detect(text, max_bytes=2 * _BLOCK, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+
+
+def _codec(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise Refusal(f'There is no encoding called "{name}".', Remedy.ENCODING) from None
+    return codecs.lookup(name).name.removesuffix("-sig")

@@ -1,0 +1,1 @@
+"""Confidence intervals, DeLong's test and the bootstrap."""

@@ -1,0 +1,219 @@
+"""The decision, made again on resamples: stratified by class, and paired across models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints, Mask
+from engine.evaluation.criteria import Goal
+from engine.evaluation.curve import Curve, Point
+from engine.evaluation.uncertainty.groups import Bins, candidate_cuts, flagged_by_group
+from engine.evaluation.uncertainty.intervals import Interval, sum_of_rates
+from engine.progress import Progress, part, unwatched
+
+BAND_RATES = np.array(sorted({*np.linspace(0, 1, 101), *np.geomspace(1e-4, 0.1, 28)}))
+"""The false alarm rates at which the band around a curve is found."""
+
+_AT_ONCE = 250
+_NEAR = 1e-12
+_OUT_OF_BAG_WEIGHT = 0.8
+
+
+@dataclass(frozen=True)
+class Entrant:
+    curve: Curve
+    scores: Floats
+    best: Point | None
+    """On all the rows. None if it meets the targets nowhere."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What to expect on new cases from choosing a threshold this way."""
+
+    recall: float
+    fpr: float
+    cost: float
+    """These three are out of bag: on the cases that a resample left out."""
+    cost_interval: Interval
+
+
+@dataclass(frozen=True, eq=False)
+class Resampled:
+    outlook: Outlook | None
+    thresholds: Interval | None
+    """On the user's scale. Flagging nobody is the infinity at the strict end."""
+    wins: float
+    """The share of resamples in which it is best. A tie is shared."""
+    beats: tuple[float, ...]
+    """The share in which it is strictly better than each model."""
+    meets_targets: float
+    band: tuple[Floats, Floats]
+    """The lowest and highest recall at each of `BAND_RATES`."""
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    models: tuple[Resampled, ...]
+    outlook: Outlook | None
+    """For the whole choice, of the model as well as its threshold."""
+
+
+@dataclass(frozen=True)
+class _Picks:
+    """One model's choice in each resample. The loss is infinite where no point meets the targets."""
+
+    threshold: Floats
+    loss: Floats
+    fpr: Floats
+    tpr: Floats
+    """These two are on all the cases."""
+    unseen_fpr: Floats
+    unseen_tpr: Floats
+    band: NDArray[np.float32]
+
+
+def bootstrap(
+    entrants: Sequence[Entrant],
+    classes: tuple[Mask, Mask],
+    counts: Ints | None,
+    goal: Goal,
+    winner: int | None,
+    resamples: int,
+    seed: int,
+    progress: Progress = unwatched,
+) -> Bootstrap:
+    """`classes` marks the positive and the negative rows, and `winner` is the best entrant on all of them."""
+    random = np.random.default_rng(seed)
+    cuts = [candidate_cuts(each.curve, each.best or each.curve.nobody) for each in entrants]
+    flagged = []
+    for side, rows in enumerate(classes):
+        step = part(progress, side * 0.3, (side + 1) * 0.3)
+        bins: list[Bins] = []
+        for entrant, own in zip(entrants, cuts, strict=True):
+            step(0.7 * len(bins) / len(entrants))
+            falling = np.compress(rows, entrant.scores) * -entrant.curve.sign
+            bins.append((-own).searchsorted(falling).astype(np.int16))
+        own_counts = None if counts is None else counts[rows]
+        flagged.append(flagged_by_group(bins, list(map(len, cuts)), own_counts, random, part(step, 0.7, 1)))
+
+    batches: list[list[_Picks]] = []
+    for done in range(0, resamples, _AT_ONCE):
+        draws = [_draws(random, min(_AT_ONCE, resamples - done), len(side[0])) for side in flagged]
+        batches.append([])
+        for own, positives, negatives in zip(cuts, *flagged, strict=True):
+            progress(0.6 + 0.4 * done / resamples)
+            batches[-1].append(_pick(own, positives, negatives, draws, goal))
+    picks = [
+        _Picks(*map(np.concatenate, zip(*(vars(b).values() for b in own), strict=True)))
+        for own in zip(*batches, strict=True)
+    ]
+
+    shares = _shares_of_wins(picks)
+    models = tuple(
+        _resampled(entrant, own, picks, share, goal)
+        for entrant, own, share in zip(entrants, picks, shares, strict=True)
+    )
+    return Bootstrap(models, None if winner is None else _outlook(entrants[winner].best, picks, shares, goal))
+
+
+def _draws(random: "np.random.Generator", resamples: int, groups: int) -> Floats:
+    """How often each resample draws each group."""
+    drawn = random.integers(groups, size=(resamples, groups)) + np.arange(resamples)[:, None] * groups
+    return np.bincount(drawn.ravel(), minlength=resamples * groups).reshape(resamples, -1).astype(np.float64)
+
+
+def _pick(cuts: Floats, positives: Floats, negatives: Floats, draws: list[Floats], goal: Goal) -> _Picks:
+    flagged = positives, negatives
+    tp, fp = (weights @ side for weights, side in zip(draws, flagged, strict=True))
+    tpr, fpr = tp / tp[:, -1:], fp / fp[:, -1:]
+    per_miss, per_alarm = _scaled(*goal.error_weights)
+    loss = goal.loss(per_miss * tpr, per_miss * (1 - tpr), per_alarm * fpr)
+    for bound in goal.bounds:
+        up, across, most = _scaled(bound.up, bound.across, bound.most)
+        loss[up * tpr + across * fpr - most > _NEAR * (abs(up) * tpr + across * fpr)] = np.inf
+    if goal.needs_a_flag:
+        loss[tpr == 0] = np.inf
+
+    # Of the points at the least loss: the fewest false alarms, then the most hits, then the strictest cut.
+    least = loss.min(axis=1, keepdims=True)
+    is_level = loss <= least * (1 + _NEAR)
+    rows = np.arange(len(loss))
+    fewest = fpr[rows, is_level.argmax(axis=1), None]
+    chosen = np.where(is_level & (fpr == fewest), tpr, -1).argmax(axis=1)
+
+    unseen = []
+    for weights, side in zip(draws, flagged, strict=True):
+        is_out = weights == 0
+        cases = is_out @ side[:, -1]
+        unseen.append(np.einsum("rg,gr->r", is_out, side[:, chosen]) / np.where(cases, cases, np.nan))
+    band = np.array([np.interp(BAND_RATES, *curve) for curve in zip(fpr, tpr, strict=True)], dtype=np.float32)
+    thresholds = np.concatenate(([np.inf], cuts, cuts[-1:]))[chosen]
+    whole_tpr, whole_fpr = ((totals := side.sum(axis=0))[chosen] / totals[-1] for side in flagged)
+    return _Picks(thresholds, least[:, 0], whole_fpr, whole_tpr, unseen[1], unseen[0], band)
+
+
+def _scaled(*weights: Fraction) -> list[float]:
+    largest = max(map(abs, weights)) or 1
+    return [float(weight / largest) for weight in weights]
+
+
+def _shares_of_wins(picks: Sequence[_Picks]) -> Floats:
+    """By model (down) and resample (across)."""
+    loss = np.array([own.loss for own in picks])
+    wins = np.isfinite(loss) & (loss <= loss.min(axis=0) * (1 + _NEAR))
+    shares: Floats = wins / np.maximum(wins.sum(axis=0), 1)
+    return shares
+
+
+def _resampled(
+    entrant: Entrant, own: _Picks, picks: Sequence[_Picks], share: Floats, goal: Goal
+) -> Resampled:
+    is_met = np.isfinite(own.loss)
+    thresholds = None
+    if entrant.best and is_met.any():
+        ends = np.quantile(own.threshold[is_met], (0.025, 0.975), method="inverted_cdf") * entrant.curve.sign
+        thresholds = float(ends.min()) + 0.0, float(ends.max()) + 0.0
+    low, high = np.quantile(own.band, (0.025, 0.975), axis=0).astype(np.float64)
+    return Resampled(
+        _outlook(entrant.best, [own], is_met[None].astype(np.float64), goal),
+        thresholds,
+        float(share.mean()),
+        tuple(float(np.mean(own.loss * (1 + _NEAR) < other.loss)) for other in picks),
+        float(is_met.mean()),
+        (low, high),
+    )
+
+
+def _outlook(best: Point | None, picks: Sequence[_Picks], shares: Floats, goal: Goal) -> Outlook | None:
+    """The rows that chose a threshold flatter it, and a resample's fewer distinct rows undersell it.
+
+    The interval is centred between the two. Efron's weight of 0.632 covered too often at a high AUC.
+    Under another goal the resamples' thresholds scatter, and their mean rates say little of the best's.
+    It then takes only their flattery: how each does out of bag, less how it does on all the cases.
+    """
+    if best is None:
+        return None
+    table, prices, rates = best.table, goal.prices, []
+    for here, by_model in (
+        (table.tp / table.pos, [(own.unseen_tpr, own.tpr) for own in picks]),
+        (table.fp / table.neg, [(own.unseen_fpr, own.fpr) for own in picks]),
+    ):
+        unseen, whole = np.stack(by_model, axis=1)
+        weights = np.where(np.isnan(unseen), 0, shares)
+        if not weights.any():
+            return None
+        expected = (
+            unseen if goal.is_plain_cost else here + (unseen - whole) * bool(table.flagged and table.passed)
+        )
+        rates.append(float(np.clip(np.average(np.nan_to_num(expected), weights=weights), 0, 1)))
+    (tpr, fpr), weight = rates, _OUT_OF_BAG_WEIGHT if goal.is_plain_cost else 1
+    misses = table.fn + weight * ((1 - tpr) * table.pos - table.fn)
+    alarms = table.fp + weight * (fpr * table.neg - table.fp)
+    interval = sum_of_rates(
+        (float(prices.of_nobody), misses, table.pos), (float(prices.of_everybody), alarms, table.neg)
+    )
+    return Outlook(tpr, fpr, prices.cost_at(fpr, tpr), interval)

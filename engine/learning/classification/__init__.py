@@ -1,0 +1,1 @@
+"""Classifiers, their recalibration, and output codes."""

@@ -1,0 +1,1 @@
+"""k-means, hierarchical clustering, and how good a clustering is."""

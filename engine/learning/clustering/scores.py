@@ -1,0 +1,57 @@
+"""How good a clustering is: by its own distances, and against known classes."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.learning.clustering.kmeans import squared_distances
+from engine.progress import Progress, unwatched
+
+_BLOCK = 200
+
+
+def silhouettes(
+    points: Floats, weights: Floats, labels: Ints, progress: Progress = unwatched
+) -> Floats | None:
+    """(b − a)/max(a, b), from a point's mean distance a within its cluster and b to the next nearest.
+
+    It is 0 for a row alone in its cluster, and undefined with fewer than two clusters.
+
+    >>> found = silhouettes(np.array([[0.0], [2], [9]]), np.ones(3), np.array([0, 0, 1]))
+    >>> (63 * found).round(9).tolist()
+    [49.0, 45.0, 0.0]
+    """
+    held, labels = np.unique(labels, return_inverse=True)
+    if len(held) < 2:
+        return None
+    members, every = (labels[:, None] == np.arange(len(held))) * weights[:, None], np.arange(len(points))
+    masses, sums = members.sum(axis=0), np.empty(members.shape)
+    for start in range(0, len(points), _BLOCK):
+        progress(start / len(points))
+        sums[start : start + _BLOCK] = (
+            np.sqrt(squared_distances(points[start : start + _BLOCK], points)) @ members
+        )
+    others = masses[labels] - 1
+    within = sums[every, labels] / np.where(others > 0, others, 1)
+    sums[every, labels] = np.inf
+    between = (sums / masses).min(axis=1)
+    return np.where(others > 0, (between - within) / np.maximum(np.maximum(within, between), 1e-300), 0)
+
+
+def adjusted_rand(table: Ints) -> Fraction | None:
+    """The agreement of two groupings on pairs of cases: 0 by chance, 1 if they are the same.
+
+    Undefined where chance alone makes them agree, as when each has one group.
+
+    >>> adjusted_rand(np.array([[2, 0, 0], [0, 1, 1]]))
+    Fraction(4, 7)
+    """
+
+    def pairs(counts: Ints) -> int:
+        return sum(count * (count - 1) // 2 for count in counts.ravel().tolist())
+
+    both, down, across = pairs(table), pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
+    every = pairs(table.sum(keepdims=True))
+    room = every * (down + across) - 2 * down * across
+    return Fraction(2 * (every * both - down * across), room) if room else None

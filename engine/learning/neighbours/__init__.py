@@ -1,0 +1,1 @@
+"""k nearest neighbours, and how it fares with more data and more dimensions."""

@@ -1,0 +1,107 @@
+"""k-NN and a polynomial on ever larger samples of a known function, with the time that each takes."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.learning.regression.polynomials import Polynomials
+from engine.learning.regression.running_means import RunningMeans
+from engine.learning.regression.truths import GRID, Truth
+
+TIMED_QUERIES = 100
+MOST_DOTS = 1000
+_TRIES = 3
+_LONG_ENOUGH = 0.02
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    curve: Floats
+    """Along the grid."""
+    distance: float
+    """The root of its mean squared distance from E[y | x]."""
+    seconds_to_fit: float
+    seconds_to_predict: float
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    size: int
+    k: int
+    x: Floats
+    y: Floats
+    """The first points of the sample."""
+    lazy: Entrant
+    """k-NN that only keeps the points, and looks through them all for each prediction."""
+    indexed: Entrant
+    """k-NN that sorts them first. It predicts the same."""
+    polynomial: Entrant
+
+
+def growing_k(size: int) -> int:
+    """The square root grows without end while k/N falls to 0, which is what k-NN needs.
+
+    >>> growing_k(10), growing_k(10_000)
+    (3, 100)
+    """
+    return round(math.sqrt(size))
+
+
+def scan(x: Floats, y: Floats, k: int, queries: Floats) -> Floats:
+    """For x that never tie."""
+    return np.array([y[np.abs(x - query).argpartition(k - 1)[:k]].mean() for query in queries])
+
+
+def distance(curve: Floats, truth: Truth) -> float:
+    return math.sqrt(np.trapezoid(np.clip(curve - truth.at(GRID), -1e100, 1e100) ** 2, GRID))
+
+
+@lru_cache(maxsize=8)
+def least_distance(truth: Truth, degree: int) -> float:
+    """Of any polynomial of this degree, however much data there is."""
+    if truth.degree is not None and degree >= truth.degree:
+        return 0.0
+    x = (np.arange(4000) + 0.5) / 4000
+    return distance(Polynomials(x, truth.at(x), degree).curve(degree)(GRID), truth)
+
+
+@lru_cache(maxsize=512)
+def race(truth: Truth, noise: float, size: int, degree: int, seed: int) -> Race:
+    """It is kept, so that the times do not change while they are on screen."""
+    (x, y), queries = truth.sample(noise, size, seed), np.linspace(0, 1, TIMED_QUERIES)
+    polynomial, fitting = _timed(lambda: Polynomials(x, y, degree).curve(degree))
+    curve = polynomial(GRID)
+    formed = Entrant(curve, distance(curve, truth), fitting, _timed(lambda: polynomial(queries))[1])
+    dots = x[:MOST_DOTS].copy(), y[:MOST_DOTS].copy()
+    return Race(size, growing_k(size), *dots, *_neighbours(truth, noise, size, seed), formed)
+
+
+@lru_cache(maxsize=512)
+def _neighbours(truth: Truth, noise: float, size: int, seed: int) -> tuple[Entrant, Entrant]:
+    (x, y), k, queries = truth.sample(noise, size, seed), growing_k(size), np.linspace(0, 1, TIMED_QUERIES)
+    kept, keeping = _timed(lambda: (x.copy(), y.copy()))
+    means, sorting = _timed(lambda: RunningMeans(x, y).curve(k))
+    curve = means(GRID)
+    return (
+        Entrant(curve, distance(curve, truth), keeping, _timed(lambda: scan(*kept, k, queries))[1]),
+        Entrant(curve, distance(curve, truth), sorting, _timed(lambda: means(queries))[1]),
+    )
+
+
+def _timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """The quickest of a few tries."""
+    times: list[float] = []
+    while True:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+        if len(times) == _TRIES or sum(times) > _LONG_ENOUGH:
+            return result, min(times)

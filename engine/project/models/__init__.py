@@ -1,0 +1,1 @@
+"""Training a project's models, and applying them to new rows."""

@@ -1,0 +1,83 @@
+"""Saves and loads a project: a zip of project.json and a Parquet file for each data set."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from engine.atomic import replacing
+from engine.data import limits
+from engine.formatting import quoted
+from engine.progress import Progress, part, unwatched
+from engine.project.project import Project
+from engine.refusal import Refusal, reason_for
+from engine.storage import description as document_json
+from engine.storage import migrations
+from engine.storage.stored_cells import read_cells, write_cells
+
+SUFFIX = ".isoline"
+DESCRIPTION = "project.json"
+
+_MOST_DESCRIPTION_BYTES = 64 * 2**20
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def save_project(project: Project, path: Path, progress: Progress = unwatched) -> None:
+    if not is_project(path):
+        raise Refusal(f"The name {quoted(path.name)} should end in {SUFFIX}.")
+    with replacing(path, project.source_paths) as file, zipfile.ZipFile(file, "w") as archive:
+        description = document_json.describe(project, path.absolute().parent)
+        archive.writestr(DESCRIPTION, json.dumps(description, indent=1), zipfile.ZIP_DEFLATED)
+        for key, dataset in document_json.datasets_of(project).items():
+            with archive.open(f"{key}.parquet", "w", force_zip64=True) as member:
+                write_cells(dataset, member, progress)
+
+
+def load_project(path: Path, progress: Progress = unwatched) -> Project:
+    with refusing_damage(path.name), zipfile.ZipFile(path) as archive:
+        if archive.getinfo(DESCRIPTION).file_size > _MOST_DESCRIPTION_BYTES:
+            raise ValueError("its description is past the limit")
+        description = document_json.parse(archive.read(DESCRIPTION))
+
+        def cells_of(key: str) -> bytes:
+            limits.check_size(size := archive.getinfo(f"{key}.parquet").file_size)
+            limits.check_packing(size, path.stat().st_size)
+            return archive.read(f"{key}.parquet")
+
+        return restore(description, cells_of, path.absolute().parent, progress)
+
+
+def restore(
+    description: dict[str, Any], cells_of: Callable[[str], bytes], folder: Path, progress: Progress
+) -> Project:
+    datasets = {
+        key: read_cells(stored, cells_of(key), folder, part(progress, 0, 0.5))
+        for key, stored in document_json.stored_data(description).items()
+    }
+    datasets = migrations.upgraded(description, datasets)
+    return document_json.project_of(description, datasets, part(progress, 0.5, 1))
+
+
+@contextmanager
+def refusing_damage(name: str) -> Iterator[None]:
+    damage = (zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, RuntimeError)
+    try:
+        yield
+    except MemoryError:
+        raise
+    except (*damage, LookupError, TypeError, ValueError, OverflowError) as error:
+        raise Refusal(
+            f"{quoted(name)} is not a whole Isoline project: it is cut short or damaged ({error})."
+        ) from None
+    except OSError as error:
+        raise Refusal(
+            f"{quoted(name)} cannot be read: {reason_for(error, Path(error.filename or ''))}."
+        ) from None

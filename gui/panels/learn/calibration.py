@@ -1,0 +1,116 @@
+"""The reliability diagram, recalibration, and the probability calculator."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from engine.analyses.scoring import calibration
+from engine.analyses.scoring.calculator import as_list
+from engine.analyses.scoring.settings import MOST_BINS, Diagram
+from engine.analyses.training import analysis as models
+from engine.analyses.training import edits as learn_edits
+from engine.findings import Finding
+from engine.formatting import as_typed
+from engine.project.models import training
+from engine.project.project import Project
+from engine.typed import parse_weight, parse_whole
+from engine.typed_lists import parse_counts, parse_probabilities
+from gui.jobs import Jobs
+from gui.widgets.fields import Complaints, Field, menu_button
+from gui.widgets.flat import ChoiceTabs
+from gui.widgets.model_row import ModelRow
+from gui.widgets.panel import Panel
+from gui.widgets.plots.chart_view import ChartView
+from gui.widgets.rows import Row
+from gui.widgets.tables.table_view import ShortTable
+from gui.widgets.text import MUTED, Prose, Steady
+
+
+class CalibrationPanel(Panel):
+    analysis = calibration.ANALYSIS
+    scrolls = True
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(jobs)
+        self.tabs = ChoiceTabs("View", [(each.value, each) for each in Diagram])
+        self.bins = Field(
+            "Bins", partial(parse_whole, 1, MOST_BINS), "Of nearly equal size. Ties share one.", width=3
+        )
+        methods = [(name, method) for method, name in calibration.METHOD_NAMES.items()]
+        self.recalibrate = menu_button(
+            "Recalibrate", methods, self._recalibrate, "Add a cross-fitted model of probabilities."
+        )
+        self.model_row = ModelRow(self, has_boundary=False)
+        self.headline = Prose(bold=True)
+        self.chart = self.wired(ChartView(least_height=240))
+        self.tables = {
+            key: self.wired(ShortTable())
+            for key in ("thresholds", "calibration", "squared error", "estimates")
+        }
+        self.notes = Prose(role=MUTED)
+        self.typed = {
+            "probabilities": Field("Probabilities", parse_probabilities, "One for each class.", is_text=True),
+            "counts": Field("Counts", parse_counts, "The cases of each class.", is_text=True),
+            "m": Field("m", parse_weight, "How many cases the priors are worth.", width=5),
+            "priors": Field(
+                "Priors", parse_probabilities, "One for each class.", optional=True, is_text=True
+            ),
+        }
+        self.typed["priors"].setPlaceholderText("equal")
+        self._lay_out()
+
+        self.bind_choice(self.tabs, "switching the view", partial(learn_edits.set_calibration, "diagram"))
+        self.bind(self.bins, partial(learn_edits.set_calibration, "bins"))
+        for name, field in self.typed.items():
+            self.bind(field, partial(learn_edits.set_calculator, name))
+
+    def _lay_out(self) -> None:
+        typed, tables = self.typed, self.tables
+        self._calculator = QWidget()
+        sums = QVBoxLayout(self._calculator)
+        sums.setContentsMargins(0, 0, 0, 0)
+        sums.addWidget(Row("Probabilities", typed["probabilities"]))
+        sums.addWidget(tables["squared error"])
+        sums.addSpacing(12)
+        sums.addWidget(Row("Counts", typed["counts"], "m", typed["m"], "Priors", typed["priors"]))
+        sums.addWidget(tables["estimates"])
+        sums.addStretch()
+        self._top = Row(self.tabs, None, "Bins", self.bins, self.recalibrate)
+        self._headline_box = Steady([self.headline], lines=1)
+        self.column.setSpacing(4)
+        self.stack(self._top, self.model_row, Complaints([self.bins, *typed.values()]), self._headline_box)
+        self.stack(self.chart, self.invitation, self._calculator, stretch=1)
+        self.stack(tables["thresholds"], tables["calibration"], self.notes)
+
+    def show_project(self, project: Project) -> None:
+        # The controls follow at once, though the band may take a moment.
+        view = project.calibration
+        self.tabs.show_choice(view.diagram)
+        self._top.show_only_if(view.diagram is Diagram.BINNED, self.bins)
+        self.bins.show_value(str(view.bins))
+        super().show_project(project)
+
+    def present(self, project: Project, finding: Finding) -> None:
+        calculator, calculates = (
+            project.calibration.calculator,
+            project.calibration.diagram is Diagram.CALCULATOR,
+        )
+        self._calculator.setVisible(calculates)
+        self._headline_box.setVisible(bool(finding.headline))
+        self.recalibrate.setVisible(not calculates)
+        self.recalibrate.setEnabled(project.current_model is not None)
+        self.model_row.show_project(Project() if calculates else project)
+        for name, field in self.typed.items():
+            field.show_value(as_typed(calculator.m) if name == "m" else as_list(getattr(calculator, name)))
+        self.headline.say(finding.headline)
+        self.chart.show_chart(finding.chart_at(0))
+        for key, view in self.tables.items():
+            view.show_table(finding.table(key))
+        self.notes.say(" ".join(finding.notes))
+
+    def _recalibrate(self, method: Any) -> None:
+        if model := self.project.current_model:
+            self.work(
+                "recalibrating", partial(training.add_recalibration, model.name, method), models.outcome
+            )

@@ -1,0 +1,160 @@
+"""Features, learners and folds; and the models that were trained with them."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from engine.analyses.training import analysis as models
+from engine.analyses.training import edits as learn_edits
+from engine.findings import Finding
+from engine.formatting import shortest
+from engine.project.models import training
+from engine.project.project import Project
+from engine.project.settings.training import MOST_FOLDS
+from engine.typed import parse_seed, parse_whole
+from gui.jobs import Jobs
+from gui.widgets.fields import CASE_OPTIONS, Chooser, Complaints, Field, button
+from gui.widgets.panel import Panel
+from gui.widgets.rows import Row
+from gui.widgets.tables.table_view import ShortTable, TickList
+from gui.widgets.text import MUTED, Prose, add_heading
+
+
+class ModelsPanel(Panel):
+    analysis = models.ANALYSIS
+    scrolls = True
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(jobs)
+        self.headline = Prose(size=1.25, bold=True)
+        self.sentence = Prose()
+        self.train = button(
+            "&Train", self._train, "Train each ticked learner. Other settings add another model."
+        )
+        self.remove = button("Remove", self._remove, "Remove the model in bold.")
+        self.score = button(
+            "Score a file…", self.scoring_wanted.emit, "Apply the current model and threshold to new rows."
+        )
+        self.results = self.wired(ShortTable())
+        self.notes = Prose(role=MUTED)
+        self.folds = Field(
+            "Folds", partial(parse_whole, 2, MOST_FOLDS), "Each is scored by a model of the others.", width=3
+        )
+        self.group = Chooser("Group column")
+        self.group.setToolTip("Rows with the same value, such as one patient's, stay in one fold.")
+        self.seed = Field(
+            "Seed of the folds", parse_seed, "The same seed gives the same folds and models.", width=4
+        )
+        self.test_file = button(
+            "Use a test file…",
+            self.test_file_wanted.emit,
+            "Learn from these rows, and judge on another file's.",
+        )
+        self.use_folds = button(
+            "Back to folds", partial(self.work, "going back to folds", training.use_folds)
+        )
+        self.letter_case = Chooser("Letter case in the features", "Letter case…")
+        self.features = self.wired(TickList())
+        self.usual = button(
+            "Usual", partial(self.send, "choosing the features", learn_edits.use_default_features)
+        )
+        self.none = button(
+            "None", partial(self.send, "choosing the features", learn_edits.use_only, frozenset())
+        )
+        self.ticks = {each: QCheckBox(each.title) for each in models.LEARNERS}
+        self.settings = {
+            (each, setting.key): Field(
+                f"{each.title}: {setting.title.lower()}",
+                models.parser_of(setting),
+                setting.hint,
+                optional=True,
+                width=4 if setting.default else 7,
+            )
+            for each in models.LEARNERS
+            for setting in each.settings
+        }
+        self._lay_out()
+
+        for learner, tick in self.ticks.items():
+            tick.clicked.connect(partial(self._switch, learner))
+        for (learner, key), field in self.settings.items():
+            self.bind(field, partial(learn_edits.tune, learner, key))
+        self.bind(self.folds, partial(learn_edits.set_validation, "folds"))
+        self.bind(self.seed, partial(learn_edits.set_validation, "seed"))
+        self.bind_choice(self.group, "choosing the group", partial(learn_edits.set_validation, "group"))
+        self.bind_choice(
+            self.letter_case, "choosing about letter case", partial(learn_edits.set_plan, "ignore_case")
+        )
+        jobs.changed.connect(self._follow_jobs)
+
+    def _lay_out(self) -> None:
+        column = self.column
+        column.setSpacing(4)
+        for each in (
+            self.headline,
+            self.sentence,
+            Row(self.train, self.score, self.remove),
+            self.results,
+            self.notes,
+        ):
+            column.addWidget(each)
+        column.addWidget(Complaints([*self.settings.values(), self.folds, self.seed]))
+        add_heading(column, "Learners")
+        self._setting_rows = {}
+        for learner, tick in self.ticks.items():
+            items: list[str | Field] = []
+            for setting in learner.settings:
+                self.settings[learner, setting.key].setPlaceholderText(models.default_text(setting))
+                items += [setting.title, self.settings[learner, setting.key]]
+            # One setting fits beside its learner.
+            is_beside = len(learner.settings) == 1
+            row = self._setting_rows[learner] = Row(None, *items)
+            self.stack(*([Row(tick, row)] if is_beside else [tick, row]))
+        add_heading(column, "Validation")
+        self._folds_row = Row("Folds", self.folds, self.group, "Seed", self.seed)
+        column.addWidget(self._folds_row)
+        column.addWidget(Row(self.test_file, self.use_folds))
+        self._heading = Prose(role=MUTED, bold=True)
+        column.addWidget(heading := Row(self._heading, self.usual, self.none))
+        heading.stretch(self._heading)
+        column.addWidget(self.letter_case)
+        column.addWidget(self.features, 1)
+
+    def present(self, project: Project, finding: Finding) -> None:
+        plan = project.plan
+        self.headline.say(finding.headline)
+        self.sentence.say(" ".join(finding.sentences))
+        self.notes.say("\n".join(finding.notes))
+        self.results.show_table(finding.table("trained"))
+        self.score.setEnabled(models.current_name(project) is not None)
+        self.remove.setEnabled(models.removable_name(project) is not None)
+        for learner, tick in self.ticks.items():
+            tick.setChecked(learner in plan.learners)
+            self._setting_rows[learner].setVisible(learner in plan.learners)
+        for (learner, key), field in self.settings.items():
+            value = plan.settings_of(learner).get(key)
+            field.show_value("" if value is None else shortest(value))
+        self.folds.show_value(str(plan.validation.folds))
+        self.seed.show_value(str(plan.validation.seed))
+        self.group.offer(models.group_options(project), plan.validation.group)
+        self._folds_row.show_only_if(project.training is None, self.folds, self.group)
+        self.use_folds.setVisible(project.training is not None)
+        self.letter_case.setVisible(models.asks_about_case(project))
+        self.letter_case.offer(CASE_OPTIONS, plan.ignore_case)
+        if table := finding.table("features"):
+            self._heading.say(table.title)
+            self.features.show_table(table)
+
+    def _switch(self, learner: object) -> None:
+        self.send("choosing the learners", learn_edits.switch_learner, learner)
+
+    def _train(self) -> None:
+        self.work("training", training.train_as_planned, models.outcome)
+
+    def _remove(self) -> None:
+        if name := models.removable_name(self.project):
+            self.work("removing a model", partial(training.remove_model, name))
+
+    def _follow_jobs(self) -> None:
+        is_training = any(job.label == "Training" for job in self._jobs.running)
+        self.train.setText("Training…" if is_training else "&Train")

@@ -1,0 +1,1 @@
+"""Draws a Chart, and turns the mouse and the keys into gestures."""

@@ -1,0 +1,133 @@
+"""A plot with its legend beside it and its read-out below."""
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Signal
+from PySide6.QtGui import QContextMenuEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.charts import Chart
+from engine.gestures import Switch
+from gui.widgets.fields import button
+from gui.widgets.plots.legend import Legend
+from gui.widgets.plots.plot import Plot
+from gui.widgets.text import OneLine, context_menu
+
+_RESTYLES = QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange
+
+
+class ChartView(QWidget):
+    gestured = Signal(object, str, object)
+    export_requested = Signal(str)
+    copy_requested = Signal(str)
+    """Each carries the chart's key."""
+
+    def __init__(self, *, least_height: int = 130, has_legend: bool = True) -> None:
+        self.chart: Chart | None = None
+        super().__init__()
+        self._least_height, self._has_legend = least_height, has_legend
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.plot = Plot(self)
+        self.legend = Legend(self, self.plot)
+        self.readout = OneLine(centred=True)
+        self.readout.setParent(self)
+        self.reset_button = button("Reset zoom", self.plot.reset_zoom)
+        self.reset_button.setParent(self)
+        self.reset_button.hide()
+        self.plot.gestured.connect(self.gestured)
+        self.plot.read_out.connect(self._read_out)
+        self.plot.zoomed.connect(self._arrange)
+        self.legend.switched.connect(self._switch)
+        self.hide()  # Or a panel that awaits its first finding takes room from the others for every plot.
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self.setVisible(chart is not None)
+        if chart is None:
+            self.let_go()
+            return
+        before, self.chart = self.chart, chart
+        self.plot.show_chart(chart)
+        self.legend.show_entries(chart.legend if self._has_legend else ())
+        if before is None or _shape(before) != _shape(chart):
+            self._read_out("")
+            self._arrange()
+            self.updateGeometry()
+
+    def let_go(self) -> None:
+        """A chart can keep a whole data set in memory."""
+        self.chart = None
+        self.plot.show_chart(None)
+
+    def copy(self) -> None:
+        if self.chart:
+            self.copy_requested.emit(self.chart.key)
+
+    def export(self) -> None:
+        if self.chart:
+            self.export_requested.emit(self.chart.key)
+
+    def _read_out(self, text: str) -> None:
+        self.readout.say(text or (self.chart.hint if self.chart else ""))
+
+    def _switch(self, key: str) -> None:
+        self.gestured.emit(Switch(key), "hiding or showing", None)
+
+    def _arrange(self) -> None:
+        """Placed by hand, since no Qt layout keeps a plot's inner box at a fixed aspect."""
+        line, surround = self.readout.sizeHint().height(), self.plot.surround
+        legend_width = min(self.fontMetrics().horizontalAdvance("x" * 31), self.width() // 3) * bool(
+            self.legend.rows
+        )
+        box = (
+            QSize(self.width() - legend_width, self.height() - line)
+            .shrunkBy(surround)
+            .expandedTo(QSize(20, 20))
+        )
+        if self.chart and self.chart.aspect:
+            width = min(box.width(), box.height() / self.chart.aspect)
+            box = QSize(round(width), round(width * self.chart.aspect))
+        if self.chart and self.chart.tallest:
+            box.setHeight(min(box.height(), round(self.chart.tallest * self.fontMetrics().height())))
+        size = box.grownBy(surround)
+        spare = max(0, self.width() - size.width() - legend_width)
+        legend_width += min(spare // 2, legend_width // 3)
+        left = (self.width() - size.width() - legend_width) // 2
+        top = max(0, self.height() - line - size.height()) // 2
+        self.plot.setGeometry(QRect(left, top, size.width(), size.height()))
+
+        beside = QRect(left + size.width(), 0, legend_width, self.height() - line)
+        entries_height = self.legend.height_for(len(self.chart.legend) + 4) if self.chart else 0
+        beside.setTop(max(min(top, beside.height() - entries_height), 0) + surround.top() - 4)
+        self.reset_button.setVisible(self.plot.zoom is not None)
+        if self.plot.zoom is not None:
+            self.reset_button.adjustSize()
+            beside.setBottom(beside.bottom() - self.reset_button.height() - 4)
+            corner = QPoint(self.width() - self.reset_button.width(), 0)
+            self.reset_button.move(beside.bottomLeft() + QPoint(0, 2) if legend_width else corner)
+        self.legend.setGeometry(beside)
+        self.readout.setGeometry(0, self.height() - line, self.width(), line)
+
+    def minimumSizeHint(self) -> QSize:
+        lines = 0.72 * (self.chart.tallest or 0) + 1.5 if self.chart else 0
+        return QSize(
+            300 if self._has_legend else 180,
+            max(self._least_height, round(lines * self.fontMetrics().height())),
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _RESTYLES and self.chart:
+            self.plot.restyle()
+        return super().event(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = context_menu(self)
+        menu.addAction("&Copy image", self.copy)
+        menu.addAction("&Export plot…", self.export)
+        menu.addAction("&Reset zoom", self.plot.reset_zoom).setEnabled(self.plot.zoom is not None)
+        menu.popup(event.globalPos())
+
+
+def _shape(chart: Chart) -> tuple[object, ...]:
+    return chart.key, chart.aspect, chart.tallest, chart.hint, bool(chart.legend)

@@ -1,0 +1,235 @@
+"""A chart's handles in pixels: where they are, what is under the mouse, and how they look."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from engine.charts import Card, Handle, Knob, Lever, Pointer, Rule, Viewport, Zone
+from engine.palette import Tone
+from gui.theme import qcolour, scaled
+from gui.widgets.plots.cards import paint_cards
+from gui.widgets.plots.drawing import draw_symbol, pen
+
+GRIP_RADIUS = 7.5
+_LINE_REACH = 6
+_KNOB_REACH = 11
+_LONGEST_ARM = 150
+_SHORTEST_ARM = 34
+_FAR = 1e6
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The map between a chart's units and the widget's pixels."""
+
+    box: QRectF
+    visible: Viewport
+    is_zoomed: bool
+
+    @property
+    def x_per_pixel(self) -> float:
+        return (self.visible.x[1] - self.visible.x[0]) / max(self.box.width(), 1)
+
+    @property
+    def y_per_pixel(self) -> float:
+        return (self.visible.y[1] - self.visible.y[0]) / max(self.box.height(), 1)
+
+    def pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(
+            self.box.left() + (x - self.visible.x[0]) / self.x_per_pixel,
+            self.box.bottom() - (y - self.visible.y[0]) / self.y_per_pixel,
+        )
+
+    def pointer(self, pixel: QPointF) -> Pointer:
+        return Pointer(
+            self.visible.x[0] + (pixel.x() - self.box.left()) * self.x_per_pixel,
+            self.visible.y[0] + (self.box.bottom() - pixel.y()) * self.y_per_pixel,
+            self.x_per_pixel,
+            self.y_per_pixel,
+            self.visible if self.is_zoomed else None,
+        )
+
+
+@dataclass(frozen=True)
+class Hold:
+    """The part of a handle that the mouse is over, or has hold of."""
+
+    key: str
+    name: str
+    hint: str
+    cursor: Qt.CursorShape
+    anchor: QPointF
+    """The place on the handle that should follow the mouse."""
+    turns: bool = False
+
+
+@dataclass(frozen=True)
+class Beam:
+    """A lever in pixels. Lengths run along it from the pivot."""
+
+    pivot: QPointF
+    unit: QPointF
+    first: float
+    last: float
+    """Where it enters and leaves the plot."""
+
+    @classmethod
+    def of(cls, lever: Lever, screen: Screen) -> "Beam":
+        pivot = screen.pixel(lever.x, lever.y)
+        across, up = lever.dx / screen.x_per_pixel, lever.dy / screen.y_per_pixel
+        unit = QPointF(across, -up) / math.hypot(across, up)
+        first, last, box = -math.inf, math.inf, screen.box
+        for start, step, low, high in (
+            (pivot.x(), unit.x(), box.left(), box.right()),
+            (pivot.y(), unit.y(), box.top(), box.bottom()),
+        ):
+            enters, leaves = sorted((edge - start) / (step or 1e-12) for edge in (low, high))
+            first, last = max(first, enters), min(last, leaves)
+        return cls(pivot, unit, first, last)
+
+    def at(self, length: float) -> QPointF:
+        return self.pivot + self.unit * length
+
+    def length_of(self, pixel: QPointF) -> float:
+        return min(max(QPointF.dotProduct(pixel - self.pivot, self.unit), self.first), self.last)
+
+    @property
+    def grips(self) -> list[float]:
+        """One to each side of the pivot, within the plot where there is room."""
+        if self.first >= self.last:
+            return []
+        middle, inset = min(max(0.0, self.first), self.last), GRIP_RADIUS + 4
+        arms = (max(self.first + inset, middle - _LONGEST_ARM), min(self.last - inset, middle + _LONGEST_ARM))
+        roomy = [arm for arm in arms if abs(arm - middle) >= _SHORTEST_ARM]
+        return roomy or [middle - _SHORTEST_ARM]
+
+
+def hold_at(handles: Sequence[Handle], screen: Screen, pixel: QPointF) -> Hold | None:
+    """Knobs and grips come before lines, and what is drawn on top before the rest."""
+    cursors = Qt.CursorShape
+    spots: list[Hold] = []
+    lines: list[Hold] = []
+    for handle in (each for each in reversed(handles) if each.hint):
+        named = handle.key, handle.name
+        if isinstance(handle, Knob):
+            if screen.box.contains(place := screen.pixel(handle.x, handle.y)):
+                spots.append(Hold(*named, handle.hint, cursors.OpenHandCursor, place))
+        elif isinstance(handle, Rule):
+            place = QPointF(screen.pixel(handle.x, 0).x(), pixel.y())
+            if screen.box.contains(place):
+                lines.append(Hold(*named, handle.hint, cursors.SizeHorCursor, place))
+        elif isinstance(handle, Lever) and (beam := Beam.of(handle, screen)).first < beam.last:
+            lines.append(Hold(*named, handle.hint, cursors.SizeFDiagCursor, beam.at(beam.length_of(pixel))))
+            grips = beam.grips if handle.turn_hint else []
+            spots += [
+                Hold(*named, handle.turn_hint, cursors.OpenHandCursor, beam.at(grip), True) for grip in grips
+            ]
+
+    def distance(hold: Hold) -> int:
+        return round(QLineF(hold.anchor, pixel).length())
+
+    for holds, reach in ((spots, _KNOB_REACH), (lines, _LINE_REACH)):
+        if holds and distance(nearest := min(holds, key=distance)) <= reach:
+            return nearest
+    return None
+
+
+def paint_handles(
+    painter: QPainter,
+    handles: Sequence[Handle],
+    screen: Screen,
+    lit: Hold | None,
+    focused: str | None,
+    turning_at: QPointF | None,
+) -> None:
+    cards = [
+        (card, QRectF(screen.pixel(card.x, card.end_y), screen.pixel(card.end_x, card.y)))
+        for card in handles
+        if isinstance(card, Card)
+    ]
+    paint_cards(painter, [(card, box) for card, box in cards if box.intersects(screen.box)])
+    for handle in handles:
+        is_lit = lit is not None and lit.key == handle.key
+        has_focus = handle.key == focused
+        if isinstance(handle, Knob):
+            _paint_knob(painter, handle, screen, is_lit, has_focus)
+        elif isinstance(handle, Zone):
+            left, right = (max(-_FAR, min(_FAR, screen.pixel(x, 0).x())) for x in (handle.x, handle.end))
+            strip = QRectF(left, screen.box.top(), right - left, screen.box.height())
+            painter.fillRect(strip.intersected(screen.box), qcolour(handle.ink, 0.16))
+        elif isinstance(handle, Rule):
+            _paint_rule(painter, handle, screen, is_lit or has_focus)
+        elif isinstance(handle, Lever):
+            turns = is_lit and lit is not None and lit.turns
+            _paint_lever(
+                painter,
+                handle,
+                screen,
+                has_focus or (is_lit and not turns),
+                turns,
+                turning_at if turns else None,
+            )
+
+
+def _paint_knob(painter: QPainter, knob: Knob, screen: Screen, is_lit: bool, has_focus: bool) -> None:
+    centre = screen.pixel(knob.x, knob.y)
+    if not screen.box.contains(centre):
+        return
+    if knob.hint:
+        painter.setPen(QPen(qcolour(Tone.ACCENT), 2) if has_focus else QPen(Qt.PenStyle.NoPen))
+        painter.setBrush(qcolour(knob.ink, 0.38 if is_lit else 0.2))
+        halo = max(_KNOB_REACH, knob.size / 2 + 4) + is_lit
+        painter.drawEllipse(centre, halo, halo)
+    draw_symbol(painter, centre, knob.symbol, knob.size, knob.ink, knob.hollow)
+    if knob.text:
+        painter.save()
+        painter.setFont(scaled(painter.font(), 0.85, bold=True))
+        painter.setPen(qcolour(knob.ink if knob.hollow else Tone.PAPER))
+        painter.drawText(
+            QRectF(centre.x() - 20, centre.y() - 20, 40, 40), Qt.AlignmentFlag.AlignCenter, knob.text
+        )
+        painter.restore()
+
+
+def _paint_rule(painter: QPainter, rule: Rule, screen: Screen, is_lit: bool) -> None:
+    box, ink = screen.box, Tone.ACCENT if is_lit else rule.ink
+    x = max(-_FAR, min(_FAR, screen.pixel(rule.x, 0).x()))
+    shaded = QRectF(x if rule.shades == "right" else x - 2 * _FAR, box.top(), 2 * _FAR, box.height())
+    if rule.shades:
+        painter.fillRect(shaded.intersected(box), qcolour(rule.ink, 0.07))
+    if not box.left() <= x <= box.right():
+        return
+    painter.setPen(pen(ink, 1.8))
+    painter.drawLine(QPointF(x, box.top()), QPointF(x, box.bottom()))
+    painter.setBrush(qcolour(Tone.PAPER))
+    painter.drawRoundedRect(QRectF(x - 6, box.top() - 7, 12, 18), 4, 4)
+    painter.setPen(pen(ink))
+    for offset in (-1.5, 1.5):
+        painter.drawLine(QPointF(x + offset, box.top() - 2), QPointF(x + offset, box.top() + 6))
+
+
+def _paint_lever(
+    painter: QPainter, lever: Lever, screen: Screen, is_lit: bool, grips_lit: bool, turning_at: QPointF | None
+) -> None:
+    beam = Beam.of(lever, screen)
+    if beam.first >= beam.last:
+        return
+    grips = beam.grips if lever.turn_hint else []
+    if turning_at is not None:
+        grips = [beam.length_of(turning_at)]
+    painter.setPen(pen(Tone.ACCENT if is_lit else lever.ink, 2.2 if is_lit else 1.5, lever.dash))
+    painter.drawLine(beam.at(min([beam.first, *grips])), beam.at(max([beam.last, *grips])))
+    for grip in grips:
+        ink, centre = Tone.ACCENT if grips_lit else lever.ink, beam.at(grip)
+        painter.setPen(pen(ink, 1.5))
+        painter.setBrush(qcolour(Tone.PAPER))
+        painter.drawEllipse(centre, GRIP_RADIUS, GRIP_RADIUS)
+        # Two arrowheads across the line show which way the grip moves.
+        normal = QPointF(-beam.unit.y(), beam.unit.x())
+        painter.setPen(pen(ink, 1.3))
+        for side in (-1, 1):
+            tip, base = centre + normal * (4.4 * side), centre + normal * (1.8 * side)
+            painter.drawPolyline([base - beam.unit * 2.6, tip, base + beam.unit * 2.6])

@@ -1,0 +1,1 @@
+"""Draws a Table, and turns clicks and typing into gestures."""
