@@ -6,7 +6,17 @@ import sys
 from engine.cli import arguments
 
 
+class _WithoutPandas:
+    """An import hook. Only the Python interface needs pandas, but Arrow and scikit-learn load it if they can."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def main() -> int:
+    """The command `isoline`."""
+    sys.meta_path.insert(0, _WithoutPandas())
     if arguments.opens_window(sys.argv[1:]):
         return window()
 
@@ -17,6 +27,7 @@ def main() -> int:
 
 def window() -> int:
     """Also the entry point `isoline-window`, which Windows starts without a console."""
+    sys.meta_path.insert(0, _WithoutPandas())
     from gui.system_libraries import why_no_window
 
     if reason := why_no_window():

@@ -12,11 +12,12 @@ from engine.learning.classification.codes import Scheme, preset
 from engine.learning.classification.decoding import Decoding
 from engine.learning.classification.estimators import estimator_for
 from engine.learning.classification.learners import Learner, settled
+from engine.project.data import Data
 from engine.project.models.class_training import train_code
 from engine.project.models.multiclass import classifier_of
 from engine.project.project import Project
-from engine.project.settings.multiclass import ClassView, Learned
-from engine.project.settings.training import Recipe, Validation
+from engine.project.settings.multiclass import ClassSettings
+from engine.project.trained_model import ModelSpec, TrainedModel, Validation
 
 CLASSES = tuple(map(str, range(10)))
 CODE = preset(Scheme.ONE_VS_ONE, CLASSES)
@@ -26,18 +27,18 @@ def decode(rows: int) -> None:
     """The peak is that of the whole process, outputs included, so this runs first."""
     random = np.random.default_rng(0)
     outputs = [random.normal(size=rows) for _ in range(CODE.width)]
-    learned = Learned("", Recipe(Learner.LOGISTIC, (), ("x",), Validation()), CLASSES, code=CODE)
+    learned = TrainedModel("", ModelSpec(Learner.LOGISTIC, (), ("x",), Validation()), CLASSES, code=CODE)
     (seconds,) = fastest(lambda: classifier_of(learned, outputs, CLASSES, Decoding()), rounds=1)
     judge(f"GB at the peak of decoding {rows:,} rows", peak_gigabytes(), f"{seconds:.1f} s", most=1)
 
 
 def train(learner: Learner, rows: int) -> None:
-    table, view = table_of(rows, len(CLASSES)), ClassView(code=CODE, code_learner=learner)
+    table, view = table_of(rows, len(CLASSES)), ClassSettings(code=CODE, code_learner=learner)
     cases = rows * 4 // 5 * 2 // len(CLASSES)
     peer = pipeline_of(OneVsOneClassifier(estimator_for(learner, settled(learner, {}, cases), cases, 0)))
     ours, theirs = fastest(
         lambda: train_code(
-            Project(dataset_of(table), bare_roles=Roles("y", all_classes=True), class_view=view)
+            Project(Data(dataset_of(table), roles=Roles("y", all_classes=True))).with_settings(view)
         ),
         lambda: cross_val_predict(
             peer, table, table["y"], cv=StratifiedKFold(5, shuffle=True), method="decision_function"

@@ -14,10 +14,10 @@ from statistics import NormalDist
 
 import numpy as np
 
-from engine.evaluation.costs import Prices
-from engine.evaluation.criteria import Aim, Goal, Targets, best_for
+from engine.evaluation.costs import Costs
+from engine.evaluation.criteria import Constraints, Criterion, Objective, best_for
 from engine.evaluation.curve import build_curve
-from engine.evaluation.uncertainty.bootstrap import Entrant, bootstrap
+from engine.evaluation.uncertainty.bootstrap import BootstrapModel, bootstrap
 from engine.evaluation.uncertainty.delong import auc_intervals
 
 TRIALS = 2000
@@ -31,7 +31,7 @@ def coverage(rows: int, prevalence: Fraction, auc: float, trials: int) -> list[f
     random = np.random.default_rng([rows, int(100 * prevalence), int(100 * auc)])
     shift = math.sqrt(2) * NORMAL.inv_cdf(auc)
     positive = np.arange(rows) < int(rows * prevalence)
-    prices = Prices((1 - prevalence) / prevalence, Fraction(1), prevalence)
+    costs = Costs((1 - prevalence) / prevalence, Fraction(1), prevalence)
     covered = np.zeros(4)
     for trial in range(trials):
         scores = random.normal(size=rows) + shift * positive
@@ -39,15 +39,18 @@ def coverage(rows: int, prevalence: Fraction, auc: float, trials: int) -> list[f
         intervals = auc_intervals(curve)
         assert intervals is not None
         checks = [(auc, intervals.logit), (auc, intervals.delong)]
-        for goal in (Goal(prices), Goal(prices, Aim.COST, Targets(min_recall=Fraction(9, 10)))):
-            optimum = best_for(curve, goal)
+        for criterion in (
+            Criterion(costs),
+            Criterion(costs, Objective.COST, Constraints(min_recall=Fraction(9, 10))),
+        ):
+            optimum = best_for(curve, criterion)
             assert optimum is not None
-            entrants, classes = [Entrant(curve, scores, optimum.point)], (positive, ~positive)
-            outlook = bootstrap(entrants, classes, None, goal, 0, RESAMPLES, trial).outlook
-            assert outlook is not None
+            models, classes = [BootstrapModel(curve, scores, optimum.point)], (positive, ~positive)
+            out_of_bag = bootstrap(models, classes, None, criterion, 0, RESAMPLES, trial).out_of_bag
+            assert out_of_bag is not None
             threshold = math.inf if optimum.point.threshold is None else optimum.point.threshold
-            cost = prices.cost_at(1 - NORMAL.cdf(threshold), 1 - NORMAL.cdf(threshold - shift))
-            checks.append((cost, outlook.cost_interval))
+            cost = costs.cost_at(1 - NORMAL.cdf(threshold), 1 - NORMAL.cdf(threshold - shift))
+            checks.append((cost, out_of_bag.cost_interval))
         covered += [low <= truth <= high for truth, (low, high) in checks]
     return [100 * each / trials for each in covered]
 

@@ -3,6 +3,7 @@
 import math
 import statistics
 import time
+from collections.abc import Hashable
 from fractions import Fraction
 
 import numpy as np
@@ -12,12 +13,15 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import ROLES, finish, judge, scores
 from benchmarks.window import open_window, wait_until_idle
-from engine.charts import Lever
+from engine.analyses.decision.selection import OutcomeSelection
+from engine.charts import LineHandle
 from engine.data.dataset import Dataset, NumberColumn, Source
-from engine.data.evaluation_set import build_sample
+from engine.data.evaluation_set import build_evaluation_set
 from engine.evaluation.contingency import Outcome
 from engine.project import edits
+from engine.project.data import Data
 from engine.project.project import Project
+from engine.project.settings.decision import CriterionSettings
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.plots.handles import Beam
 from gui.window import Window
@@ -36,10 +40,10 @@ def project_of(rows: int) -> Project:
         NumberColumn(name, values) for name, values in {"y": positive.astype(np.float64), **models}.items()
     )
     dataset = Dataset(Source("scores"), columns, np.arange(2, rows + 2))
-    return Project(dataset, build_sample(dataset, ROLES))
+    return Project(Data(dataset, evaluation_set=build_evaluation_set(dataset, ROLES)))
 
 
-def step_times(window: Window, project: Project, panel: str, key: str) -> list[float]:
+def step_times(window: Window, project: Project, panel: str, key: Hashable) -> list[float]:
     """Only steps that change the project count: at 1,000 rows some stay on the same point."""
     window.document.start_over(project)
     window.navigator.visit(panel)
@@ -47,7 +51,7 @@ def step_times(window: Window, project: Project, panel: str, key: str) -> list[f
     plot = next(view for view in window.docks.panel(panel).views if isinstance(view, ChartView)).plot
     assert plot.chart is not None
     handle, screen = next(each for each in plot.chart.handles if each.key == key), plot.screen_map
-    if isinstance(handle, Lever):
+    if isinstance(handle, LineHandle):
         beam = Beam.of(handle, screen)
         start = beam.at(beam.grips[-1])
     else:
@@ -59,7 +63,7 @@ def step_times(window: Window, project: Project, panel: str, key: str) -> list[f
         before, began = window.document.project, time.perf_counter()
         QTest.mouseMove(
             plot.viewport(),
-            (start + QPointF(swing, swing if isinstance(handle, Lever) else -swing)).toPoint(),
+            (start + QPointF(swing, swing if isinstance(handle, LineHandle) else -swing)).toPoint(),
         )
         QApplication.processEvents()
         QApplication.processEvents()
@@ -70,7 +74,7 @@ def step_times(window: Window, project: Project, panel: str, key: str) -> list[f
 
 
 def compare(
-    window: Window, name: str, projects: list[Project], panel: str, key: str, most: float = 1.5
+    window: Window, name: str, projects: list[Project], panel: str, key: Hashable, most: float = 1.5
 ) -> None:
     times: list[list[float]] = [[], []]
     for _ in range(2):
@@ -94,10 +98,10 @@ if __name__ == "__main__":
         sizes = [project_of(1000), project_of(10_000_000)]
         for title, target in DRAGS.items():
             compare(shown, title, sizes, *target)
-        selected = [edits.select_outcome(each, Outcome.FP) for each in sizes]
+        selected = [edits.select_rows(each, OutcomeSelection(Outcome.FP)) for each in sizes]
         compare(shown, "threshold with a cell's rows selected", selected, *DRAGS["threshold"])
         targeted = [
-            edits.set_target("min_precision", edits.set_miss_cost(each, Fraction(3)), Fraction(7, 10))
+            CriterionSettings.min_precision.set(edits.set_miss_cost(each, Fraction(3)), Fraction(7, 10))
             for each in sizes
         ]
         compare(shown, "isometric under a precision target", targeted, *DRAGS["isometric"])

@@ -3,9 +3,9 @@
 import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,16 +14,18 @@ from benchmarks.common import finish, judge
 from benchmarks.peaks import peak_gigabytes
 from benchmarks.window import open_window, timed_until_idle, wait_until_idle
 from engine.analyses.common.analysis import Analysis
-from engine.analyses.registry import ANALYSES
+from engine.analyses.registry import all_analyses
+from engine.analyses.subgroups.settings import FailureSettings
+from engine.catalog.opening import open_data
 from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColumn
-from engine.data.evaluation_set import sample_for
+from engine.data.evaluation_set import evaluation_set_for
 from engine.data.roles import ClassScore, ModelColumn, Roles
 from engine.findings import Finding
 from engine.gestures import CellClick, Gesture, Nudge
-from engine.progress import unwatched
-from engine.project import edits
-from engine.project.project import Project, with_evidence
+from engine.progress import no_progress
+from engine.project.project import Project
 from gui.document import Edit
+from gui.widgets.panel import Panel
 from gui.window import Window
 
 _CLASSES = ("oak", "elm", "fir")
@@ -72,14 +74,14 @@ def table(rows: int) -> Dataset:
 
 
 def opened(dataset: Dataset, roles: Roles) -> Project:
-    project = edits.open_data(Project(), dataset, sample_for(dataset, roles, unwatched), roles)
-    return with_evidence(replace(project, wants_failures=project.sample is not None))
+    project = open_data(Project(), dataset, evaluation_set_for(dataset, roles, no_progress), roles)
+    return FailureSettings.is_wanted.set(project, project.evaluation_set is not None)
 
 
-def panels_for(use: str) -> list[Analysis]:
-    everyone = {each.key for each in ANALYSES}
+def panels_for(use: str) -> list[Analysis[Any, Any]]:
+    everyone = {each.key for each in all_analyses()}
     keys = _OWN_PANELS.get(use) or everyone.difference(*_OWN_PANELS.values())
-    return [each for each in ANALYSES if each.key in keys]
+    return [each for each in all_analyses() if each.key in keys]
 
 
 def _first_gestures(finding: Finding) -> Iterator[Gesture]:
@@ -102,11 +104,16 @@ def measure(window: Window, rows: int, use: str) -> None:
             dock.hide()
         wait_until_idle(window)
         seconds, pause = timed_until_idle(window, partial(window.docks.bring_forward, analysis.key))
-        finding = window.docks.panel(analysis.key).finding
+        panel = window.docks.panel(analysis.key)
+        finding = panel.finding
         for gesture in _first_gestures(finding):
-            edit = Edit("a gesture", partial(_respond, analysis, gesture))
+            edit = Edit("a gesture", partial(_respond, panel, gesture))
             pause = max(pause, timed_until_idle(window, partial(window.apply, edit))[1])
-        outcome = f"needs: {need.text}" if (need := finding.need or finding.invitation) else finding.headline
+        outcome = (
+            f"needs: {empty_state.text}"
+            if (empty_state := finding.empty_state or finding.invitation)
+            else finding.headline
+        )
         judge(
             f"{analysis.title}, seconds", seconds, f"peak {peak_gigabytes():.1f} GB; {outcome[:70]}", most=60
         )
@@ -118,8 +125,8 @@ def measure(window: Window, rows: int, use: str) -> None:
         )
 
 
-def _respond(analysis: Analysis, gesture: Gesture, project: Project) -> Project:
-    return analysis.respond(project, gesture)
+def _respond(panel: Panel[Any], gesture: Gesture, project: Project) -> Project:
+    return panel.analysis.respond(project, panel.result, gesture)
 
 
 if __name__ == "__main__":

@@ -8,10 +8,11 @@ from pathlib import Path
 from benchmarks.common import finish, judge, write_scores
 from benchmarks.peaks import peak_gigabytes
 from benchmarks.window import open_window, wait_until_idle
+from engine.analyses.decision.selection import OutcomeSelection
 from engine.evaluation.contingency import Outcome
 from engine.export.files import save_report
 from engine.project import edits
-from engine.project.settings.decision import Sorting
+from engine.project.settings.rows import RowSettings, Sorting
 from gui.dialogs.import_dialog import ImportDialog
 from gui.document import Edit
 
@@ -23,16 +24,21 @@ def work_on(path: Path) -> None:
         assert dialog is not None
         dialog.confirm()
         wait_until_idle(window)
-        assert window.document.project.sample is not None
-        assert len(window.document.project.sample.models) == 3
+        assert window.document.project.evaluation_set is not None
+        assert len(window.document.project.evaluation_set.models) == 3
         window.apply(
-            Edit("", lambda project: edits.sort_rows(edits.select_outcome(project, Outcome.FP), Sorting("a")))
+            Edit(
+                "",
+                lambda project: RowSettings.sorting.set(
+                    edits.select_rows(project, OutcomeSelection(Outcome.FP)), Sorting("a")
+                ),
+            )
         )
         window.apply(Edit("", lambda project: edits.set_miss_cost(project, Fraction(5))))
         wait_until_idle(window)
         while not window.docks.panel("data").is_current:
             wait_until_idle(window)
-        save_report(window.assessor.project, path.with_suffix(".pdf"))
+        save_report(window.document.project, path.with_suffix(".pdf"))
 
 
 if __name__ == "__main__":

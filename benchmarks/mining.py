@@ -18,7 +18,7 @@ from benchmarks.common import fastest, finish, judge
 from benchmarks.shops import SHOPS, Shop, read_baskets
 from engine.mining.baskets import Baskets
 from engine.mining.itemsets import mine
-from engine.mining.rules import Measure, rules_of
+from engine.mining.rules import RuleMeasure, rules_of
 
 PEER = """
 import sys
@@ -78,12 +78,12 @@ def compare_rules(shop: Shop, baskets: Baskets) -> None:
 
     def with_measures() -> None:
         rules = rules_of(replace(own), Fraction(shop.confidence))
-        found.update(ours=rules, measures=[rules.values(each) for each in Measure])
+        found.update(ours=rules, measures=[rules.values(each) for each in RuleMeasure])
 
     # mlxtend compares floats, and would lose rules that lie exactly on the cut-off.
     options = {
         "min_threshold": float(shop.confidence) - 1e-9,
-        "return_metrics": [each.value for each in Measure],
+        "return_metrics": [each.value for each in RuleMeasure],
     }
     ours, theirs = fastest(
         with_measures,
@@ -122,12 +122,12 @@ if __name__ == "__main__":
             if not (file := each.path(folder, Path(scratch))).exists():
                 print(f"skip {each.file}: it is not in the folder")
                 continue
-            shopping = read_baskets(file)
+            transactions = read_baskets(file)
             if "fim" in peers:
-                compare_with_pyfim(each, shopping)
+                compare_with_pyfim(each, transactions)
             if "mlxtend" in peers:
-                compare_itemsets(each, shopping)
-                compare_rules(each, shopping)
+                compare_itemsets(each, transactions)
+                compare_rules(each, transactions)
                 if each.file == "retail.dat":
                     compare_command(each, file)
     finish()

@@ -5,8 +5,9 @@ import numpy as np
 from benchmarks.common import finish
 from benchmarks.drag import compare
 from benchmarks.window import open_window
-from engine.analyses.regression.settings import RegressionTab, RegressionView
+from engine.analyses.regression.settings import RegressionSettings, RegressionTab
 from engine.data.dataset import Dataset, NumberColumn, Source
+from engine.project.data import Data
 from engine.project.project import Project
 
 
@@ -21,6 +22,6 @@ if __name__ == "__main__":
     with open_window(1920, 1080) as shown:
         sizes = scatter(1000), scatter(1_000_000)
         for tab, handle in ((RegressionTab.SURFACE, "parameters"), (RegressionTab.COMPLEXITY, "complexity")):
-            projects = [Project(each, regression=RegressionView("y", tab=tab)) for each in sizes]
+            projects = [Project(Data(each)).with_settings(RegressionSettings("y", tab=tab)) for each in sizes]
             compare(shown, handle, projects, "regression", handle, most=2)
     finish()

@@ -7,20 +7,20 @@ from sklearn.metrics import roc_curve
 
 from benchmarks.common import fastest, finish, judge, scores
 from engine.arrays import Floats, Mask
-from engine.evaluation.costs import Prices, cheapest
-from engine.evaluation.criteria import Goal
+from engine.evaluation.costs import Costs, cheapest
+from engine.evaluation.criteria import Criterion
 from engine.evaluation.curve import build_curve
-from engine.evaluation.uncertainty.bootstrap import Entrant, bootstrap
+from engine.evaluation.uncertainty.bootstrap import BootstrapModel, bootstrap
 
 RESAMPLES = 2000
 
 
 def with_isoline(positive: Mask, score: Floats) -> float:
-    curve, prices = build_curve(score, positive, ~positive), Prices(Fraction(1), Fraction(1), Fraction(3, 10))
-    entrants = [Entrant(curve, score, cheapest(curve, prices).point)]
-    outlook = bootstrap(entrants, (positive, ~positive), None, Goal(prices), 0, RESAMPLES, 0).outlook
-    assert outlook is not None
-    return outlook.cost
+    curve, costs = build_curve(score, positive, ~positive), Costs(Fraction(1), Fraction(1), Fraction(3, 10))
+    models = [BootstrapModel(curve, score, cheapest(curve, costs).point)]
+    out_of_bag = bootstrap(models, (positive, ~positive), None, Criterion(costs), 0, RESAMPLES, 0).out_of_bag
+    assert out_of_bag is not None
+    return out_of_bag.cost
 
 
 def with_a_loop(positive: Mask, score: Floats) -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.data.baskets.lines import BASKET, ITEM
-from engine.data.baskets.transactions import shopping_in
+from engine.data.baskets.transactions import transactions_in
 from engine.data.options import ReadOptions
 from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
@@ -65,4 +65,4 @@ def write_baskets(path: Path, baskets: list[list[int]]) -> None:
 
 def read_baskets(path: Path) -> Baskets:
     dataset = read_file(path, ReadOptions(lines=True))
-    return shopping_in(dataset, Roles(is_baskets=True, basket=BASKET, item=ITEM)).baskets
+    return transactions_in(dataset, Roles(is_baskets=True, basket=BASKET, item=ITEM)).baskets

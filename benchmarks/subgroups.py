@@ -17,7 +17,7 @@ from engine.data.dataset import Dataset
 from engine.data.readers.reading import read_file
 from engine.mining.discovery import discover
 from engine.mining.population import Attribute, Population
-from engine.mining.subgroup_search import Aim, Direction, best_subgroups
+from engine.mining.subgroup_search import Direction, SearchGoal, best_subgroups
 
 PEER = """
 import json, sys, time
@@ -37,7 +37,7 @@ print(json.dumps({
     "encoded": min(timed(each, encoded, selectors) for each in searches for _ in range(2)),
 }))
 """
-AIM = Aim(direction=Direction.HIGHER)
+AIM = SearchGoal(direction=Direction.HIGHER)
 
 
 def write_mushrooms(path: Path) -> None:

@@ -15,6 +15,7 @@ from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColum
 from engine.data.roles import Roles
 from engine.learning.classification.estimators import estimator_for
 from engine.learning.classification.learners import OFFERED, Learner, settled
+from engine.project.data import Data
 from engine.project.models.training import train
 from engine.project.project import Project
 
@@ -62,7 +63,7 @@ def compare(learner: Learner, rows: int) -> None:
     method = "predict" if learner is Learner.LINEAR else "predict_proba"
     folds = StratifiedKFold(5, shuffle=True)
     ours, theirs = fastest(
-        lambda: train(Project(dataset_of(table), bare_roles=Roles("y", "1")), [learner]),
+        lambda: train(Project(Data(dataset_of(table), roles=Roles("y", "1"))), [learner]),
         lambda: cross_val_predict(pipeline_of(estimator), table, table["y"], cv=folds, method=method),
         rounds=2,
     )

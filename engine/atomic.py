@@ -43,21 +43,21 @@ def check_is_no_input(path: Path, inputs: Iterable[Path]) -> None:
 def replacing(path: Path, protected: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete and on disk."""
     target = path.resolve()
-    draft = target.with_name(f".isoline-{secrets.token_hex(6)}.tmp")
+    preview = target.with_name(f".isoline-{secrets.token_hex(6)}.tmp")
     try:
         if target.exists():
             check_is_no_input(path, protected)
             if not target.is_file() or not os.access(target, os.W_OK):
                 raise Refusal(f"{quoted(path.name)} is not a file that can be replaced. Choose another name.")
         try:
-            with draft.open("xb") as file:
+            with preview.open("xb") as file:
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    shutil.copymode(target, preview)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            preview.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            preview.unlink(missing_ok=True)
     except OSError as error:
         raise Refusal(f"{quoted(path.name)} cannot be written: {reason_for(error, target)}.") from None

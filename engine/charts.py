@@ -1,7 +1,7 @@
 """A plot, described once. The window and the exported figures both draw from this."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats
-from engine.formatting import amount, clipped, percent, shortest
+from engine.formatting import format_number, percent, shortest, truncate
 from engine.palette import Ink, colour
 
 Dash = Literal["solid", "dashed", "dotted"]
@@ -57,7 +57,7 @@ class Axis:
         if self.names:
             places = range(max(0, math.ceil(low - 0.5)), min(len(self.names), math.floor(high + 0.5)))
             return [
-                (n + 0.5, clipped(self.names[n], 9))
+                (n + 0.5, truncate(self.names[n], 9))
                 for n in places[:: math.ceil(len(places) / max(most, 1)) or 1]
             ]
         if self.scale is Scale.LOG_SHARE:
@@ -76,7 +76,7 @@ class Axis:
         return [(float(f"{n * step}e{exponent}"), self._tick_label(n * step, exponent)) for n in multiples]
 
     def reading(self, value: float) -> str:
-        return percent(value) if self.scale is Scale.SHARE else amount(value)
+        return percent(value) if self.scale is Scale.SHARE else format_number(value)
 
     def _tick_label(self, digits: int, exponent: int) -> str:
         if self.scale is Scale.SHARE:
@@ -205,10 +205,10 @@ Mark = Line | Bars | Dots | Label | Area | Heat
 
 
 @dataclass(frozen=True)
-class Knob:
+class PointHandle:
     """A point that can be dragged, unless it has no hint."""
 
-    key: str
+    key: Hashable
     name: str
     hint: str
     x: float
@@ -222,10 +222,10 @@ class Knob:
 
 
 @dataclass(frozen=True)
-class Rule:
+class VLineHandle:
     """An upright line that can be dragged."""
 
-    key: str
+    key: Hashable
     name: str
     hint: str
     x: float
@@ -234,10 +234,10 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Zone:
+class RegionHandle:
     """An upright strip that follows a drag, but cannot be dragged itself."""
 
-    key: str
+    key: Hashable
     x: float
     end: float
     ink: Ink
@@ -246,10 +246,10 @@ class Zone:
 
 
 @dataclass(frozen=True)
-class Lever:
+class LineHandle:
     """An endless line through a point. It slides, and turns by its grips if it has a hint for that."""
 
-    key: str
+    key: Hashable
     name: str
     hint: str
     x: float
@@ -265,7 +265,7 @@ class Lever:
 class Card:
     """A box of text, from its lower left corner to its upper right. The text is cut to fit."""
 
-    key: str
+    key: Hashable
     x: float
     y: float
     end_x: float
@@ -283,7 +283,7 @@ class Card:
         return self.x <= pointer.x <= self.end_x and self.y <= pointer.y <= self.end_y
 
 
-Handle = Knob | Rule | Lever | Zone | Card
+Handle = PointHandle | VLineHandle | LineHandle | RegionHandle | Card
 
 
 @dataclass(frozen=True)
@@ -292,7 +292,7 @@ class LegendEntry:
     ink: Ink
     glyph: Glyph
     detail: str = ""
-    switch: str = ""
+    switch: Hashable = None
     """The key that hides and shows it, if it can be hidden."""
     shown: bool = True
 
@@ -300,7 +300,7 @@ class LegendEntry:
 @dataclass(frozen=True)
 class Readout:
     text: str
-    spot: Knob | None = None
+    spot: PointHandle | None = None
     is_clickable: bool = False
 
 

@@ -1,12 +1,12 @@
 """What an analysis has to say, as plain values. Panels, reports and the command line only present them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 from engine.charts import Chart
-from engine.formatting import UNDEFINED, Real, amount, span
+from engine.formatting import UNDEFINED, Real, format_number, span
 from engine.palette import Ink, Tone
 
 
@@ -21,8 +21,8 @@ class Cell:
     swatch: Ink | None = None
     strong: bool = False
     muted: bool = False
-    action: str = ""
-    """The key that a click or an edit reports."""
+    action: Hashable = None
+    """What a click or an edit reports to the analysis."""
     editable: bool = False
     selected: bool = False
     stale: bool = False
@@ -43,7 +43,7 @@ class Cell:
 
 def number_cell(
     value: Real | None,
-    write: Callable[[Real], str] = amount,
+    write: Callable[[Real], str] = format_number,
     *,
     undefined_when: str = "",
     hint: str = "",
@@ -58,7 +58,7 @@ def number_cell(
 
 def interval_cell(
     interval: tuple[float, float] | None,
-    write: Callable[[Real], str] = amount,
+    write: Callable[[Real], str] = format_number,
     *,
     hint: str = "",
     stale: bool = False,
@@ -105,7 +105,7 @@ class Table:
             yield [self.cell(row, column) for column in range(len(self.headers))]
 
 
-class Offer(Enum):
+class Action(Enum):
     """A way to give an empty panel something to show."""
 
     OPEN_FILE = "Open a file…"
@@ -119,9 +119,9 @@ class Offer(Enum):
 
 
 @dataclass(frozen=True)
-class Need:
+class EmptyState:
     text: str
-    offers: tuple[Offer, ...]
+    actions: tuple[Action, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,20 +134,20 @@ class Finding:
     tables: tuple[Table, ...] = ()
     asides: tuple[str, ...] = ()
     """Sentences about what the user is trying out, rather than about the answer."""
-    outlook: str = ""
+    out_of_bag: str = ""
     """What to expect on new cases."""
-    doubts: tuple[str, ...] = ()
+    caveats: tuple[str, ...] = ()
     is_stale: bool = False
     """The outlook, the doubts and any resampled figures answer an earlier question."""
-    need: Need | None = None
+    empty_state: EmptyState | None = None
     """Set when there is nothing to show."""
-    invitation: Need | None = None
+    invitation: EmptyState | None = None
     """Set when a part of the panel has nothing to show."""
 
     @property
     def words(self) -> list[str]:
         """Every sentence below the headline, in reading order."""
-        return list(filter(None, (*self.sentences, self.outlook, *self.doubts, *self.asides)))
+        return list(filter(None, (*self.sentences, self.out_of_bag, *self.caveats, *self.asides)))
 
     @classmethod
     def joined(cls, parts: Sequence["Finding"]) -> "Finding":

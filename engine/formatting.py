@@ -13,10 +13,10 @@ Real = float | Fraction
 _DECIMAL = re.compile(r"-?[0-9,]+\.?(?P<places>[0-9]*)%?")
 
 
-def amount(value: Real | None, digits: int = 3) -> str:
+def format_number(value: Real | None, digits: int = 3) -> str:
     """A number to `digits` significant digits, but with its whole part in full.
 
-    >>> [amount(x) for x in (0.39823, 66.6, 1234567.8, 2, 0.4, 1.5e-9, None)]
+    >>> [format_number(x) for x in (0.39823, 66.6, 1234567.8, 2, 0.4, 1.5e-9, None)]
     ['0.398', '66.6', '1,234,568', '2', '0.400', '1.5e-09', 'undefined']
     """
     if value is None:
@@ -38,7 +38,7 @@ def trimmed(value: Real) -> str:
     >>> trimmed(0.2445), trimmed(21 / 62), trimmed(10)
     ('0.2445', '0.33871', '10')
     """
-    text = amount(value, 6)
+    text = format_number(value, 6)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
@@ -97,7 +97,7 @@ def typed_share(value: Fraction) -> str:
     return f"{value.numerator} in {value.denominator}" if "/" in text else f"{text}%"
 
 
-def span(interval: tuple[float, float], write: Callable[[Real], str] = amount) -> str:
+def span(interval: tuple[float, float], write: Callable[[Real], str] = format_number) -> str:
     """An interval, with both ends to the same places.
 
     >>> span((0.839, 0.987), percent), span((-0.25, 3)), span((0.18761, 0.18808))
@@ -116,7 +116,7 @@ def span(interval: tuple[float, float], write: Callable[[Real], str] = amount) -
 
 
 def p_value(p: Real) -> str:
-    return "< 0.0001" if p < 0.0001 else amount(p, 2)
+    return "< 0.0001" if p < 0.0001 else format_number(p, 2)
 
 
 def plural(number: int, noun: str, nouns: str = "") -> str:
@@ -127,20 +127,20 @@ def plural(number: int, noun: str, nouns: str = "") -> str:
     return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
 
 
-def listed(items: Sequence[str], most: int = 8, joint: str = "and") -> str:
+def join_words(items: Sequence[str], most: int = 8, joint: str = "and") -> str:
     """
-    >>> listed(["a", "b", "c"]), listed(["a", "b", "c", "d"], most=2)
+    >>> join_words(["a", "b", "c"]), join_words(["a", "b", "c", "d"], most=2)
     ('a, b and c', 'a, b and 2 more')
     """
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
     return f"{', '.join(shown[:-1])} {joint} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
-def clipped(text: str, most: int = 60) -> str:
+def truncate(text: str, most: int = 60) -> str:
     """Users' text on one line, cut to a length that a message or a label can hold."""
     line = " ".join(text.splitlines())
     return line if len(line) <= most else f"{line[: most - 1]}…"
 
 
 def quoted(text: str) -> str:
-    return f'"{clipped(text)}"'
+    return f'"{truncate(text)}"'

@@ -1,5 +1,6 @@
 """What a user did to a chart or a table. The analysis that drew it decides what that means."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from engine.charts import Pointer
@@ -9,7 +10,7 @@ from engine.charts import Pointer
 class Drag:
     """A drag so far. It applies to the project as it stood when the drag began."""
 
-    key: str
+    key: Hashable
     start: Pointer
     now: Pointer
     turns: bool = False
@@ -18,7 +19,7 @@ class Drag:
 
 @dataclass(frozen=True)
 class Nudge:
-    key: str
+    key: Hashable
     right: int
     up: int
 
@@ -34,17 +35,17 @@ class Click:
 class Switch:
     """A legend entry was hidden or shown."""
 
-    key: str
+    key: Hashable
 
 
 @dataclass(frozen=True)
 class CellClick:
-    action: str
+    action: Hashable
 
 
 @dataclass(frozen=True)
 class CellEdit:
-    action: str
+    action: Hashable
     text: str
 
 

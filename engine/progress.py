@@ -10,7 +10,7 @@ class Cancelled(Exception):
     """The caller no longer wants the result."""
 
 
-def unwatched(share: float) -> None:
+def no_progress(share: float) -> None:
     """The progress callback for work that nobody watches."""
 
 

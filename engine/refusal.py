@@ -1,10 +1,13 @@
 """The one error that users are meant to see."""
 
 import sys
+from collections.abc import Callable
 from enum import Enum
 from pathlib import Path
+from typing import TypeVar
 
 OUT_OF_MEMORY = "There is not enough memory for that. Close something else, or use fewer rows or columns."
+Value = TypeVar("Value")
 
 
 class Remedy(Enum):
@@ -68,3 +71,19 @@ def reason_for(error: OSError, path: Path) -> str:
     if sys.platform == "win32" and isinstance(error, PermissionError) and path.is_file():
         return "it may be open in another program, such as Excel. Close it there, and try again"
     return error.strerror or str(error)
+
+
+def attempt(work: Callable[[], Value]) -> Value | Refusal:
+    """What `work` returns, or its refusal as a value that a panel can show."""
+    try:
+        return work()
+    except Refusal as refusal:
+        # A traceback would keep the data alive.
+        return Refusal(refusal.cause, *refusal.remedies)
+
+
+def accepted(attempted: Value | Refusal) -> Value:
+    """The value of an attempt. If it was refused, this raises the refusal."""
+    if isinstance(attempted, Refusal):
+        raise attempted
+    return attempted

@@ -5,13 +5,13 @@ import re
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
-from engine.evaluation.contingency import MOST_CASES
+from engine.evaluation.contingency import MAX_CASES
 from engine.formatting import quoted
 from engine.refusal import Refusal
 
 LARGEST_EXPONENT = 100
-_MOST_DIGITS = 25
-MOST_RESAMPLES = 100_000
+_MAX_DIGITS = 25
+MAX_RESAMPLES = 100_000
 
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
@@ -48,8 +48,8 @@ def _exact(text: str, *, whole: bool = False) -> Fraction:
 
 def _bounded(text: str, *, whole: bool) -> Fraction:
     number = _decimal(text, whole=whole)
-    if len(number.as_tuple().digits) > _MOST_DIGITS:
-        raise Refusal(f"{quoted(text)} has more than {_MOST_DIGITS} digits.")
+    if len(number.as_tuple().digits) > _MAX_DIGITS:
+        raise Refusal(f"{quoted(text)} has more than {_MAX_DIGITS} digits.")
     # The exponent is looked at first, since 1e999999999 would take minutes to write out.
     if number.is_infinite() or (number and abs(number.adjusted()) > LARGEST_EXPONENT):
         raise _out_of_range(text)
@@ -103,8 +103,8 @@ def parse_share(text: str) -> Fraction:
 
 def parse_resamples(text: str) -> int:
     resamples = parse_count(text)
-    if resamples > MOST_RESAMPLES:
-        raise Refusal(f"The limit is {MOST_RESAMPLES:,} resamples. Take fewer, or 0 for none.")
+    if resamples > MAX_RESAMPLES:
+        raise Refusal(f"The limit is {MAX_RESAMPLES:,} resamples. Take fewer, or 0 for none.")
     return resamples
 
 
@@ -131,8 +131,8 @@ def parse_count(text: str, noun: str = "A count") -> int:
     (3680, 2000000000)
     """
     count = _exact(text, whole=True)
-    if count.denominator != 1 or not 0 <= count <= MOST_CASES:
-        raise Refusal(f"{noun} is a whole number from 0 to {MOST_CASES:,}, and {quoted(text)} is not.")
+    if count.denominator != 1 or not 0 <= count <= MAX_CASES:
+        raise Refusal(f"{noun} is a whole number from 0 to {MAX_CASES:,}, and {quoted(text)} is not.")
     return int(count)
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from engine.formatting import amount, quoted, shortest
+from engine.formatting import format_number, quoted, shortest
 from engine.refusal import Refusal
 from engine.typed import parse_count, parse_finite, parse_share, parse_whole
 
-MOST_RANKED = 1000
-MOST_LISTED = 100
+MAX_RANKED = 1000
+MAX_LISTED = 100
 
 _SIGNS = dict.fromkeys("+p1", True) | dict.fromkeys("-−–—n0", False)
 _ROUNDING = Fraction(1, 200)
@@ -32,8 +32,8 @@ def parse_ranking(text: str) -> tuple[tuple[int, int], ...]:
             raise Refusal(f"{problem}. Type a ranking such as + + (+ -) -, with ties in brackets.")
         positives = sum(_SIGNS[each] for each in cases)
         groups += [(positives, len(cases) - positives)] if cases else []
-    if sum(map(sum, groups)) > MOST_RANKED:
-        raise Refusal(f"A typed ranking holds at most {MOST_RANKED:,} cases.")
+    if sum(map(sum, groups)) > MAX_RANKED:
+        raise Refusal(f"A typed ranking holds at most {MAX_RANKED:,} cases.")
     return tuple(groups)
 
 
@@ -53,7 +53,9 @@ def parse_probabilities(text: str) -> tuple[Fraction, ...]:
     """
     shares = tuple(map(parse_share, _items(text, decimals=True)))
     if abs(sum(shares, Fraction(-1))) > _ROUNDING * len(shares):
-        raise Refusal(f"Probabilities add up to 1, and these come to {amount(sum(shares, Fraction(0)))}.")
+        raise Refusal(
+            f"Probabilities add up to 1, and these come to {format_number(sum(shares, Fraction(0)))}."
+        )
     return shares
 
 
@@ -88,11 +90,11 @@ def parse_class_names(text: str) -> tuple[str, ...]:
     (('1', '2', '3'), ('cat', 'wild dog'))
     """
     if text.strip().isdecimal():
-        return tuple(str(place + 1) for place in range(parse_whole(2, MOST_LISTED, text)))
+        return tuple(str(place + 1) for place in range(parse_whole(2, MAX_LISTED, text)))
     names = tuple(" ".join(name.split()) for name in re.split("[,;]", text) if name.strip())
-    if not 2 <= len(names) <= MOST_LISTED or len(set(names)) < len(names):
+    if not 2 <= len(names) <= MAX_LISTED or len(set(names)) < len(names):
         raise Refusal(
-            f"Type a number of classes, or from 2 to {MOST_LISTED} different names with commas between."
+            f"Type a number of classes, or from 2 to {MAX_LISTED} different names with commas between."
         )
     return names
 
@@ -103,10 +105,8 @@ def class_names_text(names: Sequence[str]) -> str:
 
 
 def _items(text: str, *, decimals: bool) -> list[str]:
-    if not 2 <= len(items := _split(text, decimals=decimals)) <= MOST_LISTED:
-        raise Refusal(
-            f"Type one number for each class, from 2 to {MOST_LISTED} of them, with spaces between."
-        )
+    if not 2 <= len(items := _split(text, decimals=decimals)) <= MAX_LISTED:
+        raise Refusal(f"Type one number for each class, from 2 to {MAX_LISTED} of them, with spaces between.")
     return items
 
 

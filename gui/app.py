@@ -7,9 +7,9 @@ from pathlib import Path
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 
-from engine import __version__
 from engine.catalog.examples import EXAMPLES
 from engine.project.project import Project
+from engine.version import VERSION
 from gui import preferences
 from gui.registry import START, WORKSPACES
 from gui.window import Window
@@ -18,7 +18,7 @@ from gui.window import Window
 def configure(app: QApplication) -> None:
     app.setOrganizationName("Isoline")
     app.setApplicationName("Isoline")
-    app.setApplicationVersion(__version__)
+    app.setApplicationVersion(VERSION)
     app.setDesktopFileName("isoline")
     app.setStyle("Fusion")
 

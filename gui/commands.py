@@ -9,13 +9,13 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from engine.catalog.examples import EXAMPLES
-from engine.findings import Offer
+from engine.findings import Action
 from engine.project import edits
 from engine.project.summary import has_report
 from gui import preferences
 from gui.dialogs.help import add_to_desktop, show_about, show_keys
 from gui.dialogs.manual import CONTENTS, Manual
-from gui.document import Edit
+from gui.document import SCORING, Edit
 from gui.menus import Command, Entry, Shortcut, Submenu, key_sequences
 from gui.registry import START, WORKSPACES, home_of
 from gui.widgets.plots.chart_view import ChartView
@@ -47,7 +47,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
                 "Re&load",
                 opener.reload,
                 (Keys.Refresh, "Ctrl+R"),
-                applies=lambda project: bool(project.source_paths),
+                applies=lambda project: bool(project.data.source_paths),
             ),
             Command(
                 "&Columns…",
@@ -69,8 +69,8 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             Command("Report con&tents…", window.exporter.plan_report, ("Ctrl+Shift+P",), applies=has_report),
             Command(
                 "Score a &file…",
-                window.score_a_file,
-                applies=lambda project: bool(project.roles.model_columns or project.learned),
+                partial(window.annotate_a_file, SCORING),
+                applies=lambda project: bool(project.roles.model_columns or project.data.multiclass_models),
             ),
             Submenu("&Export", partial(_exports, window)),
             None,
@@ -90,7 +90,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
                 partial(window.apply, Edit("going back to the best", edits.back_to_best)),
                 ("Ctrl+B",),
             ),
-            Command("&Type a table", partial(window.take_offer, Offer.TYPE_TABLE), ("Ctrl+T",)),
+            Command("&Type a table", partial(window.take_action, Action.TYPE_TABLE), ("Ctrl+T",)),
         ],
         "&View": [
             *_panel_switches(window),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
@@ -26,7 +27,7 @@ class Docks:
     def __init__(
         self,
         window: QMainWindow,
-        build: Callable[[type[Panel]], Panel],
+        build: Callable[[type[Panel[Any]]], Panel[Any]],
         start_page: QWidget,
         workspace: Workspace,
     ) -> None:
@@ -34,7 +35,7 @@ class Docks:
         start_page.setParent(window)
         start_page.hide()
         self.entries = {each.key: each for each in PANELS}
-        self.built: dict[str, Panel] = {}
+        self.built: dict[str, Panel[Any]] = {}
         self.by_key: dict[str, QDockWidget] = {}
         self.workspace = workspace
         self._aside: set[str] = set()
@@ -61,7 +62,7 @@ class Docks:
             for each in dock.findChildren(QAbstractButton, f"qt_dockwidget_{name}button"):
                 each.setIcon(drawn)
 
-    def panel(self, key: str) -> Panel:
+    def panel(self, key: str) -> Panel[Any]:
         if key not in self.built:
             self.built[key] = self._build(self.entries[key].load())
             self.by_key[key].setWidget(self.built[key])

@@ -7,7 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine.analyses.common.annotations import Annotated, with_decisions
 from engine.atomic import Stamp
+from engine.data.dataset import Dataset
 from engine.progress import Progress
 from engine.project.project import Project
 
@@ -33,6 +35,19 @@ class Work:
     clears_history: bool = False
     leads_to: str = ""
     """The key of a panel that shows the result."""
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Asks for another file with the columns of the open one, adds columns to its rows, and saves them."""
+
+    verb: str
+    noun: str
+    """What the rows are then called."""
+    annotate: Callable[[Project, Dataset, Progress], Annotated]
+
+
+SCORING = Annotation("Score", "scored", with_decisions)
 
 
 class Document(QObject):

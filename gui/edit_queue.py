@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.project import edits
+from engine.catalog.opening import adopt_data
 from engine.project.project import Project
 from engine.refusal import Refusal
 from gui.document import Document, Edit, Work
@@ -15,7 +15,7 @@ from gui.jobs import Job, Jobs
 Refused = Callable[[Refusal], object]
 
 
-class Workshop(QObject):
+class EditQueue(QObject):
     said = Signal(str)
     led_to = Signal(str)
 
@@ -47,7 +47,7 @@ class Workshop(QObject):
         before, self._started_on = self._started_on, Project()
         if work.clears_history:
             self._document.history.clear()
-        self._document.apply(Edit(work.label, lambda project: edits.adopt_data(project, worked)))
+        self._document.apply(Edit(work.label, lambda project: adopt_data(project, worked)))
         if outcome := work.outcome(before, worked):
             self.said.emit(outcome)
         if work.leads_to:
@@ -61,7 +61,7 @@ class Workshop(QObject):
     def _follow(self, project: Project) -> None:
         """A result for other data would be wrong here."""
         before = self._started_on
-        if self._job in self._jobs.running and edits.holdings(project) != edits.holdings(before):
+        if self._job in self._jobs.running and project.data != before.data:
             self.said.emit(f"{self._job.label if self._job else ''} stopped, because the data changed.")
             self._jobs.drop(self._job)
             self._stop()

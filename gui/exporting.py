@@ -1,14 +1,14 @@
 """Asks where to save a plot, a table or the report, and has the engine write it in the background."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMainWindow
 
-from engine.analyses.annotations import Annotated
+from engine.analyses.common.annotations import Annotated
 from engine.data.dataset import Dataset
 from engine.export import files
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS
@@ -16,10 +16,9 @@ from engine.export.tables import as_cells
 from engine.findings import Finding, Table
 from engine.formatting import plural
 from engine.progress import Progress
-from engine.project.project import Project, with_evidence
-from engine.project.settings.report import ReportPlan
+from engine.project.project import Project
+from engine.project.settings.report import ReportSettings
 from engine.refusal import Refusal
-from gui.assessor import Assessor
 from gui.dialogs.files import ask_file_to_save, stem_of
 from gui.document import Document, Edit
 from gui.jobs import Jobs
@@ -32,9 +31,9 @@ MESSAGE_MS = 8000
 class Exporter(QObject):
     edited = Signal(Edit)
 
-    def __init__(self, window: QMainWindow, document: Document, assessor: Assessor, jobs: Jobs) -> None:
+    def __init__(self, window: QMainWindow, document: Document, jobs: Jobs) -> None:
         super().__init__(window)
-        self._window, self._document, self._assessor, self._jobs = window, document, assessor, jobs
+        self._window, self._document, self._jobs = window, document, jobs
 
     def export_report(self) -> None:
         self._ask("Export the report", "report", REPORT_FORMATS, files.save_report)
@@ -42,23 +41,22 @@ class Exporter(QObject):
     def plan_report(self) -> None:
         from gui.dialogs.report_contents import ReportContents  # It imports every analysis.
 
-        def take(plan: ReportPlan, exports: bool) -> None:
-            self.edited.emit(Edit("planning the report", lambda project: replace(project, report=plan)))
+        def take(settings: ReportSettings, exports: bool) -> None:
+            self.edited.emit(Edit("planning the report", lambda project: project.with_settings(settings)))
             if exports:
                 self.export_report()
 
-        dialog = ReportContents(self._window, self._assessor.project)
+        dialog = ReportContents(self._window, self._document.project)
         dialog.planned.connect(take)
         dialog.open()
 
-    def export(self, panel: Panel, key: str) -> None:
+    def export(self, panel: Panel[Any], key: str) -> None:
         """One chart or table of a panel. It is computed afresh, so it never lags behind the project."""
         analysis, view = panel.analysis, _view_of(panel, key)
         viewport = view.plot.zoom if view and panel.is_current else None
 
         def afresh(project: Project, progress: Progress) -> Finding:
-            analysis.prepare(project, progress)
-            finding = analysis.run(with_evidence(project, progress) if analysis.uses_evidence else project)
+            finding = analysis.run(project, progress)
             if not finding.table(key) and all(each.key != key for each in finding.charts):
                 raise Refusal(f"{analysis.title} no longer shows that, so nothing was saved.")
             return finding
@@ -81,7 +79,7 @@ class Exporter(QObject):
 
         self._ask(f"Save the {noun} rows", noun, TABLE_FORMATS, save, new.dataset)
 
-    def copy_chart(self, panel: Panel, key: str) -> None:
+    def copy_chart(self, panel: Panel[Any], key: str) -> None:
         """As it is on screen."""
         if (view := _view_of(panel, key)) is None or (chart := view.chart) is None:
             return
@@ -109,7 +107,7 @@ class Exporter(QObject):
         named_after: Dataset | None = None,
     ) -> None:
         def chosen(path: Path) -> None:
-            project = self._assessor.project
+            project = self._document.project
             self._jobs.start(
                 f"Writing {path.name}",
                 lambda progress: save(project, path, progress),
@@ -117,8 +115,8 @@ class Exporter(QObject):
                 must_finish=True,
             )
 
-        dataset = named_after or self._assessor.project.dataset
-        inputs = (*self._assessor.project.source_paths, *self._document.inputs)
+        dataset = named_after or self._document.project.dataset
+        inputs = (*self._document.project.data.source_paths, *self._document.inputs)
         stem = stem_of(dataset.source.name) if dataset else "isoline"
         ask_file_to_save(self._window, title, f"{stem}-{noun}", formats, chosen, inputs)
 
@@ -126,6 +124,6 @@ class Exporter(QObject):
         self._window.statusBar().showMessage(text, MESSAGE_MS)
 
 
-def _view_of(panel: Panel, key: str) -> ChartView | None:
+def _view_of(panel: Panel[Any], key: str) -> ChartView | None:
     plots = (view for view in panel.views if isinstance(view, ChartView))
     return next((view for view in plots if view.chart and view.chart.key == key), None)

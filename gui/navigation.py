@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.catalog import routing as leads
+from engine.catalog import routing
 from engine.catalog.tasks import Task
 from engine.project.project import Project
 from gui.docks import Docks
@@ -23,7 +23,7 @@ class Navigator(QObject):
 
     def enter(self, workspace: Workspace) -> None:
         self._docks.enter(workspace)
-        self._docks.set_aside(leads.idle_panels(self._shown))
+        self._docks.set_aside(routing.idle_panels(self._shown))
         self.entered.emit(workspace.title)
 
     def visit(self, key: str) -> None:
@@ -44,7 +44,7 @@ class Navigator(QObject):
 
     def _suit(self, project: Project) -> None:
         task, self._task = self._task, None
-        if key := task.panel if task and task.example_key == project.example else leads.panel_for(project):
+        if key := task.panel if task and task.example_key == project.example else routing.panel_for(project):
             self.go_home(key)
         elif project.dataset is not None:
             self.enter(START)
@@ -53,7 +53,7 @@ class Navigator(QObject):
         before, self._shown = self._shown, project
         has_new_roles = project.dataset is not None and project.roles != before.roles
         is_led = has_new_roles and (self._docks.workspace is START or project.roles.target)
-        if is_led and (key := leads.panel_for(project)):
+        if is_led and (key := routing.panel_for(project)):
             self.go_home(key)
-        if leads.has_rows_to_show(before, project):
-            self._docks.bring_forward("data")
+        if routing.has_rows_to_show(before, project):
+            self._docks.bring_forward(routing.ROWS_PANEL)

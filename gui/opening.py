@@ -9,28 +9,29 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
-from engine.analyses.training import analysis as models
+from engine.analyses.common.wording import training_outcome
 from engine.atomic import Stamp, stamp_of
 from engine.catalog.examples import Example
+from engine.catalog.opening import open_data
 from engine.data.dataset import Dataset
-from engine.data.evaluation_set import Sample
+from engine.data.evaluation_set import EvaluationSet
 from engine.data.options import ReadOptions
 from engine.data.readers.grids import Grid, read_grid
 from engine.data.readers.reading import SUFFIXES, read_file, read_pasted
 from engine.data.roles import Roles
 from engine.formatting import plural
 from engine.progress import Progress
-from engine.project import edits
 from engine.project.models import training
 from engine.project.models.new_rows import options_for_new_file
 from engine.project.project import Project
+from engine.project.reloading import RolesDoNotFit
 from engine.refusal import Refusal
 from engine.storage import files as storage
 from gui import preferences
 from gui.dialogs.files import ask_file_to_open
 from gui.dialogs.import_dialog import ImportDialog, Reader, Use
 from gui.document import Document, Edit, Work
-from gui.edit_queue import Workshop
+from gui.edit_queue import EditQueue
 from gui.jobs import Job, Jobs
 from gui.saving import Saver
 from gui.widgets.text import message_box
@@ -49,11 +50,11 @@ class Opener(QObject):
     edited = Signal(Edit)
 
     def __init__(
-        self, window: QMainWindow, document: Document, jobs: Jobs, saver: Saver, workshop: Workshop
+        self, window: QMainWindow, document: Document, jobs: Jobs, saver: Saver, edit_queue: EditQueue
     ) -> None:
         super().__init__(window)
         self._window, self._document, self._jobs, self._saver = window, document, jobs, saver
-        self._workshop = workshop
+        self._edit_queue = edit_queue
         self._job: Job | None = None
 
     def ask_for_file(self) -> None:
@@ -83,8 +84,8 @@ class Opener(QObject):
 
     def choose_columns(self) -> None:
         project = self._document.project
-        if (dataset := project.own_dataset) is not None:
-            self._ask_for_roles(dataset, project.own_roles if project.roles != Roles() else None)
+        if (dataset := project.data.own_dataset) is not None:
+            self._ask_for_roles(dataset, project.data.own_roles if project.roles != Roles() else None)
 
     def _ask_for_roles(self, dataset: Dataset, roles: Roles | None) -> None:
         source = dataset.source
@@ -97,12 +98,12 @@ class Opener(QObject):
         def outcome(before: Project, after: Project) -> str:
             return f"Read again: {plural(after.dataset.rows if after.dataset else 0, 'row')}."
 
-        self._workshop.start(
+        self._edit_queue.start(
             Work("reloading", training.reloaded, outcome, self._is_large), self._offer_columns
         )
 
     def _offer_columns(self, refusal: Refusal) -> None:
-        if not isinstance(refusal, edits.Misfit):
+        if not isinstance(refusal, RolesDoNotFit):
             self._jobs.refused.emit(refusal)
             return
         text = f"{refusal}\n\nChoose the columns of the file as it is now? The costs and other settings stay."
@@ -113,13 +114,9 @@ class Opener(QObject):
         box.accepted.connect(partial(self._ask_for_roles, refusal.dataset, refusal.roles))
         box.open()
 
-    def choose_test_file(self) -> None:
-        self.ask_for_like_file(
-            "Test on",
-            lambda test: self._workshop.start(
-                Work("using a test file", partial(training.use_test_file, test))
-            ),
-        )
+    def ask_for_file_to_work_on(self, verb: str, work_on: Callable[[Dataset], Work]) -> None:
+        """Asks for another file with the columns of the open one, and starts the work that it is for."""
+        self.ask_for_like_file(verb, lambda dataset: self._edit_queue.start(work_on(dataset)))
 
     def ask_for_grid(self, label: str, edit: Callable[[Project, Grid], Project]) -> None:
         def read(path: Path) -> None:
@@ -160,8 +157,8 @@ class Opener(QObject):
         dialog.imported.connect(self._take_data)
         dialog.read(ReadOptions())
 
-    def _take_data(self, dataset: Dataset, sample: Sample | None, roles: Roles) -> None:
-        project = edits.open_data(self._document.project, dataset, sample, roles)
+    def _take_data(self, dataset: Dataset, evaluation_set: EvaluationSet | None, roles: Roles) -> None:
+        project = open_data(self._document.project, dataset, evaluation_set, roles)
         self._document.start_over(project, is_saved=False)
         if dataset.source.path:
             preferences.remember_file(dataset.source.path)
@@ -188,9 +185,9 @@ class Opener(QObject):
         self._jobs.drop(self._job)
         self._document.start_over(project, path, stamp)
 
-    def _revise(self, dataset: Dataset, sample: Sample | None, roles: Roles) -> None:
-        change = partial(training.revised, dataset, sample, roles)
-        self._workshop.start(Work("changing the columns", change, models.outcome, self._is_large))
+    def _revise(self, dataset: Dataset, evaluation_set: EvaluationSet | None, roles: Roles) -> None:
+        change = partial(training.revised, dataset, evaluation_set, roles)
+        self._edit_queue.start(Work("changing the columns", change, training_outcome, self._is_large))
 
     @property
     def _is_large(self) -> bool:

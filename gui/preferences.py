@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
-MOST_RECENT = 10
+MAX_RECENT = 10
 
 
 def _text(key: str) -> str:
@@ -18,7 +18,7 @@ def recent_files() -> list[Path]:
 
 def remember_file(path: Path) -> None:
     recent = [path, *(other for other in recent_files() if other != path)]
-    QSettings().setValue("recent", [str(each) for each in recent[:MOST_RECENT]])
+    QSettings().setValue("recent", [str(each) for each in recent[:MAX_RECENT]])
     remember_folder(path.parent)
 
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Any
 
+from engine.findings import Action
 from gui.widgets.panel import Panel
 
 
@@ -16,11 +18,13 @@ class PanelEntry:
     """Its module in `gui/panels`, and its class there."""
     help: str
     """Its page in the manual, and its heading there."""
+    action: Action | None = None
+    """What other panels offer that leads here."""
 
-    def load(self) -> type[Panel]:
+    def load(self) -> type[Panel[Any]]:
         """Imports the panel's class."""
         module, _, name = self.location.rpartition(".")
-        kind: type[Panel] = getattr(import_module(f".panels.{module}", __package__), name)
+        kind: type[Panel[Any]] = getattr(import_module(f".panels.{module}", __package__), name)
         return kind
 
 
@@ -30,8 +34,14 @@ PANELS = (
     PanelEntry("scores", "Scores", "decide.scores.ScoresPanel", "window.md#scores"),
     PanelEntry("data", "Data", "data.DataPanel", "window.md#data"),
     PanelEntry("certainty", "Certainty", "decide.certainty.CertaintyPanel", "window.md#certainty"),
-    PanelEntry("contingency", "Contingency", "decide.contingency.ContingencyPanel", "window.md#contingency"),
-    PanelEntry("models", "Models", "learn.models.ModelsPanel", "learn.md#models"),
+    PanelEntry(
+        "contingency",
+        "Contingency",
+        "decide.contingency.ContingencyPanel",
+        "window.md#contingency",
+        Action.TYPE_TABLE,
+    ),
+    PanelEntry("models", "Models", "learn.models.ModelsPanel", "learn.md#models", Action.TRAIN),
     PanelEntry("tree", "Tree", "learn.tree.TreePanel", "learn.md#tree"),
     PanelEntry("ranking", "Ranking", "learn.ranking.RankingPanel", "learn.md#ranking"),
     PanelEntry("losses", "Losses", "learn.losses.LossesPanel", "learn.md#losses"),
@@ -41,6 +51,7 @@ PANELS = (
         "Contingency, k classes",
         "classes.class_table.ClassTablePanel",
         "classes.md#contingency",
+        Action.MANY_CLASSES,
     ),
     PanelEntry("codes", "Output codes", "classes.codes.CodesPanel", "classes.md#output-codes"),
     PanelEntry(

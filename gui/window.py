@@ -2,33 +2,32 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
-from engine.analyses.annotations import with_decisions, with_nearest_centres
-from engine.analyses.rules import edits as pattern_edits
 from engine.catalog.examples import example_for
 from engine.catalog.tasks import Task
-from engine.findings import Offer
+from engine.findings import Action
 from engine.project import edits
 from engine.project.project import Project
 from engine.project.summary import source_summary
 from engine.refusal import Refusal
 from gui import commands, preferences
-from gui.assessor import Assessor
 from gui.dialogs.errors import ErrorReporter
 from gui.docks import Docks
-from gui.document import Document, Edit
-from gui.edit_queue import Workshop
+from gui.document import Annotation, Document, Edit
+from gui.edit_queue import EditQueue
 from gui.exporting import MESSAGE_MS, Exporter
 from gui.jobs import Jobs
 from gui.menus import Menus
 from gui.navigation import Navigator
 from gui.opening import Opener
 from gui.recovery import Recovery
-from gui.registry import WORKSPACES, Workspace
+from gui.registry import PANELS, WORKSPACES, Workspace
+from gui.runner import Runner
 from gui.saving import Saver
 from gui.start_page import StartPage
 from gui.theme import apply_theme, icon
@@ -47,13 +46,13 @@ class Window(QMainWindow):
         apply_theme(preferences.dark_theme())
         self.document = Document(self)
         self.jobs = Jobs(self)
-        self.assessor = Assessor(self, self.document, self.jobs)
+        self.runner = Runner(self, self.jobs)
         self.saver = Saver(self, self.document, self.jobs)
-        self.workshop = Workshop(self, self.document, self.jobs)
-        self.opener = Opener(self, self.document, self.jobs, self.saver, self.workshop)
+        self.edit_queue = EditQueue(self, self.document, self.jobs)
+        self.opener = Opener(self, self.document, self.jobs, self.saver, self.edit_queue)
         self.recovery = Recovery(self, self.document, self.jobs)
         self.errors = ErrorReporter(self)
-        self.exporter = Exporter(self, self.document, self.assessor, self.jobs)
+        self.exporter = Exporter(self, self.document, self.jobs)
         self.start_page = StartPage()
         self.docks = Docks(self, self._build_panel, self.start_page, workspace)
         self.navigator = Navigator(self, self.docks, self.document)
@@ -71,9 +70,9 @@ class Window(QMainWindow):
         self.start_page.file_wanted.connect(self.opener.ask_for_file)
         self.start_page.task_chosen.connect(self._take_on)
         self.start_page.example_chosen.connect(self._show_example)
-        self.workshop.led_to.connect(self.navigator.go_home)
+        self.edit_queue.led_to.connect(self.navigator.go_home)
         self.navigator.entered.connect(self.menus.check)
-        self.workshop.said.connect(lambda text: self.statusBar().showMessage(text, MESSAGE_MS))
+        self.edit_queue.said.connect(lambda text: self.statusBar().showMessage(text, MESSAGE_MS))
         self.document.changed.connect(self._follow)
         self.jobs.refused.connect(self.refuse)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
@@ -81,28 +80,27 @@ class Window(QMainWindow):
         self.document.start_over(Project())
         self._restore_layout(size)
 
-    def _build_panel(self, kind: type[Panel]) -> Panel:
-        panel = kind(self.jobs)
+    def _build_panel(self, kind: type[Panel[Any]]) -> Panel[Any]:
+        panel = kind(self.runner)
         # Each has its own connection, so an error in one leaves the others up to date.
-        self.assessor.changed.connect(panel.show_project)
+        self.document.changed.connect(panel.show_project)
         panel.edited.connect(self.apply)
         panel.grid_wanted.connect(self.opener.ask_for_grid)
-        panel.work_wanted.connect(self.workshop.start)
-        panel.offer_taken.connect(partial(self.take_offer, asker=panel))
+        panel.work_wanted.connect(self.edit_queue.start)
+        panel.action_taken.connect(partial(self.take_action, asker=panel))
         panel.export_requested.connect(partial(self.exporter.export, panel))
         panel.copy_chart_requested.connect(partial(self.exporter.copy_chart, panel))
         panel.copy_cells_requested.connect(self.exporter.copy_cells)
-        panel.failures_wanted.connect(self.find_failures)
-        panel.test_file_wanted.connect(self.opener.choose_test_file)
-        panel.scoring_wanted.connect(self.score_a_file)
-        panel.assignment_wanted.connect(self.assign_a_file)
-        panel.show_project(self.assessor.project)
+        panel.panel_wanted.connect(self.docks.bring_forward)
+        panel.file_wanted.connect(self.opener.ask_for_file_to_work_on)
+        panel.annotation_wanted.connect(self.annotate_a_file)
+        panel.show_project(self.document.project)
         return panel
 
     @property
     def is_idle(self) -> bool:
-        is_waiting = self.assessor.is_waiting or any(panel.is_waiting for panel in self.docks.built.values())
-        return not self.jobs.running and not is_waiting
+        """Whether no work is running or about to start."""
+        return not self.jobs.running and not self.runner.is_waiting
 
     def apply(self, edit: Edit) -> None:
         try:
@@ -113,40 +111,26 @@ class Window(QMainWindow):
     def refuse(self, refusal: Refusal) -> None:
         message_box(self, QMessageBox.Icon.Warning, str(refusal)).open()
 
-    def take_offer(self, offer: Offer, asker: Panel | None = None) -> None:
-        match offer:
-            case Offer.OPEN_FILE:
+    def take_action(self, action: Action, asker: Panel[Any] | None = None) -> None:
+        """Does what an empty panel offers, or hands it to the panel that is registered for it."""
+        match action:
+            case Action.OPEN_FILE:
                 self.opener.ask_for_file()
-            case Offer.CHOOSE_COLUMNS:
+            case Action.CHOOSE_COLUMNS:
                 self.opener.choose_columns()
-            case Offer.OPEN_EXAMPLE:
+            case Action.OPEN_EXAMPLE:
                 self.opener.open_example(example_for(asker.analysis.key if asker else ""))
-            case Offer.MANY_CLASSES:
-                self.navigator.visit("class table")
-            case Offer.SHOW_MODELS:
+            case Action.SHOW_MODELS:
                 self.apply(Edit("showing every model", edits.show_every_model))
-            case Offer.TRAIN:
-                self.navigator.visit("models")
-            case Offer.TYPE_TABLE:
-                from gui.panels.decide.contingency import ContingencyPanel
+            case _:
+                key = next(entry.key for entry in PANELS if entry.action is action)
+                self.navigator.visit(key)
+                self.docks.panel(key).take_action(action)
 
-                self.navigator.visit("contingency")
-                if isinstance(panel := self.docks.panel("contingency"), ContingencyPanel):
-                    panel.type_table()
-
-    def score_a_file(self) -> None:
-        self.opener.ask_for_like_file(
-            "Score", partial(self.exporter.export_new_rows, "scored"), with_decisions
-        )
-
-    def assign_a_file(self) -> None:
-        self.opener.ask_for_like_file(
-            "Assign", partial(self.exporter.export_new_rows, "assigned"), with_nearest_centres
-        )
-
-    def find_failures(self) -> None:
-        self.apply(Edit("looking for failures", pattern_edits.want_failures))
-        self.docks.bring_forward("failures")
+    def annotate_a_file(self, annotation: Annotation) -> None:
+        """Asks for another file, and saves its rows with what the project says of them."""
+        save = partial(self.exporter.export_new_rows, annotation.noun)
+        self.opener.ask_for_like_file(annotation.verb, save, annotation.annotate)
 
     def _take_on(self, task: Task) -> None:
         self.apply(Edit("choosing a task", task.set_up))

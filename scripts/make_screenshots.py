@@ -1,13 +1,12 @@
 """Writes the manual's pictures: .venv/bin/python -m scripts.make_screenshots"""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from PySide6.QtTest import QTest
 
 from benchmarks.window import open_window, wait_until_idle
 from engine.analyses.regression import edits as regression_edits
-from engine.analyses.rules.settings import RuleTab
+from engine.analyses.rules.settings import RuleSettings, RuleTab
 from engine.catalog.examples import example_called
 from engine.project import edits
 from engine.project.project import Project
@@ -24,7 +23,7 @@ def scenes() -> dict[str, tuple[Project, str]]:
     return {
         "decide": (edits.set_miss_cost(biopsies, Fraction(3)), "curves"),
         "failures": (blind_spot, "failures"),
-        "rules": (replace(baskets, rules=replace(baskets.rules, tab=RuleTab.LATTICE)), "rules"),
+        "rules": (RuleSettings.tab.set(baskets, RuleTab.LATTICE), "rules"),
         "subgroups": (blind_spot, "subgroups"),
         "tree": (tree, "tree"),
         "regression": (regression_edits.change(points, current=2), "regression"),

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import json
+import zipfile
 from fractions import Fraction
 
 import numpy as np
@@ -9,15 +11,17 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from engine.analyses.registry import ANALYSES
+from engine.analyses.registry import all_analyses
 from engine.catalog.examples import example_called
 from engine.data.dataset import Dataset, NumberColumn, Source, TextColumn
-from engine.data.evaluation_set import build_sample
+from engine.data.evaluation_set import build_evaluation_set
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import build_curve
+from engine.gestures import CellClick, CellEdit
+from engine.project.data import Data
 from engine.project.project import Project
-from engine.project.settings.decision import Stakes
+from engine.project.settings.decision import CostSettings
 
 
 def example(key):
@@ -38,9 +42,9 @@ def project_of(labels, miss=1, false_alarm=1, prevalence=None, lower=(), counts=
         np.arange(2, len(labels) + 2),
     )
     scored = tuple(ModelColumn(name, Role.LOWER if name in lower else Role.HIGHER) for name in models)
-    sample = build_sample(dataset, Roles("y", "1", scored, None if counts is None else "n"))
-    return Project(
-        dataset, sample, Stakes(Fraction(miss), Fraction(false_alarm), prevalence and Fraction(prevalence))
+    evaluation_set = build_evaluation_set(dataset, Roles("y", "1", scored, None if counts is None else "n"))
+    return Project(Data(dataset, evaluation_set=evaluation_set)).with_settings(
+        CostSettings(Fraction(miss), Fraction(false_alarm), prevalence and Fraction(prevalence))
     )
 
 
@@ -53,7 +57,7 @@ def features_project(positive="1", count=None, **columns):
         for name, values in columns.items()
     )
     dataset = Dataset(Source("test.csv"), made, np.arange(2, len(columns["y"]) + 2))
-    return Project(dataset, bare_roles=Roles("y", positive, count=count))
+    return Project(Data(dataset, roles=Roles("y", positive, count=count)))
 
 
 def mixed_columns(seed, size=200):
@@ -77,7 +81,7 @@ def class_columns(seed, size=150):
 
 
 def classes_project():
-    return Project(features_project(**class_columns(0)).dataset, bare_roles=Roles("y", all_classes=True))
+    return Project(Data(features_project(**class_columns(0)).dataset, roles=Roles("y", all_classes=True)))
 
 
 def as_csv(columns):
@@ -158,4 +162,33 @@ def plain(found):
 
 
 def findings(project):
-    return [plain(analysis.run(project)) for analysis in ANALYSES]
+    return [plain(analysis.run(project)) for analysis in all_analyses()]
+
+
+def respond(analysis, project, gesture):
+    """The project after a gesture on what the panel shows of it."""
+    return analysis.respond(project, analysis.result(project), gesture)
+
+
+def click(analysis, project, table, row, column=0):
+    """The project after a click on a cell of one of the panel's tables."""
+    return respond(analysis, project, CellClick(analysis.run(project).table(table).cell(row, column).action))
+
+
+def type_into(analysis, project, table, row, column, text):
+    """The project after typing in a cell of one of the panel's tables."""
+    return respond(
+        analysis, project, CellEdit(analysis.run(project).table(table).cell(row, column).action, text)
+    )
+
+
+def rewritten(project_file, folder, change):
+    """A copy of a project file, after `change` has edited its description in place."""
+    copy = folder / "rewritten.isoline"
+    with zipfile.ZipFile(project_file) as source, zipfile.ZipFile(copy, "w") as target:
+        description = json.loads(source.read("project.json"))
+        change(description)
+        target.writestr("project.json", json.dumps(description))
+        for name in set(source.namelist()) - {"project.json"}:
+            target.writestr(name, source.read(name))
+    return copy

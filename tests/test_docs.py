@@ -35,14 +35,14 @@ def test_links_lead_somewhere(page):
 def test_the_stated_limits_are_the_real_ones():
     page = (ROOT / "docs" / "files.md").read_text("utf-8")
     for name in (
-        "MOST_ROWS",
-        "MOST_COLUMNS",
-        "MOST_CELLS",
-        "MOST_SHEET_CELLS",
-        "MOST_CLASSES",
-        "MOST_MODELS",
-        "MOST_CLUSTER_FEATURES",
-        "MOST_TRAINING_CASES",
-        "MOST_ENCODED_CELLS",
+        "MAX_ROWS",
+        "MAX_COLUMNS",
+        "MAX_CELLS",
+        "MAX_SHEET_CELLS",
+        "MAX_CLASSES",
+        "MAX_MODELS",
+        "MAX_CLUSTER_FEATURES",
+        "MAX_TRAINING_CASES",
+        "MAX_ENCODED_CELLS",
     ):
         assert f"| {getattr(limits, name):,} |" in page

@@ -4,26 +4,30 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from engine.analyses.clustering.settings import ClusterView
-from engine.analyses.regression.settings import Fit, RegressionView
-from engine.analyses.rules.settings import Mining, RuleView
-from engine.analyses.scoring.settings import Declared, LossView
-from engine.analyses.tree.computation import SPAM_EXAMPLE, SPAM_MODEL
+from engine.analyses.clustering.settings import ClusterSettings
+from engine.analyses.regression.settings import Fit, RegressionSettings
+from engine.analyses.rules.settings import MiningSettings, RuleSettings
+from engine.analyses.scoring.settings import LossSettings
+from engine.analyses.subgroups.edits import want_failures
+from engine.analyses.tree.spam_tree import SPAM_EXAMPLE, SPAM_MODEL
 from engine.data.baskets.lines import BASKET, ITEM
 from engine.data.dataset import Dataset, Source
-from engine.data.evaluation_set import build_sample
+from engine.data.evaluation_set import build_evaluation_set
 from engine.data.options import ReadOptions
 from engine.data.readers.reading import read_file
 from engine.data.roles import ClassScore, ModelColumn, Roles
 from engine.evaluation.contingency import Contingency
-from engine.evaluation.score_scales import Sense
+from engine.evaluation.score_scales import ScoreType
 from engine.learning.classification.codes import Scheme, preset
 from engine.learning.classification.learners import LOSS_OF
 from engine.learning.regression.curve_fits import Form
+from engine.project.data import Data
 from engine.project.models.training import train
 from engine.project.project import Project
-from engine.project.settings.decision import Canvas, Space, TypedTable
-from engine.project.settings.multiclass import TEXTBOOK_TABLE, ClassCost, ClassView
+from engine.project.score_types import declare
+from engine.project.settings.curves import CurveSettings, Space
+from engine.project.settings.decision import DecisionSettings, DeclaredScoreType, TypedTable
+from engine.project.settings.multiclass import TEXTBOOK_TABLE, ClassCost, ClassSettings
 from resources import RESOURCES
 
 _FLACH = "After Peter Flach, Machine Learning (2012), chapter 2."
@@ -58,7 +62,9 @@ def _read(name: str, credit: str) -> Dataset:
 
 def _from_file(name: str, credit: str, roles: Roles, space: Space) -> Project:
     dataset = _read(name, credit)
-    return Project(dataset, build_sample(dataset, roles), canvas=Canvas(space))
+    return Project(Data(dataset, evaluation_set=build_evaluation_set(dataset, roles))).with_settings(
+        CurveSettings(space)
+    )
 
 
 def _biopsies() -> Project:
@@ -69,12 +75,12 @@ def _biopsies() -> Project:
 def _spam_tree() -> Project:
     roles = Roles("class", "spam", (ModelColumn("tree"),), count="e-mails")
     project = _from_file("spam-tree.csv", _FLACH, roles, Space.COVERAGE)
-    return replace(project, declared=(Declared(SPAM_MODEL, Sense.OTHER, 0),))
+    return declare(project, DeclaredScoreType(SPAM_MODEL, ScoreType.OTHER, 0))
 
 
 def _outliers() -> Project:
     dataset, roles = _read("outliers.csv", _OUTLIERS), Roles("class", "positive")
-    return train(Project(dataset, bare_roles=roles, losses=LossView(shows_fits=True)), LOSS_OF)
+    return train(Project(Data(dataset, roles=roles)).with_settings(LossSettings(shows_fits=True)), LOSS_OF)
 
 
 def _wines() -> Project:
@@ -82,50 +88,48 @@ def _wines() -> Project:
     scores = tuple(ClassScore(f"logistic {name}", name, "logistic") for name in names)
     costs = tuple(ClassCost("A", name, Fraction(5)) for name in names[1:])
     return Project(
-        dataset,
-        bare_roles=Roles("cultivar", all_classes=True, class_scores=scores),
-        class_view=ClassView(costs=costs),
-    )
+        Data(dataset, roles=Roles("cultivar", all_classes=True, class_scores=scores))
+    ).with_settings(ClassSettings(costs=costs))
 
 
 def _three_classes() -> Project:
     code = preset(Scheme.ONE_VS_ONE, TEXTBOOK_TABLE.classes)
-    return Project(class_view=ClassView(code=code, word=(0.2, -1.5, 0.4)))
+    return Project().with_settings(ClassSettings(code=code, word=(0.2, -1.5, 0.4)))
 
 
 def _coded_regression() -> Project:
     dataset = _read("three-clouds.csv", "Made-up points: the first and the third class overlap.")
-    return Project(dataset, bare_roles=Roles("class", all_classes=True), class_view=ClassView(feature="x"))
+    return Project(Data(dataset, roles=Roles("class", all_classes=True))).with_settings(
+        ClassSettings(feature="x")
+    )
 
 
 def _baskets() -> Project:
-    dataset, mining = _read("five.basket", ""), Mining(Fraction(3, 5), min_confidence=Fraction(3, 5))
-    return Project(
-        dataset,
-        bare_roles=Roles(is_baskets=True, basket=BASKET, item=ITEM),
-        rules=RuleView(mining, shows_all=True),
+    dataset, mining = _read("five.basket", ""), MiningSettings(Fraction(3, 5), min_confidence=Fraction(3, 5))
+    return Project(Data(dataset, roles=Roles(is_baskets=True, basket=BASKET, item=ITEM))).with_settings(
+        RuleSettings(shows_all=True), mining
     )
 
 
 def _blind_spot() -> Project:
     credit = "Made-up cases, of which the model cannot see those at site C with an old device."
     project = _from_file("blind-spot.csv", credit, Roles("ill", "yes", (ModelColumn("score"),)), Space.ROC)
-    return replace(project, wants_failures=True)
+    return want_failures(project)
 
 
 def _five_points() -> Project:
     fits = tuple(Fit(Form.POLYNOMIAL, degree) for degree in (1, 2, 4))
-    return Project(regression=RegressionView(fits=fits, in_sandbox=True))
+    return Project().with_settings(RegressionSettings(fits=fits, in_sandbox=True))
 
 
 def _crescents() -> Project:
     dataset = _read("crescents.csv", "Made-up points: two crescents that no straight line parts.")
-    return Project(dataset, bare_roles=Roles("class", "upper"))
+    return Project(Data(dataset, roles=Roles("class", "upper")))
 
 
 def _shoppers() -> Project:
     dataset = _read("shoppers.csv", "Made-up shoppers of four kinds: visits in a year, and the usual basket.")
-    return Project(dataset, bare_roles=Roles("kind", all_classes=True), clusters=ClusterView(k=4))
+    return Project(Data(dataset, roles=Roles("kind", all_classes=True))).with_settings(ClusterSettings(k=4))
 
 
 def _two_tables() -> Project:
@@ -133,7 +137,7 @@ def _two_tables() -> Project:
         TypedTable("Filter A", Contingency(30, 20, 10, 40)),
         TypedTable("Filter B", Contingency(20, 30, 20, 30)),
     )
-    return Project(tables=tables, canvas=Canvas(Space.COVERAGE))
+    return Project().with_settings(DecisionSettings(tables=tables), CurveSettings(Space.COVERAGE))
 
 
 EXAMPLES = (

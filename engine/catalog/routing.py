@@ -1,25 +1,28 @@
 """Which panel a project calls for, when it is opened and as it changes. Panels go by their keys."""
 
-from engine.analyses.clustering.settings import ClusterView
+from engine.analyses.clustering.settings import ClusterSettings
+from engine.analyses.regression.settings import RegressionSettings
 from engine.catalog.examples import EXAMPLES
 from engine.project.project import Project
+
+ROWS_PANEL = "data"
 
 
 def panel_for(project: Project) -> str | None:
     """The key of the analysis that a project is first seen in. None if any will do."""
     if example := next((each for each in EXAMPLES if each.key == project.example), None):
         return example.panel
-    if project.regression.target is not None:
+    if project.settings(RegressionSettings).target is not None:
         return "regression"
-    if project.clusters != ClusterView() and project.sample is None:
+    if project.has_changed(ClusterSettings) and project.evaluation_set is None:
         return "clusters"
     if project.roles.is_baskets:
         return "rules"
     if project.roles.all_classes:
         return "class table"
-    if project.made or (project.sample is None and project.roles.label is not None):
+    if project.data.binary_models or (project.evaluation_set is None and project.roles.label is not None):
         return "models"
-    return "curves" if project.sample else None
+    return "curves" if project.evaluation_set else None
 
 
 def idle_panels(project: Project) -> set[str]:
@@ -29,7 +32,7 @@ def idle_panels(project: Project) -> set[str]:
 
 def has_rows_to_show(before: Project, after: Project) -> bool:
     """A change selected rows, or gave them a column."""
-    gains_column = (
-        after.dataset is before.dataset and after.clusters.adds_column > before.clusters.adds_column
-    )
-    return gains_column or after.row_view.selection not in (None, before.row_view.selection)
+    gains_column = after.dataset is before.dataset and ClusterSettings.adds_column.get(
+        after
+    ) > ClusterSettings.adds_column.get(before)
+    return gains_column or after.selection not in (None, before.selection)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from engine.analyses.clustering.edits import choose_method
-from engine.analyses.clustering.settings import Method
-from engine.analyses.rules.edits import want_failures
+from engine.analyses.clustering.settings import ClusterSettings, Method
+from engine.analyses.subgroups.edits import want_failures
 from engine.catalog.examples import Example, example_called
 from engine.project.project import Project
 
@@ -29,7 +29,7 @@ class Task:
 
 
 def _cluster_by(method: Method, project: Project) -> Project:
-    return project if project.clusters.method is method else choose_method(project, method)
+    return project if project.settings(ClusterSettings).method is method else choose_method(project, method)
 
 
 TASKS = (

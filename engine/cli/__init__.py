@@ -1,1 +1,1 @@
-"""The command line: arguments -> Project -> text, JSON or a report."""
+"""The command line: arguments -> api -> text or JSON."""

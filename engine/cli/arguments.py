@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from engine import __version__
 from engine.cli.grammar import COMMANDS
 from engine.formatting import quoted
 from engine.refusal import Refusal
+from engine.version import VERSION
 
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 _KEYED = ("set", "boundary", "scores_are", "powers")
@@ -77,7 +77,7 @@ def _parser() -> argparse.ArgumentParser:
         usage="isoline [FILE] | isoline COMMAND ...",
         description="With no command, opens the window. A command runs the same analyses without a display.",
     )
-    parser.add_argument("--version", action="version", version=f"isoline {__version__}")
+    parser.add_argument("--version", action="version", version=f"isoline {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND", prog="isoline")
     for name, (summary, add_arguments) in COMMANDS.items():
         add_arguments(commands.add_parser(name, help=summary, allow_abbrev=False))

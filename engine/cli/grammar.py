@@ -1,4 +1,4 @@
-"""Each subcommand's arguments. The module of the same name runs it."""
+"""Each subcommand's arguments. The function of the same name in `engine.api` runs it."""
 
 import argparse
 from pathlib import Path

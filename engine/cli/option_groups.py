@@ -43,19 +43,21 @@ def add_columns(parser: argparse.ArgumentParser, *, needs_scores: bool) -> None:
 
 
 def add_decision(parser: argparse.ArgumentParser) -> None:
-    stakes = parser.add_argument_group("the decision").add_argument
-    stakes("--cost-fn", metavar="X", help="the cost of a miss (default: 1)")
-    stakes("--cost-fp", metavar="X", help="the cost of a false alarm (default: 1)")
-    stakes("--prevalence", metavar="P", help="the share of live cases that are positive, as 0.02 or 2%%")
-    stakes("--threshold", metavar="T", help="also give each model's table at this threshold")
-    goal = parser.add_argument_group(
+    cost_settings = parser.add_argument_group("the decision").add_argument
+    cost_settings("--cost-fn", metavar="X", help="the cost of a miss (default: 1)")
+    cost_settings("--cost-fp", metavar="X", help="the cost of a false alarm (default: 1)")
+    cost_settings(
+        "--prevalence", metavar="P", help="the share of live cases that are positive, as 0.02 or 2%%"
+    )
+    cost_settings("--threshold", metavar="T", help="also give each model's table at this threshold")
+    criterion = parser.add_argument_group(
         "targets (with a cost given, the cheapest point that meets them wins)"
     ).add_argument
-    goal("--min-recall", metavar="SHARE", help="as 0.9 or 90%%")
-    goal("--min-precision", metavar="SHARE", help="at the live prevalence")
-    goal("--max-fpr", metavar="SHARE", help="the false alarm rate")
-    goal("--max-flagged", metavar="SHARE", help="the share of live cases flagged")
-    goal(
+    criterion("--min-recall", metavar="SHARE", help="as 0.9 or 90%%")
+    criterion("--min-precision", metavar="SHARE", help="at the live prevalence")
+    criterion("--max-fpr", metavar="SHARE", help="the false alarm rate")
+    criterion("--max-flagged", metavar="SHARE", help="the share of live cases flagged")
+    criterion(
         "--choose",
         choices=["cost", "youden", "f1"],
         help="go by least cost, or the greatest Youden index or F1",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.data.dataset import folded
+from engine.data.dataset import normalize_name
 from engine.data.roles import ClassScore
 
 _UNNAMED = "scores"
@@ -11,9 +11,9 @@ _UNNAMED = "scores"
 
 def matched(column: str, classes: Sequence[str]) -> ClassScore:
     """The longest class whose name stands in the column's as whole words. The rest names the model."""
-    spaced = folded(re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", column))
+    spaced = normalize_name(re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", column))
     for name in sorted(classes, key=lambda name: (name not in column, -len(name))):
-        words = re.findall(r"[^\W_]+|^[+-]", folded(name)) or [folded(name)]
+        words = re.findall(r"[^\W_]+|^[+-]", normalize_name(name)) or [normalize_name(name)]
         pattern = r"[\W_]*".join(map(re.escape, words))
         places = list(re.finditer(rf"(?<![^\W_]){pattern}(\.0)?(?![^\W_])", spaced))
         if places and not _is_part_of_a_longer(name, column, classes):
@@ -42,4 +42,4 @@ def _is_part_of_a_longer(name: str, column: str, classes: Sequence[str]) -> bool
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", folded(text))
+    return re.sub(r"[\W_]+", "", normalize_name(text))

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Flag, NumberColumn
 from engine.data.feature_columns import is_numeric
 from engine.data.options import ReadOptions
@@ -23,12 +23,12 @@ NEARLY_ALL = 0.9
 """The share of distinct values from which text is an id."""
 SEPARATES_FROM = 0.97
 """The AUC from which one column is pointed out."""
-_FEWEST_FOR_AN_ID = 8
-_FEWEST_IN_A_LEVEL = 5
-_FEWEST_UNITS = 50
+_MIN_FOR_AN_ID = 8
+_MIN_IN_A_LEVEL = 5
+_MIN_UNITS = 50
 """Fewer are more like sites or models, each of which may differ in earnest."""
-_MOST_LOOKED_AT = 200_000
-_FEWEST_FOR_A_COUNTER = 20
+_MAX_LOOKED_AT = 200_000
+_MIN_FOR_A_COUNTER = 20
 _ID_NAME = re.compile(
     r"(\w+ )*(uu?)?id( \w+)*|index|idx|key|no|nr|(row|line|record|serial)( (no|nr|num|number))?|unnamed 0"
     r"|(invoice|order|receipt|ticket|transaction|account|customer|member|patient) (no|nr|num|number)"
@@ -38,7 +38,7 @@ _WORDS_IN_ID = re.compile(r"(pa|val|ac|lip|flu|gr|\bb|\ba|\bm|hum|sol|liqu|rap|b
 _OWN_VERDICT = re.compile(r"(not )?flagged|left out|[a-z ]+ \([TF][PN]\)")
 
 
-class Flaw(Enum):
+class ExclusionReason(Enum):
     """Why a column is no feature unless the user names it."""
 
     ID = "an id"
@@ -53,14 +53,19 @@ class Flaw(Enum):
     CLASS = "marked as a class"
 
 
-_FLAWS = {Flag.IGNORE: Flaw.IGNORED, Flag.META: Flaw.META, Flag.WEIGHT: Flaw.WEIGHT, Flag.CLASS: Flaw.CLASS}
+_FLAWS = {
+    Flag.IGNORE: ExclusionReason.IGNORED,
+    Flag.META: ExclusionReason.META,
+    Flag.WEIGHT: ExclusionReason.WEIGHT,
+    Flag.CLASS: ExclusionReason.CLASS,
+}
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ColumnProfile:
     name: str
     is_number: bool
-    flaw: Flaw | None = None
+    exclusion: ExclusionReason | None = None
     lone_auc: float | None = None
     """Set if it nearly separates the classes by itself."""
     may_be_a_group: bool = False
@@ -68,26 +73,32 @@ class Candidate:
     names_units: bool = False
     """An id with many values that repeat, such as a patient's."""
 
-    def as_a_measure(self) -> "Candidate":
+    def as_a_measure(self) -> "ColumnProfile":
         """The size of a patient's number means nothing."""
-        return replace(self, flaw=self.flaw or Flaw.ID) if self.names_units and self.is_number else self
+        return (
+            replace(self, exclusion=self.exclusion or ExclusionReason.ID)
+            if self.names_units and self.is_number
+            else self
+        )
 
 
-@kept_with_owner(size=2)
-def survey(target: Target, columns: tuple[Column, ...], options: ReadOptions) -> tuple[Candidate, ...]:
+@weak_lru_cache(size=2)
+def screen_features(
+    target: Target, columns: tuple[Column, ...], options: ReadOptions
+) -> tuple[ColumnProfile, ...]:
     """`columns` must not include the label's. `options` are those that the reader settled on."""
     rows = np.flatnonzero(target.codes >= 0)
     return tuple(_examine(column, target, rows, options) for column in columns)
 
 
-def _examine(column: Column, target: Target, rows: Ints, options: ReadOptions) -> Candidate:
+def _examine(column: Column, target: Target, rows: Ints, options: ReadOptions) -> ColumnProfile:
     row_names = "column 1" if options.header_row else None
     is_number = is_numeric(column, options)
     dates = dates_in(column) if is_number else None
     if (dates or not is_number) and _is_nearly_all_distinct(column):
-        return Candidate(column.name, is_number, Flaw.TIMES if dates else Flaw.ID)
+        return ColumnProfile(column.name, is_number, ExclusionReason.TIMES if dates else ExclusionReason.ID)
     if column.flag:
-        return Candidate(column.name, is_number, _FLAWS[column.flag])
+        return ColumnProfile(column.name, is_number, _FLAWS[column.flag])
     if is_number:
         values, is_doubtful = (
             (dates.seconds if dates else _leniently(without_currency(column) or column))[rows],
@@ -96,24 +107,26 @@ def _examine(column: Column, target: Target, rows: Ints, options: ReadOptions) -
     else:
         categories = categories_in(column, None)
         if 1 < len(categories.names) < 7 and all(map(_OWN_VERDICT.fullmatch, categories.names[1:])):
-            return Candidate(column.name, False, Flaw.SCORE)
+            return ColumnProfile(column.name, False, ExclusionReason.SCORE)
         is_doubtful = bool(categories.doubtful)
         codes = (categories_in(column, False) if is_doubtful else categories).codes[rows]
         values = np.where(codes > 0, codes, np.nan)
     is_there = ~np.isnan(values)
     distinct = np.unique(values[is_there])
     has_id_name = _is_named_like_an_id(column.name) or column.name == row_names
-    flaw = None
+    exclusion = None
     if len(distinct) + (not is_there.all()) < 2:
-        flaw = Flaw.CONSTANT
+        exclusion = ExclusionReason.CONSTANT
     elif _is_copy(values, distinct, rows, target):
-        flaw = Flaw.COPY
+        exclusion = ExclusionReason.COPY
     elif is_number and not dates and _is_counter(distinct, int(is_there.sum()), has_id_name):
-        flaw = Flaw.ID
-    lone_auc = None if flaw else _lone_auc(values, rows, target, is_number)
-    may_be_a_group = not flaw and has_id_name and len(distinct) >= _FEWEST_FOR_AN_ID
-    names_units = may_be_a_group and len(distinct) >= _FEWEST_UNITS
-    return Candidate(column.name, is_number, flaw, lone_auc, may_be_a_group, is_doubtful, names_units)
+        exclusion = ExclusionReason.ID
+    lone_auc = None if exclusion else _lone_auc(values, rows, target, is_number)
+    may_be_a_group = not exclusion and has_id_name and len(distinct) >= _MIN_FOR_AN_ID
+    names_units = may_be_a_group and len(distinct) >= _MIN_UNITS
+    return ColumnProfile(
+        column.name, is_number, exclusion, lone_auc, may_be_a_group, is_doubtful, names_units
+    )
 
 
 def _leniently(column: Column) -> Floats:
@@ -134,24 +147,20 @@ def _is_nearly_all_distinct(column: Column) -> bool:
     cells = column.arrow()
     filled = len(cells) - cells.null_count
     # A few notes in an otherwise empty column identify nobody, and that there is one may tell a lot.
-    is_filled = filled >= max(_FEWEST_FOR_AN_ID, len(cells) / 2)
+    is_filled = filled >= max(_MIN_FOR_AN_ID, len(cells) / 2)
     return bool(is_filled and pc.count_distinct(pc.utf8_lower(cells)).as_py() >= NEARLY_ALL * filled)
 
 
 def _is_counter(distinct: Floats, filled: int, has_id_name: bool) -> bool:
     """Whole numbers in even steps, or too close together to be distinct by chance."""
-    if (
-        filled < _FEWEST_FOR_AN_ID
-        or not np.isfinite(distinct).all()
-        or np.any(distinct != np.floor(distinct))
-    ):
+    if filled < _MIN_FOR_AN_ID or not np.isfinite(distinct).all() or np.any(distinct != np.floor(distinct)):
         return False
     if has_id_name:
         return len(distinct) >= NEARLY_ALL * filled
     steps = np.diff(distinct)
     is_even = len(distinct) == filled and steps.min() == steps.max()
     is_dense = filled >= 50 and len(distinct) >= 0.98 * filled and steps.sum() <= 2 * filled
-    return filled >= _FEWEST_FOR_A_COUNTER and bool(is_even or is_dense)
+    return filled >= _MIN_FOR_A_COUNTER and bool(is_even or is_dense)
 
 
 def _is_copy(values: Floats, distinct: Floats, rows: Ints, target: Target) -> bool:
@@ -169,12 +178,12 @@ def _is_copy(values: Floats, distinct: Floats, rows: Ints, target: Target) -> bo
 
 
 def _lone_auc(values: Floats, rows: Ints, target: Target, is_number: bool) -> float | None:
-    if len(target.names) != 2 or min(target.sizes) < _FEWEST_IN_A_LEVEL:
+    if len(target.names) != 2 or min(target.sizes) < _MIN_IN_A_LEVEL:
         return None
     positive = target.codes[rows] == 1
     # Each class is thinned by itself, so that a rare one stays whole.
     seen = np.concatenate(
-        [own[:: 1 + len(own) // _MOST_LOOKED_AT] for own in map(np.flatnonzero, (positive, ~positive))]
+        [own[:: 1 + len(own) // _MAX_LOOKED_AT] for own in map(np.flatnonzero, (positive, ~positive))]
     )
     values, positive, gaps = values[seen], positive[seen], np.isnan(values[seen])
     counts = None if target.counts is None else target.counts[rows[seen]]
@@ -188,7 +197,7 @@ def _lone_auc(values: Floats, rows: Ints, target: Target, is_number: bool) -> fl
         # A rare value counts as average, or one with a single row would always look right.
         sizes, hits = np.bincount(codes, weights), np.bincount(codes, weights * positive)
         whole = hits.sum() / sizes.sum()
-        rankings = [np.where(sizes >= _FEWEST_IN_A_LEVEL, hits / np.maximum(sizes, 1), whole)[codes]]
+        rankings = [np.where(sizes >= _MIN_IN_A_LEVEL, hits / np.maximum(sizes, 1), whole)[codes]]
     areas = [build_curve(scores, positive, ~positive, counts).auc or 0.0 for scores in rankings]
     best = max(max(area, 1 - area) for area in areas)
     return best if best >= SEPARATES_FROM else None

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints, Mask
 from engine.data.dataset import Column, Dataset
 from engine.data.feature_columns import is_numeric, numbers_of
-from engine.data.row_filters import spelled
+from engine.data.filter_language import spelled
 from engine.data.values.categories import categories_in, settled_categories
 from engine.data.values.dates import date_text, dates_in
 from engine.formatting import shortest
 from engine.mining.population import Attribute
 
-MOST_VALUES = 200
+MAX_VALUES = 200
 """Of a category, the commonest."""
 
 
@@ -93,8 +93,8 @@ def attribute_of(
     own = settled_categories(column, ignore_case)
     sizes = np.bincount(own.codes[rows], counts, len(own.names))
     is_offered = (sizes > 0) & (sizes < sizes.sum()) & (with_gaps | (np.arange(len(sizes)) > 0))
-    if is_offered.sum() > MOST_VALUES:
-        is_offered &= sizes > np.sort(sizes[is_offered])[-MOST_VALUES - 1]
+    if is_offered.sum() > MAX_VALUES:
+        is_offered &= sizes > np.sort(sizes[is_offered])[-MAX_VALUES - 1]
     codes = np.flatnonzero(is_offered)
     # The commonest first, so that a value's spelling hardly ever sets the order.
     codes = codes[np.argsort(-sizes[codes], kind="stable")]

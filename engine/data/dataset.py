@@ -17,7 +17,7 @@ from engine.arrays import Floats, Ints
 from engine.data.options import Kind, ReadOptions
 from engine.data.values import numbers
 from engine.data.values.cell_text import CellText
-from engine.formatting import listed, quoted, shortest
+from engine.formatting import join_words, quoted, shortest
 from engine.refusal import Refusal, Remedy
 
 
@@ -103,7 +103,7 @@ class TextColumn(_Column):
 
 
 Column = NumberColumn | TextColumn
-FileFormat = Literal["text", "pasted text", "workbook", "Parquet", "ARFF", "baskets"]
+FileFormat = Literal["text", "pasted text", "workbook", "Parquet", "ARFF", "baskets", "data frame"]
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ class Dataset:
 
     def _with_likely_cause(self, refusal: Refusal, name: str) -> Refusal:
         for row in range(min(self.rows, 20)):
-            if any(folded(column.text_at(row)) == folded(name) for column in self.columns):
+            if any(normalize_name(column.text_at(row)) == normalize_name(name) for column in self.columns):
                 return Refusal(f"{refusal.cause} That name is on {self.place(row)}.", Remedy.HEADER_ROW)
         if len(self.sheets) > 1:
             return Refusal(
@@ -169,7 +169,7 @@ class Dataset:
         return Refusal(refusal.cause, Remedy.DELIMITER) if is_unsplit else refusal
 
 
-def folded(text: str) -> str:
+def normalize_name(text: str) -> str:
     """What is left of a name when letter case, stray spaces and the coding of accents are ignored."""
     return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
 
@@ -184,7 +184,7 @@ def name_words(column: Column) -> set[str]:
 
 def unused_name(name: str, dataset: Dataset) -> str:
     """A column that Isoline adds gives way to the data's own."""
-    while folded(name) in map(folded, dataset.names):
+    while normalize_name(name) in map(normalize_name, dataset.names):
         name = f"Isoline {name}"
     return name
 
@@ -193,14 +193,14 @@ def find_name(names: Sequence[str], wanted: str, noun: str) -> int:
     """The position of a name: the exact spelling, or else the only one that differs just by case."""
     if wanted in names:
         return names.index(wanted)
-    alike = [name for name in names if folded(name) == folded(wanted)]
+    alike = [name for name in names if normalize_name(name) == normalize_name(wanted)]
     if len(alike) == 1:
         return names.index(alike[0])
     if alike:
         raise Refusal(f"The {noun} {quoted(wanted)} could be {_quoted(alike, 'or')}. Spell it exactly.")
-    closest_first = sorted(names, key=lambda name: folded(wanted) not in folded(name))
+    closest_first = sorted(names, key=lambda name: normalize_name(wanted) not in normalize_name(name))
     raise Refusal(f"There is no {noun} {quoted(wanted)}. Choose from {_quoted(closest_first, 'and')}.")
 
 
 def _quoted(names: Sequence[str], joint: str) -> str:
-    return listed([quoted(name) for name in names], most=40, joint=joint)
+    return join_words([quoted(name) for name in names], most=40, joint=joint)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, frozen
-from engine.data.baskets.transactions import shopping_in
-from engine.data.dataset import Column, Dataset, TextColumn, folded
+from engine.data.baskets.transactions import transactions_in
+from engine.data.dataset import Column, Dataset, TextColumn, normalize_name
 from engine.data.gaps import gaps_in_words, left_out_note, positives_note
 from engine.data.limits import check_models
-from engine.data.multiclass_set import imported_contest
+from engine.data.multiclass_set import imported_multiclass_set
 from engine.data.roles import ModelColumn, Role, Roles, check_one_role_each
 from engine.data.target import counts_in, positive_class_of
 from engine.data.values import numbers
@@ -17,13 +17,13 @@ from engine.data.values.classes import Classes, classes_in, conventional_positiv
 from engine.data.values.kinds import numbers_in, with_words_left_out
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, build_curve
-from engine.formatting import listed, quoted
-from engine.progress import Progress, unwatched
+from engine.formatting import join_words, quoted
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal, Remedy
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class ModelScores:
     name: str
     role: Role
     scores: Floats
@@ -38,7 +38,7 @@ class Scored:
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class EvaluationSet:
     dataset: Dataset
     """The one to show: a score column in which words were left out is numbers here."""
     roles: Roles
@@ -49,7 +49,7 @@ class Sample:
     negative: Mask
     """A row that is left out is in neither mask."""
     counts: Ints | None
-    models: tuple[Scored, ...]
+    models: tuple[ModelScores, ...]
     rows: int
     notes: tuple[str, ...]
 
@@ -62,9 +62,9 @@ class Sample:
         return self.models[0].curve.nobody.table
 
 
-def build_sample(
-    dataset: Dataset, roles: Roles, progress: Progress = unwatched, like: Sample | None = None
-) -> Sample:
+def build_evaluation_set(
+    dataset: Dataset, roles: Roles, progress: Progress = no_progress, like: EvaluationSet | None = None
+) -> EvaluationSet:
     """Checks the roles against the data, and builds every model's curve on the rows that all can score.
 
     A curve of `like` that would come out the same is shared.
@@ -108,7 +108,7 @@ def build_sample(
         own, lower = scores[model.name], model.role is Role.LOWER
         same = [each.curve for each in known if each.scores is own and each.role is model.role]
         curve = same[0] if same else build_curve(own, positive, negative, counts, lower=lower)
-        models.append(Scored(model.name, model.role, own, curve))
+        models.append(ModelScores(model.name, model.role, own, curve))
     notes = dataset.notes
     if rows < dataset.rows:
         has_class = ~(gaps[label.name] | gaps[roles.count or label.name])
@@ -120,10 +120,10 @@ def build_sample(
         notes += (" ".join(filter(None, sentences)),)
     if len(negative_classes) > 1:
         notes += (
-            f"Counted together as negative: {listed([quoted(name) for name in negative_classes], most=12)}.",
+            f"Counted together as negative: {join_words([quoted(name) for name in negative_classes], most=12)}.",
         )
     roles = replace(roles, positive=positive_class)
-    return Sample(
+    return EvaluationSet(
         dataset,
         roles,
         positive_class,
@@ -137,18 +137,28 @@ def build_sample(
     )
 
 
-def sample_for(dataset: Dataset, roles: Roles, progress: Progress = unwatched) -> Sample | None:
+def evaluation_set_for(
+    dataset: Dataset, roles: Roles, progress: Progress = no_progress
+) -> EvaluationSet | None:
     """Checks any roles against the data. Only models of two classes make a sample."""
     if roles.is_baskets:
-        shopping_in(dataset, roles)
+        transactions_in(dataset, roles)
     if roles.all_classes:
-        imported_contest(dataset, roles, ())
+        imported_multiclass_set(dataset, roles, ())
         return None
-    return build_sample(dataset, roles, progress) if roles.label is not None and roles.models else None
+    return (
+        build_evaluation_set(dataset, roles, progress) if roles.label is not None and roles.models else None
+    )
 
 
-def _has_the_cases(sample: Sample, positive: Mask, negative: Mask, counts: Ints | None) -> bool:
-    pairs = (sample.positive, positive), (sample.negative, negative), (sample.counts, counts)
+def _has_the_cases(
+    evaluation_set: EvaluationSet, positive: Mask, negative: Mask, counts: Ints | None
+) -> bool:
+    pairs = (
+        (evaluation_set.positive, positive),
+        (evaluation_set.negative, negative),
+        (evaluation_set.counts, counts),
+    )
     return all(old is new or np.array_equal(np.asarray(old), np.asarray(new)) for old, new in pairs)
 
 
@@ -181,14 +191,14 @@ def holds_predictions(column: Column, label: Classes) -> bool:
 
 
 def _predictions(column: Column, dataset: Dataset, label: Classes, positive_class: str) -> Floats:
-    predicted = classes_in(column, len({folded(name) for name in label.names}) == len(label.names))
+    predicted = classes_in(column, len({normalize_name(name) for name in label.names}) == len(label.names))
     is_pair = conventional_positive(label.names) is not None
     shares_a_name = any(label.find(name) is not None for name in predicted.names)
     scores = []
     for place, name in enumerate(predicted.names):
         if (found := label.find(name, predicted.names)) is not None:
             scores.append(float(label.names[found] == positive_class))
-        elif folded(name) == folded(positive_class):
+        elif normalize_name(name) == normalize_name(positive_class):
             scores.append(1.0)
         elif polarity(name) is not None and (is_pair or not shares_a_name):
             # Yes means positive, unless the label is a conventional pair whose other half was chosen.

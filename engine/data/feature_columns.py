@@ -7,28 +7,28 @@ import numpy as np
 import pyarrow.compute as pc
 
 from engine.arrays import Floats
-from engine.cache import kept_with_owner
-from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, folded
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, normalize_name
 from engine.data.options import Kind, ReadOptions
 from engine.data.values import numbers
 from engine.data.values.categories import Categories, settled_categories
 from engine.data.values.dates import dates_in
 from engine.data.values.kinds import numbers_in
 from engine.data.values.money import without_currency
-from engine.formatting import clipped, listed, plural, quoted
-from engine.learning.features import MOST_LEVELS, Codes, Features
+from engine.formatting import join_words, plural, quoted, truncate
+from engine.learning.features import MAX_LEVELS, Codes, Features
 from engine.refusal import Refusal, Remedy
 
 _LOOKED_AT = 20_000
-_MOST_GRADES = 12
+_MAX_GRADES = 12
 """A few numbers beside a word, as in 1, 2, 3 and `more`, are the grades of a category."""
-_MOST_STRAY_WORDS = 3
+_MAX_STRAY_WORDS = 3
 _FEW_ROWS = 5
 _ROWS_FOR_A_SCALE = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class FeatureLayout:
     """Which columns are the numbers and the categories, and what the categories' codes stand for."""
 
     numbers: tuple[str, ...]
@@ -41,7 +41,7 @@ class Layout:
         if lacking := [quoted(name) for name in (*self.numbers, *self.categories) if not has(dataset, name)]:
             raise Refusal(
                 f"{quoted(dataset.source.name)} lacks {plural(len(lacking), 'column')} that the model "
-                f"learns from: {listed(lacking)}."
+                f"learns from: {join_words(lacking)}."
             )
         for name in self.numbers:
             check_scale(dataset.column(name), dataset, had_percentages=name in self.percentages)
@@ -54,10 +54,10 @@ class Layout:
         unseen, notes = {}, []
         for (column, own), codes in zip(self.categories.items(), new.categories.T, strict=True):
             is_new = codes == len(own.names)
-            if is_new.sum() == np.count_nonzero(codes) > _FEW_ROWS and len(own.names) <= MOST_LEVELS:
+            if is_new.sum() == np.count_nonzero(codes) > _FEW_ROWS and len(own.names) <= MAX_LEVELS:
                 raise Refusal(
                     f"No value of {quoted(column)} in {quoted(name)} is one that the model knows: "
-                    f"{listed([quoted(each) for each in own.names[1:]])}. Spell them alike, "
+                    f"{join_words([quoted(each) for each in own.names[1:]])}. Spell them alike, "
                     "or leave that feature out."
                 )
             unseen[column] = int(is_new.sum())
@@ -68,9 +68,9 @@ class Layout:
             ("Missing, unlike in training, and taken as the median", gaps),
         ):
             if named := [
-                f"{clipped(column)} in {plural(rows, 'row')}" for column, rows in counts.items() if rows
+                f"{truncate(column)} in {plural(rows, 'row')}" for column, rows in counts.items() if rows
             ]:
-                notes.append(f"{what}: {listed(named)}.")
+                notes.append(f"{what}: {join_words(named)}.")
         return notes
 
     def _features(self, dataset: Dataset, codes: Sequence[Codes]) -> Features:
@@ -80,16 +80,18 @@ class Layout:
         return Features(values, np.column_stack([np.empty((dataset.rows, 0), dtype=np.int32), *codes]))
 
 
-def features_of(dataset: Dataset, names: Sequence[str], ignore_case: bool | None) -> tuple[Layout, Features]:
+def features_of(
+    dataset: Dataset, names: Sequence[str], ignore_case: bool | None
+) -> tuple[FeatureLayout, Features]:
     # By name, so that the order of the file's columns settles nothing.
-    columns = [dataset.column(name) for name in sorted(names, key=folded)]
+    columns = [dataset.column(name) for name in sorted(names, key=normalize_name)]
     numeric = tuple(column.name for column in columns if is_numeric(column, dataset.settled))
     categories = {
         each.name: settled_categories(each, ignore_case) for each in columns if each.name not in numeric
     }
     dates = frozenset(name for name in numeric if dates_in(dataset.column(name)))
     percentages = frozenset(name for name in numeric if holds_percentages(dataset.column(name)))
-    layout = Layout(numeric, categories, dates, percentages)
+    layout = FeatureLayout(numeric, categories, dates, percentages)
     return layout, layout._features(dataset, [each.codes for each in categories.values()])
 
 
@@ -157,17 +159,17 @@ def is_numeric(column: Column, options: ReadOptions) -> bool:
     return bool(dates_in(column) or without_currency(column) or _is_spoiled(column))
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _may_hold_numbers(column: TextColumn) -> bool:
     """A few words without a digit need no closer look, unless the start of a long column says nothing."""
     words = pc.unique(column.text[:_LOOKED_AT]).drop_null()
-    if column.decimal is None or len(words) > _MOST_GRADES:
+    if column.decimal is None or len(words) > _MAX_GRADES:
         return True
     texts = words.to_pylist()
     return all(map(numbers.is_missing_word, texts)) or any(each.isdigit() for each in "".join(texts))
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _is_spoiled(column: TextColumn) -> bool:
     """Numbers that a few stray words, or a doubt about their decimal mark or scale, have kept as text."""
     if column.decimal is None:
@@ -180,7 +182,7 @@ def _is_spoiled(column: TextColumn) -> bool:
         return True
     grades, sizes = np.unique(values[np.isfinite(values)], return_counts=True)
     are_measured = len(grades) > _FEW_ROWS and sizes.max() == 1
-    if len(grades) <= _MOST_GRADES and not are_measured:
+    if len(grades) <= _MAX_GRADES and not are_measured:
         return False
     values, strays = numbers.parse(column.text, column.decimal)
     if strays is None or numbers.are_codes(column.text, values):
@@ -190,4 +192,4 @@ def _is_spoiled(column: TextColumn) -> bool:
         # Among measurements, <0.5 and <0.2, or 2.56 CR and 0.40 CR, are one oddity. V45 and V58 are codes.
         odd = pc.replace_substring_regex(odd, r"^([^\pL0-9]*)[0-9][0-9.,]*", r"\1")
     words = pc.count_distinct(odd).as_py()
-    return bool(words <= _MOST_STRAY_WORDS or 20 * strays.sum() <= np.count_nonzero(~np.isnan(values)))
+    return bool(words <= _MAX_STRAY_WORDS or 20 * strays.sum() <= np.count_nonzero(~np.isnan(values)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Ints, Mask
 from engine.data.dataset import Dataset
-from engine.formatting import listed, plural
+from engine.formatting import join_words, plural
 
 
 def gaps_in_words(gaps: Mapping[str, Mask]) -> str:
@@ -14,7 +14,7 @@ def gaps_in_words(gaps: Mapping[str, Mask]) -> str:
     >>> gaps_in_words({"y": np.array([True, True]), "s": np.array([False, False])})
     'y in 2'
     """
-    return listed([f"{name} in {n:,}" for name, gap in gaps.items() if (n := np.count_nonzero(gap))])
+    return join_words([f"{name} in {n:,}" for name, gap in gaps.items() if (n := np.count_nonzero(gap))])
 
 
 def left_out_note(unused: Mask, gaps: Mapping[str, Mask], dataset: Dataset) -> str:

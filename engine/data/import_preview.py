@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.data import limits
 from engine.data.baskets.suggestions import as_long_table, suggest_baskets
-from engine.data.baskets.transactions import shopping_in
+from engine.data.baskets.transactions import transactions_in
 from engine.data.class_columns import matched
-from engine.data.dataset import Column, Dataset, NumberColumn, folded
+from engine.data.dataset import Column, Dataset, NumberColumn, normalize_name
 from engine.data.options import ReadOptions
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.suggestions import suggest_roles, with_suggested_models
@@ -31,7 +31,7 @@ class Shape(Enum):
 
 
 @dataclass(frozen=True)
-class Draft:
+class ImportPreview:
     dataset: Dataset
     roles: Roles
     classes: tuple[tuple[str, int], ...] = ()
@@ -113,19 +113,21 @@ def read_for_preview(
         return replace(dataset, options=options, notes=()), refusal
 
 
-def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = False) -> Draft:
+def make_preview(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = False) -> ImportPreview:
     """Keeps whatever of `roles` fits this data set. With none that do, it suggests some."""
     roles = (roles and fitted(roles, dataset)) or suggest_baskets(dataset) or suggest_roles(dataset)
     if roles.is_baskets:
-        return _basket_draft(dataset, roles)
+        return _basket_preview(dataset, roles)
     if roles.label is None:
-        return Draft(dataset, roles)
+        return ImportPreview(dataset, roles)
     if _is_measured(dataset.column(roles.label)):
-        return Draft(dataset, Roles(target=roles.label, count=roles.count, ignore_case=roles.ignore_case))
+        return ImportPreview(
+            dataset, Roles(target=roles.label, count=roles.count, ignore_case=roles.ignore_case)
+        )
     try:
         classes = classes_in(dataset.column(roles.label), roles.ignore_case)
     except Refusal as refusal:
-        return Draft(dataset, replace(roles, positive=None), problem=refusal)
+        return ImportPreview(dataset, replace(roles, positive=None), problem=refusal)
     conventional = conventional_positive(classes.names)
     found = None if roles.positive is None else classes.find(roles.positive)
     roles = replace(roles, positive=conventional if found is None else classes.names[found])
@@ -133,18 +135,20 @@ def make_draft(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = 
     if conventional is not None and conventional not in classes.names:
         offered.append((conventional, 0))
     roles = with_suggested_models(dataset, roles) if suggest_models else roles
-    return Draft(dataset, _for_the_classes(roles, classes.names), tuple(offered))
+    return ImportPreview(dataset, _for_the_classes(roles, classes.names), tuple(offered))
 
 
-def _basket_draft(dataset: Dataset, roles: Roles) -> Draft:
+def _basket_preview(dataset: Dataset, roles: Roles) -> ImportPreview:
     try:
-        shopping = shopping_in(dataset, roles)
+        transactions = transactions_in(dataset, roles)
     except Refusal as refusal:
-        return Draft(dataset, roles, problem=refusal)
-    items = plural(int((shopping.baskets.sizes > 0).sum()), "different item")
-    size = f"{plural(shopping.baskets.count, 'basket')}, with {items}."
-    notes = [note for note in shopping.notes if note not in dataset.notes]
-    return Draft(dataset, roles, baskets=" ".join([size, *notes]), merges_case=shopping.merges_case)
+        return ImportPreview(dataset, roles, problem=refusal)
+    items = plural(int((transactions.baskets.sizes > 0).sum()), "different item")
+    size = f"{plural(transactions.baskets.count, 'basket')}, with {items}."
+    notes = [note for note in transactions.notes if note not in dataset.notes]
+    return ImportPreview(
+        dataset, roles, baskets=" ".join([size, *notes]), merges_case=transactions.merges_case
+    )
 
 
 def _is_measured(column: Column) -> bool:
@@ -155,7 +159,7 @@ def _is_measured(column: Column) -> bool:
     values = values[np.isfinite(values)]
     if len(values) <= _FEW_CLASSES:
         return False
-    return bool(np.any(values % 1) or np.ptp(values) > 2 * len(values) or len(values) > limits.MOST_CLASSES)
+    return bool(np.any(values % 1) or np.ptp(values) > 2 * len(values) or len(values) > limits.MAX_CLASSES)
 
 
 def _for_the_classes(roles: Roles, classes: tuple[str, ...]) -> Roles:
@@ -185,10 +189,10 @@ def roles_in_shape(dataset: Dataset, shape: Shape) -> Roles:
 
 def fitted(roles: Roles, dataset: Dataset) -> Roles | None:
     """The roles of the columns that this data set has. None if it lacks the label."""
-    spelled = {folded(name): name for name in dataset.names} | {name: name for name in dataset.names}
+    spelled = {normalize_name(name): name for name in dataset.names} | {name: name for name in dataset.names}
 
     def here(name: str) -> str | None:
-        return spelled.get(name, spelled.get(folded(name)))
+        return spelled.get(name, spelled.get(normalize_name(name)))
 
     if any(
         name is not None and here(name) is None

@@ -2,34 +2,34 @@
 
 from engine.refusal import Refusal
 
-MOST_ROWS = 100_000_000
-MOST_COLUMNS = 20_000
-MOST_CELLS = 500_000_000
-MOST_SHEET_CELLS = 30_000_000
-MOST_WORKBOOK_BYTES = 2 * 2**30
-MOST_BYTES = 8 * 2**30
+MAX_ROWS = 100_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 500_000_000
+MAX_SHEET_CELLS = 30_000_000
+MAX_WORKBOOK_BYTES = 2 * 2**30
+MAX_BYTES = 8 * 2**30
 """Of text, once unpacked."""
-MOST_PACKING = 200
+MAX_PACKING = 200
 """How many times its own size a packed file may unpack to, once past `FREELY_UNPACKED`."""
 FREELY_UNPACKED = 384 * 2**20
 LONGEST_ROW = 4 * 2**20
-MOST_CLASSES = 1_000
-MOST_MODELS = 100
-MOST_CLUSTER_FEATURES = 1_000
-MOST_TRAINING_CASES = 20_000_000
-MOST_ENCODED_CELLS = 250_000_000
+MAX_CLASSES = 1_000
+MAX_MODELS = 100
+MAX_CLUSTER_FEATURES = 1_000
+MAX_TRAINING_CASES = 20_000_000
+MAX_ENCODED_CELLS = 250_000_000
 """Cases times columns, once each category is spread over its values."""
 
 
 def check_shape(rows: int, columns: int) -> None:
-    if columns > MOST_COLUMNS:
-        raise Refusal(f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. Drop some.")
-    if rows > MOST_ROWS:
+    if columns > MAX_COLUMNS:
+        raise Refusal(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Drop some.")
+    if rows > MAX_ROWS:
         raise Refusal(
-            f"The table is past the limit of {MOST_ROWS:,} rows. Group equal rows, and add a count column."
+            f"The table is past the limit of {MAX_ROWS:,} rows. Group equal rows, and add a count column."
         )
-    if rows * columns > MOST_CELLS:
-        raise Refusal(f"The table is past the limit of {MOST_CELLS:,} cells. Drop some columns or rows.")
+    if rows * columns > MAX_CELLS:
+        raise Refusal(f"The table is past the limit of {MAX_CELLS:,} cells. Drop some columns or rows.")
 
 
 def row_too_long(line: int) -> Refusal:
@@ -40,18 +40,18 @@ def row_too_long(line: int) -> Refusal:
 
 
 def check_sheet(cells: int) -> None:
-    if cells > MOST_SHEET_CELLS:
+    if cells > MAX_SHEET_CELLS:
         raise sheet_too_large()
 
 
 def sheet_too_large() -> Refusal:
     return Refusal(
-        f"The sheet spans more than the limit of {MOST_SHEET_CELLS:,} cells, or is damaged. "
+        f"The sheet spans more than the limit of {MAX_SHEET_CELLS:,} cells, or is damaged. "
         "Delete any stray cell far from the table, or save the table as CSV."
     )
 
 
-def check_size(size: int, most: int = MOST_BYTES) -> None:
+def check_size(size: int, most: int = MAX_BYTES) -> None:
     if size > most:
         raise Refusal(
             f"The file is past the limit of {most / 2**30:g} GB unpacked. "
@@ -61,34 +61,34 @@ def check_size(size: int, most: int = MOST_BYTES) -> None:
 
 def check_packing(size: int, packed_size: int) -> None:
     """Stops a small file from filling the memory."""
-    if size > max(FREELY_UNPACKED, MOST_PACKING * packed_size):
+    if size > max(FREELY_UNPACKED, MAX_PACKING * packed_size):
         raise Refusal(
-            f"The file unpacks to more than {MOST_PACKING} times its size, which is past the limit. "
+            f"The file unpacks to more than {MAX_PACKING} times its size, which is past the limit. "
             "If it really is a table, unpack it or save it as CSV first."
         )
 
 
 def check_training(cases: int, columns: int) -> None:
-    if cases > MOST_TRAINING_CASES:
+    if cases > MAX_TRAINING_CASES:
         raise Refusal(
-            f"{cases:,} cases are past the limit of {MOST_TRAINING_CASES:,} for training. Take a sample."
+            f"{cases:,} cases are past the limit of {MAX_TRAINING_CASES:,} for training. Take a sample."
         )
-    if cases * columns > MOST_ENCODED_CELLS:
+    if cases * columns > MAX_ENCODED_CELLS:
         raise Refusal(
-            f"{cases:,} cases with {columns:,} encoded features are past the limit of {MOST_ENCODED_CELLS:,} "
+            f"{cases:,} cases with {columns:,} encoded features are past the limit of {MAX_ENCODED_CELLS:,} "
             "cells for training. Choose fewer features, or take a sample."
         )
 
 
 def check_models(models: int) -> None:
-    if models > MOST_MODELS:
-        raise Refusal(f"{models} models are past the limit of {MOST_MODELS}. Choose fewer, or remove some.")
+    if models > MAX_MODELS:
+        raise Refusal(f"{models} models are past the limit of {MAX_MODELS}. Choose fewer, or remove some.")
 
 
 def check_outputs(rows: int, columns: int) -> None:
     """The scores of all trained models of many classes."""
-    if columns > MOST_COLUMNS or rows * columns > MOST_ENCODED_CELLS:
+    if columns > MAX_COLUMNS or rows * columns > MAX_ENCODED_CELLS:
         raise Refusal(
-            f"{columns:,} scores for each of {rows:,} rows are past the limit of {MOST_COLUMNS:,} columns "
-            f"and {MOST_ENCODED_CELLS:,} cells. Take a shorter code, remove a model, or take a sample."
+            f"{columns:,} scores for each of {rows:,} rows are past the limit of {MAX_COLUMNS:,} columns "
+            f"and {MAX_ENCODED_CELLS:,} cells. Take a shorter code, remove a model, or take a sample."
         )

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, frozen
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset
 from engine.data.gaps import gaps_in_words, left_out_note
-from engine.data.limits import MOST_CLASSES, check_models
+from engine.data.limits import MAX_CLASSES, check_models
 from engine.data.roles import ClassScore, Roles, check_one_role_each
 from engine.data.target import check_has_classes, counts_in
 from engine.data.values import numbers
@@ -17,8 +17,8 @@ from engine.data.values.classes import Classes, classes_in, natural_order, place
 from engine.data.values.kinds import numbers_in
 from engine.data.values.spellings import by_value, canonical
 from engine.evaluation.class_scores import Choices, Codes, choose, highest
-from engine.evaluation.score_scales import Sense
-from engine.formatting import amount, clipped, listed, quoted
+from engine.evaluation.score_scales import ScoreType
+from engine.formatting import format_number, join_words, quoted, truncate
 from engine.refusal import Refusal, Remedy
 
 _ROUNDING = 0.005
@@ -31,15 +31,15 @@ class Classifier:
     choices: Choices
     scores: tuple[Floats, ...] | None = None
     """One array for each class, in which higher means more likely."""
-    sense: Sense = Sense.OTHER
+    score_type: ScoreType = ScoreType.OTHER
 
     @property
     def has_posteriors(self) -> bool:
-        return self.scores is not None and self.sense is not Sense.OTHER
+        return self.scores is not None and self.score_type is not ScoreType.OTHER
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class MulticlassSet:
     classes: tuple[str, ...]
     """The label's, and any other that a model can give."""
     truth: Codes
@@ -53,8 +53,8 @@ class Contest:
         return next((each for each in self.models if each.name == name), None)
 
 
-@kept_with_owner(size=2)
-def imported_contest(dataset: Dataset, roles: Roles, more_classes: tuple[str, ...]) -> Contest:
+@weak_lru_cache(size=2)
+def imported_multiclass_set(dataset: Dataset, roles: Roles, more_classes: tuple[str, ...]) -> MulticlassSet:
     """Checks the roles against the data. Columns and values are matched to classes by name."""
     label = dataset.column(roles.label or "")
     known = classes_in(label, roles.ignore_case)
@@ -66,8 +66,8 @@ def imported_contest(dataset: Dataset, roles: Roles, more_classes: tuple[str, ..
     for name in more_classes:
         names.spelled(name)
     classes = tuple(sorted(names.all, key=natural_order))
-    if len(classes) > MOST_CLASSES:
-        raise Refusal(f"The label and the models have more than the limit of {MOST_CLASSES:,} classes.")
+    if len(classes) > MAX_CLASSES:
+        raise Refusal(f"The label and the models have more than the limit of {MAX_CLASSES:,} classes.")
 
     def recoded(own: Sequence[str | None], codes: Codes) -> Codes:
         places = {name: place for place, name in enumerate(classes)}
@@ -92,10 +92,12 @@ def imported_contest(dataset: Dataset, roles: Roles, more_classes: tuple[str, ..
     if unused.any():
         notes.append(left_out_note(unused, gaps, dataset))
     truth = frozen(np.where(unused, np.int16(-1), truth))
-    contest = Contest(classes, truth, counts, tuple(models), int(np.count_nonzero(~unused)), tuple(notes))
+    multiclass_set = MulticlassSet(
+        classes, truth, counts, tuple(models), int(np.count_nonzero(~unused)), tuple(notes)
+    )
     for name, own in score_sets.items():
-        _check_every_class_is_scored(name, own, contest, dataset)
-    return contest
+        _check_every_class_is_scored(name, own, multiclass_set, dataset)
+    return multiclass_set
 
 
 def why_not_probabilities(columns: Sequence[Floats], used: Mask, dataset: Dataset) -> str:
@@ -107,7 +109,7 @@ def why_not_probabilities(columns: Sequence[Floats], used: Mask, dataset: Datase
     if (wrong := used & is_outside & ~np.isnan(total)).any():
         return f"{dataset.place(int(wrong.argmax()))} has one outside 0 to 1"
     if (wrong := used & (np.abs(total - 1) > _ROUNDING * len(columns) + 1e-9)).any():
-        return f"on {dataset.place(row := int(wrong.argmax()))} they add up to {amount(total[row])}"
+        return f"on {dataset.place(row := int(wrong.argmax()))} they add up to {format_number(total[row])}"
     return ""
 
 
@@ -155,7 +157,7 @@ def _guesses(column: Column, names: _Names, dataset: Dataset) -> tuple[list[str 
     if new and (len(new) == len(values) - values.count(None) or fractions):
         raise Refusal(
             f"The column {quoted(column.name)} predicts "
-            f"{listed([quoted(name) for name in fractions or new], most=4)}, "
+            f"{join_words([quoted(name) for name in fractions or new], most=4)}, "
             f"but the classes are {label.described()}. Choose a column of those."
         )
     if names.ignore_case is None and new and len(found.names) > 2:
@@ -175,7 +177,7 @@ def _score_columns(
                 "for. Give it another role, or put the class in its name."
             )
         if (name := names.spelled(each.class_name, given)) in columns:
-            raise Refusal(f"{clipped(model)} has two columns for the class {quoted(name)}. Give it one.")
+            raise Refusal(f"{truncate(model)} has two columns for the class {quoted(name)}. Give it one.")
         columns[name] = numbers_in(dataset.column(each.column), dataset)
     return columns
 
@@ -188,20 +190,23 @@ def scored_classifier(
     never = np.broadcast_to(-np.inf if why_not else 0.0, len(used))
     scores = tuple(own.get(each, never) for each in classes)
     model = Classifier(
-        name, choose(scores, len(classes), highest), scores, Sense.OTHER if why_not else Sense.PROBABILITY
+        name,
+        choose(scores, len(classes), highest),
+        scores,
+        ScoreType.OTHER if why_not else ScoreType.PROBABILITY,
     )
-    return model, why_not and f"The scores of {clipped(name)} are not probabilities: {why_not}."
+    return model, why_not and f"The scores of {truncate(name)} are not probabilities: {why_not}."
 
 
 def _check_every_class_is_scored(
-    model: str, own: dict[str, Floats], contest: Contest, dataset: Dataset
+    model: str, own: dict[str, Floats], multiclass_set: MulticlassSet, dataset: Dataset
 ) -> None:
-    present = np.flatnonzero(np.bincount(contest.truth[contest.truth >= 0]))
-    if lacking := [int(place) for place in present if contest.classes[place] not in own]:
-        first = dataset.place(int(np.argmax(contest.truth == lacking[0])))
+    present = np.flatnonzero(np.bincount(multiclass_set.truth[multiclass_set.truth >= 0]))
+    if lacking := [int(place) for place in present if multiclass_set.classes[place] not in own]:
+        first = dataset.place(int(np.argmax(multiclass_set.truth == lacking[0])))
         raise Refusal(
             "There is no column for the class "
-            f"{listed([quoted(contest.classes[place]) for place in lacking])} "
-            f"(first on {first}) among those of {clipped(model)}: {listed([quoted(name) for name in own])}.",
+            f"{join_words([quoted(multiclass_set.classes[place]) for place in lacking])} "
+            f"(first on {first}) among those of {truncate(model)}: {join_words([quoted(name) for name in own])}.",
             Remedy.MISSING,
         )

@@ -1,54 +1,38 @@
-"""The numbers that a project's regressions are about: a target, and a column to plot it against."""
+"""A data set's columns as plain finite numbers, for regression, neighbours and clustering."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
-from engine.cache import kept_with_owner
-from engine.data.column_profiles import Candidate, Flaw, survey
+from engine.cache import weak_lru_cache
+from engine.data.column_profiles import ColumnProfile, ExclusionReason, screen_features
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import numbers_of
 from engine.data.target import counts_in, no_target
+from engine.data.values.classes import classes_in
 from engine.data.values.dates import dates_in
 from engine.formatting import quoted
-from engine.project.project import Project
+from engine.learning.features import shared_variance
 from engine.refusal import Refusal
 
 LARGEST = 1e100
 """Squares, and sums of them, must not overflow."""
-MOST_POINTS = 20_000_000
+MAX_POINTS = 20_000_000
 """Each case of a count column is fitted as a point of its own."""
+MAX_MAPPED_CLASSES = 20
 _LOOKED_AT = 20_000
 _FEW_VALUES = 12
 _SECONDS_IN_A_YEAR = 31_556_952
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
-    """The cases that have both numbers, finite."""
-
-    x: Floats
-    y: Floats
-    x_name: str
-    y_name: str
-    left_out: int
-    """In rows."""
-
-
-@kept_with_owner(size=1)
-def columns_of(dataset: Dataset) -> tuple[Candidate, ...]:
+@weak_lru_cache(size=1)
+def columns_of(dataset: Dataset) -> tuple[ColumnProfile, ...]:
     """Which are numbers, and which are no features unless they are named."""
-    return survey(no_target(dataset), dataset.columns, dataset.settled)
+    return screen_features(no_target(dataset), dataset.columns, dataset.settled)
 
 
-def number_names(project: Project) -> list[str]:
-    dataset = project.own_dataset
-    return [each.name for each in columns_of(dataset) if each.is_number] if dataset else []
-
-
-@kept_with_owner(size=8)
+@weak_lru_cache(size=8)
 def finite_numbers(dataset: Dataset, name: str) -> Floats:
     """NaN where a cell is missing or infinite."""
     values = numbers_of(dataset.column(name), dataset)
@@ -75,45 +59,12 @@ def case_rows(dataset: Dataset, count: str | None, is_whole: Mask) -> tuple[Ints
         return rows, dataset.rows - len(rows)
     counts, uncounted = counts_in(dataset.column(count), dataset)
     rows = np.flatnonzero(is_whole & ~uncounted)
-    if (cases := int(counts[rows].sum())) > MOST_POINTS:
+    if (cases := int(counts[rows].sum())) > MAX_POINTS:
         raise Refusal(
-            f"{quoted(count)} counts {cases:,} cases, which is past the limit of {MOST_POINTS:,} for a fit. "
+            f"{quoted(count)} counts {cases:,} cases, which is past the limit of {MAX_POINTS:,} for a fit. "
             "Give that column another role."
         )
     return np.repeat(rows, counts[rows]), dataset.rows - len(rows)
-
-
-def target_of(project: Project) -> str | None:
-    dataset, name = project.own_dataset, project.regression.target
-    return name if dataset and name in dataset.names else None
-
-
-def feature_of(project: Project) -> str | None:
-    dataset, target, view = project.own_dataset, target_of(project), project.regression
-    if dataset is None or target is None:
-        return None
-    if view.feature in dataset.names and view.feature != target:
-        return view.feature
-    return _closest_to(dataset, target, (*view.predictions, project.roles.count))
-
-
-def points_of(project: Project) -> Points | None:
-    """From the data, never the sandbox. None until a target is chosen that has a number beside it."""
-    dataset, target, feature = project.own_dataset, target_of(project), feature_of(project)
-    return _points(dataset, feature, target, project.roles.count) if dataset and target and feature else None
-
-
-@kept_with_owner(size=2)
-def _points(dataset: Dataset, feature: str, target: str, count: str | None) -> Points:
-    x, y = measured(dataset, feature), measured(dataset, target)
-    rows, left_out = case_rows(dataset, count, ~(np.isnan(x) | np.isnan(y)))
-    return Points(x[rows], y[rows], feature, target, left_out)
-
-
-@kept_with_owner(size=2)
-def _closest_to(dataset: Dataset, target: str, taken: tuple[str | None, ...]) -> str | None:
-    ranked = numbers_by_likeness(dataset, target, finite_numbers(dataset, target), as_classes=False)
-    return next((name for name in ranked if name not in taken), None)
 
 
 def numbers_by_likeness(
@@ -126,18 +77,34 @@ def numbers_by_likeness(
         with suppress(Refusal):  # It is refused when it is chosen.
             x = finite_numbers(dataset, each.name)[::stride]
             both = ~(np.isnan(x) | np.isnan(y))
-            shared = _in_common(x[both], y[both], as_classes) * both.mean() if both.any() else 0
+            shared = shared_variance(x[both], y[both], as_classes) * both.mean() if both.any() else 0
             shared /= 1 if len(np.unique(x)) > _FEW_VALUES else 2  # Rows hide one another on so few lines.
-            ranked.append((each.flaw not in (None, Flaw.TIMES), -round(shared, 9), each.name))
+            ranked.append((each.exclusion not in (None, ExclusionReason.TIMES), -round(shared, 9), each.name))
     return tuple(name for _, _, name in sorted(ranked))
 
 
-def _in_common(x: Floats, targets: Floats, as_classes: bool) -> float:
-    if not np.ptp(x) or not np.ptp(targets):
-        return 0
-    x = (x - x.mean()) / np.ptp(x)
-    if as_classes:
-        codes = targets.astype(np.int64)
-        return float((np.bincount(codes, x) ** 2 / np.maximum(np.bincount(codes), 1)).sum() / (x @ x))
-    y = (targets - targets.mean()) / np.ptp(targets)
-    return float((x @ y) ** 2 / (x @ x) / (y @ y))
+def number_names(dataset: Dataset | None) -> list[str]:
+    """The names of the columns that hold numbers or dates."""
+    return [each.name for each in columns_of(dataset) if each.is_number] if dataset else []
+
+
+def target_values(
+    dataset: Dataset, name: str, as_classes: bool, ignore_case: bool | None
+) -> tuple[Floats, tuple[str, ...]]:
+    if not as_classes:
+        return measured(dataset, name), ()
+    classes = classes_in(dataset.column(name), ignore_case)
+    if len(classes.names) > MAX_MAPPED_CLASSES:
+        raise Refusal(
+            f"{quoted(name)} has {len(classes.names):,} classes, and a map shows up to {MAX_MAPPED_CLASSES}. "
+            "Choose another column to predict."
+        )
+    return np.where(classes.codes < 0, np.nan, classes.codes.astype(np.float64)), classes.names
+
+
+@weak_lru_cache(size=2)
+def ranked_features(
+    dataset: Dataset, target: str, as_classes: bool, ignore_case: bool | None
+) -> tuple[str, ...]:
+    values = target_values(dataset, target, as_classes, ignore_case)[0]
+    return numbers_by_likeness(dataset, target, values, as_classes=as_classes)

@@ -1,42 +1,38 @@
-"""Filters as people type them: `age > 50 and site = C`, or a word to look for."""
+"""What a filter means for the rows of a table. Letter case is ignored."""
 
-import operator
 import re
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, Mask
-from engine.cache import kept_with_owner
-from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, folded
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, normalize_name
+from engine.data.filter_language import (
+    COMPARISONS,
+    Filter,
+    Predicate,
+    evaluate_filter,
+    parse_filter,
+    predicates_in,
+    spelled,
+)
 from engine.data.values import numbers
+from engine.data.values.dates import begins_with_dates, dates_in, typed_period
 from engine.formatting import quoted
 from engine.refusal import Refusal
 from engine.typed import parse_threshold
 
-_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "=": operator.eq,
-}
-_SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "==": "="}
-_QUOTED = r'"(?:[^"]|"")*"'
-_TEST = r"<=|>=|!=|<>|==|[<>=≤≥≠]|\bcontains\b|\bis\s+(?:not\s+)?missing$"
-_CONDITION = re.compile(rf"(?P<column>{_QUOTED}|[^\"]+?)\s*(?P<test>{_TEST})\s*(?P<value>.*)", re.IGNORECASE)
-_JOINT = re.compile(rf"{_QUOTED}|\s+(?P<joint>and|or)(?:\s+|$)", re.IGNORECASE)
+_ORDERS = ("<", "<=", ">", ">=")
 
 
 @dataclass(frozen=True)
-class Condition:
+class ColumnTest:
+    """A filter's test, with its names looked up among a table's columns."""
+
     column: Column | None
     """None looks in every column."""
     test: str
@@ -45,33 +41,36 @@ class Condition:
     """The column to compare with, in place of the value."""
 
 
-def parse_filter(text: str, dataset: Dataset) -> list[list[Condition]]:
-    """The alternatives, each of conditions that must all hold: `and` binds more tightly than `or`."""
-    alternatives: list[list[Condition]] = [[]]
-    start = 0
-    for joint in (*(found for found in _JOINT.finditer(text) if found["joint"]), None):
-        if part := text[start : joint.start() if joint else None].strip():
-            alternatives[-1].append(_condition(part, dataset))
-        if joint:
-            start = joint.end()
-            alternatives += [[]] if joint["joint"].lower() == "or" else []
-    return [conditions for conditions in alternatives if conditions]
+def column_tests(tree: Filter | None, dataset: Dataset) -> dict[Predicate, ColumnTest]:
+    """Each test of a filter on a table's columns. It refuses one that does not fit them."""
+    return {each: _column_test(each, dataset) for each in predicates_in(tree)}
 
 
 def matching_rows(text: str, dataset: Dataset) -> Mask:
-    """Letter case is ignored. A missing value meets no condition but `is missing`."""
-    alternatives = parse_filter(text, dataset)
-    return joined([[meeting(dataset, each) for each in together] for together in alternatives], dataset.rows)
+    """The rows that pass a filter. With an empty one, all of them."""
+    tree = parse_filter(text)
+    if tree is None:
+        return np.ones(dataset.rows, dtype=bool)
+    tests = column_tests(tree, dataset)
+
+    def rows_where(predicate: Predicate, holds: bool) -> Mask:
+        met = meeting(dataset, tests[predicate])
+        return met if holds else failing(tests[predicate], met)
+
+    return evaluate_filter(tree, rows_where)
 
 
-def joined(alternatives: Sequence[Sequence[Mask]], rows: int) -> Mask:
-    """The rows that meet every condition of some alternative. With no conditions, all of them."""
-    if not alternatives:
-        return np.ones(rows, dtype=bool)
-    return reduce(operator.or_, (reduce(operator.and_, together) for together in alternatives))
+def failing(condition: ColumnTest, met: Mask) -> Mask:
+    """The rows in which a test is false. One of a missing value is neither true nor false, but for `is missing`."""
+    failed = ~met
+    if not condition.test.endswith("missing"):
+        for column in filter(None, (condition.column, condition.other)):
+            failed &= _present(column)
+    return failed
 
 
-def meeting(dataset: Dataset, condition: Condition) -> Mask:
+def meeting(dataset: Dataset, condition: ColumnTest) -> Mask:
+    """The rows in which a test is true."""
     if condition.column is None:
         anywhere = np.zeros(dataset.rows, dtype=bool)
         for column in dataset.columns:
@@ -83,11 +82,11 @@ def meeting(dataset: Dataset, condition: Condition) -> Mask:
     return _matches(condition.column, condition.test, condition.value)
 
 
-def search_in(column: Column, word: str) -> Condition | None:
+def search_in(column: Column, word: str) -> ColumnTest | None:
     """What a bare word asks of one column. None if it cannot be there."""
     if isinstance(column, TextColumn):
-        return Condition(column, "contains", word)
-    return Condition(column, "=", word) if re.fullmatch(r"-?[0-9]{1,30}(\.[0-9]+)?", word) else None
+        return ColumnTest(column, "contains", word)
+    return ColumnTest(column, "=", word) if re.fullmatch(r"-?[0-9]{1,30}(\.[0-9]+)?", word) else None
 
 
 def equality(column: Column, row: int) -> str:
@@ -96,53 +95,77 @@ def equality(column: Column, row: int) -> str:
     return f"{spelled(column.name)} = {spelled(value)}" if value else f"{spelled(column.name)} is missing"
 
 
-def spelled(text: str) -> str:
-    is_plain = re.fullmatch(r"[\w.+-]+", text) and text.lower() not in ("and", "or", "contains")
-    return text if is_plain else '"' + text.replace('"', '""') + '"'
-
-
-def _unquoted(text: str) -> str:
-    return text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text
-
-
-def _condition(text: str, dataset: Dataset) -> Condition:
-    found = _CONDITION.fullmatch(text.replace("\n", "\0"))
-    if found is None:
+def _column_test(predicate: Predicate, dataset: Dataset) -> ColumnTest:
+    test, value = predicate.operator, predicate.value
+    if not test:
         if name := next(
-            (name for name in dataset.names if folded(text).startswith(f"{folded(name)} ")), None
+            (
+                name
+                for name in dataset.names
+                if normalize_name(predicate.text).startswith(f"{normalize_name(name)} ")
+            ),
+            None,
         ):
             raise Refusal(
                 f"After {quoted(name)}, type =, !=, <, <=, >, >=, contains or is missing. "
                 "To look for the text itself, put it in quotation marks."
             )
-        return Condition(None, "contains", _unquoted(text))
-    column = dataset.columns[find_name(dataset.names, _unquoted(found["column"]), "column")]
-    test = " ".join(found["test"].lower().split())
-    test, value = _SPELLINGS.get(test, test), _unquoted(found["value"]).replace("\0", "\n")
+        return ColumnTest(None, "contains", value)
+    column = dataset.columns[find_name(dataset.names, predicate.name, "column")]
     if test.endswith("missing"):
-        return Condition(column, test, "")
-    if not value:
-        raise Refusal(f"Type a value after {found['test']}.")
-    if test != "contains" and (other := _column_meant(found["value"], column, dataset)):
-        for each in (column, other):
-            _check_order(each, test)
-        return Condition(column, test, value, other)
-    _check_order(column, test)
+        return ColumnTest(column, test, "")
+    if test != "contains" and not predicate.is_quoted and (other := _column_meant(value, column, dataset)):
+        if test in _ORDERS and not (begins_with_dates(column) and begins_with_dates(other)):
+            for each in (column, other):
+                _check_is_number(each)
+        return ColumnTest(column, test, value, other)
     if isinstance(column, NumberColumn):
         if test == "contains":
             raise Refusal(f"{quoted(column.name)} holds numbers. Use =, !=, <, <=, > or >=.")
         parse_threshold(value)
-    return Condition(column, test, value)
+    elif test in _ORDERS:
+        if not begins_with_dates(column):
+            raise _has_no_order(column)
+        if typed_period(value) is None:
+            raise Refusal(
+                f"{quoted(column.name)} holds dates, so type one as 2024-03-31. {quoted(value)} is not that."
+            )
+    return ColumnTest(column, test, value)
 
 
-def _check_order(column: Column, test: str) -> None:
-    if isinstance(column, TextColumn) and test not in ("=", "!=", "contains"):
-        raise Refusal(f"{quoted(column.name)} is a category, which has no order. Use =, != or contains.")
+def _check_is_number(column: Column) -> None:
+    if isinstance(column, TextColumn) and begins_with_dates(column):
+        raise Refusal(f"{quoted(column.name)} holds dates, which can only be compared with dates.")
+    if isinstance(column, TextColumn):
+        raise _has_no_order(column)
+
+
+def _has_no_order(column: Column) -> Refusal:
+    return Refusal(f"{quoted(column.name)} is a category, which has no order. Use =, != or contains.")
+
+
+def _seconds(column: Column, test: str) -> Floats | None:
+    """The column as dates. None if a test of equality has to go by the text; one of order is refused then."""
+    dates = dates_in(column)
+    if test not in _ORDERS:
+        return dates.seconds if dates and not dates.is_ambiguous else None
+    if dates is None:
+        raise Refusal(
+            f"Not every cell of {quoted(column.name)} is a date in one spelling, so it has no order."
+        )
+    return dates.checked(column)
+
+
+def _in_period(seconds: Floats, test: str, period: tuple[float, float]) -> Mask:
+    is_before, is_after = seconds < period[0], seconds >= period[1]
+    # Against 0, the side of the period that a time lies on stands for the time itself.
+    sides = is_after.view(np.int8) - is_before.view(np.int8)
+    return np.asarray(COMPARISONS[test](sides, 0) & ~np.isnan(seconds))
 
 
 def _column_meant(typed: str, left: Column, dataset: Dataset) -> Column | None:
-    """The column that the right side names, unless it is quoted or could be a value of the left one."""
-    if re.fullmatch(_QUOTED, typed) or folded(typed) not in map(folded, dataset.names):
+    """The column that the right side names, unless it could be a value of the left one."""
+    if normalize_name(typed) not in map(normalize_name, dataset.names):
         return None
     if isinstance(left, TextColumn) and _holds(left, typed):
         return None
@@ -153,7 +176,7 @@ def _column_meant(typed: str, left: Column, dataset: Dataset) -> Column | None:
     return dataset.column(typed)
 
 
-@kept_with_owner(size=4)
+@weak_lru_cache(size=4)
 def _holds(column: TextColumn, value: str) -> bool:
     return bool(_matches(column, "=", value).any())
 
@@ -165,10 +188,14 @@ def _present(column: Column) -> Mask:
 
 
 def _compared(left: Column, test: str, right: Column) -> Mask:
+    if begins_with_dates(left) and begins_with_dates(right):
+        earlier, later = _seconds(left, test), _seconds(right, test)
+        if earlier is not None and later is not None:
+            return np.asarray(COMPARISONS[test](earlier, later) & ~np.isnan(earlier + later))
     if isinstance(left, TextColumn) and isinstance(right, TextColumn):
         compare = pc.equal if test == "=" else pc.not_equal
         return numbers.mask_of(compare(pc.utf8_lower(left.text), pc.utf8_lower(right.text)))
-    met: Mask = _COMPARISONS[test](_as_numbers(left), _as_numbers(right))
+    met: Mask = COMPARISONS[test](_as_numbers(left), _as_numbers(right))
     return met & _present(left) & _present(right)
 
 
@@ -185,8 +212,11 @@ def _matches(column: Column, test: str, value: str) -> Mask:
     if test.endswith("missing"):
         return present if test == "is not missing" else ~present
     if isinstance(column, NumberColumn):
-        met: Mask = _COMPARISONS[test](column.values, parse_threshold(value))
+        met: Mask = COMPARISONS[test](column.values, parse_threshold(value))
         return met & present
+    period = typed_period(value) if test in COMPARISONS else None
+    if period and (seconds := _seconds(column, test)) is not None:
+        return _in_period(seconds, test, period)
     lowered, wanted = pc.utf8_lower(column.text), pc.utf8_lower(value).as_py()
     if test == "contains":
         return numbers.mask_of(pc.match_substring(lowered, wanted))

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data import limits
 from engine.data.class_columns import whole_sets
-from engine.data.dataset import Column, Dataset, Flag, NumberColumn, folded, name_words
+from engine.data.dataset import Column, Dataset, Flag, NumberColumn, name_words, normalize_name
 from engine.data.evaluation_set import holds_predictions
 from engine.data.options import Kind
 from engine.data.roles import ClassScore, ModelColumn, Role, Roles
@@ -17,8 +17,8 @@ from engine.data.values.classes import Classes, classes_in, conventional_positiv
 from engine.refusal import Refusal
 
 _LOOKED_AT = 5000
-_MOST_SUGGESTED = 12
-_MOST_BESIDE_MARKERS = 7
+_MAX_SUGGESTED = 12
+_MAX_BESIDE_MARKERS = 7
 """With more columns than this and none like a score, a table holds features to learn from."""
 
 
@@ -47,9 +47,9 @@ _CONTEXT = _vocabulary("age year month day date time timestamp zip postcode sex 
 
 
 def suggest_roles(dataset: Dataset) -> Roles:
-    candidates = [column for column in dataset.columns if _label_merit(column) > 0 and not _is_unused(column)]
+    profiles = [column for column in dataset.columns if _label_merit(column) > 0 and not _is_unused(column)]
     ends = dataset.columns[:1] + dataset.columns[-1:]
-    label = max(reversed(candidates), key=lambda each: (_label_merit(each), each in ends), default=None)
+    label = max(reversed(profiles), key=lambda each: (_label_merit(each), each in ends), default=None)
     if dataset.marked_label and dataset.column(dataset.marked_label).kind is Kind.CATEGORY:
         label = dataset.column(dataset.marked_label)
     roles = Roles()
@@ -68,7 +68,7 @@ def _predicted_number(dataset: Dataset) -> Column | None:
     ]
     for truth in (each for each in columns if name_words(each) & _TRUTH and not name_words(each) & _ESTIMATE):
         values = np.unique(_first_numbers(truth))
-        is_fine = _has_fractions(truth) or len(values) > limits.MOST_CLASSES
+        is_fine = _has_fractions(truth) or len(values) > limits.MAX_CLASSES
         if len(values) > 2 and any(
             is_fine or (_has_fractions(each) and np.abs(_first_numbers(each)).max() > 1) for each in estimates
         ):
@@ -101,9 +101,9 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
             guesses = tuple(ModelColumn(column.name, Role.PREDICTION) for column in predictions)
             return replace(roles, count=count, models=guesses, class_scores=sets)
     named = [column for column in evident if name_words(column) & (_SCORE | _PREDICTION)]
-    is_wide = len(others) > _MOST_BESIDE_MARKERS or dataset.marked_label is not None
+    is_wide = len(others) > _MAX_BESIDE_MARKERS or dataset.marked_label is not None
     # Features are often scaled to lie from 0 to 1, and then there are a great many.
-    is_scaled = dataset.marked_label is not None or len(evident) > _MOST_SUGGESTED
+    is_scaled = dataset.marked_label is not None or len(evident) > _MAX_SUGGESTED
     if is_wide and not predictions and (not evident or (is_scaled and not named)):
         return replace(roles, count=count, models=())
     plausible = [
@@ -120,7 +120,7 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
         for column in others
         if column in predictions or column in plausible
     ]
-    return replace(roles, count=count, models=tuple(models[:_MOST_SUGGESTED]))
+    return replace(roles, count=count, models=tuple(models[:_MAX_SUGGESTED]))
 
 
 def _is_unused(column: Column) -> bool:
@@ -168,7 +168,8 @@ def _first_numbers(column: Column) -> Floats:
 def _label_merit(column: Column) -> float:
     words = name_words(column)
     first = {
-        folded(str(value)) for value in column.arrow(slice(_LOOKED_AT)).drop_null().unique()[:250].to_pylist()
+        normalize_name(str(value))
+        for value in column.arrow(slice(_LOOKED_AT)).drop_null().unique()[:250].to_pylist()
     }
     values = [value.removesuffix(".0") for value in first if not numbers.is_missing_word(value)]
     named = 4 * bool(words & _LABEL) + 2 * bool(words & _EVENT)
@@ -197,7 +198,11 @@ def _is_bookkeeping(column: Column, dataset: Dataset) -> bool:
     if _has_fractions(column) or (name_words(column) & _SCORE and not name_words(column) & _BOOKKEEPING):
         return False
     is_unnamed_first = column.name == "column 1" and bool(dataset.settled.header_row)
-    if name_words(column) & _BOOKKEEPING or is_unnamed_first or re.search("(id|fold)$", folded(column.name)):
+    if (
+        name_words(column) & _BOOKKEEPING
+        or is_unnamed_first
+        or re.search("(id|fold)$", normalize_name(column.name))
+    ):
         return True
     values = _first_numbers(column)
     distinct = np.unique(values)
@@ -234,7 +239,7 @@ def _is_evident_score(column: Column) -> bool:
 def _speaks_for_another_class(column: Column, classes: Classes, positive: str | None) -> bool:
     """Such as `prob_Good` where Poor is positive."""
     words = name_words(column)
-    named = {name for name in classes.names if folded(name) in words}
+    named = {name for name in classes.names if normalize_name(name) in words}
     is_probability = bool(words & _PROBABILITY)
     return is_probability and positive is not None and bool(named) and positive not in named
 

@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Ints, Mask, frozen
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset
 from engine.data.roles import Roles, check_one_role_each
 from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, conventional_positive
 from engine.data.values.kinds import numbers_in
-from engine.evaluation.contingency import MOST_CASES
+from engine.evaluation.contingency import MAX_CASES
 from engine.formatting import quoted
 from engine.refusal import Refusal, Remedy
 
-_MOST_KEPT = 3
+_MAX_KEPT = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +49,13 @@ def target_of(dataset: Dataset, roles: Roles, only: tuple[str, ...] = ()) -> Tar
         counts, missing = counts_in(count, dataset) if count else (None, None)
         known = _target(classes, *_sides(classes, positive), counts)
         known = known if missing is None else known.without(missing)
-        if len(kept) >= _MOST_KEPT:
+        if len(kept) >= _MAX_KEPT:
             kept.clear()
         kept[key] = known
     return known
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def no_target(dataset: Dataset) -> Target:
     """Every row in one class, for looking at columns with nothing to predict."""
     codes = frozen(np.zeros(dataset.rows, dtype=np.int16))
@@ -70,13 +70,13 @@ def _sides(classes: Classes, positive: str | None) -> tuple[tuple[str, ...], NDA
     return (others[0] if len(others) == 1 else f"not {positive}", positive), sides[classes.codes]
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _targets(label: Column) -> dict[Hashable, Target]:
     """The last targets of each label. What is found out about a target is kept with it, so it must last."""
     return {}
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def _classes_among(label: Column, ignore_case: bool | None, only: tuple[str, ...]) -> Classes:
     classes = classes_in(label, ignore_case)
     if not only or set(classes.names) <= set(only):
@@ -132,15 +132,15 @@ def counts_in(column: Column, dataset: Dataset) -> tuple[Ints, Mask]:
     """The counts, and the rows that have none."""
     values = numbers_in(column, dataset)
     missing = np.isnan(values)
-    wrong = ~missing & ((values < 0) | (values != np.floor(values)) | (values > MOST_CASES))
+    wrong = ~missing & ((values < 0) | (values != np.floor(values)) | (values > MAX_CASES))
     if wrong.any() and not dataset.options.leave_out_bad_rows:
         row = int(wrong.argmax())
         raise Refusal(
-            f"A count is a whole number from 0 to {MOST_CASES:,}, but {dataset.place(row)} has "
+            f"A count is a whole number from 0 to {MAX_CASES:,}, but {dataset.place(row)} has "
             f"{column.text_at(row)} in the column {quoted(column.name)}.",
             Remedy.LEAVE_OUT,
         )
     values = np.where(missing | wrong, 0, values)
-    if values.sum() > MOST_CASES:
-        raise Refusal(f"The counts in {quoted(column.name)} add up to more than the limit of {MOST_CASES:,}.")
+    if values.sum() > MAX_CASES:
+        raise Refusal(f"The counts in {quoted(column.name)} add up to more than the limit of {MAX_CASES:,}.")
     return frozen(values.astype(np.int64)), missing | wrong

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.evaluation.curve import Curve
 
 
@@ -25,7 +25,7 @@ def partial_auc(curve: Curve, low: Fraction, high: Fraction) -> PartialAuc | Non
     return PartialAuc(raw, (1 + (raw - least) / (most - least)) / 2 if raw >= least * (1 - 1e-12) else None)
 
 
-@kept_with_owner(size=4)
+@weak_lru_cache(size=4)
 def _area_up_to(curve: Curve, fpr: Fraction) -> float:
     """Each positive adds the false alarms by which its own place on the curve lies left of the edge."""
     positives, negatives = curve.positives, curve.negatives
@@ -50,7 +50,7 @@ def _area_up_to(curve: Curve, fpr: Fraction) -> float:
     return area / positives.total / negatives.total
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def average_precision(curve: Curve, prevalence: Fraction | None = None) -> float | None:
     """The mean over the positives of the precision at each one's score: a sum of steps, not of trapezoids."""
     pos, neg = curve.positives.total, curve.negatives.total

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.evaluation.curve import Curve
 from engine.evaluation.hull import upper_hull
 from engine.evaluation.losses import weighted_sum
-from engine.evaluation.score_scales import Meaning
+from engine.evaluation.score_scales import ScoreScale
 from engine.evaluation.tally import Tally
 
 BAND_DRAWS = 400
@@ -61,7 +61,7 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Scorecard:
+class BrierDecomposition:
     """Squared error = miscalibration − discrimination + uncertainty (Dimitriadis and others, 2021)."""
 
     squared_error: float
@@ -75,7 +75,7 @@ class Scorecard:
     """Cases whose own class was given a probability of 0."""
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def isotonic(curve: Curve) -> Steps:
     """The rising step function nearest to the labels."""
     ends = []
@@ -89,25 +89,25 @@ def isotonic(curve: Curve) -> Steps:
     return Steps(np.minimum(low, other_low), np.maximum(high, other_high), positives + negatives, positives)
 
 
-@kept_with_owner(size=2)
-def scorecard(curve: Curve, meaning: Meaning) -> Scorecard:
+@weak_lru_cache(size=2)
+def brier_decomposition(curve: Curve, scale: ScoreScale) -> BrierDecomposition:
     pos, neg = curve.positives.total, curve.negatives.total
     total, squares, logs, predicted, certain = pos + neg, 0.0, 0.0, 0.0, 0.0
     for is_positive, tally in ((True, curve.positives), (False, curve.negatives)):
         for scores, cases in tally.blocks():
             # The scores are the probabilities of one class or the other, and 1 − p would round small ones.
             given = np.abs(scores)
-            is_own = is_positive == (meaning.sign > 0)
+            is_own = is_positive == (scale.sign > 0)
             with np.errstate(divide="ignore"):
                 own_logs = np.log(given) if is_own else np.log1p(-given)
             squares += weighted_sum(np.square(given - is_own), cases)
             logs -= weighted_sum(own_logs, cases)
-            predicted += weighted_sum(meaning.probabilities(scores), cases)
+            predicted += weighted_sum(scale.probabilities(scores), cases)
             certain += weighted_sum(np.isinf(own_logs).astype(np.float64), cases)
     steps = isotonic(curve)
     recalibrated = float(np.sum(steps.positives * (1 - steps.rates))) / total
     error, uncertainty = squares / total, pos * neg / total**2
-    return Scorecard(
+    return BrierDecomposition(
         error,
         _beyond_rounding(error - recalibrated, error),
         _beyond_rounding(uncertainty - recalibrated, uncertainty),
@@ -118,8 +118,8 @@ def scorecard(curve: Curve, meaning: Meaning) -> Scorecard:
     )
 
 
-@kept_with_owner(size=3)
-def quantile_bins(curve: Curve, meaning: Meaning, most: int) -> Bins:
+@weak_lru_cache(size=3)
+def quantile_bins(curve: Curve, scale: ScoreScale, most: int) -> Bins:
     """Bins of nearly equal size. Tied scores share a bin, so there may be fewer than `most`."""
     tallies = curve.positives, curve.negatives
     total = sum(tally.total for tally in tallies)
@@ -131,13 +131,13 @@ def quantile_bins(curve: Curve, meaning: Meaning, most: int) -> Bins:
         weighted = tally.scores if tally.before is None else tally.scores * np.diff(tally.before)
         sums += [part.sum() for part in np.split(weighted, tally.scores.searchsorted(tops[:-1], "right"))]
     cases = positives + negatives
-    return Bins(cases, positives, np.clip(meaning.probabilities(sums / cases), 0, 1))
+    return Bins(cases, positives, np.clip(scale.probabilities(sums / cases), 0, 1))
 
 
-@kept_with_owner(size=2)
-def consistency_band(curve: Curve, meaning: Meaning, bins: int | None, seed: int) -> Band:
+@weak_lru_cache(size=2)
+def consistency_band(curve: Curve, scale: ScoreScale, bins: int | None, seed: int) -> Band:
     """Draws the labels again from the probabilities themselves. With no `bins`, for the isotonic fit."""
-    groups = quantile_bins(curve, meaning, bins or _BAND_GROUPS)
+    groups = quantile_bins(curve, scale, bins or _BAND_GROUPS)
     draws = np.random.default_rng(seed).binomial(
         groups.cases, groups.predicted, (BAND_DRAWS, len(groups.cases))
     )

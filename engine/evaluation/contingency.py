@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 
-MOST_CASES = 10**15
+MAX_CASES = 10**15
 """Below 2⁵³, so that every count is exact as a float too."""
 
 

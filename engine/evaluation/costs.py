@@ -10,16 +10,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.hull import JointCorner, widened
 
-MOST_TIES_NAMED = 5
+MAX_TIES_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Prices:
+class Costs:
     """The cost of each error, and the share of live cases that are positive."""
 
     miss: Fraction
@@ -39,7 +39,7 @@ class Prices:
     def slope(self) -> float | None:
         """The slope in ROC space of the lines of equal cost, (1−p)/(c·p). None if errors are free.
 
-        >>> Prices(miss=Fraction(4), false_alarm=Fraction(1), prevalence=Fraction(1, 2)).slope
+        >>> Costs(miss=Fraction(4), false_alarm=Fraction(1), prevalence=Fraction(1, 2)).slope
         0.25
         """
         if not self.of_nobody:
@@ -74,7 +74,7 @@ class Optimum:
 
 
 @dataclass(frozen=True)
-class Reign:
+class OperatingRange:
     """A range of cost ratios, cost(FN)/cost(FP), over which the same models are cheapest."""
 
     low: float
@@ -84,10 +84,10 @@ class Reign:
     flags_everybody: bool = False
 
 
-def cheapest(curve: Curve, prices: Prices) -> Optimum:
+def cheapest(curve: Curve, costs: Costs) -> Optimum:
     """The cheapest point, by a binary search over the hull's edges."""
     fp, tp = curve.hull.fp, curve.hull.tp
-    per_miss, per_alarm = prices.of_nobody / (tp[-1] or 1), prices.of_everybody / (fp[-1] or 1)
+    per_miss, per_alarm = costs.of_nobody / (tp[-1] or 1), costs.of_everybody / (fp[-1] or 1)
     gain, loss = per_miss.numerator * per_alarm.denominator, per_alarm.numerator * per_miss.denominator
 
     def saving(edge: int) -> int:
@@ -97,25 +97,25 @@ def cheapest(curve: Curve, prices: Prices) -> Optimum:
     corner = bisect_left(edges, True, key=lambda edge: fp[edge + 1] > fp[edge] and saving(edge) <= 0)
     point = curve.corner(corner)
     if not gain or not loss:
-        ties = [*_level_run(curve.stricter, point, prices), *_level_run(curve.looser, point, prices)]
+        ties = [*_level_run(curve.stricter, point, costs), *_level_run(curve.looser, point, costs)]
     elif corner in edges and saving(corner) == 0:
         ties = _on_edge(curve, corner)
     else:
         ties = []
-    return Optimum(point, tuple(ties[:MOST_TIES_NAMED]), len(ties) > MOST_TIES_NAMED)
+    return Optimum(point, tuple(ties[:MAX_TIES_NAMED]), len(ties) > MAX_TIES_NAMED)
 
 
-def _level_run(step: Callable[[Point], Point | None], start: Point, prices: Prices) -> list[Point]:
+def _level_run(step: Callable[[Point], Point | None], start: Point, costs: Costs) -> list[Point]:
     """The neighbours that cost the same because one kind of error is free."""
     run = [start]
-    while len(run) <= MOST_TIES_NAMED + 1 and (point := step(run[-1])):
-        if prices.cost(point.table) != prices.cost(start.table):
+    while len(run) <= MAX_TIES_NAMED + 1 and (point := step(run[-1])):
+        if costs.cost(point.table) != costs.cost(start.table):
             break
         run.append(point)
     return run[1:]
 
 
-@kept_with_owner(size=4)
+@weak_lru_cache(size=4)
 def _on_edge(curve: Curve, edge: int) -> list[Point]:
     """The first points after a hull edge's start that lie exactly on that edge."""
     start, end = curve.corner(edge), curve.corner(edge + 1)
@@ -129,17 +129,17 @@ def _on_edge(curve: Curve, edge: int) -> list[Point]:
     up = widened(tp - start.table.tp, rise * run)
     across = widened(curve.negatives.at_least(values) - start.table.fp, rise * run)
     level = values[np.flatnonzero(up * run == across * rise)][::-1]
-    return [curve.at(curve.sign * value) for value in level[: MOST_TIES_NAMED + 1].tolist()]
+    return [curve.at(curve.sign * value) for value in level[: MAX_TIES_NAMED + 1].tolist()]
 
 
-def reigns(corners: Sequence[JointCorner], prevalence: Fraction) -> list[Reign]:
+def operating_ranges(corners: Sequence[JointCorner], prevalence: Fraction) -> list[OperatingRange]:
     """Who is cheapest at each cost ratio. An edge of ROC slope s is level at the ratio (1−p)/(s·p)."""
     scale = (1 - prevalence) * corners[-1].tp / (prevalence * corners[-1].fp)
     turns = [
         float(scale) * (end.fp - start.fp) / (end.tp - start.tp) if end.tp > start.tp else math.inf
         for start, end in pairwise(corners)
     ]
-    found: list[Reign] = []
+    found: list[OperatingRange] = []
     for corner, (low, high) in zip(corners, pairwise([0.0, *turns, math.inf]), strict=True):
         if low == high:
             continue
@@ -147,5 +147,5 @@ def reigns(corners: Sequence[JointCorner], prevalence: Fraction) -> list[Reign]:
         owners = () if corner is corners[0] or is_last else corner.owners
         if owners and found and found[-1].owners == owners:
             low = found.pop().low
-        found.append(Reign(low, high, owners, is_last))
+        found.append(OperatingRange(low, high, owners, is_last))
     return found

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Ints, Mask
 from engine.evaluation.contingency import Contingency
-from engine.evaluation.costs import MOST_TIES_NAMED, Optimum, Prices, cheapest
+from engine.evaluation.costs import MAX_TIES_NAMED, Costs, Optimum, cheapest
 from engine.evaluation.curve import Curve
 from engine.evaluation.hull import widened
 
@@ -23,7 +23,7 @@ _Leader = tuple[Any, int, int, float | None]
 """A point as it is ranked: its loss, its false alarms, its hits negated, and its cut."""
 
 
-class Aim(Enum):
+class Objective(Enum):
     COST = "cost"
     TARGET = "target"
     """With a recall target, the fewest false alarms; with any other, the greatest recall."""
@@ -34,7 +34,7 @@ class Aim(Enum):
 
 
 @dataclass(frozen=True)
-class Targets:
+class Constraints:
     """Precision and the share flagged hold at the live prevalence."""
 
     min_recall: Fraction | None = None
@@ -58,55 +58,60 @@ class Bound:
 
 
 @dataclass(frozen=True)
-class Goal:
-    prices: Prices
-    aim: Aim = Aim.COST
-    targets: Targets = Targets()
+class Criterion:
+    costs: Costs
+    objective: Objective = Objective.COST
+    constraints: Constraints = Constraints()
 
     @property
     def is_plain_cost(self) -> bool:
-        return self.aim is Aim.COST and not self.targets
+        return self.objective is Objective.COST and not self.constraints
 
     @cached_property
     def bounds(self) -> list[Bound]:
-        targets, p, zero, one = self.targets, self.prices.prevalence, Fraction(0), Fraction(1)
+        constraints, p, zero, one = self.constraints, self.costs.prevalence, Fraction(0), Fraction(1)
         found = []
-        if targets.min_recall is not None:
-            found.append(Bound(-one, zero, -targets.min_recall))
-        if (precision := targets.min_precision) is not None:
+        if constraints.min_recall is not None:
+            found.append(Bound(-one, zero, -constraints.min_recall))
+        if (precision := constraints.min_precision) is not None:
             found.append(Bound(-(1 - precision) * p, precision * (1 - p), zero))
-        if targets.max_fpr is not None:
-            found.append(Bound(zero, one, targets.max_fpr))
-        if targets.max_flagged is not None:
-            found.append(Bound(p, 1 - p, targets.max_flagged))
+        if constraints.max_fpr is not None:
+            found.append(Bound(zero, one, constraints.max_fpr))
+        if constraints.max_flagged is not None:
+            found.append(Bound(p, 1 - p, constraints.max_flagged))
         return found
 
     @property
     def needs_a_flag(self) -> bool:
         """With nobody flagged, precision is undefined, and so meets no target."""
-        return bool(self.targets.min_precision) or self.aim is Aim.PRECISION
+        return bool(self.constraints.min_precision) or self.objective is Objective.PRECISION
 
     @cached_property
     def error_weights(self) -> tuple[Fraction, Fraction]:
         """On the miss rate and the false alarm rate. For F1 and precision, the two classes' shares."""
-        prices = self.prices
-        if self.aim is Aim.TARGET:
-            return Fraction(self.targets.min_recall is None), Fraction(self.targets.min_recall is not None)
-        weights = {Aim.COST: (prices.of_nobody, prices.of_everybody), Aim.YOUDEN: (Fraction(1), Fraction(1))}
-        return weights.get(self.aim, (prices.prevalence, 1 - prices.prevalence))
+        costs = self.costs
+        if self.objective is Objective.TARGET:
+            return Fraction(self.constraints.min_recall is None), Fraction(
+                self.constraints.min_recall is not None
+            )
+        weights = {
+            Objective.COST: (costs.of_nobody, costs.of_everybody),
+            Objective.YOUDEN: (Fraction(1), Fraction(1)),
+        }
+        return weights.get(self.objective, (costs.prevalence, 1 - costs.prevalence))
 
     def loss(self, caught: Any, missed: Any, alarms: Any) -> Any:
         """What is made least, from amounts that already carry the `error_weights`. They may be arrays."""
-        if self.aim is Aim.F1:
+        if self.objective is Objective.F1:
             whole = 2 * caught + missed + alarms
             return (missed + alarms) / (whole + (whole == 0))
-        if self.aim is Aim.PRECISION:
+        if self.objective is Objective.PRECISION:
             return alarms / (caught + alarms + (caught + alarms == 0))
         return missed + alarms
 
     def loss_of(self, table: Contingency) -> Fraction:
-        if self.aim is Aim.COST:
-            return self.prices.cost(table)
+        if self.objective is Objective.COST:
+            return self.costs.cost(table)
         per_positive, per_negative = _per_case(*self.error_weights, table)
         loss: Fraction = self.loss(per_positive * table.tp, per_positive * table.fn, per_negative * table.fp)
         return loss
@@ -122,15 +127,17 @@ def _per_case(up: Fraction, across: Fraction, totals: Contingency) -> tuple[Frac
     return up / (totals.pos or 1), across / (totals.neg or 1)
 
 
-def best_for(curve: Curve, goal: Goal) -> Optimum | None:
+def best_for(curve: Curve, criterion: Criterion) -> Optimum | None:
     """The best point that meets the targets, or None if none does."""
-    if goal.aim in (Aim.COST, Aim.YOUDEN):
+    if criterion.objective in (Objective.COST, Objective.YOUDEN):
         half = Fraction(1, 2)
-        free = cheapest(curve, goal.prices if goal.aim is Aim.COST else Prices(half, half, half))
-        if goal.allows(free.point.table):
-            ties = tuple(point for point in free.ties if goal.allows(point.table))
+        free = cheapest(
+            curve, criterion.costs if criterion.objective is Objective.COST else Costs(half, half, half)
+        )
+        if criterion.allows(free.point.table):
+            ties = tuple(point for point in free.ties if criterion.allows(point.table))
             return Optimum(free.point, ties, free.has_more_ties and ties == free.ties)
-    return _Search(goal, curve.nobody.table).run(curve)
+    return _Search(criterion, curve.nobody.table).run(curve)
 
 
 class _Search:
@@ -140,10 +147,10 @@ class _Search:
     first. A stretch is opened only if that ideal point would be allowed and would win.
     """
 
-    def __init__(self, goal: Goal, totals: Contingency) -> None:
-        self._goal, self._totals = goal, totals
-        self._bounds = [self._whole(bound.up, bound.across, bound.most) for bound in goal.bounds]
-        self._weights = self._whole(*goal.error_weights, Fraction(0))
+    def __init__(self, criterion: Criterion, totals: Contingency) -> None:
+        self._criterion, self._totals = criterion, totals
+        self._bounds = [self._whole(bound.up, bound.across, bound.most) for bound in criterion.bounds]
+        self._weights = self._whole(*criterion.error_weights, Fraction(0))
 
     def _whole(self, up: Fraction, across: Fraction, most: Fraction) -> tuple[int, int, int]:
         parts = *_per_case(up, across, self._totals), most
@@ -153,12 +160,12 @@ class _Search:
 
     def _wide(self, factors: tuple[int, int, int]) -> Callable[[Ints], NDArray[Any]]:
         # Past 2⁵³ a quotient of two 64-bit integers is no longer rounded correctly.
-        room = 2**10 if self._goal.aim in (Aim.F1, Aim.PRECISION) else 2
+        room = 2**10 if self._criterion.objective in (Objective.F1, Objective.PRECISION) else 2
         largest = room * max(map(abs, factors)) * (self._totals.total + 1)
         return lambda counts: widened(counts, largest)
 
     def _may_hold(self, fewest_tp: Ints, most_tp: Ints, fewest_fp: Ints) -> Mask:
-        holds: Mask = most_tp > 0 if self._goal.needs_a_flag else np.ones(len(most_tp), dtype=bool)
+        holds: Mask = most_tp > 0 if self._criterion.needs_a_flag else np.ones(len(most_tp), dtype=bool)
         for per_tp, per_fp, limit in self._bounds:
             wide = self._wide((per_tp, per_fp, limit))
             holds &= per_tp * wide(fewest_tp if per_tp > 0 else most_tp) + per_fp * wide(fewest_fp) <= limit
@@ -166,7 +173,7 @@ class _Search:
 
     def _loss(self, tp: Ints, fp: Ints) -> NDArray[Any]:
         (per_tp, per_fp, _), wide = self._weights, self._wide(self._weights)
-        loss: NDArray[Any] = self._goal.loss(
+        loss: NDArray[Any] = self._criterion.loss(
             per_tp * wide(tp), per_tp * wide(self._totals.pos - tp), per_fp * wide(fp)
         )
         return loss
@@ -198,8 +205,8 @@ class _Search:
         if not leaders:
             return None
         best, *ties = (curve.at(None if cut is None else curve.sign * cut) for *_, cut in leaders)
-        ties = [] if self._goal.aim is Aim.TARGET else ties
-        return Optimum(best, tuple(ties[:MOST_TIES_NAMED]), len(ties) > MOST_TIES_NAMED)
+        ties = [] if self._criterion.objective is Objective.TARGET else ties
+        return Optimum(best, tuple(ties[:MAX_TIES_NAMED]), len(ties) > MAX_TIES_NAMED)
 
     def _leaders(self, leaders: list[_Leader], cuts: NDArray[Any], tp: Ints, fp: Ints) -> list[_Leader]:
         """The first few points at the least loss: the fewest false alarms first, then the most hits."""
@@ -209,7 +216,7 @@ class _Search:
         losses = self._loss(tp[allowed], fp[allowed])
         level = allowed[losses == (least := losses.min())]
         level = level[np.unique(cuts[level], return_index=True)[1]]
-        level = level[np.lexsort((-tp[level], fp[level]))][: MOST_TIES_NAMED + 2]
+        level = level[np.lexsort((-tp[level], fp[level]))][: MAX_TIES_NAMED + 2]
         found = {*leaders, *((least, int(fp[n]), -int(tp[n]), float(cuts[n])) for n in level)}
         ranked = sorted(found, key=lambda leader: leader[:3])
-        return [leader for leader in ranked if leader[0] == ranked[0][0]][: MOST_TIES_NAMED + 2]
+        return [leader for leader in ranked if leader[0] == ranked[0][0]][: MAX_TIES_NAMED + 2]

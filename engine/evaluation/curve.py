@@ -12,7 +12,7 @@ from itertools import accumulate
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.hull import Hull, upper_hull, widened
 from engine.evaluation.tally import Tally
@@ -83,7 +83,7 @@ class Curve:
         above = self._next_up(self.sign * point.threshold, inclusive=False)
         return self.nobody if above is None else self.at(self.sign * above)
 
-    @kept_with_owner(size=32)
+    @weak_lru_cache(size=32)
     def rounded(self, threshold: float) -> float:
         """A short number that flags the same cases as this score does: 0.358 for 0.35812974."""
         cut = self.sign * threshold

@@ -1,11 +1,12 @@
 """Probabilities from counts, the squared error of a probability vector, and the Bayes threshold."""
 
+import math
 from collections.abc import Sequence
 from enum import Enum
 from fractions import Fraction
 
 from engine.evaluation.contingency import ratio
-from engine.evaluation.costs import Prices
+from engine.evaluation.costs import Costs
 
 
 class Smoothing(Enum):
@@ -39,14 +40,42 @@ def squared_error(probabilities: Sequence[Fraction], true_class: int) -> Fractio
     return sum(((p - (place == true_class)) ** 2 for place, p in enumerate(probabilities)), Fraction(0)) / 2
 
 
-def bayes_threshold(prices: Prices, calibrated_at: Fraction) -> Fraction | None:
+def bayes_threshold(costs: Costs, calibrated_at: Fraction) -> Fraction | None:
     """The probability from which flagging is no dearer than not. None if both errors are free.
 
     The probabilities hold where a share `calibrated_at` is positive, which need not be the live share.
 
     >>> half = Fraction(1, 2)
-    >>> bayes_threshold(Prices(Fraction(10**6), Fraction(100), half), half)
+    >>> bayes_threshold(Costs(Fraction(10**6), Fraction(100), half), half)
     Fraction(1, 10001)
     """
-    alarms, misses = prices.of_everybody * calibrated_at, prices.of_nobody * (1 - calibrated_at)
+    alarms, misses = costs.of_everybody * calibrated_at, costs.of_nobody * (1 - calibrated_at)
     return ratio(alarms, alarms + misses)
+
+
+def log_ratio(probability: Fraction) -> float:
+    """log₂ of the odds.
+
+    >>> log_ratio(Fraction(1, 3)), log_ratio(Fraction(1))
+    (-1.0, inf)
+    """
+    if probability in (0, 1):
+        return math.inf if probability else -math.inf
+    odds = probability / (1 - probability)
+    return math.log2(odds.numerator) - math.log2(odds.denominator)
+
+
+def mean_squared_error(
+    counts: Sequence[tuple[int, int]], probabilities: Sequence[Fraction | None]
+) -> Fraction:
+    """The Brier score of groups of (positives, negatives), each with one probability. An empty one needs none.
+
+    >>> mean_squared_error([(3, 1), (0, 0)], [Fraction(3, 4), None])
+    Fraction(3, 16)
+    """
+    squares = (
+        pos * (1 - p) ** 2 + neg * p**2
+        for (pos, neg), p in zip(counts, probabilities, strict=True)
+        if p is not None
+    )
+    return sum(squares, Fraction(0)) / sum(map(sum, counts))

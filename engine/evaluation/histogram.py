@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.evaluation.curve import Curve
 from engine.evaluation.tally import Tally
 
-MOST_BINS = 60
+MAX_BINS = 60
 FEW_SCORES = 24
 _LARGEST_DRAWN = 1e300
 
@@ -26,7 +26,7 @@ class Histogram:
     """The share of the class in each bar."""
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def few_scores(curve: Curve) -> Floats | None:
     """The distinct finite scores, ascending as the tallies hold them, unless there are many."""
     found: set[float] = set()
@@ -40,7 +40,7 @@ def few_scores(curve: Curve) -> Floats | None:
     return np.array(sorted(score for score in found if abs(score) <= _LARGEST_DRAWN))
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def bulk(curve: Curve) -> tuple[float, float]:
     """The range worth drawing, on the user's scale: all finite scores but extreme outliers."""
     classes = [scores for tally in (curve.positives, curve.negatives) if len(scores := _finite(tally))]
@@ -66,7 +66,7 @@ def cases_outside(curve: Curve, low: float, high: float) -> int:
     )
 
 
-@kept_with_owner(size=3)
+@weak_lru_cache(size=3)
 def histogram(curve: Curve, low: float, high: float) -> Histogram:
     """Bars for the scores from `low` to `high`: one for each score if there are few, or else even bins."""
     bottom, top = sorted((curve.sign * low, curve.sign * high))
@@ -90,7 +90,7 @@ def _finite(tally: Tally) -> Floats:
 
 def _round_edges(low: float, high: float, cases: int) -> Floats:
     """Edges at round decimals, so that scores rounded to a few places fall evenly into the bins."""
-    wanted = (high - low) / min(MOST_BINS, max(20, 3 * math.sqrt(cases)))
+    wanted = (high - low) / min(MAX_BINS, max(20, 3 * math.sqrt(cases)))
     exponent = math.floor(math.log10(wanted))
     step = next(step for step in (1, 2, 5, 10) if step * 10.0**exponent >= wanted * 0.8)
     width = step * 10.0**exponent

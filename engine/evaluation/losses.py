@@ -6,10 +6,10 @@ from enum import Enum
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.cache import kept_with_owner
+from engine.arrays import Floats, Ints, Mask
+from engine.cache import weak_lru_cache
 from engine.evaluation.curve import Curve
-from engine.evaluation.score_scales import Meaning
+from engine.evaluation.score_scales import ScoreScale
 
 
 class Loss(Enum):
@@ -63,14 +63,14 @@ class MeanLosses:
     """Cases on which the model is certain, rightly or wrongly."""
 
 
-@kept_with_owner(size=2)
-def mean_losses(curve: Curve, meaning: Meaning) -> MeanLosses:
+@weak_lru_cache(size=2)
+def mean_losses(curve: Curve, scale: ScoreScale) -> MeanLosses:
     total = curve.positives.total + curve.negatives.total
     means, infinite = dict.fromkeys(Loss, 0.0), 0
     with np.errstate(over="ignore"):
         for side, tally in ((1, curve.positives), (-1, curve.negatives)):
             for scores, cases in tally.blocks():
-                margins = side * meaning.centred(scores)
+                margins = side * scale.centred(scores)
                 infinite += round(weighted_sum(np.isinf(margins).astype(np.float64), cases))
                 for loss in Loss:
                     means[loss] += weighted_sum(loss.at(margins), cases)
@@ -81,19 +81,39 @@ def weighted_sum(values: Floats, cases: Ints | None) -> float:
     return float(np.sum(values if cases is None else values * cases))
 
 
-def cases_up_to(curve: Curve, meaning: Meaning, margins: Floats) -> Ints:
+def cases_up_to(curve: Curve, scale: ScoreScale, margins: Floats) -> Ints:
     """How many cases have each margin or less."""
-    positives = curve.positives.total - curve.positives.above(meaning.held_at(margins))
-    return positives + curve.negatives.at_least(meaning.held_at(-margins))
+    positives = curve.positives.total - curve.positives.above(scale.held_at(margins))
+    return positives + curve.negatives.at_least(scale.held_at(-margins))
 
 
-def margin_range(curve: Curve, meaning: Meaning, tail: float) -> tuple[float, float]:
+def margin_range(curve: Curve, scale: ScoreScale, tail: float) -> tuple[float, float]:
     """The finite margins without a share `tail` at each end of each class. It always holds 0."""
     found = [np.zeros(1)]
     for side, tally in ((1, curve.positives), (-1, curve.negatives)):
         if tally.total:
             ranks = 1 + (np.linspace(tail, 1 - tail, 50) * (tally.total - 1)).round().astype(np.int64)
-            found.append(side * meaning.centred(tally.ranked(ranks)))
+            found.append(side * scale.centred(tally.ranked(ranks)))
     margins = np.concatenate(found)
     margins = margins[np.abs(margins) < 1e100]
     return float(margins.min()), float(margins.max())
+
+
+def row_margins(held: Floats, positive: Mask, negative: Mask, scale: ScoreScale) -> Floats:
+    """Each row's margin, from scores in which higher is positive. A row of neither class has NaN."""
+    held = np.where(positive | negative, held, np.nan)
+    return np.asarray(np.where(positive, 1, -1) * scale.centred(held) + 0.0)
+
+
+def costliest_first(margins: Floats, loss: Loss, most: int) -> Ints:
+    """The places of the `most` margins with the greatest loss and of their ties, from the greatest down.
+
+    >>> costliest_first(np.array([0.5, -2.0, 0.0, -2.0]), Loss.HINGE, 1).tolist()
+    [1, 3]
+    """
+    # The margin still tells rows apart where their losses are equal or have overflowed.
+    badness = np.abs(1 - margins) if loss is Loss.SQUARED else -margins
+    kept = np.arange(len(margins))
+    if len(margins) > most:
+        kept = np.flatnonzero(badness >= np.partition(badness, -most)[-most])
+    return kept[np.argsort(-badness[kept], kind="stable")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.evaluation.criteria import Goal
+from engine.evaluation.criteria import Criterion
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.thinning import whole_outline
 
@@ -21,11 +21,11 @@ class Plateau:
     """One standard error of the least cost, or 1% of that cost if that is more."""
 
 
-def plateau(curve: Curve, best: Point, goal: Goal) -> Plateau:
+def plateau(curve: Curve, best: Point, criterion: Criterion) -> Plateau:
     """It ends at the first threshold to either side that costs too much or misses a target."""
-    prices, table = goal.prices, best.table
-    per_miss, per_alarm = float(prices.of_nobody), float(prices.of_everybody)
-    (best_fpr, best_tpr), least = table.rates, float(prices.cost(table))
+    costs, table = criterion.costs, best.table
+    per_miss, per_alarm = float(costs.of_nobody), float(costs.of_everybody)
+    (best_fpr, best_tpr), least = table.rates, float(costs.cost(table))
     error = math.hypot(
         per_miss * math.sqrt(best_tpr * (1 - best_tpr) / table.pos),
         per_alarm * math.sqrt(best_fpr * (1 - best_fpr) / table.neg),
@@ -35,9 +35,9 @@ def plateau(curve: Curve, best: Point, goal: Goal) -> Plateau:
     points = whole_outline(curve)
     fpr, tpr = points.fp / table.neg, points.tp / table.pos
     is_far = per_miss * (1 - tpr) + per_alarm * fpr > (least + tolerance) * (1 + 1e-12)
-    for bound in goal.bounds:
+    for bound in criterion.bounds:
         is_far |= float(bound.up) * tpr + float(bound.across) * fpr > float(bound.most) + 1e-15
-    is_far[0] |= goal.needs_a_flag
+    is_far[0] |= criterion.needs_a_flag
     flagged, far = points.tp + points.fp, np.flatnonzero(is_far)
     first = int(far[flagged[far] < table.flagged].max(initial=-1)) + 1
     last = int(far[flagged[far] > table.flagged].min(initial=len(flagged))) - 1

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.evaluation.contingency import ratio
 from engine.evaluation.curve import Curve, build_curve
 from engine.evaluation.hull import widened
@@ -34,7 +34,7 @@ class Pairs:
         return None if self.error is None else 1 - self.error
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def pairs_of(curve: Curve) -> Pairs:
     """
     >>> pairs_of(curve_of_groups([(20, 5), (10, 5), (20, 40)]))

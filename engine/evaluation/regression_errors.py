@@ -10,7 +10,7 @@ _ROUNDING = 1e-13
 
 
 @dataclass(frozen=True)
-class Misfit:
+class RegressionErrors:
     sse: float
     mse: float
     mae: float
@@ -22,17 +22,19 @@ class Misfit:
         return float(self.mse**0.5)
 
 
-def misfit(actual: Floats, predicted: Floats, variance: float) -> Misfit:
+def regression_errors(actual: Floats, predicted: Floats, variance: float) -> RegressionErrors:
     """`variance` is that of `actual`. Errors that are all mere rounding count as none.
 
-    >>> misfit(np.array([1.0, 3]), np.array([1.0, 2]), 1)
-    Misfit(sse=1.0, mse=0.5, mae=0.5, r2=0.5)
+    >>> regression_errors(np.array([1.0, 3]), np.array([1.0, 2]), 1)
+    RegressionErrors(sse=1.0, mse=0.5, mae=0.5, r2=0.5)
     """
     errors = np.abs(actual - predicted)
     is_exact = errors.max() <= _ROUNDING * variance**0.5 + 4 * np.spacing(abs(actual[0]))
     with np.errstate(over="ignore"):
         sse, mae = (0.0, 0.0) if is_exact else (float(errors @ errors), float(errors.mean()))
-    return Misfit(sse, sse / len(errors), mae, 1 - sse / len(errors) / variance if variance else None)
+    return RegressionErrors(
+        sse, sse / len(errors), mae, 1 - sse / len(errors) / variance if variance else None
+    )
 
 
 def conditional_means(x: Floats, y: Floats, edges: Floats) -> tuple[Floats, Floats]:

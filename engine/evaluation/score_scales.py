@@ -9,7 +9,7 @@ from engine.arrays import Floats
 from engine.evaluation.curve import Curve
 
 
-class Sense(Enum):
+class ScoreType(Enum):
     PROBABILITY = "probability"
     FIT = "least squares"
     """A least-squares fit to 0 and 1. It may leave that range, so it is no probability."""
@@ -17,21 +17,21 @@ class Sense(Enum):
 
 
 @dataclass(frozen=True)
-class Meaning:
+class ScoreScale:
     """Its methods take scores as a curve's tallies hold them: negated where lower is positive."""
 
-    sense: Sense
+    score_type: ScoreType
     boundary: float | None = None
     """For any other score: where it changes sides, on the user's scale."""
     sign: int = 1
 
     @property
     def is_probability(self) -> bool:
-        return self.sense is Sense.PROBABILITY
+        return self.score_type is ScoreType.PROBABILITY
 
     @property
     def has_margins(self) -> bool:
-        return self.sense is not Sense.OTHER or self.boundary is not None
+        return self.score_type is not ScoreType.OTHER or self.boundary is not None
 
     def probabilities(self, held: Floats) -> Floats:
         """Of the positive class. Where lower is positive, the scores are those of the other class."""
@@ -43,22 +43,22 @@ class Meaning:
     def centred(self, held: Floats) -> Floats:
         """The scores on a scale that is 0 at the boundary: a positive's margin, and minus a negative's.
 
-        >>> Meaning(Sense.FIT).centred(np.array([0, 0.5, 1.5])).tolist()
+        >>> ScoreScale(ScoreType.FIT).centred(np.array([0, 0.5, 1.5])).tolist()
         [-1.0, 0.0, 2.0]
         """
         with np.errstate(divide="ignore", over="ignore"):
-            if self.sense is Sense.PROBABILITY:
+            if self.score_type is ScoreType.PROBABILITY:
                 return np.log(held / (1 - held) if self.sign > 0 else (1 + held) / np.abs(held))
-            if self.sense is Sense.FIT:
+            if self.score_type is ScoreType.FIT:
                 return 2 * held - self.sign
             return held - self.sign * (self.boundary or 0)
 
     def held_at(self, centred: Floats) -> Floats:
         """The inverse of `centred`."""
-        if self.sense is Sense.PROBABILITY:
+        if self.score_type is ScoreType.PROBABILITY:
             with np.errstate(over="ignore"):
                 return np.asarray(self.sign / (1 + np.exp(-self.sign * centred)))
-        if self.sense is Sense.FIT:
+        if self.score_type is ScoreType.FIT:
             return (centred + self.sign) / 2
         return centred + self.sign * (self.boundary or 0)
 

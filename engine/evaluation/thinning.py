@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints, frozen
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.tally import Tally
 
@@ -27,7 +27,7 @@ class Outline:
         return curve.at(float(self.thresholds[index])) if index else curve.nobody
 
 
-@kept_with_owner(size=3)
+@weak_lru_cache(size=3)
 def outline(curve: Curve, fpr: Span, tpr: Span) -> Outline:
     """Points so close together, within these ranges of the rates, that none between them would show.
 

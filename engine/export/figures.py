@@ -20,18 +20,18 @@ from engine.charts import (
     Dots,
     Handle,
     Heat,
-    Knob,
     Label,
     LegendEntry,
-    Lever,
     Line,
+    LineHandle,
     Mark,
-    Rule,
+    PointHandle,
+    RegionHandle,
     Viewport,
-    Zone,
+    VLineHandle,
 )
 from engine.export.fonts import families_for, printable
-from engine.formatting import clipped
+from engine.formatting import truncate
 from engine.palette import Tone, colour
 
 _MARKERS = {"circle": "o", "square": "s", "diamond": "D"}
@@ -106,7 +106,7 @@ def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
     if titled:
         axes.set_title(printable(chart.title), loc="left", fontweight="bold")
     if shown := [entry for entry in chart.legend if entry.shown]:
-        labels = [printable(clipped(e.text, 44) + (f"  ({e.detail})" if e.detail else "")) for e in shown]
+        labels = [printable(truncate(e.text, 44) + (f"  ({e.detail})" if e.detail else "")) for e in shown]
         keys = [_legend_key(entry) for entry in shown]
         axes.legend(keys, labels, loc="upper left", bbox_to_anchor=(1.02, 1), frameon=False, borderaxespad=0)
     return figure
@@ -147,32 +147,43 @@ def _draw_mark(axes: Axes, mark: Mark, layer: float) -> None:
 def _draw_handle(axes: Axes, handle: Handle, visible: Viewport) -> None:
     ink = colour(handle.ink)
     match handle:
-        case Knob():
-            _draw_knob(axes, handle)
-        case Rule():
+        case PointHandle():
+            _draw_point_handle(axes, handle)
+        case VLineHandle():
             if handle.shades:
                 edge = visible.x[handle.shades == "right"]
                 axes.axvspan(handle.x, edge, color=ink, alpha=0.06, linewidth=0, zorder=0.8)
             axes.axvline(handle.x, color=ink, linewidth=1.2, zorder=3)
-        case Zone():
+        case RegionHandle():
             axes.axvspan(handle.x, handle.end, color=ink, alpha=0.16, linewidth=0, zorder=0.8)
         case Card():
             _draw_card(axes, handle, visible)
-        case Lever():
+        case LineHandle():
             second = (handle.x + handle.dx, handle.y + handle.dy)
             axes.axline(
                 (handle.x, handle.y), second, color=ink, linewidth=1.2, linestyle=handle.dash, zorder=3
             )
 
 
-def _draw_knob(axes: Axes, knob: Knob) -> None:
-    ink = colour(knob.ink)
-    (drawn,) = axes.plot(knob.x, knob.y, zorder=4, **_knob_style(knob.symbol, ink, knob.hollow))
-    if knob.text:
-        drawn.set_markersize(0.7 * knob.size)
-        shade = ink if knob.hollow else colour(Tone.PAPER)
+def _draw_point_handle(axes: Axes, point_handle: PointHandle) -> None:
+    ink = colour(point_handle.ink)
+    (drawn,) = axes.plot(
+        point_handle.x,
+        point_handle.y,
+        zorder=4,
+        **_point_handle_style(point_handle.symbol, ink, point_handle.hollow),
+    )
+    if point_handle.text:
+        drawn.set_markersize(0.7 * point_handle.size)
+        shade = ink if point_handle.hollow else colour(Tone.PAPER)
         axes.annotate(
-            knob.text, (knob.x, knob.y), color=shade, size=7, ha="center", va="center_baseline", zorder=5
+            point_handle.text,
+            (point_handle.x, point_handle.y),
+            color=shade,
+            size=7,
+            ha="center",
+            va="center_baseline",
+            zorder=5,
         )
 
 
@@ -206,7 +217,7 @@ def _draw_card(axes: Axes, card: Card, visible: Viewport) -> None:
     )
 
 
-def _knob_style(symbol: str, ink: str, hollow: bool) -> dict[str, Any]:
+def _point_handle_style(symbol: str, ink: str, hollow: bool) -> dict[str, Any]:
     return {
         "marker": _MARKERS[symbol],
         "linestyle": "none",
@@ -220,7 +231,7 @@ def _knob_style(symbol: str, ink: str, hollow: bool) -> dict[str, Any]:
 def _legend_key(entry: LegendEntry) -> Artist:
     ink, symbol = colour(entry.ink), entry.glyph.removeprefix("hollow ")
     if symbol in _MARKERS:
-        return Line2D([], [], **_knob_style(symbol, ink, symbol != entry.glyph))
+        return Line2D([], [], **_point_handle_style(symbol, ink, symbol != entry.glyph))
     if entry.glyph in ("bar", "shade"):
         return Patch(color=ink, linewidth=0, alpha=1 if entry.glyph == "bar" else 0.25)
     style: dict[str, Any] = {"linestyle": entry.glyph}

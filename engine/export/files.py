@@ -5,13 +5,14 @@ The writers are imported on first use, since matplotlib alone would double the t
 
 from pathlib import Path
 
-from engine.analyses.annotations import Annotated
-from engine.analyses.rows import analysis as rows
+from engine.analyses.common.annotations import Annotated
+from engine.analyses.common.row_table import plain_table
 from engine.atomic import replacing
 from engine.charts import Chart, Viewport
 from engine.export.formats import FIGURE_FORMATS, REPORT_FORMATS, TABLE_FORMATS, format_of
 from engine.findings import Table
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
+from engine.project.data import Data
 from engine.project.project import Project
 
 
@@ -25,12 +26,12 @@ def save_figure(project: Project, chart: Chart, path: Path, viewport: Viewport |
     from engine.export.figures import render_figure
 
     file_format = format_of(path, FIGURE_FORMATS)
-    with replacing(path, project.source_paths) as file:
+    with replacing(path, project.data.source_paths) as file:
         file.write(render_figure(chart, file_format, viewport))
 
 
-def save_table(project: Project, table: Table, path: Path, progress: Progress = unwatched) -> None:
-    _write_table(table, path, project.source_paths, progress)
+def save_table(project: Project, table: Table, path: Path, progress: Progress = no_progress) -> None:
+    _write_table(table, path, project.data.source_paths, progress)
 
 
 def _write_table(table: Table, path: Path, spared: tuple[Path, ...], progress: Progress) -> None:
@@ -42,16 +43,20 @@ def _write_table(table: Table, path: Path, spared: tuple[Path, ...], progress: P
         write(table, file, progress)
 
 
-def save_new_rows(project: Project, new: Annotated, path: Path, progress: Progress = unwatched) -> str:
+def save_new_rows(project: Project, new: Annotated, path: Path, progress: Progress = no_progress) -> str:
     """Returns what came of them."""
-    shown = Project(new.dataset)
-    _write_table(rows.analyse(shown).tables[0], path, (*project.source_paths, *shown.source_paths), progress)
+    _write_table(
+        plain_table(new.dataset),
+        path,
+        (*project.data.source_paths, *Data(new.dataset).source_paths),
+        progress,
+    )
     return new.outcome
 
 
-def save_report(project: Project, path: Path, progress: Progress = unwatched) -> None:
+def save_report(project: Project, path: Path, progress: Progress = no_progress) -> None:
     from engine.export.report import render_report
 
     file_format = format_of(path, REPORT_FORMATS)
-    with replacing(path, project.source_paths) as file:
+    with replacing(path, project.data.source_paths) as file:
         file.write(render_report(project, file_format, progress))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from engine.formatting import listed, quoted
+from engine.formatting import join_words, quoted
 from engine.refusal import Refusal
 
 FIGURE_FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
@@ -15,6 +15,6 @@ def format_of(path: Path, formats: Mapping[str, str]) -> str:
     suffix = path.suffix.lower().removeprefix(".")
     if suffix not in formats:
         raise Refusal(
-            f"The name {quoted(path.name)} should end in {listed([f'.{f}' for f in formats], joint='or')}."
+            f"The name {quoted(path.name)} should end in {join_words([f'.{f}' for f in formats], joint='or')}."
         )
     return suffix

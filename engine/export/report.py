@@ -6,7 +6,6 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from engine import __version__
 from engine.export import fonts
 from engine.export.contents import default_title, reported
 from engine.export.figures import render_figure
@@ -14,9 +13,11 @@ from engine.findings import Cell, Finding, Header, Table
 from engine.formatting import plural
 from engine.palette import colour
 from engine.progress import Progress, part
-from engine.project.models.multiclass import contest_of
-from engine.project.project import Project, with_evidence
+from engine.project.models.multiclass import imported_set
+from engine.project.project import Project
+from engine.project.settings.report import ReportSettings
 from engine.refusal import Refusal
+from engine.version import VERSION
 from resources import RESOURCES
 
 _TEMPLATES = RESOURCES / "templates"
@@ -28,13 +29,15 @@ Page = dict[str, Any]
 
 
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
-    project = with_evidence(project, part(progress, 0, 0.5))
-    chosen, findings = reported(project), []
-    for each in chosen:
-        each.prepare(project, part(progress, 0.5, 0.5))
-        findings.append((each.title, (each.for_report or each.run)(project)))
+    chosen = reported(project)
+    steps = [
+        part(progress, done / len(chosen) / 2, (done + 1) / len(chosen) / 2) for done in range(len(chosen))
+    ]
+    findings = [(each.title, each.report(project, step)) for each, step in zip(chosen, steps, strict=True)]
     findings += [
-        (f"{each.title}: other views", each.other_views(project)) for each in chosen if each.other_views
+        (f"{each.title}: other views", each.other_views(project, part(progress, 0.5, 0.5)))
+        for each in chosen
+        if each.other_views
     ]
     findings = [
         (title, finding)
@@ -55,8 +58,8 @@ def render_report(project: Project, file_format: str, progress: Progress) -> byt
         for number, each in enumerate((each for section in sections for each in section[kind]), start=1):
             each["label"] = f"{kind[:-1].capitalize()} {number}"
     page = {
-        "title": text(project.report.title or default_title(project)),
-        "notes": [text(each) for each in project.report.paragraphs],
+        "title": text(project.settings(ReportSettings).title or default_title(project)),
+        "notes": [text(each) for each in project.settings(ReportSettings).paragraphs],
         "has_contents": len(chosen) > _FEW_SECTIONS,
         "sections": sections,
         "source": [[name, text(value)] for name, value in _source(project)],
@@ -121,20 +124,30 @@ def _cell(cell: Cell, header: Header, text: Callable[[str], str]) -> Page:
 
 def _source(project: Project) -> list[tuple[str, str]]:
     facts = [("Source file", project.dataset.source.name if project.dataset else "None: all was typed")]
-    if sample := project.sample:
-        source = sample.dataset.source
-        used = f"{sample.rows:,}" + (
-            f", standing for {plural(sample.totals.total, 'case')}" if sample.roles.count else ""
+    if evaluation_set := project.evaluation_set:
+        source = evaluation_set.dataset.source
+        used = f"{evaluation_set.rows:,}" + (
+            f", standing for {plural(evaluation_set.totals.total, 'case')}"
+            if evaluation_set.roles.count
+            else ""
         )
-        facts = [("Source file", source.name), ("Rows used", used), ("Rows left out", f"{sample.left_out:,}")]
-    elif (contest := contest_of(project)) and project.dataset:
-        left_out = project.dataset.left_out(contest.rows)
-        facts += [("Rows used", f"{contest.rows:,}"), ("Rows left out", f"{left_out:,}")]
+        facts = [
+            ("Source file", source.name),
+            ("Rows used", used),
+            ("Rows left out", f"{evaluation_set.left_out:,}"),
+        ]
+    elif (multiclass_set := imported_set(project.data)) and project.dataset:
+        left_out = project.dataset.left_out(multiclass_set.rows)
+        facts += [("Rows used", f"{multiclass_set.rows:,}"), ("Rows left out", f"{left_out:,}")]
     if project.dataset:
         source = project.dataset.source
-        facts += [("Training file", project.training.dataset.source.name)] if project.training else []
+        facts += (
+            [("Training file", project.data.training_file.dataset.source.name)]
+            if project.data.training_file
+            else []
+        )
         facts += [("Credit", source.credit)] if source.credit else []
-    return [*facts, ("Made with", f"Isoline {__version__}, on {date.today().isoformat()}")]
+    return [*facts, ("Made with", f"Isoline {VERSION}, on {date.today().isoformat()}")]
 
 
 def _html(page: Page, figures: dict[str, bytes]) -> bytes:

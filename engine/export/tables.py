@@ -15,7 +15,7 @@ from engine.formatting import shortest
 from engine.progress import Progress
 from engine.refusal import Refusal
 
-MOST_COPIED_CELLS = 1_000_000
+MAX_COPIED_CELLS = 1_000_000
 
 
 def write_csv(table: Table, file: BinaryIO, progress: Progress) -> None:
@@ -36,8 +36,8 @@ def write_csv(table: Table, file: BinaryIO, progress: Progress) -> None:
 
 def as_cells(table: Table, rows: list[int] | range, columns: list[int] | range, *, headed: bool) -> str:
     """Part of a table as the tab-separated text that spreadsheets paste."""
-    if len(rows) * len(columns) > MOST_COPIED_CELLS:
-        raise Refusal(f"At most {MOST_COPIED_CELLS:,} cells can be copied. Export the table instead.")
+    if len(rows) * len(columns) > MAX_COPIED_CELLS:
+        raise Refusal(f"At most {MAX_COPIED_CELLS:,} cells can be copied. Export the table instead.")
     fields = []
     for column in columns:
         cells = [Cell(table.headers[column].text)] if headed else []

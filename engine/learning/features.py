@@ -9,7 +9,7 @@ from engine.arrays import Floats, Ints
 
 Codes = NDArray[np.int32]
 
-MOST_LEVELS = 100
+MAX_LEVELS = 100
 """A category's rarer values are taken together."""
 _LARGEST_ENCODED = 1e30
 """Within the 32-bit floats of scikit-learn's trees."""
@@ -35,7 +35,7 @@ class Features:
 
     @property
     def widest_encoding(self) -> int:
-        levels = np.minimum(self.categories.max(axis=0, initial=0) + 1, MOST_LEVELS).sum()
+        levels = np.minimum(self.categories.max(axis=0, initial=0) + 1, MAX_LEVELS).sum()
         return int(self.numbers.shape[1] + np.isnan(self.numbers).any(axis=0).sum() + levels)
 
 
@@ -121,8 +121,20 @@ def _describe(values: Floats, for_trees: bool) -> tuple[float, ...]:
 def _common_levels(codes: Codes) -> Codes:
     """Values seen twice or more, the commonest first. Their spelling settles neither a cut nor the order."""
     sizes = np.bincount(codes)
-    too_rare = max(1, np.sort(sizes)[-MOST_LEVELS - 1] if len(sizes) > MOST_LEVELS else 0)
+    too_rare = max(1, np.sort(sizes)[-MAX_LEVELS - 1] if len(sizes) > MAX_LEVELS else 0)
     first_rows = np.zeros(len(sizes), dtype=np.int64)
     first_rows[codes[::-1]] = np.arange(len(codes))[::-1]
     kept = np.flatnonzero(sizes > too_rare)
     return kept[np.lexsort((first_rows[kept], -sizes[kept]))].astype(np.int32)
+
+
+def shared_variance(x: Floats, targets: Floats, as_classes: bool) -> float:
+    """The share of the variance of x that the targets account for: r², or η² if they are classes' codes."""
+    if not np.ptp(x) or not np.ptp(targets):
+        return 0
+    x = (x - x.mean()) / np.ptp(x)
+    if as_classes:
+        codes = targets.astype(np.int64)
+        return float((np.bincount(codes, x) ** 2 / np.maximum(np.bincount(codes), 1)).sum() / (x @ x))
+    y = (targets - targets.mean()) / np.ptp(targets)
+    return float((x @ y) ** 2 / (x @ x) / (y @ y))

@@ -6,8 +6,8 @@ from engine.arrays import Floats, Ints
 from engine.learning.folds import Cases
 from engine.learning.row_samples import fingerprints
 
-FEWEST_IN_A_CELL = 100
-_FEWEST_VALUES = 20
+MIN_IN_A_CELL = 100
+_MIN_VALUES = 20
 _PURE = 0.9
 
 
@@ -35,7 +35,7 @@ def are_copies(cases: Cases, cells: Ints, sizes: Ints) -> bool:
     )
     if np.mean((same[alike] == sizes[cells])[is_telling]) < _PURE:
         return False
-    return any(len(np.unique(column[:100_000])) >= _FEWEST_VALUES for column in cases.features.numbers.T)
+    return any(len(np.unique(column[:100_000])) >= _MIN_VALUES for column in cases.features.numbers.T)
 
 
 def even_out(scores: Floats, cases: Cases, cells: Ints, sizes: Ints) -> None:
@@ -43,7 +43,7 @@ def even_out(scores: Floats, cases: Cases, cells: Ints, sizes: Ints) -> None:
 
     Only the folds set them apart, and a threshold between them could not be kept on new rows.
     """
-    is_large = sizes[cells] >= FEWEST_IN_A_CELL
+    is_large = sizes[cells] >= MIN_IN_A_CELL
     rows, own = cases.rows[is_large], cells[is_large]
     for column in scores.T if len(rows) else ():
         column[rows] = np.bincount(own, column[rows])[own] / sizes[own]

@@ -10,12 +10,12 @@ from engine.learning.features import Features
 from engine.learning.folds import Cases
 from engine.progress import Progress, part
 
-Fit = Callable[[Cases, Progress], Model]
+Fitter = Callable[[Cases, Progress], Model]
 
 _FITTING_SHARE = 0.85
 
 
-def out_of_fold(fit: Fit, cases: Cases, folds: Ints, rows: int, progress: Progress) -> Floats:
+def out_of_fold(fit: Fitter, cases: Cases, folds: Ints, rows: int, progress: Progress) -> Floats:
     """Scores by row, NaN where a row has no case. A row of several cases gets the mean of theirs."""
     sums: Floats | None = None
     sizes, used = np.bincount(cases.rows, minlength=rows), np.flatnonzero(np.bincount(folds))

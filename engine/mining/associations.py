@@ -8,8 +8,8 @@ from engine.mining.baskets import Baskets
 from engine.mining.chance import Screened, screen
 from engine.mining.eclat import Budget
 from engine.mining.itemsets import BUDGET, Itemsets, least_count_within, mine
-from engine.mining.rules import MOST_RULES, rules_of
-from engine.progress import Progress, part, unwatched
+from engine.mining.rules import MAX_RULES, rules_of
+from engine.progress import Progress, no_progress, part
 
 USEFUL_ITEMSETS = Budget(itemsets=60_000, work=3e8)
 USEFUL_RULES = 25
@@ -17,7 +17,7 @@ _CONFIDENCES = tuple(Fraction(tenths, 10) for tenths in (9, 8, 7, 6, 5, 4, 3, 2,
 _STRICTER = (Fraction(95, 100), Fraction(99, 100), Fraction(1))
 _TOO_MANY_RULES = 200
 _FLOOD = 500
-_MOST_TRIED = 1_500_000
+_MAX_TRIED = 1_500_000
 _LEAST_SHARE = Fraction(1, 2000)
 
 
@@ -42,7 +42,7 @@ def associate(
     least: int | None,
     confidence: Fraction | None,
     longest: int | None = None,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> Associations:
     finding, ruling = part(progress, 0, 0.5), part(progress, 0.5, 0.9)
     itemsets = (
@@ -86,7 +86,7 @@ def _without_a_flood(
         fewer = least_count_within(itemsets.baskets, itemsets.least + 1, budget, progress, longest)
         if fewer is None or len(fewer.levels) < 2:
             break
-        found = _screened(fewer, confidence or screened.rules.confidence, progress, _MOST_TRIED)
+        found = _screened(fewer, confidence or screened.rules.confidence, progress, _MAX_TRIED)
         if found.is_listed.sum() < USEFUL_RULES:
             break
         screened = found
@@ -97,7 +97,7 @@ def _useful_rules(itemsets: Itemsets, progress: Progress) -> Screened:
     """The highest confidence that lists enough rules or, if none does, that lists as many as any."""
     best: Screened | None = None
     for done, confidence in enumerate(_CONFIDENCES):
-        found = _screened(itemsets, confidence, part(progress, done / 9, (done + 1) / 9), _MOST_TRIED)
+        found = _screened(itemsets, confidence, part(progress, done / 9, (done + 1) / 9), _MAX_TRIED)
         if best is not None and found.rules.complete_up_to:
             break
         is_middling = not found.is_listed.any() and confidence >= Fraction(1, 2)
@@ -109,12 +109,12 @@ def _useful_rules(itemsets: Itemsets, progress: Progress) -> Screened:
     for confidence in _STRICTER if best.rules.confidence == _CONFIDENCES[0] else ():
         if best.is_listed.sum() <= _TOO_MANY_RULES:
             break
-        found = _screened(itemsets, confidence, part(progress, 1, 1), _MOST_TRIED)
+        found = _screened(itemsets, confidence, part(progress, 1, 1), _MAX_TRIED)
         best = found if found.is_listed.sum() >= USEFUL_RULES else best
     return best
 
 
 def _screened(
-    itemsets: Itemsets, confidence: Fraction, progress: Progress, most: int = MOST_RULES
+    itemsets: Itemsets, confidence: Fraction, progress: Progress, most: int = MAX_RULES
 ) -> Screened:
     return screen(rules_of(itemsets, confidence, part(progress, 0, 0.6), most), part(progress, 0.6, 1))

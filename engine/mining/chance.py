@@ -11,7 +11,7 @@ from engine.arrays import Floats, Ints, Mask
 from engine.mining.baskets import Places
 from engine.mining.rules import Rules
 from engine.mining.shuffles import ALPHA
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
 _RULES_PER_BATCH = 100_000
 _LARGEST_GROUP = 4
@@ -35,7 +35,7 @@ def log_p_values(rules: Rules, chosen: Ints) -> Floats:
     return log_fisher(both, body, head, np.full(len(both), rules.itemsets.baskets.count))
 
 
-def screen(rules: Rules, progress: Progress = unwatched) -> Screened:
+def screen(rules: Rules, progress: Progress = no_progress) -> Screened:
     """The 5% is shared out by length, and then over every rule of that length that could have been found.
 
     That follows Webb's layered critical values (2008). Each item must also tell, among the baskets that hold

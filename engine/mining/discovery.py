@@ -8,17 +8,17 @@ import numpy as np
 from engine.arrays import Ints, Mask
 from engine.mining.dependence import Dependence
 from engine.mining.population import Population, Quality
-from engine.mining.shuffles import ALPHA, Chance, chance_of, chi_squared_at
-from engine.mining.subgroup_search import Aim, Direction, Subgroup, best_subgroups
-from engine.progress import Progress, part, unwatched
+from engine.mining.shuffles import ALPHA, Chance, chance_of, chi_squared_at, conjunctions
+from engine.mining.subgroup_search import Conjunction, Direction, SearchGoal, best_subgroups
+from engine.progress import Progress, no_progress, part
 
-_MOST_FOLDED = 5000
+_MAX_FOLDED = 5000
 _OVERLAP = 0.7
 
 
 @dataclass(frozen=True, eq=False)
 class Discovery:
-    subgroups: tuple[Subgroup, ...]
+    subgroups: tuple[Conjunction, ...]
     ps: tuple[float, ...]
     chance: Chance
     folded: int
@@ -28,23 +28,23 @@ class Discovery:
 
 def discover(
     population: Population,
-    aim: Aim,
+    goal: SearchGoal,
     most: int,
     seed: int,
     *,
     prunes: bool,
     units: Sequence[Ints] = (),
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> Discovery:
     """Each of `units` gives, by row, a patient or the like. A number is tested by its ranks."""
     ranked = population.by_rank()
-    chance = chance_of(ranked, aim.depth, aim.direction, seed, part(progress, 0, 0.6))
+    chance = chance_of(ranked, goal.depth, goal.direction, seed, part(progress, 0, 0.6))
     test = _Test(population, ranked, tuple(Dependence.of(ranked, each) for each in units))
     if prunes:
-        listed, folded = _standing_out(test, aim, most, chance, part(progress, 0.6, 1))
+        listed, folded = _standing_out(test, goal, most, chance, part(progress, 0.6, 1))
     else:
-        found = best_subgroups(population, aim, 2 * most, part(progress, 0.6, 1))
-        listed, folded = _each_pair_once(population, aim, found)[:most], 0
+        found = best_subgroups(population, goal, 2 * most, part(progress, 0.6, 1))
+        listed, folded = _each_pair_once(population, goal, found)[:most], 0
     searched = ranked if prunes else population  # Its table of conditions is made already.
     ps = tuple(chance.p(test.surprise(searched.cover(each.conditions))) for each in listed)
     return Discovery(tuple(listed), ps, chance, folded, tuple(each.correlation for each in test.dependences))
@@ -68,15 +68,15 @@ class _Test:
 
 
 def _standing_out(
-    test: _Test, aim: Aim, most: int, chance: Chance, progress: Progress
-) -> tuple[list[Subgroup], int]:
+    test: _Test, goal: SearchGoal, most: int, chance: Chance, progress: Progress
+) -> tuple[list[Conjunction], int]:
     """Best first, and how many near-copies were folded into them."""
     population, ranked, least = test.population, test.ranked, chance.least_surprise
     # A condition is one of many that could have been added.
     gain = chi_squared_at(ALPHA / max(2 * len(ranked.kinds), 1))
-    strict = replace(aim, least_surprise=least, least_gain=gain)
-    pool = best_subgroups(ranked, strict, _MOST_FOLDED, part(progress, 0, 0.75))
-    listed, folded, strata = list[Subgroup](), 0, _Strata(ranked)
+    strict = replace(goal, least_surprise=least, least_gain=gain)
+    pool = best_subgroups(ranked, strict, _MAX_FOLDED, part(progress, 0, 0.75))
+    listed, folded, strata = list[Conjunction](), 0, _Strata(ranked)
     for done, subgroup in enumerate(pool):
         progress(0.75 + 0.25 * done / len(pool))
         if len(listed) == most:
@@ -90,7 +90,7 @@ def _standing_out(
             folded += 1
         else:
             sums = population.sums[cover].sum()
-            quality = population.quality(aim.measure, np.array(subgroup.cases), sums)
+            quality = population.quality(goal.measure, np.array(subgroup.cases), sums)
             listed.append(replace(subgroup, sum=float(sums), quality=float(quality)))
             strata.split(cover)
     return sorted(listed, key=lambda each: -np.float32(abs(each.quality))), folded
@@ -131,9 +131,11 @@ class _Strata:
         )
 
 
-def _each_pair_once(population: Population, aim: Aim, subgroups: list[Subgroup]) -> list[Subgroup]:
+def _each_pair_once(
+    population: Population, goal: SearchGoal, subgroups: list[Conjunction]
+) -> list[Conjunction]:
     """A symmetric measure rates a subgroup and its complement alike. The higher of the two stays."""
-    if aim.direction is not Direction.BOTH or aim.measure is Quality.PRECISION:
+    if goal.direction is not Direction.BOTH or goal.measure is Quality.PRECISION:
         return subgroups
     higher = {(~population.cover(each.conditions)).tobytes() for each in subgroups if each.quality > 0}
     return [
@@ -141,3 +143,21 @@ def _each_pair_once(population: Population, aim: Aim, subgroups: list[Subgroup])
         for each in subgroups
         if each.quality > 0 or population.cover(each.conditions).tobytes() not in higher
     ]
+
+
+_EASY_WORK = 3e11
+_MAX_WORK = 2e13
+
+
+def easy_depth(population: Population, wanted: int) -> int:
+    """The greatest depth, up to the wanted one, at which a search ends soon."""
+    return next((depth for depth in range(wanted, 1, -1) if _work(population, depth) <= _EASY_WORK), 1)
+
+
+def is_within_reach(population: Population, depth: int) -> bool:
+    """Whether a search of this depth ends in any time that a user would wait."""
+    return _work(population, depth) <= _MAX_WORK
+
+
+def _work(population: Population, depth: int) -> float:
+    return conjunctions(population, depth) * (len(population.cases) / (1 << max(depth - 2, 0)) + 300)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Ints
 from engine.mining.baskets import Baskets, Places
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
 Bits = NDArray[np.uint64]
 
@@ -22,7 +22,7 @@ _WORDS_PER_BATCH = 600_000
 _PAIRS_PER_BATCH = 1_000_000
 _CELLS_PER_SORTED_PAIR = 30
 """Where a tally would be emptier than this, the pairs are sorted instead."""
-_MOST_BITS = 32_000_000
+_MAX_BITS = 32_000_000
 """Of pairs' bitsets at once. Each takes a byte until it is packed."""
 _WORDS_PER_CANDIDATE = 8
 """What a candidate costs besides its bitset."""
@@ -58,7 +58,7 @@ class _Family:
 
 
 def frequent_itemsets(
-    baskets: Baskets, least: int, budget: Budget, longest: int | None = None, progress: Progress = unwatched
+    baskets: Baskets, least: int, budget: Budget, longest: int | None = None, progress: Progress = no_progress
 ) -> list[Level]:
     """By size, from single items up. Raises `TooMany` past the budget."""
     frequent = np.flatnonzero(baskets.sizes >= least)
@@ -152,7 +152,7 @@ class _Search:
         if not len(frequent):
             return
         words = -(-int(index.sizes[ranks.stop - 1]) // 64)
-        if len(frequent) * words * 64 > _MOST_BITS and len(ranks) > 1 and self.longest != 2:
+        if len(frequent) * words * 64 > _MAX_BITS and len(ranks) > 1 and self.longest != 2:
             del tallies, kept
             for half in (ranks[: len(ranks) // 2], ranks[len(ranks) // 2 :]):
                 yield from self._pairs(index, half)

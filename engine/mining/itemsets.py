@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.arrays import Ints, Mask
 from engine.mining.baskets import Baskets, Places
 from engine.mining.eclat import Budget, Level, TooMany, frequent_itemsets
-from engine.progress import Progress, part, unwatched
+from engine.progress import Progress, no_progress, part
 
 Keys = NDArray[np.uint64]
 
@@ -107,7 +107,7 @@ class Index:
 def mine(
     baskets: Baskets,
     least: int,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
     budget: Budget = BUDGET,
     longest: int | None = None,
 ) -> Itemsets:

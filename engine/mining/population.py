@@ -178,3 +178,12 @@ class Population:
 
 def _xlogx(counts: Floats) -> Floats:
     return np.asarray(counts * np.log(np.maximum(counts, 1)))
+
+
+def mean_and_deviation(values: Floats, counts: Ints | None) -> tuple[float, float]:
+    """The mean and the standard deviation, without overflow. A deviation of 0 is given as 1."""
+    size = float(np.abs(values).max())
+    centre = float(np.average(values / size, weights=counts))
+    return centre * size, float(
+        np.average((values / size - centre) ** 2, weights=counts)
+    ) ** 0.5 * size or 1.0

@@ -10,13 +10,13 @@ import numpy as np
 from engine.arrays import Floats, Ints, Mask
 from engine.mining.baskets import Places
 from engine.mining.itemsets import Itemsets
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
-MOST_RULES = 4_000_000
+MAX_RULES = 4_000_000
 _SETS_PER_BATCH = 4096
 
 
-class Measure(Enum):
+class RuleMeasure(Enum):
     SUPPORT = "support"
     CONFIDENCE = "confidence"
     LIFT = "lift"
@@ -45,17 +45,17 @@ class Rules:
         counts = self.itemsets.counts
         return counts.take(self.wholes), counts.take(self.bodies), counts.take(self.heads)
 
-    def values(self, measure: Measure, rules: Ints | slice = slice(None)) -> Floats:
+    def values(self, measure: RuleMeasure, rules: Ints | slice = slice(None)) -> Floats:
         """Products of counts are taken in integers, so that equal measures come out equal."""
         (both, body, head), total = (each[rules] for each in self.counts), self.itemsets.baskets.count
         match measure:
-            case Measure.SUPPORT:
+            case RuleMeasure.SUPPORT:
                 return both / total
-            case Measure.CONFIDENCE:
+            case RuleMeasure.CONFIDENCE:
                 return both / body
-            case Measure.LIFT:
+            case RuleMeasure.LIFT:
                 return (both * total) / (body * head)
-            case Measure.LEVERAGE:
+            case RuleMeasure.LEVERAGE:
                 return (both * total - body * head) / total**2
         # Infinite for a rule that never fails, and undefined if its head is in every basket.
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -72,7 +72,7 @@ def reaches(both: Ints, bodies: Ints, share: Fraction) -> Mask:
 
 
 def rules_of(
-    itemsets: Itemsets, confidence: Fraction, progress: Progress = unwatched, most: int = MOST_RULES
+    itemsets: Itemsets, confidence: Fraction, progress: Progress = no_progress, most: int = MAX_RULES
 ) -> Rules:
     """Past `most`, only those up to the greatest length that fits."""
     pieces: list[tuple[Places, Places, Places]] = [(np.empty(0, dtype=np.int32),) * 3]

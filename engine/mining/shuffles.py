@@ -18,9 +18,9 @@ from engine.progress import Progress
 ALPHA = 0.05
 SHUFFLES = (199, 99)
 """The first that the work allows."""
-_MOST_WORK = 1.2e10
-_MOST_CUBE = 100_000
-_MOST_VALUES = 10_000_000
+_MAX_WORK = 1.2e10
+_MAX_CUBE = 100_000
+_MAX_VALUES = 10_000_000
 
 Singles = NDArray[np.float32]
 
@@ -103,9 +103,9 @@ def _shuffles_within_reach(population: Population, depth: int) -> int:
         return 0
     for own in islice(_combinations(population.attributes, depth), 200_000):
         cube = math.prod(len(each.meets) + 1 for each in own)
-        work += cells + 4 * cube + 1000 if cube <= _MOST_CUBE else math.inf
+        work += cells + 4 * cube + 1000 if cube <= _MAX_CUBE else math.inf
     drawn = cells if population.is_binary else population.total
-    return next((each for each in SHUFFLES if each * work <= _MOST_WORK and each * drawn <= _MOST_VALUES), 0)
+    return next((each for each in SHUFFLES if each * work <= _MAX_WORK and each * drawn <= _MAX_VALUES), 0)
 
 
 def _shuffled_sums(population: Population, random: "np.random.Generator") -> Iterator[Floats]:

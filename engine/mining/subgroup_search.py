@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints, Mask
 from engine.mining.population import Population, Quality
 from engine.mining.tallies import tally_for
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
 _ROUNDING = 1e-9
 
@@ -27,7 +27,7 @@ class Direction(Enum):
 
 
 @dataclass(frozen=True)
-class Aim:
+class SearchGoal:
     measure: Quality = Quality.WRACC
     direction: Direction = Direction.BOTH
     depth: int = 3
@@ -38,7 +38,7 @@ class Aim:
 
 
 @dataclass(frozen=True)
-class Subgroup:
+class Conjunction:
     conditions: tuple[int, ...]
     cases: float
     sum: float
@@ -46,17 +46,17 @@ class Subgroup:
 
 
 def best_subgroups(
-    population: Population, aim: Aim, most: int, progress: Progress = unwatched
-) -> list[Subgroup]:
+    population: Population, goal: SearchGoal, most: int, progress: Progress = no_progress
+) -> list[Conjunction]:
     """Best first. Of equals, the one with fewer conditions, then the higher, then the larger."""
-    search = _Search(population, aim, most, progress)
+    search = _Search(population, goal, most, progress)
     search.visit((), search.tally.everything, np.arange(len(population.kinds)))
     return search.best()
 
 
 class _Search:
-    def __init__(self, population: Population, aim: Aim, most: int, progress: Progress) -> None:
-        self.population, self.aim, self.most, self.progress = population, aim, most, progress
+    def __init__(self, population: Population, goal: SearchGoal, most: int, progress: Progress) -> None:
+        self.population, self.goal, self.most, self.progress = population, goal, most, progress
         self.found: list[tuple[Ints, Floats, Floats, Floats]] = []
         self.floor, self.waiting, self.share = 0.0, 0, 0.0
         self.tally = tally_for(population, lambda: progress(self.share))
@@ -65,7 +65,7 @@ class _Search:
     def visit(self, prefix: tuple[int, ...], within: NDArray[Any], options: Ints) -> None:
         """`options` are the conditions that may still be added, each only after those before it."""
         self.progress(self.share)
-        facts, left = self.tally.singles(within, options), self.aim.depth - len(prefix)
+        facts, left = self.tally.singles(within, options), self.goal.depth - len(prefix)
         self._offer(prefix, options[:, None], facts[0], facts[1])
         if left == 1:
             return
@@ -92,17 +92,17 @@ class _Search:
             if later.any():
                 self.visit((*prefix, condition), self.tally.narrowed(within, condition), options[later])
 
-    def best(self) -> list[Subgroup]:
+    def best(self) -> list[Conjunction]:
         self._trim()
         return [
-            Subgroup(tuple(own for own in conditions if own >= 0), *numbers)
+            Conjunction(tuple(own for own in conditions if own >= 0), *numbers)
             for part in self.found
             for conditions, *numbers in zip(*(each.tolist() for each in part), strict=True)
         ]
 
     def _bounds(self, facts: Floats) -> Floats:
         """The most that any part of each subgroup can reach: 0 if none can be surprising enough."""
-        population, aim, (cases, sums) = self.population, self.aim, facts[:2]
+        population, goal, (cases, sums) = self.population, self.goal, facts[:2]
         total, variance = population.total, population.variance or 1
         bounds = np.zeros(len(cases))
         for side, (excess, squares) in ((1, facts[2::2]), (-1, facts[3::2])):
@@ -113,15 +113,15 @@ class _Search:
                 Quality.AVERAGE_RECALL: excess / (2 * total**2 * variance),
                 Quality.CHI_SQUARED: chi_squared,
                 Quality.PRECISION: np.where(excess > 0, math.inf, 0),
-            }[aim.measure]
+            }[goal.measure]
             pure = sums if side > 0 else cases - sums
             surprise = (
                 np.abs(population.surprise(pure, pure * (side > 0), total, population.sums.sum()))
                 if population.is_binary
                 else chi_squared
             )
-            is_wanted = (aim.direction.merit(np.array(float(side))) > 0) & (
-                surprise * (1 + _ROUNDING) >= aim.least_surprise
+            is_wanted = (goal.direction.merit(np.array(float(side))) > 0) & (
+                surprise * (1 + _ROUNDING) >= goal.least_surprise
             )
             bounds = np.maximum(bounds, np.where(is_wanted, reach * (1 + _ROUNDING), 0))
         return bounds
@@ -131,24 +131,24 @@ class _Search:
         return self.tally.pairs(within, np.arange(len(self.population.kinds)))
 
     def _offer(self, prefix: tuple[int, ...], added: Ints, cases: Floats, sums: Floats) -> None:
-        population, aim = self.population, self.aim
-        quality = population.quality(aim.measure, cases, sums)
-        merit = aim.direction.merit(quality)
+        population, goal = self.population, self.goal
+        quality = population.quality(goal.measure, cases, sums)
+        merit = goal.direction.merit(quality)
         kept = np.flatnonzero(
             (merit > _ROUNDING * 1e-3) & (merit >= self.floor) & (cases > 0) & (cases < population.total)
         )
-        if aim.least_surprise:
+        if goal.least_surprise:
             kept = kept[
                 np.abs(population.surprise(cases[kept], sums[kept], population.total, population.sums.sum()))
-                >= aim.least_surprise
+                >= goal.least_surprise
             ]
         conditions = np.column_stack((np.tile(np.array(prefix, dtype=np.int64), (len(kept), 1)), added[kept]))
-        if aim.least_gain and conditions.shape[1] > 1 and len(kept):
+        if goal.least_gain and conditions.shape[1] > 1 and len(kept):
             each_adds = self._each_adds(conditions, cases[kept], sums[kept], np.sign(quality[kept]))
             kept, conditions = kept[each_adds], conditions[each_adds]
         if len(kept):
             padded = np.pad(
-                np.sort(conditions), ((0, 0), (0, aim.depth - conditions.shape[1])), constant_values=-1
+                np.sort(conditions), ((0, 0), (0, goal.depth - conditions.shape[1])), constant_values=-1
             )
             self.found.append((padded, cases[kept], sums[kept], quality[kept]))
             self.waiting += len(kept)
@@ -164,14 +164,14 @@ class _Search:
                 each[others[:, max(0, others.shape[1] - 2)], others[:, -1]]
                 for each in self.pairs_under(tuple(others[0, :-2].tolist()))
             )
-            adds &= signs * self.population.surprise(cases, sums, *wider) >= self.aim.least_gain
+            adds &= signs * self.population.surprise(cases, sums, *wider) >= self.goal.least_gain
         return adds
 
     def _trim(self) -> None:
         if not self.found:
             return
         conditions, cases, sums, quality = (np.concatenate(each) for each in zip(*self.found, strict=True))
-        merit = self.aim.direction.merit(quality)
+        merit = self.goal.direction.merit(quality)
         order = np.lexsort(
             (
                 *conditions.T[::-1],

@@ -12,11 +12,11 @@ from engine.mining.population import Population
 
 _CELLS_PER_BLOCK = 8192
 _WORDS_PER_STEP = 60_000
-_MOST_FOR_BITS = 300
+_MAX_FOR_BITS = 300
 """Of conditions. With more, matrix products repay the gathering of their operands."""
 
 
-class Tally(Protocol):
+class ConditionTally(Protocol):
     """A subgroup is `within`, in a form that only its tally knows."""
 
     everything: NDArray[Any]
@@ -29,9 +29,9 @@ class Tally(Protocol):
     def pairs(self, within: NDArray[Any], options: Ints) -> tuple[Floats, Floats]: ...
 
 
-def tally_for(population: Population, tick: Callable[[], None]) -> Tally:
+def tally_for(population: Population, tick: Callable[[], None]) -> ConditionTally:
     is_plain = population.is_binary and population.counts is None
-    is_small = len(population.kinds) <= _MOST_FOR_BITS and len(population.values) <= 4 * len(population.cases)
+    is_small = len(population.kinds) <= _MAX_FOR_BITS and len(population.values) <= 4 * len(population.cases)
     return _ByBits(population, tick) if is_plain and is_small else _ByProducts(population, tick)
 
 

@@ -1,150 +1,116 @@
 """Everything that a user has opened, typed and chosen, as one immutable value."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+from typing import TypeVar
 
-from engine.analyses.bias_variance.settings import VarianceView
-from engine.analyses.clustering.settings import ClusterView
-from engine.analyses.decision.uncertainty import Answer, Evidence, Question, answer, rank
-from engine.analyses.neighbours.settings import NeighbourView
-from engine.analyses.regression.settings import RegressionView
-from engine.analyses.rules.settings import RuleView, SubgroupView
-from engine.analyses.scoring.settings import CalibrationView, Declared, LossView, TreeView
-from engine.cache import kept_with_owner
 from engine.data.dataset import Dataset
-from engine.data.evaluation_set import Sample, Scored
+from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Roles
-from engine.progress import Progress, part, unwatched
-from engine.project.decision import Contender, Decision, contenders, decide
-from engine.project.settings.decision import Canvas, Pick, Resampling, RowView, Stakes, TypedTable, Wish
-from engine.project.settings.multiclass import ClassView, Duel, Learned
-from engine.project.settings.report import ReportPlan
-from engine.project.settings.training import Made, Plan, Training
+from engine.project.data import Data
+from engine.project.decision import Candidate, Decision, candidates_in, criterion_for, decide
+from engine.project.settings.decision import (
+    CostSettings,
+    CriterionSettings,
+    DecisionSettings,
+    ManualThreshold,
+    ResamplingSettings,
+    TypedTable,
+)
+from engine.project.settings.rows import RowSelection, RowSettings
+from engine.project.settings.setting import Settings
+
+Chosen = TypeVar("Chosen", bound=Settings)
 
 
 @dataclass(frozen=True)
 class Project:
-    dataset: Dataset | None = None
-    sample: Sample | None = None
-    """The data set under its roles, with the curves built. Undo never has to sort again."""
-    stakes: Stakes = Stakes()
-    pick: Pick | None = None
-    hidden_models: frozenset[str] = frozenset()
-    tables: tuple[TypedTable, ...] = ()
-    table_shown: str | None = None
-    """The typed table in the contingency editor. None follows the threshold."""
-    canvas: Canvas = Canvas()
-    row_view: RowView = RowView()
+    """The data, and the settings. An edit is a function from one project to another."""
+
+    data: Data = Data()
+    changed_settings: frozenset[Settings] = frozenset()
+    """At most one of each class, and none that equals its defaults."""
     example: str | None = None
     """The key of the example that this project began as."""
-    wish: Wish = Wish()
-    resampling: Resampling = Resampling()
-    bare_roles: Roles = Roles()
-    """The roles, unless a sample has them: with no model yet, or with many classes."""
-    plan: Plan = Plan()
-    made: tuple[Made, ...] = ()
-    """Their columns are the data set's last, in this order."""
-    training: Training | None = None
-    declared: tuple[Declared, ...] = ()
-    tree: TreeView = TreeView()
-    typed_ranking: tuple[tuple[int, int], ...] = ()
-    """Groups of tied (positives, negatives), from the top down."""
-    losses: LossView = LossView()
-    calibration: CalibrationView = CalibrationView()
-    learned: tuple[Learned, ...] = ()
-    outputs: Dataset | None = None
-    """The scores of the models of many classes, row by row like the data set."""
-    duel: Duel | None = None
-    """With many classes, what the sample sets against what."""
-    class_view: ClassView = ClassView()
-    rules: RuleView = RuleView()
-    subgroups: SubgroupView = SubgroupView()
-    wants_failures: bool = False
-    """The search for where the model fails was asked for, so it joins the report."""
-    regression: RegressionView = RegressionView()
-    variance: VarianceView = VarianceView()
-    neighbours: NeighbourView = NeighbourView()
-    clusters: ClusterView = ClusterView()
-    report: ReportPlan = ReportPlan()
-    evidence: Evidence = field(default=Evidence(), compare=False)
-    """Attached for showing and exporting. It follows from the rest, so it is neither saved nor undone."""
+
+    def settings(self, kind: type[Chosen]) -> Chosen:
+        """The settings of one class, which are its defaults until they are changed."""
+        for each in self.changed_settings:
+            if type(each) is kind:
+                return each
+        return kind.defaults()
+
+    def has_changed(self, kind: type[Settings]) -> bool:
+        """Whether the settings of one class differ from their defaults."""
+        return any(type(each) is kind for each in self.changed_settings)
+
+    def with_settings(self, *new: Settings) -> "Project":
+        """The project with these settings in place of those of their classes."""
+        by_kind = {type(each): each for each in (*self.changed_settings, *new)}
+        changed = frozenset(each for kind, each in by_kind.items() if each != kind.defaults())
+        return replace(self, changed_settings=changed)
+
+    def with_data(self, data: Data) -> "Project":
+        """The project on other data or models. Every setting that still applies stays."""
+        kept = (each.for_data(self.data, data) for each in self.changed_settings)
+        return replace(self, data=data).with_settings(*kept)
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """The rows on show."""
+        return self.data.dataset
 
     @property
     def roles(self) -> Roles:
-        return self.sample.roles if self.sample and not self.bare_roles.all_classes else self.bare_roles
+        """What each column is used for."""
+        return self.data.roles
 
     @property
-    def own_roles(self) -> Roles:
-        """Without the models that Isoline made."""
-        return replace(self.roles, models=tuple(m for m in self.roles.models if not self.made_as(m.name)))
+    def evaluation_set(self) -> EvaluationSet | None:
+        """The rows on which models of two classes are judged. None without such a model."""
+        return self.data.evaluation_set
 
     @property
-    def own_dataset(self) -> Dataset | None:
-        """As it was read."""
-        return _without_last(self.dataset, len(self.made)) if self.dataset and self.made else self.dataset
-
-    def model(self, name: str) -> Scored | None:
-        return next((each for each in (self.sample.models if self.sample else ()) if each.name == name), None)
-
-    def made_as(self, name: str) -> Made | None:
-        return next((each for each in self.made if each.name == name), None)
+    def seed(self) -> int:
+        """The seed of everything random but the folds."""
+        return self.settings(ResamplingSettings).seed
 
     @property
-    def current_model(self) -> Contender | None:
-        """The model that the operating point is on."""
-        current = self.decision.current if self.decision else None
-        return current.contender if current and current.contender.scored else None
-
-    @cached_property
-    def decision(self) -> Decision | None:
-        """None if there is neither a model nor a usable typed table."""
-        models, tables = contenders(self.sample, self.hidden_models, self.tables)
-        return decide(models, tables, self.stakes, self.wish, self.pick)
-
-    @cached_property
-    def question(self) -> Question | None:
-        if self.sample is None or self.decision is None:
-            return None
-        rivals = tuple(rival.name for rival in self.decision.rivals)
-        return Question(self.sample, self.decision.goal, rivals, self.stakes.prevalence, self.resampling)
+    def selection(self) -> RowSelection | None:
+        """What picks out the rows that the Data panel shows, if anything does."""
+        return self.settings(RowSettings).selection
 
     @property
-    def is_answered(self) -> bool:
-        answer = self.evidence.answer
-        return self.question == (answer.question if answer else None)
+    def manual_threshold(self) -> ManualThreshold | None:
+        """The operating point that the user chose in place of the best."""
+        return self.settings(DecisionSettings).manual_threshold
+
+    @property
+    def typed_tables(self) -> tuple[TypedTable, ...]:
+        """The contingency tables that the user typed."""
+        return self.settings(DecisionSettings).tables
 
     @property
     def shown_table(self) -> TypedTable | None:
-        """With no models, the editor always shows a typed table if there is one."""
-        fallback = self.tables[0] if self.tables and self.sample is None else None
-        return next((table for table in self.tables if table.name == self.table_shown), fallback)
+        """The typed table in the editor. With no models, that is always one of them."""
+        shown = self.settings(DecisionSettings).table_shown
+        fallback = self.typed_tables[0] if self.typed_tables and self.evaluation_set is None else None
+        return next((table for table in self.typed_tables if table.name == shown), fallback)
+
+    @cached_property
+    def decision(self) -> Decision | None:
+        """The best model and threshold. None if there is neither a model nor a usable typed table."""
+        hidden = self.settings(DecisionSettings).hidden_models
+        models, tables = candidates_in(self.evaluation_set, hidden, self.typed_tables)
+        if not (models or tables):
+            return None
+        criterion = criterion_for(
+            (models or tables)[0], self.settings(CostSettings), self.settings(CriterionSettings)
+        )
+        return decide(models, tables, criterion, self.manual_threshold)
 
     @property
-    def source_paths(self) -> tuple[Path, ...]:
-        """The files that nothing may overwrite."""
-        datasets = self.dataset, self.training.dataset if self.training else None
-        return tuple(each.source.path for each in datasets if each and each.source.path)
-
-
-@kept_with_owner(size=1)
-def _without_last(dataset: Dataset, columns: int) -> Dataset:
-    return replace(dataset, columns=dataset.columns[:-columns])
-
-
-def answered(project: Project, progress: Progress) -> Answer | None:
-    return (
-        answer(project.question, project.decision, progress)
-        if project.question and project.decision
-        else None
-    )
-
-
-def with_evidence(project: Project, progress: Progress = unwatched) -> Project:
-    """The project with all of its evidence, computing whatever is missing or stale."""
-    if project.sample is None:
-        return project
-    evidence = project.evidence.about(project.sample)
-    ranking = evidence.ranking or rank(project.sample, part(progress, 0, 0.4))
-    latest = evidence.answer if project.is_answered else answered(project, part(progress, 0.4, 1))
-    return replace(project, evidence=Evidence(ranking, latest))
+    def current_model(self) -> Candidate | None:
+        """The model that the operating point is on."""
+        current = self.decision.current if self.decision else None
+        return current.candidate if current and current.candidate.scored else None

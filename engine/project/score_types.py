@@ -1,58 +1,64 @@
 """What each model's scores are taken for: as declared, as its learner gives them, or as they look."""
 
-from dataclasses import replace
-
-from engine.analyses.scoring.settings import Declared
-from engine.data.evaluation_set import Scored
+from engine.data.evaluation_set import ModelScores
 from engine.data.roles import Role
 from engine.evaluation.score_scales import (
-    Meaning,
-    Sense,
+    ScoreScale,
+    ScoreType,
     could_be_probabilities,
     looks_like_probabilities,
     score_range,
 )
-from engine.formatting import amount, clipped
+from engine.formatting import format_number, truncate
 from engine.project.project import Project
+from engine.project.settings.decision import DeclaredScoreType, ScoreTypeSettings
 from engine.refusal import Refusal
 
 
-def meaning_of(project: Project, model: Scored) -> Meaning:
+def scale_of(project: Project, model: ModelScores) -> ScoreScale:
     curve = model.curve
-    declared = next((each for each in project.declared if each.model == model.name), None)
+    declared = next(
+        (each for each in project.settings(ScoreTypeSettings).declared if each.model == model.name), None
+    )
     # A reloaded file may no longer fit what was declared.
-    if declared and (declared.sense is not Sense.PROBABILITY or could_be_probabilities(curve)):
-        return Meaning(
-            declared.sense, declared.boundary if declared.sense is Sense.OTHER else None, curve.sign
+    if declared and (declared.score_type is not ScoreType.PROBABILITY or could_be_probabilities(curve)):
+        return ScoreScale(
+            declared.score_type,
+            declared.boundary if declared.score_type is ScoreType.OTHER else None,
+            curve.sign,
         )
-    if made := project.made_as(model.name):
-        return made.recipe.learner.meaning
+    if trained := project.data.binary_model(model.name):
+        return trained.spec.learner.scale
     is_probability = model.role is Role.HIGHER and looks_like_probabilities(curve)
-    return Meaning(Sense.PROBABILITY if is_probability else Sense.OTHER, sign=curve.sign)
+    return ScoreScale(ScoreType.PROBABILITY if is_probability else ScoreType.OTHER, sign=curve.sign)
 
 
-def declare_sense(name: str, project: Project, sense: Sense) -> Project:
+def declare_score_type(name: str, project: Project, score_type: ScoreType) -> Project:
     model = _model(project, name)
-    if sense is Sense.PROBABILITY and not could_be_probabilities(model.curve):
-        low, high = map(amount, score_range(model.curve))
+    if score_type is ScoreType.PROBABILITY and not could_be_probabilities(model.curve):
+        low, high = map(format_number, score_range(model.curve))
         raise Refusal(
-            f"The scores of {clipped(name)} run from {low} to {high}, so they are not probabilities. "
+            f"The scores of {truncate(name)} run from {low} to {high}, so they are not probabilities. "
             "Recalibrate them to get some."
         )
-    kept = next((each.boundary for each in project.declared if each.model == name), None)
-    return declare(project, Declared(name, sense, kept))
+    kept = next(
+        (each.boundary for each in project.settings(ScoreTypeSettings).declared if each.model == name), None
+    )
+    return declare(project, DeclaredScoreType(name, score_type, kept))
 
 
 def declare_boundary(name: str, project: Project, boundary: float | None) -> Project:
-    return declare(project, Declared(_model(project, name).name, Sense.OTHER, boundary))
+    return declare(project, DeclaredScoreType(_model(project, name).name, ScoreType.OTHER, boundary))
 
 
-def declare(project: Project, declared: Declared) -> Project:
-    others = [each for each in project.declared if each.model != declared.model]
-    return replace(project, declared=tuple(sorted([*others, declared], key=lambda each: each.model)))
+def declare(project: Project, declared: DeclaredScoreType) -> Project:
+    others = [each for each in project.settings(ScoreTypeSettings).declared if each.model != declared.model]
+    return ScoreTypeSettings.declared.set(
+        project, tuple(sorted([*others, declared], key=lambda each: each.model))
+    )
 
 
-def _model(project: Project, name: str) -> Scored:
-    if model := project.model(name):
+def _model(project: Project, name: str) -> ModelScores:
+    if model := project.data.model(name):
         return model
-    raise Refusal(f"There is no model {clipped(name)}.")
+    raise Refusal(f"There is no model {truncate(name)}.")

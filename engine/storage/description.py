@@ -5,32 +5,27 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
-from engine import __version__
 from engine.arrays import Ints
 from engine.data.dataset import Column, Dataset, FileFormat, Flag, Source, TextColumn
-from engine.data.evaluation_set import build_sample
+from engine.data.evaluation_set import build_evaluation_set
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Roles
 from engine.progress import Progress
-from engine.project.models.binary_view import open_duel
-from engine.project.models.multiclass import contest_of
+from engine.project.data import BinaryView, Data, TrainingFile
+from engine.project.models.binary_view import open_binary_view
+from engine.project.models.multiclass import multiclass_set_of
 from engine.project.project import Project
-from engine.project.settings.training import Training
+from engine.project.trained_model import TrainedModel
 from engine.refusal import Refusal
-from engine.storage.checks import check
-from engine.storage.codec import decode, encode
+from engine.storage.checks import check_data
+from engine.storage.codec import check_keys, decode, encode, settings_classes
 
 FORMAT = "isoline project"
 VERSION = 3
 DATA_KEYS = ("data", "training", "outputs")
-
-_SETTINGS = tuple(
-    field.name
-    for field in fields(Project)
-    if field.name not in ("dataset", "sample", "bare_roles", "training", "outputs", "evidence")
-)
+_HEADER = ("format", "version", "saved_by")
 
 
 @dataclass(frozen=True)
@@ -66,21 +61,38 @@ _SHARED = tuple(
 )
 
 
+@dataclass(frozen=True)
+class StoredModels:
+    """What project.json says of the roles and the models."""
+
+    roles: Roles = Roles()
+    training_roles: Roles | None = None
+    trained: tuple[TrainedModel, ...] = ()
+    binary_view: BinaryView | None = None
+
+
 def datasets_of(project: Project) -> dict[str, Dataset]:
-    datasets = project.dataset, project.training.dataset if project.training else None, project.outputs
+    """The project's data sets, by their keys."""
+    data = project.data
+    datasets = data.dataset, data.training_file.dataset if data.training_file else None, data.outputs
     return {key: dataset for key, dataset in zip(DATA_KEYS, datasets, strict=True) if dataset}
 
 
 def describe(project: Project, folder: Path) -> dict[str, Any]:
+    """The contents of project.json. Every setting is written, so that a later change of a default changes no project."""
+    data = project.data
+    models = StoredModels(
+        data.roles, data.training_file.roles if data.training_file else None, data.trained, data.binary_view
+    )
     return {
         "format": FORMAT,
         "version": VERSION,
-        "saved_by": f"Isoline {__version__}",
+        "saved_by": f"Isoline {VERSION}",
+        "example": project.example,
         **dict.fromkeys(DATA_KEYS),
         **{key: encode(_stored(dataset, folder)) for key, dataset in datasets_of(project).items()},
-        "roles": encode(project.roles) if project.roles != Roles() else None,
-        "training_roles": encode(project.training.roles) if project.training else None,
-        "settings": {name: encode(getattr(project, name)) for name in _SETTINGS},
+        "models": encode(models),
+        "settings": {key: encode(project.settings(kind)) for key, kind in settings_classes().items()},
     }
 
 
@@ -94,6 +106,8 @@ def parse(text: bytes) -> dict[str, Any]:
             f"The project was saved by a newer Isoline, in version {description['version']} of the format. "
             f"This one reads up to version {VERSION}. Update Isoline to open it."
         )
+    if description["version"] < 1:
+        raise ValueError("it has no such version")
     return description
 
 
@@ -109,26 +123,44 @@ def dataset_of(stored: StoredData, columns: Sequence[Column], places: Ints, fold
 
 
 def project_of(description: dict[str, Any], datasets: dict[str, Dataset], progress: Progress) -> Project:
-    hints, stored, dataset = get_type_hints(Project), description["settings"], datasets.get("data")
-    project = Project(
-        dataset, **{name: decode(hints[name], stored[name]) for name in _SETTINGS if name in stored}
-    )
-    roles = decode(Roles, description["roles"]) if dataset and description["roles"] is not None else Roles()
-    project = replace(project, bare_roles=roles, outputs=datasets.get("outputs"))
-    if "training" in datasets:
-        training = Training(datasets["training"], decode(Roles, description["training_roles"]))
-        project = replace(project, training=training)
-    check(project)
-    if dataset and roles.all_classes:
-        contest_of(project)
-        return (
-            replace(project, sample=open_duel(project.duel, project, progress).sample)
-            if project.duel
-            else project
+    """The project that a description of the current version and its data sets make."""
+    project = _checked_project(description, datasets)
+    data = project.data
+    if data.dataset and data.roles.all_classes:
+        multiclass_set_of(project)
+        if data.binary_view:
+            data = replace(
+                data, evaluation_set=open_binary_view(data.binary_view, project, progress).evaluation_set
+            )
+    elif data.dataset and data.roles.models:
+        data = replace(data, evaluation_set=build_evaluation_set(data.dataset, data.roles, progress))
+    return replace(project, data=data)
+
+
+def _checked_project(description: dict[str, Any], datasets: dict[str, Dataset]) -> Project:
+    classes, example = settings_classes(), description["example"]
+    check_keys(description, (*_HEADER, "example", *DATA_KEYS, "models", "settings"))
+    check_keys(description["settings"], classes)
+    try:
+        models = decode(StoredModels, description["models"])
+        data = Data(
+            dataset=datasets.get("data"),
+            roles=models.roles if "data" in datasets else Roles(),
+            trained=models.trained,
+            training_file=TrainingFile(datasets["training"], models.training_roles or Roles())
+            if "training" in datasets
+            else None,
+            outputs=datasets.get("outputs"),
+            binary_view=models.binary_view,
         )
-    if dataset is None or not roles.models:
-        return project
-    return replace(project, sample=build_sample(dataset, roles, progress), bare_roles=Roles())
+        check_data(data)
+        settings = [decode(classes[key], stored) for key, stored in dict(description["settings"]).items()]
+        for each in settings:
+            each.check(data)
+    except Refusal as refusal:
+        # What could not have been typed is damage.
+        raise ValueError(f"{refusal.cause[0].lower()}{refusal.cause[1:].removesuffix('.')}") from None
+    return Project(data, example=None if example is None else decode(str, example)).with_settings(*settings)
 
 
 def _stored(dataset: Dataset, folder: Path) -> StoredData:

@@ -13,39 +13,40 @@ import pyarrow as pa
 from engine.atomic import replacing
 from engine.data import limits
 from engine.formatting import quoted
-from engine.progress import Progress, part, unwatched
+from engine.progress import Progress, no_progress, part
 from engine.project.project import Project
 from engine.refusal import Refusal, reason_for
-from engine.storage import description as document_json
-from engine.storage import migrations
+from engine.storage.codec import UnknownKey
+from engine.storage.description import datasets_of, describe, parse, project_of, stored_data
+from engine.storage.migrations import migrate
 from engine.storage.stored_cells import read_cells, write_cells
 
 SUFFIX = ".isoline"
 DESCRIPTION = "project.json"
 
-_MOST_DESCRIPTION_BYTES = 64 * 2**20
+_MAX_DESCRIPTION_BYTES = 64 * 2**20
 
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save_project(project: Project, path: Path, progress: Progress = unwatched) -> None:
+def save_project(project: Project, path: Path, progress: Progress = no_progress) -> None:
     if not is_project(path):
         raise Refusal(f"The name {quoted(path.name)} should end in {SUFFIX}.")
-    with replacing(path, project.source_paths) as file, zipfile.ZipFile(file, "w") as archive:
-        description = document_json.describe(project, path.absolute().parent)
+    with replacing(path, project.data.source_paths) as file, zipfile.ZipFile(file, "w") as archive:
+        description = describe(project, path.absolute().parent)
         archive.writestr(DESCRIPTION, json.dumps(description, indent=1), zipfile.ZIP_DEFLATED)
-        for key, dataset in document_json.datasets_of(project).items():
+        for key, dataset in datasets_of(project).items():
             with archive.open(f"{key}.parquet", "w", force_zip64=True) as member:
                 write_cells(dataset, member, progress)
 
 
-def load_project(path: Path, progress: Progress = unwatched) -> Project:
+def load_project(path: Path, progress: Progress = no_progress) -> Project:
     with refusing_damage(path.name), zipfile.ZipFile(path) as archive:
-        if archive.getinfo(DESCRIPTION).file_size > _MOST_DESCRIPTION_BYTES:
+        if archive.getinfo(DESCRIPTION).file_size > _MAX_DESCRIPTION_BYTES:
             raise ValueError("its description is past the limit")
-        description = document_json.parse(archive.read(DESCRIPTION))
+        description = parse(archive.read(DESCRIPTION))
 
         def cells_of(key: str) -> bytes:
             limits.check_size(size := archive.getinfo(f"{key}.parquet").file_size)
@@ -56,14 +57,14 @@ def load_project(path: Path, progress: Progress = unwatched) -> Project:
 
 
 def restore(
-    description: dict[str, Any], cells_of: Callable[[str], bytes], folder: Path, progress: Progress
+    stored: dict[str, Any], cells_of: Callable[[str], bytes], folder: Path, progress: Progress
 ) -> Project:
+    """The project that a description of any version and its cells make."""
     datasets = {
-        key: read_cells(stored, cells_of(key), folder, part(progress, 0, 0.5))
-        for key, stored in document_json.stored_data(description).items()
+        key: read_cells(each, cells_of(key), folder, part(progress, 0, 0.5))
+        for key, each in stored_data(stored).items()
     }
-    datasets = migrations.upgraded(description, datasets)
-    return document_json.project_of(description, datasets, part(progress, 0.5, 1))
+    return project_of(*migrate(stored, datasets), part(progress, 0.5, 1))
 
 
 @contextmanager
@@ -73,7 +74,12 @@ def refusing_damage(name: str) -> Iterator[None]:
         yield
     except MemoryError:
         raise
-    except (*damage, LookupError, TypeError, ValueError, OverflowError) as error:
+    except UnknownKey as error:
+        raise Refusal(
+            f"{quoted(name)} holds {quoted(str(error))}, which this Isoline does not know and would lose. "
+            "If a newer Isoline saved it, update this one."
+        ) from None
+    except (*damage, AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
         raise Refusal(
             f"{quoted(name)} is not a whole Isoline project: it is cut short or damaged ({error})."
         ) from None

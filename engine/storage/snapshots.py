@@ -15,11 +15,12 @@ from engine.atomic import Stamp, replacing
 from engine.data.dataset import Dataset
 from engine.progress import Progress
 from engine.project.project import Project
-from engine.storage import description as document_json
-from engine.storage import files as storage
+from engine.storage import files
+from engine.storage.description import datasets_of, describe, parse
 from engine.storage.stored_cells import write_cells
 
 _DESCRIPTION = "snapshot.json"
+_OWN_KEYS = ("title", "project_file", "stamp", "cells")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Snapshots:
             progress(0)  # A job that was overtaken while it waited ends here.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             cells = {}
-            for key, dataset in document_json.datasets_of(project).items():
+            for key, dataset in datasets_of(project).items():
                 cells[key] = self._files.get(dataset, f"{secrets.token_hex(6)}.parquet")
                 if not (self.folder / cells[key]).exists():
                     with replacing(self.folder / cells[key]) as file:
@@ -54,7 +55,7 @@ class Snapshots:
                     self._files[dataset] = cells[key]
             own = {"title": title, "project_file": path and str(path), "stamp": stamp, "cells": cells}
             with replacing(self.folder / _DESCRIPTION) as file:
-                file.write(json.dumps(document_json.describe(project, self.folder) | own).encode())
+                file.write(json.dumps(describe(project, self.folder) | own).encode())
             self._remove(spared={_DESCRIPTION, *cells.values()})
 
     def clear(self) -> None:
@@ -77,17 +78,16 @@ class Snapshots:
             return None
 
     def recover(self, progress: Progress) -> Recovered:
-        with self._lock, storage.refusing_damage("The recovered work"):
-            description = document_json.parse((self.folder / _DESCRIPTION).read_bytes())
-            cells, path = description["cells"], description["project_file"]
-            project = storage.restore(
+        with self._lock, files.refusing_damage("The recovered work"):
+            description = parse((self.folder / _DESCRIPTION).read_bytes())
+            own = {key: description.pop(key, None) for key in _OWN_KEYS}
+            cells, path = own["cells"], own["project_file"]
+            project = files.restore(
                 description, lambda key: (self.folder / cells[key]).read_bytes(), self.folder, progress
             )
-            for key, dataset in document_json.datasets_of(project).items():
+            for key, dataset in datasets_of(project).items():
                 self._files[dataset] = cells[key]
-            return Recovered(
-                project, Path(path) if path else None, tuple(description.get("stamp") or ()) or None
-            )
+            return Recovered(project, Path(path) if path else None, tuple(own["stamp"] or ()) or None)
 
     def _remove(self, spared: set[str]) -> None:
         for file in self.folder.glob("*"):

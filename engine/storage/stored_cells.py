@@ -18,7 +18,7 @@ from engine.progress import Progress
 from engine.storage.description import StoredColumn, StoredData, dataset_of
 
 _CELLS_PER_GROUP = 2_000_000
-_MOST_BYTES = 3 * limits.MOST_BYTES
+_MAX_BYTES = 3 * limits.MAX_BYTES
 """Values and text together take more room than the file that they came from."""
 
 
@@ -46,13 +46,6 @@ def write_cells(dataset: Dataset, file: IO[bytes], progress: Progress) -> None:
             writer.write_table(pa.table([*values, *written, dataset.places[rows]], schema=schema))
 
 
-def _unlike_the_values(column: Column, rows: slice) -> pa.ChunkedArray:
-    """Null where the value spells the cell, as it does for nearly all that a program wrote."""
-    assert column.written is not None
-    text, plain = column.written.slice(rows.start, rows.stop), numbers.as_text(column.arrow(rows))
-    return pc.if_else(pc.not_equal(text, plain.fill_null("")), text, None)
-
-
 def read_cells(stored: StoredData, cells: bytes, folder: Path, progress: Progress) -> Dataset:
     """Raises ValueError if they are not as `stored` describes them."""
     from engine.data.readers.parquet import read_flat_columns
@@ -60,7 +53,7 @@ def read_cells(stored: StoredData, cells: bytes, folder: Path, progress: Progres
     with_text = [column.name for column in stored.columns if column.has_text]
     table, _ = read_flat_columns(
         pa.BufferReader(cells),
-        lambda size: limits.check_size(size, _MOST_BYTES),
+        lambda size: limits.check_size(size, _MAX_BYTES),
         progress,
         len(with_text) + 1,
     )
@@ -72,6 +65,13 @@ def read_cells(stored: StoredData, cells: bytes, folder: Path, progress: Progres
         for column, array in zip(stored.columns, arrays[:width], strict=True)
     ]
     return dataset_of(stored, columns, frozen(places.to_numpy().astype(np.int64, copy=False)), folder)
+
+
+def _unlike_the_values(column: Column, rows: slice) -> pa.ChunkedArray:
+    """Null where the value spells the cell, as it does for nearly all that a program wrote."""
+    assert column.written is not None
+    text, plain = column.written.slice(rows.start, rows.stop), numbers.as_text(column.arrow(rows))
+    return pc.if_else(pc.not_equal(text, plain.fill_null("")), text, None)
 
 
 def _cell_text(text: pa.ChunkedArray | None, spool: Spool) -> CellText | None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from engine.data.dataset import TextColumn
-from engine.data.import_preview import Draft
+from engine.data.import_preview import ImportPreview
 from engine.data.options import Kind
 from engine.data.roles import Role
 from gui.widgets.fields import Chooser
@@ -32,7 +32,7 @@ class ColumnList(QTableWidget):
     def __init__(self, *, can_change_kinds: bool) -> None:
         super().__init__(0, 3)
         self._can_change_kinds = can_change_kinds
-        self._draft: Draft | None = None
+        self._preview: ImportPreview | None = None
         self._names: list[str] = []
         self.choosers: dict[int, tuple[Chooser, Chooser]] = {}
         self.setAccessibleName("Columns")
@@ -50,10 +50,10 @@ class ColumnList(QTableWidget):
             )
         self.verticalScrollBar().valueChanged.connect(self._fill)
 
-    def show_draft(self, draft: Draft) -> None:
-        self._draft = draft
-        if draft.dataset.names != self._names:
-            self._names = draft.dataset.names
+    def show_preview(self, preview: ImportPreview) -> None:
+        self._preview = preview
+        if preview.dataset.names != self._names:
+            self._names = preview.dataset.names
             self.choosers.clear()
             self.setRowCount(0)
             self.setRowCount(len(self._names))
@@ -69,11 +69,11 @@ class ColumnList(QTableWidget):
 
     def _fill(self) -> None:
         """Rows get their choosers as they come into view, so thousands of columns open at once."""
-        if self._draft is None:
+        if self._preview is None:
             return
         first = max(self.rowAt(0), 0)
         for row in range(first, min(first + 60, len(self._names))):
-            name, column = self._names[row], self._draft.dataset.columns[row]
+            name, column = self._names[row], self._preview.dataset.columns[row]
             if row not in self.choosers:
                 kind, role = self.choosers[row] = Chooser(f"Kind of {name}"), Chooser(f"Role of {name}")
                 kind.setToolTip(tooltip("In a category, 1 and 1.0 are one value. In text, they are two."))
@@ -86,8 +86,8 @@ class ColumnList(QTableWidget):
             kind.offer(
                 _KINDS, Kind.TEXT if isinstance(column, TextColumn) and column.is_exact else column.kind
             )
-            role.offer(_ROLES, self._draft.roles.of(name))
+            role.offer(_ROLES, self._preview.roles.of(name))
             if item := self.item(row, 0):
                 font = item.font()
-                font.setBold(self._draft.roles.of(name) is not Role.OTHER)
+                font.setBold(self._preview.roles.of(name) is not Role.OTHER)
                 item.setFont(font)

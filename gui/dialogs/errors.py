@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QPlainTextEdit, QVBoxLayout, QWidget
 
-from engine import __version__
+from engine.version import VERSION
 from gui.widgets.fields import button
 from gui.widgets.text import Prose
 
@@ -54,7 +54,7 @@ class ErrorReporter(QObject):
         details = "".join(traceback.format_exception(kind, error, trace))
         print(details, file=sys.stderr)
         self._raised.emit(
-            f"Isoline {__version__}, Python {platform.python_version()}, {platform.system()}\n\n{details}"
+            f"Isoline {VERSION}, Python {platform.python_version()}, {platform.system()}\n\n{details}"
         )
 
     def _show(self, details: str) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from engine import __version__
 from engine.export.desktop_entry import save_desktop_entry
 from engine.refusal import Refusal
+from engine.version import VERSION
 from gui.theme import icon
 from gui.widgets.text import message_box
 
@@ -39,7 +39,7 @@ def show_keys(parent: QWidget) -> None:
 
 def show_about(parent: QWidget) -> None:
     text = (
-        f"Isoline {__version__}\n\nWhich model, which threshold, and what it costs.\n\n"
+        f"Isoline {VERSION}\n\nWhich model, which threshold, and what it costs.\n\n"
         "Your data stays on this machine: Isoline opens no network connection."
     )
     box = message_box(parent, QMessageBox.Icon.NoIcon, text)

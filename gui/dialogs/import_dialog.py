@@ -17,14 +17,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.analyses.rows import analysis as rows
+from engine.analyses.common.row_table import preview
 from engine.data.dataset import Dataset
-from engine.data.evaluation_set import sample_for
-from engine.data.import_preview import Draft, Shape, make_draft, read_for_preview, roles_in_shape
+from engine.data.evaluation_set import evaluation_set_for
+from engine.data.import_preview import ImportPreview, Shape, make_preview, read_for_preview, roles_in_shape
 from engine.data.options import Kind, ReadOptions
 from engine.data.readers.likely_causes import with_likely_causes
 from engine.data.roles import Role, Roles
-from engine.formatting import clipped, plural
+from engine.formatting import plural, truncate
 from engine.progress import Progress
 from engine.refusal import Refusal
 from gui.dialogs.column_list import ColumnList
@@ -51,7 +51,7 @@ class ImportDialog(QDialog):
     ) -> None:
         """Without a reader, only the roles can change. With a use, the columns need none."""
         super().__init__(parent)
-        self.draft: Draft | None = None
+        self.preview: ImportPreview | None = None
         self._jobs, self._reader = jobs, reader
         self._job: Job | None = None
         self._options = ReadOptions()
@@ -78,7 +78,7 @@ class ImportDialog(QDialog):
         )
         self.columns = ColumnList(can_change_kinds=reader is not None)
         self.columns.setColumnHidden(2, not asks_roles)
-        self.preview = LongTable(sortable=False)
+        self.rows = LongTable(sortable=False)
         self.summary = Prose()
         self.problem = Prose(role=ALERT)
         self.progress = JobBar(jobs)
@@ -133,10 +133,10 @@ class ImportDialog(QDialog):
         self._questions.show_only_if(
             False, self.rest_negative, self.letter_case, self.basket, self.item, self.quantity
         )
-        self.preview.setFrameShape(self.columns.frameShape())
+        self.rows.setFrameShape(self.columns.frameShape())
         self._tables = QSplitter(childrenCollapsible=False)
         self._tables.addWidget(self.columns)
-        self._tables.addWidget(self.preview)
+        self._tables.addWidget(self.rows)
         self._tables.setSizes([450, 570])
         closing = QHBoxLayout()
         closing.addWidget(self.progress)
@@ -153,39 +153,41 @@ class ImportDialog(QDialog):
     def read(self, options: ReadOptions) -> None:
         if (reader := self._reader) is None:
             return
-        self._options, self.draft = options, None
+        self._options, self.preview = options, None
         self.reading.show_options(options, options)
         roles = self._roles
         suggests = self._models_are_suggested
 
-        def work(progress: Progress) -> Draft:
+        def work(progress: Progress) -> ImportPreview:
             dataset, fault = read_for_preview(reader, options, progress)
-            return replace(make_draft(dataset, roles, suggest_models=suggests), fault=fault)
+            return replace(make_preview(dataset, roles, suggest_models=suggests), fault=fault)
 
         self._show_controls()
         self.summary.say("")
-        self._start("Reading", work, self._show_draft)
+        self._start("Reading", work, self._show_preview)
 
     def revise(self, dataset: Dataset, roles: Roles | None) -> None:
         """Starts from data that is already open."""
         self._options, self._roles, self._models_are_suggested = dataset.options, roles, roles is None
         self._show_controls()
-        self._redraft(dataset)
+        self._preview_again(dataset)
 
     def confirm(self) -> None:
         self.reading.flush()
-        draft = self.draft
+        preview = self.preview
         if self._job in self._jobs.running:
             self._confirms_when_ready = True
-        elif draft is None or not draft.is_ready:
+        elif preview is None or not preview.is_ready:
             return
         elif self._use:
             self._start(
-                "Working through the rows", partial(self._use, draft.dataset), partial(self._finish, draft)
+                "Working through the rows",
+                partial(self._use, preview.dataset),
+                partial(self._finish, preview),
             )
         else:
-            work = partial(sample_for, draft.dataset, draft.roles)
-            self._start("Checking the columns", work, partial(self._finish, draft))
+            work = partial(evaluation_set_for, preview.dataset, preview.roles)
+            self._start("Checking the columns", work, partial(self._finish, preview))
 
     def _start(self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
         self._jobs.drop(self._job)
@@ -193,29 +195,29 @@ class ImportDialog(QDialog):
         self.problem.say("")
         self._job = self._jobs.start(label, work, done, self._refuse)
 
-    def _redraft(self, dataset: Dataset) -> None:
+    def _preview_again(self, dataset: Dataset) -> None:
         roles, suggests = self._roles, self._models_are_suggested
-        fault = self.draft.fault if self.draft else None
+        fault = self.preview.fault if self.preview else None
         self._start(
             "Looking at the columns",
-            lambda _: replace(make_draft(dataset, roles, suggest_models=suggests), fault=fault),
-            self._show_draft,
+            lambda _: replace(make_preview(dataset, roles, suggest_models=suggests), fault=fault),
+            self._show_preview,
         )
 
     def _assign(self, column: str, role: Role) -> None:
-        if (roles := self._roles or (self.draft.roles if self.draft else None)) is None:
+        if (roles := self._roles or (self.preview.roles if self.preview else None)) is None:
             return
         self._models_are_suggested &= role is Role.LABEL
         self._roles = roles.assigned(column, role)
-        if self.draft:
-            self._redraft(self.draft.dataset)
+        if self.preview:
+            self._preview_again(self.preview.dataset)
         else:
             self.read(self._options)
 
     def _change_shape(self, shape: Shape) -> None:
-        if self.draft and Shape.LINES not in (shape, self.draft.shape):
-            self._roles = roles_in_shape(self.draft.dataset, shape)
-            self._redraft(self.draft.dataset)
+        if self.preview and Shape.LINES not in (shape, self.preview.shape):
+            self._roles = roles_in_shape(self.preview.dataset, shape)
+            self._preview_again(self.preview.dataset)
         elif self._reader:
             self._roles = Roles(is_baskets=True) if shape is Shape.ROWS else None
             self.read(
@@ -224,25 +226,25 @@ class ImportDialog(QDialog):
 
     def _drop_models(self) -> None:
         self._models_are_suggested = False
-        if self.draft:
-            self._roles = replace(self._roles or self.draft.roles, class_scores=())
+        if self.preview:
+            self._roles = replace(self._roles or self.preview.roles, class_scores=())
         self._set("models", ())
 
     def _set(self, name: str, value: Any) -> None:
-        if self.draft:
-            self._roles = replace(self._roles or self.draft.roles, **{name: value})
-            self._redraft(self.draft.dataset)
+        if self.preview:
+            self._roles = replace(self._roles or self.preview.roles, **{name: value})
+            self._preview_again(self.preview.dataset)
 
     def _set_kind(self, column: str, kind: Kind) -> None:
         self.read(replace(self._options, kinds=tuple({**dict(self._options.kinds), column: kind}.items())))
 
-    def _show_draft(self, draft: Draft) -> None:
-        is_new_data = self.draft is None or self.draft.dataset is not draft.dataset
-        self.draft, roles = draft, draft.roles
+    def _show_preview(self, shown: ImportPreview) -> None:
+        is_new_data = self.preview is None or self.preview.dataset is not shown.dataset
+        self.preview, roles = shown, shown.roles
         if self._roles is not None:
             self._roles = roles
-        self._options = draft.dataset.options
-        names = [(name, name) for name in draft.dataset.names]
+        self._options = shown.dataset.options
+        names = [(name, name) for name in shown.dataset.names]
         for chooser, name in (
             (self.label, roles.label or roles.target),
             (self.basket, roles.basket),
@@ -250,40 +252,40 @@ class ImportDialog(QDialog):
         ):
             chooser.offer(names, name)
         self.quantity.offer([("None", None), *names], roles.quantity)
-        self.shape.offer([(each.value, each) for each in Shape], draft.shape)
-        self._questions.show_only_if(draft.shape is Shape.CASES, self.label)
-        self._questions.show_only_if(draft.shape is Shape.CASES and roles.target is None, self.positive)
-        self._questions.show_only_if(draft.shape is Shape.LONG, self.basket, self.item, self.quantity)
+        self.shape.offer([(each.value, each) for each in Shape], shown.shape)
+        self._questions.show_only_if(shown.shape is Shape.CASES, self.label)
+        self._questions.show_only_if(shown.shape is Shape.CASES and roles.target is None, self.positive)
+        self._questions.show_only_if(shown.shape is Shape.LONG, self.basket, self.item, self.quantity)
         self.columns.setColumnHidden(2, roles.is_baskets or not self._asks_roles)
-        classes = [(f"{clipped(name)}  ({plural(size, 'row')})", name) for name, size in draft.classes]
-        keep_all = [("None: keep all classes", None)] if len(classes) > 2 and not draft.lacks_positive else []
+        classes = [(f"{truncate(name)}  ({plural(size, 'row')})", name) for name, size in shown.classes]
+        keep_all = [("None: keep all classes", None)] if len(classes) > 2 and not shown.lacks_positive else []
         self.positive.offer([*keep_all, *classes], roles.positive)
         self.rest_negative.setVisible(len(classes) > 2 and not roles.all_classes)
         self.rest_negative.setChecked(roles.rest_negative)
-        self.letter_case.setVisible(draft.asks_about_case)
+        self.letter_case.setVisible(shown.asks_about_case)
         self.letter_case.offer(CASE_OPTIONS, roles.ignore_case)
-        self.columns.show_draft(draft)
-        self.summary.say(draft.summary if self._asks_roles else draft.size)
-        self.problem.say(str(draft.fault or draft.problem or ""))
+        self.columns.show_preview(shown)
+        self.summary.say(shown.summary if self._asks_roles else shown.size)
+        self.problem.say(str(shown.fault or shown.problem or ""))
         self._show_controls()
         if is_new_data:
-            self.reading.show_dataset(draft.dataset)
-            self.preview.show_table(rows.preview(draft.dataset))
+            self.reading.show_dataset(shown.dataset)
+            self.rows.show_table(preview(shown.dataset))
             if not self.reading.isAncestorOf(self.focusWidget()) or self._options == ReadOptions():
-                (self.positive if draft.wants_positive else self.ok).setFocus()
+                (self.positive if shown.wants_positive else self.ok).setFocus()
         if self._confirms_when_ready:
             self.confirm()
 
     def _show_controls(self) -> None:
-        draft = self.draft
-        for widget in (self.label, self.positive, self.preview):
-            widget.setEnabled(draft is not None)
-        self.no_scores.setVisible(draft is not None and draft.has_models)
-        self.ok.setEnabled(draft is not None and draft.is_ready)
+        preview = self.preview
+        for widget in (self.label, self.positive, self.rows):
+            widget.setEnabled(preview is not None)
+        self.no_scores.setVisible(preview is not None and preview.has_models)
+        self.ok.setEnabled(preview is not None and preview.is_ready)
 
     def _refuse(self, refusal: Refusal) -> None:
-        self.problem.say(str(with_likely_causes(refusal, [self.draft.dataset] if self.draft else [])))
+        self.problem.say(str(with_likely_causes(refusal, [self.preview.dataset] if self.preview else [])))
 
-    def _finish(self, draft: Draft, worked: object) -> None:
+    def _finish(self, preview: ImportPreview, worked: object) -> None:
         self.accept()
-        self.imported.emit(draft.dataset, worked, draft.roles)
+        self.imported.emit(preview.dataset, worked, preview.roles)

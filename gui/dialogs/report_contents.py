@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from engine.export.contents import default_title, sections_on_offer
 from engine.project.project import Project
+from engine.project.settings.report import ReportSettings
 from gui.widgets.text import MUTED, Prose
 
 
@@ -27,7 +28,7 @@ class ReportContents(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Report contents")
-        self._plan, self._offered = project.report, sections_on_offer(project)
+        self._plan, self._offered = project.settings(ReportSettings), sections_on_offer(project)
         self.title = QLineEdit(self._plan.title, placeholderText=default_title(project))
         self.notes = QPlainTextEdit(self._plan.notes, tabChangesFocus=True)
         self.notes.setPlaceholderText("Shown under the title: who it is for, where the costs come from…")

@@ -5,10 +5,12 @@ from functools import partial
 from PySide6.QtGui import QPalette
 
 from engine.analyses.rows import analysis as rows
+from engine.analyses.rows.computation import RowsResult
+from engine.analyses.rows.edits import checked_filter, filter_rows, narrow_filter, show_all_rows
 from engine.findings import Finding
-from engine.project import edits
 from engine.project.project import Project
-from gui.jobs import Jobs
+from engine.project.settings.rows import RowSettings
+from gui.runner import Runner
 from gui.widgets.fields import Complaints, Field, button, toggle_button
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
@@ -16,20 +18,24 @@ from gui.widgets.tables.long_table import LongTable
 from gui.widgets.text import MUTED, OneLine, Prose
 
 _FILTER_HINT = (
-    "A word to look for, or conditions joined by and, or: =, !=, <, <=, >, >=, contains, is missing, "
+    "A word to look for, or conditions joined by and, or, not and brackets: =, !=, <, <=, >, >=, contains, is missing, "
     "is not missing. It narrows this table and its export, never the decision."
 )
 
 
-class DataPanel(Panel):
+class DataPanel(Panel[RowsResult | None]):
     analysis = rows.ANALYSIS
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.filter = Field("Filter", self._checked, _FILTER_HINT, optional=True, is_text=True)
         self.filter.setPlaceholderText("Filter: a word, or age > 50 and site = C")
-        self.show_all = button("Show all", partial(self.send, "showing all rows", edits.show_all_rows))
-        self.sum_up = toggle_button("Summaries", "Sum up each column, over the rows shown.")
+        self.show_all = button("Show all", partial(self.send, "showing all rows", show_all_rows))
+        self.sum_up = self.setting_tick(
+            toggle_button("Summaries", "Sum up each column, over the rows shown."),
+            RowSettings.sums_up,
+            "switching the summaries",
+        )
         self.table = self.wired(LongTable(sortable=True))
         self.summary = OneLine(role=QPalette.ColorRole.Text)
         self.complaint = Complaints([self.filter])
@@ -42,15 +48,13 @@ class DataPanel(Panel):
         self.stack(Row(self.filter, self.show_all, self.sum_up, export))
         self.stack(self.complaint, self.notes, self.table, self.summary)
 
-        self.bind(self.filter, edits.filter_rows)
-        self.bind_tick(self.sum_up, "switching the summaries", edits.sum_up_columns)
-        self.table.filter_requested.connect(partial(self.send, "filtering", edits.narrow_filter))
+        self.bind(self.filter, filter_rows)
+        self.table.filter_requested.connect(partial(self.send, "filtering", narrow_filter))
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the table may take a while.
-        view = project.row_view
+        view = project.settings(RowSettings)
         self.filter.show_value(view.filter)
-        self.sum_up.setChecked(view.sums_up)
         self.show_all.setVisible(bool(view.selection or view.filter))
         super().show_project(project)
 
@@ -64,4 +68,5 @@ class DataPanel(Panel):
         self.summary.say(why or self.finding.headline)
 
     def _checked(self, text: str) -> str:
-        return edits.checked_filter(self.project, text)
+        last = self.last_result
+        return checked_filter(self.project, last.dataset if last else None, text)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.formatting import trimmed
 from engine.project.project import Project
+from engine.project.settings.setting import Setting
 from gui.document import Edit
 from gui.widgets.fields import Field
 from gui.widgets.panel import Panel
@@ -17,14 +18,16 @@ from gui.widgets.slider import Slider
 class Dial(Row):
     def __init__(
         self,
-        panel: Panel,
+        panel: Panel[Any],
         name: str,
-        parse: Callable[[str], object],
-        edit: Callable[[Project, Any], Project],
+        setting: Setting[Any],
         hint: str,
         write: Callable[[Any], str] = trimmed,
+        edit: Callable[[Project, Any], Project] | None = None,
     ) -> None:
-        slider, field = Slider(name), Field(name, parse, hint, width=8)
+        """`edit` takes the place of simply giving the setting its value."""
+        edit = edit or setting.set
+        slider, field = Slider(name), Field(name, setting.parse, hint, width=8)
         super().__init__(name, slider, field)
         self.slider, self.field = slider, field
         self._panel, self._edit, self._write = panel, edit, write

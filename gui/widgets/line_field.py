@@ -1,16 +1,17 @@
 """The field in which a row of the data is picked by its line."""
 
-from functools import partial
+from typing import Any
 
 from engine.analyses.multiclass import edits as class_edits
 from engine.project.project import Project
+from engine.project.settings.multiclass import ClassSettings
 from engine.typed import parse_count
 from gui.widgets.fields import Field
 from gui.widgets.panel import Panel
 
 
 class LineField(Field):
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: Panel[Any]) -> None:
         hint = "A row of the data, by its line. Up and Down step, and a click on a line in Data picks it too."
         super().__init__(
             "Line",
@@ -19,9 +20,9 @@ class LineField(Field):
             optional=True,
             width=6,
         )
-        panel.bind(self, partial(class_edits.set_view, "row"))
+        panel.bind(self, ClassSettings.row.set)
         self.stepped.connect(lambda up: panel.send("picking a row", class_edits.step_row, -up))
 
     def show_project(self, project: Project) -> None:
-        row, dataset = project.class_view.row, project.dataset
+        row, dataset = project.settings(ClassSettings).row, project.dataset
         self.show_value(str(dataset.places[row]) if dataset and row is not None else "")

@@ -1,22 +1,23 @@
-"""What every panel does: run its analysis, show the finding or what it needs, and pass edits on."""
+"""What every panel does: have its analysis computed, show the finding or what it needs, and pass edits on."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QStackedLayout, QVBoxLayout, QWidget
 
 from engine.analyses.common.analysis import Analysis
 from engine.data.readers.grids import Grid
-from engine.findings import Finding, Need, Offer
-from engine.gestures import CellClick, Click, Gesture
+from engine.findings import Action, EmptyState, Finding
+from engine.gestures import Gesture
 from engine.progress import Progress
 from engine.project.project import Project
+from engine.project.settings.setting import Setting
 from engine.refusal import Refusal
-from gui.document import Edit, Work
-from gui.jobs import Job, Jobs
+from gui.document import Annotation, Edit, Work
+from gui.runner import Computed, Runner
 from gui.widgets.fields import Chooser, Field
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.placeholder import Placeholder
@@ -25,54 +26,57 @@ from gui.widgets.sides import scrolling
 from gui.widgets.tables.table_view import TableView
 
 View = TypeVar("View", bound=ChartView | TableView)
+Result = TypeVar("Result")
+Button = TypeVar("Button", bound=QAbstractButton)
 
-_SETTLE_MS = 120
 
-
-class Panel(QWidget):
+class Panel(QWidget, Generic[Result]):
     """A subclass names its analysis, lays out widgets in `column`, and fills them in `present`."""
 
-    analysis: ClassVar[Analysis]
+    analysis: Analysis[Any, Result]
     scrolls: ClassVar[bool] = False
 
     edited = Signal(Edit)
     work_wanted = Signal(Work)
     grid_wanted = Signal(str, object)
     """A label for Undo, and an edit that takes a small table from a file."""
-    failures_wanted = Signal()
-    test_file_wanted = Signal()
-    scoring_wanted = Signal()
-    assignment_wanted = Signal()
-    offer_taken = Signal(Offer)
+    file_wanted = Signal(str, object)
+    """A verb for the dialog, and the work to do with another file that has the columns of the open one."""
+    annotation_wanted = Signal(Annotation)
+    panel_wanted = Signal(str)
+    """The key of another panel to bring forward."""
+    action_taken = Signal(Action)
     export_requested = Signal(str)
     copy_chart_requested = Signal(str)
     copy_cells_requested = Signal(object, object, object, bool)
 
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__()
         self.project = Project()
         self.finding = Finding()
         self.views: list[ChartView | TableView] = []
-        self._jobs = jobs
-        self._job: Job | None = None
         self._presented: Project | None = None
         self._is_in_sight = False
-        self._laid: Hashable = None
-        self._being_laid: Hashable = None
-        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(self._start_job)
-        jobs.cancelled.connect(self._give_up)
+        self._shown_settings: list[Callable[[Project], object]] = []
+        self._gesture: tuple[object, Computed | None] = None, None
+        self._work = runner.subscribe(
+            self.analysis.activity or f"Updating {self.analysis.title}",
+            is_patient=self.analysis.present_early is not None,
+        )
+        self._work.finished.connect(self._present)
+        self._work.refused.connect(self._refuse)
+        self._work.cancelled.connect(self._give_up)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
 
         sheet = QWidget()
         self.column = QVBoxLayout(sheet)
         self.column.setContentsMargins(10, 8, 10, 6)
-        self.placeholder = Placeholder(self._take_offer)
+        self.placeholder = Placeholder(self._take_action)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(scrolling(sheet) if self.scrolls else sheet)
         self._pages.addWidget(self.placeholder)
-        self.invitation = Placeholder(self.offer_taken.emit)
+        self.invitation = Placeholder(self.action_taken.emit)
         """For a subclass to place, where only a part of it can be empty."""
         self.invitation.setParent(sheet)
         self.invitation.hide()
@@ -82,7 +86,22 @@ class Panel(QWidget):
         self.lag.hide()
 
     def present(self, project: Project, finding: Finding) -> None:
+        """Fills the widgets."""
         raise NotImplementedError
+
+    def take_action(self, action: Action) -> None:
+        """Does what the user asked for elsewhere, after the window has brought this panel forward for it."""
+
+    @property
+    def result(self) -> Result:
+        """The result that is on screen. There must be one, as there is in `present`."""
+        assert self._work.computed is not None
+        return cast(Result, self._work.computed.result)
+
+    @property
+    def last_result(self) -> Result | None:
+        """The last result, which may lag behind the project. None before the first."""
+        return self.result if self._work.computed else None
 
     def mark_stale(self, why: str) -> None:
         """A slow panel shows that its finding lags behind the project, or with no reason that it does not."""
@@ -101,23 +120,19 @@ class Panel(QWidget):
 
     @property
     def is_current(self) -> bool:
-        return (
-            self._presented is self.project
-            if self.analysis.uses_evidence
-            else self._presented == self.project
-        )
-
-    @property
-    def is_waiting(self) -> bool:
-        return self._settle.isActive()
+        """Whether it shows the project as that stands."""
+        return self._presented == self.project
 
     def show_project(self, project: Project) -> None:
+        """Follows a change. The bound controls do so at once, though the result may take a while."""
         if _source(project) is not _source(self.project):
             for field in self.findChildren(Field):
                 field.revert()
             if self._presented is not None and self._presented.dataset is not None:
                 self._let_go()
         self.project = project
+        for show in self._shown_settings:
+            show(project)
         self._refresh()
 
     def set_in_sight(self, is_in_sight: bool) -> None:
@@ -134,9 +149,35 @@ class Panel(QWidget):
         self.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)  # Or no focus is drawn.
 
     def latest_finding(self) -> Finding:
-        """For listing what can be exported. A slow panel's may lag."""
-        lags = not self.is_current and not self._is_slow
-        return self.analysis.run(self.project) if lags else self.finding
+        """The finding, for listing what can be exported. It lags if the result is slow and not there yet."""
+        if self.is_current:
+            return self.finding
+        computation = self.analysis.computation(self.project)
+        if computation.is_quick:
+            return self.analysis.present(self.project, computation.run())
+        if self.analysis.present_early:
+            return self.analysis.present_early(self.project, self.last_result)
+        return self.finding
+
+    def setting_field(self, name: str, setting: Setting[Any], hint: str, width: int = 0) -> Field:
+        """A field for a number, which types, checks and shows one setting."""
+        field = Field(name, setting.parse, hint, optional=setting.default is None, width=width)
+        self.bind(field, setting.set)
+        self._shown_settings.append(lambda project: field.show_value(setting.text(project)))
+        return field
+
+    def setting_tabs(self, name: str, setting: Setting[Any]) -> ChoiceTabs:
+        """Tabs for a setting that is a member of an enumeration."""
+        tabs = ChoiceTabs(name, [(each.value, each) for each in type(setting.default)])
+        self.bind_choice(tabs, f"switching the {name.lower()}", setting.set)
+        self._shown_settings.append(lambda project: tabs.show_choice(setting.get(project)))
+        return tabs
+
+    def setting_tick(self, box: Button, setting: Setting[bool], label: str) -> Button:
+        """Binds a tick box or a toggle to a setting. `label` names the edit for Undo."""
+        self.bind_tick(box, label, setting.set)
+        self._shown_settings.append(lambda project: box.setChecked(setting.get(project)))
+        return box
 
     def stack(self, *widgets: QWidget, stretch: int = 0) -> None:
         for widget in widgets:
@@ -179,102 +220,86 @@ class Panel(QWidget):
         self.grid_wanted.emit(label, edit)
 
     def _respond(self, gesture: Gesture | None, label: str, run: object) -> None:
-        respond = self.analysis.respond
-        if self._lacks_groundwork and isinstance(gesture, Click | CellClick):
-            return  # What was clicked on is about to be replaced.
-        self.edited.emit(Edit(label, lambda project: respond(project, gesture) if gesture else project, run))
+        # Every step of a drag applies to the project at its start, and so to the result at its start.
+        computed = self._gesture[1] if run is not None and run is self._gesture[0] else self._work.computed
+        self._gesture = run, computed if run is not None else None
+        analysis = self.analysis
 
-    @property
-    def _lacks_groundwork(self) -> bool:
-        return self.analysis.groundwork(self.project) not in (None, self._laid)
+        def change(project: Project) -> Project:
+            if gesture is None or not (computed or analysis.present_early):
+                return project
+            return analysis.respond(project, cast(Result, computed.result if computed else None), gesture)
 
-    @property
-    def _is_slow(self) -> bool:
-        return self.analysis.is_slow(self.project) or self._lacks_groundwork
+        self.edited.emit(Edit(label, change, run))
 
     def _refresh(self) -> None:
-        project, last = self.project, self._presented
-        if (
-            self._job in self._jobs.running
-            and self._being_laid is not None
-            and self._being_laid == self.analysis.groundwork(project)
-        ):
-            return  # The slow part is under way, and the rest catches up when it is done.
-        self._jobs.drop(self._job)
-        self._settle.stop()
-        self._being_laid = None
-        if self.is_current:
-            self.mark_stale("")
-        elif not self._is_in_sight:
-            if last is not None and (last.dataset, last.sample) != (project.dataset, project.sample):
+        last = self._presented
+        if not self._is_in_sight:
+            self._work.want(None)
+            if last is not None and last.data != self.project.data:
                 self._let_go()
-        elif self._is_slow:
-            # It waits for a drag to pause, or it would compete with every frame.
+            return
+        was_ready = self._work.is_ready
+        self._work.want(self.analysis.computation(self.project))
+        if self.is_current and was_ready and self._work.is_ready:
+            self.mark_stale("")
+        elif self._work.is_ready:
+            self._present()
+        elif self.analysis.present_early:
+            self._show(self.analysis.present_early(self.project, self.last_result))
+        else:
             self.mark_stale("Updating…")
             if last is None:
-                self._let_go()
-            self._settle.start()
-        else:
-            self._show(project, self.analysis.run(project))
+                self._show_empty_state(EmptyState("Working it out…", ()))
 
-    def _take_offer(self, offer: Offer) -> None:
-        if offer is Offer.TRY_AGAIN:
+    def _present(self) -> None:
+        self._show(self.analysis.present(self.project, self.result))
+
+    def _take_action(self, action: Action) -> None:
+        if action is Action.TRY_AGAIN:
             self._let_go()
             self._refresh()
         else:
-            self.offer_taken.emit(offer)
+            self.action_taken.emit(action)
 
     def _let_go(self) -> None:
-        """A finding can keep a whole data set in memory."""
-        self._presented, self.finding, self._laid = None, Finding(), None
+        """A result or a finding can keep a whole data set in memory."""
+        self._presented, self.finding, self._gesture = None, Finding(), (None, None)
+        self._work.release()
+        self._show_empty_state(EmptyState("Working it out…", ()))
+
+    def _show_empty_state(self, empty_state: EmptyState) -> None:
         for view in self.views:
             view.let_go()
-        self.placeholder.show_need(Need("Working it out…", ()))
+        self.placeholder.show_empty_state(empty_state)
         self._pages.setCurrentIndex(1)
 
-    def _start_job(self) -> None:
-        project, analysis = self.project, self.analysis
-
-        def work(progress: Progress) -> Finding:
-            analysis.prepare(project, progress)
-            return analysis.run(project)
-
-        self._being_laid = self.analysis.groundwork(project) if self._lacks_groundwork else None
-        self._job = self._jobs.start(
-            f"Updating {self.analysis.title}", work, partial(self._take, project), self._refuse
-        )
-
-    def _take(self, project: Project, finding: Finding) -> None:
-        self._laid, self._being_laid = self.analysis.groundwork(project) or self._laid, None
-        if project is self.project:
-            self._show(project, finding)
-        else:
-            self._refresh()
-
     def _refuse(self, refusal: Refusal) -> None:
+        if self.analysis.present_early:
+            self.mark_stale(str(refusal))
+            return
         self._let_go()
         self.mark_stale("")
-        self.placeholder.show_need(Need(str(refusal), (Offer.TRY_AGAIN,)))
+        self._show_empty_state(EmptyState(str(refusal), (Action.TRY_AGAIN,)))
 
-    def _give_up(self, job: Job) -> None:
-        if job is self._job:
-            if self._presented is None:
-                self.placeholder.show_need(Need("Cancelled.", (Offer.TRY_AGAIN,)))
-            self.mark_stale("Cancelled, so this is out of date. Any change brings it up to date.")
+    def _give_up(self) -> None:
+        if self.analysis.present_early:
+            return  # It marks its own parts that are out of date.
+        if self._presented is None:
+            self._show_empty_state(EmptyState("Cancelled.", (Action.TRY_AGAIN,)))
+        self.mark_stale("Cancelled, so this is out of date. Any change brings it up to date.")
 
-    def _show(self, project: Project, finding: Finding) -> None:
-        self._presented, self.finding = project, finding
+    def _show(self, finding: Finding) -> None:
+        self._presented, self.finding = self.project, finding
         self.mark_stale("")
-        self._pages.setCurrentIndex(int(finding.need is not None))
-        if finding.need:
-            self.placeholder.show_need(finding.need)
-            for view in self.views:
-                view.let_go()
-        else:
-            self.invitation.setVisible(finding.invitation is not None)
-            if finding.invitation:
-                self.invitation.show_need(finding.invitation)
-            self.present(project, finding)
+        if finding.empty_state:
+            self._show_empty_state(finding.empty_state)
+            return
+        self._pages.setCurrentIndex(0)
+        self.invitation.setVisible(finding.invitation is not None)
+        if finding.invitation:
+            self.invitation.show_empty_state(finding.invitation)
+        self.present(self.project, finding)
 
 
 def _source(project: Project) -> object:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from engine.findings import Need, Offer
+from engine.findings import Action, EmptyState
 from gui.widgets.fields import button
 from gui.widgets.text import MUTED, Prose
 
@@ -14,11 +14,11 @@ from gui.widgets.text import MUTED, Prose
 class Placeholder(QWidget):
     """Says what an empty panel needs, and offers the way there."""
 
-    def __init__(self, take: Callable[[Offer], object]) -> None:
+    def __init__(self, take: Callable[[Action], object]) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.text = Prose(role=MUTED, centred=True)
-        self.buttons = {offer: button(offer.value, partial(take, offer)) for offer in Offer}
+        self.buttons = {action: button(action.value, partial(take, action)) for action in Action}
         column = QVBoxLayout(self)
         column.addStretch()
         column.addWidget(self.text)
@@ -28,7 +28,7 @@ class Placeholder(QWidget):
             column.addWidget(each, alignment=Qt.AlignmentFlag.AlignHCenter)
         column.addStretch()
 
-    def show_need(self, need: Need) -> None:
-        self.text.say(need.text)
-        for offer, each in self.buttons.items():
-            each.setVisible(offer in need.offers)
+    def show_empty_state(self, empty_state: EmptyState) -> None:
+        self.text.say(empty_state.text)
+        for action, each in self.buttons.items():
+            each.setVisible(action in empty_state.actions)

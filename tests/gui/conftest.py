@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QSize
 from PySide6.QtWidgets import QApplication
 
-from gui import assessor, preferences
+from gui import preferences, runner
 from gui.app import configure
 from gui.window import Window
 from tests.gui.user import User
@@ -23,7 +23,8 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr(preferences, "data_folder", lambda: tmp_path / "data")
-    monkeypatch.setattr(assessor, "SETTLE_MS", 60)
+    monkeypatch.setattr(runner, "SETTLE_MS", 40)
+    monkeypatch.setattr(runner, "PATIENT_MS", 60)
     gc.disable()  # As in the application: the collector must not run in a worker.
     gc.freeze()  # The collection at the end then walks only what this test made.
     windows = []

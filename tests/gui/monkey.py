@@ -23,8 +23,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.analyses.subgroups.settings import SearchSettings
 from engine.catalog.examples import EXAMPLES, example_for
-from engine.charts import Knob, Lever, Rule
+from engine.charts import LineHandle, PointHandle, VLineHandle
 from gui.dialogs.import_dialog import ImportDialog
 from gui.registry import PANELS, WORKSPACES, home_of
 from gui.widgets.plots.plot import Plot
@@ -37,7 +38,7 @@ PHRASES = ("1, 2", "1 0 -1", "0.2 0.3 0.5", "a > 0", "kind = red", "x < 1 and y 
 KEYS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End, Key.Key_PageDown)
 KEYS += (Key.Key_Space, Key.Key_Return, Key.Key_Delete, Key.Key_Escape, Key.Key_Tab, Key.Key_Plus)
 SHORTCUTS = ("Ctrl+B", "Ctrl+T", "Ctrl+L", "Ctrl+L", "Ctrl+R", "Ctrl+C", "Ctrl+V", "Ctrl+N", "Ctrl+Shift+P")
-MOST_ANSWERS = 40
+MAX_ANSWERS = 40
 CONTROLS = (Plot, QTableView, QLineEdit, QComboBox, QSlider, QTabBar, QAbstractButton)
 
 
@@ -71,7 +72,7 @@ class Monkey(User):
         for job in self.window.jobs.running if time.monotonic() > deadline else ():
             if (
                 job.label in ("Updating Subgroups", "Updating Failures")
-                and self.project.subgroups.search.depth
+                and self.project.settings(SearchSettings).depth
             ):
                 self.window.jobs.cancel(job)
         return self.window.is_idle
@@ -97,7 +98,7 @@ class Monkey(User):
         }
         self.random.choices(list(weights), list(weights.values()))[0]()
         self.wait()
-        for _ in range(MOST_ANSWERS):
+        for _ in range(MAX_ANSWERS):
             if not self._answer_something():
                 return
             self.wait()
@@ -111,7 +112,7 @@ class Monkey(User):
         self._show_panel()
         self.settle()
         finding = self.window.docks.panel(key).finding
-        if (finding.need or finding.invitation) and self.random.random() < 0.8:
+        if (finding.empty_state or finding.invitation) and self.random.random() < 0.8:
             self._open_example(example_for(key))
             self.settle()
 
@@ -295,7 +296,7 @@ class Monkey(User):
         chance, viewport = self.random.random(), plot.viewport()
         place = self._somewhere(viewport)
         handles = plot.chart.handles if plot.chart else ()
-        handles = [each for each in handles if isinstance(each, Knob | Rule | Lever)]
+        handles = [each for each in handles if isinstance(each, PointHandle | VLineHandle | LineHandle)]
         if handles and self.random.random() < 0.6:
             self._note("handle", key := self.random.choice(handles).key)
             grip = place_of(plot, key)

@@ -6,9 +6,11 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from engine.analyses.common.actions import TypedTableAction
 from engine.evaluation.contingency import Contingency
 from engine.export.figures import render_figure
-from engine.project.settings.decision import Space
+from engine.project.settings.curves import CurveSettings, Space
+from engine.project.settings.decision import CostSettings
 from gui.widgets.plots.handles import Beam
 from tests.gui.user import LEFT, Key, place_of
 from tests.helpers import example, texts
@@ -23,8 +25,8 @@ def test_turning_the_cost_line_moves_every_panel_while_the_button_is_down(user, 
     decision, contingency = user.window.docks.panel("decision"), user.window.docks.panel("contingency")
     user.drag(plot, place_of(plot, "cost"), place_of(plot, "point") + QPointF(200, -60), release=False)
     best = user.project.decision.best
-    assert float(user.project.stakes.miss) == pytest.approx(357 / 212 / (60 / 200), rel=0.03)
-    assert Fraction(decision.miss.text()) == user.project.stakes.miss
+    assert float(user.project.settings(CostSettings).miss) == pytest.approx(357 / 212 / (60 / 200), rel=0.03)
+    assert Fraction(decision.miss.text()) == user.project.settings(CostSettings).miss
     assert decision.headline.text().startswith("Use logistic")
     assert texts(contingency.counts.table)[0][1] == str(best.point.table.tp)
     assert user.window.docks.panel("scores").chart.chart.title == "Scores of logistic"
@@ -42,8 +44,8 @@ def test_escape_takes_a_drag_back(user, plot):
 def test_sliding_the_line_prices_it_and_leaves_the_costs_alone(user, plot):
     beam = Beam.of(plot.chart.handles[0], plot.screen_map)
     user.drag(plot, beam.at(40), plot.screen_map.pixel(0.5, 0.5))
-    assert float(user.project.canvas.compared_cost) == pytest.approx(0.5, abs=0.01)
-    assert user.project.stakes.miss == 1
+    assert float(user.project.settings(CurveSettings).compared_cost) == pytest.approx(0.5, abs=0.01)
+    assert user.project.settings(CostSettings).miss == 1
     assert "The dashed line costs" in user.panel("decision").exploration.text()
 
 
@@ -71,17 +73,17 @@ def test_the_line_in_scores_is_the_same_threshold(user, plot):
 def test_a_click_on_another_curve_picks_it(user, plot):
     forest = user.project.decision.models[1].curve
     user.click(plot.viewport(), plot.screen_map.pixel(*forest.best_within(40).table.rates).toPoint())
-    assert user.project.decision.current.contender.name == "forest"
+    assert user.project.decision.current.candidate.name == "forest"
 
 
 def test_the_keyboard_reaches_the_point_and_the_line(user, plot):
     best = user.project.decision.best
     plot.setFocus(Qt.FocusReason.TabFocusReason)
     QTest.keyClick(plot, Key.Key_Right)
-    assert user.project.decision.current.point == best.contender.curve.looser(best.point)
+    assert user.project.decision.current.point == best.candidate.curve.looser(best.point)
     QTest.keyClick(plot, Key.Key_Tab)
     QTest.keyClick(plot, Key.Key_Right)
-    assert user.project.stakes.miss == Fraction("1.12")
+    assert user.project.settings(CostSettings).miss == Fraction("1.12")
 
 
 def test_the_legend_hides_and_shows_a_model(user, plot):
@@ -115,14 +117,14 @@ def test_zoom_and_pan_keep_the_scales_equal_and_stay_out_of_the_project(user, pl
 def test_coverage_space_has_equal_scales(user, plot):
     tabs = user.panel("curves").spaces
     user.click(tabs, tabs.tabRect(1).center())
-    assert user.project.canvas.space is Space.COVERAGE
+    assert user.project.settings(CurveSettings).space is Space.COVERAGE
     assert (plot.chart.x.high, plot.chart.y.high) == (357, 212)
     assert plot.screen_map.x_per_pixel == pytest.approx(plot.screen_map.y_per_pixel, rel=0.01)
 
 
 def test_a_typed_table_is_a_draggable_point(user, plot):
     user.start_with(example("two-tables"))
-    user.drag(plot, place_of(plot, "table:Filter B"), plot.screen_map.pixel(5, 45))
+    user.drag(plot, place_of(plot, TypedTableAction("Filter B")), plot.screen_map.pixel(5, 45))
     assert user.project.shown_table.counts == Contingency(45, 5, 5, 45)
     assert [entry.detail for entry in plot.chart.legend[:2]] == ["dominated", ""]
 
@@ -131,7 +133,7 @@ def test_a_typed_table_is_a_draggable_point(user, plot):
 def test_the_read_out_follows_an_undo_under_a_still_mouse(user, plot, fp, tp, start):
     user.start_with(example("two-tables"))
     readout = user.panel("curves").chart.readout
-    user.drag(plot, place_of(plot, "table:Filter B"), plot.screen_map.pixel(fp, tp))
+    user.drag(plot, place_of(plot, TypedTableAction("Filter B")), plot.screen_map.pixel(fp, tp))
     assert readout.text().startswith(f"Filter B: caught {tp} ")
     user.shortcut("Ctrl+Z")
     assert readout.text().startswith(start)

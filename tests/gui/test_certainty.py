@@ -4,42 +4,43 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
-from engine.analyses.decision import decision
-from engine.project.project import with_evidence
-from engine.project.settings.decision import Space
+from engine.analyses.decision import decision, uncertainty
+from engine.evaluation.uncertainty.bootstrap import bootstrap
+from engine.project.settings.curves import Space
+from engine.project.settings.decision import CostSettings
 from tests.gui.user import LEFT, place_of
 from tests.helpers import example
 
 
 def test_intervals_are_visibly_stale_during_a_drag_and_right_after_it(user):
     panel, plot = user.panel("decision"), user.panel("curves").chart.plot
-    before = panel.outlook.text()
+    before = panel.out_of_bag.text()
     assert "out of bag" in before
     user.drag(plot, place_of(plot, "cost"), place_of(plot, "cost") + QPointF(80, 20), release=False)
-    assert panel.outlook.is_stale
+    assert panel.out_of_bag.is_stale
     QTest.mouseRelease(plot.viewport(), LEFT)
     user.wait()
-    assert not panel.outlook.is_stale
-    assert before != panel.outlook.text() == decision.analyse(with_evidence(user.project)).outlook
+    assert not panel.out_of_bag.is_stale
+    assert before != panel.out_of_bag.text() == decision.ANALYSIS.run(user.project).out_of_bag
 
 
 def test_the_answer_does_not_wait_and_never_gets_another_data_sets_intervals(user, monkeypatch):
-    release = threading.Event()
+    release, resample = threading.Event(), bootstrap
 
-    def slowly(project, progress):
+    def slowly(*arguments):
         release.wait(30)
-        return with_evidence(project).evidence.answer
+        return resample(*arguments)
 
-    monkeypatch.setattr("gui.assessor.answered", slowly)
+    monkeypatch.setattr(uncertainty, "bootstrap", slowly)
     panel = user.window.docks.panel("decision")
     for key, words in (("biopsies", "Use bayes"), ("spam-tree", "Use tree")):
         user.window.document.start_over(example(key))
         user.until(lambda: user.window.jobs.running)
         assert panel.headline.text().startswith(words)
-        assert "out of bag" not in panel.outlook.text()
+        assert "out of bag" not in panel.out_of_bag.text()
     release.set()
     user.wait()
-    assert panel.project.evidence.answer.question.sample is user.project.sample
+    assert panel.result.evaluation_set is user.project.evaluation_set
 
 
 @pytest.mark.parametrize("space", [space for space in Space if space is not Space.MEASURES])
@@ -51,7 +52,7 @@ def test_the_operating_point_can_be_dragged_in_every_tab(user, space):
     target = plot.screen_map.pixel(curve.x[len(curve.x) * 7 // 10], curve.y[len(curve.y) * 7 // 10])
     user.drag(plot, place_of(plot, "point"), target)
     assert not user.project.decision.is_at_best
-    assert user.project.stakes.miss == 1
+    assert user.project.settings(CostSettings).miss == 1
     # Over the cost ratio a point stands for a whole range, and sits at its nearer end.
     assert (place_of(plot, "point") - target).manhattanLength() < (90 if space is Space.COST else 15)
 
@@ -60,7 +61,7 @@ def test_a_typed_target_decides_and_is_shaded(user):
     panel = user.panel("decision")
     user.type(panel.targets["min_recall"], "99%")
     assert user.project.decision.best.point.table.fn <= 2
-    assert panel.aim.currentText() == "Targets alone"
+    assert panel.objective.currentText() == "Targets alone"
     assert "region" in [mark.key for mark in user.panel("curves").chart.plot.chart.marks]
     user.type(panel.targets["max_fpr"], "1%")
     assert panel.headline.text() == "No model meets the targets."

@@ -2,6 +2,8 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
+from engine.analyses.clustering.actions import Centre
+from engine.analyses.clustering.settings import ClusterSettings
 from gui.dialogs.import_dialog import ImportDialog
 from tests.gui.user import LEFT, Key, place_of
 from tests.helpers import contents, example, texts
@@ -22,14 +24,14 @@ def open_tab(user, panel, text):
 def test_a_centre_follows_the_mouse_and_the_keys_and_settles_again(user):
     panel = user.panel("clusters")
     plot, best = panel.plots[0].plot, texts(panel.found.table)
-    end = (start := place_of(plot, "centre 0")) + QPointF(150, -60)
+    end = (start := place_of(plot, Centre(0))) + QPointF(150, -60)
     user.drag(plot, start, end, release=False)
-    assert (place_of(plot, "centre 0") - end).manhattanLength() < 3
+    assert (place_of(plot, Centre(0)) - end).manhattanLength() < 3
     assert panel.headline.text().startswith("Your centres give")
     QTest.mouseRelease(plot.viewport(), LEFT, pos=end.toPoint())
     QTest.keyClick(plot, Key.Key_Right)
     user.wait()
-    assert place_of(plot, "centre 0").x() > end.x() + 3
+    assert place_of(plot, Centre(0)).x() > end.x() + 3
     assert (user.undo_steps, texts(panel.found.table) == best) == (2, False)
     user.click(panel.settle)
     assert texts(panel.found.table) == best
@@ -76,7 +78,7 @@ def test_features_can_be_ticked_faster_than_the_clusters_follow(user):
         cell = panel.features.visualRect(panel.features.model().index(row, 0))
         QTest.mouseClick(panel.features.viewport(), LEFT, pos=cell.center())
     user.click(panel.add_column)
-    assert user.project.clusters.dropped == {"basket"}
+    assert user.project.settings(ClusterSettings).dropped == {"basket"}
     assert user.window.docks.panel("data").isVisible()
 
 

@@ -1,7 +1,6 @@
 """What holds for every registered panel."""
 
 import gc
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -22,19 +21,22 @@ from PySide6.QtWidgets import (
 )
 
 from engine.analyses.clustering import edits as cluster_edits
-from engine.analyses.clustering.settings import ClusterTab
+from engine.analyses.clustering.settings import ClusterSettings, ClusterTab
 from engine.analyses.multiclass import edits as class_edits
-from engine.analyses.neighbours.edits import set_neighbours
-from engine.analyses.registry import ANALYSES
+from engine.analyses.neighbours.settings import NeighbourSettings
+from engine.analyses.registry import all_analyses
 from engine.analyses.regression import edits as regression_edits
-from engine.analyses.rules import edits as pattern_edits
-from engine.analyses.training import edits as learn_edits
+from engine.analyses.rules.settings import MiningSettings
+from engine.analyses.subgroups.settings import SearchSettings
 from engine.catalog.examples import EXAMPLES, example_for
 from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
-from engine.findings import Offer
+from engine.findings import Action
 from engine.learning.classification.codes import Scheme
 from engine.project import edits
 from engine.project.project import Project
+from engine.project.settings.decision import DecisionSettings, ResamplingSettings
+from engine.project.settings.multiclass import ClassSettings
+from engine.project.settings.training import TrainingSettings
 from gui.document import Edit
 from gui.registry import PANELS, WORKSPACES, home_of
 from gui.widgets.flat import ChoiceTabs
@@ -63,25 +65,25 @@ def on_screen(panel):
 
 def change_what_every_panel_shows(project):
     project = edits.choose_model(edits.set_miss_cost(project, Fraction(3)), "logistic")
-    project = pattern_edits.set_mining("longest", pattern_edits.set_search("top", project, 3), 2)
-    project = set_neighbours("k", edits.set_seed(project, 1), 3)
+    project = MiningSettings.longest.set(SearchSettings.top.set(project, 3), 2)
+    project = NeighbourSettings.k.set(ResamplingSettings.seed.set(project, 1), 3)
     project = regression_edits.change(cluster_edits.set_k(project, 2), current=1)
     project = class_edits.use_scheme(class_edits.set_count(project, 0, 0, 99), Scheme.ONE_VS_ONE)
-    project = class_edits.set_view("degree", class_edits.choose_classifier(project, None), 2)
-    return learn_edits.set_validation("folds", class_edits.set_cost(project, "A", "B", Fraction(9)), 7)
+    project = ClassSettings.degree.set(class_edits.choose_classifier(project, None), 2)
+    return TrainingSettings.folds.set(class_edits.set_cost(project, "A", "B", Fraction(9)), 7)
 
 
 def filled(user, key):
     """The panel, on an example that gives it something to show."""
     finding = user.panel(key).finding
-    if finding.need or (finding.invitation and not finding.charts and not finding.tables):
+    if finding.empty_state or (finding.invitation and not finding.charts and not finding.tables):
         user.start_with(example_for(key).open())
     return user.panel(key)
 
 
 def test_the_registries_agree():
     placed = {key for each in WORKSPACES for key in each.keys}
-    assert {analysis.key for analysis in ANALYSES} == set(KEYS) == placed
+    assert {analysis.key for analysis in all_analyses()} == set(KEYS) == placed
     assert [(each.load().analysis.key, each.load().analysis.title) for each in PANELS] == [
         (each.key, each.title) for each in PANELS
     ]
@@ -94,8 +96,8 @@ def test_with_an_empty_project_it_says_what_it_needs_and_offers_it(user, key):
     asking = [each for each in (panel.placeholder, panel.invitation) if each.text.isVisible()]
     assert asking or panel.finding.charts or panel.finding.tables
     for each in asking:
-        user.click(each.buttons[Offer.OPEN_EXAMPLE])
-        assert user.panel(key).finding.need is None
+        user.click(each.buttons[Action.OPEN_EXAMPLE])
+        assert user.panel(key).finding.empty_state is None
         assert not each.isVisible()
 
 
@@ -220,21 +222,23 @@ def test_f6_goes_round_the_open_panels_and_back(user, workspace):
 
 
 def test_a_panel_that_runs_out_of_memory_says_so_and_tries_again(user, monkeypatch):
-    def exhausted(*_):
+    def exhausted(*_, **__):
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr("engine.analyses.rules.analysis.associations_of", exhausted)
+        patch.setattr("engine.analyses.rules.computation._mine", exhausted)
         user.start_with(example_for("rules").open())
     panel = user.window.docks.panel("rules")
     assert ("not enough memory" in panel.placeholder.text.text(), panel.lag.isVisible()) == (True, False)
-    user.click(panel.placeholder.buttons[Offer.TRY_AGAIN])
+    user.click(panel.placeholder.buttons[Action.TRY_AGAIN])
     assert panel.finding.table("rules").row_count
 
 
 def test_with_every_model_hidden_a_button_shows_them_again(user):
-    user.start_with(replace(user.project, hidden_models=frozenset({"logistic", "forest", "bayes"})))
-    user.click(user.panel("scores").placeholder.buttons[Offer.SHOW_MODELS])
+    user.start_with(
+        DecisionSettings.hidden_models.set(user.project, frozenset({"logistic", "forest", "bayes"}))
+    )
+    user.click(user.panel("scores").placeholder.buttons[Action.SHOW_MODELS])
     assert user.panel("scores").finding.charts
 
 
@@ -297,9 +301,7 @@ def test_dots_that_were_clicked_on_do_not_stay_in_memory(user):
 def test_a_plot_that_is_gone_by_the_time_it_is_saved_is_refused(user, tmp_path):
     user.start_with(example_for("clusters").open())
     user.menu("File", "Export", "Plot: The clusters")
-    user.window.apply(
-        Edit("a tab", lambda project: cluster_edits.set_view("tab", project, ClusterTab.PROFILES))
-    )
+    user.window.apply(Edit("a tab", lambda project: ClusterSettings.tab.set(project, ClusterTab.PROFILES)))
     user.name_file(path := tmp_path / "map.png")
     assert ("nothing was saved" in user.dialog(QMessageBox).text(), path.exists()) == (True, False)
     user.answer("Ok")

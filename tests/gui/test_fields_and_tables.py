@@ -7,11 +7,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.analyses.common.analysis import QUICK_ROWS
+from engine.computation import QUICK_ROWS
 from engine.evaluation.contingency import Contingency
-from engine.findings import Offer
+from engine.findings import Action
 from engine.project.project import Project
-from engine.project.settings.decision import Stakes
+from engine.project.settings.decision import CostSettings
 from tests.gui.user import LEFT, Key
 from tests.helpers import project_of, texts
 
@@ -20,26 +20,28 @@ def test_typed_stakes_apply_without_enter_and_keep_their_spelling(user):
     panel = user.panel("decision")
     for field, text in ((panel.miss, "1e6"), (panel.false_alarm, "100"), (panel.prevalence, "1 in 1000000")):
         user.type(field, text, then=None)
-    assert user.project.stakes == Stakes(Fraction(10**6), Fraction(100), Fraction(1, 10**6))
+    assert user.project.settings(CostSettings) == CostSettings(
+        Fraction(10**6), Fraction(100), Fraction(1, 10**6)
+    )
     assert (panel.miss.text(), user.undo_steps) == ("1e6", 3)
     user.shortcut("Ctrl+Z")
-    assert (user.project.stakes.prevalence, panel.prevalence.text()) == (None, "")
+    assert (user.project.settings(CostSettings).prevalence, panel.prevalence.text()) == (None, "")
 
 
 def test_a_bad_value_is_explained_and_never_applied(user):
     panel = user.panel("decision")
     user.type(panel.prevalence, "2")
     assert "Write 2%" in panel.complaint.text()
-    assert (panel.prevalence.text(), user.project.stakes.prevalence) == ("2", None)
+    assert (panel.prevalence.text(), user.project.settings(CostSettings).prevalence) == ("2", None)
     user.type(panel.prevalence, "2%")
     assert not panel.complaint.isVisible()
 
 
 def test_a_value_that_turns_bad_does_not_leave_its_first_digits_in_use(user):
     user.type(user.panel("decision").miss, "1,000")
-    assert user.project.stakes.miss == 1
+    assert user.project.settings(CostSettings).miss == 1
     user.type(user.panel("decision").miss, "25x")
-    assert (user.project.stakes.miss, user.undo_steps) == (1, 0)
+    assert (user.project.settings(CostSettings).miss, user.undo_steps) == (1, 0)
 
 
 def test_a_threshold_can_be_typed_for_any_model(user):
@@ -53,11 +55,11 @@ def test_a_threshold_can_be_typed_for_any_model(user):
 def test_tables_can_be_typed_named_and_deleted_with_no_data(user):
     user.start_with(Project())
     panel = user.panel("contingency")
-    user.click(panel.placeholder.buttons[Offer.TYPE_TABLE])
+    user.click(panel.placeholder.buttons[Action.TYPE_TABLE])
     user.click_cell(panel.counts, 1, 2)
     user.type(QApplication.focusWidget(), "3,680")
     user.type(panel.name, "R&D <b>")
-    assert [(table.name, table.counts) for table in user.project.tables] == [
+    assert [(table.name, table.counts) for table in user.project.typed_tables] == [
         ("R&D <b>", Contingency(30, 20, 10, 3680))
     ]
     assert texts(panel.counts.table)[2] == ["Total", "40", "3,700", "3,740"]
@@ -65,7 +67,7 @@ def test_tables_can_be_typed_named_and_deleted_with_no_data(user):
     user.type(panel.name, "r&d <B>")
     assert "already" in panel.complaint.text()
     user.click(panel.remove)
-    assert len(user.project.tables) == 1
+    assert len(user.project.typed_tables) == 1
 
 
 def test_a_bad_count_is_refused(user):
@@ -123,7 +125,9 @@ def test_a_filter_of_several_conditions_can_be_typed_key_by_key(user):
     panel = user.panel("data")
     user.type(panel.filter, "bayes > 0.5 and diagnosis = benign or forest > 2")
     scores = user.project.dataset.column("bayes").values
-    assert panel.table.table.row_count == np.count_nonzero((scores > 0.5) & user.project.sample.negative)
+    assert panel.table.table.row_count == np.count_nonzero(
+        (scores > 0.5) & user.project.evaluation_set.negative
+    )
     assert QApplication.activeModalWidget() is None
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine import __version__
-from engine.analyses.clustering.settings import Method
+from engine.analyses.clustering.settings import ClusterSettings, Method
 from engine.analyses.multiclass import edits as class_edits
 from engine.catalog.tasks import TASKS
 from engine.export.desktop_entry import save_desktop_entry
@@ -31,12 +31,14 @@ def test_each_task_leads_to_its_panel_and_example(user):
             user.click(button)
             panel = user.window.docks.panel(task.panel)
             assert not panel.parent().visibleRegion().isEmpty()
-            assert (page.isVisible(), panel.finding.need, user.project.example) == (
+            assert (page.isVisible(), panel.finding.empty_state, user.project.example) == (
                 False,
                 None,
                 task.example_key,
             )
-        assert (user.project.clusters.method is Method.HIERARCHY) == (task.name == "Hierarchy")
+        assert (user.project.settings(ClusterSettings).method is Method.HIERARCHY) == (
+            task.name == "Hierarchy"
+        )
 
 
 def test_a_file_with_no_label_opens_on_the_map_and_a_number_as_the_label_on_regression(user, write):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from engine.project.settings.decision import CostSettings
 from engine.storage.files import load_project
 from gui import preferences, recovery
 from gui.dialogs.errors import ErrorDialog
@@ -66,7 +67,7 @@ def test_closing_goes_on_only_after_a_save_that_worked(edited, tmp_path):
             edited.answer("Replace")
             edited.answer("OK")
     edited.until(edited.window.isHidden)
-    assert load_project(tmp_path / "work.isoline").stakes.miss == 7
+    assert load_project(tmp_path / "work.isoline").settings(CostSettings).miss == 7
     assert snapshots() == []
 
 
@@ -95,7 +96,7 @@ from PySide6.QtCore import QSettings, QSize
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from engine.project import edits
-from engine.project.examples import EXAMPLES
+from engine.catalog.examples import EXAMPLES
 from gui import preferences, recovery
 from gui.window import Window
 folder = Path(sys.argv[1])
@@ -117,7 +118,7 @@ def test_after_a_crash_the_work_is_offered_until_it_is_taken_or_discarded(open_w
         user.window.recovery.offer(lambda: None)
         assert "biopsies.csv" in user.dialog(QMessageBox).text()
         user.answer(answer)
-    assert (user.project.stakes.miss, user.project.sample.rows) == (Fraction(7), 569)
+    assert (user.project.settings(CostSettings).miss, user.project.evaluation_set.rows) == (Fraction(7), 569)
     assert user.window.isWindowModified()
     assert len(snapshots()) == 1
     user.shortcut("Ctrl+Q")
@@ -140,5 +141,8 @@ def test_an_unexpected_error_shows_its_details_and_the_work_stays(edited, monkey
     assert "ZeroDivisionError" in QApplication.clipboard().text()
     dialog.close()
     edited.type(edited.panel("decision").false_alarm, "2")
-    assert (edited.project.stakes.miss, edited.project.stakes.false_alarm) == (7, 2)
+    assert (
+        edited.project.settings(CostSettings).miss,
+        edited.project.settings(CostSettings).false_alarm,
+    ) == (7, 2)
     QApplication.clipboard().clear()

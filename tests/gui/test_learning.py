@@ -5,9 +5,11 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
+from engine.analyses.scoring.settings import LossSettings
 from engine.evaluation.losses import Loss
 from engine.learning.classification import estimators
 from engine.project.project import Project
+from engine.project.settings.training import TrainingSettings
 from gui.dialogs.import_dialog import ImportDialog
 from tests.gui.user import LEFT, Key, place_of
 from tests.helpers import as_csv, example, features_project, mixed_columns, project_of, texts
@@ -37,7 +39,7 @@ def test_from_a_file_of_features_to_a_recommended_threshold(user, write):
     assert user.panel("decision").headline.text().startswith("Use ")
     for _ in range(2):
         user.shortcut("Ctrl+Z")
-    assert (user.project.sample, user.project.dataset.names) == (None, list(columns))
+    assert (user.project.evaluation_set, user.project.dataset.names) == (None, list(columns))
 
 
 def test_suggested_scores_can_be_turned_into_features(user, write):
@@ -53,8 +55,8 @@ def test_ticks_and_settings_reach_the_recipe_and_a_model_can_be_removed(learner)
     learner.type(next(field for (each, key), field in panel.settings.items() if key == "depth"), "2")
     learner.type(panel.folds, "3")
     learner.click(panel.train)
-    recipe = learner.project.made[0].recipe
-    assert (recipe.features, recipe.settings, recipe.validation.folds) == (("a", "kind"), (("depth", 2),), 3)
+    spec = learner.project.data.binary_models[0].spec
+    assert (spec.features, spec.settings, spec.validation.folds) == (("a", "kind"), (("depth", 2),), 3)
     learner.click_cell(panel.results, 0, 0)
     learner.click(panel.remove)
     assert models(learner) == ["logistic"]
@@ -90,7 +92,7 @@ def test_what_is_typed_during_training_stays(learner, held):
     QTest.keyClicks(field, "7")
     held.set()
     learner.wait()
-    assert (models(learner), learner.project.plan.validation.seed) == (["tree", "logistic"], 7)
+    assert (models(learner), learner.project.settings(TrainingSettings).seed) == (["tree", "logistic"], 7)
 
 
 def test_models_for_closed_data_never_arrive(learner, held):
@@ -98,7 +100,7 @@ def test_models_for_closed_data_never_arrive(learner, held):
     learner.window.document.start_over(example("biopsies"))
     held.set()
     learner.wait()
-    assert learner.project.made == ()
+    assert learner.project.data.binary_models == ()
 
 
 def test_a_test_file_and_a_new_file(learner, write, tmp_path):
@@ -107,7 +109,7 @@ def test_a_test_file_and_a_new_file(learner, write, tmp_path):
     learner.click(panel.test_file)
     learner.name_file(other)
     learner.click(learner.dialog(ImportDialog).ok)
-    assert learner.project.sample.rows == 40
+    assert learner.project.evaluation_set.rows == 40
     learner.click(learner.panel("models").use_folds)
     learner.click(learner.panel("models").score)
     learner.name_file(other)
@@ -145,12 +147,12 @@ def test_the_margin_is_dragged_typed_and_nudged_with_no_data(user):
         place := place_of(plot, "margin") + QPointF(0, -60),
         QPointF(plot.screen_map.pixel(2, 0).x(), place.y()),
     )
-    assert user.project.losses.margin == pytest.approx(2, abs=0.03)
+    assert user.project.settings(LossSettings).margin == pytest.approx(2, abs=0.03)
     user.type(panel.margin, "-2")
     QTest.keyClick(plot, Key.Key_Right)
     assert panel.chart.chart.legend[1].detail == "2.90"
     user.click(panel.chart.legend.rows[1])
-    assert user.project.losses.hidden == {Loss.HINGE}
+    assert user.project.settings(LossSettings).hidden == {Loss.HINGE}
 
 
 def test_a_boundary_gives_losses_and_their_costliest_rows(user):
@@ -159,7 +161,7 @@ def test_a_boundary_gives_losses_and_their_costliest_rows(user):
     user.type(panel.model_row.boundary, "10")
     user.click_cell(panel.means, 0, 3)
     assert [row[3] for row in texts(user.panel("data").table.table)] == ["2", "1", "0.5"]
-    user.choose(user.panel("losses").model_row.sense, "Probabilities")
+    user.choose(user.panel("losses").model_row.score_type, "Probabilities")
     assert "not probabilities" in user.dialog(QMessageBox).text()
 
 

@@ -6,9 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from engine.analyses.multiclass.class_decision import BAYES, COSTS
-from engine.findings import Offer
+from engine.findings import Action
 from engine.project.models.multiclass import code_of
 from engine.project.project import Project
+from engine.project.settings.multiclass import ClassSettings
 from tests.gui.user import Key, place_of
 from tests.helpers import as_csv, class_columns, classes_project, example, texts
 
@@ -105,7 +106,7 @@ def test_costs_and_the_posterior_move_the_bayes_decision(user, write):
     assert panel.aside.text() == "For the posterior below, choose C, though A is most probable."
     plot = panel.triangle.plot
     user.drag(plot, place_of(plot, "posterior"), plot.screen_map.pixel(1, 0) + QPointF(20, 20))
-    assert user.project.class_view.posterior == (0, 1, 0)
+    assert user.project.settings(ClassSettings).posterior == (0, 1, 0)
     user.click(panel.load)
     user.name_file(write(",A,B,C\nA,0,2,2\nB,1,0,1\nC,1,1,0\n"))
     assert texts(panel.grids[COSTS].table)[0] == ["A", "0", "2", "2"]
@@ -158,7 +159,7 @@ def test_six_long_class_names_are_numbered_so_that_every_cost_is_in_sight(open_w
 
 def test_decision_offers_to_train_and_says_when_a_line_has_no_posterior(user):
     user.start_with(classes_project())
-    user.click(user.panel("class decision").invitation.buttons[Offer.TRAIN])
+    user.click(user.panel("class decision").invitation.buttons[Action.TRAIN])
     assert user.window.docks.panel("models").train.isVisible()
     user.click(user.panel("codes").train)
     panel = user.panel("class decision")

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
 
 from engine.data.roles import Role
+from engine.project.settings.decision import CostSettings
 from gui.dialogs.import_dialog import ImportDialog
 from tests.gui.user import LEFT, Key
 from tests.helpers import texts, workbook
@@ -21,7 +22,7 @@ CLINIC = (
 
 def test_the_main_job_from_open_to_report(user, write, tmp_path):
     dialog = user.open_file(write(CLINIC))
-    assert [model.name for model in dialog.draft.roles.models] == ["marker", "risk"]
+    assert [model.name for model in dialog.preview.roles.models] == ["marker", "risk"]
     assert not dialog.ok.isEnabled(), "the positive class is never guessed"
     user.choose(dialog.positive, "Poor")
     user.click(dialog.ok)
@@ -45,7 +46,7 @@ def test_roles_can_be_changed_later_and_that_can_be_undone(user):
     user.choose(dialog.columns.choosers[1][1], "Score: lower")
     user.choose(dialog.columns.choosers[2][1], "Other")
     user.click(dialog.ok)
-    assert [(model.name, model.role) for model in user.project.sample.models] == [
+    assert [(model.name, model.role) for model in user.project.evaluation_set.models] == [
         ("logistic", Role.LOWER),
         ("bayes", Role.HIGHER),
     ]
@@ -62,12 +63,12 @@ def test_a_bad_row_is_named_what_was_open_stays_and_it_can_be_left_out(user, wri
     dialog = user.open_file(write(f"y,s\n1,0.9\n{row}\n1,0.5\n0,0.25\n"))
     user.click(dialog.ok)
     assert words in dialog.problem.text()
-    assert dialog.preview.table.row_count >= 3
+    assert dialog.rows.table.row_count >= 3
     assert dialog.reading.delimiter.currentText() == "Comma"
     assert user.project is before
     user.click(dialog.reading.leave_out)
     user.click(dialog.ok)
-    assert (user.project.sample.rows, user.project.sample.left_out) == (3, 1)
+    assert (user.project.evaluation_set.rows, user.project.evaluation_set.left_out) == (3, 1)
 
 
 def test_the_reading_choices_are_shown_and_the_preview_follows_them(user, write):
@@ -80,7 +81,7 @@ def test_the_reading_choices_are_shown_and_the_preview_follows_them(user, write)
     ]
     assert reading.header_row.value() == 2
     user.type(reading.missing, "-999", then=Key.Key_Tab)
-    assert texts(dialog.preview.table) == [["3", "1", "0.5"], ["4", "0", ""]]
+    assert texts(dialog.rows.table) == [["3", "1", "0.5"], ["4", "0", ""]]
 
 
 def test_a_dropped_file_opens_and_joins_the_recent_files(user, write):
@@ -94,7 +95,7 @@ def test_a_dropped_file_opens_and_joins_the_recent_files(user, write):
     assert user.project.dataset.source.path == path
     user.menu("File", "Open recent", "ab.csv")
     user.answer("Discard")
-    assert user.dialog(ImportDialog).draft.dataset.source.path == path
+    assert user.dialog(ImportDialog).preview.dataset.source.path == path
 
 
 def test_cancelling_a_read_stops_it_and_changes_nothing(user, write, monkeypatch):
@@ -129,13 +130,13 @@ def test_a_sheet_is_chosen_in_the_dialog(user, write):
     assert not dialog.reading.delimiter.isVisible()
     user.choose(dialog.reading.sheet, "New")
     user.click(dialog.ok)
-    assert user.project.sample.models[0].curve.auc == 1
+    assert user.project.evaluation_set.models[0].curve.auc == 1
 
 
 def test_a_columns_kind_can_be_changed(user, write):
     dialog = user.open_file(write("y,s\n1,007\n0,3\n"))
     user.choose(dialog.columns.choosers[1][0], "Number")
-    assert texts(dialog.preview.table)[0][2] == "7"
+    assert texts(dialog.rows.table)[0][2] == "7"
 
 
 def test_a_table_is_pasted(user):
@@ -172,8 +173,8 @@ def test_reload_offers_the_columns_when_a_score_was_renamed(user, write):
     user.shortcut("F5")
     user.answer("Choose columns…")
     user.click(user.dialog(ImportDialog).ok)
-    (model,) = user.project.sample.models
-    assert (model.name, model.curve.auc, user.project.stakes.miss) == ("risk", 0.5, 50)
+    (model,) = user.project.evaluation_set.models
+    assert (model.name, model.curve.auc, user.project.settings(CostSettings).miss) == ("risk", 0.5, 50)
     user.shortcut("Ctrl+Z")
     assert user.project is before
 

@@ -6,9 +6,10 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from engine.analyses.rules import computation as rule_mining
-from engine.analyses.rules import edits as pattern_edits
-from engine.analyses.rules.settings import ItemRule, RuleTab
+from engine.analyses.rules.edits import set_least_support
+from engine.analyses.rules.settings import ItemRule, MiningSettings, RuleSettings, RuleTab
+from engine.analyses.subgroups.settings import FailureSettings
+from engine.project.data import Data
 from engine.project.project import Project
 from engine.storage import files as storage
 from gui.widgets.fields import Complaints
@@ -30,7 +31,7 @@ def rules(user):
 
 @pytest.fixture
 def subgroups(user):
-    user.start_with(pattern_edits.set_least_support(features_project(**mixed_columns(0)), 100))
+    user.start_with(set_least_support(features_project(**mixed_columns(0)), 100))
     user.shortcut("Ctrl+4")
     panel = user.panel("subgroups")
     user.choose(panel.target, "y")
@@ -145,7 +146,10 @@ def test_the_scatter_narrows_the_list_until_its_cut_offs_are_cleared(user, rules
     plot, steps = rules.chart.plot, user.undo_steps
     corner = place_of(plot, "both cut-offs")
     user.drag(plot, corner, QPointF(corner.x(), plot.screen_map.pixel(0, 0.9).y()))
-    assert (user.project.rules.least_confidence, user.undo_steps) == (Fraction(9, 10), steps + 1)
+    assert (user.project.settings(RuleSettings).least_confidence, user.undo_steps) == (
+        Fraction(9, 10),
+        steps + 1,
+    )
     go_to(user, rules, RuleTab.RULES)
     assert {row[4] for row in texts(rules.lists["rules"].table)} == {"100.0%"}
     user.click(rules.uncut)
@@ -162,7 +166,7 @@ def test_a_click_on_a_dot_picks_its_rule(user, rules, tab):
     dots = plot.chart.marks[-1] if tab is RuleTab.GRAPH else plot.chart.marks[1]
     place = dots.x.argmax()
     user.click(plot.viewport(), plot.screen_map.pixel(dots.x[place], dots.y[place]).toPoint())
-    assert user.project.rules.picked.head
+    assert user.project.settings(RuleSettings).picked.head
 
 
 def test_itemsets_are_narrowed_and_an_item_is_excluded(user, rules):
@@ -171,12 +175,12 @@ def test_itemsets_are_narrowed_and_an_item_is_excluded(user, rules):
     user.choose(rules.closure, "Maximal")
     assert {row[4] for row in texts(view.table)} == {"closed and maximal"}
     user.click_cell(view, 1, 2)
-    assert user.project.rules.picked == ItemRule(tuple(texts(view.table)[1][0].split(", ")))
+    assert user.project.settings(RuleSettings).picked == ItemRule(tuple(texts(view.table)[1][0].split(", ")))
     go_to(user, rules, RuleTab.ITEMS)
     name = texts(rules.items.table)[1][0]
     user.type(rules.filter, name)
     user.click_cell(rules.items, 0, 0)
-    assert user.project.rules.mining.excluded == {name}
+    assert user.project.settings(MiningSettings).excluded == {name}
     go_to(user, rules, RuleTab.RULES)
     assert rules.invitation.text.isVisible()
     assert not rules.export.isEnabled()
@@ -190,7 +194,7 @@ def test_mining_is_cancelled_and_undo_brings_the_list_back(user, rules, monkeypa
         while not threading.Event().wait(0.005):
             arguments[-1](0.5)
 
-    monkeypatch.setattr(rule_mining, "associate", endless)
+    monkeypatch.setattr("engine.analyses.rules.computation.associate", endless)
     rules.longest.setFocus()
     QTest.keyClicks(rules.longest, "2")
     user.until(lambda: started.is_set() and user.window.progress.cancel.isVisible())
@@ -226,11 +230,11 @@ def test_a_long_list_of_subgroups_scrolls_and_a_feature_can_be_left_out(user, su
 
 def test_one_click_finds_where_the_model_fails_and_another_opens_the_rows(user):
     spot = example("blind-spot")
-    user.start_with(Project(spot.dataset, spot.sample))
+    user.start_with(Project(Data(spot.dataset, evaluation_set=spot.evaluation_set)))
     user.click(user.panel("decision").failures)
     panel = user.window.docks.panel("failures")
     assert panel.isVisible()
-    assert user.project.wants_failures
+    assert user.project.settings(FailureSettings).is_wanted
     name, cases, *_ = texts(panel.tables["misses"].table)[0]
     assert name == "device = old and site = C"
     user.click_cell(panel.tables["misses"], 0, 2)
@@ -273,11 +277,11 @@ def test_the_graph_draws_the_ticked_rules_alone(user, rules):
 
 
 def test_a_full_graph_refuses_another_rule(user, rules, monkeypatch):
-    monkeypatch.setattr("engine.analyses.rules.analysis.MOST_IN_GRAPH", 1)
+    monkeypatch.setattr("engine.analyses.rules.settings.MAX_IN_GRAPH", 1)
     user.type(rules.support, "2")
     for row in (1, 2):
         user.click_cell(rules.lists["rules"], row, 0)
         user.click(rules.graphed, QPoint(8, rules.graphed.height() // 2))
     assert "Take one out" in user.dialog(QMessageBox).text()
     assert not rules.graphed.isChecked()
-    assert len(user.project.rules.graphed) == 1
+    assert len(user.project.settings(RuleSettings).graphed) == 1

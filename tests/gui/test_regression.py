@@ -4,7 +4,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from engine.analyses.regression.settings import FIVE_POINTS, Fit
+from engine.analyses.regression.actions import SandboxPoint
+from engine.analyses.regression.settings import FIVE_POINTS, Fit, RegressionSettings
 from engine.learning.regression.curve_fits import Form
 from tests.gui.user import place_of
 from tests.helpers import example, features_project, texts
@@ -25,14 +26,14 @@ def show(user, panel, title):
 def test_points_are_added_dragged_and_removed_while_the_fit_follows(user, panel):
     plot = panel.charts[0].plot
     user.click(plot.viewport(), plot.screen_map.pixel(2, 8).toPoint())
-    user.drag(plot, place_of(plot, "point 5"), plot.screen_map.pixel(9, 2))
-    x, y = np.array(user.project.regression.sandbox).T
+    user.drag(plot, place_of(plot, SandboxPoint(5)), plot.screen_map.pixel(9, 2))
+    x, y = np.array(user.project.settings(RegressionSettings).sandbox).T
     assert (x[5], y[5]) == pytest.approx((9, 2), abs=0.1)
     assert panel.finding.table("errors").cell(0, 1).value == pytest.approx(
         np.polyfit(x, y, 1, full=True)[1][0] / 6
     )
-    user.drag(plot, place_of(plot, "point 5"), plot.screen_map.pixel(9, -1))
-    assert (user.project.regression.sandbox, user.undo_steps) == (FIVE_POINTS, 3)
+    user.drag(plot, place_of(plot, SandboxPoint(5)), plot.screen_map.pixel(9, -1))
+    assert (user.project.settings(RegressionSettings).sandbox, user.undo_steps) == (FIVE_POINTS, 3)
 
 
 def test_the_complexity_is_dragged_typed_and_slid(user, panel):
@@ -43,7 +44,7 @@ def test_the_complexity_is_dragged_typed_and_slid(user, panel):
     user.type(panel.complexity, "5")
     assert "no unique fit" in panel.sentences.text()
     QTest.keyClick(panel.slider, Qt.Key.Key_Left)
-    assert user.project.regression.fits[0] == Fit(Form.POLYNOMIAL, 4)
+    assert user.project.settings(RegressionSettings).fits[0] == Fit(Form.POLYNOMIAL, 4)
 
 
 def test_fits_are_added_and_removed(user, panel):
@@ -59,7 +60,7 @@ def test_the_ring_snaps_to_the_minimum(user, panel):
     user.drag(plot, place_of(plot, "parameters"), plot.screen_map.pixel(height, slope) + QPointF(2, 2))
     assert "MSE of 0.114. This is the minimum" in panel.asides.text()
     user.type(panel.parameters[1], "0")
-    assert user.project.regression.line == pytest.approx((height, 0))
+    assert user.project.settings(RegressionSettings).line == pytest.approx((height, 0))
 
 
 def test_a_flat_point_of_the_sine_is_named_from_its_hessian(user, panel):
@@ -88,4 +89,4 @@ def test_a_point_is_typed_in_its_table(user, panel):
     show(user, panel, "Points")
     user.click_cell(panel.listing, 0, 1)
     user.type(panel.listing.findChild(QLineEdit), "-3.5")
-    assert user.project.regression.sandbox[0] == (1, -3.5)
+    assert user.project.settings(RegressionSettings).sandbox[0] == (1, -3.5)

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from engine.project import edits
+from engine.project.settings.decision import CostSettings
 from engine.storage.files import load_project, save_project
 from tests.helpers import csv_columns
 
@@ -53,7 +54,7 @@ def changed_elsewhere(user, tmp_path):
     user.name_file(path)
     user.type(user.panel("decision").miss, "3")
     user.shortcut("Ctrl+S")
-    assert load_project(path).stakes.miss == 3
+    assert load_project(path).settings(CostSettings).miss == 3
     save_project(edits.set_miss_cost(user.project, Fraction(1000)), path)
     user.type(user.panel("decision").miss, "7")
     user.shortcut("Ctrl+S")
@@ -64,14 +65,17 @@ def changed_elsewhere(user, tmp_path):
 @pytest.mark.parametrize(("answer", "cost"), [("Cancel", 1000), ("Replace", 7)])
 def test_save_asks_before_it_replaces_a_project_that_changed_on_disk(user, changed_elsewhere, answer, cost):
     user.answer(answer)
-    assert load_project(changed_elsewhere).stakes.miss == cost
+    assert load_project(changed_elsewhere).settings(CostSettings).miss == cost
     assert user.window.isWindowModified() == (answer == "Cancel")
 
 
 def test_both_versions_can_be_kept(user, changed_elsewhere, tmp_path):
     user.answer("Save as…")
     user.name_file(tmp_path / "mine")
-    assert [load_project(each).stakes.miss for each in (changed_elsewhere, tmp_path / "mine.isoline")] == [
+    assert [
+        load_project(each).settings(CostSettings).miss
+        for each in (changed_elsewhere, tmp_path / "mine.isoline")
+    ] == [
         1000,
         7,
     ]

@@ -23,7 +23,6 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from engine.data.dataset import Dataset
-from engine.project.project import with_evidence
 from engine.storage.description import describe
 from gui.registry import PANELS
 from tests.gui.monkey import Monkey
@@ -35,8 +34,8 @@ STEPS = int(os.environ.get("ISOLINE_STRESS_STEPS", SHORT))
 SEED = int(os.environ.get("ISOLINE_STRESS_SEED", "0"))
 LONG = 1000
 HANG_SECONDS = 90
-MOST_GROWTH_MB = 25
-MOST_DRIFT_MB = 150
+MAX_GROWTH_MB = 25
+MAX_DRIFT_MB = 150
 BYTES_IN_A_BLOCK = 100
 STATM = Path("/proc/self/statm")
 
@@ -60,7 +59,7 @@ def files(write):
 
 
 def check_nothing_is_stale(window):
-    project = window.assessor.project
+    project = window.document.project
     assert project == window.document.project
     for key, panel in window.docks.built.items():
         if not panel.visibleRegion().isEmpty() and not panel.lag.text().startswith("Cancelled"):
@@ -72,9 +71,9 @@ def check_nothing_is_stale(window):
 def check_reopening(monkey):
     monkey.leave_the_field()
     monkey.settle()
-    before = with_evidence(monkey.window.assessor.project)
+    before = monkey.window.document.project
     monkey.save_and_reopen()
-    after = with_evidence(monkey.window.assessor.project)
+    after = monkey.window.document.project
     assert describe(after, Path())["settings"] == describe(before, Path())["settings"]
     assert findings(after) == findings(before)
 
@@ -154,7 +153,7 @@ def test_random_actions(user, qtbot, qtlog, files, tmp_path):
         assert set(monkey.worked) >= {each.key for each in PANELS}
         # By the middle every panel is built and every library is loaded.
         used, resident, widgets, datasets = np.subtract(held[-1], held[2])
-        assert used <= MOST_GROWTH_MB
-        assert resident <= MOST_DRIFT_MB
+        assert used <= MAX_GROWTH_MB
+        assert resident <= MAX_DRIFT_MB
         assert widgets <= 0.1 * held[2][2]
         assert datasets <= 3

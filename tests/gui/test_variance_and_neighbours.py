@@ -2,7 +2,9 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
-from engine.analyses.bias_variance.settings import VarianceView
+from engine.analyses.bias_variance.settings import VarianceSettings
+from engine.analyses.neighbours.settings import NeighbourSettings
+from engine.project.data import Data
 from engine.project.project import Project
 from tests.gui.user import LEFT, Key, place_of
 from tests.helpers import class_columns, features_project, texts
@@ -12,7 +14,9 @@ from tests.helpers import class_columns, features_project, texts
 def user(open_window):
     user = open_window()
     user.start_with(
-        Project(features_project(**class_columns(0, 60)).dataset, variance=VarianceView(samples=8))
+        Project(Data(features_project(**class_columns(0, 60)).dataset)).with_settings(
+            VarianceSettings(samples=8)
+        )
     )
     return user
 
@@ -28,14 +32,18 @@ def test_x_and_the_complexity_are_dragged_nudged_and_typed(user):
     panel = user.panel("variance")
     before = texts(panel.parts.table)
     drag(user, panel.fits, "x", 80)
-    assert float(panel.at.text()) == user.project.variance.at > 0.3
+    assert float(panel.at.text()) == user.project.settings(VarianceSettings).at > 0.3
     user.type(panel.at, "0.5")
     QTest.keyClick(panel.fits.plot, Key.Key_Left)
     assert panel.at.text() == "0.49"
     drag(user, panel.sweep, "complexity", 60)
-    degree = user.project.variance.degree
+    degree = user.project.settings(VarianceSettings).degree
     QTest.keyClick(panel.sweep.plot, Key.Key_Right)
-    assert panel.complexities[user.project.variance.form].field.text() == str(degree + 1) != "2"
+    assert (
+        panel.complexities[user.project.settings(VarianceSettings).form].field.text()
+        == str(degree + 1)
+        != "2"
+    )
     assert user.undo_steps == 5
     for _ in range(5):
         user.shortcut("Ctrl+Z")
@@ -51,7 +59,7 @@ def test_a_slider_s_drag_is_one_step_and_its_field_steps_from_a_typed_value(user
         QTest.mouseMove(slider, start + QPoint(step, 0))
     QTest.mouseRelease(slider, LEFT, pos=start + QPoint(60, 0))
     user.wait()
-    assert int(field.text()) == user.project.variance.size > 50
+    assert int(field.text()) == user.project.settings(VarianceSettings).size > 50
     assert user.undo_steps == 1
     user.type(field, "28")
     QTest.keyClick(field, Key.Key_Up)
@@ -107,7 +115,9 @@ def test_the_other_views_follow_their_lines_and_fields(user):
     panel = user.panel("neighbours")
     user.click(panel.tabs, panel.tabs.tabRect(1).center())
     drag(user, panel.charts[1], "size", 120)
-    assert int(panel.points.field.text().replace(",", "")) == user.project.neighbours.size > 100
+    assert (
+        int(panel.points.field.text().replace(",", "")) == user.project.settings(NeighbourSettings).size > 100
+    )
     user.click(panel.tabs, panel.tabs.tabRect(2).center())
     assert "test.csv has 2 features" in panel.verdict.text()
     user.type(panel.share.field, "25%")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from engine.charts import Lever
+from engine.charts import LineHandle
 from gui.dialogs.import_dialog import ImportDialog
 from gui.widgets.plots.handles import Beam
 
@@ -149,7 +149,7 @@ class User:
 def place_of(plot, key):
     """Where a handle is on screen. For a lever, its upper grip."""
     handle, screen = next(each for each in plot.chart.handles if each.key == key), plot.screen_map
-    if isinstance(handle, Lever):
+    if isinstance(handle, LineHandle):
         beam = Beam.of(handle, screen)
         return beam.at(beam.grips[-1]) if beam.grips else beam.pivot
     return QPointF(screen.pixel(handle.x, getattr(handle, "y", 0)))

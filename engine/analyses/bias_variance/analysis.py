@@ -1,33 +1,28 @@
 """The Bias and variance panel: what a learner's error is made of, at one x and against complexity."""
 
-from collections.abc import Hashable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.analyses.bias_variance import charts
 from engine.analyses.bias_variance.computation import (
-    COMPARED_KS,
-    MOST_ROWS,
-    Experiment,
-    Spot,
-    experiment_of,
-    finished_experiment,
-    recipe,
-    truth_of,
+    MAX_ROWS,
+    VarianceResult,
+    compute_variance,
+    variance_inputs,
 )
 from engine.analyses.bias_variance.edits import set_complexity, set_x
-from engine.analyses.bias_variance.settings import COMPLEXITIES, TRUTHS, VarianceView
+from engine.analyses.bias_variance.settings import COMPLEXITIES, TRUTHS, VarianceSettings
 from engine.analyses.common.analysis import Analysis
-from engine.analyses.common.stepped_axis import Rungs, dropped, nudged
-from engine.data.numeric_columns import feature_of, number_names, points_of, target_of
-from engine.findings import Cell, Finding, Header, Need, Table, number_cell
-from engine.formatting import amount, clipped, plural, shortest
+from engine.analyses.common.stepped_axis import SteppedAxis, dropped, nudged
+from engine.analyses.regression.points import Points, target_of
+from engine.analyses.regression.settings import RegressionSettings
+from engine.findings import Cell, EmptyState, Finding, Header, Table, number_cell
+from engine.formatting import format_number, plural, shortest, truncate
 from engine.gestures import Click, Drag, Gesture, Nudge
 from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.experiments import Experiment, Spot
 from engine.learning.regression.truths import Truth
-from engine.progress import Progress
 from engine.project.project import Project
 from engine.refusal import Refusal
 
@@ -48,7 +43,7 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True)
-class Controls:
+class VarianceControls:
     """What the panel's controls show, where that takes the data."""
 
     columns: list[str]
@@ -59,87 +54,101 @@ class Controls:
     complexities: tuple[int, ...] = ()
 
 
-def controls(project: Project) -> Controls:
-    view = project.variance
-    found = Controls([] if truth_of(project) else number_names(project), target_of(project))
-    found = replace(found, size=view.data_size, complexities=tuple(COMPLEXITIES[view.form]))
-    with suppress(Refusal):  # The finding says why.
-        found = replace(found, feature=None if truth_of(project) else feature_of(project))
-    if (experiment := finished_experiment(project)) is None:
+def controls(project: Project, result: VarianceResult) -> VarianceControls:
+    """What the controls show for this result."""
+    settings, experiment = project.settings(VarianceSettings), result.experiment
+    found = VarianceControls(
+        result.columns,
+        target_of(project),
+        result.feature,
+        settings.data_size,
+        None,
+        tuple(COMPLEXITIES[settings.form]),
+    )
+    if isinstance(experiment, Refusal):
         return found
     return replace(
         found,
-        size=view.size if experiment.truth else view.data_size or experiment.size,
-        at=_wanted_x(view, experiment),
+        size=settings.size if experiment.truth else settings.data_size or experiment.size,
+        at=_wanted_x(settings, experiment),
         complexities=experiment.complexities,
     )
 
 
-def analyse(project: Project) -> Finding:
-    try:
-        experiment = experiment_of(project)
-    except Refusal as refusal:
-        return Finding(invitation=Need(str(refusal), ()))
-    view, points = project.variance, None if experiment.truth else points_of(project)
-    x_name, y_name = (clipped(points.x_name, 30), clipped(points.y_name, 30)) if points else ("x", "y")
-    spot = experiment.spot(view.complexity, _shown_x(view, experiment))
+def present(project: Project, result: VarianceResult) -> Finding:
+    """The fits, their dartboard, and the parts of the error."""
+    settings, experiment, points = project.settings(VarianceSettings), result.experiment, result.points
+    if isinstance(experiment, Refusal):
+        return Finding(invitation=EmptyState(str(experiment), ()))
+    x_name, y_name = (truncate(points.x_name, 30), truncate(points.y_name, 30)) if points else ("x", "y")
+    spot = experiment.spot(settings.complexity, _shown_x(settings, experiment))
     return Finding(
-        _headline(experiment, view.complexity),
+        _headline(experiment, settings.complexity),
         (_setting(project, experiment, x_name, y_name),),
-        tuple(_notes(project, experiment, spot)),
+        tuple(_notes(project, experiment, points, spot)),
         (
-            charts.fits_chart(experiment, view.complexity, spot, x_name, y_name),
+            charts.fits_chart(experiment, settings.complexity, spot, x_name, y_name),
             charts.dartboard(experiment, spot, x_name),
-            charts.complexity_chart(experiment, view.complexity),
+            charts.complexity_chart(experiment, settings.complexity),
         ),
-        (_parts_table(experiment, view.complexity, spot, x_name), _sweep_table(experiment)),
+        (_parts_table(experiment, settings.complexity, spot, x_name), _sweep_table(experiment)),
     )
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    if (experiment := finished_experiment(project)) is None:
+def respond(project: Project, result: VarianceResult, gesture: Gesture) -> Project:
+    """Moves the x at which the error is split, or the complexity."""
+    experiment = result.experiment
+    if isinstance(experiment, Refusal) or experiment.form is not project.settings(VarianceSettings).form:
         return project
-    view, axis, rungs = project.variance, charts.across(experiment), Rungs(experiment.complexities)
+    settings, axis, stepped_axis = (
+        project.settings(VarianceSettings),
+        charts.across(experiment),
+        SteppedAxis(experiment.complexities),
+    )
     match gesture:
         case Drag(charts.AT, _, at) | Click(at, "many fits"):
             return set_x(project, dropped(at, axis)[0] if at.viewport else experiment.on_grid(at.x))
         case Nudge(charts.AT, right, up):
-            return set_x(project, nudged(_shown_x(view, experiment), right + up, axis))
+            return set_x(project, nudged(_shown_x(settings, experiment), right + up, axis))
         case Drag(charts.COMPLEXITY, _, at) | Click(at, "error by complexity"):
-            return set_complexity(project, rungs.nearest(at.x))
+            return set_complexity(project, stepped_axis.nearest(at.x))
         case Nudge(charts.COMPLEXITY, right, up):
-            return set_complexity(project, rungs.step(view.complexity, right + up))
+            return set_complexity(project, stepped_axis.step(settings.complexity, right + up))
     return project
 
 
 def sources(project: Project) -> list[tuple[str, Truth | None]]:
-    data = [(f"Data: {clipped(project.dataset.source.name, 40)}", None)] if project.dataset else []
+    data = [(f"Data: {truncate(project.dataset.source.name, 40)}", None)] if project.dataset else []
     return [*data, *TRUTHS]
 
 
-def _wanted_x(view: VarianceView, experiment: Experiment) -> float:
+def _wanted_x(settings: VarianceSettings, experiment: Experiment) -> float:
     if experiment.truth:
-        return view.at
-    return experiment.on_grid(float(np.median(experiment.x))) if view.data_at is None else view.data_at
+        return settings.at
+    return (
+        experiment.on_grid(float(np.median(experiment.x))) if settings.data_at is None else settings.data_at
+    )
 
 
-def _shown_x(view: VarianceView, experiment: Experiment) -> float:
-    return float(np.clip(_wanted_x(view, experiment), experiment.grid[0], experiment.grid[-1]))
+def _shown_x(settings: VarianceSettings, experiment: Experiment) -> float:
+    return float(np.clip(_wanted_x(settings, experiment), experiment.grid[0], experiment.grid[-1]))
 
 
 def _headline(experiment: Experiment, complexity: int) -> str:
     form, best = experiment.form, charts.best_complexity(experiment)
     errors, least = experiment.overall(complexity), experiment.overall(best)
-    start = f"With {form.named(complexity)} the squared error is {amount(errors.total)}"
+    start = f"With {form.named(complexity)} the squared error is {format_number(errors.total)}"
     if complexity == best or errors.total <= least.total:
         return f"{start}, the least of those compared."
     extra_bias, extra_variance = errors.squared_bias - least.squared_bias, errors.variance - least.variance
     cause = "variance" if extra_variance > extra_bias else "bias"
-    return f"{start}; {form.named(best)} would give {amount(least.total)}, mainly through less {cause}."
+    return (
+        f"{start}; {form.named(best)} would give {format_number(least.total)}, mainly through less {cause}."
+    )
 
 
 def _setting(project: Project, experiment: Experiment, x_name: str, y_name: str) -> str:
-    samples = plural(project.variance.samples, "sample")
+    samples = plural(project.settings(VarianceSettings).samples, "sample")
     if experiment.truth:
         return (
             f"{samples} of {experiment.size:,} points from y = {experiment.truth.formula}, "
@@ -151,37 +160,37 @@ def _setting(project: Project, experiment: Experiment, x_name: str, y_name: str)
     )
 
 
-def _notes(project: Project, experiment: Experiment, spot: Spot) -> list[str]:
-    view, notes = project.variance, []
-    if spot.near is not None and project.dataset and (points := points_of(project)):
+def _notes(project: Project, experiment: Experiment, points: Points | None, spot: Spot) -> list[str]:
+    settings, notes = project.settings(VarianceSettings), []
+    if spot.near is not None and points:
         notes.append("The truth is unknown, so bias² and noise come as one figure.")
-        used = min(len(points.x), MOST_ROWS)
+        used = min(len(points.x), MAX_ROWS)
         if used < len(points.x):
             notes.append(f"It uses a random {used:,} of the {len(points.x):,} rows.")
         if points.left_out:
             notes.append(f"Left out for a missing or infinite value: {plural(points.left_out, 'row')}.")
         if unjudged := used - len(experiment.x):
             notes.append(f"In every sample, and so not judged: {plural(unjudged, 'row')}.")
-        if (view.data_size or 0) > experiment.size:
+        if (settings.data_size or 0) > experiment.size:
             notes.append(f"A sample holds no more than the {used:,} rows that there are.")
         if project.roles.count:
-            notes.append(f"A row is taken as often as {clipped(project.roles.count)} says.")
-    if spot.x != (wanted := _wanted_x(view, experiment)):
+            notes.append(f"A row is taken as often as {truncate(project.roles.count)} says.")
+    if spot.x != (wanted := _wanted_x(settings, experiment)):
         notes.append(f"{shortest(wanted)} is outside the plot, so the error is split at {shortest(spot.x)}.")
-    if experiment.bias_is_lost(view.complexity):
+    if experiment.bias_is_lost(settings.complexity):
         notes.append(
             "The fits vary so much that their mean is unsure, which swells bias². Take more samples."
         )
     elif charts.has_unsure_bias(experiment):
         notes.append("The line for bias² is dotted where the fits vary too much for their mean to be sure.")
-    if short := experiment.outcome(view.complexity).not_unique:
+    if short := experiment.outcome(settings.complexity).not_unique:
         way = (
             "All of a sample's points are used"
-            if view.form is Form.NEIGHBOURS
+            if settings.form is Form.NEIGHBOURS
             else "The simplest best fit is used"
         )
         notes.append(
-            f"{way} where it has too few for {view.form.named(view.complexity)}: {plural(short, 'sample')}."
+            f"{way} where it has too few for {settings.form.named(settings.complexity)}: {plural(short, 'sample')}."
         )
     return notes
 
@@ -220,27 +229,14 @@ def _sweep_table(experiment: Experiment) -> Table:
     return Table("parts by complexity", "The parts for each complexity", headers, len(errors), cell)
 
 
-def _prepare(project: Project, progress: Progress) -> None:
-    with suppress(Refusal):  # The finding says why.
-        experiment_of(project, progress)
-    controls(project)  # It looks through the columns, and keeps what it finds.
-
-
-def _groundwork(project: Project) -> Hashable:
-    """Any k can be typed. On data, one that the chart does not compare takes longer than a frame."""
-    view = project.variance
-    is_extra = view.form is Form.NEIGHBOURS and view.k not in COMPARED_KS and not truth_of(project)
-    return recipe(project), view.k if is_extra else None
-
-
 ANALYSIS = Analysis(
-    "variance",
-    "Bias and variance",
-    analyse,
-    respond,
-    groundwork=_groundwork,
-    prepare=_prepare,
-    in_report=lambda project: project.variance != VarianceView() or project.example == "variance",
-    suits_the_data=lambda project: project.regression.target is not None,
-    uses_evidence=False,
+    key="variance",
+    title="Bias and variance",
+    inputs=variance_inputs,
+    compute=compute_variance,
+    present=present,
+    respond=respond,
+    settings=(VarianceSettings,),
+    in_report=lambda project: project.has_changed(VarianceSettings) or project.example == "variance",
+    suits_the_data=lambda project: project.settings(RegressionSettings).target is not None,
 )

@@ -4,33 +4,32 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from engine.analyses.bias_variance.computation import Errors, Experiment, Spot
-from engine.analyses.common.stepped_axis import Rungs, round_step
-from engine.cache import kept_with_owner
+from engine.analyses.common.stepped_axis import SteppedAxis, round_step
+from engine.cache import weak_lru_cache
 from engine.charts import (
     Area,
     Axis,
     Chart,
     Dots,
     Handle,
-    Knob,
     Label,
     LegendEntry,
     Line,
     Mark,
     Pointer,
+    PointHandle,
     Readout,
-    Rule,
-    Zone,
+    RegionHandle,
+    VLineHandle,
 )
-from engine.formatting import amount, plural, shortest
+from engine.formatting import format_number, plural, shortest
 from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.experiments import Errors, Experiment, Spot
 from engine.palette import Ink, Tone
 
 AT = "x"
 COMPLEXITY = "complexity"
-MOST_DRAWN = 25
-
+MAX_DRAWN = 25
 _FITS, _MEAN, _BIAS, _VARIANCE = 0, 1, 3, 2
 _RINGS = 4
 
@@ -54,17 +53,17 @@ def fits_chart(experiment: Experiment, complexity: int, spot: Spot, x_name: str,
     count, known = len(spot.predictions), experiment.truth is not None
     hint = f"{x_name} = {shortest(spot.x)}. Drag to split the error elsewhere. The arrow keys do it too."
     handles: list[Handle] = [
-        *([] if spot.near is None else [Zone("near", spot.near.min(), spot.near.max(), Tone.FAINT)]),
-        Rule(AT, "x", hint, spot.x, Tone.MUTED),
-        Knob("aim", "", "", spot.x, spot.aim, Tone.TEXT, "diamond", size=10),
-        Knob("mean", "", "", spot.x, float(spot.predictions.mean()), _MEAN, size=10),
+        *([] if spot.near is None else [RegionHandle("near", spot.near.min(), spot.near.max(), Tone.FAINT)]),
+        VLineHandle(AT, "x", hint, spot.x, Tone.MUTED),
+        PointHandle("aim", "", "", spot.x, spot.aim, Tone.TEXT, "diamond", size=10),
+        PointHandle("mean", "", "", spot.x, float(spot.predictions.mean()), _MEAN, size=10),
     ]
-    fits = f"{MOST_DRAWN} of the {count} fits" if count > MOST_DRAWN else plural(count, "fit")
+    fits = f"{MAX_DRAWN} of the {count} fits" if count > MAX_DRAWN else plural(count, "fit")
     legend = [
-        LegendEntry("The truth", Tone.TEXT, "dashed", amount(spot.aim))
+        LegendEntry("The truth", Tone.TEXT, "dashed", format_number(spot.aim))
         if known
-        else LegendEntry("Rows nearby", Tone.TEXT, "diamond", amount(spot.aim)),
-        LegendEntry("Mean fit", _MEAN, "solid", amount(float(spot.predictions.mean()))),
+        else LegendEntry("Rows nearby", Tone.TEXT, "diamond", format_number(spot.aim)),
+        LegendEntry("Mean fit", _MEAN, "solid", format_number(float(spot.predictions.mean()))),
         LegendEntry("± 1 standard deviation", _MEAN, "shade"),
         LegendEntry(fits, _FITS, "solid"),
         LegendEntry("One sample" if known else "Rows", Tone.FAINT, "circle"),
@@ -78,47 +77,6 @@ def fits_chart(experiment: Experiment, complexity: int, spot: Spot, x_name: str,
         tuple(handles),
         tuple(legend),
         hint="Drag the line to split the error at another x.",
-    )
-
-
-def _upward(experiment: Experiment, label: str = "") -> Axis:
-    if experiment.truth:
-        reach = 1.3 + 2 * experiment.noise
-        return Axis(label, -reach, reach)
-    low, high = float(experiment.y.min()), float(experiment.y.max())
-    return Axis(label, low, high, padding=0.1) if low < high else Axis(label, low - 1, low + 1)
-
-
-@kept_with_owner(size=1)
-def _still_marks(experiment: Experiment) -> tuple[Mark, ...]:
-    dots = Dots("rows", experiment.x, experiment.y, Tone.FAINT, 5 if len(experiment.x) < 500 else 3)
-    if experiment.truth is None:
-        return (dots,)
-    return dots, Line("truth", experiment.grid, experiment.truth.at(experiment.grid), Tone.TEXT, 2, "dashed")
-
-
-@kept_with_owner(size=2)
-def _fit_marks(experiment: Experiment, complexity: int) -> tuple[Mark, ...]:
-    grid, curves, (low, high) = (
-        experiment.grid,
-        experiment.outcome(complexity).curves,
-        _upward(experiment).limits,
-    )
-    held = partial(np.clip, a_min=2 * low - high, a_max=2 * high - low)
-    mean, spread = curves.mean(axis=0), curves.std(axis=0)
-    # One line runs to and fro through the fits, and turns outside the plot. It draws far faster than many.
-    beyond = (grid[-1] - grid[0]) * 0.02
-    y = np.pad(held(curves[:MOST_DRAWN]), ((0, 0), (1, 1)), mode="edge")
-    x = np.tile(np.concatenate(([grid[0] - beyond], grid, [grid[-1] + beyond])), (len(y), 1))
-    x[1::2], y[1::2] = x[1::2, ::-1], y[1::2, ::-1]
-    band = held(np.concatenate((mean - spread, (mean + spread)[::-1])))
-    dots, *truth = _still_marks(experiment)
-    return (
-        dots,
-        Area("spread", np.concatenate((grid, grid[::-1])), band, _MEAN, 0.18),
-        Line("fits", x.ravel(), y.ravel(), _FITS, 1, opacity=0.35),
-        *truth,
-        Line("mean", grid, held(mean), _MEAN, 2.5),
     )
 
 
@@ -142,7 +100,7 @@ def dartboard(experiment: Experiment, spot: Spot, x_name: str) -> Chart:
         side,
         side,
         (*_board(step), Dots("darts", darts[:-1, 0], darts[:-1, 1], _FITS, 4)),
-        (Knob("mean", "", "", darts[-1, 0], darts[-1, 1], _MEAN, size=8),),
+        (PointHandle("mean", "", "", darts[-1, 0], darts[-1, 1], _MEAN, size=8),),
         (
             LegendEntry(bull.capitalize(), Tone.TEXT, "diamond"),
             LegendEntry("Two fits' errors, across and up", _FITS, "circle"),
@@ -154,6 +112,105 @@ def dartboard(experiment: Experiment, spot: Spot, x_name: str) -> Chart:
         else f"Off centre: {'bias' if experiment.truth else 'bias, noise'}. Scatter: variance.",
         readout=lambda pointer: Readout("A dart is two fits' errors, across and up."),
         has_axes=False,
+    )
+
+
+@weak_lru_cache(size=1)
+def sweep(experiment: Experiment) -> dict[int, Errors]:
+    return {complexity: experiment.overall(complexity) for complexity in experiment.complexities}
+
+
+@weak_lru_cache(size=1)
+def has_unsure_bias(experiment: Experiment) -> bool:
+    return any(map(experiment.bias_is_lost, experiment.complexities))
+
+
+def best_complexity(experiment: Experiment) -> int:
+    """Of equally good ones, the simplest."""
+    errors = sweep(experiment)
+    enough = min(each.total for each in errors.values()) * (1 + 1e-9) + 1e-24 * float(experiment.y.var())
+    simplest = max if experiment.form is Form.NEIGHBOURS else min
+    return simplest(complexity for complexity, each in errors.items() if each.total <= enough)
+
+
+def complexity_chart(experiment: Experiment, complexity: int) -> Chart:
+    stepped_axis, form, best = (
+        SteppedAxis(experiment.complexities),
+        experiment.form,
+        best_complexity(experiment),
+    )
+    top, marks = _sweep_marks(experiment)
+    hint = f"{form.named(complexity)}. Drag to change it. The arrow keys do it too."
+    legend = [
+        LegendEntry(name, ink, "solid", format_number(value))
+        for name, ink, value in parts_of(experiment, experiment.overall(complexity))
+    ]
+    return Chart(
+        "error by complexity",
+        "The parts of the squared error, against complexity",
+        stepped_axis.axis("Neighbours: more are simpler" if form is Form.NEIGHBOURS else form.setting),
+        Axis(
+            "Mean over all x" if experiment.truth else "Mean over the rows", 0, top, padding=0.03, zooms=False
+        ),
+        marks,
+        (
+            VLineHandle(COMPLEXITY, "complexity", hint, stepped_axis.place(complexity), Tone.MUTED),
+            PointHandle(
+                "best",
+                "",
+                "",
+                stepped_axis.place(best),
+                sweep(experiment)[best].total,
+                Tone.TEXT,
+                "diamond",
+                True,
+                11,
+            ),
+        ),
+        (*legend, LegendEntry("Least", Tone.TEXT, "hollow diamond", form.named(best))),
+        hint="Drag the line to change the complexity.",
+        readout=partial(_readout, experiment),
+    )
+
+
+def _upward(experiment: Experiment, label: str = "") -> Axis:
+    if experiment.truth:
+        reach = 1.3 + 2 * experiment.noise
+        return Axis(label, -reach, reach)
+    low, high = float(experiment.y.min()), float(experiment.y.max())
+    return Axis(label, low, high, padding=0.1) if low < high else Axis(label, low - 1, low + 1)
+
+
+@weak_lru_cache(size=1)
+def _still_marks(experiment: Experiment) -> tuple[Mark, ...]:
+    dots = Dots("rows", experiment.x, experiment.y, Tone.FAINT, 5 if len(experiment.x) < 500 else 3)
+    if experiment.truth is None:
+        return (dots,)
+    return dots, Line("truth", experiment.grid, experiment.truth.at(experiment.grid), Tone.TEXT, 2, "dashed")
+
+
+@weak_lru_cache(size=2)
+def _fit_marks(experiment: Experiment, complexity: int) -> tuple[Mark, ...]:
+    grid, curves, (low, high) = (
+        experiment.grid,
+        experiment.outcome(complexity).curves,
+        _upward(experiment).limits,
+    )
+    held = partial(np.clip, a_min=2 * low - high, a_max=2 * high - low)
+    mean, spread = curves.mean(axis=0), curves.std(axis=0)
+    # One line runs to and fro through the fits, and turns outside the plot. It draws far faster than many.
+    beyond = (grid[-1] - grid[0]) * 0.02
+    y = np.pad(held(curves[:MAX_DRAWN]), ((0, 0), (1, 1)), mode="edge")
+    x = np.tile(np.concatenate(([grid[0] - beyond], grid, [grid[-1] + beyond])), (len(y), 1))
+    x[1::2], y[1::2] = x[1::2, ::-1], y[1::2, ::-1]
+    band = held(np.concatenate((mean - spread, (mean + spread)[::-1])))
+    dots, *truth = _still_marks(experiment)
+    return (
+        dots,
+        Area("spread", np.concatenate((grid, grid[::-1])), band, _MEAN, 0.18),
+        Line("fits", x.ravel(), y.ravel(), _FITS, 1, opacity=0.35),
+        *truth,
+        Line("mean", grid, held(mean), _MEAN, 2.5),
     )
 
 
@@ -171,64 +228,10 @@ def _board(step: float) -> tuple[Mark, ...]:
     )
 
 
-@kept_with_owner(size=1)
-def sweep(experiment: Experiment) -> dict[int, Errors]:
-    return {complexity: experiment.overall(complexity) for complexity in experiment.complexities}
-
-
-@kept_with_owner(size=1)
-def has_unsure_bias(experiment: Experiment) -> bool:
-    return any(map(experiment.bias_is_lost, experiment.complexities))
-
-
-def best_complexity(experiment: Experiment) -> int:
-    """Of equally good ones, the simplest."""
-    errors = sweep(experiment)
-    enough = min(each.total for each in errors.values()) * (1 + 1e-9) + 1e-24 * float(experiment.y.var())
-    simplest = max if experiment.form is Form.NEIGHBOURS else min
-    return simplest(complexity for complexity, each in errors.items() if each.total <= enough)
-
-
-def complexity_chart(experiment: Experiment, complexity: int) -> Chart:
-    rungs, form, best = Rungs(experiment.complexities), experiment.form, best_complexity(experiment)
-    top, marks = _sweep_marks(experiment)
-    hint = f"{form.named(complexity)}. Drag to change it. The arrow keys do it too."
-    legend = [
-        LegendEntry(name, ink, "solid", amount(value))
-        for name, ink, value in parts_of(experiment, experiment.overall(complexity))
-    ]
-    return Chart(
-        "error by complexity",
-        "The parts of the squared error, against complexity",
-        rungs.axis("Neighbours: more are simpler" if form is Form.NEIGHBOURS else form.setting),
-        Axis(
-            "Mean over all x" if experiment.truth else "Mean over the rows", 0, top, padding=0.03, zooms=False
-        ),
-        marks,
-        (
-            Rule(COMPLEXITY, "complexity", hint, rungs.place(complexity), Tone.MUTED),
-            Knob(
-                "best",
-                "",
-                "",
-                rungs.place(best),
-                sweep(experiment)[best].total,
-                Tone.TEXT,
-                "diamond",
-                True,
-                11,
-            ),
-        ),
-        (*legend, LegendEntry("Least", Tone.TEXT, "hollow diamond", form.named(best))),
-        hint="Drag the line to change the complexity.",
-        readout=partial(_readout, experiment),
-    )
-
-
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _sweep_marks(experiment: Experiment) -> tuple[float, tuple[Mark, ...]]:
     """The plot's top leaves room for the simplest fit. Wild ones run off it."""
-    errors, places = list(sweep(experiment).values()), Rungs(experiment.complexities).places
+    errors, places = list(sweep(experiment).values()), SteppedAxis(experiment.complexities).places
     simplest = errors[-1 if experiment.form is Form.NEIGHBOURS else 0].total
     top = min(1.25 * simplest, 1.05 * max(each.total for each in errors)) or 1.0
     values = np.array([[value for _, _, value in parts_of(experiment, each)] for each in errors])
@@ -242,7 +245,7 @@ def _sweep_marks(experiment: Experiment) -> tuple[float, tuple[Mark, ...]]:
 
 
 def _readout(experiment: Experiment, pointer: Pointer) -> Readout:
-    complexity = Rungs(experiment.complexities).nearest(pointer.x)
+    complexity = SteppedAxis(experiment.complexities).nearest(pointer.x)
     parts = parts_of(experiment, sweep(experiment)[complexity])
-    values = ", ".join(f"{name.lower()} {amount(value)}" for name, _, value in parts)
+    values = ", ".join(f"{name.lower()} {format_number(value)}" for name, _, value in parts)
     return Readout(f"With {experiment.form.named(complexity)}: {values}.", is_clickable=True)

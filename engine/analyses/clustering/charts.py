@@ -5,42 +5,59 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.analyses.clustering.cluster_map import symbol_of
-from engine.analyses.clustering.computation import Partition, Trial
-from engine.analyses.clustering.descriptions import Comparison
+from engine.analyses.clustering.clusters import ElbowPoint
+from engine.analyses.clustering.descriptions import LabelComparison
 from engine.analyses.clustering.feature_space import FeatureSpace
 from engine.arrays import Floats, Ints
-from engine.charts import Area, Axis, Chart, Dots, Knob, Label, LegendEntry, Line, Mark, Rule, Scale
-from engine.formatting import clipped, fixed, plural
+from engine.charts import (
+    Area,
+    Axis,
+    Chart,
+    Dots,
+    Label,
+    LegendEntry,
+    Line,
+    Mark,
+    PointHandle,
+    Scale,
+    VLineHandle,
+)
+from engine.formatting import fixed, plural, truncate
+from engine.learning.clustering.partitions import Partition
 from engine.palette import Tone
 
 HOW_MANY = "k"
-MOST_PROFILED = 10
+MAX_PROFILED = 10
 
-_MOST_IN_A_LEGEND = 16
+_MAX_IN_A_LEGEND = 16
 _BLADE_POINTS = 200
 
 
-def best_trial(trials: Sequence[Trial]) -> Trial | None:
-    scored = [each for each in trials if each.silhouette is not None]
+def best_elbow_point(elbow: Sequence[ElbowPoint]) -> ElbowPoint | None:
+    scored = [each for each in elbow if each.silhouette is not None]
     return max(scored, key=lambda each: each.silhouette or 0, default=None)
 
 
-def trial_charts(trials: Sequence[Trial], k: int) -> tuple[Chart, Chart]:
-    across = Axis("Clusters", 1, max(len(trials), 2), Scale.COUNT, zooms=False)
-    rule = Rule(
+def elbow_charts(elbow: Sequence[ElbowPoint], k: int) -> tuple[Chart, Chart]:
+    across = Axis("Clusters", 1, max(len(elbow), 2), Scale.COUNT, zooms=False)
+    rule = VLineHandle(
         HOW_MANY,
         "number of clusters",
         f"{plural(k, 'cluster')}. Drag it, or use the arrow keys.",
         k,
         Tone.TEXT,
     )
-    ks = np.arange(1.0, len(trials) + 1)
+    ks = np.arange(1.0, len(elbow) + 1)
     left, widths = (
-        np.array([each.scatter_left for each in trials]),
-        np.array([each.silhouette or 0 for each in trials]),
+        np.array([each.inertia_left for each in elbow]),
+        np.array([each.silhouette or 0 for each in elbow]),
     )
-    best = best_trial(trials)
-    marked = [Knob("best", "best", "", best.k, best.silhouette or 0, Tone.ACCENT, "diamond")] if best else []
+    best = best_elbow_point(elbow)
+    marked = (
+        [PointHandle("best", "best", "", best.k, best.silhouette or 0, Tone.ACCENT, "diamond")]
+        if best
+        else []
+    )
     return (
         Chart(
             "scatter-by-k",
@@ -104,7 +121,7 @@ def telling_features(space: FeatureSpace, partition: Partition, most: int) -> li
 
 def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
     """A row for each feature, named inside the plot, where there is room for a long name."""
-    features = telling_features(space, partition, MOST_PROFILED)
+    features = telling_features(space, partition, MAX_PROFILED)
     gaps, y = standing(space, partition)[:, features], -np.arange(len(features), dtype=np.float64)
     held, low, high = (
         np.flatnonzero(partition.sizes).tolist(),
@@ -119,7 +136,7 @@ def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
                 f"name {place}",
                 low - 0.04 * (high - low),
                 level,
-                clipped(space.names[place], 16),
+                truncate(space.names[place], 16),
                 Tone.TEXT,
                 "left",
             )
@@ -140,11 +157,11 @@ def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
         ),
         Axis(title, y[-1] - 0.5, 0.5, padding=0, zooms=False, names=("",)),
         tuple(marks),
-        legend=tuple(LegendEntry(f"Cluster {n + 1}", n, symbol_of(n)) for n in held[:_MOST_IN_A_LEGEND]),
+        legend=tuple(LegendEntry(f"Cluster {n + 1}", n, symbol_of(n)) for n in held[:_MAX_IN_A_LEGEND]),
     )
 
 
-def classes_chart(comparison: Comparison, noun: str) -> Chart:
+def classes_chart(comparison: LabelComparison, noun: str) -> Chart:
     tops, k = np.cumsum(comparison.table, axis=1).astype(np.float64), len(comparison.table)
     marks = [
         Area(
@@ -158,7 +175,7 @@ def classes_chart(comparison: Comparison, noun: str) -> Chart:
     ]
     return Chart(
         "cluster-classes",
-        f"{clipped(comparison.column)} in each cluster",
+        f"{truncate(comparison.column)} in each cluster",
         Axis("Cluster", 0, k, padding=0, zooms=False, names=tuple(str(n + 1) for n in range(k))),
         Axis(f"{noun.capitalize()}s", 0, max(tops.max(), 1), Scale.COUNT, zooms=False),
         tuple(marks),

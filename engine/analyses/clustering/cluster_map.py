@@ -1,69 +1,26 @@
 """The clusters on a plane: the rows as dots, and for k-means its regions and centres."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
+from engine.analyses.clustering.actions import Centre
 from engine.analyses.clustering.feature_space import FeatureSpace
+from engine.analyses.clustering.projection import MAX_DOTS, Projection
+from engine.analyses.clustering.settings import MAX_CLUSTERS
 from engine.analyses.common import polygons
 from engine.arrays import Floats, Ints
-from engine.cache import Shelf
-from engine.charts import Area, Axis, Chart, Dots, Knob, Mark, Pointer, Readout, Scale, Symbol
+from engine.cache import weak_lru_cache
+from engine.charts import Area, Axis, Chart, Dots, Mark, Pointer, PointHandle, Readout, Symbol
 from engine.data.values.dates import date_text
-from engine.formatting import amount, clipped, listed, percent
+from engine.formatting import format_number, join_words, percent, truncate
 from engine.learning.clustering.kmeans import nearest
 from engine.palette import MODEL_COLOURS, Tone
 
-CENTRE = "centre "
-MOST_DOTS = 1200
-
-_DAY = 86_400
-_NUDGES_ACROSS = 100
 _REACH = 12
 """In pixels, from the pointer to a dot."""
 _SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "diamond")
-
-
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """The features themselves if there are one or two, and otherwise their first principal components."""
-
-    base: Floats
-    axes: Floats
-    """Two unit vectors. With one feature, the second is 0."""
-    stretch: Floats
-    shift: Floats
-    """These two turn lengths along the axes into the chart's units."""
-    x: Axis
-    y: Axis
-    dots: Floats
-    """The first points of the sample, in the chart's units."""
-    drawn: Shelf = field(default_factory=Shelf)
-
-    def reused(self, mark: Area | Dots) -> Mark:
-        """The mark as it was last drawn, if it is the same. A drag then redraws only what it changes."""
-        return self.drawn.keep(mark.key, np.array([mark.x, mark.y]).tobytes(), lambda: mark, 1)
-
-    def shown(self, points: Floats) -> Floats:
-        return (points - self.base) @ self.axes.T * self.stretch + self.shift
-
-    def point_at(self, x: float, y: float) -> Floats:
-        return np.asarray(self.base + (np.array([x, y]) - self.shift) / self.stretch @ self.axes)
-
-    def moved(self, point: Floats, x: float, y: float) -> Floats:
-        """To a place on the chart, and as far off the plane as before."""
-        x, y = (min(max(value, axis.low), axis.high) for value, axis in ((x, self.x), (y, self.y)))
-        return point + self.point_at(x, y) - self.point_at(*self.shown(point))
-
-    def nudged(self, point: Floats, right: int, up: int) -> Floats:
-        spans = np.array([self.x.high - self.x.low, self.y.high - self.y.low])
-        return self.moved(point, *(self.shown(point) + spans * (right, up) / _NUDGES_ACROSS))
-
-
-def plane_of(space: FeatureSpace) -> Plane:
-    return space.shelf.keep("plane", None, lambda: _plane(space))
 
 
 def symbol_of(cluster: int) -> Symbol:
@@ -71,36 +28,34 @@ def symbol_of(cluster: int) -> Symbol:
     return _SYMBOLS[cluster // MODEL_COLOURS % len(_SYMBOLS)]
 
 
-def regions_chart(space: FeatureSpace, centres: Floats) -> Chart:
-    plane, labels = plane_of(space), nearest(space.sampled[:MOST_DOTS], centres)
+def regions_chart(space: FeatureSpace, plane: Projection, centres: Floats) -> Chart:
+    labels = nearest(space.sampled[:MAX_DOTS], centres)
     return Chart(
         "cluster-map",
         "The clusters and their regions",
-        plane.x,
-        plane.y,
-        (*_regions(plane, centres), *_dots(plane, labels)),
-        _knobs(plane, centres, can_move=True),
+        *_axes(space, plane),
+        (*_regions(plane, _axes(space, plane), centres), *_dots(plane, labels)),
+        _point_handles(plane, centres, can_move=True),
         hint="Drag a centre, or click a cluster for its rows.",
         readout=partial(_readout, plane, labels, centres),
     )
 
 
-def dots_chart(space: FeatureSpace, labels: Ints, means: Floats) -> Chart:
+def dots_chart(space: FeatureSpace, plane: Projection, labels: Ints, means: Floats) -> Chart:
     """With no regions, since a hierarchy says nothing of other rows. `labels` are the sample's."""
-    plane, labels = plane_of(space), labels[:MOST_DOTS]
+    labels = labels[:MAX_DOTS]
     return Chart(
         "cluster-map",
         "The clusters",
-        plane.x,
-        plane.y,
+        *_axes(space, plane),
         _dots(plane, labels),
-        _knobs(plane, means, can_move=False),
+        _point_handles(plane, means, can_move=False),
         hint="Click a dot for its cluster's rows.",
         readout=partial(_readout, plane, labels, None),
     )
 
 
-def cluster_under(plane: Plane, labels: Ints, centres: Floats | None, pointer: Pointer) -> int | None:
+def cluster_under(plane: Projection, labels: Ints, centres: Floats | None, pointer: Pointer) -> int | None:
     """That of a dot within reach, or else of the region if there are regions."""
     offsets = (plane.dots - (pointer.x, pointer.y)) / (pointer.x_per_pixel, pointer.y_per_pixel)
     if (gaps := np.hypot(*offsets.T)).min() <= _REACH:
@@ -109,7 +64,7 @@ def cluster_under(plane: Plane, labels: Ints, centres: Floats | None, pointer: P
 
 
 def map_notes(space: FeatureSpace, *, has_regions: bool) -> list[str]:
-    notes = [f"The map shows {MOST_DOTS:,} points, drawn at random."] * (len(space.points) > MOST_DOTS)
+    notes = [f"The map shows {MAX_DOTS:,} points, drawn at random."] * (len(space.points) > MAX_DOTS)
     if len(space.names) > 2:
         shares = space.components[2]
         notes.append(f"The map's two principal components hold {percent(shares.sum())} of the variance.")
@@ -117,55 +72,54 @@ def map_notes(space: FeatureSpace, *, has_regions: bool) -> list[str]:
     return notes
 
 
-def _plane(space: FeatureSpace) -> Plane:
-    size, stretch, shift = len(space.names), np.ones(2), np.zeros(2)
-    if size > 2:
-        base, axes, shares = space.components
+def _axes(space: FeatureSpace, plane: Projection) -> tuple[Axis, Axis]:
+    if len(space.names) > 2:
+        _, axes, shares = space.components
         titles = [_component_title(space.names, *each) for each in zip((1, 2), axes, shares, strict=True)]
     else:
-        base, axes, titles = np.zeros(size), np.eye(2, size), [*map(clipped, space.names)]
-        stretch[:size], shift[:size] = space.units, space.origin
-        for place in (place for place, name in enumerate(space.names) if name in space.dates):
-            first = (space.points[:, place].min() * stretch[place] + shift[place]) // _DAY * _DAY
-            stretch[place], shift[place] = stretch[place] / _DAY, (shift[place] - first) / _DAY
+        titles = [*map(truncate, space.names)]
+        for place, first in plane.first_days.items():
             titles[place] += f", in days from {date_text(first)}"
-    places = (axes @ space.points.T - (axes @ base)[:, None]) * stretch[:, None] + shift[:, None]
-    dots, shown = places[:, space.sample[:MOST_DOTS]].T, []
-    for title, own in zip(titles, places, strict=False):
-        low, high = float(own.min()), float(own.max())
-        # What rounding leaves of a direction in which nothing varies is no range to show.
-        is_flat = high - low <= 1e-12 * max(abs(low), np.ptp(places[0]) * (size > 2))
-        room = max(1, 1e-9 * abs(low)) * is_flat
-        shown.append(Axis(title, low - room, high + room))
-    if size == 1:
-        dots[:, 1] = np.random.default_rng(0).uniform(-0.8, 0.8, len(dots))
-        shown.append(Axis("Spread out at random", -1, 1, Scale.NUMBER, zooms=False, names=("",)))
-    return Plane(base, axes, stretch, shift, shown[0], shown[1], dots)
+    across = Axis(titles[0], *plane.ranges[0])
+    if len(titles) == 1:
+        return across, Axis("Spread out at random", *plane.ranges[1], zooms=False, names=("",))
+    return across, Axis(titles[1], *plane.ranges[1])
 
 
 def _component_title(names: Sequence[str], number: int, axis: Floats, share: float) -> str:
     leading = [place for place in np.argsort(-np.abs(axis), kind="stable")[:3] if abs(axis[place]) >= 0.3]
-    parts = [f"{'−' * bool(axis[place] < 0)}{clipped(names[place], 16)}" for place in leading]
-    return f"Component {number} ({percent(share)}){': ' * bool(parts)}{listed(parts)}"
+    parts = [f"{'−' * bool(axis[place] < 0)}{truncate(names[place], 16)}" for place in leading]
+    return f"Component {number} ({percent(share)}){': ' * bool(parts)}{join_words(parts)}"
 
 
-def _dots(plane: Plane, labels: Ints) -> tuple[Mark, ...]:
-    size, marks = 7 if len(labels) <= 100 else 5, list[Dots]()
-    for cluster in np.unique(labels).tolist():
-        x, y = plane.dots[labels == cluster].T
-        marks.append(Dots(f"dots {cluster}", x, y, cluster, size, symbol_of(cluster)))
-    return tuple(map(plane.reused, marks))
+def _dots(plane: Projection, labels: Ints) -> tuple[Mark, ...]:
+    return tuple(
+        _cluster_dots(plane, cluster, (labels == cluster).tobytes()) for cluster in np.unique(labels).tolist()
+    )
 
 
-def _knobs(plane: Plane, centres: Floats, *, can_move: bool) -> tuple[Knob, ...]:
+# A mark that stays the same object is not redrawn, so a drag repaints only what it changes.
+@weak_lru_cache(size=2 * MAX_CLUSTERS)
+def _cluster_dots(plane: Projection, cluster: int, members: bytes) -> Dots:
+    x, y = plane.dots[np.frombuffer(members, dtype=bool)].T
+    return Dots(f"dots {cluster}", x, y, cluster, 7 if len(plane.dots) <= 100 else 5, symbol_of(cluster))
+
+
+@weak_lru_cache(size=2 * MAX_CLUSTERS)
+def _region(plane: Projection, cluster: int, corners: tuple[tuple[float, float], ...]) -> Area:
+    x, y = (np.array(corners) * plane.stretch + plane.shift).T
+    return Area(f"region {cluster}", x, y, cluster, 0.11)
+
+
+def _point_handles(plane: Projection, centres: Floats, *, can_move: bool) -> tuple[PointHandle, ...]:
     """In the colour of text, which shows among any cluster's dots."""
-    knobs = []
+    point_handles = []
     for place, (x, y) in enumerate(plane.shown(centres).tolist()):
         name = f"centre of cluster {place + 1}"
         hint = f"Drag to move the {name}. The arrow keys do it too." * can_move
-        knobs.append(
-            Knob(
-                f"{CENTRE}{place}",
+        point_handles.append(
+            PointHandle(
+                Centre(place),
                 name,
                 hint,
                 x,
@@ -176,12 +130,12 @@ def _knobs(plane: Plane, centres: Floats, *, can_move: bool) -> tuple[Knob, ...]
                 text=str(place + 1),
             )
         )
-    return tuple(knobs)
+    return tuple(point_handles)
 
 
-def _regions(plane: Plane, centres: Floats) -> list[Mark]:
+def _regions(plane: Projection, axes: tuple[Axis, Axis], centres: Floats) -> list[Mark]:
     """Where the plane cuts each centre's region."""
-    (left, right), (bottom, top) = plane.x.limits, plane.y.limits
+    (left, right), (bottom, top) = axes[0].limits, axes[1].limits
     frame = (
         np.array([[left, bottom], [right, bottom], [right, top], [left, top]]) - plane.shift
     ) / plane.stretch
@@ -194,14 +148,15 @@ def _regions(plane: Plane, centres: Floats) -> list[Mark]:
         for (across, up), bound in zip((normals @ plane.axes.T).tolist(), bounds.tolist(), strict=True):
             corners = polygons.cut(corners, across, up, bound)
         if corners and normals[:cluster].any(axis=1).all():
-            x, y = (np.array(corners) * plane.stretch + plane.shift).T
-            marks.append(plane.reused(Area(f"region {cluster}", x, y, cluster, 0.11)))
+            marks.append(_region(plane, cluster, tuple(corners)))
     return marks
 
 
-def _readout(plane: Plane, labels: Ints, centres: Floats | None, pointer: Pointer) -> Readout:
+def _readout(plane: Projection, labels: Ints, centres: Floats | None, pointer: Pointer) -> Readout:
     cluster = cluster_under(plane, labels, centres, pointer)
-    place = f"At {amount(pointer.x)}" + f", {amount(pointer.y)}" * plane.y.zooms
+    place = f"At {format_number(pointer.x)}" + (
+        f", {format_number(pointer.y)}" if len(plane.base) > 1 else ""
+    )
     if cluster is None:
         return Readout(f"{place}.")
     return Readout(f"{place}: cluster {cluster + 1}. Click for its rows.", is_clickable=True)

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from engine.analyses.clustering.computation import clusters_in, cut_of
+from engine.analyses.clustering.clusters import ClusterSpec, clusters_in, cut_of
+from engine.analyses.clustering.computation import MAX_NAMED
 from engine.analyses.clustering.feature_space import FeatureSpace
-from engine.analyses.clustering.settings import MOST_CLUSTERS, ClusterView
-from engine.charts import Axis, Chart, Label, Line, Mark, Pointer, Rule
-from engine.formatting import amount, plural
+from engine.analyses.clustering.settings import MAX_CLUSTERS
+from engine.cache import weak_lru_cache
+from engine.charts import Axis, Chart, Label, Line, Mark, Pointer, VLineHandle
+from engine.formatting import format_number, plural
 from engine.learning.clustering.hierarchy import Hierarchy, Linkage
 from engine.palette import Tone
 
 CUT = "cut"
-MOST_BRANCHES = MOST_CLUSTERS
-MOST_NAMED = 24
+MAX_BRANCHES = MAX_CLUSTERS
 
 LINKAGE_NAMES = {
     Linkage.WARD: "Ward's linkage",
@@ -28,13 +29,13 @@ _HEIGHTS = {
 }
 
 
-def cut_height(tree: Hierarchy, view: ClusterView) -> float:
-    return sum(tree.gap(clusters_in(tree, view))) / 2 if view.cut is None else view.cut
+def cut_height(tree: Hierarchy, spec: ClusterSpec) -> float:
+    return sum(tree.gap(clusters_in(tree, spec))) / 2 if spec.cut is None else spec.cut
 
 
-def left_by_cut(tree: Hierarchy, view: ClusterView) -> int:
+def left_by_cut(tree: Hierarchy, spec: ClusterSpec) -> int:
     """The number of clusters, even if it is past the limit."""
-    return clusters_in(tree, view) if view.cut is None else tree.clusters_at(view.cut)
+    return clusters_in(tree, spec) if spec.cut is None else tree.clusters_at(spec.cut)
 
 
 def dragged_height(tree: Hierarchy, pointer: Pointer) -> float:
@@ -43,27 +44,27 @@ def dragged_height(tree: Hierarchy, pointer: Pointer) -> float:
     return max(round(min(pointer.x, tree.gap(1)[1]), digits), 0.0)
 
 
-def dendrogram(space: FeatureSpace, tree: Hierarchy, view: ClusterView, leaf_names: tuple[str, ...]) -> Chart:
-    k, height = clusters_in(tree, view), cut_height(tree, view)
-    marks = space.shelf.keep("dendrogram", (view.linkage, k), lambda: _branches(space, tree, k), 20)
-    shown = min(tree.points, MOST_BRANCHES)
+def dendrogram(space: FeatureSpace, tree: Hierarchy, spec: ClusterSpec, leaf_names: tuple[str, ...]) -> Chart:
+    k, height = clusters_in(tree, spec), cut_height(tree, spec)
+    marks = _branches(space, tree, k)
+    shown = min(tree.points, MAX_BRANCHES)
     names = tuple(leaf_names[point] for point in tree.branches(shown)[::-1]) if leaf_names else ("",)
-    left = plural(left_by_cut(tree, view), "cluster")
-    hint = f"A cut at {amount(height)} leaves {left}. Drag it, or use the arrow keys."
+    left = plural(left_by_cut(tree, spec), "cluster")
+    hint = f"A cut at {format_number(height)} leaves {left}. Drag it, or use the arrow keys."
     title = "Rows" if shown == tree.points else f"The top {shown} branches"
     return Chart(
         "dendrogram",
         "The hierarchy",
-        Axis(_HEIGHTS[view.linkage], 0, tree.gap(1)[1], padding=0.035),
+        Axis(_HEIGHTS[spec.linkage or Linkage.WARD], 0, tree.gap(1)[1], padding=0.035),
         Axis(title, 0, shown, padding=0.02, zooms=False, names=names),
         marks,
-        (Rule(CUT, "cut", hint, height, Tone.TEXT),),
+        (VLineHandle(CUT, "cut", hint, height, Tone.TEXT),),
         hint="Drag the cut, or click a cluster for its rows.",
     )
 
 
 def cluster_at(space: FeatureSpace, tree: Hierarchy, k: int, pointer: Pointer) -> int:
-    branches = tree.branches(min(tree.points, MOST_BRANCHES))
+    branches = tree.branches(min(tree.points, MAX_BRANCHES))
     branch = branches[::-1][min(max(int(pointer.y), 0), len(branches) - 1)]
     return _cluster_of(space, tree, k)[int(tree.starts[branch])]
 
@@ -74,8 +75,9 @@ def _cluster_of(space: FeatureSpace, tree: Hierarchy, k: int) -> list[int]:
     return clusters
 
 
+@weak_lru_cache(size=20)
 def _branches(space: FeatureSpace, tree: Hierarchy, k: int) -> tuple[Mark, ...]:
-    leaves, size = tree.branches(min(tree.points, MOST_BRANCHES)).tolist(), tree.points
+    leaves, size = tree.branches(min(tree.points, MAX_BRANCHES)).tolist(), tree.points
     heights, children = [0.0] * size + tree.heights.tolist(), tree.children.tolist()
     levels = {leaf: len(leaves) - 0.5 - place for place, leaf in enumerate(leaves)}
     for node in range(2 * size - len(leaves), 2 * size - 1):
@@ -100,6 +102,6 @@ def _branches(space: FeatureSpace, tree: Hierarchy, k: int) -> tuple[Mark, ...]:
         x, y = np.array(walk(top, dict.fromkeys(leaves, 0.0))).T
         marks.append(Line(f"branch {cluster}", x, y, cluster, 1.4))
         marks += [Label(f"number {cluster}", 0, levels[top], f"{cluster + 1} ", cluster, "left")] * (
-            k <= MOST_NAMED
+            k <= MAX_NAMED
         )
     return tuple(marks)

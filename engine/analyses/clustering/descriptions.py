@@ -7,26 +7,27 @@ from decimal import Decimal
 
 import numpy as np
 
-from engine.analyses.clustering.computation import Partition
-from engine.analyses.clustering.feature_space import FeatureSpace, candidates_of
+from engine.analyses.clustering.feature_space import FeatureSpace, SpaceInputs, profiles_of
+from engine.analyses.clustering.settings import ClusterSettings
 from engine.arrays import Ints
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.conditions import Condition, attribute_of
 from engine.data.dataset import Dataset
 from engine.data.numeric_columns import columns_of
 from engine.data.values.classes import classes_in
 from engine.formatting import quoted, shortest
+from engine.learning.clustering.partitions import Partition
 from engine.mining.population import Attribute, Population, Quality
-from engine.mining.subgroup_search import Aim, Direction, Subgroup, best_subgroups
-from engine.progress import Progress, part, unwatched
+from engine.mining.subgroup_search import Conjunction, Direction, SearchGoal, best_subgroups
+from engine.progress import Progress, no_progress, part
 from engine.project.project import Project
 from engine.refusal import Refusal
 
-MOST_CLASSES = 30
-_MOST_CONDITIONS = 1500
+MAX_CLASSES = 30
+_MAX_CONDITIONS = 1500
 _LOOKED_AT = 5000
 _DECILES = 9
-_MOST_FOR_THREE = 150
+_MAX_FOR_THREE = 150
 """Past this many conditions, a description has at most two."""
 _AS_GOOD = 0.92
 """Fewer conditions are preferred if they reach this share of the best quality."""
@@ -53,7 +54,7 @@ class Description:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class LabelComparison:
     column: str
     classes: tuple[str, ...]
     table: Ints
@@ -61,64 +62,49 @@ class Comparison:
     unlabelled: int
 
 
-def descriptions_of(
-    project: Project, space: FeatureSpace, partition: Partition, progress: Progress = unwatched
-) -> tuple[Description | None, ...]:
-    """They are searched for in the sample, and measured on every row that has a cluster."""
-    return space.shelf.keep("descriptions", partition, lambda: _describe(project, space, partition, progress))
-
-
 def label_of(project: Project) -> str | None:
-    dataset, name = project.own_dataset, project.clusters.label
+    dataset, name = project.data.own_dataset, project.settings(ClusterSettings).label
     return name if dataset and name in dataset.names else project.roles.label
 
 
-def label_options(project: Project) -> list[str]:
-    dataset, chosen = project.own_dataset, label_of(project)
-    return (
-        [name for name in dataset.names if name == chosen or name in _class_columns(dataset)]
-        if dataset
-        else []
-    )
-
-
-@kept_with_owner(size=1)
-def _class_columns(dataset: Dataset) -> frozenset[str]:
-    """Those whose first rows have few enough values."""
+@weak_lru_cache(size=1)
+def class_columns(dataset: Dataset) -> frozenset[str]:
+    """The columns whose first rows have few enough values to compare clusters with."""
     return frozenset(
         each.name
         for each in dataset.columns
-        if len(each.arrow(slice(_LOOKED_AT)).unique()) <= MOST_CLASSES + 1
+        if len(each.arrow(slice(_LOOKED_AT)).unique()) <= MAX_CLASSES + 1
     )
 
 
-def comparison_of(project: Project, space: FeatureSpace, partition: Partition) -> Comparison:
-    dataset, name = project.own_dataset, label_of(project)
-    if dataset is None or name is None:
+def compare_with_label(
+    dataset: Dataset, name: str | None, ignore_case: bool | None, space: FeatureSpace, partition: Partition
+) -> LabelComparison:
+    """Counts the cases by cluster and by the classes of a column."""
+    if name is None:
         raise Refusal("Choose a column of classes to compare the clusters with.")
-    classes = classes_in(dataset.column(name), project.roles.ignore_case)
-    if not 0 < (width := len(classes.names)) <= MOST_CLASSES:
+    classes = classes_in(dataset.column(name), ignore_case)
+    if not 0 < (width := len(classes.names)) <= MAX_CLASSES:
         raise Refusal(
-            f"The column {quoted(name)} has {width:,} values. Choose one of 1 to {MOST_CLASSES} classes."
+            f"The column {quoted(name)} has {width:,} values. Choose one of 1 to {MAX_CLASSES} classes."
         )
-
-    def make() -> Comparison:
-        cells = (partition.labels[space.places] + 1) * (width + 1) + classes.codes[space.rows] + 1
-        counts = np.bincount(cells, space.counts, (partition.k + 1) * (width + 1)).astype(np.int64)
-        table = counts.reshape(-1, width + 1)[1:]
-        return Comparison(name, classes.names, table[:, 1:], int(table[:, 0].sum()))
-
-    return space.shelf.keep("comparison", (partition, name), make)
+    cells = (partition.labels[space.places] + 1) * (width + 1) + classes.codes[space.rows] + 1
+    counts = np.bincount(cells, space.counts, (partition.k + 1) * (width + 1)).astype(np.int64)
+    table = counts.reshape(-1, width + 1)[1:]
+    return LabelComparison(name, classes.names, table[:, 1:], int(table[:, 0].sum()))
 
 
-def _describe(
-    project: Project, space: FeatureSpace, partition: Partition, progress: Progress
+@weak_lru_cache(size=3)
+def descriptions_of(
+    dataset: Dataset,
+    inputs: SpaceInputs,
+    space: FeatureSpace,
+    partition: Partition,
+    *,
+    progress: Progress = no_progress,
 ) -> tuple[Description | None, ...]:
-    dataset = project.own_dataset
-    assert dataset is not None
-    searched, attributes, conditions = space.shelf.keep(
-        "conditions", None, lambda: _conditions(project, dataset, space, part(progress, 0, 0.2))
-    )
+    """A few conditions for each cluster. They are searched for in the sample, and measured on every row."""
+    searched, attributes, conditions = _conditions(dataset, inputs, space, progress=part(progress, 0, 0.2))
     labels, found = partition.labels[space.places], list[Description | None]()
     counts = None if space.counts is None else space.counts[searched]
     for cluster in range(partition.k):
@@ -131,7 +117,7 @@ def _describe(
             found.append(None)
             continue
         chosen = tuple(conditions[place] for place in sorted(best.conditions))
-        meets = np.logical_and.reduce([each.rows_in(dataset, project.roles.ignore_case) for each in chosen])
+        meets = np.logical_and.reduce([each.rows_in(dataset, inputs.roles.ignore_case) for each in chosen])
         met = np.bincount((labels + 1) * meets[space.rows], space.counts, partition.k + 1)[1:]
         found.append(
             Description(chosen, met[cluster] / partition.sizes[cluster], met[cluster] / max(met.sum(), 1))
@@ -139,14 +125,14 @@ def _describe(
     return tuple(found)
 
 
-def _best(population: Population, progress: Progress) -> Subgroup | None:
-    deepest = 3 if len(population.kinds) <= _MOST_FOR_THREE else 2
+def _best(population: Population, progress: Progress) -> Conjunction | None:
+    deepest = 3 if len(population.kinds) <= _MAX_FOR_THREE else 2
     found = [
         each
         for depth in range(1, deepest + 1)
         for each in best_subgroups(
             population,
-            Aim(Quality.CHI_SQUARED, Direction.HIGHER, depth),
+            SearchGoal(Quality.CHI_SQUARED, Direction.HIGHER, depth),
             1,
             part(progress, (depth - 1) / deepest, depth / deepest),
         )
@@ -170,21 +156,22 @@ def _rounded(conditions: list[Condition]) -> list[Condition]:
     return list(map(round_up, conditions))
 
 
+@weak_lru_cache(size=1)
 def _conditions(
-    project: Project, dataset: Dataset, space: FeatureSpace, progress: Progress
+    dataset: Dataset, inputs: SpaceInputs, space: FeatureSpace, *, progress: Progress
 ) -> tuple[Ints, list[Attribute], list[Condition]]:
     """On the features first, and then on the other columns that describe the rows."""
-    roles, is_drawn = project.own_roles, np.zeros(len(space.points), dtype=bool)
+    roles, is_drawn = inputs.roles, np.zeros(len(space.points), dtype=bool)
     is_drawn[space.sample] = True
     searched = np.flatnonzero(is_drawn[space.places])
     counts = None if space.counts is None else space.counts[searched]
     taken = {*space.names, roles.label, roles.count, *roles.model_columns}
-    others = [*candidates_of(project), *(each for each in columns_of(dataset) if not each.is_number)]
-    names = [*space.names, *(each.name for each in others if not each.flaw and each.name not in taken)]
+    others = [*profiles_of(dataset, inputs), *(each for each in columns_of(dataset) if not each.is_number)]
+    names = [*space.names, *(each.name for each in others if not each.exclusion and each.name not in taken)]
     attributes, conditions = list[Attribute](), list[Condition]()
     for done, name in enumerate(names):
         progress(done / len(names))
-        if len(conditions) >= _MOST_CONDITIONS:
+        if len(conditions) >= _MAX_CONDITIONS:
             break
         # A column that cannot be read is refused only as a feature.
         with suppress(Refusal):

@@ -3,69 +3,72 @@
 from dataclasses import replace
 from typing import Any
 
-from engine.analyses.clustering.computation import clusters_in
-from engine.analyses.clustering.feature_space import FeatureSpace, kept_space
-from engine.analyses.clustering.settings import MOST_CLUSTERS, ClusterTab, Method, Placed
+from engine.analyses.clustering.feature_space import FeatureSpace
+from engine.analyses.clustering.settings import (
+    MAX_CLUSTERS,
+    ClusterSettings,
+    ClusterTab,
+    InitialCentres,
+    Method,
+)
 from engine.arrays import Floats
-from engine.data.column_profiles import Candidate
-from engine.learning.clustering.kmeans import MOST_STEPS
-from engine.project import edits
+from engine.data.column_profiles import ColumnProfile
+from engine.learning.clustering.kmeans import MAX_STEPS
 from engine.project.project import Project
+from engine.project.settings.setting import Setting
 
 
-def set_view(name: str, project: Project, value: Any) -> Project:
-    return replace(project, clusters=replace(project.clusters, **{name: value}))
-
-
-def set_afresh(name: str, project: Project, value: Any) -> Project:
-    """For a setting under which the dragged centres and the cut no longer mean the same."""
-    if getattr(project.clusters, name) == value:
+def set_afresh(setting: Setting[Any], project: Project, value: object) -> Project:
+    """Changes a setting under which the dragged centres and the cut no longer mean the same."""
+    if setting.get(project) == value:
         return project
-    return set_view(name, replace(project, clusters=replace(project.clusters, placed=None, cut=None)), value)
+    return setting.set(
+        project.with_settings(replace(project.settings(ClusterSettings), initial_centres=None, cut=None)),
+        value,
+    )
 
 
 def set_k(project: Project, k: int) -> Project:
-    return set_afresh("k", project, k)
+    """Sets the number of clusters, in place of any cut."""
+    return set_afresh(ClusterSettings.k, project, k)
+
+
+def carry_over_k(project: Project, k: int) -> Project:
+    """Makes k the number of clusters that a cut leaves, so that it outlasts the cut."""
+    settings = project.settings(ClusterSettings)
+    return project if k == settings.k else project.with_settings(replace(settings, k=k, initial_centres=None))
 
 
 def step_k(project: Project, steps: int) -> Project:
-    return set_k(project, min(max(project.clusters.k + steps, 1), MOST_CLUSTERS))
+    return set_k(project, min(max(project.settings(ClusterSettings).k + steps, 1), MAX_CLUSTERS))
 
 
 def choose_method(project: Project, method: Method) -> Project:
-    """A hierarchy opens on its dendrogram, in place of the map."""
-    view = project.clusters
-    opens = method is Method.HIERARCHY and view.method is not method and view.tab is ClusterTab.MAP
-    return replace(
-        project, clusters=replace(view, method=method, tab=ClusterTab.DENDROGRAM if opens else view.tab)
+    """Switches the method. A hierarchy opens on its dendrogram, in place of the map."""
+    settings = project.settings(ClusterSettings)
+    opens = method is Method.HIERARCHY and settings.method is not method and settings.tab is ClusterTab.MAP
+    return project.with_settings(
+        replace(settings, method=method, tab=ClusterTab.DENDROGRAM if opens else settings.tab)
     )
 
 
-def switch_feature(project: Project, candidate: Candidate) -> Project:
-    return replace(project, clusters=replace(project.clusters.switched(candidate), placed=None, cut=None))
-
-
-def set_cut(project: Project, height: float | None) -> Project:
-    """k follows the cut, so that it carries over to another linkage and to k-means."""
-    view, space = replace(project.clusters, cut=height), kept_space(project)
-    tree = space and space.shelf.find("tree", view.linkage)
-    if tree and (k := clusters_in(tree, view)) != view.k:
-        view = replace(view, k=k, placed=None)
-    return replace(project, clusters=view)
+def switch_feature(project: Project, profile: ColumnProfile) -> Project:
+    """Ticks a feature, or unticks it."""
+    return project.with_settings(
+        replace(project.settings(ClusterSettings).switched(profile), initial_centres=None, cut=None)
+    )
 
 
 def place_centres(project: Project, space: FeatureSpace, values: Floats) -> Project:
-    return set_view("placed", project, Placed(space.names, tuple(map(tuple, values.tolist()))))
-
-
-def take_steps(project: Project, steps: int = MOST_STEPS) -> Project:
-    """Of k-means, from the centres as they were placed."""
-    placed = project.clusters.placed
-    return set_view(
-        "placed", project, placed and replace(placed, steps=min(placed.steps + steps, MOST_STEPS))
+    return ClusterSettings.initial_centres.set(
+        project, InitialCentres(space.names, tuple(map(tuple, values.tolist())))
     )
 
 
-def open_rows(project: Project, number: int) -> Project:
-    """A second click on the cluster lets it go."""
-    return edits.select_rows(project, cluster=None if project.row_view.cluster == number else number)
+def take_steps(project: Project, steps: int = MAX_STEPS) -> Project:
+    """Of k-means, from the centres as they were placed."""
+    initial_centres = project.settings(ClusterSettings).initial_centres
+    return ClusterSettings.initial_centres.set(
+        project,
+        initial_centres and replace(initial_centres, steps=min(initial_centres.steps + steps, MAX_STEPS)),
+    )

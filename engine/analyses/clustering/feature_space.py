@@ -1,27 +1,35 @@
 """The rows as points to cluster: which columns are features, how they are scaled, and a sample."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from engine.analyses.rows.added_columns import CLUSTER
+from engine.analyses.clustering.settings import ClusterSettings
+from engine.analyses.regression.settings import RegressionSettings
 from engine.arrays import Floats, Ints
-from engine.cache import Shelf, shelf_of
-from engine.data.column_profiles import Candidate, Flaw
-from engine.data.dataset import Dataset, folded
-from engine.data.limits import MOST_CLUSTER_FEATURES
+from engine.cache import weak_lru_cache
+from engine.data.column_profiles import ColumnProfile, ExclusionReason
+from engine.data.dataset import Dataset, normalize_name
+from engine.data.limits import MAX_CLUSTER_FEATURES
 from engine.data.numeric_columns import LARGEST, columns_of, finite_numbers
+from engine.data.roles import Roles
 from engine.data.target import counts_in
 from engine.data.values.dates import dates_in
-from engine.formatting import clipped, listed, plural, quoted
-from engine.learning.clustering.distinct_points import distinct_points, principal_axes, sample_of
-from engine.progress import Progress, unwatched
+from engine.formatting import join_words, plural, quoted, truncate
+from engine.learning.clustering.distinct_points import (
+    centre_in_place,
+    distinct_points,
+    principal_axes,
+    sample_of,
+)
+from engine.progress import Progress, no_progress
 from engine.project.project import Project
+from engine.project.settings.feature_choice import FeatureChoice
 from engine.refusal import Refusal
 
-MOST_PAIRED = 3000
+CLUSTER = "Cluster"
+MAX_PAIRED = 3000
 """The most points among which every distance is taken."""
 
 
@@ -49,7 +57,6 @@ class FeatureSpace:
     seed: int
     gaps: tuple[str, ...]
     """What rows were left out for."""
-    shelf: Shelf = field(default_factory=Shelf)
 
     @property
     def is_sampled(self) -> bool:
@@ -78,55 +85,57 @@ class FeatureSpace:
         return points * self.units + self.origin
 
 
-def candidates_of(project: Project) -> list[Candidate]:
+@dataclass(frozen=True)
+class SpaceInputs:
+    """All that the feature space depends on, beside the data set."""
+
+    roles: Roles
+    predictions: tuple[str, ...]
+    features: FeatureChoice
+    scales: bool
+    seed: int
+
+
+def space_inputs(project: Project) -> SpaceInputs:
+    """What a project's feature space takes."""
+    settings = project.settings(ClusterSettings)
+    return SpaceInputs(
+        project.data.own_roles,
+        project.settings(RegressionSettings).predictions,
+        settings.features,
+        settings.scales,
+        project.seed,
+    )
+
+
+def profiles_of(dataset: Dataset, inputs: SpaceInputs) -> list[ColumnProfile]:
     """The columns of numbers, but for the label and the count."""
-    dataset, roles = project.own_dataset, project.own_roles
-    scores = {*roles.model_columns, *project.regression.predictions}
+    roles = inputs.roles
+    scores = {*roles.model_columns, *inputs.predictions}
     return [
-        replace(each, flaw=Flaw.SCORE)
+        replace(each, exclusion=ExclusionReason.SCORE)
         if each.name in scores or _holds_clusters(each.name)
         else each.as_a_measure()
-        for each in (columns_of(dataset) if dataset else ())
+        for each in columns_of(dataset)
         if each.is_number
         and each.name not in (roles.label, roles.target, roles.count, roles.basket, roles.item)
     ]
 
 
-def space_key(project: Project) -> Hashable:
-    view = project.clusters
-    chosen = view.named, view.dropped, project.own_roles, project.regression.predictions
-    return chosen, view.scales, project.resampling.seed
-
-
-def space_of(project: Project, progress: Progress = unwatched) -> FeatureSpace:
-    dataset = project.own_dataset
-    if dataset is None:
-        raise Refusal("Open a table to cluster its rows.")
-    return shelf_of(dataset).keep("space", space_key(project), lambda: _build(project, dataset, progress), 2)
-
-
-def kept_space(project: Project) -> FeatureSpace | None:
-    """None if it has yet to be worked out."""
-    dataset = project.own_dataset
-    space: FeatureSpace | None = shelf_of(dataset).find("space", space_key(project)) if dataset else None
-    return space
-
-
-def _holds_clusters(name: str) -> bool:
-    """As in a file that Isoline exported."""
-    return folded(name).removeprefix("isoline ") == folded(CLUSTER)
-
-
-def _build(project: Project, dataset: Dataset, progress: Progress) -> FeatureSpace:
-    candidates, count = candidates_of(project), project.own_roles.count
-    names = tuple(each.name for each in candidates if project.clusters.uses(each))
-    if not candidates:
+@weak_lru_cache(size=2)
+def space_of(dataset: Dataset, inputs: SpaceInputs, *, progress: Progress = no_progress) -> FeatureSpace:
+    """The complete rows as distinct, scaled points. It refuses if there are none, or no features."""
+    profiles, count = profiles_of(dataset, inputs), inputs.roles.count
+    names = tuple(each.name for each in profiles if inputs.features.uses(each))
+    if not profiles:
         raise Refusal("Clustering takes a column of numbers besides the label, and this table has none.")
     if not names:
-        flawed = [f"{clipped(each.name)} is {each.flaw.value}" for each in candidates if each.flaw]
-        raise Refusal(f"No column is a feature{': ' * bool(flawed)}{listed(flawed)}. Choose at least one.")
-    if len(names) > MOST_CLUSTER_FEATURES:
-        most = f"{MOST_CLUSTER_FEATURES:,}"
+        excluded = [f"{truncate(each.name)} is {each.exclusion.value}" for each in profiles if each.exclusion]
+        raise Refusal(
+            f"No column is a feature{': ' * bool(excluded)}{join_words(excluded)}. Choose at least one."
+        )
+    if len(names) > MAX_CLUSTER_FEATURES:
+        most = f"{MAX_CLUSTER_FEATURES:,}"
         raise Refusal(f"{len(names):,} features are past the limit of {most} for clustering. Choose fewer.")
     columns, gaps, is_whole = list[Floats](), [], np.ones(dataset.rows, dtype=bool)
     for name in names:
@@ -134,47 +143,48 @@ def _build(project: Project, dataset: Dataset, progress: Progress) -> FeatureSpa
         columns.append(finite_numbers(dataset, name))
         if (is_gap := np.isnan(columns[-1])).any():
             is_whole &= ~is_gap
-            gaps.append(f"{clipped(name)} in {plural(int(is_gap.sum()), 'row')}")
+            gaps.append(f"{truncate(name)} in {plural(int(is_gap.sum()), 'row')}")
     counts = counts_in(dataset.column(count), dataset)[0] if count else None
     if count and counts is not None and not counts.all():
         is_whole &= counts > 0
         gaps.append(f"a count above 0 in {plural(int(np.sum(counts == 0)), 'row')}")
     if not len(rows := np.flatnonzero(is_whole)):
         raise Refusal(
-            f"No row has every feature. Missing: {listed(gaps) or 'all rows'}. Choose other features."
+            f"No row has every feature. Missing: {join_words(gaps) or 'all rows'}. Choose other features."
         )
     values, places = distinct_points([own[rows] for own in columns] if gaps else columns)
     progress(0.8)
     counts = None if counts is None else counts[rows]
     weights = np.bincount(places, counts).astype(np.float64)
-    # The origin is a value of the data, so that whole numbers stay whole.
-    first = np.sort(values[:, :MOST_PAIRED], axis=1)
-    origin = first[:, first.shape[1] // 2]
-    values -= origin[:, None]
-    shares = weights / weights.sum()
-    mean = values @ shares
-    deviations = np.sqrt([(own - middle) ** 2 @ shares for own, middle in zip(values, mean, strict=True)])
+    origin, mean, deviations = centre_in_place(values, weights, MAX_PAIRED)
     for place in np.flatnonzero(deviations < 1 / LARGEST):
         if values[place].any():
             raise Refusal(
                 f"The column {quoted(names[place])} varies by less than {1 / LARGEST:g}. "
                 "Give it a smaller unit."
             )
-    units = np.where(project.clusters.scales & (deviations > 0), deviations, 1)
+    units = np.where(inputs.scales & (deviations > 0), deviations, 1)
     values /= units[:, None]
+    sample, sample_weights = sample_of(weights, MAX_PAIRED, inputs.seed)
     return FeatureSpace(
-        names,
-        frozenset(name for name in names if dates_in(dataset.column(name))),
-        origin,
-        units,
-        values.T,
-        weights,
-        mean / units,
-        deviations / units,
-        rows,
-        places,
-        counts,
-        *sample_of(weights, MOST_PAIRED, project.resampling.seed),
-        project.resampling.seed,
-        tuple(gaps),
+        names=names,
+        dates=frozenset(name for name in names if dates_in(dataset.column(name))),
+        origin=origin,
+        units=units,
+        points=values.T,
+        weights=weights,
+        mean=mean / units,
+        deviations=deviations / units,
+        rows=rows,
+        places=places,
+        counts=counts,
+        sample=sample,
+        sample_weights=sample_weights,
+        seed=inputs.seed,
+        gaps=tuple(gaps),
     )
+
+
+def _holds_clusters(name: str) -> bool:
+    """As in a file that Isoline exported."""
+    return normalize_name(name).removeprefix("isoline ") == normalize_name(CLUSTER)

@@ -1,87 +1,118 @@
 """What a drag, a nudge or a click means in the Clusters panel."""
 
-from engine.analyses.clustering import cluster_map
-from engine.analyses.clustering import computation as clustering
-from engine.analyses.clustering import dendrogram as cluster_dendrogram
-from engine.analyses.clustering import edits as cluster_edits
-from engine.analyses.clustering.charts import HOW_MANY
-from engine.analyses.clustering.feature_space import FeatureSpace, candidates_of, kept_space, space_of
-from engine.analyses.clustering.settings import Method
-from engine.analyses.clustering.tables import CLUSTER, COORDINATE, TRIAL
-from engine.analyses.common.analysis import QUICK_ROWS
-from engine.analyses.common.feature_lists import FEATURE, clicked
+import numpy as np
+
+from engine.analyses.clustering import cluster_map, dendrogram, edits
+from engine.analyses.clustering.actions import Centre, ChooseK
+from engine.analyses.clustering.clusters import MAX_TRIED, ClusterSpec, clusters_in, initial_centres_in
+from engine.analyses.clustering.computation import ClusterResult, Clusters
+from engine.analyses.clustering.feature_space import FeatureSpace, space_inputs
+from engine.analyses.clustering.selection import ClusterSelection
+from engine.analyses.clustering.settings import ClusterSettings
+from engine.analyses.common.actions import FeatureAction
+from engine.arrays import Floats
 from engine.gestures import CellClick, CellEdit, Click, Drag, Gesture, Nudge
+from engine.project.edits import switch_selection
 from engine.project.project import Project
+from engine.refusal import Refusal
 from engine.typed import parse_finite
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    if isinstance(gesture, CellClick):
-        return _clicked_cell(project, gesture.action)
-    is_quick = project.dataset is not None and project.dataset.rows <= QUICK_ROWS
-    space = space_of(project) if is_quick else kept_space(project)
-    if space is None:
+def respond(project: Project, result: ClusterResult | None, gesture: Gesture) -> Project:
+    """Moves a centre, the cut or k; ticks a feature; or selects a cluster's rows."""
+    match gesture:
+        case CellClick(FeatureAction(profile)):
+            return edits.switch_feature(with_shown_k(project, result), profile)
+        case CellClick(ChooseK(k)):
+            return edits.set_k(with_shown_k(project, result), k)
+        case CellClick(ClusterSelection() as selection):
+            return switch_selection(project, selection)
+    if (found := same_space(project, result)) is None:
         return project
     match gesture:
-        case Drag(key=key) | Nudge(key=key) if key in (HOW_MANY, cluster_dendrogram.CUT):
-            return _moved_line(project, space, gesture)
-        case Drag() | Nudge() | CellEdit():
-            if is_quick and clustering.kept_centres(space, project.clusters) is None:
-                clustering.partition_of(space, project.clusters)
-            return _moved_centre(project, space, gesture)
-        case Click() if (cluster := _cluster_under(project, space, gesture)) is not None:
-            return cluster_edits.open_rows(project, cluster + 1)
+        case Drag(dendrogram.CUT, now=at) if found.hierarchy:
+            return ClusterSettings.cut.set(project, dendrogram.dragged_height(found.hierarchy, at))
+        case Drag(Centre() as centre) | Nudge(Centre() as centre) | CellEdit(Centre() as centre):
+            return _moved_centre(project, found, known_centres(project, result), centre, gesture)
+        case Drag() | Nudge():
+            return _moved_k(with_shown_k(project, result), found.space, gesture)
+        case Click() if (cluster := _cluster_under(found, gesture)) is not None:
+            return switch_selection(project, ClusterSelection(cluster + 1))
     return project
 
 
-def _clicked_cell(project: Project, action: str) -> Project:
-    if action.startswith(FEATURE):
-        return cluster_edits.switch_feature(project, clicked(candidates_of(project), action))
-    if action.startswith(TRIAL):
-        return cluster_edits.set_k(project, int(action.removeprefix(TRIAL)))
-    if action.startswith(CLUSTER):
-        return cluster_edits.open_rows(project, int(action.removeprefix(CLUSTER)) + 1)
-    return project
+def same_space(project: Project, result: ClusterResult | None) -> Clusters | None:
+    """The clusters of a result, if they lie in the project's feature space."""
+    if result is None or isinstance(result.found, Refusal):
+        return None
+    is_same = result.inputs.dataset is project.data.own_dataset and result.inputs.space == space_inputs(
+        project
+    )
+    return result.found if is_same else None
 
 
-def _moved_line(project: Project, space: FeatureSpace, gesture: Drag | Nudge) -> Project:
-    is_cut = gesture.key == cluster_dendrogram.CUT
-    most = len(space.sample) if is_cut else min(len(space.sample), clustering.MOST_TRIED)
-    if isinstance(gesture, Nudge):
-        # A higher cut leaves fewer clusters.
-        steps, k = (gesture.right + gesture.up) * (-1 if is_cut else 1), min(project.clusters.k, most)
-        return cluster_edits.step_k(project, min(k + steps, most) - project.clusters.k)
-    if not is_cut:
-        return cluster_edits.set_k(project, min(max(round(gesture.now.x), 1), most))
-    tree = clustering.tree_of(space, project.clusters)
-    return cluster_edits.set_cut(project, cluster_dendrogram.dragged_height(tree, gesture.now))
+def known_centres(project: Project, result: ClusterResult | None) -> Floats | None:
+    """The centres of k-means. None if it would take a pass over the rows to know them."""
+    spec, found = ClusterSpec.of(project.settings(ClusterSettings)), same_space(project, result)
+    if result is None or found is None or spec.linkage:
+        return None
+    if (initial_centres := initial_centres_in(found.space, spec)) and not initial_centres.steps:
+        return found.space.points_at(np.array(initial_centres.centres))
+    return found.partition.centres if result.inputs.spec == spec else None
 
 
-def _moved_centre(project: Project, space: FeatureSpace, gesture: Drag | Nudge | CellEdit) -> Project:
+def shown_k(project: Project, result: ClusterResult | None) -> int:
+    """The number of clusters that the panel shows: k, or as many as the cut leaves of the hierarchy on screen."""
+    spec, found = ClusterSpec.of(project.settings(ClusterSettings)), same_space(project, result)
+    if spec.cut is None or result is None or found is None or found.hierarchy is None:
+        return spec.k
+    return clusters_in(found.hierarchy, spec) if result.inputs.spec.linkage is spec.linkage else spec.k
+
+
+def with_shown_k(project: Project, result: ClusterResult | None) -> Project:
+    """The project with k as the panel shows it, before an edit that drops the cut."""
+    return edits.carry_over_k(project, shown_k(project, result))
+
+
+def _moved_k(project: Project, space: FeatureSpace, gesture: Drag | Nudge) -> Project:
+    is_cut = gesture.key == dendrogram.CUT
+    most = len(space.sample) if is_cut else min(len(space.sample), MAX_TRIED)
+    if isinstance(gesture, Drag):
+        return edits.set_k(project, min(max(round(gesture.now.x), 1), most))
+    # A higher cut leaves fewer clusters.
+    steps, k = (
+        (gesture.right + gesture.up) * (-1 if is_cut else 1),
+        min(project.settings(ClusterSettings).k, most),
+    )
+    return edits.step_k(project, min(k + steps, most) - project.settings(ClusterSettings).k)
+
+
+def _moved_centre(
+    project: Project,
+    found: Clusters,
+    centres: Floats | None,
+    centre: Centre,
+    gesture: Drag | Nudge | CellEdit,
+) -> Project:
     """Nothing moves while the centres on screen are about to be replaced."""
-    centres, plane = clustering.kept_centres(space, project.clusters), cluster_map.plane_of(space)
-    key = gesture.action if isinstance(gesture, CellEdit) else gesture.key
-    cluster, *feature = map(int, key.removeprefix(COORDINATE).removeprefix(cluster_map.CENTRE).split())
-    if centres is None or cluster >= len(centres) or max(feature, default=0) >= len(space.names):
+    space, plane, cluster = found.space, found.projection, centre.cluster
+    if centres is None or cluster >= len(centres):
         return project
     values = space.values_at(centres)
     if isinstance(gesture, CellEdit):
-        values[cluster, feature[0]] = parse_finite(gesture.text)
+        values[cluster, centre.feature] = parse_finite(gesture.text)
     elif isinstance(gesture, Drag):
         values[cluster] = space.values_at(plane.moved(centres[cluster], gesture.now.x, gesture.now.y))
     else:
         values[cluster] = space.values_at(plane.nudged(centres[cluster], gesture.right, gesture.up))
-    return cluster_edits.place_centres(project, space, values)
+    return edits.place_centres(project, space, values)
 
 
-def _cluster_under(project: Project, space: FeatureSpace, click: Click) -> int | None:
-    view = project.clusters
-    partition = clustering.partition_of(space, view)
-    if click.chart == "dendrogram":
-        return cluster_dendrogram.cluster_at(space, clustering.tree_of(space, view), partition.k, click.at)
+def _cluster_under(found: Clusters, click: Click) -> int | None:
+    space, partition = found.space, found.partition
+    if click.chart == "dendrogram" and found.hierarchy:
+        return dendrogram.cluster_at(space, found.hierarchy, partition.k, click.at)
     if click.chart != "cluster-map":
         return None
-    centres = partition.centres if view.method is Method.K_MEANS else None
-    return cluster_map.cluster_under(
-        cluster_map.plane_of(space), partition.labels[space.sample], centres, click.at
-    )
+    centres = None if found.hierarchy else partition.centres
+    return cluster_map.cluster_under(found.projection, partition.labels[space.sample], centres, click.at)

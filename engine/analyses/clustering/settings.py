@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from engine.formatting import shortest
 from engine.learning.clustering.hierarchy import Linkage
-from engine.learning.clustering.kmeans import MOST_STEPS
+from engine.learning.clustering.kmeans import MAX_STEPS
 from engine.project.settings.feature_choice import FeatureChoice
+from engine.project.settings.ranges import Range, require, whole_numbers
+from engine.project.settings.setting import Setting, Settings
+from engine.typed import parse_weight
 
-MOST_CLUSTERS = 100
+MAX_CLUSTERS = 100
 FURTHEST = 1e120
 
 
@@ -26,7 +30,7 @@ class ClusterTab(Enum):
 
 
 @dataclass(frozen=True)
-class Placed:
+class InitialCentres:
     """Centres that were put in place by hand."""
 
     features: tuple[str, ...]
@@ -35,40 +39,46 @@ class Placed:
     steps: int = 0
     """Of k-means, taken from there."""
 
+    def __post_init__(self) -> None:
+        require(
+            0 <= self.steps <= MAX_STEPS and 1 <= len(self.centres) <= MAX_CLUSTERS,
+            "the centres are out of range",
+        )
+        require(all(len(centre) == len(self.features) for centre in self.centres), "a centre lacks a feature")
+        require(
+            all(abs(value) <= FURTHEST for centre in self.centres for value in centre),
+            "a centre is too far out",
+        )
+
 
 @dataclass(frozen=True)
-class ClusterView(FeatureChoice):
-    method: Method = Method.K_MEANS
-    k: int = 3
-    scales: bool = True
-    placed: Placed | None = None
-    linkage: Linkage = Linkage.WARD
-    cut: float | None = None
-    """A height in the hierarchy, which then sets the number of clusters in place of k."""
-    label: str | None = None
-    """The column to compare with. None takes the project's label."""
-    adds_column: bool = False
-    tab: ClusterTab = ClusterTab.MAP
-    shows_columns: bool = False
+class ClusterSettings(FeatureChoice, Settings):
+    """How the rows are clustered, and which view of the clusters is on show."""
 
-    @property
-    def is_sound(self) -> bool:
-        placed = self.placed or Placed((), ((),))
-        return (
-            1 <= self.k <= MOST_CLUSTERS
-            and 0 <= (self.cut or 0) <= FURTHEST
-            and 0 <= placed.steps <= MOST_STEPS
-            and 1 <= len(placed.centres) <= MOST_CLUSTERS
-            and all(len(centre) == len(placed.features) for centre in placed.centres)
-            and all(abs(value) <= FURTHEST for centre in placed.centres for value in centre)
-        )
+    KEY = "clusters"
+    method: Setting[Method] = Setting(Method.K_MEANS)
+    k: Setting[int] = Setting(3, whole_numbers(1, MAX_CLUSTERS))
+    scales: Setting[bool] = Setting(True)
+    initial_centres: Setting[InitialCentres | None] = Setting(None)
+    linkage: Setting[Linkage] = Setting(Linkage.WARD)
+    cut: Setting[float | None] = Setting(
+        None, Range(0, FURTHEST, lambda text: float(parse_weight(text)), shortest)
+    )
+    """A height in the hierarchy, which then sets the number of clusters in place of k."""
+    label: Setting[str | None] = Setting(None)
+    """The column to compare with. None takes the project's label."""
+    adds_column: Setting[bool] = Setting(False)
+    tab: Setting[ClusterTab] = Setting(ClusterTab.MAP)
+    shows_columns: Setting[bool] = Setting(False)
 
     @property
     def tabs(self) -> list[ClusterTab]:
+        """The tabs that the method has."""
         return [
             tab for tab in ClusterTab if tab is not ClusterTab.DENDROGRAM or self.method is Method.HIERARCHY
         ]
 
     @property
     def shown_tab(self) -> ClusterTab:
+        """The chosen tab, or the map if the method lacks that one."""
         return self.tab if self.tab in self.tabs else ClusterTab.MAP

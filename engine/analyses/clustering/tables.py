@@ -5,23 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.analyses.clustering.charts import best_trial, standing, telling_features
-from engine.analyses.clustering.computation import Partition, Trial, with_clusters
-from engine.analyses.clustering.descriptions import Comparison, Description
+from engine.analyses.clustering.actions import Centre, ChooseK
+from engine.analyses.clustering.charts import best_elbow_point, standing, telling_features
+from engine.analyses.clustering.clusters import ElbowPoint
+from engine.analyses.clustering.descriptions import Description, LabelComparison
 from engine.analyses.clustering.feature_space import FeatureSpace
-from engine.analyses.rows import analysis as rows
+from engine.analyses.clustering.selection import ClusterSelection, with_clusters
+from engine.analyses.common.row_table import plain_table
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.data.values.dates import date_text
 from engine.findings import Cell, Header, Table, number_cell
-from engine.formatting import amount, clipped, fixed, percent
+from engine.formatting import fixed, format_number, percent, truncate
+from engine.learning.clustering.partitions import Partition
 from engine.palette import Tone
-from engine.project.project import Project
 
-CLUSTER = "cluster "
-COORDINATE = "coordinate "
-TRIAL = "trial "
-MOST_LISTED = 60
+MAX_LISTED = 60
 
 _SILHOUETTE = (
     "The mean of (b − a)/max(a, b): a is a row's mean distance within its cluster, and b to the next"
@@ -65,7 +64,7 @@ def clusters_table(
                     hint=f"{text}. Click for the cluster's rows.",
                     swatch=cluster,
                     strong=number == opened,
-                    action=f"{CLUSTER}{cluster}",
+                    action=ClusterSelection(cluster + 1),
                 ),
                 number_cell(size),
                 *(
@@ -89,7 +88,7 @@ def clusters_table(
 
 def profiles_table(space: FeatureSpace, partition: Partition, *, can_move: bool) -> Table:
     features, gaps = (
-        telling_features(space, partition, MOST_LISTED),
+        telling_features(space, partition, MAX_LISTED),
         np.nan_to_num(standing(space, partition)),
     )
     values, lines = space.values_at(np.vstack((partition.centres, space.mean))).tolist(), []
@@ -103,30 +102,30 @@ def profiles_table(space: FeatureSpace, partition: Partition, *, can_move: bool)
                 cells[cluster], tint=min(abs(gap) / 6, 0.35), fill=Tone.ACCENT if gap > 0 else Tone.ALERT
             )
             if can_move and not is_date:
-                hint, action = "Type to move this centre.", f"{COORDINATE}{cluster} {place}"
+                hint, action = "Type to move this centre.", Centre(cluster, place)
                 cells[cluster] = replace(cells[cluster], hint=hint, action=action, editable=True)
         lines.append([Cell(space.names[place]), *cells])
     lines.append(
-        [Cell("Scatter", muted=True), *map(number_cell, (*partition.scatters.tolist(), partition.scatter))]
+        [Cell("Scatter", muted=True), *map(number_cell, (*partition.inertias.tolist(), partition.inertia))]
     )
     headers = [
         Header("Centre of cluster" if can_move else "Mean in cluster"),
         *(Header(str(n + 1), True) for n in range(partition.k)),
         Header("All", True),
     ]
-    cut_short = f": the {MOST_LISTED} features that differ most" * (len(features) < len(space.names))
+    cut_short = f": the {MAX_LISTED} features that differ most" * (len(features) < len(space.names))
     return Table.of("centres", f"{'Centres' if can_move else 'Means'}{cut_short}", headers, lines)
 
 
-def trials_table(trials: Sequence[Trial]) -> Table:
-    best = best_trial(trials)
+def elbow_table(elbow: Sequence[ElbowPoint]) -> Table:
+    best = best_elbow_point(elbow)
     lines = [
         [
-            Cell(str(each.k), each.k, action=f"{TRIAL}{each.k}"),
-            number_cell(each.scatter_left, percent),
+            Cell(str(each.k), each.k, action=ChooseK(each.k)),
+            number_cell(each.inertia_left, percent),
             number_cell(each.silhouette, fixed, undefined_when="it takes two clusters", strong=each is best),
         ]
-        for each in trials
+        for each in elbow
     ]
     headers = [
         Header("Clusters"),
@@ -136,10 +135,12 @@ def trials_table(trials: Sequence[Trial]) -> Table:
     return Table.of("how-many", "Each number of clusters", headers, lines)
 
 
-def comparison_table(comparison: Comparison) -> Table:
+def comparison_table(comparison: LabelComparison) -> Table:
     lines = [
         [
-            Cell(str(cluster + 1), action=f"{CLUSTER}{cluster}", hint="Click for the cluster's rows."),
+            Cell(
+                str(cluster + 1), action=ClusterSelection(cluster + 1), hint="Click for the cluster's rows."
+            ),
             *(
                 replace(number_cell(n, strong=0 < n == max(own)), tint=0.3 * n / max(sum(own), 1))
                 for n in own
@@ -147,13 +148,13 @@ def comparison_table(comparison: Comparison) -> Table:
         ]
         for cluster, own in enumerate(comparison.table.tolist())
     ]
-    headers = [Header("Cluster"), *(Header(clipped(name, 20), True, name) for name in comparison.classes)]
-    return Table.of("against-label", f"Clusters against {clipped(comparison.column)}", headers, lines)
+    headers = [Header("Cluster"), *(Header(truncate(name, 20), True, name) for name in comparison.classes)]
+    return Table.of("against-label", f"Clusters against {truncate(comparison.column)}", headers, lines)
 
 
 def rows_table(dataset: Dataset, numbers: Floats) -> Table:
     """For export."""
-    table = rows.analyse(Project(with_clusters(dataset, numbers))).tables[0]
+    table = plain_table(with_clusters(dataset, numbers))
     return replace(table, key="clustered", title="Rows with their clusters", in_report=False)
 
 
@@ -163,5 +164,5 @@ def _value_cell(value: float, is_date: bool, deviation: float) -> Cell:
         return Cell(date_text(value // 86_400 * 86_400 if deviation > 10 * 86_400 else value))
     further = int(np.clip(np.log10(abs(value) / deviation), 0, 12)) if value and deviation else 0
     return number_cell(
-        0.0 if abs(value) < 1e-12 * deviation else value, lambda each: amount(each, 3 + further)
+        0.0 if abs(value) < 1e-12 * deviation else value, lambda each: format_number(each, 3 + further)
     )

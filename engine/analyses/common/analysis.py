@@ -1,63 +1,116 @@
 """What every analysis provides."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
-from engine.findings import Finding, Need, Offer, Table
+from engine.computation import Computation
+from engine.data.dataset import Column
+from engine.data.options import Kind
+from engine.findings import Action, EmptyState, Finding, Table
 from engine.gestures import Gesture
-from engine.progress import Progress
+from engine.progress import Progress, no_progress
 from engine.project.project import Project
+from engine.project.settings.rows import RowSelection
+from engine.project.settings.setting import Settings
 
-QUICK_ROWS = 50_000
-"""Up to here, a pass over the rows or a sort takes less than a frame."""
+Inputs = TypeVar("Inputs", bound=Hashable)
+Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
-class Analysis:
+@dataclass(frozen=True, eq=False)
+class AddedColumns:
+    """Columns that the Data panel shows before and after the data's own."""
+
+    before: tuple[Column, ...] = ()
+    after: tuple[Column, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Generic[Inputs, Result]):
+    """What one panel computes and shows, and what a gesture on it means."""
+
     key: str
     title: str
-    run: Callable[[Project], Finding]
-    respond: Callable[[Project, Gesture], Project]
-    is_slow: Callable[[Project], bool] = lambda project: False
-    """Whether `run` belongs in the background for this project."""
-    groundwork: Callable[[Project], Hashable] = lambda project: None
-    """What the slow part of `run` depends on, if it has one. That part is kept, so `run` is then quick."""
-    prepare: Callable[[Project, Progress], None] = lambda project, progress: None
-    """Does that slow part, if it is long enough to want progress and Cancel."""
-    in_report: Callable[[Project], bool] = lambda project: bool(project.sample or project.tables)
+    inputs: Callable[[Project], Inputs]
+    """All that the result depends on. It is cheap to gather, frozen and hashable."""
+    compute: Callable[[Inputs, Progress], Result]
+    """The work. It never sees the project, so equal inputs always give equal results."""
+    present: Callable[[Project, Result], Finding]
+    """The result as sentences, tables and charts. It fits in a frame."""
+    respond: Callable[[Project, Result, Gesture], Project] = lambda project, result, gesture: project
+    """The edit that a gesture stands for, given the result that was on screen."""
+    is_quick: Callable[[Inputs], bool] = lambda inputs: inputs is None
+    """Whether `compute` fits in a frame too. If not, it runs in the background."""
+    present_early: Callable[[Project, Result | None], Finding] | None = None
+    """For a panel that follows a drag at once, with the last result if there is one."""
+    activity: str = ""
+    """What the status bar calls the work, if not updating the panel."""
+
+    settings: tuple[type[Settings], ...] = ()
+    """The classes of its own settings, which projects then save."""
+    selections: tuple[type[RowSelection], ...] = ()
+    """The ways in which it picks out rows, which projects then save."""
+    added_columns: Callable[[Project], Computation[AddedColumns] | None] = lambda project: None
+    """What it shows beside the rows in the Data panel."""
+    added_names: Callable[[Project], Mapping[str, Kind]] = lambda project: {}
+    """Every column that it or its selections may add, so that a filter can name one before it is shown."""
+
+    in_report: Callable[[Project], bool] = lambda project: bool(
+        project.evaluation_set or project.typed_tables
+    )
     """Unless the user has chosen."""
     suits_the_data: Callable[[Project], bool] = lambda project: True
     """If not, it would only report a made-up example beside the user's data, so it is not offered."""
-    uses_evidence: bool = True
-    for_report: Callable[[Project], Finding] | None = None
+    for_report: Callable[[Project, Progress], Finding] | None = None
     """In place of `run`, where the panel shows its parts one at a time or has parts only to play with."""
-    other_views: Callable[[Project], Finding] | None = None
+    other_views: Callable[[Project, Progress], Finding] | None = None
     """What the panel has behind its other tabs, for the end of the report."""
+
+    def computation(self, project: Project) -> Computation[Result]:
+        """The work that this project calls for."""
+        inputs = self.inputs(project)
+        return Computation(self.compute, inputs, self.is_quick(inputs))
+
+    def result(self, project: Project, progress: Progress = no_progress) -> Result:
+        """Computes the result, on the calling thread."""
+        return self.compute(self.inputs(project), progress)
+
+    def run(self, project: Project, progress: Progress = no_progress) -> Finding:
+        """Computes the result and presents it, on the calling thread."""
+        return self.present(project, self.result(project, progress))
+
+    def report(self, project: Project, progress: Progress = no_progress) -> Finding:
+        """The finding for a report's section."""
+        return (self.for_report or self.run)(project, progress)
+
+
+def no_inputs(project: Project) -> None:
+    """The inputs of an analysis that has nothing slow to do."""
+
+
+def no_result(inputs: None, progress: Progress) -> None:
+    """The computation of an analysis that has nothing slow to do."""
 
 
 def needs_scores(project: Project, purpose: str, *, or_table: bool = False) -> Finding:
     """The finding of a panel that has no model to show."""
-    table = (Offer.TYPE_TABLE,) if or_table else ()
-    if project.dataset is not None and project.sample is None:
+    table = (Action.TYPE_TABLE,) if or_table else ()
+    if project.dataset is not None and project.evaluation_set is None:
         if project.roles.all_classes:
             text = f"There are many classes. Set one against another, or against the rest, {purpose}."
-            return Finding(need=Need(text, (Offer.MANY_CLASSES, *table)))
+            return Finding(empty_state=EmptyState(text, (Action.MANY_CLASSES, *table)))
         if project.roles.label is not None:
             return Finding(
-                need=Need(
+                empty_state=EmptyState(
                     f"Train a model, or choose a column of scores, {purpose}.",
-                    (Offer.TRAIN, Offer.CHOOSE_COLUMNS, *table),
+                    (Action.TRAIN, Action.CHOOSE_COLUMNS, *table),
                 )
             )
         text = f"Choose a label and at least one column of scores {purpose}."
-        return Finding(need=Need(text, (Offer.CHOOSE_COLUMNS, *table)))
+        return Finding(empty_state=EmptyState(text, (Action.CHOOSE_COLUMNS, *table)))
     text = f"Open a file with a true label and scores{', or type a table,' if or_table else ''} {purpose}."
-    return Finding(need=Need(text, (Offer.OPEN_FILE, *table, Offer.OPEN_EXAMPLE)))
-
-
-def when_large(project: Project, groundwork: Hashable) -> Hashable:
-    """For work that takes less than a frame on few rows."""
-    return groundwork if project.dataset and project.dataset.rows > QUICK_ROWS else None
+    return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, *table, Action.OPEN_EXAMPLE)))
 
 
 def first_rows(table: Table, most: int) -> Table:

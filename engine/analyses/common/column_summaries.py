@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from engine.arrays import Mask
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset
 from engine.data.options import Kind
 from engine.data.summaries import Summary, summarise
 from engine.findings import Cell, Header, Table, number_cell
-from engine.formatting import amount, clipped
+from engine.formatting import format_number, truncate
 
 _HEADERS = (
     Header("Column"),
@@ -18,15 +17,13 @@ _HEADERS = (
 )
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def summaries_of(dataset: Dataset) -> list[Summary]:
     return [summarise(column) for column in dataset.columns]
 
 
-def summary_table(dataset: Dataset, rows: Mask | None = None) -> Table:
-    summaries = (
-        summaries_of(dataset) if rows is None else [summarise(column, rows) for column in dataset.columns]
-    )
+def summary_table(dataset: Dataset, summaries: Sequence[Summary]) -> Table:
+    """A row for each column of a data set, with its summary."""
     return Table.of("columns", "Columns", _HEADERS, list(map(_row, dataset.columns, summaries)))
 
 
@@ -34,13 +31,13 @@ def _row(column: Column, summary: Summary) -> Sequence[Cell]:
     figures = [
         number_cell(
             value,
-            lambda number: amount(number, 4),
+            lambda number: format_number(number, 4),
             undefined_when="there is no value, or there are infinities of both signs",
         )
         if column.kind is Kind.NUMBER
         else Cell("")
         for value in (summary.least, summary.median, summary.mean, summary.greatest)
     ]
-    commonest = ", ".join(f"{clipped(value, 30)} ({rows:,})" for value, rows in summary.commonest)
+    commonest = ", ".join(f"{truncate(value, 30)} ({rows:,})" for value, rows in summary.commonest)
     counts = map(number_cell, (summary.missing, summary.distinct))
     return [Cell(column.name, strong=True), Cell(column.kind.value), *counts, *figures, Cell(commonest)]

@@ -2,33 +2,28 @@
 
 from collections.abc import Sequence
 
-from engine.data.column_profiles import Candidate
+from engine.analyses.common.actions import FeatureAction
+from engine.data.column_profiles import ColumnProfile
 from engine.findings import Cell, Header, Table
 from engine.project.settings.feature_choice import FeatureChoice
 
-FEATURE = "feature:"
 
-
-def columns_table(candidates: Sequence[Candidate], choice: FeatureChoice) -> Table:
+def columns_table(profiles: Sequence[ColumnProfile], choice: FeatureChoice) -> Table:
     def cell(row: int, column: int) -> Cell:
-        each = candidates[row]
+        each = profiles[row]
         is_used = choice.uses(each)
         if column:
             return Cell(_remark(each, is_used), muted=not (is_used and each.lone_auc))
         hint = f"{each.name}. Click to {'leave it out' if is_used else 'use it'}."
-        return Cell(each.name, hint=hint, muted=not is_used, action=FEATURE + each.name, checked=is_used)
+        return Cell(each.name, hint=hint, muted=not is_used, action=FeatureAction(each), checked=is_used)
 
-    title = f"Features: {sum(map(choice.uses, candidates)):,} of {len(candidates):,}"
-    return Table("features", title, (Header("Column"), Header("Is")), len(candidates), cell, in_report=False)
-
-
-def clicked(candidates: Sequence[Candidate], action: str) -> Candidate:
-    return next(each for each in candidates if FEATURE + each.name == action)
+    title = f"Features: {sum(map(choice.uses, profiles)):,} of {len(profiles):,}"
+    return Table("features", title, (Header("Column"), Header("Is")), len(profiles), cell, in_report=False)
 
 
-def _remark(candidate: Candidate, is_used: bool) -> str:
-    if candidate.flaw:
-        return candidate.flaw.value + ", but used" * is_used
+def _remark(profile: ColumnProfile, is_used: bool) -> str:
+    if profile.exclusion:
+        return profile.exclusion.value + ", but used" * is_used
     if not is_used:
         return "left out"
-    return "nearly the answer" if candidate.lone_auc else "a number" if candidate.is_number else "a category"
+    return "nearly the answer" if profile.lone_auc else "a number" if profile.is_number else "a category"

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analyses.decision.contingency import OUTCOME_NAMES
+from engine.analyses.common.wording import OUTCOME_NAMES
 from engine.arrays import Ints
-from engine.data.evaluation_set import Sample, Scored
+from engine.data.evaluation_set import EvaluationSet, ModelScores
 from engine.evaluation.contingency import Outcome
 from engine.findings import Cell
 from engine.project.project import Project
 
+VERDICTS = "Decision", "Result"
 OUTCOMES = tuple(Outcome)
 _LEFT_OUT = len(OUTCOMES)
 VERDICT_TEXTS = (
@@ -23,22 +24,22 @@ VERDICT_TEXTS = (
 
 @dataclass(frozen=True)
 class Judge:
-    sample: Sample
-    model: Scored
+    evaluation_set: EvaluationSet
+    model: ModelScores
     threshold: float | None
 
     def codes(self, rows: Ints | slice = slice(None)) -> NDArray[np.int8]:
         """Each row's position in `Outcome`, or one past the end if it is left out."""
-        positive, negative = self.sample.positive[rows], self.sample.negative[rows]
+        positive, negative = self.evaluation_set.positive[rows], self.evaluation_set.negative[rows]
         codes = 2 * negative.view(np.int8) + ~self.model.flags(self.threshold, rows)
         return np.where(positive | negative, codes, np.int8(_LEFT_OUT))
 
 
 def judge_of(project: Project) -> Judge | None:
     current = project.decision.current if project.decision else None
-    if project.sample is None or current is None or current.contender.scored is None:
+    if project.evaluation_set is None or current is None or current.candidate.scored is None:
         return None
-    return Judge(project.sample, current.contender.scored, current.point.threshold)
+    return Judge(project.evaluation_set, current.candidate.scored, current.point.threshold)
 
 
 def verdict_cell(verdict: int, code: int) -> Cell:

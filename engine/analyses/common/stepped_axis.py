@@ -10,9 +10,9 @@ from engine.charts import Axis, Pointer
 
 
 @dataclass(frozen=True)
-class Rungs:
+class SteppedAxis:
     """
-    >>> rungs = Rungs((1, 4, 16))
+    >>> rungs = SteppedAxis((1, 4, 16))
     >>> rungs.place(2), rungs.nearest(2.4), rungs.between(2.0), rungs.step(5, -1), rungs.step(5, 3)
     (1.0, 16, 8, 4, 16)
     """

@@ -3,24 +3,35 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from engine.data.evaluation_set import Sample
+from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Role
 from engine.data.values import numbers
 from engine.data.values.classes import polarity
-from engine.evaluation.costs import Prices
+from engine.evaluation.contingency import Outcome
+from engine.evaluation.costs import Costs
 from engine.evaluation.curve import Point
-from engine.formatting import amount, clipped, plural, shortest
-from engine.project.decision import Choice, Contender
+from engine.formatting import format_number, join_words, plural, shortest, truncate
+from engine.project.decision import Candidate, OperatingPoint
 from engine.project.models.new_rows import Applied
 from engine.project.project import Project
+from engine.project.settings.training import TrainingSettings
+
+OUTCOME_NAMES = {
+    Outcome.TP: "caught",
+    Outcome.FN: "missed",
+    Outcome.FP: "false alarm",
+    Outcome.TN: "cleared",
+}
 
 
-def class_names(sample: Sample | None) -> tuple[str, str]:
+def class_names(evaluation_set: EvaluationSet | None) -> tuple[str, str]:
     """The positive and the negative class."""
-    if sample is None:
+    if evaluation_set is None:
         return "positive", "negative"
 
-    return named_classes(sample.roles.label, sample.positive_class, sample.negative_classes)
+    return named_classes(
+        evaluation_set.roles.label, evaluation_set.positive_class, evaluation_set.negative_classes
+    )
 
 
 def named_classes(label: str | None, positive: str, others: Sequence[str]) -> tuple[str, str]:
@@ -28,61 +39,59 @@ def named_classes(label: str | None, positive: str, others: Sequence[str]) -> tu
 
     def named(name: str) -> str:
         is_bare = numbers.is_number(name) or (polarity(name) is not None and len(name) < 6)
-        return clipped(f"{label} = {name}" if is_bare else name)
+        return truncate(f"{label} = {name}" if is_bare else name)
 
     return named(positive), named(others[0]) if len(others) == 1 else f"not {named(positive)}"
 
 
-def has_thresholds(contender: Contender) -> bool:
-    return contender.scored is not None and contender.scored.role is not Role.PREDICTION
+def has_thresholds(candidate: Candidate) -> bool:
+    return candidate.scored is not None and candidate.scored.role is not Role.PREDICTION
 
 
-def comparison(contender: Contender) -> str:
-    return "≥" if contender.curve.sign > 0 else "≤"
+def comparison(candidate: Candidate) -> str:
+    return "≥" if candidate.curve.sign > 0 else "≤"
 
 
-def threshold_text(contender: Contender, point: Point) -> str:
+def threshold_text(candidate: Candidate, point: Point) -> str:
     """Short, but with enough digits to give exactly this point's table."""
-    return "" if point.threshold is None else shortest(contender.curve.rounded(point.threshold))
+    return "" if point.threshold is None else shortest(candidate.curve.rounded(point.threshold))
 
 
-def current_threshold_text(project: Project, current: Choice) -> str:
+def current_threshold_text(project: Project, current: OperatingPoint) -> str:
     """The threshold as the user typed it, if they did."""
-    pick = project.pick
-    if pick and pick.model == current.contender.name and pick.threshold is not None:
-        return shortest(pick.threshold)
-    return threshold_text(current.contender, current.point)
+    manual = project.manual_threshold
+    if manual and manual.model == current.candidate.name and manual.threshold is not None:
+        return shortest(manual.threshold)
+    return threshold_text(current.candidate, current.point)
 
 
-def condition(contender: Contender, point: Point, threshold: str = "") -> str:
+def condition(candidate: Candidate, point: Point, threshold: str = "") -> str:
     """`≥ 2`, `nobody`, `everybody` or `as predicted`."""
-    if has_thresholds(contender) and (threshold or (point.table.flagged and point.table.passed)):
-        return f"{comparison(contender)} {threshold or threshold_text(contender, point)}"
+    if has_thresholds(candidate) and (threshold or (point.table.flagged and point.table.passed)):
+        return f"{comparison(candidate)} {threshold or threshold_text(candidate, point)}"
     if not point.table.flagged or not point.table.passed:
         return "everybody" if point.table.flagged else "nobody"
-    return "as predicted" if contender.scored else "as typed"
+    return "as predicted" if candidate.scored else "as typed"
 
 
-def rule(contender: Contender, point: Point, threshold: str = "") -> str:
+def rule(candidate: Candidate, point: Point, threshold: str = "") -> str:
     """`wfns ≥ 2`, `flagging nobody`, or the bare name of a model that has one point."""
-    text = condition(contender, point, threshold)
+    text = condition(candidate, point, threshold)
     if text in ("nobody", "everybody"):
         return f"flagging {text}"
-    return f"{clipped(contender.name)} {text}" if has_thresholds(contender) else clipped(contender.name)
+    return f"{truncate(candidate.name)} {text}" if has_thresholds(candidate) else truncate(candidate.name)
 
 
-def current_rule(project: Project, current: Choice) -> str:
-    is_typed = project.pick is not None and project.pick.threshold is not None
+def current_rule(project: Project, current: OperatingPoint) -> str:
+    is_typed = project.manual_threshold is not None and project.manual_threshold.threshold is not None
     return rule(
-        current.contender, current.point, current_threshold_text(project, current) if is_typed else ""
+        current.candidate, current.point, current_threshold_text(project, current) if is_typed else ""
     )
 
 
-def trivial_rules(prices: Prices) -> list[tuple[Fraction, str]]:
+def trivial_rules(costs: Costs) -> list[tuple[Fraction, str]]:
     """The cost of flagging `nobody` and `everybody`: the cheaper first, and nobody in a tie."""
-    return sorted(
-        [(prices.of_nobody, "nobody"), (prices.of_everybody, "everybody")], key=lambda rule: rule[0]
-    )
+    return sorted([(costs.of_nobody, "nobody"), (costs.of_everybody, "everybody")], key=lambda rule: rule[0])
 
 
 def excess(cost: float, best: float) -> str:
@@ -94,17 +103,22 @@ def excess(cost: float, best: float) -> str:
     if cost == best:
         return "the same as the best"
     gap = abs(cost - best)
-    share = f" ({amount(100 * gap / best, 2)}%)" if best else ""
-    return f"{amount(gap)}{share} {'more' if cost > best else 'less'} than the best"
+    share = f" ({format_number(100 * gap / best, 2)}%)" if best else ""
+    return f"{format_number(gap)}{share} {'more' if cost > best else 'less'} than the best"
 
 
 def validation(project: Project) -> str:
     """How the scores of the models that Isoline made were kept honest."""
-    if project.training:
-        return f"on a test file, after learning from {clipped(project.training.dataset.source.name)}"
-    recipes = [*(each.recipe for each in project.made), *(each.recipe for each in project.learned)]
-    own = recipes[0].validation if recipes else project.plan.validation
-    groups = f" that keep each {clipped(own.group)} together" if own.group else ""
+    if project.data.training_file:
+        return (
+            f"on a test file, after learning from {truncate(project.data.training_file.dataset.source.name)}"
+        )
+    specs = [
+        *(each.spec for each in project.data.binary_models),
+        *(each.spec for each in project.data.multiclass_models),
+    ]
+    own = specs[0].validation if specs else project.settings(TrainingSettings).validation
+    groups = f" that keep each {truncate(own.group)} together" if own.group else ""
     return f"out of fold, from {own.folds} stratified folds{groups}"
 
 
@@ -118,3 +132,27 @@ def outcome_of(project: Project, applied: Applied) -> str:
     if applied.flagged is None:
         return f"Classified {plural(applied.dataset.rows - applied.unscored, 'row')}.{unscored}"
     return f"Flagged {applied.flagged:,} of {plural(applied.dataset.rows, 'row')}{rule}.{unscored}"
+
+
+def training_outcome(before: Project, after: Project) -> str:
+    """What long work did to the models, for the status bar."""
+    old, new = ([each.name for each in project.data.trained] for project in (before, after))
+    if added := [truncate(name) for name in new if name not in old]:
+        known = set(before.data.outputs.names if before.data.outputs else ())
+        columns = {
+            name
+            for each in after.data.multiclass_models
+            if each.code and each.name not in old
+            for name in each.columns
+        }
+        reused = (
+            f" Trained {len(columns - known):,} of {plural(len(columns), 'column')}; the others were there."
+        )
+        return f"Added {join_words(added)}.{reused * bool(columns & known)}"
+    if gone := [truncate(name) for name in old if name not in new]:
+        return f"Removed {join_words(gone)}, which no longer applied. Undo goes back."
+    return (
+        "Those models are there already. Change a setting or a feature to add others."
+        if after is before
+        else ""
+    )

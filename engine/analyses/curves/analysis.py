@@ -5,51 +5,70 @@ from functools import partial
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores
 from engine.analyses.curves.envelopes import BenefitFrame, EnvelopeFrame
-from engine.analyses.curves.frames import MOST_LOPSIDED, Frame, PrevalenceFrame, RocFrame
+from engine.analyses.curves.frames import MAX_LOPSIDED, Frame, PrevalenceFrame, RocFrame
 from engine.analyses.curves.gestures import respond
 from engine.analyses.curves.layers import Layers, described
 from engine.analyses.curves.measures import measures_chart
 from engine.analyses.curves.spaces import frame_for
-from engine.charts import Chart, Knob, Pointer, Readout, Viewport
+from engine.analyses.decision.uncertainty import (
+    RESAMPLING,
+    Uncertainty,
+    UncertaintyInputs,
+    estimate_uncertainty,
+    outdated,
+    uncertainty_inputs,
+)
+from engine.charts import Chart, Pointer, PointHandle, Readout, Viewport
 from engine.evaluation.measures import precision_at
-from engine.findings import Finding, Need, Offer
-from engine.formatting import amount, clipped, listed, percent, typed_share
-from engine.project import edits
+from engine.findings import Action, EmptyState, Finding
+from engine.formatting import format_number, join_words, percent, truncate, typed_share
+from engine.progress import Progress
 from engine.project.decision import Decision
 from engine.project.project import Project
-from engine.project.settings.decision import Space
+from engine.project.settings.curves import CurveSettings, Space
+from engine.project.settings.decision import CostSettings
 
 _HOVER_PIXELS = 10
 
 
-def analyse(project: Project) -> Finding:
+def present(project: Project, uncertainty: Uncertainty) -> Finding:
+    """The plot in the chosen space."""
     decision = project.decision
     if decision is None:
         return needs_scores(project, "to see its place in ROC space", or_table=True)
     if not decision.totals.has_both_classes:
         text = "A curve needs cases of both classes, and these rows hold only one."
-        return Finding(need=Need(text, (Offer.CHOOSE_COLUMNS, Offer.OPEN_FILE)))
-    if project.canvas.space is Space.MEASURES and decision.models and decision.current:
+        return Finding(empty_state=EmptyState(text, (Action.CHOOSE_COLUMNS, Action.OPEN_FILE)))
+    if project.settings(CurveSettings).space is Space.MEASURES and decision.models and decision.current:
         return Finding(charts=(measures_chart(project, decision, decision.current, None),))
     frame = frame_for(project, decision)
     return Finding(
-        notes=tuple(_notes(project, decision, frame)), charts=(_chart(project, decision, frame, None),)
+        notes=tuple(_notes(project, decision, frame)),
+        charts=(_chart(project, decision, frame, uncertainty, None),),
     )
 
 
-def other_views(project: Project) -> Finding:
-    """Typed tables have no curves to look at in other ways."""
-    spaces = [space for space in Space if space is not project.canvas.space] if project.sample else []
-    return Finding.joined([analyse(edits.set_space(project, space)) for space in spaces])
+def other_views(project: Project, progress: Progress) -> Finding:
+    """The other spaces. Typed tables have no curves to look at in other ways."""
+    spaces = (
+        [space for space in Space if space is not project.settings(CurveSettings).space]
+        if project.evaluation_set
+        else []
+    )
+    return Finding.joined(
+        [ANALYSIS.run(CurveSettings.space.set(project, space), progress) for space in spaces]
+    )
 
 
-def _chart(project: Project, decision: Decision, frame: Frame, viewport: Viewport | None) -> Chart:
-    layers = Layers(project, decision, frame, viewport)
+def _chart(
+    project: Project, decision: Decision, frame: Frame, uncertainty: Uncertainty, viewport: Viewport | None
+) -> Chart:
+    layers = Layers(project, decision, frame, viewport, uncertainty)
     layers.add_targets()
     layers.add_band()
     layers.add_guides()
     layers.add_plateau()
-    layers.add_leaf()
+    layers.add_selection()
     layers.add_curves()
     layers.add_partial_range()
     layers.add_costs()
@@ -58,13 +77,13 @@ def _chart(project: Project, decision: Decision, frame: Frame, viewport: Viewpor
     return Chart(
         frame.space.value.lower(),
         frame.title,
-        *frame.axes(*wording.class_names(project.sample)),
+        *frame.axes(*wording.class_names(project.evaluation_set)),
         marks=tuple(layers.marks),
         handles=tuple(layers.handles),
         legend=(*layers.names, *layers.options, *layers.results),
         aspect=frame.aspect,
         hint=_hint(decision, frame),
-        zoomed=partial(_chart, project, decision, frame),
+        zoomed=partial(_chart, project, decision, frame, uncertainty),
         readout=partial(_readout, decision, frame),
     )
 
@@ -80,13 +99,13 @@ def _hint(decision: Decision, frame: Frame) -> str:
 def _readout(decision: Decision, frame: Frame, pointer: Pointer) -> Readout:
     if found := frame.model_under(decision, pointer, _HOVER_PIXELS):
         model, point = found
-        place = frame.place(model.curve, point, decision.prices.slope or 0)
+        place = frame.place(model.curve, point, decision.costs.slope or 0)
         text = f"{wording.rule(model, point)}: {described(decision, point.table)}"
         if frame.space is Space.PRECISION:
-            precision = percent(precision_at(point.table, decision.prices.prevalence))
+            precision = percent(precision_at(point.table, decision.costs.prevalence))
             recall = percent(point.table.rates[1])
             text = f"{wording.rule(model, point)}: recall {recall}, precision {precision}."
-        return Readout(text, Knob("hover", "", "", *place, model.colour, hollow=True, size=9))
+        return Readout(text, PointHandle("hover", "", "", *place, model.colour, hollow=True, size=9))
     if not isinstance(frame, RocFrame):
         across, up = frame.axes("positive", "negative")
         return Readout(f"Here: {across.reading(pointer.x)} across, {up.reading(pointer.y)} up.")
@@ -95,13 +114,13 @@ def _readout(decision: Decision, frame: Frame, pointer: Pointer) -> Readout:
     accuracy = (tpr * totals.pos + (1 - fpr) * totals.neg) / totals.total
     return Readout(
         f"Here: recall {percent(tpr)}, false alarm rate {percent(fpr)}, accuracy {percent(accuracy)}, "
-        f"cost {amount(decision.prices.cost_at(fpr, tpr))}."
+        f"cost {format_number(decision.costs.cost_at(fpr, tpr))}."
     )
 
 
 def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
-    notes, live = [], project.stakes.prevalence
-    if project.canvas.space is Space.MEASURES:
+    notes, live = [], project.settings(CostSettings).prevalence
+    if project.settings(CurveSettings).space is Space.MEASURES:
         notes.append("Measures against the threshold need a model on show, so this is ROC space.")
     if live and isinstance(frame, PrevalenceFrame | BenefitFrame):
         notes.append(
@@ -116,16 +135,26 @@ def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
     if isinstance(frame, RocFrame) and frame.space is Space.COVERAGE:
         if not frame.has_equal_scales:
             notes.append(
-                f"One class is over {MOST_LOPSIDED} times the other, so the coverage axes differ in scale."
+                f"One class is over {MAX_LOPSIDED} times the other, so the coverage axes differ in scale."
             )
         shown = [table for table in decision.tables if not table.hidden]
         if rescaled := [
-            clipped(table.name) for table in shown if table.curve.nobody.table != decision.totals
+            truncate(table.name) for table in shown if table.curve.nobody.table != decision.totals
         ]:
             notes.append(
-                f"Drawn by their rates, since their totals differ from the plot's: {listed(rescaled)}."
+                f"Drawn by their rates, since their totals differ from the plot's: {join_words(rescaled)}."
             )
     return notes
 
 
-ANALYSIS = Analysis("curves", "Curves", analyse, respond, other_views=other_views)
+ANALYSIS: Analysis[UncertaintyInputs, Uncertainty] = Analysis(
+    key="curves",
+    title="Curves",
+    inputs=uncertainty_inputs,
+    compute=estimate_uncertainty,
+    present=present,
+    respond=respond,
+    present_early=lambda project, last: present(project, outdated(project, last)),
+    activity=RESAMPLING,
+    other_views=other_views,
+)

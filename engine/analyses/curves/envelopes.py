@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.analyses.curves.frames import Frame, Places, Stops
 from engine.arrays import Floats, Ints
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.charts import Axis, Scale, Viewport
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.hull import Hull
@@ -143,7 +143,7 @@ class BenefitFrame(EnvelopeFrame):
         return x, float(self.height(*point.table.rates, np.array([x]))[0])
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _hull_rates(hull: Hull) -> Places:
     fp, tp = np.array((hull.fp, hull.tp), dtype=np.float64)
     return fp / fp[-1], tp / tp[-1]

@@ -12,10 +12,10 @@ from engine.charts import Axis, Pointer, Scale, Viewport
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.thinning import Outline, Span, outline, whole_outline
-from engine.project.decision import Contender, Decision
-from engine.project.settings.decision import Space
+from engine.project.decision import Candidate, Decision
+from engine.project.settings.curves import Space
 
-MOST_LOPSIDED = 10
+MAX_LOPSIDED = 10
 """Past this class ratio, equal scales would leave the coverage plot too thin to read."""
 NEAR_ORIGIN = 1e-12
 
@@ -76,7 +76,7 @@ class Frame:
 
     def model_under(
         self, decision: Decision, pointer: Pointer, reach: float
-    ) -> tuple[Contender, Point] | None:
+    ) -> tuple[Candidate, Point] | None:
         found = [
             (model, *self.nearest(model.curve, pointer)) for model in decision.models if not model.hidden
         ]
@@ -132,7 +132,7 @@ class RocFrame(RateFrame):
 
     @property
     def has_equal_scales(self) -> bool:
-        return max(self.width, self.height) <= MOST_LOPSIDED * min(self.width, self.height)
+        return max(self.width, self.height) <= MAX_LOPSIDED * min(self.width, self.height)
 
     @property
     def aspect(self) -> float:

@@ -1,23 +1,29 @@
 """What dragging, nudging and clicking on the canvas do to the project."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from engine.analyses.curves import keys as canvas
+from engine.analyses.common.actions import ModelAction, TypedTableAction
+from engine.analyses.curves import keys
 from engine.analyses.curves.envelopes import EnvelopeFrame
 from engine.analyses.curves.frames import Frame, RocFrame, pixels_between
+from engine.analyses.curves.keys import MeasureSwitch, PartialEnd
 from engine.analyses.curves.spaces import frame_for
 from engine.analyses.decision import threshold_line
 from engine.analyses.decision.threshold_line import SNAP_PIXELS
+from engine.analyses.decision.uncertainty import Uncertainty
 from engine.charts import Pointer
 from engine.gestures import Click, Drag, Gesture, Nudge, Switch
 from engine.project import edits
-from engine.project.decision import Choice, Decision
+from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
-from engine.project.settings.decision import Space, TypedTable
+from engine.project.settings.curves import CurveSettings, Space
+from engine.project.settings.decision import TypedTable
+from engine.project.settings.setting import Setting
 from engine.typed import LARGEST_EXPONENT
 
 _CLICK_PIXELS = 10
@@ -26,23 +32,23 @@ _TURN_STEP = 10 ** (1 / 20)
 _STEP = Fraction(1, 100)
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
+def respond(project: Project, uncertainty: Uncertainty | None, gesture: Gesture) -> Project:
     if isinstance(gesture, Switch):
         return _switch(project, gesture.key)
     decision = project.decision
     if decision is None or not decision.totals.has_both_classes:
         return project
-    if project.canvas.space is Space.MEASURES:
+    if project.settings(CurveSettings).space is Space.MEASURES:
         return threshold_line.respond(project, gesture)
     frame, current = frame_for(project, decision), decision.current
     match gesture:
         case Click():
             found = frame.model_under(decision, gesture.at, _CLICK_PIXELS)
             return edits.move_to(project, *found) if found else project
-        case Drag(canvas.OPERATING_POINT) if current:
+        case Drag(keys.OPERATING_POINT) if current:
             return _drag_point(project, decision, current, frame, gesture.now)
-        case Nudge(canvas.OPERATING_POINT):
-            backwards = project.canvas.space is Space.BENEFIT
+        case Nudge(keys.OPERATING_POINT):
+            backwards = project.settings(CurveSettings).space is Space.BENEFIT
             return edits.step_threshold(
                 project, gesture.up + (-gesture.right if backwards else gesture.right)
             )
@@ -58,8 +64,8 @@ def _move_in_roc_space(
 ) -> Project:
     if table := _typed_table(project, gesture.key):
         return _move_table(project, table, frame, gesture)
-    if gesture.key in canvas.PARTIAL_ENDS:
-        return _move_partial_end(project, frame, gesture)
+    if isinstance(gesture.key, PartialEnd):
+        return _move_partial_end(project, frame, gesture.key.end, gesture)
     if (best := decision.best) is None:
         return project
     match gesture:
@@ -70,7 +76,7 @@ def _move_in_roc_space(
         case Nudge(right=0):
             return _nudge_line(project, decision, best, gesture.up)
         case Nudge():
-            return _turn_to(project, decision, (decision.prices.slope or 0) / _TURN_STEP**gesture.right)
+            return _turn_to(project, decision, (decision.costs.slope or 0) / _TURN_STEP**gesture.right)
 
 
 def _move_cost_rule(
@@ -79,43 +85,38 @@ def _move_cost_rule(
     if isinstance(gesture, Drag):
         x = gesture.now.x
     else:
-        x = frame.position(decision.prices.slope or 0) + (gesture.right + gesture.up) * frame.right / 100
+        x = frame.position(decision.costs.slope or 0) + (gesture.right + gesture.up) * frame.right / 100
     x = min(max(x, frame.right / 1000), frame.right * 0.999)
     return _turn_to(project, decision, float(frame.slope_at(np.array([x]))[0]))
 
 
-def _move_partial_end(project: Project, frame: RocFrame, gesture: Drag | Nudge) -> Project:
-    end = canvas.PARTIAL_ENDS.index(gesture.key)
+def _move_partial_end(project: Project, frame: RocFrame, end: int, gesture: Drag | Nudge) -> Project:
     if isinstance(gesture, Drag):
         places = max(2, math.floor(-math.log10(gesture.now.x_per_pixel / frame.width)))
         specificity = 1 - Fraction(f"{frame.rates(gesture.now)[0]:.{places}f}")
     else:
-        specificity = project.canvas.specificities[end] - (gesture.right + gesture.up) * _STEP
+        specificity = (
+            project.settings(CurveSettings).specificities[end] - (gesture.right + gesture.up) * _STEP
+        )
     return edits.set_specificity(end, project, min(max(specificity, Fraction(0)), Fraction(1)))
 
 
-def _switch(project: Project, key: str) -> Project:
-    if key.startswith(canvas.MODEL):
-        return edits.switch_model(project, key.removeprefix(canvas.MODEL))
-    if table := _typed_table(project, key):
-        return edits.change_table(project, table.name, replace(table, hidden=not table.hidden))
-    shown = project.canvas
-    if key.startswith(canvas.MEASURE):
-        measures = shown.measures ^ {key.removeprefix(canvas.MEASURE)}
-        return replace(project, canvas=replace(shown, measures=measures))
-    switched = replace(
-        shown,
-        hull=shown.hull ^ (key == canvas.HULL),
-        band=shown.band ^ (key == canvas.BAND),
-        accuracy_lines=shown.accuracy_lines ^ (key == canvas.ACCURACY_LINES),
-        average_recall_lines=shown.average_recall_lines ^ (key == canvas.RECALL_LINES),
-        partial_auc=shown.partial_auc ^ (key == canvas.PARTIAL),
+def _switch(project: Project, key: Hashable) -> Project:
+    match key:
+        case ModelAction(name):
+            return edits.switch_model(project, name)
+        case MeasureSwitch(measure):
+            return CurveSettings.measures.set(project, project.settings(CurveSettings).measures ^ {measure})
+        case Setting():
+            return key.set(project, not key.get(project))
+    table = _typed_table(project, key)
+    return (
+        edits.change_table(project, table.name, replace(table, hidden=not table.hidden)) if table else project
     )
-    return replace(project, canvas=switched)
 
 
-def _typed_table(project: Project, key: str) -> TypedTable | None:
-    return next((table for table in project.tables if canvas.TABLE + table.name == key), None)
+def _typed_table(project: Project, key: Hashable) -> TypedTable | None:
+    return next((table for table in project.typed_tables if TypedTableAction(table.name) == key), None)
 
 
 def _move_table(project: Project, table: TypedTable, frame: RocFrame, gesture: Drag | Nudge) -> Project:
@@ -130,24 +131,24 @@ def _move_table(project: Project, table: TypedTable, frame: RocFrame, gesture: D
 
 
 def _drag_point(
-    project: Project, decision: Decision, current: Choice, frame: Frame, pointer: Pointer
+    project: Project, decision: Decision, current: OperatingPoint, frame: Frame, pointer: Pointer
 ) -> Project:
-    model = current.contender
+    model = current.candidate
     point, _ = frame.nearest(model.curve, pointer)
     if own_best := decision.best_of(model):
-        place = frame.place(model.curve, own_best.point, decision.prices.slope or 0)
+        place = frame.place(model.curve, own_best.point, decision.costs.slope or 0)
         point = own_best.point if pixels_between(place, pointer) <= SNAP_PIXELS else point
     return edits.show_table(edits.move_to(project, model, point), None)
 
 
-def _slope_under(decision: Decision, best: Choice, frame: RocFrame, drag: Drag) -> float:
+def _slope_under(decision: Decision, best: OperatingPoint, frame: RocFrame, drag: Drag) -> float:
     """The ROC slope from where the line rested at the start of the drag to the pointer.
 
     The line then rolls along the hull, but the pivot stays, so that one place always means one ratio.
     """
     pivot_x, pivot_y = best.point.table.rates
     (start_x, start_y), (x, y) = frame.rates(drag.start), frame.rates(drag.now)
-    resting = math.atan(decision.prices.slope or 0)
+    resting = math.atan(decision.costs.slope or 0)
     side = math.copysign(1, (start_x - pivot_x) * math.cos(resting) + (start_y - pivot_y) * math.sin(resting))
     across, up = side * (x - pivot_x), side * (y - pivot_y)
     nearer_end = math.pi / 2 if up > across else 0
@@ -157,30 +158,34 @@ def _slope_under(decision: Decision, best: Choice, frame: RocFrame, drag: Drag) 
 
 def _turn_to(project: Project, decision: Decision, slope: float) -> Project:
     """Changes the cost of a miss, and keeps that of a false alarm as the unit."""
-    prices = decision.prices
-    ratio = float((1 - prices.prevalence) / prices.prevalence) / min(max(slope, 1e-12), 1e12)
+    costs = decision.costs
+    ratio = float((1 - costs.prevalence) / costs.prevalence) / min(max(slope, 1e-12), 1e12)
     project = edits.back_to_best(project)
-    if prices.false_alarm:
-        return edits.set_miss_cost(project, _rounded(float(prices.false_alarm) * ratio))
-    return edits.set_false_alarm_cost(project, _rounded(float(prices.miss) / ratio))
+    if costs.false_alarm:
+        return edits.set_miss_cost(project, _rounded(float(costs.false_alarm) * ratio))
+    return edits.set_false_alarm_cost(project, _rounded(float(costs.miss) / ratio))
 
 
-def _slide(project: Project, decision: Decision, best: Choice, frame: RocFrame, pointer: Pointer) -> Project:
-    prices = decision.prices
-    cost = max(0.0, prices.cost_at(*frame.rates(pointer)))
+def _slide(
+    project: Project, decision: Decision, best: OperatingPoint, frame: RocFrame, pointer: Pointer
+) -> Project:
+    costs = decision.costs
+    cost = max(0.0, costs.cost_at(*frame.rates(pointer)))
     per_pixel = math.hypot(
-        float(prices.of_everybody) * pointer.x_per_pixel / frame.width,
-        float(prices.of_nobody) * pointer.y_per_pixel / frame.height,
+        float(costs.of_everybody) * pointer.x_per_pixel / frame.width,
+        float(costs.of_nobody) * pointer.y_per_pixel / frame.height,
     )
     is_back = abs(cost - float(best.cost or 0)) <= SNAP_PIXELS * per_pixel
-    return edits.compare_cost(project, None if is_back else _rounded(cost))
+    return CurveSettings.compared_cost.set(project, None if is_back else _rounded(cost))
 
 
-def _nudge_line(project: Project, decision: Decision, best: Choice, up: int) -> Project:
-    step = (decision.prices.of_nobody + decision.prices.of_everybody) * _STEP
-    least, compared = best.cost or Fraction(0), project.canvas.compared_cost
+def _nudge_line(project: Project, decision: Decision, best: OperatingPoint, up: int) -> Project:
+    step = (decision.costs.of_nobody + decision.costs.of_everybody) * _STEP
+    least, compared = best.cost or Fraction(0), project.settings(CurveSettings).compared_cost
     cost = max(Fraction(0), (least if compared is None else compared) - up * step)
-    return edits.compare_cost(project, None if abs(cost - least) < step / 2 else _rounded(float(cost)))
+    return CurveSettings.compared_cost.set(
+        project, None if abs(cost - least) < step / 2 else _rounded(float(cost))
+    )
 
 
 def _rounded(cost: float) -> Fraction:

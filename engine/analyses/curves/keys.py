@@ -1,15 +1,22 @@
-"""The parts of the Curves panel. These are the keys of its handles and of its legend's switches."""
+"""The keys of the Curves panel's handles, and of its legend's switches."""
+
+from dataclasses import dataclass
 
 OPERATING_POINT = "point"
 COST_LINE = "cost"
 COMPARED_LINE = "compared"
 COST_RULE = "ratio"
-PARTIAL_ENDS = ("partial low", "partial high")
-PARTIAL = "partial"
-HULL = "hull"
-BAND = "band"
-ACCURACY_LINES = "accuracy"
-RECALL_LINES = "recall"
-TABLE = "table:"
-MODEL = "model:"
-MEASURE = "measure:"
+
+
+@dataclass(frozen=True)
+class PartialEnd:
+    """One end of the partial AUC's range."""
+
+    end: int
+
+
+@dataclass(frozen=True)
+class MeasureSwitch:
+    """A measure that can be drawn against the threshold."""
+
+    key: str

@@ -4,20 +4,33 @@ import math
 from dataclasses import dataclass, field
 
 from engine.analyses.common import wording
-from engine.analyses.curves import keys as canvas
-from engine.analyses.curves import marks
+from engine.analyses.common.actions import ModelAction, TypedTableAction
+from engine.analyses.curves import keys, marks
 from engine.analyses.curves.envelopes import BenefitFrame, EnvelopeFrame
 from engine.analyses.curves.frames import Frame, RateFrame, RocFrame
+from engine.analyses.curves.keys import PartialEnd
 from engine.analyses.decision.threshold_line import NEARLY_AS_CHEAP
-from engine.analyses.tree.computation import is_spam_tree, leaf_segment, tree_of
-from engine.charts import Glyph, Handle, Knob, LegendEntry, Lever, Line, Mark, Rule, Viewport, Zone
+from engine.analyses.decision.uncertainty import Uncertainty
+from engine.charts import (
+    Glyph,
+    Handle,
+    LegendEntry,
+    Line,
+    LineHandle,
+    Mark,
+    PointHandle,
+    RegionHandle,
+    Viewport,
+    VLineHandle,
+)
 from engine.evaluation.areas import partial_auc
 from engine.evaluation.contingency import Contingency
-from engine.formatting import amount, clipped, fixed, percent, typed_share
+from engine.formatting import fixed, format_number, percent, truncate, typed_share
 from engine.palette import Tone
-from engine.project.decision import Choice, Contender, Decision
+from engine.project.decision import Candidate, Decision, OperatingPoint
 from engine.project.project import Project
-from engine.project.settings.decision import Space
+from engine.project.settings.curves import CurveSettings, Space
+from engine.project.settings.decision import CostSettings
 
 
 @dataclass
@@ -28,6 +41,7 @@ class Layers:
     decision: Decision
     frame: Frame
     viewport: Viewport | None
+    uncertainty: Uncertainty
     marks: list[Mark] = field(default_factory=list)
     handles: list[Handle] = field(default_factory=list)
     names: list[LegendEntry] = field(default_factory=list)
@@ -35,35 +49,42 @@ class Layers:
     options: list[LegendEntry] = field(default_factory=list)
 
     def add_targets(self) -> None:
-        if isinstance(self.frame, RateFrame) and (bounds := self.decision.goal.bounds):
+        if isinstance(self.frame, RateFrame) and (bounds := self.decision.criterion.bounds):
             self.marks.append(marks.region_mark(tuple(bounds), self.frame))
             self.results.append(LegendEntry("Meets the targets", Tone.MUTED, "shade"))
 
     def add_band(self) -> None:
         """It does not depend on the stakes, so it is never stale."""
-        current, answer = self.decision.current, self.project.evidence.answer
-        is_shown = self.project.canvas.band
+        current, bootstrap_result = self.decision.current, self.uncertainty.bootstrap_result
+        is_shown = self.project.settings(CurveSettings).band
         if not (isinstance(self.frame, RateFrame) and current and self.decision.models):
             return
-        model, resampled = current.contender, answer.of(current.contender.name) if answer else None
-        if self.frame.shows_as_point(model.curve) or (resampled is None and self.project.is_answered):
+        model, resampled = (
+            current.candidate,
+            bootstrap_result.of(current.candidate.name) if bootstrap_result else None,
+        )
+        if self.frame.shows_as_point(model.curve) or (resampled is None and self.uncertainty.is_current):
             return
         if resampled and is_shown:
             self.marks.append(marks.band_mark(resampled, model.colour, self.frame))
         self.options.append(
-            LegendEntry("95% band", model.colour, "shade", switch=canvas.BAND, shown=is_shown)
+            LegendEntry("95% band", model.colour, "shade", switch=CurveSettings.band, shown=is_shown)
         )
 
     def add_guides(self) -> None:
-        frame, shown = self.frame, self.project.canvas
-        totals, rivals = self.decision.totals, self.decision.rivals
+        frame, shown = self.frame, self.project.settings(CurveSettings)
+        totals, candidates = self.decision.totals, self.decision.candidates
         baselines = marks.baselines(frame)
         self.marks += baselines
         if not (isinstance(frame, BenefitFrame) and frame.by_probability):
-            if shown.hull and rivals and isinstance(frame, RateFrame | EnvelopeFrame):
-                self.marks.append(marks.hull_mark(tuple(rival.curve.hull for rival in rivals), frame))
+            if shown.hull and candidates and isinstance(frame, RateFrame | EnvelopeFrame):
+                self.marks.append(
+                    marks.hull_mark(tuple(candidate.curve.hull for candidate in candidates), frame)
+                )
             name = "Best of all" if isinstance(frame, EnvelopeFrame) else "Convex hull"
-            self.options.append(LegendEntry(name, Tone.FAINT, "bar", switch=canvas.HULL, shown=shown.hull))
+            self.options.append(
+                LegendEntry(name, Tone.FAINT, "bar", switch=CurveSettings.hull, shown=shown.hull)
+            )
         if not isinstance(frame, RocFrame):
             self.options += [LegendEntry(line.key, Tone.FAINT, line.dash) for line in baselines]
             return
@@ -76,14 +97,14 @@ class Layers:
                 "Equal accuracy",
                 Tone.FAINT,
                 "dashed",
-                switch=canvas.ACCURACY_LINES,
+                switch=CurveSettings.accuracy_lines,
                 shown=shown.accuracy_lines,
             ),
             LegendEntry(
                 "Equal average recall",
                 Tone.FAINT,
                 "dotted",
-                switch=canvas.RECALL_LINES,
+                switch=CurveSettings.average_recall_lines,
                 shown=shown.average_recall_lines,
             ),
         ]
@@ -91,23 +112,21 @@ class Layers:
     def add_plateau(self) -> None:
         found, best = self.decision.plateau, self.decision.best
         if found and best and isinstance(self.frame, RateFrame):
-            model = best.contender
+            model = best.candidate
             self.marks.append(marks.stretch_mark(model.curve, found.strictest, found.loosest, self.frame))
             self.results.append(LegendEntry(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade"))
 
-    def add_leaf(self) -> None:
-        """A learned tree is no model on this canvas, so its leaves light up in its own panel alone."""
-        project, path = self.project, self.project.row_view.leaf
-        if not (path and isinstance(self.frame, RateFrame) and is_spam_tree(project)):
-            return
-        tree = tree_of(project)
-        if path in tree.paths:
-            fp, tp = leaf_segment(project, tree, tree.paths.index(path))
-            pos, neg = tree.totals
-            self.marks.append(
-                Line("leaf", *self.frame.along(fp / neg, tp / pos), Tone.ACCENT, 10, opacity=0.45)
-            )
-            self.results.append(LegendEntry(path, Tone.ACCENT, "shade"))
+    def add_selection(self) -> None:
+        """Lights up the stretch of curve that the selected rows make, if they make one."""
+        selection = self.project.selection
+        if (
+            selection
+            and isinstance(self.frame, RateFrame)
+            and (segment := selection.roc_segment(self.project))
+        ):
+            name, fpr, tpr = segment
+            self.marks.append(Line("selection", *self.frame.along(fpr, tpr), Tone.ACCENT, 10, opacity=0.45))
+            self.results.append(LegendEntry(name, Tone.ACCENT, "shade"))
 
     def add_curves(self) -> None:
         for position, model in enumerate(self.decision.models):
@@ -116,78 +135,93 @@ class Layers:
             glyph: Glyph = "square" if self.frame.shows_as_point(model.curve) else marks.dash_of(model.colour)
             area = self._area(model, position)
             self.names.append(
-                LegendEntry(
-                    model.name, model.colour, glyph, area, canvas.MODEL + model.name, not model.hidden
-                )
+                LegendEntry(model.name, model.colour, glyph, area, ModelAction(model.name), not model.hidden)
             )
 
-    def _area(self, model: Contender, position: int) -> str:
-        project, shown = self.project, self.project.canvas
+    def _area(self, model: Candidate, position: int) -> str:
+        project, shown = self.project, self.project.settings(CurveSettings)
         if self.frame.space is Space.PRECISION:
-            answer = project.evidence.answer
-            is_fresh = answer and answer.question.live_prevalence == project.stakes.prevalence
-            return f"AP {fixed(answer.live_average_precisions[position])}" if answer and is_fresh else "AP …"
+            bootstrap_result = self.uncertainty.bootstrap_result
+            is_fresh = (
+                bootstrap_result
+                and bootstrap_result.request.live_prevalence == project.settings(CostSettings).prevalence
+            )
+            return (
+                f"AP {fixed(bootstrap_result.live_average_precisions[position])}"
+                if bootstrap_result and is_fresh
+                else "AP …"
+            )
         if not isinstance(self.frame, RocFrame):
             return ""
         if shown.partial_auc and (part := partial_auc(model.curve, *shown.false_alarm_rates)):
-            return f"pAUC {amount(part.raw)}"
+            return f"pAUC {format_number(part.raw)}"
         return f"AUC {fixed(model.curve.auc)}"
 
     def add_partial_range(self) -> None:
-        frame, shown = self.frame, self.project.canvas
+        frame, shown = self.frame, self.project.settings(CurveSettings)
         if not isinstance(frame, RocFrame) or not self.decision.models:
             return
         self.options.append(
-            LegendEntry("Partial AUC", Tone.MUTED, "shade", switch=canvas.PARTIAL, shown=shown.partial_auc)
+            LegendEntry(
+                "Partial AUC", Tone.MUTED, "shade", switch=CurveSettings.partial_auc, shown=shown.partial_auc
+            )
         )
         if shown.partial_auc:
             low, high = (float(rate) * frame.width for rate in shown.false_alarm_rates)
-            self.handles.append(Zone(canvas.PARTIAL, low, high, Tone.MUTED))
-            for key, specificity in zip(canvas.PARTIAL_ENDS, shown.specificities, strict=True):
+            self.handles.append(RegionHandle("partial", low, high, Tone.MUTED))
+            for end, specificity in enumerate(shown.specificities):
                 hint = f"Specificity {typed_share(specificity)}. Drag to move this end of the partial AUC."
                 self.handles.append(
-                    Rule(key, "partial AUC's end", hint, float(1 - specificity) * frame.width, Tone.MUTED)
+                    VLineHandle(
+                        PartialEnd(end),
+                        "partial AUC's end",
+                        hint,
+                        float(1 - specificity) * frame.width,
+                        Tone.MUTED,
+                    )
                 )
 
     def add_costs(self) -> None:
-        frame, best, prices = self.frame, self.decision.best, self.decision.prices
-        if not self.decision.is_by_cost or prices.slope is None:
+        frame, best, costs = self.frame, self.decision.best, self.decision.costs
+        if not self.decision.is_by_cost or costs.slope is None:
             return
         if isinstance(frame, EnvelopeFrame):
             hint = "Your costs and prevalence. Drag to change the cost ratio."
             self.handles.append(
-                Rule(canvas.COST_RULE, "cost ratio", hint, frame.position(prices.slope), Tone.TEXT)
+                VLineHandle(keys.COST_RULE, "cost ratio", hint, frame.position(costs.slope), Tone.TEXT)
             )
             self.results.append(LegendEntry("Your costs", Tone.TEXT, "solid"))
         if not isinstance(frame, RocFrame) or best is None or best.cost is None:
             return
-        across, up = math.cos(angle := math.atan(prices.slope)), math.sin(angle)
+        across, up = math.cos(angle := math.atan(costs.slope)), math.sin(angle)
         direction, (x, y) = (across * frame.width, up * frame.height), frame.place_of(best.point.table)
         slide = "Slide to see what a parallel line costs."
         turn = "Turn to change the cost ratio. The arrow keys do it too."
-        self.results.append(LegendEntry("Least cost", Tone.TEXT, "solid", amount(best.cost)))
-        if (compared := self.project.canvas.compared_cost) is not None:
-            distance = float(compared - best.cost) / math.hypot(prices.of_nobody, prices.of_everybody)
+        self.results.append(LegendEntry("Least cost", Tone.TEXT, "solid", format_number(best.cost)))
+        if (compared := self.project.settings(CurveSettings).compared_cost) is not None:
+            distance = float(compared - best.cost) / math.hypot(costs.of_nobody, costs.of_everybody)
             distance = max(-2.0, min(2.0, distance))
             place = x + distance * up * frame.width, y - distance * across * frame.height
             self.handles.append(
-                Lever(canvas.COMPARED_LINE, "dashed line", slide, *place, *direction, Tone.MUTED, "dashed")
+                LineHandle(keys.COMPARED_LINE, "dashed line", slide, *place, *direction, Tone.MUTED, "dashed")
             )
-            self.results.append(LegendEntry("Compared cost", Tone.MUTED, "dashed", amount(compared)))
+            self.results.append(LegendEntry("Compared cost", Tone.MUTED, "dashed", format_number(compared)))
         self.handles.append(
-            Lever(canvas.COST_LINE, "cost line", slide, x, y, *direction, Tone.TEXT, turn_hint=turn)
+            LineHandle(keys.COST_LINE, "cost line", slide, x, y, *direction, Tone.TEXT, turn_hint=turn)
         )
 
     def add_typed_tables(self) -> None:
         frame = self.frame
         for table in self.decision.tables:
-            key, is_dominated = canvas.TABLE + table.name, bool(self.decision.dominators(table))
+            key, is_dominated = TypedTableAction(table.name), bool(self.decision.dominators(table))
             if table.typed and not table.hidden and isinstance(frame, RateFrame):
-                about = f"{clipped(table.name)}: {described(self.decision, table.typed)}"
+                about = f"{truncate(table.name)}: {described(self.decision, table.typed)}"
                 hint = f"{about} Drag to change its counts." if isinstance(frame, RocFrame) else ""
                 place = frame.place_of(table.typed)
                 self.handles.append(
-                    Knob(key, "typed table", hint, *place, table.colour, "diamond", is_dominated, size=15)
+                    PointHandle(
+                        key, "typed table", hint, *place, table.colour, "diamond", is_dominated, size=15
+                    )
                 )
             elif not table.hidden:
                 self.marks += marks.curve_marks(table.curve, table.colour, frame, self.viewport)
@@ -203,29 +237,29 @@ class Layers:
         decision, best, current = self.decision, self.decision.best, self.decision.current
         if current is None or not decision.models:
             return
-        rule, colour, standing = wording.current_rule(self.project, current), current.contender.colour, ""
+        rule, colour, standing = wording.current_rule(self.project, current), current.candidate.colour, ""
         if decision.is_at_best:
             standing = "best"
         elif best:
             self.handles.append(
-                Knob("best", "best point", "", *self._place(best), best.contender.colour, hollow=True)
+                PointHandle("best", "best point", "", *self._place(best), best.candidate.colour, hollow=True)
             )
             self.names.append(
                 LegendEntry(
-                    wording.rule(best.contender, best.point), best.contender.colour, "hollow circle", "best"
+                    wording.rule(best.candidate, best.point), best.candidate.colour, "hollow circle", "best"
                 )
             )
             more = (current.cost or 0) - (best.cost or 0)
-            standing = f"{'+' * (more >= 0)}{amount(more)}" if decision.is_by_cost else ""
+            standing = f"{'+' * (more >= 0)}{format_number(more)}" if decision.is_by_cost else ""
         hint = f"{rule}: {described(decision, current.point.table)} Drag it along the curve."
         self.handles.append(
-            Knob(canvas.OPERATING_POINT, "operating point", hint, *self._place(current), colour)
+            PointHandle(keys.OPERATING_POINT, "operating point", hint, *self._place(current), colour)
         )
         self.names.append(LegendEntry(rule, colour, "circle", standing))
 
-    def _place(self, choice: Choice) -> tuple[float, float]:
+    def _place(self, choice: OperatingPoint) -> tuple[float, float]:
         """Kept within the plot, so that the point can always be taken hold of."""
-        x, y = self.frame.place(choice.contender.curve, choice.point, self.decision.prices.slope or 0)
+        x, y = self.frame.place(choice.candidate.curve, choice.point, self.decision.costs.slope or 0)
         _, up = self.frame.axes("", "")
         return x, min(max(y, up.low), up.high)
 
@@ -234,5 +268,5 @@ def described(decision: Decision, table: Contingency) -> str:
     fpr, tpr = table.rates
     return (
         f"caught {table.tp:,} ({percent(tpr)}), false alarms {table.fp:,} ({percent(fpr)}), "
-        f"cost {amount(decision.prices.cost(table))}."
+        f"cost {format_number(decision.costs.cost(table))}."
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.analyses.curves.envelopes import EnvelopeFrame
 from engine.analyses.curves.frames import NEAR_ORIGIN, Frame, RateFrame, RocFrame, rates_of
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.charts import Area, Dash, Dots, Label, Line, Mark, Viewport
 from engine.evaluation.criteria import Bound
 from engine.evaluation.curve import Curve, Point
@@ -17,8 +17,8 @@ from engine.evaluation.thinning import whole_outline
 from engine.evaluation.uncertainty.bootstrap import BAND_RATES, Resampled
 from engine.palette import MODEL_COLOURS, Tone
 
-_MOST_DOTS = 30
-_MOST_HULL_CORNERS = 3000
+_MAX_DOTS = 30
+_MAX_HULL_CORNERS = 3000
 _DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted")
 _TO_AN_END = np.concatenate(([0], np.geomspace(1e-9, 0.02, 40), np.linspace(0.03, 0.5, 20)))
 _ALONG_AN_EDGE = np.concatenate((_TO_AN_END, 1 - _TO_AN_END[::-1]))
@@ -29,13 +29,13 @@ def dash_of(colour: int) -> Dash:
     return _DASHES[colour // MODEL_COLOURS % len(_DASHES)]
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def curve_marks(curve: Curve, colour: int, frame: Frame, viewport: Viewport | None) -> tuple[Mark, ...]:
     x, y, _ = frame.stops(curve, viewport)
     if frame.shows_as_point(curve):
         return (Dots(f"point {colour}", x[1:2], y[1:2], colour, size=10, symbol="square"),)
     line = Line(f"curve {colour}", *frame.trace(curve, viewport), colour, dash=dash_of(colour))
-    return (line, Dots(f"points {colour}", x[1:], y[1:], colour)) if len(x) <= _MOST_DOTS else (line,)
+    return (line, Dots(f"points {colour}", x[1:], y[1:], colour)) if len(x) <= _MAX_DOTS else (line,)
 
 
 @lru_cache(maxsize=4)
@@ -51,13 +51,13 @@ def hull_mark(hulls: tuple[Hull, ...], frame: RateFrame | EnvelopeFrame) -> Line
     """The joint hull, which over the cost ratio is the envelope of all the models."""
     corners = joint_hull(hulls)
     last = corners[-1]
-    drawn = (*corners[: -1 : 1 + len(corners) // _MOST_HULL_CORNERS], last)
+    drawn = (*corners[: -1 : 1 + len(corners) // _MAX_HULL_CORNERS], last)
     fpr, tpr = np.array([(corner.fp / last.fp, corner.tp / last.tp) for corner in drawn]).T
     places = frame.along(fpr, tpr) if isinstance(frame, RateFrame) else frame.envelope(fpr, tpr, None)[:2]
     return Line("hull", *places, Tone.FAINT, width=6, opacity=0.45)
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def band_mark(resampled: Resampled, colour: int, frame: RateFrame) -> Area:
     # Precision at no false alarms at all says nothing, so the other frames start one step on.
     shown = slice(0 if isinstance(frame, RocFrame) else 1, None)
@@ -65,7 +65,7 @@ def band_mark(resampled: Resampled, colour: int, frame: RateFrame) -> Area:
     return Area("band", *frame.project(np.append(fpr, fpr[::-1]), np.append(low, high[::-1])), colour, 0.13)
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def stretch_mark(curve: Curve, first: Point, last: Point, frame: RateFrame) -> Line:
     points = whole_outline(curve)
     flagged = points.tp + points.fp

@@ -6,20 +6,22 @@ from functools import partial
 
 import numpy as np
 
-from engine.analyses.curves import keys as canvas
+from engine.analyses.curves.keys import MeasureSwitch
 from engine.analyses.curves.marks import dash_of
 from engine.analyses.decision import threshold_line
 from engine.arrays import Floats
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.charts import Axis, Chart, LegendEntry, Line, Viewport
 from engine.evaluation.contingency import Contingency
-from engine.evaluation.costs import Prices
+from engine.evaluation.costs import Costs
 from engine.evaluation.curve import Curve
 from engine.evaluation.histogram import few_scores
 from engine.evaluation.measures import MEASURES, Measure, here_and_live
-from engine.formatting import clipped, fixed
-from engine.project.decision import Choice, Decision
+from engine.formatting import fixed, truncate
+from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
+from engine.project.settings.curves import CurveSettings
+from engine.project.settings.decision import CostSettings
 
 _STEPS = 240
 _SAME_AT_EVERY_THRESHOLD = ("pos", "neg", "class_ratio")
@@ -27,30 +29,32 @@ _DRAWN = {measure.key: measure for measure in MEASURES if measure.key not in _SA
 _COST = "cost"
 
 
-def measures_chart(project: Project, decision: Decision, current: Choice, viewport: Viewport | None) -> Chart:
-    model, live = current.contender, project.stakes.prevalence
+def measures_chart(
+    project: Project, decision: Decision, current: OperatingPoint, viewport: Viewport | None
+) -> Chart:
+    model, live = current.candidate, project.settings(CostSettings).prevalence
     x = threshold_line.score_axis(project, model)
     span = viewport.x if viewport else x.limits
     lines, legend = [], []
     # Typed tables are not drawn here, so they must not shift the colours.
     for colour, key in enumerate((_COST, *_DRAWN), start=len(decision.models)):
-        is_shown = key in project.canvas.measures
+        is_shown = key in project.settings(CurveSettings).measures
         name = "Cost per case" + ", live" * bool(live) if key == _COST else _measure(key, live).name
         if is_shown:
             lines.append(
-                _cost_line(model.curve, span, decision.prices, colour)
+                _cost_line(model.curve, span, decision.costs, colour)
                 if key == _COST
                 else _line(model.curve, span, key, live, colour)
             )
         value = current.cost if key == _COST else _measure(key, live).of(current.point.table)
         detail = ("∞" if value == math.inf else fixed(value)) if is_shown else ""
-        legend.append(LegendEntry(name, colour, dash_of(colour), detail, canvas.MEASURE + key, is_shown))
+        legend.append(LegendEntry(name, colour, dash_of(colour), detail, MeasureSwitch(key), is_shown))
     heights = np.concatenate([[0.0], *(line.y for line in lines)])
-    highest = max(float(heights.max()), float(project.canvas.measures != {_COST}))
+    highest = max(float(heights.max()), float(project.settings(CurveSettings).measures != {_COST}))
     handles, line_legend = threshold_line.handles(project, decision, current)
     return Chart(
         "measures-by-threshold",
-        f"Measures of {clipped(model.name)} against the threshold",
+        f"Measures of {truncate(model.name)} against the threshold",
         x,
         Axis("Value", float(heights.min()), highest or 1, zooms=False),
         tuple(lines),
@@ -68,7 +72,7 @@ def _measure(key: str, live: Fraction | None) -> Measure:
     return here_and_live(_DRAWN[key], live)[-1]
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def _tables(curve: Curve, span: tuple[float, float]) -> tuple[Floats, list[Contingency]]:
     """Thresholds across a range, with both sides of each step where there are few."""
     low, high = sorted(curve.sign * end for end in span)
@@ -82,7 +86,7 @@ def _tables(curve: Curve, span: tuple[float, float]) -> tuple[Floats, list[Conti
     return curve.sign * cuts, [totals.with_flagged(tp, fp) for tp, fp in counts]
 
 
-@kept_with_owner(size=2 * len(_DRAWN))
+@weak_lru_cache(size=2 * len(_DRAWN))
 def _line(curve: Curve, span: tuple[float, float], key: str, live: Fraction | None, colour: int) -> Line:
     thresholds, tables = _tables(curve, span)
     values = np.array(list(map(_measure(key, live).of, tables)), dtype=np.float64)
@@ -90,8 +94,8 @@ def _line(curve: Curve, span: tuple[float, float], key: str, live: Fraction | No
     return Line(key, thresholds[is_defined], values[is_defined], colour, dash=dash_of(colour))
 
 
-@kept_with_owner(size=1)
-def _cost_line(curve: Curve, span: tuple[float, float], prices: Prices, colour: int) -> Line:
+@weak_lru_cache(size=1)
+def _cost_line(curve: Curve, span: tuple[float, float], prices: Costs, colour: int) -> Line:
     thresholds, tables = _tables(curve, span)
     costs = np.array([prices.cost_at(*table.rates) for table in tables])
     return Line(_COST, thresholds, costs, colour, dash=dash_of(colour))

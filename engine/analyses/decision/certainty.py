@@ -4,55 +4,68 @@ from dataclasses import replace
 
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores
-from engine.analyses.decision import caveats as doubts
-from engine.analyses.decision.uncertainty import Answer, Ranking
+from engine.analyses.decision import caveats
+from engine.analyses.decision.uncertainty import (
+    RESAMPLING,
+    BootstrapResult,
+    CurveStatistics,
+    Uncertainty,
+    estimate_uncertainty,
+    outdated,
+    uncertainty_inputs,
+)
 from engine.evaluation.areas import partial_auc
 from engine.evaluation.uncertainty.intervals import has_intervals
 from engine.findings import Cell, Finding, Header, Table, interval_cell, number_cell
-from engine.formatting import amount, clipped, fixed, p_value, percent, plural, typed_share
-from engine.project.decision import Contender, Decision
+from engine.formatting import fixed, format_number, p_value, percent, plural, truncate, typed_share
+from engine.project.decision import Candidate, Decision
 from engine.project.project import Project
+from engine.project.settings.curves import CurveSettings
+from engine.project.settings.decision import CostSettings, ResamplingSettings
 
 _PENDING = Cell("…", muted=True)
 _FEW = "a class has fewer than two cases"
 
 
-def analyse(project: Project) -> Finding:
-    decision, evidence = project.decision, project.evidence
-    if decision is None or project.sample is None:
+def present(project: Project, uncertainty: Uncertainty) -> Finding:
+    """The tables of the bootstrap, of the areas and of the tests, as far as they are known."""
+    decision = project.decision
+    if decision is None or project.evaluation_set is None:
         return needs_scores(project, "to see how sure the decision is")
-    tables = [_areas(project, decision)]
-    if evidence.answer and evidence.answer.bootstrap:
-        tables.insert(0, _resampled(project, decision, evidence.answer))
-    if evidence.ranking and evidence.ranking.comparisons:
-        tables.append(_comparisons(decision, evidence.ranking))
+    tables = [_areas(project, decision, uncertainty)]
+    if uncertainty.bootstrap_result and uncertainty.bootstrap_result.bootstrap:
+        tables.insert(
+            0, _resampled(decision, uncertainty.bootstrap_result, is_stale=not uncertainty.is_current)
+        )
+    if uncertainty.ranking and uncertainty.ranking.comparisons:
+        tables.append(_comparisons(decision, uncertainty.ranking))
     return Finding(
-        notes=tuple(_notes(project, decision)), tables=tuple(tables), is_stale=not project.is_answered
+        notes=tuple(_notes(project, decision)), tables=tuple(tables), is_stale=not uncertainty.is_current
     )
 
 
-def _name(model: Contender) -> Cell:
+def _name(model: Candidate) -> Cell:
     return Cell(model.name, swatch=model.colour)
 
 
-def _resampled(project: Project, decision: Decision, answer: Answer) -> Table:
+def _resampled(decision: Decision, bootstrap_result: BootstrapResult, *, is_stale: bool) -> Table:
     rows = []
     for model in decision.models:
-        if (own := answer.of(model.name)) is None:
+        if (own := bootstrap_result.of(model.name)) is None:
             continue
-        outlook, has_ends = own.outlook, own.thresholds and wording.has_thresholds(model)
+        out_of_bag, has_ends = own.out_of_bag, own.thresholds and wording.has_thresholds(model)
         ends = (
-            " to ".join(doubts.threshold_ends(model, own.thresholds))
+            " to ".join(caveats.threshold_ends(model, own.thresholds))
             if own.thresholds and has_ends
             else "none"
         )
         cells = [
             number_cell(own.wins, percent),
-            number_cell(outlook.cost if outlook else None, undefined_when="it cannot meet the targets"),
-            interval_cell(outlook.cost_interval if outlook else None),
+            number_cell(out_of_bag.cost if out_of_bag else None, undefined_when="it cannot meet the targets"),
+            interval_cell(out_of_bag.cost_interval if out_of_bag else None),
             Cell(ends, muted=not has_ends),
         ]
-        rows.append([_name(model), *(replace(cell, stale=not project.is_answered) for cell in cells)])
+        rows.append([_name(model), *(replace(cell, stale=is_stale) for cell in cells)])
     headers = [
         Header("Model"),
         Header("Best in", True, "The share of resamples in which it is the best model. A tie is shared."),
@@ -67,12 +80,12 @@ def _resampled(project: Project, decision: Decision, answer: Answer) -> Table:
     return Table.of("resampled", "The decision, resampled", headers, rows)
 
 
-def _areas(project: Project, decision: Decision) -> Table:
-    ranking, answer, live, shown = (
-        project.evidence.ranking,
-        project.evidence.answer,
-        project.stakes.prevalence,
-        project.canvas,
+def _areas(project: Project, decision: Decision, uncertainty: Uncertainty) -> Table:
+    ranking, bootstrap_result, live, shown = (
+        uncertainty.ranking,
+        uncertainty.bootstrap_result,
+        project.settings(CostSettings).prevalence,
+        project.settings(CurveSettings),
     )
     headers = [
         Header("Model"),
@@ -108,10 +121,10 @@ def _areas(project: Project, decision: Decision) -> Table:
         else:
             row += [_PENDING] * 3
         if live:
-            is_fresh = answer and answer.question.live_prevalence == live
+            is_fresh = bootstrap_result and bootstrap_result.request.live_prevalence == live
             row.append(
-                number_cell(answer.live_average_precisions[position], fixed)
-                if answer and is_fresh
+                number_cell(bootstrap_result.live_average_precisions[position], fixed)
+                if bootstrap_result and is_fresh
                 else _PENDING
             )
         if shown.partial_auc:
@@ -128,14 +141,14 @@ def _areas(project: Project, decision: Decision) -> Table:
     return Table.of("areas", "Areas under the curves", headers, rows)
 
 
-def _comparisons(decision: Decision, ranking: Ranking) -> Table:
+def _comparisons(decision: Decision, ranking: CurveStatistics) -> Table:
     def cell(row: int, column: int) -> Cell:
         pair = ranking.comparisons[row]
         differs = pair.p_holm is not None and pair.p_holm < 0.05
         match column:
             case 0:
                 return Cell(
-                    " − ".join(clipped(decision.models[each].name) for each in (pair.first, pair.second)),
+                    " − ".join(truncate(decision.models[each].name) for each in (pair.first, pair.second)),
                     strong=differs,
                 )
             case 1:
@@ -144,7 +157,10 @@ def _comparisons(decision: Decision, ranking: Ranking) -> Table:
                 return interval_cell(pair.interval)
         value = (pair.z, pair.p, pair.p_holm)[column - 3]
         return number_cell(
-            value, amount if column == 3 else p_value, undefined_when=_FEW, strong=differs and column == 5
+            value,
+            format_number if column == 3 else p_value,
+            undefined_when=_FEW,
+            strong=differs and column == 5,
         )
 
     headers = (
@@ -159,7 +175,7 @@ def _comparisons(decision: Decision, ranking: Ranking) -> Table:
 
 
 def _notes(project: Project, decision: Decision) -> list[str]:
-    resampling, notes = project.resampling, []
+    resampling, notes = project.settings(ResamplingSettings), []
     if not has_intervals(decision.totals):
         return [f"There are no intervals or tests, since {_FEW}."]
     if resampling.resamples:
@@ -167,14 +183,22 @@ def _notes(project: Project, decision: Decision) -> list[str]:
             f"{plural(resampling.resamples, 'resample')} with the seed {resampling.seed}, drawn within each "
             "class, and the same for every model. The intervals take the cases to be independent."
         )
-    if resampling.resamples and len(decision.rivals) > 1:
+    if resampling.resamples and len(decision.candidates) > 1:
         notes.append(
             "The verdict's out-of-bag cost also lets each resample choose the model, so it can differ."
         )
-    if project.canvas.partial_auc:
-        low, high = map(typed_share, sorted(project.canvas.specificities))
+    if project.settings(CurveSettings).partial_auc:
+        low, high = map(typed_share, sorted(project.settings(CurveSettings).specificities))
         notes.append(f"The partial AUC runs from a specificity of {low} to {high}.")
     return notes
 
 
-ANALYSIS = Analysis("certainty", "Certainty", analyse, lambda project, gesture: project)
+ANALYSIS = Analysis(
+    key="certainty",
+    title="Certainty",
+    inputs=uncertainty_inputs,
+    compute=estimate_uncertainty,
+    present=present,
+    present_early=lambda project, last: present(project, outdated(project, last)),
+    activity=RESAMPLING,
+)

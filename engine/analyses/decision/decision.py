@@ -5,18 +5,26 @@ from fractions import Fraction
 from functools import lru_cache
 
 from engine.analyses.common import wording
+from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
-from engine.analyses.decision import caveats as doubts
-from engine.analyses.decision import targets, verdict
+from engine.analyses.decision import caveats, targets, verdict
+from engine.analyses.decision.uncertainty import (
+    RESAMPLING,
+    Uncertainty,
+    estimate_uncertainty,
+    outdated,
+    uncertainty_inputs,
+)
 from engine.data.roles import Role
-from engine.evaluation.costs import Reign, reigns
+from engine.evaluation.costs import OperatingRange, operating_ranges
 from engine.evaluation.hull import Hull, joint_hull
 from engine.findings import Cell, Finding, Header, Table, number_cell
-from engine.formatting import as_typed, clipped, fixed, listed, percent, plural, typed_share
+from engine.formatting import as_typed, fixed, join_words, percent, plural, truncate, typed_share
 from engine.gestures import CellClick, Gesture
 from engine.project import edits
 from engine.project.decision import Decision
 from engine.project.project import Project
+from engine.project.settings.decision import CostSettings
 
 COST_FORMULA = (
     "prevalence · cost of a miss · miss rate + (1 − prevalence) · cost of a false alarm · false alarm rate"
@@ -32,27 +40,32 @@ _DIRECTIONS = {
 }
 
 
-def analyse(project: Project) -> Finding:
+def present(project: Project, uncertainty: Uncertainty) -> Finding:
+    """The verdict, how sure it is, and the tables that it rests on."""
     decision = project.decision
     if decision is None:
         return needs_scores(project, "to see which model and threshold to use", or_table=True)
     tables = [_assumptions(project, decision), _models(decision)]
-    if decision.hull and decision.goal.is_plain_cost:
+    if decision.hull and decision.criterion.is_plain_cost:
         tables.append(_winners(decision))
     return Finding(
-        verdict.headline(project, decision),
+        verdict.headline(project, decision, uncertainty),
         tuple(verdict.consequences(decision)),
-        (*doubts.caveats(decision), *verdict.notes(project, decision)),
+        (*caveats.immediate_caveats(decision), *verdict.notes(project, decision)),
         tables=tuple(tables),
-        outlook=doubts.expectation(project, decision),
-        doubts=tuple(doubts.doubts(project, decision)),
-        is_stale=not project.is_answered,
+        out_of_bag=caveats.expectation(project, decision, uncertainty),
+        caveats=tuple(caveats.resampling_caveats(decision, uncertainty)),
+        is_stale=not uncertainty.is_current,
         asides=tuple(verdict.exploration(project, decision)),
     )
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    return edits.choose_model(project, gesture.action) if isinstance(gesture, CellClick) else project
+def respond(project: Project, uncertainty: Uncertainty | None, gesture: Gesture) -> Project:
+    """A click on a model looks at it."""
+    match gesture:
+        case CellClick(ModelAction(name)):
+            return edits.choose_model(project, name)
+    return project
 
 
 def default_prevalence(project: Project) -> str:
@@ -60,15 +73,17 @@ def default_prevalence(project: Project) -> str:
     if project.decision is None:
         return ""
     totals = project.decision.totals
-    return f"{percent(Fraction(totals.pos, totals.total))}, as in the {'data' if project.sample else 'table'}"
+    return f"{percent(Fraction(totals.pos, totals.total))}, as in the {'data' if project.evaluation_set else 'table'}"
 
 
 def reading(project: Project) -> str:
     """The positive class and the scores' directions, which are always on screen."""
-    if project.sample is None:
+    if project.evaluation_set is None:
         return ""
-    sample = project.sample
-    positive = f"Positive: {clipped(sample.roles.label or '')} = {clipped(sample.positive_class)}."
+    evaluation_set = project.evaluation_set
+    positive = (
+        f"Positive: {truncate(evaluation_set.roles.label or '')} = {truncate(evaluation_set.positive_class)}."
+    )
     directions = _directions(project)
     if len(directions) == 1:
         return f"{positive} {next(iter(directions))}."
@@ -76,33 +91,42 @@ def reading(project: Project) -> str:
 
 
 def _directions(project: Project) -> dict[str, str]:
-    models = project.sample.models if project.sample else ()
+    models = project.evaluation_set.models if project.evaluation_set else ()
     return {
-        direction: listed(names)
+        direction: join_words(names)
         for role, direction in _DIRECTIONS.items()
-        if (names := [clipped(model.name) for model in models if model.role is role])
+        if (names := [truncate(model.name) for model in models if model.role is role])
     }
 
 
 def _assumptions(project: Project, decision: Decision) -> Table:
-    stakes, totals, sample = project.stakes, decision.totals, project.sample
-    live = typed_share(stakes.prevalence) if stakes.prevalence else default_prevalence(project)
+    cost_settings, totals, evaluation_set = (
+        project.settings(CostSettings),
+        decision.totals,
+        project.evaluation_set,
+    )
+    live = typed_share(cost_settings.prevalence) if cost_settings.prevalence else default_prevalence(project)
     rows = [
-        [Cell("A miss costs"), Cell(as_typed(stakes.miss), float(stakes.miss))],
-        [Cell("A false alarm costs"), Cell(as_typed(stakes.false_alarm), float(stakes.false_alarm))],
-        [Cell("Live prevalence"), Cell(live, float(decision.prices.prevalence))],
+        [Cell("A miss costs"), Cell(as_typed(cost_settings.miss), float(cost_settings.miss))],
+        [
+            Cell("A false alarm costs"),
+            Cell(as_typed(cost_settings.false_alarm), float(cost_settings.false_alarm)),
+        ],
+        [Cell("Live prevalence"), Cell(live, float(decision.costs.prevalence))],
     ]
-    if not decision.goal.is_plain_cost:
-        rows.insert(0, [Cell("Chosen for"), Cell(targets.criterion(decision.goal))])
-    if sample:
-        negatives = listed([clipped(name) for name in sample.negative_classes]) or "none in the data"
-        positive = f"{sample.roles.label} = {sample.positive_class}"
+    if not decision.criterion.is_plain_cost:
+        rows.insert(0, [Cell("Chosen for"), Cell(targets.criterion_text(decision.criterion))])
+    if evaluation_set:
+        negatives = (
+            join_words([truncate(name) for name in evaluation_set.negative_classes]) or "none in the data"
+        )
+        positive = f"{evaluation_set.roles.label} = {evaluation_set.positive_class}"
         texts = {
             "Positive class": f"{positive} ({plural(totals.pos, 'case')})",
             "Negative class": f"{negatives} ({plural(totals.neg, 'case')})",
             **_directions(project),
-            **({"Cases in each row": sample.roles.count} if sample.roles.count else {}),
-            **({"Trained models' scores": wording.validation(project)} if project.made else {}),
+            **({"Cases in each row": evaluation_set.roles.count} if evaluation_set.roles.count else {}),
+            **({"Trained models' scores": wording.validation(project)} if project.data.binary_models else {}),
         }
         rows += [[Cell(name), Cell(text)] for name, text in texts.items()]
     return Table.of("assumptions", "Assumptions", [Header("Assumption"), Header("Value")], rows)
@@ -121,7 +145,7 @@ def _models(decision: Decision) -> Table:
             swatch=each.colour,
             strong=wins,
             muted=each.hidden,
-            action=each.name if each.scored else "",
+            action=ModelAction(each.name) if each.scored else None,
         )
         rows.append(
             [
@@ -141,27 +165,42 @@ def _models(decision: Decision) -> Table:
 
 
 @lru_cache(maxsize=8)
-def _reigns(hulls: tuple[Hull, ...], prevalence: Fraction) -> list[Reign]:
-    return reigns(joint_hull(hulls), prevalence)
+def _operating_ranges(hulls: tuple[Hull, ...], prevalence: Fraction) -> list[OperatingRange]:
+    return operating_ranges(joint_hull(hulls), prevalence)
 
 
 def _winners(decision: Decision) -> Table:
-    prices = decision.prices
-    ratio = float(prices.miss / prices.false_alarm) if prices.false_alarm else math.inf
-    found = _reigns(tuple(rival.curve.hull for rival in decision.rivals), prices.prevalence)
-    now = next((reign for reign in found if ratio <= reign.high * (1 + 1e-12)), None)
+    costs = decision.costs
+    ratio = float(costs.miss / costs.false_alarm) if costs.false_alarm else math.inf
+    found = _operating_ranges(
+        tuple(candidate.curve.hull for candidate in decision.candidates), costs.prevalence
+    )
+    now = next(
+        (operating_range for operating_range in found if ratio <= operating_range.high * (1 + 1e-12)), None
+    )
 
     def cell(row: int, column: int) -> Cell:
-        reign = found[row]
+        operating_range = found[row]
         if column:
-            return number_cell(reign.low if column == 1 else reign.high, strong=reign is now)
-        owners = [decision.rivals[owner] for owner in reign.owners]
-        trivial = "Flag everybody" if reign.flags_everybody else "Flag nobody"
-        name = listed([owner.name for owner in owners], joint="or") or trivial
-        return Cell(name, swatch=owners[0].colour if owners else None, strong=reign is now)
+            return number_cell(
+                operating_range.low if column == 1 else operating_range.high, strong=operating_range is now
+            )
+        owners = [decision.candidates[owner] for owner in operating_range.owners]
+        trivial = "Flag everybody" if operating_range.flags_everybody else "Flag nobody"
+        name = join_words([owner.name for owner in owners], joint="or") or trivial
+        return Cell(name, swatch=owners[0].colour if owners else None, strong=operating_range is now)
 
     headers = (Header("Cheapest"), Header("Miss ÷ alarm, from", True, _RATIO), Header("to", True, _RATIO))
     return Table("winners", "Who wins at each cost ratio", headers, len(found), cell)
 
 
-ANALYSIS = Analysis("decision", "Decision", analyse, respond)
+ANALYSIS = Analysis(
+    key="decision",
+    title="Decision",
+    inputs=uncertainty_inputs,
+    compute=estimate_uncertainty,
+    present=present,
+    respond=respond,
+    present_early=lambda project, last: present(project, outdated(project, last)),
+    activity=RESAMPLING,
+)

@@ -3,32 +3,33 @@
 from functools import partial
 
 from engine.analyses.common import wording
-from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.analysis import Analysis, needs_scores, no_inputs, no_result
 from engine.analyses.decision import threshold_line
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.charts import Axis, Bars, Chart, LegendEntry, Scale, Viewport
 from engine.evaluation.curve import Curve
 from engine.evaluation.histogram import cases_outside, histogram
 from engine.findings import Finding
-from engine.formatting import clipped, plural
+from engine.formatting import plural, truncate
 from engine.palette import Tone
-from engine.project.decision import Choice, Decision
+from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 
 
-def analyse(project: Project) -> Finding:
+def present(project: Project, result: None) -> Finding:
+    """The histograms of the current model's scores."""
     decision = project.decision
-    if decision is None or project.sample is None:
+    if decision is None or project.evaluation_set is None:
         return needs_scores(project, "to see how each class scores")
     if decision.current is None:
         return threshold_line.ALL_HIDDEN
     chart = _chart(project, decision, decision.current, None)
-    outside = cases_outside(decision.current.contender.curve, *chart.x.limits)
+    outside = cases_outside(decision.current.candidate.curve, *chart.x.limits)
     notes = (f"Beyond the plot, but counted in every result: {plural(outside, 'case')}.",) if outside else ()
     return Finding(notes=notes, charts=(chart,))
 
 
-@kept_with_owner(size=3)
+@weak_lru_cache(size=3)
 def _bars(curve: Curve, colour: int, span: tuple[float, float]) -> tuple[Bars, Bars]:
     bars = histogram(curve, *span)
     return (
@@ -37,16 +38,16 @@ def _bars(curve: Curve, colour: int, span: tuple[float, float]) -> tuple[Bars, B
     )
 
 
-def _chart(project: Project, decision: Decision, current: Choice, viewport: Viewport | None) -> Chart:
-    model, curve = current.contender, current.contender.curve
-    positive, negative = wording.class_names(project.sample)
+def _chart(project: Project, decision: Decision, current: OperatingPoint, viewport: Viewport | None) -> Chart:
+    model, curve = current.candidate, current.candidate.curve
+    positive, negative = wording.class_names(project.evaluation_set)
     x = threshold_line.score_axis(project, model)
     above, below = _bars(curve, model.colour, viewport.x if viewport else x.limits)
     top, bottom = above.heights.max(initial=0), below.heights.min(initial=0)
     handles, line_legend = threshold_line.handles(project, decision, current)
     return Chart(
         "scores",
-        f"Scores of {clipped(model.name)}",
+        f"Scores of {truncate(model.name)}",
         x,
         Axis("Share of class", float(bottom), float(top or -bottom or 1), Scale.SHARE, zooms=False),
         marks=(above, below),
@@ -62,4 +63,11 @@ def _chart(project: Project, decision: Decision, current: Choice, viewport: View
     )
 
 
-ANALYSIS = Analysis("scores", "Scores", analyse, threshold_line.respond)
+ANALYSIS = Analysis(
+    key="scores",
+    title="Scores",
+    inputs=no_inputs,
+    compute=no_result,
+    present=present,
+    respond=lambda project, result, gesture: threshold_line.respond(project, gesture),
+)

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from engine.analyses.common import wording
-from engine.evaluation.criteria import Aim, Goal, Targets, best_for
+from engine.evaluation.criteria import Constraints, Criterion, Objective, best_for
 from engine.evaluation.measures import precision_at
-from engine.formatting import listed, percent, typed_share
-from engine.project.decision import Choice, Decision
+from engine.formatting import join_words, percent, typed_share
+from engine.project.decision import Decision, OperatingPoint
 
-AIM_NAMES = {
-    Aim.COST: "Least cost",
-    Aim.TARGET: "Targets alone",
-    Aim.YOUDEN: "Greatest Youden index",
-    Aim.F1: "Greatest F1",
+OBJECTIVE_NAMES = {
+    Objective.COST: "Least cost",
+    Objective.TARGET: "Targets alone",
+    Objective.YOUDEN: "Greatest Youden index",
+    Objective.F1: "Greatest F1",
 }
 _TARGET_WORDS = {
     "min_recall": "a recall of at least",
@@ -22,51 +22,53 @@ _TARGET_WORDS = {
 }
 
 
-def asked_for(targets: Targets) -> str:
-    return listed(
+def asked_for(constraints: Constraints) -> str:
+    return join_words(
         [
             f"{words} {typed_share(share)}"
             for name, words in _TARGET_WORDS.items()
-            if (share := getattr(targets, name)) is not None
+            if (share := getattr(constraints, name)) is not None
         ]
     )
 
 
-def criterion(goal: Goal) -> str:
+def criterion_text(criterion: Criterion) -> str:
     """`the fewest false alarms with a recall of at least 90%`."""
-    if goal.aim is Aim.TARGET:
-        best = "the greatest recall" if goal.targets.min_recall is None else "the fewest false alarms"
-    else:
-        best = {Aim.YOUDEN: "the greatest Youden index", Aim.F1: "the greatest F1"}.get(
-            goal.aim, "the least cost"
+    if criterion.objective is Objective.TARGET:
+        best = (
+            "the greatest recall" if criterion.constraints.min_recall is None else "the fewest false alarms"
         )
-    return f"{best} with {asked_for(goal.targets)}" if goal.targets else best
+    else:
+        best = {Objective.YOUDEN: "the greatest Youden index", Objective.F1: "the greatest F1"}.get(
+            criterion.objective, "the least cost"
+        )
+    return f"{best} with {asked_for(criterion.constraints)}" if criterion.constraints else best
 
 
 def why_impossible(decision: Decision) -> str:
     """How near the models come, once the target that cannot be met is let go."""
-    targets = decision.goal.targets
-    others = replace(targets, min_precision=None)
-    if targets.min_precision and (nearest := _best_under(decision, Aim.PRECISION, others)):
-        precision = precision_at(nearest.point.table, decision.prices.prevalence)
+    constraints = decision.criterion.constraints
+    others = replace(constraints, min_precision=None)
+    if constraints.min_precision and (nearest := _best_under(decision, Objective.PRECISION, others)):
+        precision = precision_at(nearest.point.table, decision.costs.prevalence)
         reached = f"the highest precision is {percent(precision)}"
     else:
         others = replace(others, min_recall=None)
-        nearest = _best_under(decision, Aim.TARGET, others)
+        nearest = _best_under(decision, Objective.TARGET, others)
         reached = f"the highest recall is {percent(nearest.point.table.rates[1] if nearest else 0)}"
     lead = f"With {asked_for(others)}, {reached}" if others else reached.capitalize()
     return (
-        f"{lead}, by {wording.rule(nearest.contender, nearest.point)}. Ease a target."
+        f"{lead}, by {wording.rule(nearest.candidate, nearest.point)}. Ease a target."
         if nearest
         else f"{lead}."
     )
 
 
-def _best_under(decision: Decision, aim: Aim, targets: Targets) -> Choice | None:
-    goal = Goal(decision.prices, aim, targets)
+def _best_under(decision: Decision, objective: Objective, constraints: Constraints) -> OperatingPoint | None:
+    criterion = Criterion(decision.costs, objective, constraints)
     found = [
-        decision.choice(rival, best.point)
-        for rival in decision.rivals
-        if (best := best_for(rival.curve, goal))
+        decision.choice(candidate, best.point)
+        for candidate in decision.candidates
+        if (best := best_for(candidate.curve, criterion))
     ]
-    return min(found, key=lambda choice: goal.loss_of(choice.point.table), default=None)
+    return min(found, key=lambda choice: criterion.loss_of(choice.point.table), default=None)

@@ -3,53 +3,53 @@
 import math
 
 from engine.analyses.common import wording
-from engine.charts import Axis, Handle, LegendEntry, Pointer, Readout, Rule, Zone
+from engine.charts import Axis, Handle, LegendEntry, Pointer, Readout, RegionHandle, VLineHandle
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.histogram import bulk
-from engine.findings import Finding, Need, Offer
-from engine.formatting import amount, clipped, percent
+from engine.findings import Action, EmptyState, Finding
+from engine.formatting import format_number, percent, truncate
 from engine.gestures import Drag, Gesture, Nudge
 from engine.palette import Tone
 from engine.project import edits
-from engine.project.decision import Choice, Contender, Decision
+from engine.project.decision import Candidate, Decision, OperatingPoint
 from engine.project.project import Project
 
 SNAP_PIXELS = 6
 NEARLY_AS_CHEAP = "Nearly as cheap"
-ALL_HIDDEN = Finding(need=Need("Every model is hidden.", (Offer.SHOW_MODELS,)))
+ALL_HIDDEN = Finding(empty_state=EmptyState("Every model is hidden.", (Action.SHOW_MODELS,)))
 
 _PADDING = 0.07
 
 
-def score_axis(project: Project, model: Contender) -> Axis:
-    positive, _ = wording.class_names(project.sample)
+def score_axis(project: Project, model: Candidate) -> Axis:
+    positive, _ = wording.class_names(project.evaluation_set)
     meaning = f"{'higher' if model.curve.sign > 0 else 'lower'} means {positive}"
     meaning = meaning if wording.has_thresholds(model) else f"1 where it predicts {positive}"
-    return Axis(f"{clipped(model.name)} ({meaning})", *bulk(model.curve), padding=_PADDING)
+    return Axis(f"{truncate(model.name)} ({meaning})", *bulk(model.curve), padding=_PADDING)
 
 
 def handles(
-    project: Project, decision: Decision, current: Choice
+    project: Project, decision: Decision, current: OperatingPoint
 ) -> tuple[tuple[Handle, ...], list[LegendEntry]]:
     """The line, and behind it the thresholds that cost nearly the least."""
-    model, pick, rule = current.contender, project.pick, wording.current_rule(project, current)
-    is_typed = pick and pick.model == model.name and pick.threshold is not None
-    line = Rule(
+    model, manual, rule = current.candidate, project.manual_threshold, wording.current_rule(project, current)
+    is_typed = manual and manual.model == model.name and manual.threshold is not None
+    line = VLineHandle(
         "threshold",
         "threshold",
         f"{rule}. Drag to move the threshold. The arrow keys do it too.",
-        _line_at(model.curve, pick.threshold if pick and is_typed else current.point.threshold),
+        _line_at(model.curve, manual.threshold if manual and is_typed else current.point.threshold),
         Tone.TEXT,
         "right" if model.curve.sign > 0 else "left",
     )
     legend = [LegendEntry(rule, Tone.TEXT, "solid")]
-    if not (decision.plateau and decision.best and decision.best.contender == model):
+    if not (decision.plateau and decision.best and decision.best.candidate == model):
         return (line,), legend
     ends = (
         _line_at(model.curve, end.threshold) for end in (decision.plateau.strictest, decision.plateau.loosest)
     )
     low, high = sorted(ends)
-    return (Zone("plateau", low, high, Tone.HIGHLIGHT), line), [
+    return (RegionHandle("plateau", low, high, Tone.HIGHLIGHT), line), [
         *legend,
         LegendEntry(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade"),
     ]
@@ -62,24 +62,24 @@ def respond(project: Project, gesture: Gesture) -> Project:
     match gesture:
         case Drag():
             point = _point_at(decision, decision.current, gesture.now)
-            return edits.show_table(edits.move_to(project, decision.current.contender, point), None)
+            return edits.show_table(edits.move_to(project, decision.current.candidate, point), None)
         case Nudge():
             return edits.raise_threshold(project, gesture.right + gesture.up)
     return project
 
 
-def readout(decision: Decision, current: Choice, pointer: Pointer) -> Readout:
-    choice = decision.choice(current.contender, _point_at(decision, current, pointer))
+def readout(decision: Decision, current: OperatingPoint, pointer: Pointer) -> Readout:
+    choice = decision.choice(current.candidate, _point_at(decision, current, pointer))
     table = choice.point.table
     return Readout(
-        f"{wording.rule(choice.contender, choice.point)}: caught {table.tp:,}, false alarms {table.fp:,}, "
-        f"{percent(table.flagged / table.total)} flagged, cost {amount(choice.cost)}."
+        f"{wording.rule(choice.candidate, choice.point)}: caught {table.tp:,}, false alarms {table.fp:,}, "
+        f"{percent(table.flagged / table.total)} flagged, cost {format_number(choice.cost)}."
     )
 
 
-def _point_at(decision: Decision, current: Choice, pointer: Pointer) -> Point:
+def _point_at(decision: Decision, current: OperatingPoint, pointer: Pointer) -> Point:
     """The operating point whose line would be drawn nearest to the pointer."""
-    curve, own_best = current.contender.curve, decision.best_of(current.contender)
+    curve, own_best = current.candidate.curve, decision.best_of(current.candidate)
 
     def pixels_to(point: Point) -> float:
         return abs(_line_at(curve, point.threshold) - pointer.x) / pointer.x_per_pixel

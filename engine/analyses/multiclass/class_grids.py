@@ -1,74 +1,25 @@
 """Tables and heat maps with a row and a column for each class, and what the panels of many classes share."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from engine.analyses.common.actions import GridAction
+from engine.analyses.multiclass.selection import ClassCell
 from engine.arrays import Floats
 from engine.charts import Axis, Card, Chart, Heat, Pointer, Readout
 from engine.evaluation.confusion import Confusion
 from engine.findings import Cell, Header, Table
-from engine.formatting import UNDEFINED, Real, amount, clipped, listed, percent
-from engine.learning.classification.decoding import Rule
+from engine.formatting import UNDEFINED, Real, format_number, join_words, percent, truncate
 from engine.palette import Tone
-from engine.project.models.multiclass import cascade_accuracy, contest_groundwork
-from engine.project.project import Project
-from engine.project.settings.multiclass import ClassCell, Learned, Shares
+from engine.project.models.class_comparison import ClassComparison
+from engine.project.settings.multiclass import Shares
 
-MOST_PRINTED = 12
+MAX_PRINTED = 12
 """More columns than this do not fit a page, so a report has the heat map instead."""
 TOTAL = "Total"
-_QUICK_CELLS = 200_000
-
-
-def groundwork(project: Project) -> Hashable:
-    rows, outputs = project.dataset.rows if project.dataset else 0, project.outputs
-    columns = 4 + len(project.roles.class_scores) + (len(outputs.columns) if outputs else 0)
-    return contest_groundwork(project) if rows * columns > _QUICK_CELLS else None
-
-
-def cascade_notes(project: Project, learned: Sequence[Learned]) -> list[str]:
-    """A code of fixed order often does much better by its cascade than by its nearest word."""
-    if project.class_view.decoding.rule is Rule.CASCADE:
-        return []
-    accuracies = {each.name: cascade_accuracy(project, each) for each in learned}
-    return [
-        f"By its cascade, {clipped(name)} is right on {percent(own)} of cases."
-        for name, own in accuracies.items()
-        if own
-    ]
-
-
-def leaders(merits: Mapping[str, Real | None]) -> tuple[str, bool, Real | None]:
-    """The names with the highest merit, whether they are several, and that merit.
-
-    >>> leaders({"tree": 0.9, "knn": None, "forest": 0.9})
-    ('tree and forest', True, 0.9)
-    """
-    best = max(merits.values(), key=lambda merit: merit or 0)
-    names = [clipped(name) for name, merit in merits.items() if merit == best]
-    return listed(names, most=3), len(names) > 1, best
-
-
-def square(
-    key: str, title: str, corner: str, classes: Sequence[str], cell: Callable[[int, int], Cell]
-) -> Table:
-    headers = (Header(corner), *(Header(name, True) for name in classes))
-
-    def with_names(row: int, column: int) -> Cell:
-        return cell(row, column - 1) if column else Cell(classes[row])
-
-    return Table(key, title, headers, len(classes), with_names, in_report=len(classes) <= MOST_PRINTED)
-
-
-def count_text(count: float) -> str:
-    return f"{int(count):,}" if count.is_integer() else f"{count:,.2f}".rstrip("0")
-
-
-def count_cell(count: float) -> Cell:
-    return Cell(count_text(count), int(count) if count.is_integer() else count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +33,13 @@ class Counted:
     shares: Shares = Shares.COUNTS
     is_typed: bool = False
     selected: ClassCell | None = None
+    by_bayes: bool = False
+
+    def action(self, row: int, column: int) -> GridAction | ClassCell | None:
+        """What a count stands for: its rows, or the place to type another."""
+        if not self.is_typed:
+            return ClassCell(self.classes[row], self.classes[column], self.by_bayes)
+        return GridAction(row, column) if self.shares is Shares.COUNTS else None
 
     def values(self) -> Floats:
         """NaN where a share is undefined."""
@@ -131,10 +89,10 @@ class Counted:
             )
             return replace(
                 count_cell(count) if self.shares is Shares.COUNTS else _share_cell(value),
-                hint=f"{clipped(names[0])} taken for {clipped(names[1])}: {count_text(count)}. {use}",
+                hint=f"{truncate(names[0])} taken for {truncate(names[1])}: {count_text(count)}. {use}",
                 strong=row == column,
                 muted=not count,
-                action=f"{self.key} {row} {column}" if use else "",
+                action=self.action(row, column),
                 editable=can_edit,
                 selected=self.selected is not None
                 and (self.selected.actual, self.selected.predicted) == names,
@@ -147,7 +105,7 @@ class Counted:
             *(Header(name, True) for name in self.classes),
             Header(TOTAL, True),
         )
-        return Table(self.key, self.title, headers, size + 1, cell, in_report=size <= MOST_PRINTED)
+        return Table(self.key, self.title, headers, size + 1, cell, in_report=size <= MAX_PRINTED)
 
     def heat_map(self) -> Chart:
         size, chosen = len(self.classes), self.selected
@@ -168,6 +126,45 @@ class Counted:
         )
 
 
+def cascade_notes(comparison: ClassComparison, names: Iterable[str]) -> list[str]:
+    """How these models do by their cascades, which is often much better than by their nearest words."""
+    return [
+        f"By its cascade, {truncate(name)} is right on {percent(accuracy)} of cases."
+        for name in names
+        if (accuracy := comparison.cascade_accuracies.get(name))
+    ]
+
+
+def leaders(merits: Mapping[str, Real | None]) -> tuple[str, bool, Real | None]:
+    """The names with the highest merit, whether they are several, and that merit.
+
+    >>> leaders({"tree": 0.9, "knn": None, "forest": 0.9})
+    ('tree and forest', True, 0.9)
+    """
+    best = max(merits.values(), key=lambda merit: merit or 0)
+    names = [truncate(name) for name, merit in merits.items() if merit == best]
+    return join_words(names, most=3), len(names) > 1, best
+
+
+def square(
+    key: str, title: str, corner: str, classes: Sequence[str], cell: Callable[[int, int], Cell]
+) -> Table:
+    headers = (Header(corner), *(Header(name, True) for name in classes))
+
+    def with_names(row: int, column: int) -> Cell:
+        return cell(row, column - 1) if column else Cell(classes[row])
+
+    return Table(key, title, headers, len(classes), with_names, in_report=len(classes) <= MAX_PRINTED)
+
+
+def count_text(count: float) -> str:
+    return f"{int(count):,}" if count.is_integer() else f"{count:,.2f}".rstrip("0")
+
+
+def count_cell(count: float) -> Cell:
+    return Cell(count_text(count), int(count) if count.is_integer() else count)
+
+
 def cell_under(pointer: Pointer, size: int) -> tuple[int, int]:
     row, column = (min(max(int(place), 0), size - 1) for place in (size - pointer.y, pointer.x))
     return row, column
@@ -180,7 +177,9 @@ def _share_cell(share: float) -> Cell:
 def _readout(counted: Counted, pointer: Pointer) -> Readout:
     row, column = cell_under(pointer, len(counted.classes))
     names, count = (
-        [clipped(counted.classes[place]) for place in (row, column)],
+        [truncate(counted.classes[place]) for place in (row, column)],
         counted.table.counts[row, column],
     )
-    return Readout(f"{names[0]} taken for {names[1]}: {amount(count)}.", is_clickable=not counted.is_typed)
+    return Readout(
+        f"{names[0]} taken for {names[1]}: {format_number(count)}.", is_clickable=not counted.is_typed
+    )

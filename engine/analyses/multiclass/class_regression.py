@@ -1,29 +1,30 @@
 """Classification as regression: k fits to 0/1 targets, against one fit to the classes' codes."""
 
-from collections.abc import Hashable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from engine.analyses.common.analysis import Analysis, when_large
-from engine.analyses.multiclass.class_grids import MOST_PRINTED
-from engine.analyses.neighbours.neighbour_data import ranked_features
+from engine.analyses.common.analysis import Analysis
+from engine.analyses.multiclass.class_grids import MAX_PRINTED
 from engine.arrays import Floats, Mask, weights_of
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.charts import Area, Axis, Chart, LegendEntry, Line, Mark
+from engine.computation import has_few_rows
 from engine.data.dataset import NumberColumn
+from engine.data.numeric_columns import ranked_features
 from engine.data.target import Target
 from engine.evaluation.class_scores import choose, highest
 from engine.evaluation.confusion import Confusion
-from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import clipped, listed, percent, plural, shortest
+from engine.findings import Action, Cell, EmptyState, Finding, Header, Table, number_cell
+from engine.formatting import join_words, percent, plural, shortest, truncate
 from engine.learning.classification.class_regression import ClassFits, fit_classes
 from engine.palette import Tone
+from engine.progress import Progress
+from engine.project.data import Data
 from engine.project.models.training_set import shown_target
 from engine.project.project import Project
-from engine.refusal import Refusal
+from engine.project.settings.multiclass import ClassSettings
 
 DEGREE_NAMES = {None: "Steps", 1: "Lines", 2: "Parabolas", 3: "Cubics"}
 
@@ -31,36 +32,85 @@ _POINTS = 600
 _LARGEST = 1e150
 
 
+@dataclass(frozen=True)
+class ClassRegressionInputs:
+    """The data, and the feature and the degree that the user chose."""
+
+    data: Data
+    feature: str | None
+    degree: int | None
+
+
 @dataclass(frozen=True, eq=False)
 class _Fitted:
-    charts: tuple[Chart, ...]
+    fits: ClassFits
+    span: tuple[float, float]
     tables: tuple[Confusion, Confusion]
-    strays: bool
     left_out: int
 
 
-def analyse(project: Project) -> Finding:
-    name, dataset = feature_of(project), project.dataset
-    if (
-        name is None
-        or dataset is None
-        or not 3 <= len((target := shown_target(project)).names) <= MOST_PRINTED
-    ):
-        text = f"This takes a label of 3 to {MOST_PRINTED} classes, and a column of numbers."
-        return Finding(need=Need(text, (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
-    column = dataset.column(name)
-    fitted = _fit(target, column, project.class_view.degree) if isinstance(column, NumberColumn) else None
+@dataclass(frozen=True, eq=False)
+class ClassRegressionResult:
+    """Both ways of fitting the classes along one feature."""
+
+    features: list[str]
+    """Those that could be chosen."""
+    feature: str
+    classes: tuple[str, ...]
+    fitted: _Fitted | None
+    """None if the feature has fewer than two values."""
+
+
+def inputs(project: Project) -> ClassRegressionInputs | None:
+    """What the fits take. None without data of many classes."""
+    settings = project.settings(ClassSettings)
+    return (
+        ClassRegressionInputs(project.data, settings.feature, settings.degree)
+        if project.roles.all_classes
+        else None
+    )
+
+
+def compute(inputs: ClassRegressionInputs | None, progress: Progress) -> ClassRegressionResult | None:
+    """Fits the chosen feature, or else the one that goes most with the classes. None if the data do not suit."""
+    if inputs is None or (dataset := inputs.data.dataset) is None:
+        return None
+    roles, target = inputs.data.roles, shown_target(inputs.data)
+    taken = {roles.label, roles.count, *roles.model_columns}
+    offered = {
+        each.name: each
+        for each in dataset.columns
+        if isinstance(each, NumberColumn) and each.name not in taken
+    }
+    if not offered or not 3 <= len(target.names) <= MAX_PRINTED:
+        return None
+    name = inputs.feature
+    if name is None or name not in offered:
+        ranked = ranked_features(dataset, roles.label or "", True, roles.ignore_case)
+        name = next(each for each in (*ranked, *offered) if each in offered)
+    return ClassRegressionResult(
+        list(offered), name, target.names, _fit(target, offered[name], inputs.degree)
+    )
+
+
+def present(project: Project, result: ClassRegressionResult | None) -> Finding:
+    """Both fits, and how often each is right."""
+    if result is None:
+        text = f"This takes a label of 3 to {MAX_PRINTED} classes, and a column of numbers."
+        return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
+    name, fitted = result.feature, result.fitted
     if fitted is None:
         return Finding(
-            invitation=Need(f"{clipped(name)} has fewer than two values. Choose another column.", ())
+            invitation=EmptyState(f"{truncate(name)} has fewer than two values. Choose another column.", ())
         )
-    (each, one), size = fitted.tables, len(target.names)
+    (each, one), size = fitted.tables, len(result.classes)
+    charts, strays = _drawn(fitted, result.classes, name)
     notes = [
         "Least squares on a 0/1 target estimates that class's probability. "
         "One fit to codes gives their mean, "
         "so a case that is either the first class or the last comes out as one in between.",
         "Both are judged on the rows that they were fitted to.",
-        *["Some fits leave 0 to 1, which a probability cannot."] * fitted.strays,
+        *["Some fits leave 0 to 1, which a probability cannot."] * strays,
         *[f"Left out for a missing or infinite value: {plural(fitted.left_out, 'row')}."]
         * bool(fitted.left_out),
     ]
@@ -77,7 +127,7 @@ def analyse(project: Project) -> Finding:
                     for table in fitted.tables
                 ),
             ]
-            for place, name in enumerate(target.names)
+            for place, name in enumerate(result.classes)
         ),
     ]
     headers = [
@@ -89,40 +139,12 @@ def analyse(project: Project) -> Finding:
         f"{size} fits to 0/1 are right on {percent(each.accuracy)} of cases, "
         f"and one fit to codes on {percent(one.accuracy)}.",
         notes=tuple(notes),
-        charts=fitted.charts,
+        charts=charts,
         tables=(Table.of("ways", "Accuracy, and each class's recall", headers, rows),),
     )
 
 
-def features(project: Project) -> list[str]:
-    dataset, roles = project.dataset, project.roles
-    if dataset is None or not roles.all_classes:
-        return []
-    taken = {roles.label, roles.count, *roles.model_columns}
-    return [
-        each.name for each in dataset.columns if isinstance(each, NumberColumn) and each.name not in taken
-    ]
-
-
-def feature_of(project: Project) -> str | None:
-    """The chosen one, or else the one that goes most with the classes."""
-    offered, chosen, roles = features(project), project.class_view.feature, project.roles
-    if chosen in offered:
-        return chosen
-    ranked: tuple[str, ...] = ()
-    if offered and project.dataset and roles.label:
-        with suppress(Refusal):  # There are too many classes, as the finding says.
-            ranked = ranked_features(project.dataset, roles.label, True, roles.ignore_case)
-    return next((name for name in (*ranked, *offered) if name in offered), None)
-
-
-def groundwork(project: Project) -> Hashable:
-    return when_large(
-        project, (project.dataset, project.roles, project.class_view.feature, project.class_view.degree)
-    )
-
-
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def _fit(target: Target, column: NumberColumn, degree: int | None) -> _Fitted | None:
     has_cases = (target.codes >= 0) & (True if target.counts is None else target.counts > 0)
     rows = np.flatnonzero(has_cases & (np.abs(column.values) < _LARGEST))
@@ -138,12 +160,16 @@ def _fit(target: Target, column: NumberColumn, degree: int | None) -> _Fitted | 
         degree,
     )
     each, one = (choose([x], size, partial(_leaders, fits, way)).table(classes, counts) for way in (0, 1))
-    along = np.linspace(x.min(), x.max(), _POINTS)
-    values = fits.at(along)[:, :-1]
+    return _Fitted(fits, (x.min(), x.max()), (each, one), int(has_cases.sum()) - len(x))
+
+
+@weak_lru_cache(size=1)
+def _drawn(fitted: _Fitted, classes: tuple[str, ...], feature: str) -> tuple[tuple[Chart, Chart], bool]:
+    """The charts, and whether a fit to 0/1 leaves 0 to 1 in them."""
+    along = np.linspace(*fitted.span, _POINTS)
+    values = fitted.fits.at(along)[:, :-1]
     strays = bool(values.min() < -1e-9 or values.max() > 1 + 1e-9)
-    return _Fitted(
-        _charts(target.names, column.name, fits, along), (each, one), strays, int(has_cases.sum()) - len(x)
-    )
+    return _charts(classes, feature, fitted.fits, along), strays
 
 
 def _leaders(fits: ClassFits, way: int, block: Floats) -> Mask:
@@ -154,7 +180,7 @@ def _charts(classes: tuple[str, ...], feature: str, fits: ClassFits, x: Floats) 
     values, (own, nearest), across = (
         fits.at(x),
         fits.merits(x),
-        Axis(clipped(feature), x[0], x[-1], padding=0.01),
+        Axis(truncate(feature), x[0], x[-1], padding=0.01),
     )
     posteriors = Axis("Fit to 0/1", min(0, values[:, :-1].min()), max(1, values[:, :-1].max()), zooms=False)
     means = Axis(
@@ -184,7 +210,7 @@ def _charts(classes: tuple[str, ...], feature: str, fits: ClassFits, x: Floats) 
         ),
         Chart(
             "fit to codes",
-            f"One fit to the codes {listed([shortest(code) for code in fits.codes.tolist()])}: "
+            f"One fit to the codes {join_words([shortest(code) for code in fits.codes.tolist()])}: "
             "the nearest wins",
             across,
             means,
@@ -217,12 +243,15 @@ def _strips(x: Floats, merits: Floats, up: Axis) -> list[Mark]:
 
 
 ANALYSIS = Analysis(
-    "class regression",
-    "Classes by regression",
-    analyse,
-    lambda project, gesture: project,
-    groundwork=groundwork,
-    in_report=lambda project: project.class_view.feature is not None or project.class_view.degree is not None,
+    key="class regression",
+    title="Classes by regression",
+    inputs=inputs,
+    compute=compute,
+    present=present,
+    is_quick=lambda inputs: inputs is None or has_few_rows(inputs.data.rows),
+    in_report=lambda project: (
+        project.settings(ClassSettings).feature is not None
+        or project.settings(ClassSettings).degree is not None
+    ),
     suits_the_data=lambda project: project.roles.all_classes,
-    uses_evidence=False,
 )

@@ -5,49 +5,56 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.analyses.common.actions import GridAction
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.multiclass import class_grids
 from engine.analyses.multiclass import edits as class_edits
-from engine.analyses.multiclass.class_grids import MOST_PRINTED, Counted, cell_under, count_cell, count_text
+from engine.analyses.multiclass.class_grids import MAX_PRINTED, Counted, cell_under, count_cell, count_text
+from engine.analyses.multiclass.selection import ClassCell, prediction_names, predictions, selected_cell
 from engine.evaluation.confusion import Confusion
-from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import amount, clipped, fixed, percent, plural
+from engine.findings import Action, Cell, EmptyState, Finding, Header, Table, number_cell
+from engine.formatting import fixed, format_number, percent, plural, truncate
 from engine.gestures import CellClick, CellEdit, Click, Gesture
 from engine.project import edits
-from engine.project.models.multiclass import Judged, contest_of, current_classifier, judged
+from engine.project.models.class_comparison import (
+    ClassComparison,
+    ClassifierMetrics,
+    compare_classifiers,
+    comparison_inputs,
+    is_quick_comparison,
+)
 from engine.project.project import Project
-from engine.project.settings.multiclass import TEXTBOOK_TABLE, ClassCell, ClassTable
+from engine.project.settings.multiclass import TEXTBOOK_TABLE, ClassSettings, ClassTable
 from engine.typed import parse_count
 
 COUNTS = "class counts"
-NO_MODEL = Need(
+NO_MODEL = EmptyState(
     "Train a model, or choose a column of predicted classes or of each class's scores.",
-    (Offer.TRAIN, Offer.CHOOSE_COLUMNS),
+    (Action.TRAIN, Action.CHOOSE_COLUMNS),
 )
-
-_MOST_CONFUSIONS = 5
+_MAX_CONFUSIONS = 5
 _NEVER_PREDICTED = "the class is never predicted"
 _NO_CASES = "the class has no cases"
 
 
-def analyse(project: Project) -> Finding:
-    contest, model, view = contest_of(project), shown_model(project), project.class_view
-    if contest and not contest.models and not view.shows_typed:
+def present(project: Project, comparison: ClassComparison | None) -> Finding:
+    """The current model's table or the typed one, with its measures."""
+    model, settings = shown_model(project, comparison), project.settings(ClassSettings)
+    if comparison and not comparison.multiclass_set.models and not settings.shows_typed:
         return Finding(invitation=NO_MODEL)
-    if contest and model:
-        name, classes, table = clipped(model.model.name), contest.classes, model.table
+    if comparison and model:
+        name, classes, table = truncate(model.model.name), comparison.multiclass_set.classes, model.table
     else:
-        name, classes, table = "The typed table", view.table.classes, typed_confusion(view.table)
-    chosen = project.row_view.cell
-    selected = chosen if chosen and model and not chosen.by_bayes else None
+        name, classes, table = "The typed table", settings.table.classes, typed_confusion(settings.table)
+    selected = selected_cell(project, by_bayes=False) if model else None
     counted = Counted(
-        COUNTS, f"{view.shares.value}: {name}", classes, table, view.shares, model is None, selected
+        COUNTS, f"{settings.shares.value}: {name}", classes, table, settings.shares, model is None, selected
     )
-    errors = table.commonest_errors(_MOST_CONFUSIONS)
+    errors = table.commonest_errors(_MAX_CONFUSIONS)
     return Finding(
         _headline(name, classes, table, errors),
-        notes=tuple(_notes(project, model)),
-        charts=(counted.heat_map(),) if len(classes) > MOST_PRINTED else (),
+        notes=tuple(_notes(project, comparison, model)),
+        charts=(counted.heat_map(),) if len(classes) > MAX_PRINTED else (),
         tables=(
             counted.grid(),
             _per_class(classes, table, model),
@@ -57,44 +64,56 @@ def analyse(project: Project) -> Finding:
     )
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    contest = contest_of(project)
+def respond(project: Project, comparison: ClassComparison | None, gesture: Gesture) -> Project:
+    """A click on a count selects its rows, and typing changes the typed table."""
     match gesture:
-        case CellEdit(action, text):
-            row, column = map(int, action.split()[-2:])
+        case CellEdit(GridAction(row, column), text):
             return class_edits.set_count(project, row, column, parse_count(text))
-        case CellClick(action) if contest:
-            row, column = map(int, action.split()[-2:])
-        case Click() if contest and shown_model(project):
-            row, column = cell_under(gesture.at, len(contest.classes))
-        case _:
-            return project
-    return select_cell(project, ClassCell(contest.classes[row], contest.classes[column]))
+        case CellClick(ClassCell() as cell):
+            return edits.switch_selection(project, cell)
+        case Click(at) if comparison and shown_model(project, comparison):
+            classes = comparison.multiclass_set.classes
+            row, column = cell_under(at, len(classes))
+            return edits.switch_selection(project, ClassCell(classes[row], classes[column]))
+    return project
 
 
-def select_cell(project: Project, cell: ClassCell) -> Project:
-    return edits.select_rows(project, cell=None if cell == project.row_view.cell else cell)
+def shown_model(project: Project, comparison: ClassComparison | None) -> ClassifierMetrics | None:
+    """The figures of the current model. None while the typed table is on show."""
+    settings = project.settings(ClassSettings)
+    model = comparison.current(settings.model) if comparison and not settings.shows_typed else None
+    return comparison.plain[model.name] if comparison and model else None
 
 
-def shown_model(project: Project) -> Judged | None:
-    """None while the typed table is on show."""
-    contest, model = contest_of(project), current_classifier(project)
-    return judged(contest)[model.name] if contest and model and not project.class_view.shows_typed else None
-
-
-def table_options(project: Project) -> tuple[list[tuple[str, str | None]], str | None]:
+def table_options(
+    project: Project, comparison: ClassComparison | None
+) -> tuple[list[tuple[str, str | None]], str | None]:
     """What can be shown, and what is."""
-    contest, shown = contest_of(project), shown_model(project)
+    multiclass_set, shown = (
+        comparison.multiclass_set if comparison else None,
+        shown_model(project, comparison),
+    )
     names: list[tuple[str, str | None]] = [
-        (each.name, each.name) for each in (contest.models if contest else ())
+        (each.name, each.name) for each in (multiclass_set.models if multiclass_set else ())
     ]
-    is_waiting = contest is not None and not contest.models and not project.class_view.shows_typed
+    is_waiting = (
+        multiclass_set is not None
+        and not multiclass_set.models
+        and not project.settings(ClassSettings).shows_typed
+    )
     return [*names, ("Typed table", None)], shown.model.name if shown else "" if is_waiting else None
 
 
 @lru_cache(maxsize=2)
 def typed_confusion(table: ClassTable) -> Confusion:
     return Confusion(np.array(table.counts, dtype=np.float64))
+
+
+def is_reported(project: Project) -> bool:
+    """Whether there is a model of many classes, or a table was typed."""
+    has_a_model = project.roles.all_classes and bool(project.roles.model_columns or project.data.trained)
+    is_the_example = project.example is not None and project.dataset is None and not project.typed_tables
+    return has_a_model or project.settings(ClassSettings).table != TEXTBOOK_TABLE or is_the_example
 
 
 def _headline(name: str, classes: Sequence[str], table: Confusion, errors: list[tuple[int, int]]) -> str:
@@ -107,10 +126,10 @@ def _headline(name: str, classes: Sequence[str], table: Confusion, errors: list[
     is_as_common = table.counts == table.counts[actual, predicted]
     others = int(is_as_common.sum() - is_as_common.trace()) - 1
     tie = f", tied with {plural(others, 'other confusion')}" if others else ""
-    return f"{right} It most often takes {clipped(classes[actual])} for {clipped(classes[predicted])}{tie}."
+    return f"{right} It most often takes {truncate(classes[actual])} for {truncate(classes[predicted])}{tie}."
 
 
-def _per_class(classes: Sequence[str], table: Confusion, model: Judged | None) -> Table:
+def _per_class(classes: Sequence[str], table: Confusion, model: ClassifierMetrics | None) -> Table:
     areas = model.areas if model else None
     measures = [
         (
@@ -152,7 +171,7 @@ def _per_class(classes: Sequence[str], table: Confusion, model: Judged | None) -
     return Table.of("per class", "Each class", headers, rows)
 
 
-def _overall(table: Confusion, model: Judged | None) -> Table:
+def _overall(table: Confusion, model: ClassifierMetrics | None) -> Table:
     one_class = "every case, or every prediction, is of one class"
     rows = [
         (
@@ -181,7 +200,11 @@ def _overall(table: Confusion, model: Judged | None) -> Table:
             strict=True,
         ):
             rows.append(
-                (name, formula, number_cell(value, amount, undefined_when="the scores are not probabilities"))
+                (
+                    name,
+                    formula,
+                    number_cell(value, format_number, undefined_when="the scores are not probabilities"),
+                )
             )
     cells = [[Cell(name, hint=formula), value] for name, formula, value in rows]
     return Table(
@@ -200,7 +223,7 @@ def _confusions(counted: Counted, errors: list[tuple[int, int]]) -> list[Table]:
         [
             Cell(
                 f"{classes[row]} → {classes[column]}",
-                action="" if counted.is_typed else f"{COUNTS} {row} {column}",
+                action=None if counted.is_typed else counted.action(row, column),
             ),
             count_cell(float(table.counts[row, column])),
             number_cell(table.counts[row, column] / table.actual[row], percent),
@@ -216,29 +239,32 @@ def _confusions(counted: Counted, errors: list[tuple[int, int]]) -> list[Table]:
     return [Table.of("confusions", "Commonest confusions", headers, rows)] if rows else []
 
 
-def _notes(project: Project, model: Judged | None) -> list[str]:
-    contest = contest_of(project)
-    if contest is None or model is None:
-        has_two = project.dataset is not None and contest is None
-        return ["The open data are not of many classes, so this table is typed."] * has_two
-    tied = f"Tied among t classes, and counted as 1/t for each: {count_text(float(model.ties))} of the cases."
-    own = [each for each in project.learned if each.name == model.model.name]
-    return [*contest.notes, *[tied] * bool(model.ties), *class_grids.cascade_notes(project, own)]
-
-
-def is_reported(project: Project) -> bool:
-    contest = contest_of(project)
-    is_the_example = project.example is not None and project.dataset is None and not project.tables
-    return bool(contest and contest.models) or project.class_view.table != TEXTBOOK_TABLE or is_the_example
+def _notes(
+    project: Project, comparison: ClassComparison | None, model: ClassifierMetrics | None
+) -> list[str]:
+    if comparison is None and project.dataset is not None:
+        return ["The open data are not of many classes, so this table is typed."]
+    if comparison is None or model is None:
+        return []
+    notes = list(comparison.multiclass_set.notes)
+    if model.ties:
+        notes.append(
+            f"Tied among t classes, and counted as 1/t for each: {count_text(float(model.ties))} of the cases."
+        )
+    return [*notes, *class_grids.cascade_notes(comparison, [model.model.name])]
 
 
 ANALYSIS = Analysis(
-    "class table",
-    "Contingency, k classes",
-    analyse,
-    respond,
-    groundwork=class_grids.groundwork,
+    key="class table",
+    title="Contingency, k classes",
+    inputs=comparison_inputs,
+    compute=compare_classifiers,
+    present=present,
+    respond=respond,
+    is_quick=is_quick_comparison,
+    selections=(ClassCell,),
+    added_columns=predictions,
+    added_names=prediction_names,
     in_report=is_reported,
     suits_the_data=lambda project: project.roles.all_classes,
-    uses_evidence=False,
 )

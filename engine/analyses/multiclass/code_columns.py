@@ -1,28 +1,46 @@
 """A code's columns: what each separates, what it would learn from, and how well it was learned."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Floats
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
-from engine.data.multiclass_set import Contest
+from engine.data.multiclass_set import MulticlassSet
 from engine.data.values.classes import place_of
 from engine.evaluation.curve import build_curve
 from engine.findings import Cell, Header, Table, number_cell
 from engine.formatting import fixed, percent
 from engine.learning.classification.codes import Code
-from engine.project.models.multiclass import contest_of, outputs_of
-from engine.project.models.training_set import study_of
+from engine.learning.classification.learners import Learner
+from engine.progress import Progress
+from engine.project.models.class_comparison import ClassComparison, ComparisonInputs, compare_classifiers
+from engine.project.models.multiclass import outputs_of
+from engine.project.models.training_set import training_set_of
 from engine.project.project import Project
-from engine.project.settings.multiclass import Learned
+from engine.project.settings.multiclass import ClassSettings
+from engine.project.trained_model import TrainedModel
 
 Sides = tuple[frozenset[str], frozenset[str]]
+_MAX_NAMED = 3
+_MAX_PRINTED = 60
 
-_MOST_NAMED = 3
-_MOST_PRINTED = 60
+
+@dataclass(frozen=True, eq=False)
+class CodeResult:
+    """What the data say of output codes."""
+
+    comparison: ClassComparison
+    class_sizes: dict[str, int]
+    """Among the cases that models learn from."""
+    trained: dict[tuple[object, Sides], tuple[Floats, float | None]]
+    """The latest scores and AUC of each column, by its learner and by what it separates."""
+
+    def columns_by(self, learner: Learner) -> dict[Sides, tuple[Floats, float | None]]:
+        """The columns that one learner was trained on."""
+        return {sides: found for (own, sides), found in self.trained.items() if own is learner}
 
 
 def title_of(code: Code, column: int, *, by_name: bool = False) -> str:
@@ -37,12 +55,12 @@ def title_of(code: Code, column: int, *, by_name: bool = False) -> str:
         if len(names) <= 1:
             return "".join(names) or "none"
         if (
-            len(names) > _MOST_NAMED
+            len(names) > _MAX_NAMED
             and len(names) + len(others) == len(code.classes)
             and len(names) > len(others)
         ):
             return "rest"
-        is_run = len(names) > _MOST_NAMED and not by_name and places[-1] - places[0] == len(places) - 1
+        is_run = len(names) > _MAX_NAMED and not by_name and places[-1] - places[0] == len(places) - 1
         return f"{{{names[0]}–{names[-1]}}}" if is_run else f"{{{', '.join(names)}}}"
 
     return f"{side(plus, minus)} vs {side(minus, plus)}"
@@ -53,21 +71,11 @@ def sides_of(code: Code, column: int) -> Sides:
     return plus, minus
 
 
-def trained_columns(project: Project) -> dict[Sides, tuple[Floats, float | None]]:
-    """The latest scores and AUC of each column that the editor's learner was trained on."""
-    contest, learner = contest_of(project), project.class_view.code_learner
-    if contest is None or project.outputs is None:
-        return {}
-    every = _trained(contest, project.outputs, project.learned)
-    return {sides: found for (own, sides), found in every.items() if own is learner}
-
-
-def columns_table(project: Project, code: Code) -> Table:
+def columns_table(project: Project, result: CodeResult | None, code: Code) -> Table:
     headers = [Header("Column"), Header("Separates")]
-    has_data = contest_of(project) is not None
-    target, trained = study_of(project).target if has_data else None, trained_columns(project)
-    sizes = dict(zip(target.names, target.sizes, strict=True)) if target else {}
-    if has_data:
+    sizes = result.class_sizes if result else {}
+    trained = result.columns_by(project.settings(ClassSettings).code_learner) if result else {}
+    if result:
         headers += [
             Header("Cases", True, "Those that its model learns from"),
             Header("Positive", True, "The share of them on its + side"),
@@ -96,28 +104,41 @@ def columns_table(project: Project, code: Code) -> Table:
         tuple(headers),
         code.width,
         cell,
-        in_report=code.width <= _MOST_PRINTED,
+        in_report=code.width <= _MAX_PRINTED,
     )
+
+
+def compute_codes(inputs: ComparisonInputs | None, progress: Progress) -> CodeResult | None:
+    """Judges the trained codes, and each of their columns. None without data of many classes."""
+    comparison = compare_classifiers(inputs, progress)
+    if inputs is None or comparison is None:
+        return None
+    data = inputs.data
+    target = training_set_of(data, None).target
+    trained = (
+        _trained(comparison.multiclass_set, data.outputs, data.multiclass_models) if data.outputs else {}
+    )
+    return CodeResult(comparison, dict(zip(target.names, target.sizes, strict=True)), trained)
 
 
 def _with_bar(cell: Cell, share: float) -> Cell:
     return replace(cell, bar=share)
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _trained(
-    contest: Contest, outputs: Dataset, learned: Sequence[Learned]
+    multiclass_set: MulticlassSet, outputs: Dataset, trained: Sequence[TrainedModel]
 ) -> dict[tuple[object, Sides], tuple[Floats, float | None]]:
     found: dict[tuple[object, Sides], tuple[Floats, float | None]] = {}
-    for each in learned:
+    for each in trained:
         if (code := each.code) is None:
             continue
-        places = [place_of(name, contest.classes) or 0 for name in code.classes]
+        places = [place_of(name, multiclass_set.classes) or 0 for name in code.classes]
         for column, scores in enumerate(outputs_of(outputs, each)):
-            key = each.recipe.learner, sides_of(code, column)
+            key = each.spec.learner, sides_of(code, column)
             if key not in found or found[key][0] is not scores:
-                signs = np.zeros(len(contest.classes) + 1, dtype=np.int8)
+                signs = np.zeros(len(multiclass_set.classes) + 1, dtype=np.int8)
                 signs[places] = code.signs[:, column]
-                own = signs[contest.truth]
-                found[key] = scores, build_curve(scores, own > 0, own < 0, contest.counts).auc
+                own = signs[multiclass_set.truth]
+                found[key] = scores, build_curve(scores, own > 0, own < 0, multiclass_set.counts).auc
     return found

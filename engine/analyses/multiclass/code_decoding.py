@@ -2,33 +2,34 @@
 
 import numpy as np
 
-from engine.analyses.multiclass.code_columns import sides_of, trained_columns
+from engine.analyses.multiclass.code_columns import CodeResult, sides_of
 from engine.arrays import Floats, Mask
 from engine.evaluation.class_scores import least
 from engine.evaluation.losses import Loss
 from engine.findings import Cell, Finding, Header, Table, number_cell
-from engine.formatting import clipped, listed, plural, trimmed
+from engine.formatting import join_words, plural, trimmed, truncate
 from engine.learning.classification import decoding
 from engine.learning.classification.code_checks import cascade_order
 from engine.learning.classification.codes import Code
-from engine.learning.classification.decoding import Decoding, Rule
-from engine.project.models.multiclass import code_of, contest_of
+from engine.learning.classification.decoding import Decoding, DecodingRule
+from engine.project.models.multiclass import code_of
 from engine.project.project import Project
+from engine.project.settings.multiclass import ClassSettings
 from engine.refusal import Refusal
 from engine.typed_lists import parse_word, word_text
 
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
-_MOST_SPACED = 12
+_MAX_SPACED = 12
 
 
 def options(code: Code) -> list[tuple[str, Decoding]]:
-    by_loss = [(f"{loss.value.capitalize()} loss", Decoding(Rule.LOSS, loss)) for loss in Loss]
-    cascade = [("Cascade: the first + wins", Decoding(Rule.CASCADE))] if cascade_order(code) else []
-    return [("Voting", Decoding(Rule.VOTING)), *by_loss, *cascade]
+    by_loss = [(f"{loss.value.capitalize()} loss", Decoding(DecodingRule.LOSS, loss)) for loss in Loss]
+    cascade = [("Cascade: the first + wins", Decoding(DecodingRule.CASCADE))] if cascade_order(code) else []
+    return [("Voting", Decoding(DecodingRule.VOTING)), *by_loss, *cascade]
 
 
 def name_of(way: Decoding) -> str:
-    return f"{way.loss.value} loss" if way.rule is Rule.LOSS else way.rule.value
+    return f"{way.loss.value} loss" if way.rule is DecodingRule.LOSS else way.rule.value
 
 
 def checked_word(project: Project, text: str) -> tuple[float, ...]:
@@ -40,26 +41,34 @@ def checked_word(project: Project, text: str) -> tuple[float, ...]:
     return word
 
 
-def shown_word(project: Project, code: Code) -> tuple[Floats, bool]:
+def shown_word(project: Project, result: CodeResult | None, code: Code) -> tuple[Floats, bool]:
     """The outputs, and whether they are the chosen row's. Without a word, every model says +."""
-    view, trained = project.class_view, trained_columns(project)
+    settings, trained = (
+        project.settings(ClassSettings),
+        result.columns_by(project.settings(ClassSettings).code_learner) if result else {},
+    )
     sides = (
-        [sides_of(code, column) for column in range(code.width)] if trained and view.row is not None else []
+        [sides_of(code, column) for column in range(code.width)]
+        if trained and settings.row is not None
+        else []
     )
     if sides and all(each in trained for each in sides):
-        outputs = np.array([trained[each][0][view.row] for each in sides])
+        outputs = np.array([trained[each][0][settings.row] for each in sides])
         if not np.isnan(outputs).any():
             return outputs, True
-    return np.array(view.word if len(view.word) == code.width else [1.0] * code.width), False
+    return np.array(settings.word if len(settings.word) == code.width else [1.0] * code.width), False
 
 
-def shown_text(project: Project, code: Code) -> str:
-    outputs, is_of_row = shown_word(project, code)
+def shown_text(project: Project, result: CodeResult | None, code: Code) -> str:
+    outputs, is_of_row = shown_word(project, result, code)
     return " ".join(f"{each:.3g}" for each in outputs) if is_of_row else word_text(outputs.tolist())
 
 
-def analyse(project: Project, code: Code) -> Finding:
-    way, (outputs, is_of_row) = project.class_view.decoding.for_code(code), shown_word(project, code)
+def present(project: Project, result: CodeResult | None, code: Code) -> Finding:
+    way, (outputs, is_of_row) = (
+        project.settings(ClassSettings).decoding.for_code(code),
+        shown_word(project, result, code),
+    )
     votes = decoding.vote_distances(code, outputs[None])
     losses, winning = (
         decoding.loss_distances(code, outputs[None], way.loss),
@@ -69,8 +78,8 @@ def analyse(project: Project, code: Code) -> Finding:
         [
             Cell(name, strong=wins),
             Cell(_spelled(code.words[place]), muted=True),
-            number_cell(votes[0, place], trimmed, strong=wins and way.rule is Rule.VOTING),
-            number_cell(losses[0, place], trimmed, strong=wins and way.rule is Rule.LOSS),
+            number_cell(votes[0, place], trimmed, strong=wins and way.rule is DecodingRule.VOTING),
+            number_cell(losses[0, place], trimmed, strong=wins and way.rule is DecodingRule.LOSS),
         ]
         for place, (name, wins) in enumerate(zip(code.classes, winning.tolist(), strict=True))
     ]
@@ -84,23 +93,25 @@ def analyse(project: Project, code: Code) -> Finding:
             f"{way.loss.value.capitalize()} loss", True, "Σⱼ L(cⱼ · scoreⱼ), so a 0 costs 1. The least wins."
         ),
     ]
-    table = Table.of("decoded", f"Decoding {clipped(shown_text(project, code))}", headers, rows)
-    nearest = least(losses if way.rule is Rule.LOSS else votes)[0]
+    table = Table.of("decoded", f"Decoding {truncate(shown_text(project, result, code))}", headers, rows)
+    nearest = least(losses if way.rule is DecodingRule.LOSS else votes)[0]
     return Finding(
-        _verdict(code, way, nearest, winning), notes=tuple(_notes(project, is_of_row)), tables=(table,)
+        _verdict(code, way, nearest, winning),
+        notes=tuple(_notes(project, result, is_of_row)),
+        tables=(table,),
     )
 
 
 def _spelled(word: str) -> str:
     """Minus signs side by side would run into one line."""
-    return clipped((" " if len(word) <= _MOST_SPACED else "").join(word).replace("-", "−"), 40)
+    return truncate((" " if len(word) <= _MAX_SPACED else "").join(word).replace("-", "−"), 40)
 
 
 def _verdict(code: Code, way: Decoding, nearest: Mask, winning: Mask) -> str:
     def named(places: Mask, joint: str = "and") -> str:
-        return listed([clipped(code.classes[place]) for place in np.flatnonzero(places)], joint=joint)
+        return join_words([truncate(code.classes[place]) for place in np.flatnonzero(places)], joint=joint)
 
-    if way.rule is Rule.CASCADE:
+    if way.rule is DecodingRule.CASCADE:
         differs = (
             ""
             if np.array_equal(nearest, winning)
@@ -115,14 +126,18 @@ def _verdict(code: Code, way: Decoding, nearest: Mask, winning: Mask) -> str:
     )
 
 
-def _notes(project: Project, is_of_row: bool) -> list[str]:
-    row, dataset, contest = project.class_view.row, project.dataset, contest_of(project)
-    if row is None or dataset is None or contest is None:
+def _notes(project: Project, result: CodeResult | None, is_of_row: bool) -> list[str]:
+    row, dataset, multiclass_set = (
+        project.settings(ClassSettings).row,
+        project.dataset,
+        result.comparison.multiclass_set if result else None,
+    )
+    if row is None or dataset is None or multiclass_set is None:
         return []
     if not is_of_row:
         return [f"There are no outputs for {dataset.place(row)} until every column is trained."]
-    truth = int(contest.truth[row])
+    truth = int(multiclass_set.truth[row])
     return [
         f"These are the outputs for {dataset.place(row)}"
-        + (f", which is {clipped(contest.classes[truth])}." if truth >= 0 else ".")
+        + (f", which is {truncate(multiclass_set.classes[truth])}." if truth >= 0 else ".")
     ]

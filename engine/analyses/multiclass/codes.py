@@ -3,23 +3,29 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from engine.analyses.common.actions import GridAction, ModelAction
 from engine.analyses.common.analysis import Analysis
-from engine.analyses.multiclass import class_grids, code_decoding
-from engine.analyses.multiclass import edits as class_edits
-from engine.analyses.multiclass.class_grids import MOST_PRINTED, cascade_notes, leaders, square
-from engine.analyses.multiclass.code_columns import columns_table, title_of
-from engine.analyses.scoring.score_types import MODEL
+from engine.analyses.multiclass import code_decoding, edits
+from engine.analyses.multiclass.class_grids import MAX_PRINTED, cascade_notes, leaders, square
+from engine.analyses.multiclass.code_columns import CodeResult, columns_table, compute_codes, title_of
 from engine.charts import Axis, Chart, Heat, LegendEntry
-from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import Real, clipped, fixed, listed, percent, plural, trimmed
+from engine.findings import Action, Cell, EmptyState, Finding, Header, Table, number_cell
+from engine.formatting import Real, fixed, join_words, percent, plural, trimmed, truncate
 from engine.gestures import CellClick, CellEdit, Gesture
 from engine.learning.classification.code_checks import Checked, Defect, Fault, check
-from engine.learning.classification.codes import MOST_CODED_CLASSES, Code, Scheme
-from engine.learning.classification.decoding import Rule
+from engine.learning.classification.codes import MAX_CODED_CLASSES, Code, Scheme
+from engine.learning.classification.decoding import DecodingRule
 from engine.palette import Ink, Tone
-from engine.project.models.multiclass import code_of, contest_of, current_classifier, judged
+from engine.progress import Progress
+from engine.project.models.class_comparison import (
+    ClassComparison,
+    ComparisonInputs,
+    comparison_inputs,
+    is_quick_comparison,
+)
+from engine.project.models.multiclass import code_of
 from engine.project.project import Project
-from engine.project.settings.multiclass import ClassView, CodeTab
+from engine.project.settings.multiclass import ClassSettings, CodeTab
 
 SCHEME_NAMES = {
     Scheme.ONE_VS_REST: "One-vs-rest",
@@ -35,22 +41,25 @@ GRID = "code"
 
 _PLUS: Ink = Tone.ACCENT
 _MINUS: Ink = 4
-_MOST_FAULTS = 4
+_MAX_FAULTS = 4
 
 
-def analyse(project: Project) -> Finding:
+def present(project: Project, result: CodeResult | None) -> Finding:
+    """The tab on show: the code, its distances, a decoded word, or the trained codes side by side."""
     if (code := code_of(project)) is None:
-        text = f"An output code takes a label of 2 to {MOST_CODED_CLASSES} classes."
-        return Finding(need=Need(text, (Offer.CHOOSE_COLUMNS, Offer.OPEN_EXAMPLE)))
-    checked, tab = check(code), project.class_view.code_tab
+        text = f"An output code takes a label of 2 to {MAX_CODED_CLASSES} classes."
+        return Finding(empty_state=EmptyState(text, (Action.CHOOSE_COLUMNS, Action.OPEN_EXAMPLE)))
+    checked, tab = check(code), project.settings(ClassSettings).code_tab
     if tab is CodeTab.DECODE:
-        return code_decoding.analyse(project, code)
+        return code_decoding.present(project, result, code)
     if tab is CodeTab.COMPARE:
-        return _comparison(project)
+        return _comparison(project, result.comparison if result else None)
     tables = (
-        [grid_of(code), columns_table(project, code)] if tab is CodeTab.CODE else [_distances(code, checked)]
+        [grid_of(code), columns_table(project, result, code)]
+        if tab is CodeTab.CODE
+        else [_distances(code, checked)]
     )
-    is_wide = tab is CodeTab.CODE and code.width > MOST_PRINTED
+    is_wide = tab is CodeTab.CODE and code.width > MAX_PRINTED
     return Finding(
         _headline(code, checked),
         notes=tuple(_notes(code, checked)),
@@ -59,36 +68,35 @@ def analyse(project: Project) -> Finding:
     )
 
 
-def for_report(project: Project) -> Finding:
-    view = project.class_view
+def for_report(project: Project, progress: Progress) -> Finding:
+    """Every tab that has something to say."""
+    result = ANALYSIS.result(project, progress)
+    settings = project.settings(ClassSettings)
     tabs = [
         CodeTab.COMPARE,
         CodeTab.CODE,
         CodeTab.DISTANCES,
-        *[CodeTab.DECODE] * bool(view.word or view.row is not None),
+        *[CodeTab.DECODE] * bool(settings.word or settings.row is not None),
     ]
-    parts = [analyse(class_edits.set_view("code_tab", project, each)) for each in tabs]
+    parts = {tab: present(ClassSettings.code_tab.set(project, tab), result) for tab in tabs}
     if code := code_of(project):
         # On paper no chooser says which of the codes is being described.
-        own, name = (
-            _headline(code, check(code)),
-            SCHEME_NAMES[code.scheme] if code.scheme else "The edited code",
-        )
-        parts = [replace(each, headline=f"{name}: {own}") if each.headline == own else each for each in parts]
-    found = Finding.joined(parts)
+        name = SCHEME_NAMES[code.scheme] if code.scheme else "The edited code"
+        for tab in (CodeTab.CODE, CodeTab.DISTANCES):
+            parts[tab] = replace(parts[tab], headline=f"{name}: {parts[tab].headline}")
+    found = Finding.joined(list(parts.values()))
     return replace(found, headline="".join(found.sentences[:1]), sentences=found.sentences[1:])
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
+def respond(project: Project, result: CodeResult | None, gesture: Gesture) -> Project:
+    """A click or a key changes a sign, and a click on a trained code looks at it."""
     match gesture:
-        case CellClick(action) if action.startswith(MODEL):
-            return class_edits.choose_classifier(project, action.removeprefix(MODEL))
-        case CellClick(action):
-            row, column = map(int, action.split())
-            return class_edits.set_sign(project, row, column)
-        case CellEdit(action, key):
-            row, column = map(int, action.split())
-            return class_edits.set_sign(project, row, column, SIGN_KEYS[key])
+        case CellClick(ModelAction(name)):
+            return edits.choose_classifier(project, name)
+        case CellClick(GridAction(row, column)):
+            return edits.set_sign(project, row, column)
+        case CellEdit(GridAction(row, column), key):
+            return edits.set_sign(project, row, column, SIGN_KEYS[key])
     return project
 
 
@@ -116,7 +124,7 @@ def grid_of(code: Code) -> Table:
             " ".join([*(_worded(code, each) for each in found), "Click to change it, or press +, − or 0."]),
             strong=bool(sign),
             muted=not sign,
-            action=f"{row} {column - 1}",
+            action=GridAction(row, column - 1),
             tint=0.3 * abs(sign),
             fill=_PLUS if sign > 0 else _MINUS,
             frame=None
@@ -136,7 +144,7 @@ def grid_of(code: Code) -> Table:
         (Header("Class"), *titles),
         len(code.classes),
         cell,
-        in_report=code.width <= MOST_PRINTED,
+        in_report=code.width <= MAX_PRINTED,
     )
 
 
@@ -147,7 +155,7 @@ def _title(code: Code) -> str:
 def _headline(code: Code, checked: Checked) -> str:
     if not checked.is_valid:
         defects = dict.fromkeys(each.defect.value for each in checked.faults if each.defect.is_fatal)
-        return f"This code is not valid: it has {listed(list(defects))}."
+        return f"This code is not valid: it has {join_words(list(defects))}."
     if checked.survives < 0:
         holds = "A vote can tie or go wrong even with no wrong model."
     else:
@@ -160,8 +168,8 @@ def _headline(code: Code, checked: Checked) -> str:
 
 
 def _notes(code: Code, checked: Checked) -> list[str]:
-    notes = [_worded(code, each) for each in checked.faults[:_MOST_FAULTS]]
-    if (more := len(checked.faults) - _MOST_FAULTS) > 0:
+    notes = [_worded(code, each) for each in checked.faults[:_MAX_FAULTS]]
+    if (more := len(checked.faults) - _MAX_FAULTS) > 0:
         notes.append(f"{plural(more, 'more fault')} marked.")
     if code.scheme is Scheme.ASYMMETRIC:
         notes.append("Each column has its opposite, as this scheme intends.")
@@ -170,7 +178,9 @@ def _notes(code: Code, checked: Checked) -> list[str]:
 
 def _worded(code: Code, fault: Fault) -> str:
     is_of_rows = fault.defect.is_of_rows
-    names = listed([clipped(code.classes[place]) if is_of_rows else str(place + 1) for place in fault.places])
+    names = join_words(
+        [truncate(code.classes[place]) if is_of_rows else str(place + 1) for place in fault.places]
+    )
     return {
         Defect.EQUAL_ROWS: f"Classes {names} have the same word.",
         Defect.UNUSED_CLASS: f"Class {names} is in no column.",
@@ -205,14 +215,17 @@ def _distances(code: Code, checked: Checked) -> Table:
     return square("distances", "Distances between the words", "Class", code.classes, cell)
 
 
-def _comparison(project: Project) -> Finding:
-    contest, current, view = contest_of(project), current_classifier(project), project.class_view
-    if contest is None or not project.learned:
+def _comparison(project: Project, comparison: ClassComparison | None) -> Finding:
+    settings = project.settings(ClassSettings)
+    if comparison is None or not project.data.multiclass_models:
         text = "Train a learner through two or more codes, and compare them here."
-        return Finding(invitation=Need(text, () if contest else (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
-    rows, colours = [], {model.name: colour for colour, model in enumerate(contest.models)}
-    for each in project.learned:
-        own, checked = judged(contest)[each.name], each.code and check(each.code)
+        return Finding(
+            invitation=EmptyState(text, () if comparison else (Action.OPEN_FILE, Action.OPEN_EXAMPLE))
+        )
+    rows, colours = [], {model.name: colour for colour, model in enumerate(comparison.multiclass_set.models)}
+    current = comparison.current(settings.model)
+    for each in project.data.multiclass_models:
+        own, checked = comparison.plain[each.name], each.code and check(each.code)
         is_current = current is not None and current.name == each.name
         rows.append(
             [
@@ -221,7 +234,7 @@ def _comparison(project: Project) -> Finding:
                     hint=f"{each.name}. Click to look at it, and to edit its code.",
                     swatch=colours[each.name],
                     strong=is_current,
-                    action=MODEL + each.name,
+                    action=ModelAction(each.name),
                 ),
                 number_cell(own.table.accuracy, percent),
                 number_cell(own.auc, fixed, undefined_when="only one class has cases"),
@@ -246,18 +259,20 @@ def _comparison(project: Project) -> Finding:
     ]
     coded, direct = (
         {
-            each.name: judged(contest)[each.name].table.accuracy
-            for each in project.learned
+            each.name: comparison.plain[each.name].table.accuracy
+            for each in project.data.multiclass_models
             if (each.code is not None) == has_code
         }
         for has_code in (True, False)
     )
-    others = " Codes without a cascade go by exponential loss." * (view.decoding.rule is Rule.CASCADE)
+    others = " Codes without a cascade go by exponential loss." * (
+        settings.decoding.rule is DecodingRule.CASCADE
+    )
     return Finding(
         _winners(coded, direct),
         notes=(
-            f"Decoded by {code_decoding.name_of(view.decoding)}.{others}",
-            *cascade_notes(project, project.learned),
+            f"Decoded by {code_decoding.name_of(settings.decoding)}.{others}",
+            *cascade_notes(comparison, comparison.plain),
         ),
         tables=(Table.of("codes compared", "Codes side by side", headers, rows),),
     )
@@ -278,21 +293,23 @@ def _winners(coded: Mapping[str, Real | None], direct: Mapping[str, Real | None]
 
 
 def _is_reported(project: Project) -> bool:
-    view = project.class_view
-    return any(each.code for each in project.learned) or (view.code, view.word) != (
-        ClassView.code,
-        ClassView.word,
+    settings = project.settings(ClassSettings)
+    return (
+        any(each.code for each in project.data.multiclass_models)
+        or settings.code is not None
+        or bool(settings.word)
     )
 
 
-ANALYSIS = Analysis(
-    "codes",
-    "Output codes",
-    analyse,
-    respond,
-    groundwork=class_grids.groundwork,
+ANALYSIS: Analysis[ComparisonInputs | None, CodeResult | None] = Analysis(
+    key="codes",
+    title="Output codes",
+    inputs=comparison_inputs,
+    compute=compute_codes,
+    present=present,
+    respond=respond,
+    is_quick=is_quick_comparison,
     in_report=_is_reported,
     suits_the_data=lambda project: project.roles.all_classes,
-    uses_evidence=False,
     for_report=for_report,
 )

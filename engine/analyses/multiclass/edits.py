@@ -9,53 +9,48 @@ import numpy as np
 from engine.data.readers import grids
 from engine.data.readers.grids import Grid
 from engine.data.values.classes import place_of
-from engine.evaluation.contingency import MOST_CASES
-from engine.formatting import listed, quoted
+from engine.formatting import join_words, quoted
 from engine.learning.classification.codes import Code, Scheme, Signs, preset
-from engine.project.models.multiclass import classes_of, code_of, coded_classes, contest_of
+from engine.project.models.multiclass import classes_of, code_of, coded_classes
 from engine.project.project import Project
-from engine.project.settings.multiclass import ClassCost, ClassTable
+from engine.project.settings.multiclass import ClassCost, ClassSettings, ClassTable
 from engine.refusal import Refusal
-
-
-def set_view(name: str, project: Project, value: Any) -> Project:
-    return _with(project, **{name: value})
 
 
 def choose_classifier(project: Project, name: str | None) -> Project:
     """None shows the typed table. A model that was trained through a code brings that code to the editor."""
     if name is None:
-        return _with(project, shows_typed=True)
-    chosen = _with(project, model=name, shows_typed=False)
-    learned = next((each for each in project.learned if each.name == name), None)
+        return _change(project, shows_typed=True)
+    chosen = _change(project, model=name, shows_typed=False)
+    trained = next((each for each in project.data.multiclass_models if each.name == name), None)
     return (
-        _with(chosen, code=learned.code, code_learner=learned.recipe.learner)
-        if learned and learned.code
+        _change(chosen, code=trained.code, code_learner=trained.spec.learner)
+        if trained and trained.code
         else chosen
     )
 
 
 def set_table(project: Project, table: ClassTable) -> Project:
-    if sum(map(sum, table.counts)) > MOST_CASES:
-        raise Refusal(f"A table holds at most {MOST_CASES:,} cases.")
-    return _with(project, table=table, shows_typed=contest_of(project) is not None)
+    return _change(project, table=table, shows_typed=project.roles.all_classes)
 
 
 def set_count(project: Project, row: int, column: int, count: int) -> Project:
-    counts = [list(each) for each in project.class_view.table.counts]
+    counts = [list(each) for each in project.settings(ClassSettings).table.counts]
     counts[row][column] = count
-    return set_table(project, replace(project.class_view.table, counts=tuple(map(tuple, counts))))
+    return set_table(
+        project, replace(project.settings(ClassSettings).table, counts=tuple(map(tuple, counts)))
+    )
 
 
 def name_table_classes(project: Project, classes: tuple[str, ...]) -> Project:
     """Counts and costs keep their places."""
-    table, size = project.class_view.table, len(classes)
+    table, size = project.settings(ClassSettings).table, len(classes)
     counts = tuple((*row, *[0] * size)[:size] for row in (*table.counts, *[()] * size)[:size])
-    if contest_of(project) is None:
+    if not project.roles.all_classes:
         renamed = dict(zip(table.classes, classes, strict=False))
         costs = {
             (renamed[c.actual], renamed[c.predicted]): c.cost
-            for c in project.class_view.costs
+            for c in project.settings(ClassSettings).costs
             if c.actual in renamed and c.predicted in renamed
         }
         project = _with_costs(project, costs)
@@ -67,13 +62,13 @@ def paste_table(project: Project, grid: Grid) -> Project:
 
 
 def set_cost(project: Project, actual: str, predicted: str, cost: Fraction) -> Project:
-    costs = {(each.actual, each.predicted): each.cost for each in project.class_view.costs}
+    costs = {(each.actual, each.predicted): each.cost for each in project.settings(ClassSettings).costs}
     return _with_costs(project, costs | {(actual, predicted): cost})
 
 
 def load_costs(project: Project, grid: Grid) -> Project:
     """With no data, the file's classes become the typed table's."""
-    has_data = contest_of(project) is not None
+    has_data = project.roles.all_classes
     classes, costs = grids.costs_in(grid, classes_of(project) if has_data else None)
     if not has_data and sorted(classes) != sorted(classes_of(project)):
         grids.check_names(classes)
@@ -82,11 +77,11 @@ def load_costs(project: Project, grid: Grid) -> Project:
 
 
 def type_posterior(project: Project, posterior: tuple[Fraction, ...]) -> Project:
-    return _with(project, posterior=posterior, row=None)
+    return _change(project, posterior=posterior, row=None)
 
 
 def type_word(project: Project, word: tuple[float, ...] | None) -> Project:
-    return _with(project, word=word or (), row=None)
+    return _change(project, word=word or (), row=None)
 
 
 def checked_line(project: Project, line: int) -> int:
@@ -102,21 +97,21 @@ def checked_line(project: Project, line: int) -> int:
 
 
 def step_row(project: Project, steps: int) -> Project:
-    row, rows = project.class_view.row, project.dataset.rows if project.dataset else 0
-    return _with(project, row=0 if row is None else min(max(row + steps, 0), rows - 1)) if rows else project
+    row, rows = project.settings(ClassSettings).row, project.dataset.rows if project.dataset else 0
+    return _change(project, row=0 if row is None else min(max(row + steps, 0), rows - 1)) if rows else project
 
 
 def use_scheme(project: Project, scheme: Scheme) -> Project:
     """Choosing a random scheme again draws another code."""
     code = _code(project)
     is_drawn_again = scheme is code.scheme and scheme in (Scheme.DENSE, Scheme.SPARSE)
-    return _with(project, code=preset(scheme, code.classes, code.seed + is_drawn_again))
+    return _change(project, code=preset(scheme, code.classes, code.seed + is_drawn_again))
 
 
 def name_code_classes(project: Project, classes: tuple[str, ...]) -> Project:
     code = _code(project)
     if code.scheme:
-        return _with(project, code=preset(code.scheme, classes, code.seed))
+        return _change(project, code=preset(code.scheme, classes, code.seed))
     signs = np.vstack((code.signs, np.zeros((len(classes), code.width), dtype=np.int8)))
     return _edited(project, classes, signs[: len(classes)])
 
@@ -148,7 +143,7 @@ def move_class(project: Project, row: int, steps: int) -> Project:
     order.insert(min(max(row + steps, 0), len(order) - 1), order.pop(row))
     words = code.words if code.scheme else tuple(code.words[place] for place in order)
     moved = replace(code, classes=tuple(code.classes[place] for place in order), words=words)
-    return project if moved == code else _with(project, code=moved)
+    return project if moved == code else _change(project, code=moved)
 
 
 def load_code(project: Project, grid: Grid) -> Project:
@@ -159,15 +154,15 @@ def load_code(project: Project, grid: Grid) -> Project:
         if None in places and code.classes == tuple(str(place + 1) for place in range(len(classes))):
             places = list(range(len(classes)))
         if lacking := [quoted(name) for name, place in zip(classes, places, strict=True) if place is None]:
-            rows = listed([quoted(name) for name in code.classes])
-            raise Refusal(f"{quoted(grid.source)} has no row for {listed(lacking)}. Its rows are {rows}.")
+            rows = join_words([quoted(name) for name in code.classes])
+            raise Refusal(f"{quoted(grid.source)} has no row for {join_words(lacking)}. Its rows are {rows}.")
         if len(set(places)) != len(code.classes):
             extra = [quoted(name) for place, name in enumerate(code.classes) if place not in places]
             raise Refusal(
-                f"{quoted(grid.source)} has a row for {listed(extra)}, which the data lack. Remove it."
+                f"{quoted(grid.source)} has a row for {join_words(extra)}, which the data lack. Remove it."
             )
         code = replace(code, classes=tuple(classes[places.index(place)] for place in range(len(classes))))
-    return _with(project, code=_recognised(code))
+    return _change(project, code=_recognised(code))
 
 
 def _code(project: Project) -> Code:
@@ -177,7 +172,7 @@ def _code(project: Project) -> Code:
 
 
 def _edited(project: Project, classes: tuple[str, ...], signs: Signs) -> Project:
-    return _with(project, code=_recognised(Code.of(classes, signs)))
+    return _change(project, code=_recognised(Code.of(classes, signs)))
 
 
 def _recognised(code: Code) -> Code:
@@ -194,8 +189,8 @@ def _recognised(code: Code) -> Code:
 
 def _with_costs(project: Project, costs: dict[tuple[str, str], Fraction]) -> Project:
     unusual = [ClassCost(*pair, cost) for pair, cost in sorted(costs.items()) if cost != (pair[0] != pair[1])]
-    return _with(project, costs=tuple(unusual))
+    return _change(project, costs=tuple(unusual))
 
 
-def _with(project: Project, **changes: Any) -> Project:
-    return replace(project, class_view=replace(project.class_view, **changes))
+def _change(project: Project, **changes: Any) -> Project:
+    return project.with_settings(replace(project.settings(ClassSettings), **changes))

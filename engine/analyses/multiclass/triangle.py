@@ -9,18 +9,18 @@ import numpy as np
 
 from engine.analyses.common import polygons
 from engine.arrays import Floats
-from engine.cache import kept_with_owner
-from engine.charts import Area, Axis, Chart, Dots, Knob, Label, Line, Mark, Pointer, Readout
-from engine.data.multiclass_set import Classifier, Contest
+from engine.cache import weak_lru_cache
+from engine.charts import Area, Axis, Chart, Dots, Label, Line, Mark, Pointer, PointHandle, Readout
+from engine.data.multiclass_set import Classifier, MulticlassSet
 from engine.evaluation.class_scores import bayes_leaders
-from engine.evaluation.score_scales import Sense
-from engine.formatting import clipped, listed, percent
+from engine.evaluation.score_scales import ScoreType
+from engine.formatting import join_words, percent, truncate
 from engine.palette import Tone
 
 POSTERIOR = "posterior"
 
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])
-_MOST_DOTS = 600
+_MAX_DOTS = 600
 
 
 def triangle_chart(classes: Sequence[str], costs: Floats, posterior: Floats, dots: tuple[Mark, ...]) -> Chart:
@@ -33,7 +33,7 @@ def triangle_chart(classes: Sequence[str], costs: Floats, posterior: Floats, dot
         Axis("", 0, 1, padding=0.14),
         Axis("", 0, _CORNERS[2, 1], padding=0.1),
         marks=(*_regions(tuple(classes), tuple(costs.ravel().tolist())), *dots),
-        handles=(Knob(POSTERIOR, "posterior", hint, x, y, Tone.TEXT),),
+        handles=(PointHandle(POSTERIOR, "posterior", hint, x, y, Tone.TEXT),),
         aspect=1.2 * _CORNERS[2, 1] / 1.28,
         hint="Dashes part the most probable classes.",
         readout=partial(_readout, tuple(classes), costs),
@@ -60,17 +60,18 @@ def place_of(posterior: Floats) -> tuple[float, float]:
     return float(x), float(y)
 
 
-@kept_with_owner(size=1)
-def row_dots(contest: Contest, name: str) -> tuple[Mark, ...]:
+@weak_lru_cache(size=1)
+def row_dots(multiclass_set: MulticlassSet, name: str) -> tuple[Mark, ...]:
     """Some of a model's own posteriors, in the colours of their true classes."""
-    model: Classifier | None = contest.model(name)
-    if model is None or model.scores is None or model.sense is not Sense.PROBABILITY:
+    model: Classifier | None = multiclass_set.model(name)
+    if model is None or model.scores is None or model.score_type is not ScoreType.PROBABILITY:
         return ()
-    rows = np.flatnonzero(contest.truth >= 0)
-    rows = rows[:: 1 + len(rows) // _MOST_DOTS]
+    rows = np.flatnonzero(multiclass_set.truth >= 0)
+    rows = rows[:: 1 + len(rows) // _MAX_DOTS]
     x, y = (np.column_stack([own[rows] for own in model.scores]) @ _CORNERS).T
     return tuple(
-        Dots(f"rows {place}", x[own := contest.truth[rows] == place], y[own], place, 4) for place in range(3)
+        Dots(f"rows {place}", x[own := multiclass_set.truth[rows] == place], y[own], place, 4)
+        for place in range(3)
     )
 
 
@@ -98,12 +99,12 @@ def _regions(classes: tuple[str, ...], flat_costs: tuple[float, ...]) -> tuple[M
     for place, name in enumerate(classes):
         x, y = _CORNERS[place] + (0, 0.015 if place == 2 else -0.015)
         marks.append(
-            Label(f"name {place}", x, y, clipped(name, 14), place, "above" if place == 2 else "below")
+            Label(f"name {place}", x, y, truncate(name, 14), place, "above" if place == 2 else "below")
         )
     return tuple(marks)
 
 
 def _readout(classes: tuple[str, ...], costs: Floats, pointer: Pointer) -> Readout:
     shares = np.array(posterior_at(pointer.x, pointer.y), dtype=np.float64)
-    chosen = [clipped(classes[place]) for place in np.flatnonzero(bayes_leaders(costs, shares[None])[0])]
-    return Readout(f"At {', '.join(map(percent, shares))}: {listed(chosen, joint='or')}.")
+    chosen = [truncate(classes[place]) for place in np.flatnonzero(bayes_leaders(costs, shares[None])[0])]
+    return Readout(f"At {', '.join(map(percent, shares))}: {join_words(chosen, joint='or')}.")

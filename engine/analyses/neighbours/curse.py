@@ -5,19 +5,18 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from engine.analyses.common.stepped_axis import Rungs
-from engine.analyses.neighbours.edits import set_neighbours
-from engine.analyses.neighbours.neighbour_data import cubes_of
-from engine.analyses.neighbours.settings import DIMENSIONS
-from engine.charts import Axis, Chart, Knob, LegendEntry, Line, Pointer, Readout, Rule, Scale
+from engine.analyses.common.stepped_axis import SteppedAxis
+from engine.analyses.neighbours.computation import CubeResult
+from engine.analyses.neighbours.settings import DIMENSIONS, NeighbourSettings
+from engine.charts import Axis, Chart, LegendEntry, Line, Pointer, PointHandle, Readout, Scale, VLineHandle
 from engine.findings import Finding, Header, Table, number_cell
-from engine.formatting import clipped, fixed, percent, plural, typed_share
+from engine.formatting import fixed, percent, plural, truncate, typed_share
 from engine.gestures import Click, Drag, Gesture, Nudge
 from engine.learning.neighbours.cubes import cube_side
 from engine.palette import Tone
 from engine.project.project import Project
 
-RUNGS = Rungs(tuple(2**power for power in range(11)))
+DIMENSION_AXIS = SteppedAxis(tuple(2**power for power in range(11)))
 DIMENSION_STOPS = (*range(1, 11), 12, 15, 20, 30, 50, 100, 200, 500, 1000)
 SHARE_STOPS = tuple(Fraction(each, 1000) for each in (1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 700, 900))
 
@@ -26,24 +25,27 @@ _USUAL_DIMENSIONS = 10
 _LISTED = (1, 2, 5, 10, 100)
 
 
-def analyse(project: Project) -> Finding:
-    share, dimensions = project.neighbours.share, dimensions_of(project)
+def present(project: Project, result: CubeResult) -> Finding:
+    """The side of the cube against the number of dimensions, with the data's own marked."""
+    share, dimensions = project.settings(NeighbourSettings).share, dimensions_of(project, result)
     side, sentences, notes = cube_side(float(share), dimensions), [], []
     hint = f"{plural(dimensions, 'dimension')}. Drag for more or fewer. The arrow keys do it too."
-    place = RUNGS.place(dimensions)
-    handles: list[Rule | Knob] = [
-        Rule("dimensions", "dimensions", hint, place, Tone.MUTED),
-        Knob("uniform", "", "", place, side, _UNIFORM, size=10),
+    place = DIMENSION_AXIS.place(dimensions)
+    handles: list[VLineHandle | PointHandle] = [
+        VLineHandle("dimensions", "dimensions", hint, place, Tone.MUTED),
+        PointHandle("uniform", "", "", place, side, _UNIFORM, size=10),
     ]
     legend = [LegendEntry("Uniform data", _UNIFORM, "solid", percent(side))]
-    if project.dataset and (found := cubes_of(project)):
-        (cubes, complete), name = found, clipped(project.dataset.source.name, 40)
+    if project.dataset and (found := result.found):
+        (cubes, complete), name = found, truncate(project.dataset.source.name, 40)
         own, uniform = cubes.side(share), cube_side(float(share), cubes.dimensions)
         sentences.append(
             f"{name} has {plural(cubes.dimensions, 'feature')} with numbers. Around its typical row the cube "
             f"spans {percent(own)}, against {percent(uniform)} if it were uniform."
         )
-        handles.append(Knob("own", "", "", RUNGS.place(cubes.dimensions), own, _OWN, "diamond"))
+        handles.append(
+            PointHandle("own", "", "", DIMENSION_AXIS.place(cubes.dimensions), own, _OWN, "diamond")
+        )
         legend.append(LegendEntry(name, _OWN, "diamond", percent(own)))
         notes.append("Rows that cluster, or features that go together, need a smaller cube.")
         if cubes.rows < complete:
@@ -57,7 +59,7 @@ def analyse(project: Project) -> Finding:
     chart = Chart(
         "cube sides",
         f"The side of the cube that holds {typed_share(share)} of the data",
-        RUNGS.axis("Dimensions, M"),
+        DIMENSION_AXIS.axis("Dimensions, M"),
         Axis("Side of the cube", 0, 1, Scale.SHARE, 0.03, zooms=False),
         (_line(share),),
         tuple(handles),
@@ -83,32 +85,33 @@ def analyse(project: Project) -> Finding:
     )
 
 
-def dimensions_of(project: Project) -> int:
-    found = cubes_of(project)
+def dimensions_of(project: Project, result: CubeResult) -> int:
+    """The chosen number of dimensions, or else the data's."""
+    found = result.found
     usual = min(found[0].dimensions, DIMENSIONS[-1]) if found else _USUAL_DIMENSIONS
-    return project.neighbours.dimensions or usual
+    return project.settings(NeighbourSettings).dimensions or usual
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
+def respond(project: Project, result: CubeResult, gesture: Gesture) -> Project:
     match gesture:
         case Drag("dimensions", _, at) | Click(at):
-            return set_neighbours("dimensions", project, RUNGS.between(at.x))
+            return NeighbourSettings.dimensions.set(project, DIMENSION_AXIS.between(at.x))
         case Nudge("dimensions", right, up):
-            moved = dimensions_of(project) + right + up
-            return set_neighbours("dimensions", project, min(max(moved, DIMENSIONS[0]), DIMENSIONS[-1]))
+            moved = dimensions_of(project, result) + right + up
+            return NeighbourSettings.dimensions.set(project, min(max(moved, DIMENSIONS[0]), DIMENSIONS[-1]))
     return project
 
 
 @lru_cache(maxsize=2)
 def _line(share: Fraction) -> Line:
-    powers = np.linspace(0, len(RUNGS.values) - 1, 201)
+    powers = np.linspace(0, len(DIMENSION_AXIS.values) - 1, 201)
     return Line(
         "uniform", powers + 0.5, np.array([cube_side(float(share), each) for each in 2**powers]), _UNIFORM
     )
 
 
 def _readout(share: float, pointer: Pointer) -> Readout:
-    dimensions = RUNGS.between(pointer.x)
+    dimensions = DIMENSION_AXIS.between(pointer.x)
     return Readout(
         f"In {plural(dimensions, 'dimension')}: {percent(cube_side(share, dimensions))}.", is_clickable=True
     )

@@ -5,60 +5,59 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from engine.analyses.common.stepped_axis import Rungs
-from engine.analyses.neighbours.edits import set_neighbours
-from engine.analyses.neighbours.settings import NeighbourView
-from engine.charts import Axis, Chart, Dots, Knob, LegendEntry, Line, Pointer, Readout, Rule
+from engine.analyses.common.stepped_axis import SteppedAxis
+from engine.analyses.neighbours.computation import GROWING_SIZES, GrowthResult
+from engine.analyses.neighbours.settings import NeighbourSettings
+from engine.charts import Axis, Chart, Dots, LegendEntry, Line, Pointer, PointHandle, Readout, VLineHandle
 from engine.findings import Cell, Finding, Header, Table, number_cell
-from engine.formatting import Real, amount, shortest
+from engine.formatting import Real, format_number, shortest
 from engine.gestures import Click, Drag, Gesture, Nudge
-from engine.learning.neighbours.convergence import TIMED_QUERIES, Race, least_distance, race
+from engine.learning.neighbours.convergence import TIMED_QUERIES, LearnerComparison
 from engine.learning.regression.truths import GRID
 from engine.palette import Tone
-from engine.progress import Progress
 from engine.project.project import Project
 
-RUNGS = Rungs((10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000))
+SIZE_AXIS = SteppedAxis(GROWING_SIZES)
 
 _NEIGHBOURS, _POLYNOMIAL = 0, 1
 
 
-def analyse(project: Project) -> Finding:
-    view, now = project.neighbours, _race(project, project.neighbours.size)
-    form, least = f"degree {view.degree}", least_distance(view.truth, view.degree)
+def present(project: Project, result: GrowthResult) -> Finding:
+    """Both learners at the chosen size, and their distances from the truth at every size."""
+    settings, now = (
+        project.settings(NeighbourSettings),
+        result.races[project.settings(NeighbourSettings).size],
+    )
+    form, least = f"degree {settings.degree}", result.least_distance
     outlook = (
-        f"No polynomial of {form} comes nearer than {amount(least)}, however many points there are."
+        f"No polynomial of {form} comes nearer than {format_number(least)}, however many points there are."
         if least
         else f"The truth is a polynomial of {form} or less, so here that form approaches it too."
     )
     notes = [
-        f"y = {view.truth.formula}, with noise of standard deviation {shortest(view.noise)}. "
+        f"y = {settings.truth.formula}, with noise of standard deviation {shortest(settings.noise)}. "
         "k is √N, so it grows while k/N falls.",
         f"Times were measured on this computer; predicting is for {TIMED_QUERIES} values of x.",
         *[f"The first {len(now.x):,} points are drawn."] * (len(now.x) < now.size),
     ]
     return Finding(
-        f"With {now.size:,} generated points, {now.k}-NN is {amount(now.lazy.distance)} from E[y | x], "
-        f"and {form} is {amount(now.polynomial.distance)} from it.",
+        f"With {now.size:,} generated points, {now.k}-NN is {format_number(now.lazy.distance)} from E[y | x], "
+        f"and {form} is {format_number(now.polynomial.distance)} from it.",
         (outlook,),
         tuple(notes),
-        (_fits_chart(view, now), _sizes_chart(project, now)),
-        (_table(view, now),),
+        (_fits_chart(settings, now), _sizes_chart(settings, result, now)),
+        (_table(settings, now),),
     )
-
-
-def prepare(project: Project, progress: Progress) -> None:
-    for done, size in enumerate(RUNGS.values):
-        progress(done / len(RUNGS.values))
-        _race(project, size)
 
 
 def respond(project: Project, gesture: Gesture) -> Project:
     match gesture:
         case Drag("size", _, at) | Click(at, "distance by size"):
-            return set_neighbours("size", project, RUNGS.nearest(at.x))
+            return NeighbourSettings.size.set(project, SIZE_AXIS.nearest(at.x))
         case Nudge("size", right, up):
-            return set_neighbours("size", project, RUNGS.step(project.neighbours.size, right + up))
+            return NeighbourSettings.size.set(
+                project, SIZE_AXIS.step(project.settings(NeighbourSettings).size, right + up)
+            )
     return project
 
 
@@ -67,17 +66,12 @@ def duration(seconds: Real) -> str:
     >>> duration(0.0000123), duration(0.25)
     ('0.012 ms', '250 ms')
     """
-    return f"{amount(1000 * seconds, 2)} ms"
-
-
-def _race(project: Project, size: int) -> Race:
-    view = project.neighbours
-    return race(view.truth, view.noise, size, view.degree, project.resampling.seed)
+    return f"{format_number(1000 * seconds, 2)} ms"
 
 
 @lru_cache(maxsize=2)
-def _fits_chart(view: NeighbourView, now: Race) -> Chart:
-    reach = 1.3 + 2 * view.noise
+def _fits_chart(settings: NeighbourSettings, now: LearnerComparison) -> Chart:
+    reach = 1.3 + 2 * settings.noise
     return Chart(
         "growing sample",
         f"k-NN and a polynomial, fitted to {now.size:,} points",
@@ -85,25 +79,25 @@ def _fits_chart(view: NeighbourView, now: Race) -> Chart:
         Axis("y", -reach, reach),
         (
             Dots("sample", now.x, now.y, Tone.FAINT, 5 if now.size <= 500 else 3),
-            Line("truth", GRID, view.truth.at(GRID), Tone.TEXT, 2, "dashed"),
+            Line("truth", GRID, settings.truth.at(GRID), Tone.TEXT, 2, "dashed"),
             Line("polynomial", GRID, np.clip(now.polynomial.curve, -4 * reach, 4 * reach), _POLYNOMIAL),
             Line("neighbours", GRID, now.lazy.curve, _NEIGHBOURS),
         ),
         legend=(
             LegendEntry("E[y | x]", Tone.TEXT, "dashed"),
             LegendEntry(f"{now.k}-NN", _NEIGHBOURS, "solid"),
-            LegendEntry(f"Degree {view.degree}", _POLYNOMIAL, "solid"),
+            LegendEntry(f"Degree {settings.degree}", _POLYNOMIAL, "solid"),
         ),
     )
 
 
-def _sizes_chart(project: Project, now: Race) -> Chart:
-    view, races = project.neighbours, [_race(project, size) for size in RUNGS.values]
+def _sizes_chart(settings: NeighbourSettings, result: GrowthResult, now: LearnerComparison) -> Chart:
+    races = [result.races[size] for size in SIZE_AXIS.values]
     near, formed = np.array([(each.lazy.distance, each.polynomial.distance) for each in races]).T
-    least, place = least_distance(view.truth, view.degree), RUNGS.place(now.size)
+    least, place = result.least_distance, SIZE_AXIS.place(now.size)
     top = 1.15 * max(near.max(), min(formed.max(), 2 * max(least, near.max())))
     hint = f"{now.size:,} points. Drag for more or fewer. The arrow keys do it too."
-    axis = RUNGS.axis("Points, N")
+    axis = SIZE_AXIS.axis("Points, N")
     return Chart(
         "distance by size",
         "The distance from E[y | x], against the size of the sample",
@@ -111,32 +105,34 @@ def _sizes_chart(project: Project, now: Race) -> Chart:
         Axis("Distance from E[y | x]", 0, top, padding=0.03, zooms=False),
         (
             Line("least", np.array(axis.limits), np.full(2, least), _POLYNOMIAL, 1, "dotted"),
-            Line("polynomial", RUNGS.places, np.minimum(formed, 20 * top), _POLYNOMIAL),
-            Line("neighbours", RUNGS.places, near, _NEIGHBOURS),
+            Line("polynomial", SIZE_AXIS.places, np.minimum(formed, 20 * top), _POLYNOMIAL),
+            Line("neighbours", SIZE_AXIS.places, near, _NEIGHBOURS),
         ),
         (
-            Rule("size", "sample size", hint, place, Tone.MUTED),
-            Knob("polynomial", "", "", place, now.polynomial.distance, _POLYNOMIAL, size=9),
-            Knob("neighbours", "", "", place, now.lazy.distance, _NEIGHBOURS, size=9),
+            VLineHandle("size", "sample size", hint, place, Tone.MUTED),
+            PointHandle("polynomial", "", "", place, now.polynomial.distance, _POLYNOMIAL, size=9),
+            PointHandle("neighbours", "", "", place, now.lazy.distance, _NEIGHBOURS, size=9),
         ),
         (
-            LegendEntry("k-NN", _NEIGHBOURS, "solid", amount(now.lazy.distance)),
-            LegendEntry(f"Degree {view.degree}", _POLYNOMIAL, "solid", amount(now.polynomial.distance)),
-            LegendEntry("Its limit", _POLYNOMIAL, "dotted", amount(least)),
+            LegendEntry("k-NN", _NEIGHBOURS, "solid", format_number(now.lazy.distance)),
+            LegendEntry(
+                f"Degree {settings.degree}", _POLYNOMIAL, "solid", format_number(now.polynomial.distance)
+            ),
+            LegendEntry("Its limit", _POLYNOMIAL, "dotted", format_number(least)),
         ),
         hint="Drag the line to change the size of the sample.",
-        readout=partial(_readout, dict(zip(RUNGS.values, races, strict=True))),
+        readout=partial(_readout, dict(zip(SIZE_AXIS.values, races, strict=True))),
     )
 
 
-def _readout(races: dict[int, Race], pointer: Pointer) -> Readout:
-    there = races[RUNGS.nearest(pointer.x)]
-    distances = f"k-NN {amount(there.lazy.distance)}, the polynomial {amount(there.polynomial.distance)}"
+def _readout(races: dict[int, LearnerComparison], pointer: Pointer) -> Readout:
+    there = races[SIZE_AXIS.nearest(pointer.x)]
+    distances = f"k-NN {format_number(there.lazy.distance)}, the polynomial {format_number(there.polynomial.distance)}"
     return Readout(f"With {there.size:,} points: {distances}.", is_clickable=True)
 
 
-def _table(view: NeighbourView, now: Race) -> Table:
-    entrants = (
+def _table(settings: NeighbourSettings, now: LearnerComparison) -> Table:
+    models = (
         (
             "k-NN, lazy",
             "It only keeps the points, and looks through them all when asked.",
@@ -145,7 +141,7 @@ def _table(view: NeighbourView, now: Race) -> Table:
         ),
         ("k-NN, sorted", "It sorts the points first, and predicts the same.", _NEIGHBOURS, now.indexed),
         (
-            f"Degree {view.degree}",
+            f"Degree {settings.degree}",
             "Least squares. It keeps only its parameters.",
             _POLYNOMIAL,
             now.polynomial,
@@ -158,7 +154,7 @@ def _table(view: NeighbourView, now: Race) -> Table:
             number_cell(each.seconds_to_fit, duration),
             number_cell(each.seconds_to_predict, duration),
         ]
-        for name, hint, ink, each in entrants
+        for name, hint, ink, each in models
     ]
     headers = [
         Header("Learner"),

@@ -1,31 +1,32 @@
 """The Regression panel: fits side by side, imported predictions, and where they go wrong."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.regression import charts as regression_plots
 from engine.analyses.regression import error_surfaces
 from engine.analyses.regression import tables as regression_tables
-from engine.analyses.regression.cases import Cases, cases_of, is_sandbox
+from engine.analyses.regression.cases import RegressionCases, is_sandbox
 from engine.analyses.regression.computation import (
+    RegressionInputs,
+    RegressionResult,
+    Regressions,
     Regressor,
+    compute_regressions,
     current_place,
     inks_of,
-    misfits_of,
-    regression_groundwork,
-    regressors_of,
+    regression_inputs,
 )
 from engine.analyses.regression.equations import equation
 from engine.analyses.regression.gestures import respond
-from engine.analyses.regression.settings import RegressionTab, RegressionView
+from engine.analyses.regression.settings import RegressionSettings, RegressionTab
 from engine.analyses.subgroups.tables import in_words, subgroups_table
 from engine.charts import Chart
-from engine.findings import Finding, Need, Offer, Table
-from engine.formatting import amount, clipped, fixed, plural
+from engine.findings import Action, EmptyState, Finding, Table
+from engine.formatting import fixed, format_number, plural, truncate
 from engine.learning.regression.curve_fits import Form
-from engine.learning.regression.steps import MOST_PLACES
-from engine.progress import Progress, part
+from engine.learning.regression.steps import MAX_PLACES
+from engine.progress import Progress
 from engine.project.project import Project
 from engine.refusal import Refusal
 
@@ -33,59 +34,66 @@ _NO_CURVE = "This view is of a fit along one number. Add one, or click on one in
 _NO_MODEL = "Add a fit, or choose columns under Columns."
 
 
-def analyse(project: Project) -> Finding:
-    tab = project.regression.tab
-    listing = (regression_tables.points_table if is_sandbox(project) else regression_tables.columns_table)(
-        project
-    )
-    listings = (listing,) * (tab is RegressionTab.COLUMNS)
-    if tab is RegressionTab.WAVE:
-        return error_surfaces.wave_surface(project.regression.wave)
-    try:
-        cases, regressors = cases_of(project), regressors_of(project)
-    except Refusal as refusal:
-        offers = (Offer.OPEN_EXAMPLE,) * (project.regression.target is None)
-        return Finding(tables=listings, invitation=Need(str(refusal), offers))
+def present(project: Project, result: RegressionResult) -> Finding:
+    """The models side by side, with the tab on show."""
+    settings, models = project.settings(RegressionSettings), result.models
+    if settings.tab is RegressionTab.WAVE:
+        return error_surfaces.wave_surface(settings.wave)
+    listings: tuple[Table, ...] = ()
+    if settings.tab is RegressionTab.COLUMNS and is_sandbox(project):
+        listings = (regression_tables.points_table(project),)
+    elif settings.tab is RegressionTab.COLUMNS:
+        listings = (regression_tables.columns_table(settings, result.columns),)
+    if isinstance(models, Refusal):
+        actions = (Action.OPEN_EXAMPLE,) if settings.target is None else ()
+        return Finding(tables=listings, invitation=EmptyState(str(models), actions))
+    cases, regressors = models.cases, models.regressors(settings.fits)
     if not regressors:
-        return Finding(tables=listings, notes=cases.notes, invitation=Need(_NO_MODEL, ()))
+        return Finding(tables=listings, notes=cases.notes, invitation=EmptyState(_NO_MODEL, ()))
     place = current_place(project, regressors)
-    finding = _verdict(project, cases, regressors, [regressors[place]])
+    finding = _verdict(result, models, regressors, [regressors[place]])
     tables = (
-        regression_tables.summary_table(cases, regressors, inks_of(project, cases), place),
+        regression_tables.summary_table(models, regressors, inks_of(project, cases), place),
         regression_tables.errors_table("errors", [regressors[place]]),
     )
     finding = replace(finding, tables=(*tables, *finding.tables, *listings))
-    if tab is RegressionTab.SURFACE:
-        surface = error_surfaces.line_surface(cases, project.regression.line, is_sandbox(project))
+    if settings.tab is RegressionTab.SURFACE:
+        surface = error_surfaces.line_surface(cases, settings.line, is_sandbox(project))
         return replace(finding, charts=surface.charts, asides=surface.asides)
-    chart = _chart(project, cases, regressors, tab)
-    lacks_chart = chart is None and tab is not RegressionTab.COLUMNS
+    chart = _chart(project, models, regressors, settings.tab)
+    lacks_chart = chart is None and settings.tab is not RegressionTab.COLUMNS
     return replace(
         finding,
         charts=(chart,) if chart else (),
         asides=tuple(filter(None, [equation(cases, regressors[place])])),
-        invitation=Need(_NO_CURVE, ()) if lacks_chart else None,
+        invitation=EmptyState(_NO_CURVE, ()) if lacks_chart else None,
     )
 
 
-def for_report(project: Project) -> Finding:
+def for_report(project: Project, progress: Progress) -> Finding:
+    """The section of the report."""
+    return every_model(project, ANALYSIS.result(project, progress))
+
+
+def every_model(project: Project, result: RegressionResult) -> Finding:
     """Every model's figures and the plots that judge them, and the surface that is on screen."""
-    view = project.regression
-    shown = analyse(project) if view.tab in (RegressionTab.SURFACE, RegressionTab.WAVE) else Finding()
-    try:
-        cases, regressors = cases_of(project), regressors_of(project)
-    except Refusal as refusal:
-        return replace(shown, sentences=(str(refusal),))
+    settings, models = project.settings(RegressionSettings), result.models
+    shown = (
+        present(project, result) if settings.tab in (RegressionTab.SURFACE, RegressionTab.WAVE) else Finding()
+    )
+    if isinstance(models, Refusal):
+        return replace(shown, sentences=(str(models),))
+    cases, regressors = models.cases, models.regressors(settings.fits)
     if not regressors:
         return shown
-    finding = _verdict(project, cases, regressors, regressors)
+    finding = _verdict(result, models, regressors, regressors)
     tables: list[Table] = [
-        regression_tables.summary_table(cases, regressors, inks_of(project, cases), None),
+        regression_tables.summary_table(models, regressors, inks_of(project, cases), None),
         regression_tables.errors_table("errors", regressors),
         regression_tables.equations_table(cases, regressors),
         *finding.tables,
     ]
-    charts = [chart for tab in RegressionTab if (chart := _chart(project, cases, regressors, tab))]
+    charts = [chart for tab in RegressionTab if (chart := _chart(project, models, regressors, tab))]
     return replace(
         finding,
         tables=tuple(each for each in tables if each.row_count),
@@ -94,19 +102,16 @@ def for_report(project: Project) -> Finding:
     )
 
 
-def prepare(project: Project, progress: Progress) -> None:
-    with suppress(Refusal):
-        regressors = regressors_of(project, part(progress, 0, 0.7))
-        misfits_of(project, regressors, part(progress, 0.7, 1))
-
-
-def _chart(project: Project, cases: Cases, regressors: list[Regressor], tab: RegressionTab) -> Chart | None:
+def _chart(
+    project: Project, models: Regressions, regressors: list[Regressor], tab: RegressionTab
+) -> Chart | None:
+    cases = models.cases
     place, inks = current_place(project, regressors), inks_of(project, cases)
     match tab:
         case RegressionTab.FITS if cases.x is not None:
             return regression_plots.fits_chart(cases, regressors, inks, place, is_sandbox(project))
         case RegressionTab.COMPLEXITY if fit := regressors[place].fit:
-            return regression_plots.complexity_chart(cases, fit, inks[place])
+            return regression_plots.complexity_chart(models, fit, inks[place])
         case RegressionTab.RESIDUALS | RegressionTab.ACTUAL:
             return regression_plots.residuals_chart(
                 cases, regressors, inks, place, of_actual=tab is RegressionTab.ACTUAL
@@ -115,33 +120,31 @@ def _chart(project: Project, cases: Cases, regressors: list[Regressor], tab: Reg
 
 
 def _verdict(
-    project: Project, cases: Cases, regressors: list[Regressor], described: list[Regressor]
+    result: RegressionResult, models: Regressions, regressors: list[Regressor], described: list[Regressor]
 ) -> Finding:
-    sentences = [fault[1] for each in described if (fault := regression_tables.fault_of(cases, each))]
+    sentences = [fault[1] for each in described if (fault := regression_tables.fault_of(models, each))]
     tables = []
-    try:
-        if searched := misfits_of(project, regressors):
-            quest, found = searched[0], searched[1].found
-            sentences.append(
-                in_words(quest, found[0])
-                if found
-                else f"In no subgroup is the {quest.subject} larger than chance would give."
+    if isinstance(result.large_errors, Refusal):
+        sentences.append(str(result.large_errors))
+    elif result.large_errors:
+        task, outcome = result.large_errors
+        if outcome.found:
+            sentences.append(in_words(task, outcome.found[0]))
+            tables.append(
+                subgroups_table("misfits", "Where the errors are large", task, outcome.found, None, None)
             )
-            tables = [
-                subgroups_table("misfits", "Where the errors are large", quest, found, None, None)
-            ] * bool(found)
-    except Refusal as refusal:
-        sentences.append(str(refusal))
+        else:
+            sentences.append(f"In no subgroup is the {task.subject} larger than chance would give.")
     return Finding(
-        _headline(cases, regressors),
+        _headline(models.cases, regressors),
         tuple(sentences),
-        _notes(project, cases, regressors),
+        _notes(models.cases, regressors),
         tables=tuple(tables),
     )
 
 
-def _headline(cases: Cases, regressors: list[Regressor]) -> str:
-    best, target = regression_tables.best_of(regressors), clipped(cases.y_name)
+def _headline(cases: RegressionCases, regressors: list[Regressor]) -> str:
+    best, target = regression_tables.best_of(regressors), truncate(cases.y_name)
     if best is None or best.validation is None:
         return (
             f"With {plural(len(cases.y), 'point')}, "
@@ -149,9 +152,9 @@ def _headline(cases: Cases, regressors: list[Regressor]) -> str:
         )
     if best.validation.r2 is None:
         return f"There is nothing to predict, since {target} does not vary."
-    name = f"{best.name} on {clipped(cases.x_name)}" if best.fit else clipped(best.name)
+    name = f"{best.name} on {truncate(cases.x_name)}" if best.fit else truncate(best.name)
     figures = (
-        f"RMSE {amount(best.validation.rmse)} and R² "
+        f"RMSE {format_number(best.validation.rmse)} and R² "
         f"{fixed(best.validation.r2)}{', cross-validated' * bool(best.model)}"
     )
     if best.validation.r2 <= 0:
@@ -159,35 +162,36 @@ def _headline(cases: Cases, regressors: list[Regressor]) -> str:
     return f"The {'best ' * (len(regressors) > 1)}model of {target} is {name}: {figures}."
 
 
-def _notes(project: Project, cases: Cases, regressors: list[Regressor]) -> tuple[str, ...]:
+def _notes(cases: RegressionCases, regressors: list[Regressor]) -> tuple[str, ...]:
     notes, size = list(cases.notes), len(cases.y)
     if len(cases.drawn) < size:
         notes.append(
             f"The plots show {len(cases.drawn):,} of the {size:,} points. Fits, errors and means use all."
         )
-    if size > MOST_PLACES and any(each.fit and each.fit.form is Form.STEPS for each in regressors):
+    if size > MAX_PLACES and any(each.fit and each.fit.form is Form.STEPS for each in regressors):
         notes.append(
-            f"A step can end at up to {MOST_PLACES:,} places, spread evenly over the distinct values."
+            f"A step can end at up to {MAX_PLACES:,} places, spread evenly over the distinct values."
         )
     return tuple(notes)
 
 
 def _is_used(project: Project) -> bool:
-    view = project.regression
+    settings = project.settings(RegressionSettings)
     if is_sandbox(project):
-        return replace(view, tab=RegressionTab.FITS) != RegressionView()
-    return view.target is not None
+        return replace(settings, tab=RegressionTab.FITS) != RegressionSettings()
+    return settings.target is not None
 
 
-ANALYSIS = Analysis(
-    "regression",
-    "Regression",
-    analyse,
-    respond,
-    groundwork=regression_groundwork,
-    prepare=prepare,
+ANALYSIS: Analysis[RegressionInputs, RegressionResult] = Analysis(
+    key="regression",
+    title="Regression",
+    inputs=regression_inputs,
+    compute=compute_regressions,
+    present=present,
+    respond=respond,
+    is_quick=lambda inputs: isinstance(inputs.cases, tuple),
+    settings=(RegressionSettings,),
     in_report=_is_used,
-    suits_the_data=lambda project: project.regression.target is not None,
-    uses_evidence=False,
+    suits_the_data=lambda project: project.settings(RegressionSettings).target is not None,
     for_report=for_report,
 )

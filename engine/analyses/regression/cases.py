@@ -1,37 +1,37 @@
 """The rows that a project's regressions are compared on: those that every one of them can use."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from engine.analyses.regression.settings import Place, Term
+from engine.analyses.regression.points import PointInputs, point_inputs
+from engine.analyses.regression.settings import Place, RegressionSettings, Term
 from engine.arrays import Floats, Ints
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
-from engine.data.feature_columns import Layout, features_of
-from engine.data.numeric_columns import case_rows, feature_of, measured, target_of
+from engine.data.feature_columns import FeatureLayout, features_of
+from engine.data.numeric_columns import case_rows, measured
 from engine.data.values.dates import dates_in
-from engine.formatting import clipped, listed, plural, quoted
+from engine.formatting import join_words, plural, quoted, truncate
 from engine.learning.features import Features
 from engine.project.project import Project
 from engine.refusal import Refusal
 
-MOST_DRAWN = 2000
-MOST_PARAMETERS = 300
+MAX_DRAWN = 2000
+MAX_PARAMETERS = 300
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    layout: Layout
+    layout: FeatureLayout
     features: Features
     powers: tuple[tuple[int, ...], ...]
     """Of each of the layout's numbers."""
 
 
 @dataclass(frozen=True, eq=False)
-class Cases:
+class RegressionCases:
     y: Floats
     y_name: str
     x: Floats | None
@@ -50,59 +50,70 @@ class Cases:
     @cached_property
     def drawn(self) -> Ints:
         """The cases that a scatter shows: all, or a sample with the extremes."""
-        if len(self.y) <= MOST_DRAWN:
+        if len(self.y) <= MAX_DRAWN:
             return np.arange(len(self.y))
-        sample = np.random.default_rng(0).choice(len(self.y), MOST_DRAWN, replace=False)
+        sample = np.random.default_rng(0).choice(len(self.y), MAX_DRAWN, replace=False)
         ends = [
             end for each in (self.x, self.y) if each is not None for end in (each.argmin(), each.argmax())
         ]
         return np.unique(np.concatenate((sample, ends)))
 
 
+@dataclass(frozen=True)
+class CaseInputs:
+    """The columns that the models need."""
+
+    points: PointInputs
+    has_fits: bool
+    terms: tuple[Term, ...]
+    ignore_case: bool | None
+
+
+CaseSource = CaseInputs | tuple[Place, ...] | None
+"""The data, the sandbox's points, or nothing until a target is chosen."""
+
+
 def is_sandbox(project: Project) -> bool:
-    return project.regression.in_sandbox or project.dataset is None
+    return project.settings(RegressionSettings).in_sandbox or project.dataset is None
 
 
-def cases_key(project: Project) -> Hashable:
-    """What the cases depend on, found without any work."""
-    view = project.regression
+def case_source(project: Project) -> CaseSource:
+    """What a project's cases are made from."""
+    settings = project.settings(RegressionSettings)
+    if is_sandbox(project):
+        return settings.sandbox
+    points = point_inputs(project)
     return (
-        project.own_dataset,
-        project.roles.ignore_case,
-        project.roles.count,
-        view.target,
-        view.feature,
-        bool(view.fits),
-        view.terms,
-        view.predictions,
+        CaseInputs(points, bool(settings.fits), settings.terms, project.roles.ignore_case) if points else None
     )
 
 
-def cases_of(project: Project) -> Cases:
-    view, dataset, target = project.regression, project.own_dataset, target_of(project)
-    if is_sandbox(project):
-        return _in_sandbox(view.sandbox)
-    if dataset is None or target is None:
+def cases_of(source: CaseSource) -> RegressionCases:
+    """The cases that every model can use. It refuses if there are none."""
+    if source is None:
         raise Refusal("Choose the number to predict, or try the sandbox.")
-    others = set(dataset.names) - {target}
+    if isinstance(source, tuple):
+        return _in_sandbox(source)
+    points = source.points
+    others = set(points.dataset.names) - {points.target}
     return _in_data(
-        dataset,
-        target,
-        feature_of(project) if view.fits else None,
-        tuple(each for each in view.terms if each.column in others),
-        tuple(name for name in view.predictions if name in others),
-        project.roles.ignore_case,
-        project.roles.count,
+        points.dataset,
+        points.target,
+        points.feature() if source.has_fits else None,
+        tuple(each for each in source.terms if each.column in others),
+        tuple(name for name in points.predictions if name in others),
+        source.ignore_case,
+        points.count,
     )
 
 
 @lru_cache(maxsize=4)
-def _in_sandbox(points: tuple[Place, ...]) -> Cases:
+def _in_sandbox(points: tuple[Place, ...]) -> RegressionCases:
     x, y = np.array(points, dtype=np.float64).T
-    return Cases(y, "y", x, "x", np.arange(len(points)))
+    return RegressionCases(y, "y", x, "x", np.arange(len(points)))
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _in_data(
     dataset: Dataset,
     target: str,
@@ -111,7 +122,7 @@ def _in_data(
     predictions: tuple[str, ...],
     ignore_case: bool | None,
     count: str | None,
-) -> Cases:
+) -> RegressionCases:
     layout, features = features_of(dataset, [each.column for each in terms], ignore_case)
     inputs = [*filter(None, [feature]), *layout.numbers]
     dates = frozenset(name for name in (target, *inputs, *predictions) if dates_in(dataset.column(name)))
@@ -123,21 +134,21 @@ def _in_data(
     gappy += [count] if count and (dataset.column(count).missing or not len(rows)) else []
     if not len(rows):
         raise Refusal(
-            f"No row has a value in {'each of ' * (len(gappy) > 1)}{listed([*map(quoted, gappy)])}. "
+            f"No row has a value in {'each of ' * (len(gappy) > 1)}{join_words([*map(quoted, gappy)])}. "
             "Choose other columns."
         )
     kept = {name: own[rows] for name, own in numbers.items()}
     notes = list(dataset.notes)
     if gappy:
-        where = listed([*map(clipped, gappy)], joint="or")
+        where = join_words([*map(truncate, gappy)], joint="or")
         notes.append(f"Left out for a missing or infinite value in {where}: {plural(left_out, 'row')}.")
     if count:
-        notes.append(f"A row stands for as many points as {clipped(count)} says.")
+        notes.append(f"A row stands for as many points as {truncate(count)} says.")
     if dates:
-        notes.append(f"Dates count in years: {listed(sorted(map(clipped, dates)))}.")
+        notes.append(f"Dates count in years: {join_words(sorted(map(truncate, dates)))}.")
     if layout.categories:
         notes.append(
-            f"Categories, with a constant for each value: {listed([*map(clipped, layout.categories)])}."
+            f"Categories, with a constant for each value: {join_words([*map(truncate, layout.categories)])}."
         )
     design = None
     if terms:
@@ -150,7 +161,7 @@ def _in_data(
         )
         _check_size(design)
     imported = {name: kept[name] for name in predictions}
-    return Cases(
+    return RegressionCases(
         kept[target],
         target,
         kept[feature] if feature else None,
@@ -166,9 +177,9 @@ def _in_data(
 def _check_size(design: Design) -> None:
     sizes = {name: len(each.names) - 2 for name, each in design.layout.categories.items()}
     sizes |= dict(zip(design.layout.numbers, map(len, design.powers), strict=True))
-    if (parameters := 1 + sum(sizes.values())) > MOST_PARAMETERS:
+    if (parameters := 1 + sum(sizes.values())) > MAX_PARAMETERS:
         name = max(sizes, key=sizes.__getitem__)
         raise Refusal(
-            f"{parameters:,} parameters are past the limit of {MOST_PARAMETERS}. The column {quoted(name)} "
+            f"{parameters:,} parameters are past the limit of {MAX_PARAMETERS}. The column {quoted(name)} "
             f"brings {sizes[name]:,} of them. Choose fewer columns."
         )

@@ -4,14 +4,26 @@ from functools import partial
 
 import numpy as np
 
-from engine.analyses.regression.cases import Cases
-from engine.analyses.regression.computation import Regressor, ladder, rungs
+from engine.analyses.regression.actions import SandboxPoint
+from engine.analyses.regression.cases import RegressionCases
+from engine.analyses.regression.computation import Regressions, Regressor, ladder
 from engine.analyses.regression.settings import SANDBOX_SIDE, Fit
 from engine.analyses.regression.tables import best_of
 from engine.arrays import Floats
-from engine.cache import kept_with_owner
-from engine.charts import Axis, Chart, Dots, Knob, LegendEntry, Line, Mark, Pointer, Readout, Rule
-from engine.formatting import amount, clipped
+from engine.cache import weak_lru_cache
+from engine.charts import (
+    Axis,
+    Chart,
+    Dots,
+    LegendEntry,
+    Line,
+    Mark,
+    Pointer,
+    PointHandle,
+    Readout,
+    VLineHandle,
+)
+from engine.formatting import format_number, truncate
 from engine.learning.regression.curve_fits import Form
 from engine.learning.regression.linear_terms import LinearFit
 from engine.learning.regression.steps import Staircase
@@ -23,11 +35,11 @@ _POINT_HINT = "Drag it, or drag it off the plot to remove it."
 def axis_over(label: str, *values: Floats) -> Axis:
     low, high = min(float(each.min()) for each in values), max(float(each.max()) for each in values)
     room = 0 if high - low > 1e-9 * max(abs(low), abs(high), 1e-200) else abs(low) / 20 or 1
-    return Axis(clipped(label, 50), low - room, high + room)
+    return Axis(truncate(label, 50), low - room, high + room)
 
 
-@kept_with_owner(size=2)
-def scatter(cases: Cases, is_sandbox: bool) -> tuple[Axis, Axis, Dots]:
+@weak_lru_cache(size=2)
+def scatter(cases: RegressionCases, is_sandbox: bool) -> tuple[Axis, Axis, Dots]:
     assert cases.x is not None
     x, y = cases.x[cases.drawn], cases.y[cases.drawn]
     box = [np.array([0.0, SANDBOX_SIDE])] * is_sandbox
@@ -36,7 +48,11 @@ def scatter(cases: Cases, is_sandbox: bool) -> tuple[Axis, Axis, Dots]:
 
 
 def fits_chart(
-    cases: Cases, regressors: list[Regressor], inks: list[int], current: int | None, is_sandbox: bool
+    cases: RegressionCases,
+    regressors: list[Regressor],
+    inks: list[int],
+    current: int | None,
+    is_sandbox: bool,
 ) -> Chart:
     across, up, dots = scatter(cases, is_sandbox)
     curves = {place: each for place, each in enumerate(regressors) if each.fit}
@@ -47,7 +63,10 @@ def fits_chart(
         across,
         up,
         (dots, *(_curve(each, inks[place], place == current, across, up) for place, each in curves.items())),
-        tuple(Knob(f"point {n}", "point", _POINT_HINT, x, y, Tone.TEXT, size=10) for n, (x, y) in places),
+        tuple(
+            PointHandle(SandboxPoint(n), "point", _POINT_HINT, x, y, Tone.TEXT, size=10)
+            for n, (x, y) in places
+        ),
         tuple(LegendEntry(each.name, inks[place], "solid") for place, each in curves.items()),
         hint="Click to add a point. Drag one to move it."
         if is_sandbox
@@ -56,11 +75,12 @@ def fits_chart(
     )
 
 
-def complexity_chart(cases: Cases, fit: Fit, ink: int) -> Chart:
-    across, up, marks, legend = _complexity_plot(cases, fit.form, ink)
-    steps = ladder(fit.form, cases)
+def complexity_chart(models: Regressions, fit: Fit, ink: int) -> Chart:
+    """The training and the held-out error at each stop of the slider, with a line at this fit."""
+    across, up, marks, legend = _complexity_plot(models, fit.form, ink)
+    steps = ladder(fit.form, models.cases)
     place = float(np.interp(fit.complexity, steps, np.arange(len(steps)))) + 0.5
-    line = Rule(
+    line = VLineHandle(
         "complexity",
         "complexity",
         f"Now {fit.form.named(fit.complexity)}. Drag it to change the fit.",
@@ -80,13 +100,13 @@ def complexity_chart(cases: Cases, fit: Fit, ink: int) -> Chart:
 
 
 def residuals_chart(
-    cases: Cases, regressors: list[Regressor], inks: list[int], current: int, *, of_actual: bool
+    cases: RegressionCases, regressors: list[Regressor], inks: list[int], current: int, *, of_actual: bool
 ) -> Chart:
     """The current model's cases, and every model's conditional mean."""
     own, actual = regressors[current], cases.y[cases.drawn]
     heights = actual if of_actual else actual - own.drawn
     means = [(each.means[0], each.means[1] - (0 if of_actual else each.means[0])) for each in regressors]
-    name = clipped(cases.y_name, 36)
+    name = truncate(cases.y_name, 36)
     across = axis_over(f"Predicted {name}", own.drawn, actual if of_actual else own.drawn)
     up = (
         axis_over(f"Actual {name}", own.drawn, actual)
@@ -106,16 +126,16 @@ def residuals_chart(
         ]
     kind = "in training" if own.validation is None else "held out" if own.model else "as imported"
     legend = [
-        LegendEntry(clipped(own.name, 30), Tone.FAINT, "circle", kind),
+        LegendEntry(truncate(own.name, 30), Tone.FAINT, "circle", kind),
         LegendEntry("no error", Tone.MUTED, "dashed"),
     ]
     legend += [
-        LegendEntry(clipped(each.name, 30), inks[place], "solid", "mean")
+        LegendEntry(truncate(each.name, 30), inks[place], "solid", "mean")
         for place, each in enumerate(regressors)
     ]
     return Chart(
         "against actual" if of_actual else "residuals",
-        f"{'Actual against predicted' if of_actual else 'Residuals'}: {clipped(own.name)}",
+        f"{'Actual against predicted' if of_actual else 'Residuals'}: {truncate(own.name)}",
         across,
         up,
         tuple(marks),
@@ -124,18 +144,18 @@ def residuals_chart(
     )
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def _complexity_plot(
-    cases: Cases, form: Form, ink: int
+    models: Regressions, form: Form, ink: int
 ) -> tuple[Axis, Axis, tuple[Mark, ...], tuple[LegendEntry, ...]]:
-    fits = rungs(form, cases)
+    cases, fits = models.cases, models.ladders[form]
     training, validation = (
         np.array([errors.rmse if (errors := getattr(each, kind)) else np.nan for each in fits])
         for kind in ("training", "validation")
     )
     top = min(float(np.nanmax([*training, *validation])), 2.5 * cases.variance**0.5) or 1
     up, places = (
-        Axis(f"RMSE of {clipped(cases.y_name, 36)}", 0, top, zooms=False),
+        Axis(f"RMSE of {truncate(cases.y_name, 36)}", 0, top, zooms=False),
         np.arange(0.5, len(fits), dtype=np.float64),
     )
     marks: list[Mark] = []
@@ -150,14 +170,16 @@ def _complexity_plot(
         at = slice(fits.index(best), fits.index(best) + 1)
         marks.append(Dots("best", places[at], validation[at], Tone.TEXT, 12, "diamond"))
         legend.append(
-            LegendEntry(f"best: {best.name}", Tone.TEXT, "diamond", f"RMSE {amount(validation[at][0])}")
+            LegendEntry(
+                f"best: {best.name}", Tone.TEXT, "diamond", f"RMSE {format_number(validation[at][0])}"
+            )
         )
     label = "Neighbours (fewer make a more complex fit)" if form is Form.NEIGHBOURS else form.setting
     across = Axis(label, 0, len(fits), padding=0, zooms=False, names=tuple(map(str, ladder(form, cases))))
     return across, up, tuple(marks), tuple(legend)
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def _curve(regressor: Regressor, ink: int, is_current: bool, across: Axis, up: Axis) -> Line:
     model, x = regressor.model, np.linspace(*across.limits, 700)
     assert model is not None
@@ -184,8 +206,8 @@ def _dot_size(count: int) -> float:
 def _predictions_at(fits: list[Regressor], name: str, is_sandbox: bool, pointer: Pointer) -> Readout:
     at = np.array([pointer.x])
     values = [
-        f"{each.name} {amount(each.model(at)[0], 4)}"
+        f"{each.name} {format_number(each.model(at)[0], 4)}"
         for each in fits
         if each.model and not isinstance(each.model, LinearFit)
     ]
-    return Readout(f"At {name} = {amount(pointer.x, 5)}: {', '.join(values)}", is_clickable=is_sandbox)
+    return Readout(f"At {name} = {format_number(pointer.x, 5)}: {', '.join(values)}", is_clickable=is_sandbox)

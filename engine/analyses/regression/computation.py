@@ -1,128 +1,213 @@
 """A project's fits and imported predictions, each judged on the same cases."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from engine.analyses.regression.cases import Cases, cases_key, cases_of, is_sandbox
-from engine.analyses.regression.settings import LADDERS, Fit
-from engine.analyses.rules.settings import Search
-from engine.analyses.subgroups.search import outcome_of
-from engine.analyses.subgroups.tasks import Outcome, Quest, candidates_beside
+from engine.analyses.regression.cases import (
+    CaseInputs,
+    CaseSource,
+    RegressionCases,
+    case_source,
+    cases_of,
+    is_sandbox,
+)
+from engine.analyses.regression.settings import LADDERS, MAX_FITS, Fit, RegressionSettings
+from engine.analyses.subgroups.search import search_subgroups
+from engine.analyses.subgroups.settings import SearchSettings
+from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, profiles_beside
 from engine.arrays import Floats
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
+from engine.data.column_profiles import ColumnProfile
+from engine.data.dataset import Dataset
+from engine.data.numeric_columns import columns_of
 from engine.data.target import no_target
-from engine.evaluation.regression_errors import Misfit, conditional_means, misfit
-from engine.formatting import clipped
-from engine.learning.regression.curve_fits import Curve, Form, family_of
+from engine.evaluation.regression_errors import RegressionErrors, conditional_means, regression_errors
+from engine.formatting import truncate
+from engine.learning.regression.curve_fits import FittedCurve, Form, family_of
 from engine.learning.regression.linear_terms import LinearFit
 from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
-from engine.progress import Progress, part, unwatched
+from engine.progress import Progress, no_progress, part
 from engine.project.project import Project
+from engine.refusal import Refusal, attempt
 
 LINEAR = "linear regression"
-MISFIT_SEARCH = Search(Quality.WRACC, Direction.HIGHER, top=5)
-_MOST_BINS = 15
-_MOST_KEPT = 200
+ERROR_SEARCH = SearchSettings(Quality.WRACC, Direction.HIGHER, top=5)
+_MAX_BINS = 15
 
 
 @dataclass(frozen=True, eq=False)
 class Regressor:
     name: str
-    training: Misfit | None
+    training: RegressionErrors | None
     """None for imported predictions."""
-    validation: Misfit | None
+    validation: RegressionErrors | None
     drawn: Floats
     """Its predictions of the drawn cases: held out, if it has a validation."""
     means: tuple[Floats, Floats]
     """The mean prediction and the mean actual value, in bins of the prediction, over all cases."""
-    model: Curve | LinearFit | None = None
+    model: FittedCurve | LinearFit | None = None
     fit: Fit | None = None
 
 
-def regressors_of(project: Project, progress: Progress = unwatched) -> list[Regressor]:
-    """The fits, the linear regression and the imported predictions, in that order."""
-    cases = cases_of(project)
-    fits = project.regression.fits if cases.x is not None else ()
-    forms, kept = list(dict.fromkeys(each.form for each in fits)), _kept(cases)
-    if len(kept) > _MOST_KEPT:
-        kept.clear()
-    for done, form in enumerate(forms):
-        wanted = {*ladder(form, cases), *(each.complexity for each in fits if each.form is form)}
-        _judge_fits(
-            cases, form, wanted, part(progress, done / (len(forms) + 1), (done + 1) / (len(forms) + 1))
-        )
-    if cases.design and LINEAR not in kept:
-        features = cases.design.features
-        model = LinearFit(
-            features, cases.design.powers, cases.y, part(progress, len(forms) / (len(forms) + 1), 1)
-        )
-        kept[LINEAR] = replace(
-            _judged(cases, LINEAR, model(features), model.held_out(features, cases.y)), model=model
-        )
-    for name in set(cases.imported) - {key[0] for key in kept if isinstance(key, tuple)}:
-        kept[name,] = _judged(cases, name, None, cases.imported[name])
-    return [
-        kept[key] for key in (*fits, *[LINEAR] * bool(cases.design), *((name,) for name in cases.imported))
-    ]
+@dataclass(frozen=True)
+class RegressionInputs:
+    """The cases, and the models to judge on them."""
+
+    dataset: Dataset | None
+    cases: CaseSource
+    forms: frozenset[Form]
+    typed_fits: frozenset[Fit]
+    """Those between or beyond the slider's stops. Moving along the stops changes no input."""
+    error_search: tuple[tuple[Fit, ...], int, int] | None
+    """The fits, the current model's place and the seed, if its large errors are searched for."""
 
 
-def inks_of(project: Project, cases: Cases) -> list[int]:
-    """For each of the regressors."""
+@dataclass(frozen=True, eq=False)
+class Regressions:
+    """Models that were all judged on the same cases."""
+
+    cases: RegressionCases
+    ladders: dict[Form, list[Regressor]]
+    """For each form in use, a fit at every stop of the slider."""
+    typed: list[Regressor]
+    others: list[Regressor]
+    """The linear regression, and the imported predictions."""
+
+    def regressors(self, fits: Sequence[Fit]) -> list[Regressor]:
+        """These fits, the linear regression and the imported predictions, in that order."""
+        if self.cases.x is None:
+            return self.others
+        known = {each.fit: each for own in (*self.ladders.values(), self.typed) for each in own}
+        # A stop is only lacking if it exceeds the number of cases, which are then few.
+        return [*(known.get(fit) or _judge_fit(self.cases, fit) for fit in fits), *self.others]
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionResult:
+    """The data's columns, and the models or why there are none."""
+
+    columns: tuple[ColumnProfile, ...]
+    models: Regressions | Refusal
+    large_errors: tuple[SubgroupTask, SearchResult] | Refusal | None = None
+
+
+def regression_inputs(project: Project) -> RegressionInputs:
+    """What the panel's models take."""
+    settings = project.settings(RegressionSettings)
+    is_searched = settings.finds_large_errors and not is_sandbox(project)
+    return RegressionInputs(
+        dataset=project.data.own_dataset,
+        cases=case_source(project),
+        forms=frozenset(each.form for each in settings.fits),
+        typed_fits=frozenset(each for each in settings.fits if each.complexity not in LADDERS[each.form]),
+        error_search=(settings.fits, settings.current, project.seed) if is_searched else None,
+    )
+
+
+def compute_regressions(inputs: RegressionInputs, progress: Progress) -> RegressionResult:
+    """Fits and cross-validates every model, and searches the current one's errors if that was asked for."""
+    columns = columns_of(inputs.dataset) if inputs.dataset else ()
+    models = attempt(partial(_judge_all, inputs, part(progress, 0, 0.7)))
+    if isinstance(models, Refusal) or inputs.error_search is None or not isinstance(inputs.cases, CaseInputs):
+        return RegressionResult(columns, models)
+    fits, current, seed = inputs.error_search
+    if not (regressors := models.regressors(fits)):
+        return RegressionResult(columns, models)
+    task = _error_task(inputs.cases, models.cases, regressors[min(current, len(regressors) - 1)])
+    found = attempt(lambda: (task, search_subgroups(task, ERROR_SEARCH, seed, part(progress, 0.7, 1))))
+    return RegressionResult(columns, models, found)
+
+
+def inks_of(project: Project, cases: RegressionCases) -> list[int]:
+    """The colour of each of the regressors."""
 
     def is_judged(model: Fit | str | None) -> bool:
         if isinstance(model, Fit):
             return cases.x is not None
         return model in cases.imported if model else bool(cases.design)
 
-    return [ink for model, ink in project.regression.coloured if is_judged(model)]
+    return [ink for model, ink in project.settings(RegressionSettings).coloured if is_judged(model)]
 
 
 def current_place(project: Project, regressors: list[Regressor]) -> int:
-    return min(project.regression.current, len(regressors) - 1)
+    return min(project.settings(RegressionSettings).current, len(regressors) - 1)
 
 
-def ladder(form: Form, cases: Cases) -> list[int]:
+def ladder(form: Form, cases: RegressionCases) -> list[int]:
     """The complexities that are all worked out beforehand, so that a drag only looks them up."""
     return [each for each in LADDERS[form] if each <= max(len(cases.y), 2)]
 
 
-def rungs(form: Form, cases: Cases) -> list[Regressor]:
-    _judge_fits(cases, form, ladder(form, cases), unwatched)
-    return [_kept(cases)[Fit(form, each)] for each in ladder(form, cases)]
-
-
-def regression_groundwork(project: Project) -> Hashable:
-    view = project.regression
-    if is_sandbox(project):
-        return None
-    fits = frozenset(each.form if each.complexity in LADDERS[each.form] else each for each in view.fits)
-    return cases_key(project), fits, view.wants_misfits and (view.fits, view.current, project.resampling.seed)
-
-
-def misfit_quest(project: Project, regressor: Regressor) -> Quest:
-    """The subgroups in which its errors are large."""
-    cases, dataset = cases_of(project), project.own_dataset
-    assert dataset is not None
-    sizes, count = np.bincount(cases.rows, minlength=dataset.rows), project.roles.count
-    sums = np.bincount(cases.rows, _absolute_errors(cases, regressor), dataset.rows)
-    values = sums / np.where(sizes > 0, sizes, np.nan)
-    return Quest(
-        dataset,
-        (cases, regressor.fit, regressor.name),
-        f"absolute error of {clipped(regressor.name)}",
-        values,
-        False,
-        sizes if count else None,
-        candidates_beside(dataset, no_target(dataset), (cases.y_name, count, *cases.imported), ()),
-        project.roles.ignore_case,
+def _judge_all(inputs: RegressionInputs, progress: Progress) -> Regressions:
+    cases = cases_of(inputs.cases)
+    forms = [form for form in Form if form in inputs.forms and cases.x is not None]
+    steps = len(forms) + 1
+    ladders = {
+        form: _judge_ladder(cases, form, progress=part(progress, done / steps, (done + 1) / steps))
+        for done, form in enumerate(forms)
+    }
+    typed = [_judge_fit(cases, fit) for fit in inputs.typed_fits if fit.form in forms]
+    return Regressions(
+        cases, ladders, typed, _judge_others(cases, progress=part(progress, len(forms) / steps, 1))
     )
 
 
-@kept_with_owner(size=1)
-def _absolute_errors(cases: Cases, regressor: Regressor) -> Floats:
+@weak_lru_cache(size=len(Form))
+def _judge_ladder(cases: RegressionCases, form: Form, *, progress: Progress) -> list[Regressor]:
+    return _judge_fits(cases, form, ladder(form, cases), progress)
+
+
+@weak_lru_cache(size=2 * MAX_FITS)
+def _judge_fit(cases: RegressionCases, fit: Fit) -> Regressor:
+    return _judge_fits(cases, fit.form, [fit.complexity], no_progress)[0]
+
+
+def _judge_fits(
+    cases: RegressionCases, form: Form, complexities: list[int], progress: Progress
+) -> list[Regressor]:
+    assert cases.x is not None
+    progress(0)
+    family, fits = family_of(form, cases.x, cases.y, complexities[-1]), []
+    for done, each in enumerate(complexities):
+        progress((done + 1) / (len(complexities) + 1))
+        judged = _judged(cases, form.named(each), family.fitted(each), family.held_out(each))
+        fits.append(replace(judged, model=family.curve(each), fit=Fit(form, each)))
+    return fits
+
+
+@weak_lru_cache(size=1)
+def _judge_others(cases: RegressionCases, *, progress: Progress) -> list[Regressor]:
+    others = [_judged(cases, name, None, predicted) for name, predicted in cases.imported.items()]
+    if cases.design:
+        features = cases.design.features
+        model = LinearFit(features, cases.design.powers, cases.y, progress)
+        others.insert(
+            0,
+            replace(_judged(cases, LINEAR, model(features), model.held_out(features, cases.y)), model=model),
+        )
+    return others
+
+
+def _error_task(inputs: CaseInputs, cases: RegressionCases, regressor: Regressor) -> SubgroupTask:
+    dataset, count = inputs.points.dataset, inputs.points.count
+    sizes = np.bincount(cases.rows, minlength=dataset.rows)
+    sums = np.bincount(cases.rows, _absolute_errors(cases, regressor), dataset.rows)
+    return SubgroupTask(
+        dataset=dataset,
+        subject=f"absolute error of {truncate(regressor.name)}",
+        values=sums / np.where(sizes > 0, sizes, np.nan),
+        is_binary=False,
+        counts=sizes if count else None,
+        profiles=profiles_beside(dataset, no_target(dataset), (cases.y_name, count, *cases.imported), ()),
+        ignore_case=inputs.ignore_case,
+    )
+
+
+def _absolute_errors(cases: RegressionCases, regressor: Regressor) -> Floats:
     fit, model, judged = regressor.fit, regressor.model, regressor.validation or regressor.training
     if judged and not judged.sse:
         return np.zeros(len(cases.y))
@@ -136,40 +221,13 @@ def _absolute_errors(cases: Cases, regressor: Regressor) -> Floats:
     return np.abs(cases.y - (fitted if held_out is None else held_out))
 
 
-@kept_with_owner(size=1)
-def _kept(cases: Cases) -> dict[Hashable, Regressor]:
-    return {}
-
-
-def _judge_fits(cases: Cases, form: Form, complexities: Iterable[int], progress: Progress) -> None:
-    kept = _kept(cases)
-    if cases.x is None or not (
-        lacking := sorted(each for each in complexities if Fit(form, each) not in kept)
-    ):
-        return
-    progress(0)
-    family = family_of(form, cases.x, cases.y, lacking[-1])
-    for done, each in enumerate(lacking):
-        progress((done + 1) / (len(lacking) + 1))
-        judged = _judged(cases, form.named(each), family.fitted(each), family.held_out(each))
-        kept[Fit(form, each)] = replace(judged, model=family.curve(each), fit=Fit(form, each))
-
-
-def _judged(cases: Cases, name: str, fitted: Floats | None, held_out: Floats | None) -> Regressor:
+def _judged(cases: RegressionCases, name: str, fitted: Floats | None, held_out: Floats | None) -> Regressor:
     training, validation = (
-        None if each is None else misfit(cases.y, each, cases.variance) for each in (fitted, held_out)
+        None if each is None else regression_errors(cases.y, each, cases.variance)
+        for each in (fitted, held_out)
     )
     predicted = fitted if held_out is None else held_out
     assert predicted is not None
-    drawn, bins = predicted[cases.drawn], min(_MOST_BINS, max(1, round(len(predicted) ** 0.5 / 2)))
+    drawn, bins = predicted[cases.drawn], min(_MAX_BINS, max(1, round(len(predicted) ** 0.5 / 2)))
     edges = np.sort(drawn)[np.arange(1, bins) * len(drawn) // bins]
     return Regressor(name, training, validation, drawn, conditional_means(predicted, cases.y, edges))
-
-
-def misfits_of(
-    project: Project, regressors: list[Regressor], progress: Progress = unwatched
-) -> tuple[Quest, Outcome] | None:
-    if is_sandbox(project) or not (project.regression.wants_misfits and regressors):
-        return None
-    quest = misfit_quest(project, regressors[current_place(project, regressors)])
-    return quest, outcome_of(quest, MISFIT_SEARCH, project.resampling.seed, progress)

@@ -6,17 +6,16 @@ from itertools import count
 from typing import Any
 
 from engine.analyses.regression.cases import is_sandbox
+from engine.analyses.regression.points import point_inputs
 from engine.analyses.regression.settings import (
-    MOST_FITS,
-    MOST_POWER,
-    MOST_SANDBOX_POINTS,
+    MAX_POWER,
     Fit,
     Place,
+    RegressionSettings,
     RegressionTab,
-    RegressionView,
     Term,
 )
-from engine.data.numeric_columns import feature_of, number_names
+from engine.data.numeric_columns import number_names
 from engine.learning.regression.curve_fits import Form
 from engine.project.project import Project
 from engine.refusal import Refusal
@@ -29,34 +28,26 @@ _PREDICTION_NAME = re.compile(
 
 
 def change(project: Project, **settings: Any) -> Project:
-    before, after = project.regression, replace(project.regression, **settings)
+    before, after = (
+        project.settings(RegressionSettings),
+        replace(project.settings(RegressionSettings), **settings),
+    )
     if len(after.models) != len(before.models):
         after = replace(after, inks=_kept_inks(before, after))
-    return replace(project, regression=after)
-
-
-def _kept_inks(before: RegressionView, after: RegressionView) -> tuple[int, ...]:
-    """A model that stays keeps its colour, and a new one takes the first that is free."""
-    waiting, kept = before.coloured, list[int | None]()
-    for model in after.models:
-        place = next((place for place, (own, _) in enumerate(waiting) if own == model), None)
-        kept.append(None if place is None else waiting.pop(place)[1])
-    free = (ink for ink in count() if ink not in kept)
-    inks = tuple(next(free) if ink is None else ink for ink in kept)
-    return () if inks == tuple(range(len(inks))) else inks
-
-
-def set_view(name: str, project: Project, value: object) -> Project:
-    return change(project, **{name: value})
+    return project.with_settings(after)
 
 
 def choose_target(project: Project, name: str | None) -> Project:
     """None is the sandbox. With the first target, columns named like predictions are judged as such."""
-    view = project.regression
+    settings = project.settings(RegressionSettings)
     if name is None:
         return change(project, in_sandbox=True, line=None)
-    if view.target is None and (
-        named := [own for own in number_names(project) if own != name and _PREDICTION_NAME.search(own)]
+    if settings.target is None and (
+        named := [
+            own
+            for own in number_names(project.data.own_dataset)
+            if own != name and _PREDICTION_NAME.search(own)
+        ]
     ):
         project = change(project, predictions=tuple(named), fits=(), tab=RegressionTab.ACTUAL)
     return change(project, target=name, in_sandbox=False, line=None)
@@ -64,34 +55,36 @@ def choose_target(project: Project, name: str | None) -> Project:
 
 def choose_feature(project: Project, name: str) -> Project:
     return change(
-        project, feature=name, line=None, fits=project.regression.fits or (Fit(Form.POLYNOMIAL, 1),)
+        project,
+        feature=name,
+        line=None,
+        fits=project.settings(RegressionSettings).fits or (Fit(Form.POLYNOMIAL, 1),),
     )
 
 
 def add_fit(project: Project, form: Form | None) -> Project:
     """With no form, it shows the columns that a linear regression can take."""
-    view = project.regression
+    settings = project.settings(RegressionSettings)
     if form is None:
         if is_sandbox(project):
             raise Refusal("The sandbox has one x. Open a file, and choose a target in it.")
         return change(project, tab=RegressionTab.COLUMNS)
-    if not is_sandbox(project) and feature_of(project) is None:
+    points = point_inputs(project)
+    if not is_sandbox(project) and (points is None or points.feature() is None):
         raise Refusal("A fit runs along a column of numbers. Choose what to predict, and from which column.")
-    if len(view.fits) >= MOST_FITS:
-        raise Refusal(f"There can be {MOST_FITS} fits at once. Remove one first.")
     complexity = 2 if is_sandbox(project) and form is Form.NEIGHBOURS else _FIRST_COMPLEXITY[form]
-    while Fit(form, complexity) in view.fits:
+    while Fit(form, complexity) in settings.fits:
         complexity += 1
-    return change(project, fits=(*view.fits, Fit(form, complexity)), current=len(view.fits))
+    return change(project, fits=(*settings.fits, Fit(form, complexity)), current=len(settings.fits))
 
 
 def remove_fit(project: Project, place: int) -> Project:
-    fits = project.regression.fits
+    fits = project.settings(RegressionSettings).fits
     return change(project, fits=fits[:place] + fits[place + 1 :], current=max(place - 1, 0))
 
 
 def set_complexity(project: Project, place: int, complexity: int) -> Project:
-    fits = project.regression.fits
+    fits = project.settings(RegressionSettings).fits
     return change(
         project, fits=(*fits[:place], replace(fits[place], complexity=complexity), *fits[place + 1 :])
     )
@@ -102,18 +95,18 @@ def parse_powers(text: str) -> tuple[int, ...]:
     >>> parse_powers("4, 1"), parse_powers("")
     ((1, 4), ())
     """
-    return tuple(sorted({parse_whole(1, MOST_POWER, word) for word in re.findall(r"[^\s,;]+", text)}))
+    return tuple(sorted({parse_whole(1, MAX_POWER, word) for word in re.findall(r"[^\s,;]+", text)}))
 
 
 def set_powers(project: Project, column: str, powers: tuple[int, ...]) -> Project:
     """With none, the column leaves the linear regression."""
-    view = project.regression
-    terms = [each for each in view.terms if each.column != column] + [Term(column, powers)] * bool(powers)
-    return change(project, terms=tuple(terms), current=len(view.fits) if terms else 0)
+    settings = project.settings(RegressionSettings)
+    terms = [each for each in settings.terms if each.column != column] + [Term(column, powers)] * bool(powers)
+    return change(project, terms=tuple(terms), current=len(settings.fits) if terms else 0)
 
 
 def switch_predictions(project: Project, column: str) -> Project:
-    names = project.regression.predictions
+    names = project.settings(RegressionSettings).predictions
     return change(
         project,
         predictions=tuple(each for each in names if each != column) + (column,) * (column not in names),
@@ -122,8 +115,17 @@ def switch_predictions(project: Project, column: str) -> Project:
 
 def place_point(project: Project, index: int, place: Place | None) -> Project:
     """One past the end adds a point, and None removes it. The last one stays."""
-    points = project.regression.sandbox
+    points = project.settings(RegressionSettings).sandbox
     placed = (*points[:index], *([place] if place else []), *points[index + 1 :])
-    if len(placed) > MOST_SANDBOX_POINTS:
-        raise Refusal(f"The sandbox holds {MOST_SANDBOX_POINTS} points. For more, open a file.")
     return change(project, sandbox=placed or points)
+
+
+def _kept_inks(before: RegressionSettings, after: RegressionSettings) -> tuple[int, ...]:
+    """A model that stays keeps its colour, and a new one takes the first that is free."""
+    waiting, kept = before.coloured, list[int | None]()
+    for model in after.models:
+        place = next((place for place, (own, _) in enumerate(waiting) if own == model), None)
+        kept.append(None if place is None else waiting.pop(place)[1])
+    free = (ink for ink in count() if ink not in kept)
+    inks = tuple(next(free) if ink is None else ink for ink in kept)
+    return () if inks == tuple(range(len(inks))) else inks

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from engine.analyses.regression.cases import Cases, Design
+from engine.analyses.regression.cases import Design, RegressionCases
 from engine.analyses.regression.computation import Regressor
-from engine.cache import kept_with_owner
-from engine.formatting import clipped, trimmed
+from engine.cache import weak_lru_cache
+from engine.formatting import trimmed, truncate
 from engine.learning.regression.linear_terms import LinearFit
 from engine.learning.regression.polynomials import Polynomial, origin_for
 from engine.learning.regression.running_means import RunningMean
@@ -15,15 +15,15 @@ from engine.learning.regression.steps import Staircase
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-@kept_with_owner(size=1)
-def origin_of(cases: Cases) -> float:
+@weak_lru_cache(size=1)
+def origin_of(cases: RegressionCases) -> float:
     return 0.0 if cases.x is None else origin_for(cases.x)
 
 
-@kept_with_owner(size=12)
-def equation(cases: Cases, regressor: Regressor) -> str:
+@weak_lru_cache(size=12)
+def equation(cases: RegressionCases, regressor: Regressor) -> str:
     """Empty for imported predictions."""
-    x, y, model = clipped(cases.x_name, 30), clipped(cases.y_name, 30), regressor.model
+    x, y, model = truncate(cases.x_name, 30), truncate(cases.y_name, 30), regressor.model
     match model:
         case Polynomial() if cases.x is not None:
             origin = origin_of(cases)
@@ -59,13 +59,13 @@ def _linear_terms(model: LinearFit, design: Design) -> list[tuple[float, str, fl
     constant, parts = model.coefficients()
     names = [
         [
-            (power(clipped(name, 30), own.origin, n), _raised(abs(own.centre - own.origin) + own.scale, n))
+            (power(truncate(name, 30), own.origin, n), _raised(abs(own.centre - own.origin) + own.scale, n))
             for n in own.powers
         ]
         for name, own in zip(design.layout.numbers, model.numbers, strict=True)
     ]
     names += [
-        [(f"[{clipped(name, 30)} = {clipped(own.names[code], 30)}]", 1.0) for code in codes[1:]]
+        [(f"[{truncate(name, 30)} = {truncate(own.names[code], 30)}]", 1.0) for code in codes[1:]]
         for (name, own), codes in zip(design.layout.categories.items(), model.levels, strict=True)
     ]
     pairs = (
@@ -78,7 +78,7 @@ def _raised(reach: float, exponent: int) -> float:
     return math.exp(min(exponent * math.log(reach or 1), 700))
 
 
-def _sum(terms: Sequence[tuple[float, str, float]], cases: Cases) -> str:
+def _sum(terms: Sequence[tuple[float, str, float]], cases: RegressionCases) -> str:
     """A term is a weight, a name, and the most that it multiplies. Large ones cancel, so keep more digits."""
     spread, text = cases.variance**0.5 or abs(float(cases.y[0])) or 1.0, ""
     for weight, name, reach in terms:

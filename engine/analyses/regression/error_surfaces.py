@@ -5,14 +5,15 @@ from functools import cache
 
 import numpy as np
 
-from engine.analyses.regression.cases import Cases
+from engine.analyses.regression.actions import SurfacePoint
+from engine.analyses.regression.cases import RegressionCases
 from engine.analyses.regression.charts import scatter
 from engine.analyses.regression.equations import origin_of, power
 from engine.analyses.regression.settings import Place
-from engine.cache import kept_with_owner
-from engine.charts import Axis, Chart, Dots, Heat, Knob, LegendEntry, Line, Mark, Symbol
+from engine.cache import weak_lru_cache
+from engine.charts import Axis, Chart, Dots, Heat, LegendEntry, Line, Mark, PointHandle, Symbol
 from engine.findings import Cell, Finding, Header, Table, number_cell
-from engine.formatting import amount, clipped
+from engine.formatting import format_number, truncate
 from engine.gestures import CellClick, Click, Drag, Gesture, Nudge
 from engine.learning.regression.surfaces import (
     FREQUENCIES,
@@ -25,7 +26,7 @@ from engine.learning.regression.surfaces import (
 )
 from engine.palette import Ink, Tone
 
-KNOB = "parameters"
+SURFACE_POINT = "parameters"
 _SNAP_PIXELS = 7
 _RINGS = 7
 _WAVE_AXES = (
@@ -42,7 +43,7 @@ _LOOKS: dict[Stationary, tuple[Ink, Symbol, float]] = {
 _ARROW = LegendEntry("downhill", Tone.ALERT, "solid")
 
 
-def line_surface(cases: Cases, chosen: Place | None, is_sandbox: bool) -> Finding:
+def line_surface(cases: RegressionCases, chosen: Place | None, is_sandbox: bool) -> Finding:
     if (drawing := _bowl(cases)) is None:
         return Finding(asides=("A line has no unique fit unless x varies: its Hessian is singular.",))
     bowl, axes, rings = drawing
@@ -60,13 +61,13 @@ def line_surface(cases: Cases, chosen: Place | None, is_sandbox: bool) -> Findin
         )
         for key, (height, rise), ink in (("least", bowl.lowest, 2), ("line", place, Tone.ACCENT))
     ]
-    legend = (LegendEntry("minimum", 2, "diamond", f"MSE {amount(bowl.least)}"), _ARROW)
-    name = power(clipped(cases.x_name, 30), origin, 1)
+    legend = (LegendEntry("minimum", 2, "diamond", f"MSE {format_number(bowl.least)}"), _ARROW)
+    name = power(truncate(cases.x_name, 30), origin, 1)
     where = "This is the minimum: the gradient is zero" if place == bowl.lowest else _gradient(slope)
     return Finding(
         asides=(
-            f"The line {amount(a, 4)} {'−' if b < 0 else '+'} {amount(abs(b), 4)} {name} has an MSE of "
-            f"{amount(slope.value)}. {where}.",
+            f"The line {format_number(a, 4)} {'−' if b < 0 else '+'} {format_number(abs(b), 4)} {name} has an MSE of "
+            f"{format_number(slope.value)}. {where}.",
             f"The Hessian's eigenvalues, {_curvatures(slope)}, are positive everywhere, "
             "so there is one minimum.",
         ),
@@ -91,7 +92,7 @@ def line_surface(cases: Cases, chosen: Place | None, is_sandbox: bool) -> Findin
     )
 
 
-def line_place(cases: Cases, chosen: Place | None) -> Place:
+def line_place(cases: RegressionCases, chosen: Place | None) -> Place:
     """Until one is chosen, a point on the bowl's side whose line still crosses the points."""
     if chosen or (drawing := _bowl(cases)) is None:
         return chosen or (0, 0)
@@ -100,7 +101,7 @@ def line_place(cases: Cases, chosen: Place | None) -> Place:
     return _rounded(float(heights[len(heights) // 6]), across), _rounded(float(slopes[len(slopes) // 6]), up)
 
 
-def moved_line(cases: Cases, chosen: Place | None, gesture: Gesture) -> Place | None:
+def moved_line(cases: RegressionCases, chosen: Place | None, gesture: Gesture) -> Place | None:
     drawing = _bowl(cases)
     return _moved(line_place(cases, chosen), gesture, drawing[1], [drawing[0].lowest]) if drawing else chosen
 
@@ -135,8 +136,8 @@ def wave_surface(place: Place) -> Finding:
     )
     return Finding(
         asides=(
-            f"On made-up points, sin({amount(place[0])} x {'−' if place[1] < 0 else '+'} "
-            f"{amount(abs(place[1]))}) has an MSE of {amount(slope.value)}. {where}.",
+            f"On made-up points, sin({format_number(place[0])} x {'−' if place[1] < 0 else '+'} "
+            f"{format_number(abs(place[1]))}) has an MSE of {format_number(slope.value)}. {where}.",
             "A sine is not linear in its parameters, so where descent ends depends on where it starts.",
         ),
         charts=(
@@ -151,8 +152,8 @@ def wave_surface(place: Place) -> Finding:
 
 def moved_wave(place: Place, gesture: Gesture) -> Place:
     places = [(a, b) for a, b, _ in _landscape()[0].stationary]
-    if isinstance(gesture, CellClick):
-        return places[int(gesture.action.split()[-1])]
+    if isinstance(gesture, CellClick) and isinstance(gesture.action, SurfacePoint):
+        return gesture.action.place
     return _moved(place, gesture, _WAVE_AXES, places)
 
 
@@ -185,13 +186,15 @@ def _surface(
     place: Place,
     legend: tuple[LegendEntry, ...],
 ) -> Chart:
-    knob = Knob(KNOB, "parameters", "Drag it over the surface.", *place, Tone.ACCENT, hollow=True)
+    point_handle = PointHandle(
+        SURFACE_POINT, "parameters", "Drag it over the surface.", *place, Tone.ACCENT, hollow=True
+    )
     return Chart(
         key,
         title,
         *axes,
         marks,
-        (knob,),
+        (point_handle,),
         legend,
         hint="Drag the ring. More blue is a larger error, and the arrow opposes the gradient.",
     )
@@ -209,22 +212,22 @@ def _arrow(place: Place, slope: Slope, axes: tuple[Axis, Axis]) -> list[Mark]:
 
 
 def _gradient(slope: Slope) -> str:
-    return f"The gradient is ({amount(slope.gradient[0])}, {amount(slope.gradient[1])})"
+    return f"The gradient is ({format_number(slope.gradient[0])}, {format_number(slope.gradient[1])})"
 
 
 def _curvatures(slope: Slope) -> str:
-    return " and ".join(map(amount, slope.curvatures))
+    return " and ".join(map(format_number, slope.curvatures))
 
 
-@kept_with_owner(size=1)
-def _bowl(cases: Cases) -> tuple[Bowl, tuple[Axis, Axis], tuple[Mark, ...]] | None:
+@weak_lru_cache(size=1)
+def _bowl(cases: RegressionCases) -> tuple[Bowl, tuple[Axis, Axis], tuple[Mark, ...]] | None:
     if cases.x is None or not np.ptp(cases.x) or not cases.x.var():
         return None
     origin = origin_of(cases)
     bowl = Bowl.of(cases.x, cases.y, origin)
     reach = max(4 * bowl.variance_y, 1e-12 * bowl.lowest[0] ** 2) or 1
     outer = bowl.contour(reach)
-    labels = f"Height at {clipped(cases.x_name, 30)} = {origin:.15g}", "Slope"
+    labels = f"Height at {truncate(cases.x_name, 30)} = {origin:.15g}", "Slope"
     across, up = (
         Axis(label, float(own.min()), float(own.max()), padding=0, zooms=False)
         for label, own in zip(labels, outer, strict=True)
@@ -254,11 +257,11 @@ def _landscape() -> tuple[Wave, tuple[Mark, ...]]:
 def _stationary_table(wave: Wave, place: Place) -> Table:
     rows = [
         [
-            Cell(kind.value.capitalize(), action=f"stationary {row}", strong=(a, b) == place),
+            Cell(kind.value.capitalize(), action=SurfacePoint((a, b)), strong=(a, b) == place),
             *map(number_cell, (a, b, wave.at(a, b).value)),
             Cell(_curvatures(wave.at(a, b)).replace(" and", ",")),
         ]
-        for row, (a, b, kind) in enumerate(wave.stationary)
+        for a, b, kind in wave.stationary
     ]
     headers = [Header("Point"), *(Header(name, True) for name in ("Frequency", "Phase", "MSE"))]
     return Table.of(

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analyses.regression import charts as regression_plots
+from engine.analyses.common.actions import GridAction
+from engine.analyses.regression import charts, error_surfaces
 from engine.analyses.regression import edits as regression_edits
-from engine.analyses.regression import error_surfaces
-from engine.analyses.regression.cases import cases_of, is_sandbox
-from engine.analyses.regression.computation import current_place, ladder, misfits_of, regressors_of
-from engine.analyses.regression.settings import SANDBOX_SIDE, Fit, Place, RegressionTab
-from engine.analyses.rules.settings import RowPattern
+from engine.analyses.regression.actions import PredictionsAction, RegressorAction, SandboxPoint, TermAction
+from engine.analyses.regression.cases import RegressionCases, is_sandbox
+from engine.analyses.regression.computation import RegressionResult, current_place, ladder
+from engine.analyses.regression.settings import SANDBOX_SIDE, Fit, Place, RegressionSettings, RegressionTab
+from engine.analyses.subgroups.selection import SubgroupSelection
+from engine.analyses.subgroups.tasks import Subgroup
 from engine.gestures import CellClick, CellEdit, Click, Drag, Gesture, Nudge
 from engine.project import edits
 from engine.project.project import Project
@@ -21,7 +23,7 @@ _FARTHEST_POINT = 1e12
 
 
 @dataclass(frozen=True)
-class Controls:
+class RegressionControls:
     """What the panel's fields show beside the finding."""
 
     place: int = 0
@@ -38,34 +40,33 @@ class Controls:
         )
 
 
-def controls(project: Project) -> Controls:
-    view = project.regression
-    if view.tab is RegressionTab.WAVE:
-        return Controls(parameters=view.wave)
-    try:
-        cases, regressors = cases_of(project), regressors_of(project)
-    except Refusal:
-        return Controls()
+def controls(project: Project, result: RegressionResult) -> RegressionControls:
+    """What the fields show for the current model."""
+    settings, models = project.settings(RegressionSettings), result.models
+    if settings.tab is RegressionTab.WAVE:
+        return RegressionControls(parameters=settings.wave)
+    if isinstance(models, Refusal):
+        return RegressionControls()
+    cases, regressors = models.cases, models.regressors(settings.fits)
     place = current_place(project, regressors)
     fit = regressors[place].fit if regressors else None
-    line = error_surfaces.line_place(cases, view.line) if view.tab is RegressionTab.SURFACE else None
-    return Controls(place, fit, tuple(ladder(fit.form, cases)) if fit else (), line, cases.x_name)
+    line = error_surfaces.line_place(cases, settings.line) if settings.tab is RegressionTab.SURFACE else None
+    return RegressionControls(place, fit, tuple(ladder(fit.form, cases)) if fit else (), line, cases.x_name)
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    view = project.regression
-    if view.tab is RegressionTab.WAVE:
-        return regression_edits.change(project, wave=error_surfaces.moved_wave(view.wave, gesture))
+def respond(project: Project, result: RegressionResult, gesture: Gesture) -> Project:
+    """Moves a point, a line or the complexity, or acts on a table's cell."""
+    settings = project.settings(RegressionSettings)
+    if settings.tab is RegressionTab.WAVE:
+        return RegressionSettings.wave.set(project, error_surfaces.moved_wave(settings.wave, gesture))
     if isinstance(gesture, CellClick | CellEdit):
         return _in_table(project, gesture)
-    if not isinstance(gesture, Drag | Nudge | Click):
+    if not isinstance(gesture, Drag | Nudge | Click) or isinstance(result.models, Refusal):
         return project
-    key = gesture.chart if isinstance(gesture, Click) else gesture.key
-    if key in (error_surfaces.KNOB, "line surface"):
-        return regression_edits.change(
-            project, line=error_surfaces.moved_line(cases_of(project), view.line, gesture)
-        )
-    if key == "complexity" and (now := controls(project)).fit:
+    key, cases = gesture.chart if isinstance(gesture, Click) else gesture.key, result.models.cases
+    if key in (error_surfaces.SURFACE_POINT, "line surface"):
+        return RegressionSettings.line.set(project, error_surfaces.moved_line(cases, settings.line, gesture))
+    if key == "complexity" and (now := controls(project, result)).fit:
         if isinstance(gesture, Nudge):
             rung = now.rung + gesture.right + gesture.up
         else:
@@ -73,58 +74,61 @@ def respond(project: Project, gesture: Gesture) -> Project:
         return regression_edits.set_complexity(
             project, now.place, now.ladder[min(max(rung, 0), len(now.ladder) - 1)]
         )
-    return _in_sandbox(project, key, gesture) if is_sandbox(project) else project
+    return _in_sandbox(project, cases, gesture) if is_sandbox(project) else project
 
 
-def type_parameter(which: int, project: Project, value: float) -> Project:
-    first, second = controls(project).parameters or (0, 0)
-    name = "wave" if project.regression.tab is RegressionTab.WAVE else "line"
-    return regression_edits.set_view(name, project, (first, value) if which else (value, second))
+def type_parameter(project: Project, shown: RegressionControls, which: int, value: float) -> Project:
+    """Sets one coordinate of the point on the surface."""
+    first, second = shown.parameters or (0, 0)
+    place = (first, value) if which else (value, second)
+    if project.settings(RegressionSettings).tab is RegressionTab.WAVE:
+        return RegressionSettings.wave.set(project, place)
+    return RegressionSettings.line.set(project, place)
 
 
-def _in_sandbox(project: Project, key: str, gesture: Gesture) -> Project:
-    points = project.regression.sandbox
-    if isinstance(gesture, Click) and key == "fits":
-        return regression_edits.place_point(
-            project, len(points), (round(gesture.at.x, 2), round(gesture.at.y, 2))
-        )
-    if not (key.startswith("point ") and isinstance(gesture, Drag | Nudge)):
-        return project
-    index = int(key.split()[1])
-    if isinstance(gesture, Nudge):
-        x, y = points[index][0] + gesture.right / 10, points[index][1] + gesture.up / 10
-        return regression_edits.place_point(project, index, (round(x, 9), round(y, 9)))
-    across, up = regression_plots.scatter(cases_of(project), True)[:2]
-    x, y = gesture.now.x, gesture.now.y
-    if not (across.limits[0] <= x <= across.limits[1] and up.limits[0] <= y <= up.limits[1]):
-        return regression_edits.place_point(project, index, None)
-    place = round(min(max(x, across.low), across.high), 2), round(min(max(y, up.low), up.high), 2)
-    return regression_edits.place_point(project, index, place)
+def _in_sandbox(project: Project, cases: RegressionCases, gesture: Gesture) -> Project:
+    points = project.settings(RegressionSettings).sandbox
+    match gesture:
+        case Click(at, "fits"):
+            return regression_edits.place_point(project, len(points), (round(at.x, 2), round(at.y, 2)))
+        case Nudge(SandboxPoint(index), right, rise):
+            x, y = points[index][0] + right / 10, points[index][1] + rise / 10
+            return regression_edits.place_point(project, index, (round(x, 9), round(y, 9)))
+        case Drag(SandboxPoint(index), now=at):
+            across, up, _ = charts.scatter(cases, True)
+            if not (across.limits[0] <= at.x <= across.limits[1] and up.limits[0] <= at.y <= up.limits[1]):
+                return regression_edits.place_point(project, index, None)
+            place = (
+                round(min(max(at.x, across.low), across.high), 2),
+                round(min(max(at.y, up.low), up.high), 2),
+            )
+            return regression_edits.place_point(project, index, place)
+    return project
 
 
 def _in_table(project: Project, gesture: CellClick | CellEdit) -> Project:
-    view, (kind, _, name) = project.regression, gesture.action.partition(" ")
-    match kind, gesture:
-        case "model", _:
-            return regression_edits.change(project, current=int(name))
-        case "term", _:
-            return regression_edits.set_powers(
-                project, name, (1,) * all(each.column != name for each in view.terms)
-            )
-        case "powers", CellEdit(text=text):
-            return regression_edits.set_powers(project, name, regression_edits.parse_powers(text))
-        case "predictions", _:
-            return regression_edits.switch_predictions(project, name)
-        case "x" | "y", CellEdit(text=text):
-            (x, y), typed = view.sandbox[int(name)], parse_between(-_FARTHEST_POINT, _FARTHEST_POINT, text)
-            return regression_edits.place_point(project, int(name), (typed, y) if kind == "x" else (x, typed))
-        case "add" | "remove", _:
+    settings = project.settings(RegressionSettings)
+    match gesture:
+        case CellClick(RegressorAction(place)):
+            return RegressionSettings.current.set(project, place)
+        case CellClick(TermAction(column)):
+            is_used = any(each.column == column for each in settings.terms)
+            return regression_edits.set_powers(project, column, () if is_used else (1,))
+        case CellEdit(TermAction(column), text):
+            return regression_edits.set_powers(project, column, regression_edits.parse_powers(text))
+        case CellClick(PredictionsAction(column)):
+            return regression_edits.switch_predictions(project, column)
+        case CellEdit(GridAction(index, axis), text):
+            x, y = settings.sandbox[index]
+            typed = parse_between(-_FARTHEST_POINT, _FARTHEST_POINT, text)
+            return regression_edits.place_point(project, index, (x, typed) if axis else (typed, y))
+        case CellClick(SandboxPoint(index)):
+            middle = SANDBOX_SIDE / 2, SANDBOX_SIDE / 2
             return regression_edits.place_point(
-                project, int(name), (SANDBOX_SIDE / 2,) * 2 if kind == "add" else None
+                project, index, middle if index == len(settings.sandbox) else None
             )
-        case "misfits", _ if searched := misfits_of(project, regressors_of(project)):
-            found = searched[1].found[int(name)]
+        case CellClick(Subgroup() as found):
             return edits.select_rows(
-                project, pattern=RowPattern(f"the rows where {found.name}", conditions=found.conditions)
+                project, SubgroupSelection(f"the rows where {found.name}", found.conditions)
             )
     return project

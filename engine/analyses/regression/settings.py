@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from enum import Enum
 
 from engine.learning.regression.curve_fits import Form
+from engine.project.settings.ranges import COUNTS, FINITE, require
+from engine.project.settings.setting import Setting, Settings
 
-MOST_SANDBOX_POINTS = 200
-MOST_POWER = 10
-MOST_FITS = 6
+MAX_SANDBOX_POINTS = 200
+MAX_POWER = 10
+MAX_FITS = 6
 FIVE_POINTS = ((1.0, 1.2), (2.5, 2.0), (4.1, 3.7), (6.1, 4.6), (7.9, 7.0))
 SANDBOX_SIDE = 10.0
 FORMS = (*((each.value, each) for each in Form), ("Linear regression on several columns…", None))
@@ -32,8 +34,13 @@ class RegressionTab(Enum):
 
 @dataclass(frozen=True)
 class Fit:
+    """A form of curve along one feature, and how complex it is."""
+
     form: Form
     complexity: int
+
+    def __post_init__(self) -> None:
+        require(self.complexity in self.form.complexities, "a fit's complexity is out of range")
 
 
 @dataclass(frozen=True)
@@ -43,28 +50,44 @@ class Term:
     column: str
     powers: tuple[int, ...] = (1,)
 
+    def __post_init__(self) -> None:
+        require(
+            self.powers and all(1 <= each <= MAX_POWER for each in self.powers), "a power is out of range"
+        )
+
 
 @dataclass(frozen=True)
-class RegressionView:
-    target: str | None = None
-    feature: str | None = None
+class RegressionSettings(Settings):
+    """The target, the models to compare, and the view of them."""
+
+    KEY = "regression"
+    target: Setting[str | None] = Setting(None)
+    feature: Setting[str | None] = Setting(None)
     """The scatter's x. None takes the column that goes most with the target."""
-    fits: tuple[Fit, ...] = (Fit(Form.POLYNOMIAL, 1), Fit(Form.POLYNOMIAL, 2))
-    terms: tuple[Term, ...] = ()
-    predictions: tuple[str, ...] = ()
+    fits: Setting[tuple[Fit, ...]] = Setting((Fit(Form.POLYNOMIAL, 1), Fit(Form.POLYNOMIAL, 2)))
+    terms: Setting[tuple[Term, ...]] = Setting(())
+    predictions: Setting[tuple[str, ...]] = Setting(())
     """Columns that hold other models' predictions."""
-    current: int = 0
+    current: Setting[int] = Setting(0, COUNTS)
     """Counting the fits, then the linear regression, then the predictions."""
-    inks: tuple[int, ...] = ()
+    inks: Setting[tuple[int, ...]] = Setting((), COUNTS)
     """The models' colours, in the same order. Empty numbers them from 0."""
-    in_sandbox: bool = False
-    sandbox: tuple[Place, ...] = FIVE_POINTS
-    tab: RegressionTab = RegressionTab.FITS
-    line: Place | None = None
+    in_sandbox: Setting[bool] = Setting(False)
+    sandbox: Setting[tuple[Place, ...]] = Setting(FIVE_POINTS, FINITE)
+    tab: Setting[RegressionTab] = Setting(RegressionTab.FITS)
+    line: Setting[Place | None] = Setting(None, FINITE)
     """On the MSE surface: the height at the origin, and the slope."""
-    wave: Place = (3.3, -0.3)
+    wave: Setting[Place] = Setting((3.3, -0.3), FINITE)
     """A frequency and a phase."""
-    wants_misfits: bool = False
+    finds_large_errors: Setting[bool] = Setting(False)
+
+    def __post_init__(self) -> None:
+        require(len(self.fits) <= MAX_FITS, f"there can be {MAX_FITS} fits at once. Remove one first")
+        require(self.sandbox, "the sandbox is empty")
+        require(
+            len(self.sandbox) <= MAX_SANDBOX_POINTS,
+            f"the sandbox holds {MAX_SANDBOX_POINTS} points. For more, open a file",
+        )
 
     @property
     def models(self) -> list[Fit | str | None]:
@@ -75,15 +98,3 @@ class RegressionView:
     def coloured(self) -> list[tuple[Fit | str | None, int]]:
         inks = self.inks if len(self.inks) == len(self.models) else range(len(self.models))
         return list(zip(self.models, inks, strict=True))
-
-    @property
-    def is_sound(self) -> bool:
-        places = (*self.sandbox, self.line or (0, 0), self.wave)
-        return (
-            len(self.fits) <= MOST_FITS
-            and all(each.complexity in each.form.complexities for each in self.fits)
-            and all(each.powers and set(each.powers) <= set(range(1, MOST_POWER + 1)) for each in self.terms)
-            and 0 < len(self.sandbox) <= MOST_SANDBOX_POINTS
-            and all(abs(number) < 1e150 for place in places for number in place)
-            and min((self.current, *self.inks)) >= 0
-        )

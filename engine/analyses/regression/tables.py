@@ -1,12 +1,18 @@
 """The Regression panel's tables, and its verdict on each fit."""
 
-from engine.analyses.regression.cases import Cases
-from engine.analyses.regression.computation import Regressor, rungs
+from collections.abc import Sequence
+from enum import Enum
+
+from engine.analyses.common.actions import GridAction
+from engine.analyses.regression.actions import PredictionsAction, RegressorAction, SandboxPoint, TermAction
+from engine.analyses.regression.cases import RegressionCases
+from engine.analyses.regression.computation import Regressions, Regressor
 from engine.analyses.regression.equations import equation
-from engine.data.numeric_columns import columns_of
-from engine.evaluation.regression_errors import Misfit
+from engine.analyses.regression.settings import RegressionSettings
+from engine.data.column_profiles import ColumnProfile
+from engine.evaluation.regression_errors import RegressionErrors
 from engine.findings import Cell, Header, Table, number_cell
-from engine.formatting import amount, clipped, fixed, plural, shortest
+from engine.formatting import fixed, format_number, plural, shortest, truncate
 from engine.learning.regression.curve_fits import Form
 from engine.learning.regression.steps import FOLDS, LEAVES_ONE_OUT_UP_TO
 from engine.project.project import Project
@@ -25,22 +31,34 @@ _HELD_OUT = (
 )
 
 
-def fault_of(cases: Cases, regressor: Regressor) -> tuple[str, str] | None:
-    """In a word or two, and in a sentence."""
-    model, fit, name = regressor.model, regressor.fit, _opening(regressor.name)
+class FitFault(Enum):
+    """What can be wrong with a fit, in a word or two."""
+
+    TOO_FEW_POINTS = "too few points"
+    NOT_UNIQUE = "no unique fit"
+    OVERFITS = "overfits"
+    NOT_VALIDATED = "not validated"
+
+
+def fault_of(models: Regressions, regressor: Regressor) -> tuple[FitFault, str] | None:
+    """What is wrong with a fit, if anything is, with a sentence that says why."""
+    cases, model, fit, name = models.cases, regressor.model, regressor.fit, _opening(regressor.name)
     training, validation, points = regressor.training, regressor.validation, plural(len(cases.y), "point")
     if model is None or training is None:
         return None
     if not model.is_unique and model.parameters is None:
-        return "too few points", f"{name} wants more neighbours than the {points}, so it takes them all."
+        return (
+            FitFault.TOO_FEW_POINTS,
+            f"{name} wants more neighbours than the {points}, so it takes them all.",
+        )
     if not model.is_unique:
         why = (
-            f"{clipped(cases.x_name)} has too few distinct values"
+            f"{truncate(cases.x_name)} has too few distinct values"
             if fit
             else "some of its terms follow from the others"
         )
         return (
-            "no unique fit",
+            FitFault.NOT_UNIQUE,
             f"{name} has no unique fit, since {why}. One of the many equally good is shown.",
         )
     if validation is None:
@@ -48,35 +66,35 @@ def fault_of(cases: Cases, regressor: Regressor) -> tuple[str, str] | None:
             training.sse == 0 and fit and fit.form is Form.STEPS
         ):
             return (
-                "overfits",
+                FitFault.OVERFITS,
                 f"{name} overfits: "
                 f"with {plural(model.parameters or 0, 'parameter')} it would match any {points}.",
             )
         return (
-            "not validated",
+            FitFault.NOT_VALIDATED,
             f"{name} cannot be validated, since some point is all that settles a part of it.",
         )
     if fit is None:
         if validation.mse <= _WIDE_GAP * training.mse:
             return None
         return (
-            "overfits",
-            f"{name} overfits: its RMSE is {amount(training.rmse)} in training, "
-            f"but {amount(validation.rmse)} on new points.",
+            FitFault.OVERFITS,
+            f"{name} overfits: its RMSE is {format_number(training.rmse)} in training, "
+            f"but {format_number(validation.rmse)} on new points.",
         )
     sign = -1 if fit.form is Form.NEIGHBOURS else 1
     best = best_of(
         [
             each
-            for each in rungs(fit.form, cases)
+            for each in models.ladders[fit.form]
             if each.fit and sign * (each.fit.complexity - fit.complexity) < 0
         ]
     )
     if best is None or best.validation is None or best.validation.mse >= _CLEARLY_LESS * validation.mse:
         return None
-    return "overfits", (
+    return FitFault.OVERFITS, (
         f"{name} overfits: the simpler {best.name} does better on new points, with an RMSE of "
-        f"{amount(best.validation.rmse)} against {amount(validation.rmse)}."
+        f"{format_number(best.validation.rmse)} against {format_number(validation.rmse)}."
     )
 
 
@@ -86,24 +104,28 @@ def best_of(regressors: list[Regressor]) -> Regressor | None:
     return regressors[min(errors, key=errors.__getitem__)] if errors else None
 
 
-def summary_table(cases: Cases, regressors: list[Regressor], inks: list[int], current: int | None) -> Table:
+def summary_table(
+    models: Regressions, regressors: list[Regressor], inks: list[int], current: int | None
+) -> Table:
+    """Each model's size, held-out error and verdict."""
+    cases = models.cases
     best, rows = best_of(regressors), []
     for place, each in enumerate(regressors):
-        fault, parameters = fault_of(cases, each), each.model.parameters if each.model else None
+        fault, parameters = fault_of(models, each), each.model.parameters if each.model else None
         rows.append(
             [
                 Cell(
                     each.name,
                     hint=each.name,
                     swatch=inks[place],
-                    action=f"model {place}",
+                    action=RegressorAction(place),
                     strong=place == current,
                 ),
                 Cell("none" if each.model else "unknown", muted=True)
                 if parameters is None
                 else number_cell(parameters),
                 _cell(each.validation, "rmse", strong=each is best),
-                Cell(fault[0], hint=fault[1])
+                Cell(fault[0].value, hint=fault[1])
                 if fault
                 else Cell("best" if each is best and len(regressors) > 1 else ""),
             ]
@@ -115,7 +137,7 @@ def summary_table(cases: Cases, regressors: list[Regressor], inks: list[int], cu
         Header("Verdict"),
     ]
     return Table.of(
-        "regressors", f"Models of {clipped(cases.y_name)}, on {plural(len(cases.y), 'point')}", headers, rows
+        "regressors", f"Models of {truncate(cases.y_name)}, on {plural(len(cases.y), 'point')}", headers, rows
     )
 
 
@@ -132,45 +154,47 @@ def errors_table(key: str, regressors: list[Regressor]) -> Table:
             else (("as imported", each.validation),)
         )
     ]
-    first = Header("Errors" if len(regressors) > 1 else clipped(regressors[0].name, 24), hint=_HELD_OUT)
-    title = "Errors of every model" if len(regressors) > 1 else f"Errors of {clipped(regressors[0].name)}"
+    first = Header("Errors" if len(regressors) > 1 else truncate(regressors[0].name, 24), hint=_HELD_OUT)
+    title = "Errors of every model" if len(regressors) > 1 else f"Errors of {truncate(regressors[0].name)}"
     return Table.of(key, title, [first, *(Header(name, True, hint) for name, _, hint in _MEASURES)], rows)
 
 
-def equations_table(cases: Cases, regressors: list[Regressor]) -> Table:
+def equations_table(cases: RegressionCases, regressors: list[Regressor]) -> Table:
     rows = [[Cell(each.name), Cell(equation(cases, each))] for each in regressors if each.model]
     return Table.of("equations", "Equations", [Header("Model"), Header("Equation")], rows)
 
 
-def columns_table(project: Project) -> Table:
-    dataset, view = project.own_dataset, project.regression
-    columns = [each for each in (columns_of(dataset) if dataset else ()) if each.name != view.target]
-    powers = {each.column: each.powers for each in view.terms}
+def columns_table(settings: RegressionSettings, profiles: Sequence[ColumnProfile]) -> Table:
+    """The data's columns, to tick as terms of the linear regression or as predictions."""
+    columns = [each for each in profiles if each.name != settings.target]
+    powers = {each.column: each.powers for each in settings.terms}
 
     def cell(row: int, place: int) -> Cell:
-        name, is_number, flaw = columns[row].name, columns[row].is_number, columns[row].flaw
+        name, is_number, exclusion = columns[row].name, columns[row].is_number, columns[row].exclusion
         if place == 0:
             hint = (
                 f"{name}. "
                 f"Click to {'take it out of' if name in powers else 'put it into'} the linear regression."
             )
-            return Cell(name, hint=hint, action=f"term {name}", checked=name in powers)
+            return Cell(name, hint=hint, action=TermAction(name), checked=name in powers)
         if place == 1:
-            return Cell(flaw.value if flaw else "a number" if is_number else "a category", muted=True)
+            return Cell(
+                exclusion.value if exclusion else "a number" if is_number else "a category", muted=True
+            )
         if not is_number:
             return Cell("")
         if place == 2:
             return Cell(
                 ", ".join(map(str, powers.get(name, ()))),
                 hint="Type its powers, such as 1, 2.",
-                action=f"powers {name}",
+                action=TermAction(name),
                 editable=True,
             )
         return Cell(
             "",
             hint=f"Judge {name} as a model's predictions.",
-            action=f"predictions {name}",
-            checked=name in view.predictions,
+            action=PredictionsAction(name),
+            checked=name in settings.predictions,
         )
 
     headers = (
@@ -183,15 +207,15 @@ def columns_table(project: Project) -> Table:
 
 
 def points_table(project: Project) -> Table:
-    points = project.regression.sandbox
+    points = project.settings(RegressionSettings).sandbox
 
     def cell(row: int, place: int) -> Cell:
         if row == len(points):
-            return Cell("Add a point", action=f"add {row}", muted=True) if place == 2 else Cell("")
+            return Cell("Add a point", action=SandboxPoint(row), muted=True) if place == 2 else Cell("")
         if place == 2:
-            return Cell("Remove", action=f"remove {row}", muted=True)
+            return Cell("Remove", action=SandboxPoint(row), muted=True)
         return Cell(
-            shortest(points[row][place]), points[row][place], action=f"{'xy'[place]} {row}", editable=True
+            shortest(points[row][place]), points[row][place], action=GridAction(row, place), editable=True
         )
 
     return Table(
@@ -204,14 +228,17 @@ def points_table(project: Project) -> Table:
     )
 
 
-def _cell(errors: Misfit | None, field: str, *, strong: bool = False) -> Cell:
+def _cell(errors: RegressionErrors | None, field: str, *, strong: bool = False) -> Cell:
     why = (
         "the target does not vary"
         if errors
         else "without some point, the others do not settle its prediction"
     )
     return number_cell(
-        getattr(errors, field, None), fixed if field == "r2" else amount, undefined_when=why, strong=strong
+        getattr(errors, field, None),
+        fixed if field == "r2" else format_number,
+        undefined_when=why,
+        strong=strong,
     )
 
 

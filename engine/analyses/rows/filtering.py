@@ -10,15 +10,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from engine.analyses.common.row_verdicts import OUTCOMES, VERDICT_TEXTS, Judge
-from engine.analyses.decision.contingency import OUTCOME_NAMES
+from engine.analyses.common.wording import OUTCOME_NAMES
 from engine.arrays import Mask, frozen
-from engine.cache import kept_with_owner
-from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn
-from engine.data.row_filters import Condition, joined, meeting, parse_filter, search_in
-from engine.formatting import listed, quoted
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, normalize_name
+from engine.data.filter_language import Filter, Predicate, evaluate_filter, parse_filter
+from engine.data.row_filters import ColumnTest, column_tests, failing, meeting, search_in
+from engine.formatting import join_words, quoted
 from engine.refusal import Refusal
 
-_MOST_VALUES = 12
+_MAX_VALUES = 12
 _CODES = len(VERDICT_TEXTS[0])
 _SPELLINGS = (
     VERDICT_TEXTS[0],
@@ -39,19 +40,24 @@ def matching(
         return None, ()
     columns = _Columns(own, shown, judge, leading)
     try:
-        alternatives = columns.parsed(text)
+        tree = parse_filter(text)
+        tests = columns.tests_of(tree)
+        met = {predicate: columns.meeting(test) for predicate, test in tests.items()}
     except Refusal as refusal:
         fault = f"The filter does not fit the columns that are shown. {refusal}"
         return np.zeros(own.rows, dtype=bool), (fault,)
-    met = {each: columns.meeting(each) for together in alternatives for each in together}
     notes = tuple(
-        f"No row has {quoted(each.value)} in {quoted(column.name)}. {columns.values_of(column)}"
-        for each, rows in met.items()
-        if isinstance(column := each.column, TextColumn)
-        and each.test == "="
-        and not (each.other or rows.any())
+        f"No row has {quoted(test.value)} in {quoted(column.name)}. {columns.values_of(column)}"
+        for predicate, test in tests.items()
+        if isinstance(column := test.column, TextColumn)
+        and test.test == "="
+        and not (test.other or met[predicate].any())
     )
-    return joined([[met[each] for each in together] for together in alternatives], own.rows), notes
+
+    def rows_where(predicate: Predicate, holds: bool) -> Mask:
+        return met[predicate] if holds else columns.failing(tests[predicate], met[predicate])
+
+    return evaluate_filter(tree, rows_where) if tree else None, tuple(dict.fromkeys(notes))
 
 
 class _Columns:
@@ -65,23 +71,30 @@ class _Columns:
             for name, spellings in zip(leading[1:], _SPELLINGS, strict=False)
         }
 
-    def parsed(self, text: str) -> list[list[Condition]]:
+    def tests_of(self, tree: Filter | None) -> dict[Predicate, ColumnTest]:
         columns = (self._line, *self._verdicts, *self._shown.columns)
         try:
-            return parse_filter(text, replace(self._shown, columns=columns))
+            return column_tests(tree, replace(self._shown, columns=columns))
         except Refusal:
             # Words such as `decision tree` only look like a broken condition on an added column.
             with suppress(Refusal):
-                return parse_filter(text, self._own)
+                return column_tests(tree, self._own)
             raise
 
-    def meeting(self, condition: Condition) -> Mask:
+    def failing(self, condition: ColumnTest, met: Mask) -> Mask:
+        # A verdict is never missing.
+        column, other = (
+            None if each in self._verdicts else each for each in (condition.column, condition.other)
+        )
+        return failing(replace(condition, column=column, other=other), met)
+
+    def meeting(self, condition: ColumnTest) -> Mask:
         column, other = condition.column, condition.other
         if column is None:
             return self._anywhere(condition)
         if column not in self._verdicts and other not in self._verdicts:
-            # Added numbers, such as distances, are made anew in each frame, and are quick to test.
-            lasts = isinstance(column, TextColumn) or column in self._own.columns
+            # Added columns are made anew each time, so nothing is gained by keeping their masks.
+            lasts = all(each is None or each in self._own.columns for each in (column, other))
             return (_kept if lasts else meeting)(self._own, condition)
         if other is not None:
             return meeting(
@@ -92,19 +105,23 @@ class _Columns:
 
     def values_of(self, column: TextColumn) -> str:
         if texts := self._verdicts.get(column):
-            return f"It can be {listed([quoted(text) for text in dict.fromkeys(texts)], joint='or')}."
+            return f"It can be {join_words([quoted(text) for text in dict.fromkeys(texts)], joint='or')}."
         return _values_in_words(column)
 
-    def _anywhere(self, condition: Condition) -> Mask:
+    def _anywhere(self, condition: ColumnTest) -> Mask:
         """In every column but the line."""
         rows, own = _kept(self._own, condition), set(self._own.columns)
         for column in (*self._verdicts, *(each for each in self._shown.columns if each not in own)):
             search = search_in(column, condition.value)
+            if search and normalize_name(condition.value) in map(
+                normalize_name, self._verdicts.get(column, ())
+            ):
+                search = replace(search, test="=")  # Or `flagged` would find `not flagged` too.
             if search and (column not in self._verdicts or self._by_code(search).any()):
                 rows = rows | self.meeting(search)
         return rows
 
-    def _by_code(self, condition: Condition) -> Mask:
+    def _by_code(self, condition: ColumnTest) -> Mask:
         spelled = meeting(self._own, condition).reshape(-1, _CODES)
         return np.asarray(spelled.all(axis=0) if condition.test == "!=" else spelled.any(axis=0))
 
@@ -122,23 +139,23 @@ class _Columns:
         return self._judge.codes()
 
 
-@kept_with_owner(size=12)
-def _kept(own: Dataset, condition: Condition) -> Mask:
+@weak_lru_cache(size=12)
+def _kept(own: Dataset, condition: ColumnTest) -> Mask:
     return frozen(meeting(own, condition))
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _line(own: Dataset, name: str) -> NumberColumn:
     return NumberColumn(name, own.places.astype(np.float64))
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _values_in_words(column: TextColumn) -> str:
     """The commonest first."""
     counted = column.text.drop_null().value_counts()
     if not len(counted):
         return "It is empty."
-    commonest = np.argsort(-counted.field("counts").to_numpy(), kind="stable")[:_MOST_VALUES]
+    commonest = np.argsort(-counted.field("counts").to_numpy(), kind="stable")[:_MAX_VALUES]
     values = [quoted(value) for value in counted.field("values").take(commonest).to_pylist()]
     more = [f"{len(counted) - len(values):,} more"] * (len(counted) > len(values))
-    return f"It holds {listed([*values, *more], most=_MOST_VALUES + 1)}."
+    return f"It holds {join_words([*values, *more], most=_MAX_VALUES + 1)}."

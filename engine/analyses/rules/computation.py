@@ -1,70 +1,124 @@
-"""A project's baskets, and the rules that its settings find in them."""
+"""Mines a project's baskets, and filters and sorts what is found."""
 
 import math
-from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
 
-from engine.analyses.rules.settings import Mining
-from engine.cache import shelf_of
+import numpy as np
+
+from engine.analyses.rules import filters
+from engine.analyses.rules.ordering import itemsets_in_order, rules_in_order
+from engine.analyses.rules.settings import Closure, MiningSettings, RuleSettings, RuleTab, SortKey
+from engine.arrays import Ints, Mask
+from engine.cache import weak_lru_cache
 from engine.data.baskets.quantities import unheeded_returns
-from engine.data.baskets.transactions import Shopping, shopping_in
+from engine.data.baskets.transactions import Transactions, transactions_in
 from engine.data.dataset import Dataset
+from engine.data.roles import Roles
 from engine.mining.associations import Associations, associate
-from engine.mining.baskets import Baskets
-from engine.progress import Progress, unwatched
+from engine.mining.chance import Screened
+from engine.mining.itemsets import Itemsets
+from engine.progress import Progress
 from engine.project.project import Project
-from engine.refusal import Refusal
+from engine.refusal import Refusal, attempt
 
 
-def shopping_of(project: Project) -> Shopping:
-    return shopping_in(_dataset(project), project.roles)
+@dataclass(frozen=True)
+class RuleInputs:
+    """What is mined, and how the lists are narrowed and sorted."""
+
+    dataset: Dataset
+    roles: Roles
+    """Only those that make baskets."""
+    mining: MiningSettings
+    shows_all: bool
+    filter: str
+    sorted_by: SortKey | None
+    ascends: bool
+    closure: Closure | None
+    """None unless the itemsets are listed."""
 
 
-def returns_in(project: Project) -> tuple[str, str] | None:
+@dataclass(frozen=True, eq=False)
+class MinedRules:
+    """The baskets, and the itemsets and rules in them."""
+
+    transactions: Transactions
+    associations: Associations
+    returns: tuple[str, str] | None
     """A column that shows returns but is not chosen as the quantity, and a note that says so."""
-    roles = project.roles
-    if roles.basket is None or roles.item is None or roles.quantity is not None:
+    passes: Mask
+    """For each rule, whether it is listed and passes the filter."""
+    order: Ints
+    """The numbers of those rules, sorted."""
+    itemset_order: Ints
+
+    @property
+    def itemsets(self) -> Itemsets:
+        """The frequent itemsets."""
+        return self.associations.itemsets
+
+    @property
+    def screened(self) -> Screened:
+        """The rules, and which of them are hidden."""
+        return self.associations.screened
+
+
+def rule_inputs(project: Project) -> RuleInputs | None:
+    """What the mining and its lists take. None without data."""
+    dataset, roles, settings = project.data.own_dataset, project.roles, project.settings(RuleSettings)
+    if dataset is None:
         return None
-    return unheeded_returns(_dataset(project), roles.basket, roles.item)
+    return RuleInputs(
+        dataset=dataset,
+        roles=Roles(
+            basket=roles.basket, item=roles.item, quantity=roles.quantity, ignore_case=roles.ignore_case
+        ),
+        mining=project.settings(MiningSettings),
+        shows_all=settings.shows_all,
+        filter=settings.filter,
+        sorted_by=settings.sorted_by,
+        ascends=settings.ascends,
+        closure=settings.closure if settings.tab is RuleTab.ITEMSETS else None,
+    )
 
 
-def associations_of(project: Project, progress: Progress = unwatched) -> Associations:
-    def make() -> Associations:
-        baskets, mining = shopping_of(project).baskets, project.rules.mining
-        baskets = baskets.without(
-            place for place, name in enumerate(baskets.names) if name in mining.excluded
+def compute_rules(inputs: RuleInputs | None, progress: Progress) -> MinedRules | Refusal:
+    """Mines the rules and lists them; or says why there are no baskets."""
+    if inputs is None:
+        return Refusal("Open a file of baskets, or any table, to find what goes with what.")
+    return attempt(partial(_listed, inputs, progress))
+
+
+def _listed(inputs: RuleInputs, progress: Progress) -> MinedRules:
+    dataset, roles = inputs.dataset, inputs.roles
+    found = _mine(dataset, roles, inputs.mining, progress=progress)
+    passes = filters.rules_meeting(inputs.filter, found.screened.rules)
+    if not inputs.shows_all:
+        passes &= found.screened.is_listed
+    order = rules_in_order(found, inputs.shows_all, inputs.sorted_by, inputs.ascends)
+    itemset_order = np.empty(0, dtype=np.int64)
+    if inputs.closure:
+        kept = filters.itemsets_meeting(inputs.filter, found.itemsets)
+        itemset_order = itemsets_in_order(
+            found.itemsets, kept, inputs.closure, inputs.sorted_by, inputs.ascends
         )
-        return associate(
-            baskets, least_count(mining, baskets), mining.min_confidence, mining.longest, progress
-        )
-
-    # Millions of rules are not worth holding twice.
-    return shelf_of(_dataset(project)).keep("rules", _settings(project), make, 1)
-
-
-def associations_if_ready(project: Project) -> Associations | None:
-    """Without any work."""
-    dataset = project.own_dataset
-    found: Associations | None = shelf_of(dataset).find("rules", _settings(project)) if dataset else None
-    return found
+    returns = None
+    if roles.basket is not None and roles.item is not None and roles.quantity is None:
+        returns = unheeded_returns(dataset, roles.basket, roles.item)
+    return MinedRules(
+        transactions_in(dataset, roles), found, returns, passes, order[passes[order]], itemset_order
+    )
 
 
-def mining_groundwork(project: Project) -> Hashable:
-    return project.own_dataset and (project.own_dataset, _settings(project))
-
-
-def least_count(mining: Mining, baskets: Baskets) -> int | None:
-    if mining.min_support is not None:
-        return max(1, math.ceil(mining.min_support * baskets.count))
-    return mining.min_count
-
-
-def _dataset(project: Project) -> Dataset:
-    """With only the file's own columns."""
-    if (dataset := project.own_dataset) is None:
-        raise Refusal("Open a file of baskets, or any table, to find what goes with what.")
-    return dataset
-
-
-def _settings(project: Project) -> Hashable:
-    roles = project.roles
-    return roles.basket, roles.item, roles.quantity, roles.ignore_case, project.rules.mining
+# Millions of rules are not worth holding twice.
+@weak_lru_cache(size=1)
+def _mine(dataset: Dataset, roles: Roles, mining: MiningSettings, *, progress: Progress) -> Associations:
+    baskets = transactions_in(dataset, roles).baskets
+    baskets = baskets.without(place for place, name in enumerate(baskets.names) if name in mining.excluded)
+    least = (
+        mining.min_count
+        if mining.min_support is None
+        else max(1, math.ceil(mining.min_support * baskets.count))
+    )
+    return associate(baskets, least, mining.min_confidence, mining.longest, progress)

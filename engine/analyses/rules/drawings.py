@@ -8,16 +8,14 @@ from typing import TypeVar
 import numpy as np
 
 from engine.analyses.rules.settings import ItemRule
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.charts import Axis, Card, Chart, Dots, LegendEntry, Line, Mark, Pointer, Readout
-from engine.formatting import clipped, listed, plural
+from engine.formatting import join_words, plural, truncate
 from engine.mining.itemsets import Itemsets
 from engine.palette import Tone
 
-MOST_IN_LATTICE = 6
-
+MAX_IN_LATTICE = 6
 Thing = TypeVar("Thing")
-
 _GRAPH_HINT = "Thicker means more lift. Click a dot to pick its rule."
 _LEFT, _RIGHT = 0.35, 0.65
 _HALF_CARD = 0.21
@@ -51,7 +49,7 @@ def graph_chart(lifts: dict[ItemRule, float], picked: ItemRule | None, *, by_han
             )
         marks.append(Dots(f"rule {len(marks)}", np.array([0.5]), np.array([y]), ink, 10))
     cards = [
-        Card(f"{start} {name}", start, y - 0.42, end, y + 0.42, (clipped(name, 34),), Tone.FAINT, 0.12)
+        Card(f"{start} {name}", start, y - 0.42, end, y + 0.42, (truncate(name, 34),), Tone.FAINT, 0.12)
         for places, start, end in ((left, 0, _LEFT), (right, _RIGHT, 1))
         for name, y in places.items()
     ]
@@ -73,33 +71,6 @@ def rule_at(rules: list[ItemRule], pointer: Pointer) -> ItemRule | None:
     return _rule_near(_laid_out(rules)[1], pointer)
 
 
-def _laid_out(rules: list[ItemRule]) -> tuple[dict[str, float], dict[ItemRule, float], dict[str, float], int]:
-    """Rules with the same head stand together, which saves most crossings."""
-    heads = list(dict.fromkeys(name for rule in rules for name in rule.head))
-    rules = sorted(rules, key=lambda rule: min(map(heads.index, rule.head)))
-    bodies = list(dict.fromkeys(name for rule in rules for name in rule.body))
-    height = max(len(bodies), len(heads), len(rules), 1)
-    return _spread(bodies, height), _spread(rules, height), _spread(heads, height), height
-
-
-def _rule_near(places: dict[ItemRule, float], pointer: Pointer) -> ItemRule | None:
-    nearest = min(places, key=lambda rule: abs(places[rule] - pointer.y), default=None)
-    return nearest if abs(pointer.x - 0.5) < 0.06 else None
-
-
-def _graph_readout(places: dict[ItemRule, float], pointer: Pointer) -> Readout:
-    rule = _rule_near(places, pointer)
-    return (
-        Readout(f"{', '.join(rule.body)} → {', '.join(rule.head)}", is_clickable=True)
-        if rule
-        else Readout("")
-    )
-
-
-def _spread(things: Sequence[Thing], height: int) -> dict[Thing, float]:
-    return {thing: height * (1 - (place + 0.5) / len(things)) for place, thing in enumerate(things)}
-
-
 def lattice_items(itemsets: Itemsets) -> list[int]:
     """All of a small example's, or else the commonest."""
     baskets = itemsets.baskets
@@ -107,12 +78,12 @@ def lattice_items(itemsets: Itemsets) -> list[int]:
         np.flatnonzero(baskets.sizes).tolist(), key=lambda item: (-baskets.sizes[item], baskets.names[item])
     )
     return sorted(
-        present if len(present) <= MOST_IN_LATTICE else present[: MOST_IN_LATTICE - 1],
+        present if len(present) <= MAX_IN_LATTICE else present[: MAX_IN_LATTICE - 1],
         key=baskets.names.__getitem__,
     )
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def lattice_chart(itemsets: Itemsets) -> Chart:
     baskets, items = itemsets.baskets, lattice_items(itemsets)
     letters = dict(zip(items, _letters([baskets.names[item] for item in items]), strict=True))
@@ -150,7 +121,7 @@ def lattice_chart(itemsets: Itemsets) -> Chart:
                 x + half,
                 y + _HALF_CARD,
                 (
-                    clipped(baskets.names[each[0]], 16) if len(each) == 1 else name,
+                    truncate(baskets.names[each[0]], 16) if len(each) == 1 else name,
                     "–" if rare else f"{counts[each]:,}",
                 ),
                 ink,
@@ -172,7 +143,7 @@ def lattice_chart(itemsets: Itemsets) -> Chart:
     return Chart(
         "lattice",
         "The lattice of "
-        f"{listed([f'{clipped(baskets.names[item], 24)} ({letters[item]})' for item in items])}",
+        f"{join_words([f'{truncate(baskets.names[item], 24)} ({letters[item]})' for item in items])}",
         Axis("", 0, width, padding=0.005),
         Axis("", 0, max(len(layers), 1), padding=0.005, zooms=False),
         tuple(sorted(lines, key=lambda line: line.ink == 0)),
@@ -183,6 +154,33 @@ def lattice_chart(itemsets: Itemsets) -> Chart:
         has_axes=False,
         tallest=6.2 * max(len(layers), 1),
     )
+
+
+def _laid_out(rules: list[ItemRule]) -> tuple[dict[str, float], dict[ItemRule, float], dict[str, float], int]:
+    """Rules with the same head stand together, which saves most crossings."""
+    heads = list(dict.fromkeys(name for rule in rules for name in rule.head))
+    rules = sorted(rules, key=lambda rule: min(map(heads.index, rule.head)))
+    bodies = list(dict.fromkeys(name for rule in rules for name in rule.body))
+    height = max(len(bodies), len(heads), len(rules), 1)
+    return _spread(bodies, height), _spread(rules, height), _spread(heads, height), height
+
+
+def _rule_near(places: dict[ItemRule, float], pointer: Pointer) -> ItemRule | None:
+    nearest = min(places, key=lambda rule: abs(places[rule] - pointer.y), default=None)
+    return nearest if abs(pointer.x - 0.5) < 0.06 else None
+
+
+def _graph_readout(places: dict[ItemRule, float], pointer: Pointer) -> Readout:
+    rule = _rule_near(places, pointer)
+    return (
+        Readout(f"{', '.join(rule.body)} → {', '.join(rule.head)}", is_clickable=True)
+        if rule
+        else Readout("")
+    )
+
+
+def _spread(things: Sequence[Thing], height: int) -> dict[Thing, float]:
+    return {thing: height * (1 - (place + 0.5) / len(things)) for place, thing in enumerate(things)}
 
 
 def _letters(names: Sequence[str]) -> list[str]:
@@ -196,7 +194,7 @@ def _letters(names: Sequence[str]) -> list[str]:
 
 
 def _braced(itemsets: Itemsets, items: Sequence[int]) -> str:
-    return f"{{{', '.join(clipped(itemsets.baskets.names[item], 24) for item in items)}}}"
+    return f"{{{', '.join(truncate(itemsets.baskets.names[item], 24) for item in items)}}}"
 
 
 def _lattice_readout(cards: Sequence[Card], texts: Sequence[str], pointer: Pointer) -> Readout:

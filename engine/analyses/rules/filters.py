@@ -1,9 +1,8 @@
-"""Filters for rules and itemsets as people type them: `milk and lift > 2 and then = bread`."""
+"""What a filter means for rules and itemsets: `milk and lift > 2 and then = bread`."""
 
 import math
-import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -13,41 +12,35 @@ from numpy.typing import NDArray
 
 from engine.analyses.rules.filter_items import ItemTest, pieces
 from engine.arrays import Floats, Mask
-from engine.cache import kept_with_owner
-from engine.data.dataset import folded
-from engine.formatting import listed, quoted
+from engine.cache import weak_lru_cache
+from engine.data.dataset import normalize_name
+from engine.data.filter_language import (
+    COMPARISONS,
+    Filter,
+    Predicate,
+    evaluate_filter,
+    parse_filter,
+    predicates_in,
+)
+from engine.formatting import join_words, quoted
 from engine.mining.baskets import Baskets
 from engine.mining.chance import log_p_values
 from engine.mining.itemsets import Itemsets
-from engine.mining.rules import Measure, Rules
+from engine.mining.rules import RuleMeasure, Rules
 from engine.refusal import Refusal
 from engine.typed import parse_threshold
 
 HINT = (
-    "Conditions joined by and: a word of an item, if contains milk, then = bread, not milk, "
+    "Conditions joined by and, or, not and brackets: a word of an item, if contains milk, then = bread, "
     "length <= 3, baskets >= 20, p < 1e-6, or a measure such as lift > 2 or confidence >= 80%. "
-    "Within one condition, “pasta or chips” takes either item and “pasta, sauce” needs both."
+    "“pasta, sauce” needs both items."
 )
+_NUMBERS = ("length", "baskets", "p", *(measure.value for measure in RuleMeasure))
+_SIDES = {"if": "if", "then": "then", "item": ""}
+_SIDE_AND_WORDS = re.compile(r"(?:(?P<side>if|then)(?:\s*:|\s)\s*)?(?P<words>.*)", re.IGNORECASE | re.DOTALL)
+_NEXT_TEST = re.compile(rf"(?:not|if|then)\b[\s=:]|(?:{'|'.join(_NUMBERS)})\s*[<>=!≤≥≠]", re.IGNORECASE)
 
-_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<=": operator.le,
-    "≤": operator.le,
-    ">=": operator.ge,
-    "≥": operator.ge,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "=": operator.eq,
-}
-_NUMBERS = ("length", "baskets", "p", *(measure.value for measure in Measure))
-_NUMBER_TEST = re.compile(rf"({'|'.join(_NUMBERS)})\s*({'|'.join(_COMPARISONS)})\s*(.*)", re.IGNORECASE)
-_ITEM_TEST = re.compile(
-    r"(?P<not>not\s+)?(?:(?P<side>if|then|item(?=\s+(?:=|contains\b)))(?:\s*(?P<exact>=)|\s*:|\s+contains\b|\s)\s*)?(?P<text>.*)",
-    re.IGNORECASE,
-)
-_KEYWORD = re.compile(r"(not|if|then)\b[\s=:]", re.IGNORECASE)
 _SHARES = ("support", "confidence", "p")
-_JOINT = re.compile(r'"[^"]*"|(?P<joint>\s+and(?:\s+|$))', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,82 +51,75 @@ class NumberTest:
     """For p it is the logarithm, since the list has values too small for a float."""
 
 
-def parse(text: str) -> list[NumberTest | ItemTest]:
-    cuts = [found.span() for found in _JOINT.finditer(text) if found["joint"]]
-    parts = [
-        text[start:stop].strip()
-        for start, stop in zip(
-            [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), None], strict=True
-        )
-    ]
-    return [_test(part) for part in parts if part]
-
-
 def checked(text: str) -> str:
-    parse(text)
+    """A typed filter, if each of its tests is one that rules can meet."""
+    _tests(parse_filter(text))
     return text.strip()
 
 
 def faults_in(text: str, baskets: Baskets) -> list[str]:
-    """Why it may pass less than was meant."""
+    """Why a filter may pass less than was meant."""
     try:
-        tests = [each for each in parse(text) if isinstance(each, ItemTest)]
+        tests = [each for each in _tests(parse_filter(text)).values() if isinstance(each, ItemTest)]
     except Refusal as refusal:
         return [f"The filter cannot be used. {refusal}"]
     unknown = [quoted(name) for each in tests for name in each.unknown_in(baskets)]
-    return [f"No item matches {listed(unknown, joint='or')}."] * bool(unknown)
-
-
-def tests_p(text: str) -> bool:
-    return any(isinstance(each, NumberTest) and each.name == "p" for each in _usable(text))
+    return [f"No item matches {join_words(unknown, joint='or')}."] if unknown else []
 
 
 def rules_meeting(text: str, rules: Rules) -> Mask:
-    met = np.ones(len(rules), dtype=bool)
-    for each in _usable(text):
-        if isinstance(each, ItemTest):
-            sides = {"if": rules.bodies, "then": rules.heads, "": rules.wholes}
-            met &= each.itemsets_meeting(rules.itemsets)[sides[each.side]] == each.is_wanted
-        else:
-            met &= _COMPARISONS[each.test](_numbers(each.name, rules), each.value)
-    return met
+    """The rules that pass a filter."""
+    sides = {"if": rules.bodies, "then": rules.heads, "": rules.wholes}
+    return _meeting(
+        text,
+        len(rules),
+        lambda name: _numbers(name, rules),
+        lambda test: test.itemsets_meeting(rules.itemsets)[sides[test.side]],
+    )
 
 
 def itemsets_meeting(text: str, itemsets: Itemsets) -> Mask:
-    """What only a rule has is passed over."""
+    """The itemsets that pass a filter. What only a rule has is passed over."""
     numbers: dict[str, NDArray[Any]] = {
         "length": itemsets.sizes,
         "baskets": itemsets.counts,
         "support": itemsets.counts / itemsets.baskets.count,
     }
-    return _meeting(text, numbers, lambda test: test.itemsets_meeting(itemsets))
+    return _meeting(text, len(itemsets), numbers.get, lambda test: test.itemsets_meeting(itemsets))
 
 
 def items_meeting(text: str, baskets: Baskets) -> Mask:
-    """What only a rule or an itemset has is passed over."""
+    """The items that pass a filter. What only a rule or an itemset has is passed over."""
     numbers = {"baskets": baskets.sizes, "support": baskets.sizes / baskets.count}
-    return _meeting(text, numbers, lambda test: test.names_meeting(baskets))
+    return _meeting(text, len(baskets.names), numbers.get, lambda test: test.names_meeting(baskets))
 
 
-def _meeting(text: str, numbers: Mapping[str, NDArray[Any]], has: Callable[[ItemTest], Mask]) -> Mask:
-    met = np.ones(len(numbers["baskets"]), dtype=bool)
-    for each in _usable(text):
-        if isinstance(each, ItemTest):
-            met &= has(each) == each.is_wanted
-        elif each.name in numbers:
-            met &= _COMPARISONS[each.test](numbers[each.name], each.value)
-    return met
-
-
-def _usable(text: str) -> list[NumberTest | ItemTest]:
-    """A project file can hold a filter that is refused. Nothing passes it, and `faults_in` says why."""
+def _meeting(
+    text: str, size: int, figures: Callable[[str], NDArray[Any] | None], has: Callable[[ItemTest], Mask]
+) -> Mask:
     try:
-        return parse(text)
+        tree = parse_filter(text)
+        tests = _tests(tree)
     except Refusal:
-        return [NumberTest("baskets", "<", 0)]
+        # A project file can hold such a filter. Nothing passes it, and `faults_in` says why.
+        return np.zeros(size, dtype=bool)
+
+    def where(predicate: Predicate, holds: bool) -> Mask:
+        test = tests[predicate]
+        if isinstance(test, ItemTest):
+            return np.asarray(has(test) == (test.is_wanted == holds))
+        if (values := figures(test.name)) is None:
+            return np.ones(size, dtype=bool)
+        return np.asarray((COMPARISONS[test.test](values, test.value) == holds) & ~np.isnan(values))
+
+    return evaluate_filter(tree, where) if tree else np.ones(size, dtype=bool)
 
 
-@kept_with_owner(size=1)
+def _tests(tree: Filter | None) -> dict[Predicate, NumberTest | ItemTest]:
+    return {each: _test(each) for each in predicates_in(tree)}
+
+
+@weak_lru_cache(size=1)
 def _log_p(rules: Rules) -> Floats:
     return log_p_values(rules, np.arange(len(rules)))
 
@@ -145,29 +131,30 @@ def _numbers(name: str, rules: Rules) -> Floats:
         return (rules.itemsets.sizes[rules.wholes] if name == "length" else rules.counts[0]).astype(
             np.float64
         )
-    return rules.values(Measure(name))
+    return rules.values(RuleMeasure(name))
 
 
-def _test(text: str) -> NumberTest | ItemTest:
-    _refuse_joined_conditions(text)
-    if found := _NUMBER_TEST.fullmatch(text):
-        return _number_test(found[1].lower(), found[2], found[3])
-    found = _ITEM_TEST.fullmatch(text)
-    if found is None or not (wanted := folded(found["text"])).strip('" '):
-        raise Refusal(f"Type an item after {quoted(text)}.")
-    side = (found["side"] or "").lower().removeprefix("item")
-    return ItemTest(side, wanted, bool(found["exact"]), not found["not"])
-
-
-def _refuse_joined_conditions(text: str) -> None:
+def _test(predicate: Predicate) -> NumberTest | ItemTest:
+    text, name, test = predicate.text, predicate.name.lower(), predicate.operator
+    is_number = name in _NUMBERS and test in COMPARISONS
     later = [text[start:stop] for start, stop in pieces(text)[1:]]
-    if any(_NUMBER_TEST.match(each) or _KEYWORD.match(each) for each in later) or (
-        _NUMBER_TEST.match(text) and any(each[0].isalpha() for each in later)
-    ):
+    if any(_NEXT_TEST.match(each) or (is_number and each[0].isalpha()) for each in later):
         raise Refusal(
-            "A comma or “or” joins only items, as in then = pasta or chips. Join conditions with “and”, "
+            "A comma joins only items, as in then = pasta, sauce. Join conditions with “and” or “or”, "
             "or put an item's name in quotation marks."
         )
+    if is_number:
+        return _number_test(name, test, predicate.value)
+    if name in _SIDES and test in ("=", "!=", "contains"):
+        words = f'"{predicate.value}"' if predicate.is_quoted else predicate.value
+        return ItemTest(
+            _SIDES[name], normalize_name(words), is_exact=test != "contains", is_wanted=test != "!="
+        )
+    # Anything else is words of an item, which may well read `sex=female`.
+    found = _SIDE_AND_WORDS.fullmatch(text)
+    if found is None or not (words := normalize_name(found["words"])).strip('" '):
+        raise Refusal(f"Type an item after {quoted(text)}.")
+    return ItemTest((found["side"] or "").lower(), words, is_exact=False)
 
 
 def _number_test(name: str, test: str, text: str) -> NumberTest:
@@ -178,7 +165,7 @@ def _number_test(name: str, test: str, text: str) -> NumberTest:
         ways = [f"{name} {test} {text}%"] * (0 < value <= 100 and not text.endswith("%"))
         ways += [f"baskets {test} {text}"] * (name == "support" and value > 0 and text.isdecimal())
         raise Refusal(
-            f"{quoted(name)} lies from 0 to 1, or 100%. Write {listed(ways, joint='or') or '5% or 0.05'}."
+            f"{quoted(name)} lies from 0 to 1, or 100%. Write {join_words(ways, joint='or') or '5% or 0.05'}."
         )
     return NumberTest(name, test, _logarithm(text, value) if name == "p" else value)
 

@@ -7,32 +7,31 @@ from functools import partial
 
 import numpy as np
 
-from engine.analyses.rules.settings import RuleView
-from engine.analyses.rules.tables import before_cut_offs, rule_of, shown_rules
+from engine.analyses.rules.computation import MinedRules
+from engine.analyses.rules.settings import RuleSettings
+from engine.analyses.rules.tables import rule_of, shown_rules
 from engine.arrays import Floats, Ints
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.charts import (
     Area,
     Axis,
     Chart,
     Dots,
     Handle,
-    Knob,
     LegendEntry,
-    Lever,
+    LineHandle,
     Pointer,
+    PointHandle,
     Readout,
-    Rule,
     Scale,
+    VLineHandle,
 )
-from engine.formatting import amount, clipped, percent, typed_share
+from engine.formatting import format_number, percent, truncate, typed_share
 from engine.gestures import Drag, Nudge
-from engine.mining.associations import Associations
-from engine.mining.rules import Measure
+from engine.mining.rules import RuleMeasure
 from engine.palette import Tone
 
 SUPPORT, CONFIDENCE, BOTH = "least support", "least confidence", "both cut-offs"
-
 _GRID = 110
 """Of rules that fall on one spot of this grid, one is drawn."""
 _REACH_PIXELS = 9
@@ -48,15 +47,15 @@ class _Cloud:
     dots: tuple[Dots, ...]
 
 
-def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, float] | None) -> Chart:
-    cloud = _cloud(found, view.shows_all, view.filter)
-    (across, up), (support, confidence) = cloud.axes, cut_offs(found, view)
+def scatter_chart(found: MinedRules, settings: RuleSettings, picked: tuple[float, float] | None) -> Chart:
+    cloud = _cloud(found)
+    (across, up), (support, confidence) = cloud.axes, cut_offs(found, settings)
     x, y = min(max(math.log10(support), across.low), across.high), min(max(float(confidence), up.low), 1)
     # At rest the lines stand aside, or they would take the clicks on rules with the least support.
-    x -= _ASIDE * (across.high - across.low) * (view.least_support is None)
-    y -= _ASIDE * (up.high - up.low) * (view.least_confidence is None)
+    x -= _ASIDE * (across.high - across.low) * (settings.least_support is None)
+    y -= _ASIDE * (up.high - up.low) * (settings.least_confidence is None)
     handles: list[Handle] = [
-        Rule(
+        VLineHandle(
             SUPPORT,
             "support's cut-off",
             f"Support from {percent(support)}. Drag to move it.",
@@ -64,7 +63,7 @@ def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, floa
             Tone.TEXT,
             "left",
         ),
-        Lever(
+        LineHandle(
             CONFIDENCE,
             "confidence's cut-off",
             f"Confidence from {typed_share(confidence)}. Drag to move it.",
@@ -74,7 +73,7 @@ def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, floa
             0,
             Tone.TEXT,
         ),
-        Knob(
+        PointHandle(
             BOTH,
             "cut-offs",
             f"Support from {percent(support)}, confidence from {typed_share(confidence)}. Drag to move both.",
@@ -85,12 +84,14 @@ def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, floa
         ),
     ]
     if picked and picked[0]:
-        handles.insert(0, Knob("picked", "", "", math.log10(picked[0]), picked[1], Tone.ALERT, size=11))
+        handles.insert(
+            0, PointHandle("picked", "", "", math.log10(picked[0]), picked[1], Tone.ALERT, size=11)
+        )
     right, bottom = across.limits[1], up.limits[0]
     shade = Area("below", np.array([x, right, right, x]), np.array([bottom, bottom, y, y]), Tone.TEXT, 0.07)
     legend = [
         LegendEntry("Listed", 0, "circle"),
-        *[LegendEntry("Otherwise hidden", Tone.FAINT, "circle")] * view.shows_all,
+        *[LegendEntry("Otherwise hidden", Tone.FAINT, "circle")] * settings.shows_all,
     ]
     return Chart(
         "rule scatter",
@@ -101,63 +102,63 @@ def scatter_chart(found: Associations, view: RuleView, picked: tuple[float, floa
         tuple(handles),
         tuple(legend),
         hint="Drag the lines to narrow the list, and click a dot to pick its rule.",
-        readout=partial(_readout, found, view),
+        readout=partial(_readout, found, settings),
     )
 
 
-def cut_offs(found: Associations, view: RuleView) -> tuple[Fraction, Fraction]:
+def cut_offs(found: MinedRules, settings: RuleSettings) -> tuple[Fraction, Fraction]:
     itemsets = found.itemsets
     mined = Fraction(itemsets.least, max(itemsets.baskets.count, 1))
-    return max(view.least_support or mined, mined), max(
-        view.least_confidence or Fraction(0), found.screened.rules.confidence
+    return max(settings.least_support or mined, mined), max(
+        settings.least_confidence or Fraction(0), found.screened.rules.confidence
     )
 
 
-def moved(found: Associations, view: RuleView, gesture: Drag | Nudge) -> RuleView:
+def moved(found: MinedRules, settings: RuleSettings, gesture: Drag | Nudge) -> RuleSettings:
     if isinstance(gesture, Drag):
         x, y = gesture.now.x, gesture.now.y
     else:
-        support, confidence = cut_offs(found, view)
+        support, confidence = cut_offs(found, settings)
         right, up = (gesture.right, gesture.up) if gesture.key == BOTH else [gesture.right + gesture.up] * 2
         x, y = math.log10(support) + 0.05 * right, float(confidence) + 0.01 * up
     return replace(
-        view,
-        least_support=view.least_support if gesture.key == CONFIDENCE else _cut_off_at(found, SUPPORT, x),
-        least_confidence=view.least_confidence
+        settings,
+        least_support=settings.least_support if gesture.key == CONFIDENCE else _cut_off_at(found, SUPPORT, x),
+        least_confidence=settings.least_confidence
         if gesture.key == SUPPORT
         else _cut_off_at(found, CONFIDENCE, y),
     )
 
 
-def _cut_off_at(found: Associations, key: str, place: float) -> Fraction | None:
+def rule_under(found: MinedRules, settings: RuleSettings, pointer: Pointer) -> int | None:
+    """A dot beyond the cut-offs is not on the list, and so cannot be picked."""
+    number = _dot_under(found, settings, pointer)
+    return number if number is not None and number in shown_rules(found, settings) else None
+
+
+def _cut_off_at(found: MinedRules, key: str, place: float) -> Fraction | None:
     """None at or below what was mined."""
-    support, confidence = cut_offs(found, RuleView())
+    support, confidence = cut_offs(found, RuleSettings())
     wanted = Fraction(
         f"{10 ** min(max(place, -12), 0):.2g}" if key == SUPPORT else f"{min(max(place, 0), 1):.2f}"
     )
     return wanted if wanted > (support if key == SUPPORT else confidence) else None
 
 
-def rule_under(found: Associations, view: RuleView, pointer: Pointer) -> int | None:
-    """A dot beyond the cut-offs is not on the list, and so cannot be picked."""
-    number = _dot_under(found, view, pointer)
-    return number if number is not None and number in shown_rules(found, view) else None
-
-
-def _dot_under(found: Associations, view: RuleView, pointer: Pointer) -> int | None:
-    cloud = _cloud(found, view.shows_all, view.filter)
+def _dot_under(found: MinedRules, settings: RuleSettings, pointer: Pointer) -> int | None:
+    cloud = _cloud(found)
     pixels = np.hypot(
         (cloud.x - pointer.x) / pointer.x_per_pixel, (cloud.y - pointer.y) / pointer.y_per_pixel
     )
     return int(cloud.numbers[pixels.argmin()]) if len(pixels) and pixels.min() <= _REACH_PIXELS else None
 
 
-@kept_with_owner(size=1)
-def _cloud(found: Associations, shows_all: bool, text: str) -> _Cloud:
+@weak_lru_cache(size=1)
+def _cloud(found: MinedRules) -> _Cloud:
     screened, rules = found.screened, found.screened.rules
-    numbers = np.flatnonzero(before_cut_offs(found, shows_all, text))
-    x, y = np.log10(rules.values(Measure.SUPPORT, numbers)), rules.values(Measure.CONFIDENCE, numbers)
-    support, confidence = cut_offs(found, RuleView())
+    numbers = np.flatnonzero(found.passes)
+    x, y = np.log10(rules.values(RuleMeasure.SUPPORT, numbers)), rules.values(RuleMeasure.CONFIDENCE, numbers)
+    support, confidence = cut_offs(found, RuleSettings())
     low, bottom = min(math.log10(support), -0.1), min(float(confidence), 0.9)
     across = Axis("Support", low, max(float(x.max(initial=low)), min(low + 0.3, 0)), Scale.LOG_SHARE)
     up = Axis("Confidence", bottom, 1, Scale.SHARE)
@@ -175,15 +176,15 @@ def _cloud(found: Associations, shows_all: bool, text: str) -> _Cloud:
     return _Cloud(numbers[drawn], x[drawn], y[drawn], (across, up), dots)
 
 
-def _readout(found: Associations, view: RuleView, pointer: Pointer) -> Readout:
-    if (number := _dot_under(found, view, pointer)) is None:
+def _readout(found: MinedRules, settings: RuleSettings, pointer: Pointer) -> Readout:
+    if (number := _dot_under(found, settings, pointer)) is None:
         return Readout("")
     rules, one = found.screened.rules, np.array([number])
     rule, (support, confidence, lift) = (
         rule_of(rules, number),
-        (float(rules.values(each, one)[0]) for each in list(Measure)[:3]),
+        (float(rules.values(each, one)[0]) for each in list(RuleMeasure)[:3]),
     )
-    text = f"{clipped(', '.join(rule.body))} → {clipped(', '.join(rule.head))}: lift {amount(lift)}."
-    spot = Knob("hover", "", "", math.log10(support), confidence, 0, hollow=True, size=11)
-    is_listed = number in shown_rules(found, view)
+    text = f"{truncate(', '.join(rule.body))} → {truncate(', '.join(rule.head))}: lift {format_number(lift)}."
+    spot = PointHandle("hover", "", "", math.log10(support), confidence, 0, hollow=True, size=11)
+    is_listed = number in shown_rules(found, settings)
     return Readout(text if is_listed else f"{text} It is beyond the cut-offs.", spot, is_listed)

@@ -5,14 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from engine.analyses.rules import tables as rule_lists
-from engine.analyses.rules.computation import returns_in, shopping_of
-from engine.analyses.rules.settings import MOST_IN_GRAPH, ItemRule, RuleTab, RuleView
+from engine.analyses.rules.computation import MinedRules
+from engine.analyses.rules.settings import MAX_IN_GRAPH, ItemRule, MiningSettings, RuleSettings, RuleTab
 from engine.analyses.rules.tables import shown_rules
-from engine.cache import kept_with_owner
-from engine.findings import Cell, Header, Need, Table, number_cell
-from engine.formatting import amount, clipped, listed, percent, plural, typed_share
-from engine.mining.associations import Associations
+from engine.cache import weak_lru_cache
+from engine.findings import Cell, EmptyState, Header, Table, number_cell
+from engine.formatting import format_number, join_words, percent, plural, truncate, typed_share
 from engine.mining.baskets import Baskets
 from engine.project.project import Project
 
@@ -27,8 +25,8 @@ class Counts:
     total: int
 
 
-def notes_on(project: Project, found: Associations) -> list[str]:
-    itemsets, mining, total = found.itemsets, project.rules.mining, found.itemsets.baskets.count
+def notes_on(project: Project, found: MinedRules) -> list[str]:
+    itemsets, mining, total = found.itemsets, project.settings(MiningSettings), found.itemsets.baskets.count
     chosen = [
         name
         for name, is_given in (
@@ -41,13 +39,13 @@ def notes_on(project: Project, found: Associations) -> list[str]:
         f"{plural(len(itemsets), 'itemset')} in at least {itemsets.least:,} of {plural(total, 'basket')} "
         f"({percent(itemsets.least / total)}), "
         f"and rules with a confidence from {typed_share(found.screened.rules.confidence)}."
-        + f" Isoline chose the {listed(chosen)}."
+        + f" Isoline chose the {join_words(chosen)}."
         * bool(chosen)
     ]
-    if size := found.complete_up_to:
+    if size := found.associations.complete_up_to:
         advice = (
-            f"Take at least {plural(found.advised_count, 'basket')}, or"
-            if found.advised_count
+            f"Take at least {plural(found.associations.advised_count, 'basket')}, or"
+            if found.associations.advised_count
             else "Exclude items that always go together, or"
         )
         notes.insert(
@@ -55,73 +53,73 @@ def notes_on(project: Project, found: Associations) -> list[str]:
             f"There are too many, so the search stopped short. It is complete up to {plural(size, 'item')}. "
             f"{advice} limit the length.",
         )
-    if excluded := [clipped(name) for name in sorted(mining.excluded & set(itemsets.baskets.names))]:
-        notes.append(f"Excluded: {listed(excluded)}.")
-    if returns := returns_in(project):
+    if excluded := [truncate(name) for name in sorted(mining.excluded & set(itemsets.baskets.names))]:
+        notes.append(f"Excluded: {join_words(excluded)}.")
+    if returns := found.returns:
         notes.append(returns[1])
-    return [*notes, *shopping_of(project).notes]
+    return [*notes, *found.transactions.notes]
 
 
-def headline(found: Associations, view: RuleView) -> str:
-    screened, shown = found.screened, len(shown_rules(found, view))
+def headline(found: MinedRules, settings: RuleSettings) -> str:
+    screened, shown = found.screened, len(shown_rules(found, settings))
     real = int(screened.is_listed.sum())
     if not len(screened.rules):
         return "There is no rule at this support and confidence."
-    if shown != (len(screened.rules) if view.shows_all else real):
-        tests = ["the filter"] * bool(view.filter) + ["the cut-offs"] * bool(
-            view.least_support or view.least_confidence
+    if shown != (len(screened.rules) if settings.shows_all else real):
+        tests = ["the filter"] * bool(settings.filter) + ["the cut-offs"] * bool(
+            settings.least_support or settings.least_confidence
         )
-        among = plural(len(screened.rules) if view.shows_all else real, "rule")
-        return f"{shown:,} of {among} {'passes' if shown == 1 else 'pass'} {listed(tests)}."
-    if view.shows_all:
+        among = plural(len(screened.rules) if settings.shows_all else real, "rule")
+        return f"{shown:,} of {among} {'passes' if shown == 1 else 'pass'} {join_words(tests)}."
+    if settings.shows_all:
         standing = plural(real, "stands", "stand") if real else "none stands"
         return f"All {plural(shown, 'rule')}, of which {standing} out."
     return f"{plural(real, 'rule stands', 'rules stand')} out." if real else "No rule stands out from chance."
 
 
-def narrowing(view: RuleView) -> list[str]:
+def narrowing(settings: RuleSettings) -> list[str]:
     """For a report, whose reader sees no controls."""
     cut_offs = [
         f"a {name} of at least {typed_share(least)}"
-        for name, least in (("support", view.least_support), ("confidence", view.least_confidence))
+        for name, least in (("support", settings.least_support), ("confidence", settings.least_confidence))
         if least
     ]
-    said = [f"The filter is “{view.filter}”."] * bool(view.filter)
-    return said + [f"The cut-offs ask for {listed(cut_offs)}."] * bool(cut_offs)
+    said = [f"The filter is “{settings.filter}”."] * bool(settings.filter)
+    return said + [f"The cut-offs ask for {join_words(cut_offs)}."] * bool(cut_offs)
 
 
-def way_out(found: Associations, view: RuleView) -> Need | None:
+def way_out(found: MinedRules, settings: RuleSettings) -> EmptyState | None:
     """What to do about an empty list."""
-    if view.tab not in (RuleTab.RULES, RuleTab.GRAPH) or len(shown_rules(found, view)):
+    if settings.tab not in (RuleTab.RULES, RuleTab.GRAPH) or len(shown_rules(found, settings)):
         return None
     if not len(found.screened.rules):
-        return Need("Lower the support or the confidence, or empty them to let Isoline choose.", ())
-    if view.shows_all or found.screened.is_listed.any():
-        return Need("Loosen the filter or the cut-offs to see more.", ())
-    return Need("Tick “Show all” to see the hidden rules.", ())
+        return EmptyState("Lower the support or the confidence, or empty them to let Isoline choose.", ())
+    if settings.shows_all or found.screened.is_listed.any():
+        return EmptyState("Loosen the filter or the cut-offs to see more.", ())
+    return EmptyState("Tick “Show all” to see the hidden rules.", ())
 
 
-def itemsets_headline(found: Associations, view: RuleView) -> str:
-    shown, whole = len(rule_lists.shown_itemsets(found.itemsets, view)), len(found.itemsets)
+def itemsets_headline(found: MinedRules) -> str:
+    shown, whole = len(found.itemset_order), len(found.itemsets)
     return f"{shown:,} of " * (shown != whole) + f"{plural(whole, 'frequent itemset')}."
 
 
-def hidden(found: Associations, view: RuleView) -> str:
+def hidden(found: MinedRules, settings: RuleSettings) -> str:
     chance, nothing = int(found.screened.could_be_chance.sum()), int(found.screened.adds_nothing.sum())
     reasons = [f"{chance:,} that could be chance"] * bool(chance) + [
         f"{plural(nothing, 'that adds', 'that add')} nothing to a simpler rule"
     ] * bool(nothing)
-    return f"{'Among them' if view.shows_all else 'Hidden'}: {listed(reasons)}." if reasons else ""
+    return f"{'Among them' if settings.shows_all else 'Hidden'}: {join_words(reasons)}." if reasons else ""
 
 
-@kept_with_owner(size=2 + MOST_IN_GRAPH)
+@weak_lru_cache(size=2 + MAX_IN_GRAPH)
 def counts_of(baskets: Baskets, rule: ItemRule) -> Counts:
     body, head = (baskets.holding(map(baskets.names.index, side)) for side in (rule.body, rule.head))
     return Counts(int(np.sum(body & head)), int(body.sum()), int(head.sum()), baskets.count)
 
 
 def named(names: tuple[str, ...]) -> str:
-    return listed([clipped(name) for name in names])
+    return join_words([truncate(name) for name in names])
 
 
 def in_words(rule: ItemRule, counts: Counts) -> str:
@@ -134,7 +132,7 @@ def in_words(rule: ItemRule, counts: Counts) -> str:
     return (
         f"Of the {plural(counts.body, 'basket')} with {named(rule.body)}, {percent(confidence)} also have "
         f"{named(rule.head)}. "
-        f"That is {amount(confidence / usual)} times the {percent(usual)} of all baskets."
+        f"That is {format_number(confidence / usual)} times the {percent(usual)} of all baskets."
     )
 
 
@@ -158,7 +156,7 @@ def two_by_two(rule: ItemRule, counts: Counts) -> Table:
     ]
     headers = [
         Header("Baskets"),
-        Header(f"With {clipped(head, 34)}", True, f"With {head}"),
+        Header(f"With {truncate(head, 34)}", True, f"With {head}"),
         Header("Without", True),
         Header("Total", True),
     ]

@@ -1,28 +1,44 @@
-"""The plain values that a user sets in the Patterns workspace."""
+"""The Rules panel's settings."""
 
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 
-from engine.data.conditions import Condition
-from engine.mining.population import Quality
-from engine.mining.subgroup_search import Direction
-from engine.project.settings.feature_choice import FeatureChoice
+from engine.evaluation.contingency import MAX_CASES
+from engine.project.settings.ranges import SHARES, require, whole_numbers
+from engine.project.settings.setting import Setting, Settings
 
-MOST_DEPTH = 6
-MOST_TOP = 1000
-MOST_IN_GRAPH = 15
+MAX_IN_GRAPH = 15
 
 
 @dataclass(frozen=True)
-class Mining:
-    """None leaves a setting to the miner."""
+class MiningSettings(Settings):
+    """What is mined. None leaves a setting to the miner."""
 
-    min_support: Fraction | None = None
-    min_count: int | None = None
-    min_confidence: Fraction | None = None
-    longest: int | None = None
-    excluded: frozenset[str] = frozenset()
+    KEY = "mining"
+    min_support: Setting[Fraction | None] = Setting(None, SHARES)
+    min_count: Setting[int | None] = Setting(None, whole_numbers(1, MAX_CASES))
+    min_confidence: Setting[Fraction | None] = Setting(None, SHARES)
+    longest: Setting[int | None] = Setting(None, whole_numbers(2, 100))
+    excluded: Setting[frozenset[str]] = Setting(frozenset())
+
+
+class SortKey(Enum):
+    """A column that the rules or the itemsets can be sorted by, with its header."""
+
+    BODY = "If"
+    HEAD = "Then"
+    ITEMS = "Items"
+    LENGTH = "Length"
+    BASKETS = "Baskets"
+    SUPPORT = "Support"
+    CONFIDENCE = "Confidence"
+    LIFT = "Lift"
+    LEVERAGE = "Leverage"
+    CONVICTION = "Conviction"
+    P = "p"
+    VERDICT = "Verdict"
+    KIND = "Kind"
 
 
 @dataclass(frozen=True)
@@ -48,53 +64,25 @@ class Closure(Enum):
 
 
 @dataclass(frozen=True)
-class RuleView:
-    mining: Mining = Mining()
-    tab: RuleTab = RuleTab.RULES
-    shows_all: bool = False
-    filter: str = ""
-    sorted_by: str = ""
-    """A column's header. Empty puts the strongest evidence first."""
-    ascends: bool = False
-    least_support: Fraction | None = None
-    least_confidence: Fraction | None = None
+class RuleSettings(Settings):
+    """Which of the mined rules are listed, in what order, and which one is looked at."""
+
+    KEY = "rules"
+    tab: Setting[RuleTab] = Setting(RuleTab.RULES)
+    shows_all: Setting[bool] = Setting(False)
+    filter: Setting[str] = Setting("")
+    sorted_by: Setting[SortKey | None] = Setting(None)
+    """None puts the strongest evidence first."""
+    ascends: Setting[bool] = Setting(False)
+    least_support: Setting[Fraction | None] = Setting(None, SHARES)
+    least_confidence: Setting[Fraction | None] = Setting(None, SHARES)
     """The scatter's cut-offs, which only narrow what was mined."""
-    closure: Closure = Closure.ALL
-    picked: ItemRule | None = None
-    graphed: tuple[ItemRule, ...] = ()
+    closure: Setting[Closure] = Setting(Closure.ALL)
+    picked: Setting[ItemRule | None] = Setting(None)
+    graphed: Setting[tuple[ItemRule, ...]] = Setting(())
     """Chosen by hand for the graph. With none, it draws the first on the list."""
 
-
-@dataclass(frozen=True)
-class Search(FeatureChoice):
-    measure: Quality = Quality.WRACC
-    direction: Direction = Direction.BOTH
-    depth: int | None = None
-    """None is 3, or less if that would take too long."""
-    top: int = 10
-    prunes: bool = True
-
-
-@dataclass(frozen=True)
-class SubgroupView:
-    target: str | None = None
-    """None takes the label."""
-    value: str | None = None
-    """The class of interest. None takes the positive one, or the mean of a number."""
-    search: Search = Search()
-    picked: tuple[Condition, ...] = ()
-    typed: str = ""
-    """A subgroup by hand, written as a filter."""
-    shows_columns: bool = False
-
-
-@dataclass(frozen=True)
-class RowPattern:
-    """The rows that a rule or a subgroup picks out."""
-
-    description: str
-    items: tuple[str, ...] = ()
-    conditions: tuple[Condition, ...] = ()
-    typed: str = ""
-    of_class: bool | None = None
-    """Only the positives, or only the negatives."""
+    def __post_init__(self) -> None:
+        require(
+            len(self.graphed) <= MAX_IN_GRAPH, f"the graph holds {MAX_IN_GRAPH} rules. Take one out first"
+        )

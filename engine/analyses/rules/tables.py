@@ -2,50 +2,53 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.analyses.rules import filters as rule_filters
-from engine.analyses.rules.settings import Closure, ItemRule, RuleView
-from engine.arrays import Floats, Ints, Mask, frozen
-from engine.cache import kept_with_owner
+from engine.analyses.rules import filters
+from engine.analyses.rules.computation import MinedRules
+from engine.analyses.rules.ordering import ITEMSET_COLUMNS, RULE_COLUMNS, alphabet_of, descends, verdicts_of
+from engine.analyses.rules.settings import ItemRule, RuleSettings, SortKey
+from engine.arrays import Ints
+from engine.cache import weak_lru_cache
 from engine.findings import Cell, Header, Table, number_cell
-from engine.formatting import amount, fixed, percent, plural
-from engine.mining.associations import Associations
+from engine.formatting import fixed, format_number, percent, plural
 from engine.mining.baskets import Baskets, Places
-from engine.mining.chance import Screened, log_p_values
+from engine.mining.chance import log_p_values
 from engine.mining.itemsets import Itemsets
-from engine.mining.rules import Measure, Rules, reaches
+from engine.mining.rules import RuleMeasure, Rules, reaches
 
-RULE, ITEMSET, ITEM = "rule ", "itemset ", "item "
 VERDICTS = ("listed", "could be chance", "adds nothing")
-
 _BATCH_ROWS = 100_000
 _MEASURES = {
-    Measure.SUPPORT: ("The share of baskets with both sides", percent),
-    Measure.CONFIDENCE: ("Of the baskets with the body, the share with the head too", percent),
-    Measure.LIFT: ("The confidence over the head's own support. 1 means no link.", amount),
-    Measure.LEVERAGE: ("The support less what independence would give", lambda value: fixed(value, 4)),
-    Measure.CONVICTION: ("How much more often the rule would fail under independence", amount),
+    RuleMeasure.SUPPORT: ("The share of baskets with both sides", percent),
+    RuleMeasure.CONFIDENCE: ("Of the baskets with the body, the share with the head too", percent),
+    RuleMeasure.LIFT: ("The confidence over the head's own support. 1 means no link.", format_number),
+    RuleMeasure.LEVERAGE: ("The support less what independence would give", lambda value: fixed(value, 4)),
+    RuleMeasure.CONVICTION: ("How much more often the rule would fail under independence", format_number),
 }
 _RULE_HEADERS = (
-    Header("If"),
-    Header("Then"),
-    Header("Baskets", True, "Those with both sides"),
-    *(Header(measure.value.capitalize(), True, hint) for measure, (hint, _) in _MEASURES.items()),
-    Header("p", True, "Fisher's one-sided test, before allowing for the search"),
-    Header("Verdict"),
+    Header(SortKey.BODY.value),
+    Header(SortKey.HEAD.value),
+    Header(SortKey.BASKETS.value, True, "Those with both sides"),
+    *(Header(SortKey[measure.name].value, True, hint) for measure, (hint, _) in _MEASURES.items()),
+    Header(SortKey.P.value, True, "Fisher's one-sided test, before allowing for the search"),
+    Header(SortKey.VERDICT.value),
 )
-_ITEMSET_HEADERS = (
-    Header("Items"),
-    Header("Length", True),
-    Header("Baskets", True),
-    Header("Support", True),
-    Header("Kind"),
+_ITEMSET_HEADERS = tuple(
+    Header(key.value, key not in (SortKey.ITEMS, SortKey.KIND)) for key in ITEMSET_COLUMNS
 )
+
+
+@dataclass(frozen=True)
+class ItemAction:
+    """The tick beside an item."""
+
+    name: str
 
 
 def p_text(log_p: float) -> str:
@@ -54,7 +57,7 @@ def p_text(log_p: float) -> str:
     ('0.031', '5e-435')
     """
     if log_p > math.log(1e-4):
-        return amount(math.exp(log_p), 2)
+        return format_number(math.exp(log_p), 2)
     exponent = math.floor(log_p / math.log(10) + 0.0223)  # Past 9.5, the digit rounds up to the next power.
     return f"{max(1, round(math.exp(log_p - exponent * math.log(10))))}e{exponent}"
 
@@ -64,42 +67,22 @@ def rule_of(rules: Rules, number: int) -> ItemRule:
     return ItemRule(body, head)
 
 
-@kept_with_owner(size=2)
-def before_cut_offs(found: Associations, shows_all: bool, text: str) -> Mask:
-    screened = found.screened
-    return frozen(
-        rule_filters.rules_meeting(text, screened.rules) & (True if shows_all else screened.is_listed)
-    )
+def shown_rules(found: MinedRules, settings: RuleSettings) -> Ints:
+    """The numbers of the listed rules that pass the filter and the cut-offs, in the table's order."""
+    return _shown(found, settings.least_support, settings.least_confidence)
 
 
-def shown_rules(found: Associations, view: RuleView) -> Ints:
-    """In the table's order."""
-    return _shown(
-        found,
-        view.shows_all,
-        view.filter,
-        view.sorted_by,
-        view.ascends,
-        view.least_support,
-        view.least_confidence,
-    )
-
-
-def shown_itemsets(itemsets: Itemsets, view: RuleView) -> Ints:
-    return _shown_itemsets(itemsets, view.closure, view.filter, view.sorted_by, view.ascends)
-
-
-def is_shown(found: Associations, view: RuleView, rule: ItemRule) -> bool:
+def is_shown(found: MinedRules, settings: RuleSettings, rule: ItemRule) -> bool:
     """Whether it is on the list of rules or, with no head, of itemsets."""
     number = _number_of(found.screened.rules, rule)
     if number is None:
         return False
-    return number in (shown_rules(found, view) if rule.head else shown_itemsets(found.itemsets, view))
+    return number in (shown_rules(found, settings) if rule.head else found.itemset_order)
 
 
-def rules_table(found: Associations, view: RuleView) -> Table:
+def rules_table(found: MinedRules, settings: RuleSettings) -> Table:
     """The picked rule is strong."""
-    screened, rules, order = found.screened, found.screened.rules, shown_rules(found, view)
+    screened, rules, order = found.screened, found.screened.rules, shown_rules(found, settings)
 
     def cell(row: int, column: int) -> Cell:
         number = int(order[row])
@@ -107,9 +90,7 @@ def rules_table(found: Associations, view: RuleView) -> Table:
         if column < 2:
             rule = rule_of(rules, number)
             text = ", ".join(rule.head if column else rule.body)
-            return Cell(
-                text, hint=text, action=f"{RULE}{number}", strong=rule == view.picked, muted=is_hidden
-            )
+            return Cell(text, hint=text, action=rule, strong=rule == settings.picked, muted=is_hidden)
         if column == 2:
             return number_cell(int(rules.counts[0][number]))
         if column - 3 < len(_MEASURES):
@@ -120,7 +101,7 @@ def rules_table(found: Associations, view: RuleView) -> Table:
             )
         if column - 3 == len(_MEASURES):
             return Cell(p_text(log_p := float(log_p_values(rules, one)[0])), math.exp(log_p))
-        return Cell(VERDICTS[_verdicts(screened, one)[0]], muted=True)
+        return Cell(VERDICTS[verdicts_of(screened, one)[0]], muted=True)
 
     def batches() -> Iterator[list[pa.Array]]:
         for start in range(0, len(order), _BATCH_ROWS):
@@ -130,14 +111,15 @@ def rules_table(found: Associations, view: RuleView) -> Table:
                 pa.array(rules.counts[0][own]),
                 *(pa.array(rules.values(measure, own), from_pandas=True) for measure in _MEASURES),
                 pa.array(np.exp(log_p_values(rules, own))),
-                pa.array(VERDICTS).take(_verdicts(screened, own)),
+                pa.array(VERDICTS).take(verdicts_of(screened, own)),
             ]
 
-    return Table("rules", "Rules", _RULE_HEADERS, len(order), cell, batches, _sorting(_RULE_HEADERS, view))
+    return Table("rules", "Rules", _RULE_HEADERS, len(order), cell, batches, _sorting(RULE_COLUMNS, settings))
 
 
-def itemsets_table(itemsets: Itemsets, view: RuleView) -> Table:
-    order = shown_itemsets(itemsets, view)
+def itemsets_table(found: MinedRules, settings: RuleSettings) -> Table:
+    """The frequent itemsets that pass the filter."""
+    itemsets, order = found.itemsets, found.itemset_order
     kinds = pa.array(["", "closed", "closed and maximal"])
 
     def kind_of(numbers: Ints) -> pa.Array:
@@ -151,8 +133,8 @@ def itemsets_table(itemsets: Itemsets, view: RuleView) -> Table:
             Cell(
                 text := ", ".join(names),
                 hint=text,
-                action=f"{ITEMSET}{number}",
-                strong=ItemRule(names) == view.picked,
+                action=ItemRule(names),
+                strong=ItemRule(names) == settings.picked,
             ),
             number_cell(len(names)),
             number_cell(count),
@@ -173,13 +155,13 @@ def itemsets_table(itemsets: Itemsets, view: RuleView) -> Table:
         len(order),
         cell,
         batches,
-        _sorting(_ITEMSET_HEADERS, view),
+        _sorting(ITEMSET_COLUMNS, settings),
     )
 
 
 def name_lists(itemsets: Itemsets, numbers: Places | Ints) -> pa.Array:
     """Each set's names in order, as a list."""
-    by_name, ranks = _alphabet(itemsets)
+    by_name, ranks = alphabet_of(itemsets)
     sizes = itemsets.sizes[numbers].astype(np.int64)
     starts, members = np.cumsum(sizes) - sizes, np.empty(sizes.sum(), dtype=np.int64)
     for size in np.flatnonzero(np.bincount(sizes)).tolist():
@@ -193,26 +175,38 @@ def joined_names(itemsets: Itemsets, numbers: Places | Ints) -> pa.Array:
     return pc.binary_join(name_lists(itemsets, numbers), ", ")
 
 
-@kept_with_owner(size=1)
-def _alphabet(itemsets: Itemsets) -> tuple[pa.Array, Ints]:
-    """The names in order, and each item's place among them."""
-    names = itemsets.baskets.names
-    order = sorted(range(len(names)), key=names.__getitem__)
-    return pa.array([names[place] for place in order], pa.string()), np.argsort(order)
-
-
-@kept_with_owner(size=1)
-def _alphabetical(itemsets: Itemsets) -> Floats:
-    """Each set's place in a dictionary."""
-    ranks, width = _alphabet(itemsets)[1], len(itemsets.levels)
+def on_paper(table: Table, *, has_verdict: bool) -> Table:
+    """Both sides share the first column, which is the one that wraps."""
+    stop = None if has_verdict else -1
     rows = [
-        np.pad(np.sort(ranks[level.items]), ((0, 0), (0, width - level.items.shape[1])), constant_values=-1)
-        for level in itemsets.levels
+        [Cell(f"{body.text} → {head.text}", muted=body.muted), *rest[:stop]]
+        for body, head, *rest in table.rows()
     ]
-    return np.argsort(np.lexsort(np.concatenate(rows).T[::-1])).astype(np.float64) if rows else np.empty(0)
+    return Table.of(table.key, table.title, [Header("Rule"), *table.headers[2:stop]], rows)
 
 
-@kept_with_owner(size=2)
+def items_table(baskets: Baskets, excluded: frozenset[str], wanted: str) -> Table:
+    order = np.argsort(-baskets.sizes, kind="stable")
+    order = order[filters.items_meeting(wanted, baskets)[order]]
+
+    def cell(row: int, column: int) -> Cell:
+        name, size = baskets.names[order[row]], int(baskets.sizes[order[row]])
+        if column:
+            return Cell(f"{plural(size, 'basket')} ({percent(size / baskets.count)})", size, muted=True)
+        return Cell(
+            name,
+            hint=f"{name}. Click to exclude it or bring it back.",
+            action=ItemAction(name),
+            checked=name not in excluded,
+            muted=name in excluded,
+        )
+
+    return Table(
+        "items", "Items", (Header("Item"), Header("Baskets", True)), len(order), cell, in_report=False
+    )
+
+
+@weak_lru_cache(size=2)
 def _number_of(rules: Rules, rule: ItemRule) -> int | None:
     """Among the rules or, with no head, the itemsets. None if it was not mined."""
     body, head = (_itemset_named(rules.itemsets, side) for side in (rule.body, rule.head))
@@ -232,106 +226,17 @@ def _itemset_named(itemsets: Itemsets, names: tuple[str, ...]) -> int | None:
     return int(itemsets.starts[len(names) - 1] + places[0]) if len(places) else None
 
 
-def _verdicts(screened: Screened, numbers: Ints) -> Ints:
-    return screened.could_be_chance[numbers] + 2 * screened.adds_nothing[numbers]
+def _sorting(columns: tuple[SortKey, ...], settings: RuleSettings) -> tuple[int, bool] | None:
+    key = settings.sorted_by
+    return (columns.index(key), descends(key, settings.ascends)) if key and key in columns else None
 
 
-def _sorting(headers: tuple[Header, ...], view: RuleView) -> tuple[int, bool] | None:
-    """The first click puts the greatest numbers first, and texts from A."""
-    return next(
-        (
-            (place, each.numeric != view.ascends)
-            for place, each in enumerate(headers)
-            if each.text == view.sorted_by
-        ),
-        None,
-    )
-
-
-@kept_with_owner(size=1)
-def _shown(
-    found: Associations,
-    shows_all: bool,
-    text: str,
-    header: str,
-    ascends: bool,
-    support: Fraction | None,
-    confidence: Fraction | None,
-) -> Ints:
-    rules, met = found.screened.rules, before_cut_offs(found, shows_all, text)
-    both, body, _ = rules.counts
-    if support:
-        met = met & (both >= math.ceil(support * rules.itemsets.baskets.count))
+@weak_lru_cache(size=1)
+def _shown(found: MinedRules, support: Fraction | None, confidence: Fraction | None) -> Ints:
+    if not (support or confidence):
+        return found.order
+    both, body, _ = found.screened.rules.counts
+    met = both >= math.ceil((support or 0) * found.itemsets.baskets.count)
     if confidence:
-        met = met & reaches(both, body, confidence)
-    order = _in_order(found, shows_all, header, ascends)
-    return np.asarray(order[met[order]])
-
-
-@kept_with_owner(size=3)
-def _in_order(found: Associations, shows_all: bool, header: str, ascends: bool) -> Ints:
-    screened, rules = found.screened, found.screened.rules
-    if (sorting := _sorting(_RULE_HEADERS, RuleView(sorted_by=header, ascends=ascends))) is None:
-        own = np.arange(len(rules)) if shows_all else np.flatnonzero(screened.is_listed)
-        names = _alphabetical(rules.itemsets)
-        keys = names[rules.heads[own]], names[rules.bodies[own]], -rules.values(Measure.CONFIDENCE, own)
-        return own[np.lexsort((*keys, log_p_values(rules, own).astype(np.float32), ~screened.is_listed[own]))]
-    own, (column, descends) = _in_order(found, shows_all, "", False), sorting
-    if column < 2:
-        values = _alphabetical(rules.itemsets)[(rules.heads if column else rules.bodies)[own]]
-    elif header in ("p", "Verdict"):
-        values = log_p_values(rules, own) if header == "p" else _verdicts(screened, own).astype(np.float64)
-    else:
-        values = rules.values(list(_MEASURES)[max(column - 3, 0)], own)
-    return own[np.argsort(-values if descends else values, kind="stable")]
-
-
-@kept_with_owner(size=1)
-def _shown_itemsets(itemsets: Itemsets, closure: Closure, text: str, header: str, ascends: bool) -> Ints:
-    closed, maximal = itemsets.closed_and_maximal
-    met = rule_filters.itemsets_meeting(text, itemsets) & {
-        Closure.CLOSED: closed,
-        Closure.MAXIMAL: maximal,
-    }.get(closure, True)
-    own = np.flatnonzero(met)
-    column, descends = _sorting(_ITEMSET_HEADERS, RuleView(sorted_by=header, ascends=ascends)) or (2, True)
-    names = _alphabetical(itemsets)[own]
-    values = (
-        names,
-        itemsets.sizes[own],
-        itemsets.counts[own],
-        itemsets.counts[own],
-        closed[own].astype(np.int8) + maximal[own],
-    )[column]
-    return own[np.lexsort((names, -values if descends else values))]
-
-
-def on_paper(table: Table, *, has_verdict: bool) -> Table:
-    """Both sides share the first column, which is the one that wraps."""
-    stop = None if has_verdict else -1
-    rows = [
-        [Cell(f"{body.text} → {head.text}", muted=body.muted), *rest[:stop]]
-        for body, head, *rest in table.rows()
-    ]
-    return Table.of(table.key, table.title, [Header("Rule"), *table.headers[2:stop]], rows)
-
-
-def items_table(baskets: Baskets, excluded: frozenset[str], wanted: str) -> Table:
-    order = np.argsort(-baskets.sizes, kind="stable")
-    order = order[rule_filters.items_meeting(wanted, baskets)[order]]
-
-    def cell(row: int, column: int) -> Cell:
-        name, size = baskets.names[order[row]], int(baskets.sizes[order[row]])
-        if column:
-            return Cell(f"{plural(size, 'basket')} ({percent(size / baskets.count)})", size, muted=True)
-        return Cell(
-            name,
-            hint=f"{name}. Click to exclude it or bring it back.",
-            action=ITEM + name,
-            checked=name not in excluded,
-            muted=name in excluded,
-        )
-
-    return Table(
-        "items", "Items", (Header("Item"), Header("Baskets", True)), len(order), cell, in_report=False
-    )
+        met &= reaches(both, body, confidence)
+    return np.asarray(found.order[met[found.order]])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from engine.analyses.scoring.settings import Calculator
+from engine.analyses.scoring.settings import CalculatorSettings
 from engine.evaluation.estimates import Smoothing, estimates, squared_error
 from engine.findings import Cell, Finding, Header, Table, number_cell
 from engine.formatting import as_typed, trimmed
@@ -15,7 +15,7 @@ _FORMULAS = {
 }
 
 
-def analyse(typed: Calculator) -> Finding:
+def present(typed: CalculatorSettings) -> Finding:
     size, fits = len(typed.counts), len(typed.priors) in (0, len(typed.counts))
     notes = (
         ()
@@ -48,7 +48,7 @@ def _errors(probabilities: Sequence[Fraction]) -> Table:
     return Table.of("squared error", "Squared error of the typed probabilities", headers, rows)
 
 
-def _estimates(typed: Calculator, priors_fit: bool) -> Table:
+def _estimates(typed: CalculatorSettings, priors_fit: bool) -> Table:
     size = len(typed.counts)
     # Priors that were rounded when typed still give estimates that add up to 1.
     priors = (

@@ -1,33 +1,33 @@
 """The Calibration panel: whether probabilities can be taken at their word, and the threshold that follows."""
 
-from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from engine.analyses.common import wording
+from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
 from engine.analyses.decision import threshold_line
 from engine.analyses.scoring import calculator
-from engine.analyses.scoring.reliability import Style, diagram
-from engine.analyses.scoring.score_types import MODEL, every_meaning, meaning_for, model_cell
-from engine.analyses.scoring.settings import Calculator, Diagram
-from engine.analyses.training import edits as learn_edits
-from engine.charts import Handle, LegendEntry, Lever, Rule
-from engine.evaluation.calibration import Scorecard, scorecard
+from engine.analyses.scoring.reliability import Reliability, diagram, reliability_of
+from engine.analyses.scoring.score_types import every_scale, model_cell, scale_for
+from engine.analyses.scoring.settings import CalculatorSettings, CalibrationSettings, Diagram
+from engine.charts import Handle, LegendEntry, LineHandle, VLineHandle
+from engine.evaluation.calibration import BrierDecomposition, brier_decomposition
+from engine.evaluation.curve import Curve
 from engine.evaluation.estimates import bayes_threshold
-from engine.evaluation.score_scales import Meaning, could_be_probabilities, score_range
-from engine.findings import Cell, Finding, Header, Need, Table, number_cell
-from engine.formatting import amount, clipped, percent, plural, shortest
+from engine.evaluation.score_scales import ScoreScale, could_be_probabilities, score_range
+from engine.findings import Cell, EmptyState, Finding, Header, Table, number_cell
+from engine.formatting import format_number, percent, plural, shortest, truncate
 from engine.gestures import CellClick, Drag, Gesture
 from engine.learning.classification.learners import Learner
 from engine.palette import Tone
+from engine.progress import Progress, no_progress
 from engine.project import edits
-from engine.project.decision import Contender, Decision
+from engine.project.decision import Candidate, Decision
 from engine.project.project import Project
-from engine.project.settings.decision import Pick
+from engine.project.settings.decision import CostSettings
 
 METHOD_NAMES = {Learner.ISOTONIC: "Isotonic", Learner.PLATT: "Logistic"}
-
 _BAYES, _BEST = "bayes", "best"
 _NOT_PROBABILITIES = "these scores are not probabilities"
 _SPLIT = (
@@ -41,88 +41,124 @@ _SPLIT = (
 )
 
 
-def analyse(project: Project) -> Finding:
-    view, model, decision = project.calibration, project.current_model, project.decision
-    if view.diagram is Diagram.CALCULATOR:
-        return calculator.analyse(view.calculator)
+@dataclass(frozen=True)
+class CalibrationInputs:
+    """The curves of the models that give probabilities, and the one whose diagram is drawn."""
+
+    models: tuple[tuple[Curve, ScoreScale], ...]
+    drawn: tuple[Curve, ScoreScale] | None = None
+    bins: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class CalibrationResult:
+    """Each of those models' squared error in its parts, and the diagram's figures."""
+
+    decompositions: dict[Curve, BrierDecomposition]
+    reliability: Reliability | None
+
+
+def inputs(project: Project) -> CalibrationInputs | None:
+    """What the panel's figures take. None while it shows the calculator, or no model."""
+    settings, model = project.settings(CalibrationSettings), project.current_model
+    if model is None or settings.diagram is Diagram.CALCULATOR:
+        return None
+    scale = scale_for(project, model)
+    return CalibrationInputs(
+        _with_probabilities(project),
+        drawn=(model.curve, scale) if scale.is_probability else None,
+        bins=settings.bins if settings.diagram is Diagram.BINNED else None,
+        seed=project.seed,
+    )
+
+
+def compute(inputs: CalibrationInputs | None, progress: Progress) -> CalibrationResult:
+    """Decomposes each squared error, and resamples the diagram's band."""
+    if inputs is None:
+        return CalibrationResult({}, None)
+    decompositions = {}
+    for done, (curve, scale) in enumerate(inputs.models):
+        progress(done / (len(inputs.models) + 1))
+        decompositions[curve] = brier_decomposition(curve, scale)
+    return CalibrationResult(
+        decompositions, inputs.drawn and reliability_of(*inputs.drawn, inputs.bins, inputs.seed)
+    )
+
+
+def present(project: Project, result: CalibrationResult) -> Finding:
+    """The reliability diagram with the two thresholds, or the calculator."""
+    model, decision = project.current_model, project.decision
+    if project.settings(CalibrationSettings).diagram is Diagram.CALCULATOR:
+        return calculator.present(project.settings(CalculatorSettings))
+    if project.evaluation_set is None:
+        return Finding(invitation=needs_scores(project, "to see how well its probabilities hold").empty_state)
     if model is None or decision is None:
-        lacking = (
-            needs_scores(project, "to see how well its probabilities hold")
-            if not project.sample
-            else threshold_line.ALL_HIDDEN
-        )
-        return Finding(invitation=lacking.need)
-    meaning = meaning_for(project, model)
-    if not meaning.is_probability:
-        return Finding(tables=(scores_table(project),), invitation=Need(_why_not(model), ()))
-    card, totals, positive = (
-        scorecard(model.curve, meaning),
-        decision.totals,
-        wording.class_names(project.sample)[0],
-    )
-    style = Style(meaning, view.bins if view.diagram is Diagram.BINNED else None, project.resampling.seed)
-    thresholds = _thresholds(project, decision, model, meaning)
+        return Finding(invitation=threshold_line.ALL_HIDDEN.empty_state)
+    if result.reliability is None:
+        return Finding(tables=(scores_table(project, result),), invitation=EmptyState(_why_not(model), ()))
+    scale, card, totals = result.reliability.scale, result.decompositions[model.curve], decision.totals
+    positive = wording.class_names(project.evaluation_set)[0]
+    thresholds = _thresholds(project, decision, model, scale)
     return Finding(
-        f"{clipped(model.name)} predicts {percent(card.mean_probability)} {positive} on average, and "
+        f"{truncate(model.name)} predicts {percent(card.mean_probability)} {positive} on average, and "
         f"{percent(Fraction(totals.pos, totals.total))} are. {_miscalibration(card)}",
-        notes=tuple(_notes(project, model, meaning)),
-        charts=(diagram(model, style, positive, *_lines(project, decision, model, meaning)),),
-        tables=(scores_table(project), *([thresholds] if thresholds else [])),
+        notes=tuple(_notes(project, card, scale)),
+        charts=(diagram(model, result.reliability, positive, *_lines(project, decision, model, scale)),),
+        tables=(scores_table(project, result), *([thresholds] if thresholds else [])),
     )
 
 
-def other_views(project: Project) -> Finding:
-    view = project.calibration
-    if view.diagram is Diagram.CALCULATOR:
-        return analyse(learn_edits.set_calibration("diagram", project, Diagram.ISOTONIC))
-    return Finding() if view.calculator == Calculator() else calculator.analyse(view.calculator)
+def other_views(project: Project, progress: Progress) -> Finding:
+    """The diagram if the calculator is on show, and otherwise the calculator if it has been used."""
+    if project.settings(CalibrationSettings).diagram is Diagram.CALCULATOR:
+        return ANALYSIS.run(CalibrationSettings.diagram.set(project, Diagram.ISOTONIC), progress)
+    return (
+        calculator.present(project.settings(CalculatorSettings))
+        if project.has_changed(CalculatorSettings)
+        else Finding()
+    )
 
 
 def summary(project: Project) -> Finding:
     """The figures alone, which take no resampling."""
-    has_any = any(each.is_probability for each in every_meaning(project).values())
-    return Finding(tables=(scores_table(project),) if has_any else ())
+    if not (models := _with_probabilities(project)):
+        return Finding()
+    return Finding(tables=(scores_table(project, compute(CalibrationInputs(models), no_progress)),))
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
+def respond(project: Project, result: CalibrationResult, gesture: Gesture) -> Project:
+    """Moves the threshold, or chooses a model or one of the two thresholds."""
     model, decision = project.current_model, project.decision
     if model is None or decision is None:
         return project
-    meaning = meaning_for(project, model)
+    scale = scale_for(project, model)
     match gesture:
-        case CellClick(action) if action.startswith(MODEL):
-            return edits.choose_model(project, action.removeprefix(MODEL))
+        case CellClick(ModelAction(name)):
+            return edits.choose_model(project, name)
         case CellClick(action) if action == _BAYES:
-            return replace(project, pick=Pick(model.name, bayes_cut(decision, meaning)))
+            return edits.set_threshold(project, bayes_cut(decision, scale))
         case CellClick():
             best = decision.best_of(model)
             return edits.move_to(project, model, best.point) if best else project
-        case Drag() if meaning.sign < 0:
+        case Drag() if scale.sign < 0:
             return threshold_line.respond(
                 project, replace(gesture, now=replace(gesture.now, x=1 - gesture.now.x))
             )
     return threshold_line.respond(project, gesture)
 
 
-def groundwork(project: Project) -> Hashable:
-    """The band takes a moment at any size."""
-    view, model = project.calibration, project.current_model
-    if model is None or view.diagram is Diagram.CALCULATOR:
-        return None
-    return project.sample, project.declared, model.name, view.diagram, view.bins, project.resampling.seed
-
-
-def bayes_cut(decision: Decision, meaning: Meaning) -> float | None:
+def bayes_cut(decision: Decision, scale: ScoreScale) -> float | None:
     """The Bayes threshold on the model's own scale."""
     totals = decision.totals
-    threshold = bayes_threshold(decision.prices, Fraction(totals.pos, totals.total))
-    return None if threshold is None else float(threshold if meaning.sign > 0 else 1 - threshold)
+    threshold = bayes_threshold(decision.costs, Fraction(totals.pos, totals.total))
+    return None if threshold is None else float(threshold if scale.sign > 0 else 1 - threshold)
 
 
-def scores_table(project: Project) -> Table:
+def scores_table(project: Project, result: CalibrationResult) -> Table:
     rows = []
-    for model, meaning in every_meaning(project).items():
-        card = scorecard(model.curve, meaning) if meaning.is_probability else None
+    for model, scale in every_scale(project).items():
+        card = result.decompositions[model.curve] if scale.is_probability else None
         values = (
             (card.squared_error, card.miscalibration, card.discrimination, card.uncertainty, card.log_loss)
             if card
@@ -138,45 +174,54 @@ def scores_table(project: Project) -> Table:
     return Table.of("calibration", title, [Header("Model"), *_SPLIT], rows)
 
 
-def _miscalibration(card: Scorecard) -> str:
+def _with_probabilities(project: Project) -> tuple[tuple[Curve, ScoreScale], ...]:
+    return tuple(
+        (model.curve, scale) for model, scale in every_scale(project).items() if scale.is_probability
+    )
+
+
+def _miscalibration(card: BrierDecomposition) -> str:
     share = card.miscalibration / card.squared_error if card.squared_error else 0
-    return f"Miscalibration is {percent(share)} of its squared error of {amount(card.squared_error)}."
+    return f"Miscalibration is {percent(share)} of its squared error of {format_number(card.squared_error)}."
 
 
-def _why_not(model: Contender) -> str:
-    scores, (low, high) = f"The scores of {clipped(model.name)}", map(amount, score_range(model.curve))
+def _why_not(model: Candidate) -> str:
+    scores, (low, high) = (
+        f"The scores of {truncate(model.name)}",
+        map(format_number, score_range(model.curve)),
+    )
     if could_be_probabilities(model.curve):
         return f"{scores} are not taken as probabilities. Say so above if they are, or recalibrate them."
     return f"{scores} run from {low} to {high}, so they are not probabilities. Recalibrate them to get some."
 
 
 def _lines(
-    project: Project, decision: Decision, model: Contender, meaning: Meaning
+    project: Project, decision: Decision, model: Candidate, scale: ScoreScale
 ) -> tuple[tuple[Handle, ...], tuple[LegendEntry, ...]]:
     assert decision.current is not None
 
     def drawn_at(score: float) -> float:
-        return min(max(score if meaning.sign > 0 else 1 - score, -0.02), 1.02)
+        return min(max(score if scale.sign > 0 else 1 - score, -0.02), 1.02)
 
-    pick, rule = project.pick, wording.current_rule(project, decision.current)
+    manual, rule = project.manual_threshold, wording.current_rule(project, decision.current)
     own = (
-        pick.threshold
-        if pick and pick.model == model.name and pick.threshold is not None
+        manual.threshold
+        if manual and manual.model == model.name and manual.threshold is not None
         else decision.current.point.threshold
     )
     hint = f"{rule}. Drag to move the threshold. The arrow keys do it too."
     handles: list[Handle] = [
-        Rule("threshold", "threshold", hint, 1.02 if own is None else drawn_at(own), Tone.TEXT)
+        VLineHandle("threshold", "threshold", hint, 1.02 if own is None else drawn_at(own), Tone.TEXT)
     ]
     legend = [LegendEntry(rule, Tone.TEXT, "solid")]
-    if (bayes := bayes_cut(decision, meaning)) is not None:
-        handles.insert(0, Lever(_BAYES, "", "", drawn_at(bayes), 0.5, 0, 1, Tone.MUTED, "dashed"))
-        legend.append(LegendEntry("Bayes threshold", Tone.MUTED, "dashed", amount(bayes)))
+    if (bayes := bayes_cut(decision, scale)) is not None:
+        handles.insert(0, LineHandle(_BAYES, "", "", drawn_at(bayes), 0.5, 0, 1, Tone.MUTED, "dashed"))
+        legend.append(LegendEntry("Bayes threshold", Tone.MUTED, "dashed", format_number(bayes)))
     return tuple(handles), tuple(legend)
 
 
-def _thresholds(project: Project, decision: Decision, model: Contender, meaning: Meaning) -> Table | None:
-    bayes, best = bayes_cut(decision, meaning), decision.best_of(model)
+def _thresholds(project: Project, decision: Decision, model: Candidate, scale: ScoreScale) -> Table | None:
+    bayes, best = bayes_cut(decision, scale), decision.best_of(model)
     if bayes is None or best is None:
         return None
     by_rule, comparison = decision.choice(model, model.curve.at(bayes)), wording.comparison(model)
@@ -207,24 +252,24 @@ def _thresholds(project: Project, decision: Decision, model: Contender, meaning:
         Header("False alarms", True),
         Header("Cost", True, "Per case"),
     ]
-    return Table.of("thresholds", f"Two thresholds for {clipped(model.name)}", headers, rows)
+    return Table.of("thresholds", f"Two thresholds for {truncate(model.name)}", headers, rows)
 
 
-def _exact_enough(model: Contender, threshold: float) -> str:
+def _exact_enough(model: Candidate, threshold: float) -> str:
     """As few digits as flag the same cases."""
     point = model.curve.at(threshold)
     shorter = (float(f"{threshold:.{digits}g}") for digits in range(3, 17))
     return shortest(next((each for each in shorter if model.curve.at(each) == point), threshold))
 
 
-def _notes(project: Project, model: Contender, meaning: Meaning) -> list[str]:
-    notes, card = [], scorecard(model.curve, meaning)
+def _notes(project: Project, card: BrierDecomposition, scale: ScoreScale) -> list[str]:
+    notes = []
     if card.certain_errors:
         cases = plural(card.certain_errors, "case")
         notes.append(f"The log loss is infinite: the true class has a probability of 0 in {cases}.")
-    if meaning.sign < 0:
+    if scale.sign < 0:
         notes.append("Lower is positive, so the probability drawn is 1 − the score.")
-    if project.stakes.prevalence and project.decision:
+    if project.settings(CostSettings).prevalence and project.decision:
         share = percent(Fraction(project.decision.totals.pos, project.decision.totals.total))
         notes.append(
             f"Calibration is judged at the data's prevalence of {share}. "
@@ -234,20 +279,18 @@ def _notes(project: Project, model: Contender, meaning: Meaning) -> list[str]:
 
 
 def _is_reported(project: Project) -> bool:
-    return (
-        any(each.is_probability for each in every_meaning(project).values())
-        or project.calibration.calculator != Calculator()
-    )
+    return bool(_with_probabilities(project)) or project.has_changed(CalculatorSettings)
 
 
-ANALYSIS = Analysis(
-    "calibration",
-    "Calibration",
-    analyse,
-    respond,
-    groundwork=groundwork,
+ANALYSIS: Analysis[CalibrationInputs | None, CalibrationResult] = Analysis(
+    key="calibration",
+    title="Calibration",
+    inputs=inputs,
+    compute=compute,
+    present=present,
+    respond=respond,
+    settings=(CalibrationSettings, CalculatorSettings),
     in_report=_is_reported,
-    suits_the_data=lambda project: project.sample is not None,
-    uses_evidence=False,
+    suits_the_data=lambda project: project.evaluation_set is not None,
     other_views=other_views,
 )

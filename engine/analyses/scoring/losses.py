@@ -1,27 +1,41 @@
 """The Losses panel: five losses against the margin, over the margins that a model really has."""
 
 import math
-from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
 
-from engine.analyses.common.analysis import Analysis, when_large
+from engine.analyses.common.actions import ModelAction
+from engine.analyses.common.analysis import Analysis
 from engine.analyses.scoring import loss_fits
-from engine.analyses.scoring.score_types import MODEL, as_margin, every_meaning, meaning_for, model_cell
-from engine.analyses.scoring.settings import Costliest, LossView
-from engine.analyses.training import edits as learn_edits
-from engine.cache import kept_with_owner
-from engine.charts import Axis, Bars, Chart, Knob, LegendEntry, Line, Pointer, Readout, Rule, Viewport
+from engine.analyses.scoring.margins import LossResult, Margins, compute_losses, have_few_scores, loss_inputs
+from engine.analyses.scoring.score_types import as_margin, every_scale, model_cell, scale_for
+from engine.analyses.scoring.selection import LOSS, MARGIN, CostliestRows
+from engine.analyses.scoring.settings import LossSettings
+from engine.cache import weak_lru_cache
+from engine.charts import (
+    Axis,
+    Bars,
+    Chart,
+    LegendEntry,
+    Line,
+    Pointer,
+    PointHandle,
+    Readout,
+    Viewport,
+    VLineHandle,
+)
+from engine.data.options import Kind
 from engine.evaluation.curve import Curve
-from engine.evaluation.losses import Loss, cases_up_to, margin_range, mean_losses
-from engine.evaluation.score_scales import Meaning
+from engine.evaluation.losses import Loss, cases_up_to
+from engine.evaluation.score_scales import ScoreScale
 from engine.findings import Cell, Finding, Header, Table, number_cell
-from engine.formatting import amount, clipped, percent, plural, shortest
+from engine.formatting import format_number, percent, plural, shortest, truncate
 from engine.gestures import CellClick, Drag, Gesture, Nudge, Switch
 from engine.learning.classification.learners import LOSS_OF
 from engine.palette import MODEL_COLOURS, Ink, Tone
+from engine.progress import Progress
 from engine.project import edits
 from engine.project.project import Project
 
@@ -37,85 +51,80 @@ _TOP = 5.0
 _TALLEST_BAR = 3.0
 _LEAST_REACH = 3.0
 _BARS = 48
-_TAIL = 0.005
 _STEP = 0.1
 _NO_BOUNDARY = "its scores have no declared boundary"
 
 
-def analyse(project: Project) -> Finding:
-    if project.losses.shows_fits:
-        return loss_fits.analyse(project)
-    model, chart = project.current_model, _chart(project, None)
-    tables = [means_table(project)] if model else []
-    meaning = meaning_for(project, model) if model else None
+def present(project: Project, result: LossResult) -> Finding:
+    """The losses over the current model's margins, or else the fits."""
+    if project.settings(LossSettings).shows_fits:
+        return loss_fits.present(project, result)
+    model, chart = project.current_model, _chart(project, result, None)
+    tables = [means_table(project, result)] if model else []
+    scale = scale_for(project, model) if model else None
     notes = []
-    if model is None or meaning is None:
+    if model is None or scale is None:
         headline = "The margin z is the score, times −1 for a negative case. Each loss is 1 at z = 0."
-    elif not meaning.has_margins:
-        headline = f"The losses of {clipped(model.name)} are undefined until you type its boundary."
+    elif not scale.has_margins:
+        headline = f"The losses of {truncate(model.name)} are undefined until you type its boundary."
     else:
-        found = mean_losses(model.curve, meaning)
+        found = result.means[model.curve, scale]
         wrong = percent(found.means[Loss.ZERO_ONE])
-        headline = f"{clipped(model.name)} has a margin of 0 or less on {wrong} of cases."
-        notes = _notes(model.curve, meaning, chart.x)
+        headline = f"{truncate(model.name)} has a margin of 0 or less on {wrong} of cases."
+        notes = _notes(model.curve, scale, chart.x, found.infinite_margins)
     return Finding(headline, notes=tuple(notes), charts=(chart,), tables=(*tables, _at_the_margin(project)))
 
 
-def other_views(project: Project) -> Finding:
-    other = analyse(learn_edits.set_losses("shows_fits", project, not project.losses.shows_fits))
+def other_views(project: Project, progress: Progress) -> Finding:
+    """The tab that is not on show, if it has anything."""
+    other = ANALYSIS.run(
+        LossSettings.shows_fits.set(project, not project.settings(LossSettings).shows_fits), progress
+    )
     return Finding() if other.invitation else other
 
 
 def summary(project: Project) -> Finding:
-    has_any = any(each.has_margins for each in every_meaning(project).values())
-    return Finding(tables=(means_table(project),) if has_any else ())
+    """The table of mean losses alone."""
+    has_any = any(each.has_margins for each in every_scale(project).values())
+    return Finding(tables=(means_table(project, ANALYSIS.result(project)),) if has_any else ())
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    view = project.losses
+def respond(project: Project, result: LossResult, gesture: Gesture) -> Project:
+    """Moves the margin's line, hides a loss, or selects a model or its costliest rows."""
+    settings = project.settings(LossSettings)
     match gesture:
         case Drag():
             places = max(0, math.floor(-math.log10(gesture.now.x_per_pixel)))
-            low, high = _axis(project).limits
-            return learn_edits.set_losses(
-                "margin", project, round(min(max(gesture.now.x, low), high), places) + 0.0
-            )
+            low, high = _axis(project, result).limits
+            return LossSettings.margin.set(project, round(min(max(gesture.now.x, low), high), places) + 0.0)
         case Nudge():
-            return learn_edits.set_losses(
-                "margin", project, round(view.margin + _STEP * (gesture.right + gesture.up), 9) + 0.0
+            return LossSettings.margin.set(
+                project, round(settings.margin + _STEP * (gesture.right + gesture.up), 9) + 0.0
             )
-        case Switch():
-            return learn_edits.set_losses("hidden", project, view.hidden ^ {Loss(gesture.key)})
-        case CellClick(action) if action.startswith(MODEL):
-            return edits.choose_model(project, action.removeprefix(MODEL))
-        case CellClick(action):
-            loss, _, name = action.partition(":")
-            wanted = Costliest(name, Loss(loss))
-            return edits.select_rows(
-                project, costliest=None if wanted == project.row_view.costliest else wanted
-            )
+        case Switch(Loss() as loss):
+            return LossSettings.hidden.set(project, settings.hidden ^ {loss})
+        case CellClick(ModelAction(name)):
+            return edits.choose_model(project, name)
+        case CellClick(CostliestRows() as selection):
+            return edits.switch_selection(project, selection)
     return project
 
 
-def groundwork(project: Project) -> Hashable:
-    return when_large(project, (project.sample, project.declared))
-
-
-def means_table(project: Project) -> Table:
+def means_table(project: Project, result: LossResult) -> Table:
     rows = []
-    for model, meaning in every_meaning(project).items():
-        means = mean_losses(model.curve, meaning).means if meaning.has_margins else {}
+    for model, scale in every_scale(project).items():
+        means = result.means[model.curve, scale].means if scale.has_margins else {}
         cells = [
             replace(
                 number_cell(means[loss], hint="Click to see the costliest rows."),
-                action=f"{loss.value}:{model.name}",
-                selected=project.row_view.costliest == Costliest(model.name, loss),
+                action=CostliestRows(model.name, loss),
+                selected=project.selection == CostliestRows(model.name, loss),
             )
             if means
             else number_cell(None, undefined_when=_NO_BOUNDARY)
             for loss in Loss
         ]
-        rows.append([model_cell(project, model), Cell(as_margin(meaning), muted=True), *cells])
+        rows.append([model_cell(project, model), Cell(as_margin(scale), muted=True), *cells])
     headers = [
         Header("Model"),
         Header("Margin from"),
@@ -129,7 +138,7 @@ def _name(loss: Loss) -> str:
 
 
 def _at_the_margin(project: Project) -> Table:
-    margin = project.losses.margin
+    margin = project.settings(LossSettings).margin
     rows = [[Cell(_name(loss)), Cell(loss.formula), number_cell(_loss_at(loss, margin))] for loss in Loss]
     return Table.of(
         "losses at z",
@@ -143,15 +152,15 @@ def _loss_at(loss: Loss, margin: float) -> float:
     return float(loss.at(np.array([margin]))[0])
 
 
-def _with_margins(project: Project) -> tuple[Curve, Meaning] | None:
+def _with_margins(project: Project) -> tuple[Curve, ScoreScale] | None:
     model = project.current_model
-    meaning = meaning_for(project, model) if model else None
-    return (model.curve, meaning) if model and meaning and meaning.has_margins else None
+    scale = scale_for(project, model) if model else None
+    return (model.curve, scale) if model and scale and scale.has_margins else None
 
 
-def _axis(project: Project) -> Axis:
+def _axis(project: Project, result: LossResult) -> Axis:
     shown = _with_margins(project)
-    low, high = _reach(*shown) if shown else (0.0, 0.0)
+    low, high = result.ranges.get(shown, (0.0, 0.0)) if shown else (0.0, 0.0)
     return Axis(
         "Margin z: wrong to the left of 0, right to the right",
         min(low, -_LEAST_REACH),
@@ -160,42 +169,44 @@ def _axis(project: Project) -> Axis:
     )
 
 
-@kept_with_owner(size=1)
-def _reach(curve: Curve, meaning: Meaning) -> tuple[float, float]:
-    return margin_range(curve, meaning, _TAIL)
-
-
 def _inks(project: Project) -> dict[Loss, Ink]:
     """A loss has the colour of its own fit, and never that of another loss's."""
     fitted: dict[Loss, Ink] = {
-        LOSS_OF[made.recipe.learner]: model.colour % MODEL_COLOURS
+        LOSS_OF[trained.spec.learner]: model.colour % MODEL_COLOURS
         for model in reversed(project.decision.models if project.decision else ())
-        if (made := project.made_as(model.name)) and made.recipe.learner in LOSS_OF
+        if (trained := project.data.binary_model(model.name)) and trained.spec.learner in LOSS_OF
     }
     free = (ink for ink in _INKS.values() if ink not in fitted.values())
     return {loss: fitted[loss] if loss in fitted else next(free) for loss in _INKS}
 
 
-def _chart(project: Project, viewport: Viewport | None) -> Chart:
-    view, x, shown, model = project.losses, _axis(project), _with_margins(project), project.current_model
+def _chart(project: Project, result: LossResult, viewport: Viewport | None) -> Chart:
+    settings, x, shown, model = (
+        project.settings(LossSettings),
+        _axis(project, result),
+        _with_margins(project),
+        project.current_model,
+    )
     span = viewport.x if viewport else x.limits
-    drawn, inks = [loss for loss in Loss if loss not in view.hidden], _inks(project)
-    place = min(max(view.margin, x.limits[0]), x.limits[1])
-    values = {loss: _loss_at(loss, view.margin) for loss in Loss}
-    hint = f"z = {shortest(view.margin)}. Drag to read off the losses. The arrow keys do it too."
+    drawn, inks = [loss for loss in Loss if loss not in settings.hidden], _inks(project)
+    place = min(max(settings.margin, x.limits[0]), x.limits[1])
+    values = {loss: _loss_at(loss, settings.margin) for loss in Loss}
+    hint = f"z = {shortest(settings.margin)}. Drag to read off the losses. The arrow keys do it too."
     legend = [
-        LegendEntry(_name(loss), inks[loss], "solid", amount(values[loss]), loss.value, loss in drawn)
+        LegendEntry(_name(loss), inks[loss], "solid", format_number(values[loss]), loss, loss in drawn)
         for loss in Loss
     ]
-    legend.append(LegendEntry(f"z = {shortest(view.margin)}", Tone.MUTED, "solid"))
+    legend.append(LegendEntry(f"z = {shortest(settings.margin)}", Tone.MUTED, "solid"))
     if shown and model:
         legend.append(LegendEntry(model.name, model.colour, "shade", "margins"))
         legend.append(
-            LegendEntry("Up to the line", model.colour, "shade", percent(_share_up_to(*shown, view.margin)))
+            LegendEntry(
+                "Up to the line", model.colour, "shade", percent(_share_up_to(*shown, settings.margin))
+            )
         )
     return Chart(
         "losses",
-        f"Losses, over the margins of {clipped(model.name)}"
+        f"Losses, over the margins of {truncate(model.name)}"
         if shown and model
         else "Losses against the margin",
         x,
@@ -205,16 +216,16 @@ def _chart(project: Project, viewport: Viewport | None) -> Chart:
             *(_line(loss, inks[loss], span) for loss in drawn),
         ),
         handles=(
-            Rule("margin", "margin", hint, place, Tone.MUTED),
+            VLineHandle("margin", "margin", hint, place, Tone.MUTED),
             *(
-                Knob(loss.value, "", "", view.margin, values[loss], inks[loss], size=9)
+                PointHandle(loss.value, "", "", settings.margin, values[loss], inks[loss], size=9)
                 for loss in drawn
-                if values[loss] <= _TOP and place == view.margin
+                if values[loss] <= _TOP and place == settings.margin
             ),
         ),
         legend=tuple(legend),
         hint="Drag the line to read off each loss. Scroll to zoom.",
-        zoomed=partial(_chart, project),
+        zoomed=partial(_chart, project, result),
         readout=partial(_readout, drawn),
     )
 
@@ -229,30 +240,30 @@ def _line(loss: Loss, ink: Ink, span: tuple[float, float]) -> Line:
     return Line(loss.value, z, np.minimum(loss.at(z), 2 * _TOP), ink, 2.2)
 
 
-@kept_with_owner(size=2)
-def _bars(curve: Curve, meaning: Meaning, colour: int, span: tuple[float, float]) -> Bars:
+@weak_lru_cache(size=2)
+def _bars(curve: Curve, scale: ScoreScale, colour: int, span: tuple[float, float]) -> Bars:
     """Each holds its right edge, so that the errors are exactly the bars left of 0."""
     ticks = [place for place, _ in Axis("", *span).ticks(*span, _BARS)]
     width = ticks[1] - ticks[0]
     edges = np.array([ticks[0] - width, *ticks, ticks[-1] + width])
-    cases = np.diff(cases_up_to(curve, meaning, edges))
+    cases = np.diff(cases_up_to(curve, scale, edges))
     return Bars("margins", edges[:-1], edges[1:], _TALLEST_BAR * cases / max(cases.max(), 1), colour, 0.3)
 
 
-def _share_up_to(curve: Curve, meaning: Meaning, margin: float) -> float:
-    return int(cases_up_to(curve, meaning, np.array([margin]))[0]) / curve.nobody.table.total
+def _share_up_to(curve: Curve, scale: ScoreScale, margin: float) -> float:
+    return int(cases_up_to(curve, scale, np.array([margin]))[0]) / curve.nobody.table.total
 
 
 def _readout(drawn: list[Loss], pointer: Pointer) -> Readout:
-    values = ", ".join(f"{loss.value} {amount(_loss_at(loss, pointer.x))}" for loss in drawn)
-    return Readout(f"At z = {amount(pointer.x)}: {values}." if drawn else "")
+    values = ", ".join(f"{loss.value} {format_number(_loss_at(loss, pointer.x))}" for loss in drawn)
+    return Readout(f"At z = {format_number(pointer.x)}: {values}." if drawn else "")
 
 
-def _notes(curve: Curve, meaning: Meaning, x: Axis) -> list[str]:
-    low, high = cases_up_to(curve, meaning, np.array(x.limits)).tolist()
-    beyond, infinite = curve.nobody.table.total - high + low, mean_losses(curve, meaning).infinite_margins
+def _notes(curve: Curve, scale: ScoreScale, x: Axis, infinite: int) -> list[str]:
+    low, high = cases_up_to(curve, scale, np.array(x.limits)).tolist()
+    beyond = curve.nobody.table.total - high + low
     notes = [f"Beyond the plot, but counted in every mean: {plural(beyond, 'case')}."] if beyond else []
-    boundary = meaning.held_at(np.zeros(1))
+    boundary = scale.held_at(np.zeros(1))
     if ties := sum(
         int((side.at_least(boundary) - side.above(boundary))[0])
         for side in (curve.positives, curve.negatives)
@@ -264,17 +275,23 @@ def _notes(curve: Curve, meaning: Meaning, x: Axis) -> list[str]:
 
 
 def _is_reported(project: Project) -> bool:
-    return any(each.has_margins for each in every_meaning(project).values()) or project.losses != LossView()
+    return any(each.has_margins for each in every_scale(project).values()) or project.has_changed(
+        LossSettings
+    )
 
 
-ANALYSIS = Analysis(
-    "losses",
-    "Losses",
-    analyse,
-    respond,
-    groundwork=groundwork,
+ANALYSIS: Analysis[frozenset[Margins], LossResult] = Analysis(
+    key="losses",
+    title="Losses",
+    inputs=loss_inputs,
+    compute=compute_losses,
+    present=present,
+    respond=respond,
+    is_quick=lambda inputs: have_few_scores(curve for curve, _ in inputs),
+    settings=(LossSettings,),
+    selections=(CostliestRows,),
+    added_names=lambda project: {LOSS: Kind.NUMBER, MARGIN: Kind.NUMBER},
     in_report=_is_reported,
-    suits_the_data=lambda project: project.sample is not None,
-    uses_evidence=False,
+    suits_the_data=lambda project: project.evaluation_set is not None,
     other_views=other_views,
 )

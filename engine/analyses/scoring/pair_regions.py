@@ -9,16 +9,16 @@ import numpy as np
 from engine.analyses.curves import marks
 from engine.analyses.curves.frames import RocFrame
 from engine.arrays import Floats
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.charts import Area, Chart, LegendEntry, Line, Mark, Pointer, Readout, Viewport
 from engine.evaluation.curve import Curve
-from engine.evaluation.ranking import Pairs, pairs_of, tie_bounds
+from engine.evaluation.ranking import Pairs, tie_bounds
 from engine.findings import Cell, Header, Table, number_cell
-from engine.formatting import amount, percent, plural
+from engine.formatting import format_number, percent, plural
 from engine.palette import Tone
-from engine.project.settings.decision import Space
+from engine.project.settings.curves import Space
 
-_MOST_RULED = 40
+_MAX_RULED = 40
 _LEAST_ASPECT = 0.4
 """Cells too small to rule need not be square, and a rare positive class would leave a sliver."""
 _RIGHT, _TIED, _WRONG = Tone.ACCENT, Tone.HIGHLIGHT, Tone.ALERT
@@ -29,6 +29,7 @@ class Ranked:
     key: str
     title: str
     curve: Curve
+    pairs: Pairs
     colour: int
     classes: tuple[str, str]
     lit: tuple[Floats, Floats] | None = None
@@ -39,7 +40,7 @@ class Ranked:
 
 def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
     """Needs both classes."""
-    curve, pairs = ranked.curve, pairs_of(ranked.curve)
+    curve, pairs = ranked.curve, ranked.pairs
     frame = RocFrame(Space.COVERAGE, curve.negatives.total, curve.positives.total)
     lit = [Line("lit", *ranked.lit, Tone.TEXT, width=6, opacity=0.8)] if ranked.lit else []
     return Chart(
@@ -97,7 +98,7 @@ def pairs_table(rows: list[tuple[Cell, Pairs]]) -> Table:
     return Table.of("pairs", "Pairs of a positive and a negative", headers, cells)
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def _regions(curve: Curve, frame: RocFrame, viewport: Viewport | None) -> tuple[Mark, ...]:
     (low_x, low_y), (high_x, high_y) = tie_bounds(curve, *frame.spans(viewport))
     width, height = float(frame.width), float(frame.height)
@@ -117,7 +118,7 @@ def _regions(curve: Curve, frame: RocFrame, viewport: Viewport | None) -> tuple[
 
 
 def _is_ruled(frame: RocFrame) -> bool:
-    return max(frame.width, frame.height) <= _MOST_RULED
+    return max(frame.width, frame.height) <= _MAX_RULED
 
 
 def _readout(ranked: Ranked, pointer: Pointer) -> Readout:
@@ -134,4 +135,4 @@ def _readout(ranked: Ranked, pointer: Pointer) -> Readout:
 
 
 def _short(count: int) -> str:
-    return amount(count) if count < 10**9 else f"{count:.3g}"
+    return format_number(count) if count < 10**9 else f"{count:.3g}"

@@ -1,17 +1,20 @@
 """The Ranking panel: which pairs a model, or a typed ranking, puts in the wrong order."""
 
-from collections.abc import Hashable
 from functools import lru_cache
 
 from engine.analyses.common import wording
-from engine.analyses.common.analysis import Analysis, when_large
+from engine.analyses.common.actions import ModelAction
+from engine.analyses.common.analysis import Analysis
+from engine.analyses.scoring.margins import have_few_scores
 from engine.analyses.scoring.pair_regions import Ranked, error_sentence, pairs_table, regions_chart
-from engine.analyses.scoring.score_types import MODEL, model_cell
-from engine.analyses.training import edits as learn_edits
-from engine.evaluation.ranking import curve_of_groups, pairs_of
+from engine.analyses.scoring.score_types import model_cell
+from engine.analyses.scoring.settings import RankingSettings
+from engine.evaluation.curve import Curve
+from engine.evaluation.ranking import Pairs, curve_of_groups, pairs_of
 from engine.findings import Cell, Finding
-from engine.formatting import clipped, percent
+from engine.formatting import percent, truncate
 from engine.gestures import CellClick, Gesture
+from engine.progress import Progress
 from engine.project import edits
 from engine.project.project import Project
 from engine.typed_lists import parse_ranking, ranking_text
@@ -22,51 +25,68 @@ _TITLE = "Pairs in the coverage plot"
 _curve_of = lru_cache(maxsize=4)(curve_of_groups)
 
 
-def analyse(project: Project) -> Finding:
+def inputs(project: Project) -> tuple[Curve, ...]:
+    """The models' curves."""
+    return tuple(model.curve for model in (project.evaluation_set.models if project.evaluation_set else ()))
+
+
+def compute(curves: tuple[Curve, ...], progress: Progress) -> dict[Curve, Pairs]:
+    """Counts each curve's right, tied and wrong pairs."""
+    pairs = {}
+    for done, curve in enumerate(curves):
+        progress(done / len(curves))
+        pairs[curve] = pairs_of(curve)
+    return pairs
+
+
+def present(project: Project, result: dict[Curve, Pairs]) -> Finding:
+    """The pairs of the typed ranking, or else of the current model."""
     model, models = project.current_model, project.decision.models if project.decision else ()
-    rows = [(model_cell(project, each), pairs_of(each.curve)) for each in models]
-    if project.typed_ranking or model is None:
-        groups = project.typed_ranking or parse_ranking(SAMPLE_RANKING)
-        name = clipped(ranking_text(groups))
+    typed = project.settings(RankingSettings).typed
+    rows = [(model_cell(project, each), result[each.curve]) for each in models]
+    if typed or model is None:
+        groups = typed or parse_ranking(SAMPLE_RANKING)
+        name, curve = truncate(ranking_text(groups)), _curve_of(groups)
         ranked = Ranked(
-            "ranking", f"{_TITLE}: {name}", _curve_of(groups), len(models), ("positive", "negative")
+            "ranking", f"{_TITLE}: {name}", curve, pairs_of(curve), len(models), ("positive", "negative")
         )
-        rows.insert(0, (Cell(name, swatch=ranked.colour, strong=True), pairs_of(ranked.curve)))
+        rows.insert(0, (Cell(name, swatch=ranked.colour, strong=True), ranked.pairs))
     else:
-        name = clipped(model.name)
+        name, classes = truncate(model.name), wording.class_names(project.evaluation_set)
         ranked = Ranked(
-            "ranking", f"{_TITLE}: {name}", model.curve, model.colour, wording.class_names(project.sample)
+            "ranking", f"{_TITLE}: {name}", model.curve, result[model.curve], model.colour, classes
         )
-    pairs = pairs_of(ranked.curve)
-    if not pairs.total:
+    if not ranked.pairs.total:
         return Finding(
             "The ranking error is undefined: a pair takes a case of each class.", tables=(pairs_table(rows),)
         )
     return Finding(
-        error_sentence(pairs, "" if project.typed_ranking else name if model else f"The example {name}"),
-        (f"The ranking accuracy is {percent(pairs.accuracy)}, which is the AUC.",),
+        error_sentence(ranked.pairs, "" if typed else name if model else f"The example {name}"),
+        (f"The ranking accuracy is {percent(ranked.pairs.accuracy)}, which is the AUC.",),
         charts=(regions_chart(ranked),),
         tables=(pairs_table(rows),),
     )
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    if isinstance(gesture, CellClick):
-        return edits.choose_model(learn_edits.type_ranking(project, None), gesture.action.removeprefix(MODEL))
+def respond(project: Project, result: dict[Curve, Pairs], gesture: Gesture) -> Project:
+    """A click on a model shows it in place of the typed ranking."""
+    match gesture:
+        case CellClick(ModelAction(name)):
+            return edits.choose_model(project.with_settings(RankingSettings()), name)
     return project
 
 
-def groundwork(project: Project) -> Hashable:
-    return when_large(project, project.sample)
-
-
 ANALYSIS = Analysis(
-    "ranking",
-    "Ranking",
-    analyse,
-    respond,
-    groundwork=groundwork,
-    in_report=lambda project: bool(project.typed_ranking or project.made or project.example),
-    suits_the_data=lambda project: project.sample is not None,
-    uses_evidence=False,
+    key="ranking",
+    title="Ranking",
+    inputs=inputs,
+    compute=compute,
+    present=present,
+    respond=respond,
+    is_quick=have_few_scores,
+    settings=(RankingSettings,),
+    in_report=lambda project: bool(
+        project.settings(RankingSettings).typed or project.data.binary_models or project.example
+    ),
+    suits_the_data=lambda project: project.evaluation_set is not None,
 )

@@ -1,52 +1,41 @@
-"""The plain values that a user sets in the Learn workspace."""
+"""The settings of the Ranking, Losses and Calibration panels."""
 
+import sys
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 
-from engine.evaluation.estimates import Smoothing
 from engine.evaluation.losses import Loss
-from engine.evaluation.score_scales import Sense
-
-MOST_LEAVES = 32
-MOST_BINS = 100
-
-
-@dataclass(frozen=True)
-class Declared:
-    """What the user says that a model's scores are."""
-
-    model: str
-    sense: Sense
-    boundary: float | None = None
-
-
-class Reading(Enum):
-    DECISIONS = "Decisions"
-    SCORES = "Scores"
-    RANKING = "Ranking"
-    PROBABILITIES = "Probabilities"
+from engine.formatting import shortest
+from engine.project.settings.ranges import COUNTS, SHARES, WEIGHTS, Range, require, whole_numbers
+from engine.project.settings.setting import Setting, Settings
+from engine.typed import parse_finite
+from engine.typed_lists import MAX_LISTED, MAX_RANKED
 
 
 @dataclass(frozen=True)
-class TreeView:
-    reading: Reading = Reading.DECISIONS
-    leaves: int = 8
-    depth: int = 4
-    least_leaf: int | None = None
-    smoothing: Smoothing = Smoothing.NONE
-    m: Fraction = Fraction(10)
-    prior: Fraction | None = None
-    """Of the positive class. None takes its share of all cases."""
-    typed: tuple[Fraction | None, Fraction | None, Fraction | None] = (None, None, None)
-    """Probabilities typed over the spam tree's estimates."""
+class LossSettings(Settings):
+    """Which losses are drawn, and where they are read off."""
+
+    KEY = "losses"
+    hidden: Setting[frozenset[Loss]] = Setting(frozenset())
+    margin: Setting[float] = Setting(
+        -0.5, Range(-sys.float_info.max, sys.float_info.max, parse_finite, shortest)
+    )
+    shows_fits: Setting[bool] = Setting(False)
 
 
 @dataclass(frozen=True)
-class LossView:
-    hidden: frozenset[Loss] = frozenset()
-    margin: float = -0.5
-    shows_fits: bool = False
+class RankingSettings(Settings):
+    """A ranking that the user typed in place of a model's."""
+
+    KEY = "ranking"
+    typed: Setting[tuple[tuple[int, int], ...]] = Setting((), COUNTS)
+    """Groups of tied (positives, negatives), from the top down."""
+
+    def __post_init__(self) -> None:
+        cases = sum(map(sum, self.typed))
+        require(all(map(any, self.typed)) and cases <= MAX_RANKED, "a ranking is out of range")
 
 
 class Diagram(Enum):
@@ -56,24 +45,27 @@ class Diagram(Enum):
 
 
 @dataclass(frozen=True)
-class Calculator:
-    probabilities: tuple[Fraction, ...] = (Fraction(7, 10), Fraction(1, 10), Fraction(2, 10))
-    counts: tuple[int, ...] = (20, 5)
-    m: Fraction = Fraction(10)
-    priors: tuple[Fraction, ...] = ()
+class CalculatorSettings(Settings):
+    """The numbers typed into the probability calculator."""
+
+    KEY = "calculator"
+    probabilities: Setting[tuple[Fraction, ...]] = Setting(
+        (Fraction(7, 10), Fraction(1, 10), Fraction(2, 10)), SHARES
+    )
+    counts: Setting[tuple[int, ...]] = Setting((20, 5), COUNTS)
+    m: Setting[Fraction] = Setting(Fraction(10), WEIGHTS)
+    priors: Setting[tuple[Fraction, ...]] = Setting((), SHARES)
     """Empty for equal ones."""
 
-
-@dataclass(frozen=True)
-class CalibrationView:
-    diagram: Diagram = Diagram.ISOTONIC
-    bins: int = 10
-    calculator: Calculator = Calculator()
+    def __post_init__(self) -> None:
+        lengths = len(self.probabilities), len(self.counts), len(self.priors) or 2
+        require(all(2 <= length <= MAX_LISTED for length in lengths), "a typed list is out of range")
 
 
 @dataclass(frozen=True)
-class Costliest:
-    """The rows on which one model loses most."""
+class CalibrationSettings(Settings):
+    """How the reliability diagram is drawn."""
 
-    model: str
-    loss: Loss
+    KEY = "calibration"
+    diagram: Setting[Diagram] = Setting(Diagram.ISOTONIC)
+    bins: Setting[int] = Setting(10, whole_numbers(1, 100))

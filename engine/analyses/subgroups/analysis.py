@@ -1,226 +1,158 @@
 """The Subgroups panel: conjunctions of conditions under which a class or a mean stands out."""
 
-from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
-from engine.analyses.common.analysis import QUICK_ROWS, Analysis
-from engine.analyses.common.feature_lists import FEATURE, clicked, columns_table
-from engine.analyses.rules import edits as pattern_edits
-from engine.analyses.rules.settings import RowPattern, SubgroupView
-from engine.analyses.subgroups import charts as subgroup_plot
-from engine.analyses.subgroups import computation as subgroup_targets
-from engine.analyses.subgroups.computation import quest_of
-from engine.analyses.subgroups.search import outcome_of
+from engine.analyses.common.actions import FeatureAction
+from engine.analyses.common.analysis import Analysis
+from engine.analyses.common.feature_lists import columns_table
+from engine.analyses.subgroups import charts
+from engine.analyses.subgroups.computation import (
+    Distribution,
+    SubgroupResult,
+    TargetOptions,
+    compute_subgroups,
+    subgroup_inputs,
+    target_name,
+)
+from engine.analyses.subgroups.selection import SubgroupSelection
+from engine.analyses.subgroups.settings import SearchSettings, SubgroupSettings
 from engine.analyses.subgroups.tables import in_words, subgroups_table
-from engine.analyses.subgroups.tasks import Found, Outcome, Quest
-from engine.arrays import Mask
-from engine.data.row_filters import matching_rows
-from engine.data.values.classes import classes_in
-from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import clipped, percent, plural
+from engine.analyses.subgroups.tasks import SearchResult, Subgroup, SubgroupTask
+from engine.findings import Action, Cell, EmptyState, Finding, Header, Table, number_cell
+from engine.formatting import percent, plural, truncate
 from engine.gestures import CellClick, Click, Gesture
 from engine.mining.subgroup_search import Direction
-from engine.progress import Progress
 from engine.project import edits
 from engine.project.project import Project
 from engine.refusal import Refusal
 
 DIRECTION_NAMES = {Direction.BOTH: "Higher or lower", Direction.HIGHER: "Higher", Direction.LOWER: "Lower"}
 
-_MOST_CLASSES_SHOWN = 12
 
-
-def analyse(project: Project) -> Finding:
-    view = project.subgroups
+def present(project: Project, result: SubgroupResult | None) -> Finding:
+    """The subgroups as a list and a plot, and the target within the picked one."""
     if project.dataset is None:
         return Finding(
-            need=Need("Open a table to find subgroups that stand out.", (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE))
+            empty_state=EmptyState(
+                "Open a table to find subgroups that stand out.", (Action.OPEN_FILE, Action.OPEN_EXAMPLE)
+            )
         )
-    if project.dataset.settled.lines:
+    if result is None:
         text = "Subgroups need a table with a column to explain. These baskets hold only items."
-        return Finding(need=Need(text, (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
-    try:
-        quest = quest_of(project)
-    except Refusal as refusal:
-        return Finding(invitation=Need(str(refusal), ()))
-    columns = columns_table(quest.candidates, view.search)
-    try:
-        outcome = outcome_of(quest, view.search, project.resampling.seed)
-    except Refusal as refusal:
-        return Finding(tables=(columns,), invitation=Need(str(refusal), ()))
-    shown, picked = listed_subgroups(project, quest, outcome), picked_subgroup(project, quest, outcome)
-    tables = [subgroups_table("subgroups", "Subgroups", quest, shown, picked, view.search.measure), columns]
-    tables += [_distribution(project, quest, picked)] if picked else []
-    no_match = (
-        ["No row meets the typed conditions."] if view.typed and not any(each.typed for each in shown) else []
-    )
+        return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
+    task, outcome, search = result.task, result.outcome, project.settings(SearchSettings)
+    if isinstance(task, Refusal):
+        return Finding(invitation=EmptyState(str(task), ()))
+    columns = columns_table(task.profiles, search)
+    if isinstance(outcome, Refusal):
+        return Finding(tables=(columns,), invitation=EmptyState(str(outcome), ()))
+    shown, picked = result.listed, result.picked
+    tables = [subgroups_table("subgroups", "Subgroups", task, shown, picked, search.measure), columns]
+    if picked and result.distribution:
+        tables.append(_distribution(target_name(project) or "", picked, result.distribution))
+    notes = [*outcome.notes, *task.dataset.notes]
+    if project.settings(SubgroupSettings).typed and not any(each.typed for each in shown):
+        notes.insert(0, "No row meets the typed conditions.")
+    if result.missing_rows:
+        notes.append(f"Left out for a missing value: {plural(result.missing_rows, 'row')}.")
+    has_plot = outcome.population and shown
     return Finding(
-        _headline(quest, outcome, view),
-        notes=(*no_match, *outcome.notes, *_left_out(quest)),
-        charts=(subgroup_plot.plot_of(outcome, shown, picked, view.search.measure, quest.subject),)
-        if outcome.population and shown
-        else (),
+        _headline(task, outcome, search),
+        notes=tuple(notes),
+        charts=(charts.plot_of(outcome, shown, picked, search.measure, task.subject),) if has_plot else (),
         tables=tuple(tables),
     )
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    if not isinstance(gesture, Click | CellClick):
-        return project
-    quest, search = quest_of(project), project.subgroups.search
-    if isinstance(gesture, CellClick) and gesture.action.startswith(FEATURE):
-        return pattern_edits.switch_feature(project, clicked(quest.candidates, gesture.action))
-    outcome = outcome_of(quest, search, project.resampling.seed)
-    shown = listed_subgroups(project, quest, outcome)
-    if isinstance(gesture, CellClick):
-        found: Found | None = shown[int(gesture.action.split()[-1])]
-    else:
-        found = (
-            subgroup_plot.subgroup_under(outcome.population, shown, gesture.at)
-            if outcome.population
-            else None
-        )
-    if found is None:
-        return project
-    picked, pattern = (
-        pattern_edits.set_subgroups("picked", project, found.conditions),
-        project.row_view.pattern,
-    )
-    return open_rows(picked) if pattern and not pattern.items else picked
+def respond(project: Project, result: SubgroupResult | None, gesture: Gesture) -> Project:
+    """A click ticks a feature, or picks a subgroup in the list or on the plot."""
+    match gesture:
+        case CellClick(FeatureAction(profile)):
+            return project.with_settings(project.settings(SearchSettings).switched(profile))
+        case CellClick(Subgroup() as found):
+            return _pick(project, found)
+        case Click(at) if result and isinstance(result.outcome, SearchResult) and result.outcome.population:
+            clicked = charts.subgroup_under(result.outcome.population, result.listed, at)
+            return _pick(project, clicked) if clicked else project
+    return project
 
 
-def prepare(project: Project, progress: Progress) -> None:
-    with suppress(Refusal):
-        outcome_of(quest_of(project), project.subgroups.search, project.resampling.seed, progress)
+def picked_text(found: Subgroup | None) -> str:
+    """A subgroup's conditions, in a form that can be typed over."""
+    return (found.typed or " and ".join(each.as_typed for each in found.conditions)) if found else ""
 
 
-def listed_subgroups(project: Project, quest: Quest, outcome: Outcome) -> list[Found]:
-    """A typed one comes first."""
-    view, typed = project.subgroups, None
-    with suppress(Refusal):
-        typed = (
-            outcome.judged(quest, view.search, matching_rows(view.typed, quest.dataset))
-            if view.typed
-            else None
-        )
-    return [*([replace(typed, typed=view.typed)] if typed else []), *outcome.found]
-
-
-def picked_subgroup(project: Project, quest: Quest, outcome: Outcome) -> Found | None:
-    shown = listed_subgroups(project, quest, outcome)
-    return next(
-        (each for each in shown if each.conditions == project.subgroups.picked), shown[0] if shown else None
-    )
-
-
-def picked_text(finding: Finding) -> str:
-    """The picked subgroup's conditions, in a form that can be typed over."""
-    table = finding.table("subgroups")
-    return next((row[0].hint for row in table.rows() if row[0].strong), "") if table else ""
-
-
-def open_rows(project: Project) -> Project:
-    quest = quest_of(project)
-    picked = picked_subgroup(
-        project, quest, outcome_of(quest, project.subgroups.search, project.resampling.seed)
-    )
+def open_rows(project: Project, found: Subgroup | None) -> Project:
+    """Shows a subgroup's rows in the Data panel."""
     return (
-        edits.select_rows(
-            project, pattern=RowPattern(picked.name, conditions=picked.conditions, typed=picked.typed)
-        )
-        if picked
+        edits.select_rows(project, SubgroupSelection(found.name, found.conditions, found.typed))
+        if found
         else project
     )
 
 
-def target_options(project: Project) -> tuple[list[str], list[tuple[str, str | None]]]:
+def target_options(
+    project: Project, options: TargetOptions
+) -> tuple[list[str], list[tuple[str, str | None]]]:
     """The columns, and what can be looked for in the chosen one."""
-    dataset = project.own_dataset
-    try:
-        values = subgroup_targets.target_values(project)
-    except Refusal:
-        values = ()
-    mean: list[tuple[str, str | None]] = [("its mean", None)] if subgroup_targets.has_mean(project) else []
-    return [name for name in (dataset.names if dataset else ()) if name != project.roles.count], [
-        *((name, name) for name in values),
-        *mean,
-    ]
+    dataset = project.data.own_dataset
+    values: list[tuple[str, str | None]] = [(name, name) for name in options.classes]
+    if options.has_mean:
+        values.append(("its mean", None))
+    return [name for name in (dataset.names if dataset else ()) if name != project.roles.count], values
 
 
-def _headline(quest: Quest, outcome: Outcome, view: SubgroupView) -> str:
+def _pick(project: Project, found: Subgroup) -> Project:
+    """If a subgroup's rows are on show, they follow."""
+    picked = SubgroupSettings.picked.set(project, found.conditions)
+    return open_rows(picked, found) if isinstance(project.selection, SubgroupSelection) else picked
+
+
+def _headline(task: SubgroupTask, outcome: SearchResult, search: SearchSettings) -> str:
     if outcome.population is None:
-        return f"Nothing can stand out, since {quest.subject} does not vary."
+        return f"Nothing can stand out, since {task.subject} does not vary."
     if not outcome.found:
         return (
-            "No subgroup stands out from chance."
-            if view.search.prunes
-            else "No subgroup differs from the rest."
+            "No subgroup stands out from chance." if search.prunes else "No subgroup differs from the rest."
         )
-    return in_words(quest, outcome.found[0])
+    return in_words(task, outcome.found[0])
 
 
-def _left_out(quest: Quest) -> list[str]:
-    rows = int(np.isnan(quest.values).sum())
-    return [*quest.dataset.notes, *[f"Left out for a missing value: {plural(rows, 'row')}."] * bool(rows)]
-
-
-def _distribution(project: Project, quest: Quest, found: Found) -> Table:
-    inside: Mask = (
-        matching_rows(found.typed, quest.dataset) if found.typed else quest.covered(found.conditions)
-    )
-    parts = inside, ~inside, np.ones(len(inside), dtype=bool)
-    tallies = [quest.tally(each) for each in parts]
-    rows = [[Cell("Cases"), *(number_cell(round(cases)) for cases, _ in tallies)]]
-    if quest.is_binary and (name := subgroup_targets.target_name(project)):
-        classes = classes_in(quest.dataset.column(name), quest.ignore_case)
-        for place in sorted(np.argsort(classes.sizes)[-_MOST_CLASSES_SHOWN:].tolist()):
-            shares = [
-                quest.tally(each & (classes.codes == place))[0] / cases if cases else None
-                for each, (cases, _) in zip(parts, tallies, strict=True)
-            ]
-            rows.append(
-                [
-                    Cell(classes.names[place]),
-                    *(
-                        replace(number_cell(share, percent, undefined_when="it has no cases"), bar=share)
-                        for share in shares
-                    ),
-                ]
-            )
-    else:
+def _distribution(target: str, found: Subgroup, distribution: Distribution) -> Table:
+    why = "it has no cases"
+    rows = [[Cell("Cases"), *(number_cell(round(cases)) for cases in distribution.cases)]]
+    for name, shares in distribution.shares.items():
         rows.append(
             [
-                Cell("Mean"),
-                *(
-                    number_cell(total / cases if cases else None, undefined_when="it has no cases")
-                    for cases, total in tallies
-                ),
+                Cell(name),
+                *(replace(number_cell(share, percent, undefined_when=why), bar=share) for share in shares),
             ]
         )
+    if not distribution.shares:
+        rows.append([Cell("Mean"), *(number_cell(mean, undefined_when=why) for mean in distribution.means)])
     headers = [
-        Header(clipped(subgroup_targets.target_name(project) or "", 10)),
+        Header(truncate(target, 10)),
         Header("Subgroup", True),
         Header("Complement", True),
         Header("All", True),
     ]
-    return Table.of("distribution", f"Where {clipped(found.name, 120)}", headers, rows)
+    return Table.of("distribution", f"Where {truncate(found.name, 120)}", headers, rows)
 
 
 def _is_reported(project: Project) -> bool:
     """Once the user has touched it, or where a class has no model to report on."""
-    return project.subgroups != SubgroupView() or (project.sample is None and bool(project.roles.positive))
+    is_touched = project.has_changed(SubgroupSettings) or project.has_changed(SearchSettings)
+    return is_touched or (project.evaluation_set is None and bool(project.roles.positive))
 
 
 ANALYSIS = Analysis(
-    "subgroups",
-    "Subgroups",
-    analyse,
-    respond,
-    is_slow=lambda project: project.dataset is not None and project.dataset.rows > QUICK_ROWS,
-    groundwork=subgroup_targets.quest_groundwork,
-    prepare=prepare,
+    key="subgroups",
+    title="Subgroups",
+    inputs=subgroup_inputs,
+    compute=compute_subgroups,
+    present=present,
+    respond=respond,
+    settings=(SubgroupSettings, SearchSettings),
+    selections=(SubgroupSelection,),
     in_report=_is_reported,
-    uses_evidence=False,
 )

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from engine.analyses.subgroups.tasks import Found, Outcome
+from engine.analyses.subgroups.tasks import SearchResult, Subgroup
 from engine.arrays import Floats
-from engine.charts import Axis, Chart, Dots, Knob, LegendEntry, Line, Mark, Pointer, Readout, Scale
-from engine.formatting import amount, clipped
+from engine.charts import Axis, Chart, Dots, LegendEntry, Line, Mark, Pointer, PointHandle, Readout, Scale
+from engine.formatting import format_number, truncate
 from engine.mining.population import Population, Quality
 from engine.palette import Tone
 
@@ -18,7 +18,7 @@ _SHARES = np.concatenate(([1e-9], np.linspace(0.002, 0.998, 250), [1 - 1e-9]))
 
 
 def plot_of(
-    outcome: Outcome, shown: Sequence[Found], picked: Found | None, measure: Quality, subject: str
+    outcome: SearchResult, shown: Sequence[Subgroup], picked: Subgroup | None, measure: Quality, subject: str
 ) -> Chart:
     """For a number there is no coverage space, so it is the mean against the size."""
     population = outcome.population
@@ -57,7 +57,9 @@ def plot_of(
                 Line(f"level {level}", own_x, own_y, Tone.FAINT, 1.2, "dashed" if level else "solid")
             )
     places = zip(*places_of(population, [picked] if picked else []), strict=True)
-    knobs = [Knob("picked", "", "", float(x), float(y), Tone.ALERT, size=11) for x, y in places]
+    point_handles = [
+        PointHandle("picked", "", "", float(x), float(y), Tone.ALERT, size=11) for x, y in places
+    ]
     spacing = f"{measure.value} in steps of {step:.3g}"
     return Chart(
         "subgroup plot",
@@ -65,7 +67,7 @@ def plot_of(
         across,
         up,
         (*marks, Dots("subgroups", x, y, 0, 8)),
-        tuple(knobs),
+        tuple(point_handles),
         (LegendEntry("Subgroups", 0, "circle"), LegendEntry(spacing, Tone.FAINT, "dashed")),
         aspect=up.high / across.high if population.is_binary and 0.6 < up.high / across.high < 1 else 0.85,
         hint=f"Dashes: {spacing}",
@@ -73,14 +75,14 @@ def plot_of(
     )
 
 
-def places_of(population: Population, subgroups: Sequence[Found]) -> tuple[Floats, Floats]:
+def places_of(population: Population, subgroups: Sequence[Subgroup]) -> tuple[Floats, Floats]:
     cases, means = (
         np.array([(each.cases, each.mean) for each in subgroups], dtype=np.float64).reshape(-1, 2).T
     )
     return (cases * (1 - means), cases * means) if population.is_binary else (cases, means)
 
 
-def subgroup_under(population: Population, shown: Sequence[Found], pointer: Pointer) -> Found | None:
+def subgroup_under(population: Population, shown: Sequence[Subgroup], pointer: Pointer) -> Subgroup | None:
     x, y = places_of(population, shown)
     pixels = np.hypot((x - pointer.x) / pointer.x_per_pixel, (y - pointer.y) / pointer.y_per_pixel)
     return shown[int(pixels.argmin())] if len(shown) and pixels.min() <= _REACH_PIXELS else None
@@ -101,10 +103,10 @@ def _sums_at(population: Population, measure: Quality, level: float, cases: Floa
     )
 
 
-def _readout(population: Population, shown: Sequence[Found], pointer: Pointer) -> Readout:
+def _readout(population: Population, shown: Sequence[Subgroup], pointer: Pointer) -> Readout:
     found = subgroup_under(population, shown, pointer)
     return (
-        Readout(f"{clipped(found.name, 90)}: {amount(found.quality)}", is_clickable=True)
+        Readout(f"{truncate(found.name, 90)}: {format_number(found.quality)}", is_clickable=True)
         if found
         else Readout("")
     )

@@ -1,79 +1,180 @@
-"""What the Subgroups panel looks for: a class of a column, or its mean."""
+"""What the Subgroups panel looks for, a class of a column or its mean, and what it finds."""
 
-from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from engine.analyses.subgroups.tasks import Quest, candidates_beside
-from engine.data.dataset import NumberColumn
+from engine.analyses.subgroups.search import search_subgroups
+from engine.analyses.subgroups.settings import SearchSettings, SubgroupSettings
+from engine.analyses.subgroups.tasks import SearchResult, Subgroup, SubgroupTask, profiles_beside
+from engine.cache import weak_lru_cache
+from engine.data.conditions import Condition
+from engine.data.dataset import Dataset, NumberColumn
 from engine.data.roles import Roles
+from engine.data.row_filters import matching_rows
 from engine.data.target import counts_in, no_target, target_of
 from engine.data.values.classes import classes_in, conventional_positive
-from engine.formatting import clipped, quoted
+from engine.formatting import quoted, truncate
+from engine.progress import Progress
 from engine.project.project import Project
-from engine.refusal import Refusal, Remedy
+from engine.project.settings.training import TrainingSettings
+from engine.refusal import Refusal, Remedy, attempt
 
-_MOST_CLASSES = 12
+_MAX_CLASSES = 12
 """A column of more numbers than this is searched by its mean."""
+_MAX_CLASSES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class SearchInputs:
+    """All that the search depends on, beside the data set."""
+
+    roles: Roles
+    target: str | None
+    value: str | None
+    """The class that the user chose, if any."""
+    search: SearchSettings
+    group: str | None
+    seed: int
+
+
+@dataclass(frozen=True)
+class SubgroupInputs:
+    """The search, and the subgroup to look at."""
+
+    dataset: Dataset
+    searched: SearchInputs
+    typed: str
+    picked: tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class TargetOptions:
+    """What can be looked for in the target column."""
+
+    classes: tuple[str, ...] = ()
+    """Empty for a column of many numbers."""
+    has_mean: bool = False
+    value: str | None = None
+    """The class that is looked for. None for the mean, or if it has yet to be chosen."""
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    """The target in a subgroup, in its complement and in all cases, in that order."""
+
+    cases: list[float]
+    means: list[float | None]
+    shares: dict[str, list[float | None]]
+    """Of the largest classes. Empty for a mean."""
+
+
+@dataclass(frozen=True, eq=False)
+class SubgroupResult:
+    """What the search found, or how far it came."""
+
+    options: TargetOptions
+    task: SubgroupTask | Refusal
+    outcome: SearchResult | Refusal
+    listed: tuple[Subgroup, ...] = ()
+    """A typed one comes first."""
+    picked: Subgroup | None = None
+    distribution: Distribution | None = None
+    missing_rows: int = 0
 
 
 def target_name(project: Project) -> str | None:
-    dataset, name = project.own_dataset, project.subgroups.target
+    """The column to explain: the chosen one, or else the label."""
+    dataset, name = project.data.own_dataset, project.settings(SubgroupSettings).target
     return name if dataset and name in dataset.names else project.roles.label or project.roles.target
 
 
-def target_values(project: Project) -> tuple[str, ...]:
-    """The classes that can be looked for. Empty for a column of many numbers."""
-    dataset, name = project.own_dataset, target_name(project)
-    if dataset is None or name is None:
-        return ()
-    column = dataset.column(name)
-    if isinstance(column, NumberColumn) and len(np.unique(column.values[:100_000])) > _MOST_CLASSES:
-        return ()
-    return classes_in(column, project.roles.ignore_case).names
+def subgroup_inputs(project: Project) -> SubgroupInputs | None:
+    """What the search takes. None without a table that has columns to search."""
+    dataset, settings = project.data.own_dataset, project.settings(SubgroupSettings)
+    if dataset is None or dataset.settled.lines:
+        return None
+    searched = SearchInputs(
+        project.data.own_roles,
+        target_name(project),
+        settings.value,
+        project.settings(SearchSettings),
+        project.settings(TrainingSettings).group,
+        project.seed,
+    )
+    return SubgroupInputs(dataset, searched, settings.typed, settings.picked)
 
 
-def has_mean(project: Project) -> bool:
-    dataset, name = project.own_dataset, target_name(project)
-    return (
-        dataset is not None
-        and name is not None
-        and isinstance(dataset.column(name), NumberColumn)
-        and len(target_values(project)) != 2
+def compute_subgroups(inputs: SubgroupInputs | None, progress: Progress) -> SubgroupResult | None:
+    """Searches, judges any typed subgroup, and describes the picked one."""
+    if inputs is None:
+        return None
+    dataset, searched = inputs.dataset, inputs.searched
+    options = attempt(partial(_target_options, dataset, searched))
+    if isinstance(options, Refusal):
+        return SubgroupResult(TargetOptions(), options, options)
+    task = attempt(partial(_task, dataset, searched))
+    if isinstance(task, Refusal):
+        return SubgroupResult(options, task, task)
+    outcome = attempt(partial(_search, dataset, searched, progress=progress))
+    if isinstance(outcome, Refusal):
+        return SubgroupResult(options, task, outcome)
+    shown = outcome.found
+    with suppress(Refusal):
+        if inputs.typed and (
+            typed := outcome.judged(task, searched.search, matching_rows(inputs.typed, dataset))
+        ):
+            shown = (replace(typed, typed=inputs.typed), *shown)
+    picked = next((each for each in shown if each.conditions == inputs.picked), shown[0] if shown else None)
+    distribution = _distribution(task, searched.target or "", picked) if picked else None
+    _ = task.totals
+    return SubgroupResult(
+        options, task, outcome, shown, picked, distribution, int(np.isnan(task.values).sum())
     )
 
 
-def target_value(project: Project) -> str | None:
-    """None for the mean, or if the class has yet to be chosen."""
-    values, roles = target_values(project), project.roles
-    positive = roles.positive if target_name(project) == roles.label else None
-    return next(
-        (
-            each
-            for each in (project.subgroups.value, positive, conventional_positive(values))
-            if each in values
-        ),
-        None,
+@weak_lru_cache(size=4)
+def _search(dataset: Dataset, inputs: SearchInputs, *, progress: Progress) -> SearchResult:
+    return search_subgroups(_task(dataset, inputs), inputs.search, inputs.seed, progress)
+
+
+def _target_options(dataset: Dataset, inputs: SearchInputs) -> TargetOptions:
+    if inputs.target is None:
+        return TargetOptions()
+    column, roles = dataset.column(inputs.target), inputs.roles
+    if isinstance(column, NumberColumn) and len(np.unique(column.values[:100_000])) > _MAX_CLASSES:
+        return TargetOptions(has_mean=True)
+    classes = classes_in(column, roles.ignore_case).names
+    wanted = (
+        inputs.value,
+        roles.positive if inputs.target == roles.label else None,
+        conventional_positive(classes),
+    )
+    return TargetOptions(
+        classes,
+        has_mean=isinstance(column, NumberColumn) and len(classes) != 2,
+        value=next((each for each in wanted if each in classes), None),
     )
 
 
-def quest_of(project: Project) -> Quest:
-    dataset, name, roles = project.own_dataset, target_name(project), project.own_roles
-    if dataset is None or name is None:
+def _task(dataset: Dataset, inputs: SearchInputs) -> SubgroupTask:
+    name, roles = inputs.target, inputs.roles
+    if name is None:
         raise Refusal("Choose a column whose classes or mean may differ between subgroups.")
-    column, value = dataset.column(name), target_value(project)
-    if value is not None:
+    column, options = dataset.column(name), _target_options(dataset, inputs)
+    if options.value is not None:
         target = target_of(
-            dataset, Roles(name, value, count=roles.count, rest_negative=True, ignore_case=roles.ignore_case)
+            dataset,
+            Roles(name, options.value, count=roles.count, rest_negative=True, ignore_case=roles.ignore_case),
         )
         values, counts = np.where(target.codes < 0, np.nan, target.codes), target.counts
-        subject = f"{clipped(name)} = {clipped(value)}"
-    elif isinstance(column, NumberColumn) and has_mean(project):
-        counts, target = (
-            counts_in(dataset.column(roles.count), dataset)[0] if roles.count else None,
-            no_target(dataset),
-        )
-        values, subject = np.where(np.isfinite(column.values), column.values, np.nan), clipped(name)
+        subject = f"{truncate(name)} = {truncate(options.value)}"
+    elif isinstance(column, NumberColumn) and options.has_mean:
+        target = no_target(dataset)
+        counts = counts_in(dataset.column(roles.count), dataset)[0] if roles.count else None
+        values, subject = np.where(np.isfinite(column.values), column.values, np.nan), truncate(name)
     else:
         classes = classes_in(column, roles.ignore_case)
         if not classes.names:
@@ -81,30 +182,33 @@ def quest_of(project: Project) -> Quest:
         raise Refusal(
             f"Which class of {quoted(name)} is of interest: {classes.described('or')}?", Remedy.POSITIVE
         )
-    group = project.plan.validation.group
-    candidates = candidates_beside(
-        dataset, target, (name, roles.count, roles.basket), roles.model_columns, group
-    )
-    return Quest(
-        dataset,
-        (name, value, roles, group),
-        subject,
-        values,
-        value is not None,
-        counts,
-        candidates,
-        roles.ignore_case,
+    return SubgroupTask(
+        dataset=dataset,
+        subject=subject,
+        values=values,
+        is_binary=options.value is not None,
+        counts=counts,
+        profiles=profiles_beside(
+            dataset, target, (name, roles.count, roles.basket), roles.model_columns, inputs.group
+        ),
+        ignore_case=roles.ignore_case,
     )
 
 
-def quest_groundwork(project: Project) -> Hashable:
-    view = project.subgroups
-    return project.own_dataset and (
-        project.own_dataset,
-        project.roles,
-        view.target,
-        view.value,
-        view.search,
-        project.plan.validation.group,
-        project.resampling.seed,
+def _distribution(task: SubgroupTask, target: str, found: Subgroup) -> Distribution:
+    inside = matching_rows(found.typed, task.dataset) if found.typed else task.covered(found.conditions)
+    parts = inside, ~inside, np.ones(len(inside), dtype=bool)
+    tallies = [task.tally(each) for each in parts]
+    shares: dict[str, list[float | None]] = {}
+    if task.is_binary:
+        classes = classes_in(task.dataset.column(target), task.ignore_case)
+        for place in sorted(np.argsort(classes.sizes)[-_MAX_CLASSES_SHOWN:].tolist()):
+            shares[classes.names[place]] = [
+                task.tally(each & (classes.codes == place))[0] / cases if cases else None
+                for each, (cases, _) in zip(parts, tallies, strict=True)
+            ]
+    return Distribution(
+        [cases for cases, _ in tallies],
+        [total / cases if cases else None for cases, total in tallies],
+        shares,
     )

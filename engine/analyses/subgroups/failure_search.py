@@ -1,61 +1,95 @@
 """Where the current model fails: misses among the positives, and false alarms among the negatives."""
 
-from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from engine.analyses.rules.settings import Search
-from engine.analyses.subgroups.tasks import Quest, candidates_beside
+from engine.analyses.subgroups.search import search_subgroups
+from engine.analyses.subgroups.settings import SearchSettings
+from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, profiles_beside
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Dataset
+from engine.data.evaluation_set import EvaluationSet, ModelScores
+from engine.data.roles import Roles
 from engine.data.target import no_target
 from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
+from engine.progress import Progress, part
 from engine.project.project import Project
+from engine.project.settings.training import TrainingSettings
+from engine.refusal import Refusal, attempt
+
+Failures = list[tuple[SubgroupTask, SearchResult]]
+"""The search of the misses, and that of the false alarms. Empty without a model."""
 
 
-def failure_quests(project: Project) -> tuple[Quest, Quest] | None:
-    """None without a model."""
-    sample, dataset, model = project.sample, project.own_dataset, project.current_model
-    if not (sample and dataset and model and model.scored and project.decision and project.decision.current):
+@dataclass(frozen=True)
+class ErrorSearch:
+    """All that the two searches depend on, beside the evaluation set."""
+
+    dataset: Dataset
+    roles: Roles
+    model: ModelScores
+    threshold: float | None
+    search: SearchSettings
+    group: str | None
+    seed: int
+
+
+FailureInputs = tuple[EvaluationSet, ErrorSearch] | None
+
+
+def failure_inputs(project: Project) -> FailureInputs:
+    """What the searches take, with the columns and the depth of the Subgroups panel. None without a model."""
+    evaluation_set, dataset, current = (
+        project.evaluation_set,
+        project.data.own_dataset,
+        project.decision and project.decision.current,
+    )
+    if not (evaluation_set and dataset and current and current.candidate.scored):
         return None
-    threshold, roles = project.decision.current.point.threshold, project.own_roles
-    flags = model.scored.flags(threshold)
-    group = project.plan.validation.group
-    candidates = candidates_beside(
-        dataset, no_target(dataset), (roles.label, roles.count), roles.model_columns, group
+    return evaluation_set, ErrorSearch(
+        dataset=dataset,
+        roles=project.data.own_roles,
+        model=current.candidate.scored,
+        threshold=current.point.threshold,
+        search=replace(project.settings(SearchSettings), measure=Quality.WRACC, direction=Direction.HIGHER),
+        group=project.settings(TrainingSettings).group,
+        seed=project.seed,
     )
-    misses, alarms = (
-        Quest(
-            dataset,
-            (model.curve, threshold, subject, roles, group),
-            subject,
-            np.where(rows, is_wrong, np.nan),
-            True,
-            sample.counts,
-            candidates,
-            roles.ignore_case,
-            "are",
+
+
+def find_failures(inputs: FailureInputs, progress: Progress) -> Failures | Refusal:
+    """Searches for subgroups with more of each kind of error."""
+    return [] if inputs is None else attempt(partial(_search, *inputs, progress=progress))
+
+
+@weak_lru_cache(size=1)
+def _search(evaluation_set: EvaluationSet, inputs: ErrorSearch, *, progress: Progress) -> Failures:
+    dataset, roles = inputs.dataset, inputs.roles
+    flags = inputs.model.flags(inputs.threshold)
+    profiles = profiles_beside(
+        dataset, no_target(dataset), (roles.label, roles.count), roles.model_columns, inputs.group
+    )
+    kinds = ("missed", evaluation_set.positive, ~flags), ("falsely flagged", evaluation_set.negative, flags)
+    found = []
+    for done, (subject, rows, is_wrong) in enumerate(kinds):
+        task = SubgroupTask(
+            dataset=dataset,
+            subject=subject,
+            values=np.where(rows, is_wrong, np.nan),
+            is_binary=True,
+            counts=evaluation_set.counts,
+            profiles=profiles,
+            ignore_case=roles.ignore_case,
+            verb="are",
         )
-        for subject, rows, is_wrong in (
-            ("missed", sample.positive, ~flags),
-            ("falsely flagged", sample.negative, flags),
+        _ = task.totals
+        found.append(
+            (
+                task,
+                search_subgroups(task, inputs.search, inputs.seed, part(progress, done / 2, (done + 1) / 2)),
+            )
         )
-    )
-    return misses, alarms
-
-
-def failure_search(project: Project) -> Search:
-    """With the columns and the depth of the Subgroups panel."""
-    return replace(project.subgroups.search, measure=Quality.WRACC, direction=Direction.HIGHER)
-
-
-def failure_groundwork(project: Project) -> Hashable:
-    current = project.decision.current if project.decision and project.sample else None
-    return current and (
-        project.sample,
-        current.contender.name,
-        current.point.threshold,
-        failure_search(project),
-        project.plan.validation.group,
-        project.resampling.seed,
-    )
+    return found

@@ -1,13 +1,13 @@
 """Subgroups as a table and as a sentence, for each panel that searches for them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from engine.analyses.subgroups.tasks import Found, Quest
+from engine.analyses.subgroups.tasks import Subgroup, SubgroupTask
 from engine.findings import Cell, Header, Table, number_cell
-from engine.formatting import amount, clipped, p_value, percent, plural
+from engine.formatting import format_number, p_value, percent, plural, truncate
 from engine.mining.population import Quality
 
 MEASURE_NAMES = {
@@ -25,14 +25,22 @@ _FORMULAS = {
 
 
 def subgroups_table(
-    key: str, title: str, quest: Quest, shown: Sequence[Found], picked: Found | None, measure: Quality | None
+    key: str,
+    title: str,
+    task: SubgroupTask,
+    shown: Sequence[Subgroup],
+    picked: Subgroup | None,
+    measure: Quality | None,
+    action_of: Callable[[Subgroup], Hashable] = lambda found: found,
 ) -> Table:
-    def mean(value: float) -> Cell:
-        return replace(number_cell(value, percent), bar=value) if quest.is_binary else number_cell(value)
+    """A row for each subgroup. A click on one reports `action_of` it."""
 
-    total = quest.totals
+    def mean(value: float) -> Cell:
+        return replace(number_cell(value, percent), bar=value) if task.is_binary else number_cell(value)
+
+    total = task.totals
     rows = []
-    for place, each in enumerate(shown):
+    for each in shown:
         others = total[0] - each.cases
         rows.append(
             [
@@ -41,18 +49,18 @@ def subgroups_table(
                     hint=each.typed or " and ".join(own.as_typed for own in each.conditions),
                     caption="typed" * bool(each.typed),
                     strong=each == picked,
-                    action=f"{key} {place}",
+                    action=action_of(each),
                 ),
                 number_cell(each.cases),
                 mean(each.mean),
-                mean(max((total[1] - each.mean * each.cases) / others, 0 if quest.is_binary else -np.inf))
+                mean(max((total[1] - each.mean * each.cases) / others, 0 if task.is_binary else -np.inf))
                 if others
                 else number_cell(None, undefined_when="it holds every case"),
                 *([number_cell(each.quality)] if measure else []),
                 number_cell(each.p, p_value, undefined_when="it was typed rather than searched for"),
             ]
         )
-    subject = f"The {f'share of cases that {quest.verb}' if quest.is_binary else 'mean of'} {quest.subject}"
+    subject = f"The {f'share of cases that {task.verb}' if task.is_binary else 'mean of'} {task.subject}"
     headers = [
         Header("Subgroup"),
         Header("Cases", True),
@@ -66,12 +74,10 @@ def subgroups_table(
     return Table.of(key, title, headers, rows)
 
 
-def in_words(quest: Quest, found: Found) -> str:
-    cases, total = quest.totals
-    where = f"Where {clipped(found.name, 120)} ({plural(found.cases, 'case')})"
-    if quest.is_binary:
+def in_words(task: SubgroupTask, found: Subgroup) -> str:
+    cases, total = task.totals
+    where = f"Where {truncate(found.name, 120)} ({plural(found.cases, 'case')})"
+    if task.is_binary:
         usual = percent(total / cases)
-        return f"{where}, {percent(found.mean)} {quest.verb} {quest.subject}, against {usual} of all."
-    return (
-        f"{where}, the mean {quest.subject} is {amount(found.mean)}, against {amount(total / cases)} for all."
-    )
+        return f"{where}, {percent(found.mean)} {task.verb} {task.subject}, against {usual} of all."
+    return f"{where}, the mean {task.subject} is {format_number(found.mean)}, against {format_number(total / cases)} for all."

@@ -1,14 +1,14 @@
 """What a subgroup search is asked, and what it finds: for a class, a mean, or a model's errors."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from engine.analyses.rules.settings import Search
+from engine.analyses.subgroups.settings import SearchSettings
 from engine.arrays import Floats, Ints, Mask
-from engine.data.column_profiles import Candidate, Flaw, survey
+from engine.data.column_profiles import ColumnProfile, ExclusionReason, screen_features
 from engine.data.conditions import Condition
 from engine.data.dataset import Dataset
 from engine.data.target import Target
@@ -16,29 +16,27 @@ from engine.mining.population import Population, Quality
 
 
 @dataclass(frozen=True, eq=False)
-class Quest:
+class SubgroupTask:
     """What is looked for, and where."""
 
     dataset: Dataset
-    key: Hashable
-    """It tells this quest from any other on the data set."""
     subject: str
     """The target in words."""
     values: Floats
     """By row: 1 or 0 for a class. NaN leaves a row out."""
     is_binary: bool
     counts: Ints | None
-    candidates: tuple[Candidate, ...]
+    profiles: tuple[ColumnProfile, ...]
     ignore_case: bool | None
     verb: str = "have"
     """It joins cases to the subject."""
 
-    def features(self, search: Search) -> list[str]:
-        return [each.name for each in self.candidates if search.uses(each)]
+    def features(self, search: SearchSettings) -> list[str]:
+        return [each.name for each in self.profiles if search.uses(each)]
 
     @property
     def units(self) -> list[str]:
-        return [each.name for each in self.candidates if each.names_units]
+        return [each.name for each in self.profiles if each.names_units]
 
     @cached_property
     def rows(self) -> Ints:
@@ -68,7 +66,7 @@ class Quest:
 
 
 @dataclass(frozen=True)
-class Found:
+class Subgroup:
     conditions: tuple[Condition, ...]
     cases: int
     mean: float
@@ -84,8 +82,8 @@ class Found:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    found: tuple[Found, ...]
+class SearchResult:
+    found: tuple[Subgroup, ...]
     population: Population | None
     """All cases, as one cell. None if the target does not vary."""
     centre: float
@@ -93,31 +91,32 @@ class Outcome:
     """They turn a number's values into the population's."""
     notes: tuple[str, ...]
 
-    def judged(self, quest: Quest, search: Search, rows: Mask) -> Found | None:
+    def judged(self, task: SubgroupTask, search: SearchSettings, rows: Mask) -> Subgroup | None:
         """Any rows as a subgroup."""
-        cases, total = quest.tally(rows)
+        cases, total = task.tally(rows)
         return self.measured(search, cases, (total - cases * self.centre) / self.spread) if cases else None
 
-    def measured(self, search: Search, cases: float, sums: float) -> Found | None:
+    def measured(self, search: SearchSettings, cases: float, sums: float) -> Subgroup | None:
         """The quality is in the target's own units, where the measure has any."""
         if self.population is None:
             return None
         unit = self.spread if search.measure in (Quality.WRACC, Quality.PRECISION) else 1
         quality = float(self.population.quality(search.measure, np.array(cases), np.array(sums))) * unit
-        return Found((), round(cases), self.centre + self.spread * sums / cases, quality, None)
+        return Subgroup((), round(cases), self.centre + self.spread * sums / cases, quality, None)
 
 
-def candidates_beside(
+def profiles_beside(
     dataset: Dataset,
     target: Target,
     taken: Collection[str | None],
     scores: Collection[str],
     group: str | None = None,
-) -> tuple[Candidate, ...]:
+) -> tuple[ColumnProfile, ...]:
     """`group` is the column that the user gave for validation."""
     columns = tuple(each for each in dataset.columns if each.name not in taken)
-    surveyed = survey(target, columns, dataset.settled)
+    surveyed = screen_features(target, columns, dataset.settled)
     marked = (replace(each, names_units=True) if each.name == group else each for each in surveyed)
     return tuple(
-        replace(each, flaw=Flaw.SCORE) if each.name in scores else each.as_a_measure() for each in marked
+        replace(each, exclusion=ExclusionReason.SCORE) if each.name in scores else each.as_a_measure()
+        for each in marked
     )

@@ -3,19 +3,29 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from engine.analyses.common.actions import GridAction
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.scoring.pair_regions import Ranked, regions_chart
-from engine.analyses.scoring.settings import Reading, TreeView
-from engine.analyses.training import edits as learn_edits
-from engine.analyses.tree import computation as feature_trees
-from engine.analyses.tree.computation import MOST_GROWN_ON, FeatureTree, is_spam_tree, tree_of
+from engine.analyses.tree.computation import (
+    MAX_GROWN_ON,
+    TreeResult,
+    compute_tree,
+    is_quick_tree,
+    tree_inputs,
+)
 from engine.analyses.tree.drawing import LeafFace, leaf_under, tree_chart
-from engine.analyses.tree.readings import SUMMARIES, Readings, readings_of
+from engine.analyses.tree.leaves import FeatureTree, leaf_segment
+from engine.analyses.tree.readings import SUMMARIES, Readings
+from engine.analyses.tree.selection import LeafSelection
+from engine.analyses.tree.settings import Reading, TreeSettings
+from engine.analyses.tree.spam_tree import is_spam_tree, set_tree, with_spam_counts
 from engine.evaluation.estimates import Smoothing
-from engine.findings import Cell, Finding, Header, Need, Offer, Table, number_cell
-from engine.formatting import UNDEFINED, amount, clipped, fixed, percent, plural
+from engine.evaluation.ranking import pairs_of
+from engine.findings import Action, Cell, EmptyState, Finding, Header, Table, number_cell
+from engine.formatting import UNDEFINED, fixed, format_number, percent, plural, truncate
 from engine.gestures import CellClick, CellEdit, Click, Gesture
 from engine.palette import Tone
+from engine.progress import Progress
 from engine.project import edits
 from engine.project.project import Project
 from engine.refusal import Refusal
@@ -36,76 +46,81 @@ _TITLES = {
 _EMPTY = "the leaf has no cases"
 
 
-def analyse(project: Project) -> Finding:
+def present(project: Project, result: TreeResult | Refusal) -> Finding:
+    """The drawn tree, its coverage curve and its leaves, in the chosen reading."""
     if project.dataset is None:
         text = "Open a file with a label and features to learn a tree, or look at the spam tree."
-        return Finding(need=Need(text, (Offer.OPEN_FILE, Offer.OPEN_EXAMPLE)))
-    try:
-        read = readings_of(project)
-    except Refusal as refusal:
-        sides = [Offer.MANY_CLASSES] * project.roles.all_classes
-        return Finding(need=Need(str(refusal), (*sides, Offer.CHOOSE_COLUMNS, Offer.OPEN_EXAMPLE)))
-    tree, reading = read.tree, project.tree.reading
+        return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
+    if isinstance(result, Refusal):
+        sides = [Action.MANY_CLASSES] if project.roles.all_classes else []
+        return Finding(
+            empty_state=EmptyState(str(result), (*sides, Action.CHOOSE_COLUMNS, Action.OPEN_EXAMPLE))
+        )
+    read = Readings(project, result.tree, result.classes)
+    tree, reading = read.tree, project.settings(TreeSettings).reading
     charts = [tree_chart(tree, _TITLES[reading], [_face(read, leaf) for leaf in range(len(tree.paths))])]
     if all(tree.totals):
-        lit = None if read.selected is None else feature_trees.leaf_segment(project, tree, read.selected)
+        curve = read.ranking
+        lit = (
+            None
+            if read.selected is None
+            else leaf_segment(project.settings(TreeSettings), tree, read.selected)
+        )
         title = "The tree's coverage curve"
-        charts.append(regions_chart(Ranked("tree coverage", title, read.ranking, 0, read.classes, lit, 1)))
+        charts.append(
+            regions_chart(Ranked("tree coverage", title, curve, pairs_of(curve), 0, read.classes, lit, 1))
+        )
     return Finding(
         SUMMARIES[reading](read), notes=tuple(_notes(read)), charts=tuple(charts), tables=(_leaves(read),)
     )
 
 
-def other_views(project: Project) -> Finding:
-    if analyse(project).need:
+def other_views(project: Project, progress: Progress) -> Finding:
+    """All four readings, each in a sentence."""
+    result = compute_tree(tree_inputs(project), progress)
+    if isinstance(result, Refusal):
         return Finding()
-    read = readings_of(project)
+    read = Readings(project, result.tree, result.classes)
     rows = [[Cell(_TITLES[each]), Cell(SUMMARIES[each](read))] for each in Reading]
     return Finding(
         tables=(Table.of("readings", "One tree, four readings", [Header("Reading"), Header("Result")], rows),)
     )
 
 
-def respond(project: Project, gesture: Gesture) -> Project:
-    if not isinstance(gesture, Click | CellClick | CellEdit):
+def respond(project: Project, result: TreeResult | Refusal, gesture: Gesture) -> Project:
+    """A click on a leaf selects its rows, and typing changes the spam tree."""
+    if isinstance(result, Refusal):
         return project
-    tree = tree_of(project)
-    if isinstance(gesture, CellEdit):
-        return _type_into(project, tree, gesture)
-    if isinstance(gesture, Click) and gesture.chart != "tree":
-        return project
-    leaf = leaf_under(tree, gesture.at) if isinstance(gesture, Click) else int(gesture.action)
-    if leaf is None or leaf >= len(tree.paths):
-        return project
-    return edits.select_rows(
-        project, leaf=None if tree.paths[leaf] == project.row_view.leaf else tree.paths[leaf]
-    )
+    match gesture:
+        case CellEdit(GridAction(leaf, column), text):
+            return _type_into(project, result.tree, leaf, column, text)
+        case CellClick(LeafSelection() as selection):
+            return edits.switch_selection(project, selection)
+        case Click(at, "tree") if (clicked := leaf_under(result.tree, at)) is not None:
+            return edits.switch_selection(project, LeafSelection(result.tree.paths[clicked]))
+    return project
 
 
-def has_prior(project: Project) -> bool:
-    return project.tree.smoothing is Smoothing.M_ESTIMATE
-
-
-def default_prior(project: Project) -> str:
-    pos, neg = tree_of(project).totals
+def default_prior(result: TreeResult) -> str:
+    """What the prior is while the user gives none."""
+    pos, neg = result.tree.totals
     return percent(Fraction(pos, pos + neg))
 
 
-def _type_into(project: Project, tree: FeatureTree, edit: CellEdit) -> Project:
-    leaf, column = map(int, edit.action.split())
+def _type_into(project: Project, tree: FeatureTree, leaf: int, column: int, text: str) -> Project:
     if column < 2:
         counts = [list(each) for each in tree.counts]
-        counts[leaf][column] = parse_count(edit.text)
-        return feature_trees.with_spam_counts(project, tuple((pos, neg) for pos, neg in counts))
-    typed = list(project.tree.typed)
-    typed[leaf] = parse_share(edit.text) if edit.text.strip() else None
-    return learn_edits.set_tree("typed", project, tuple(typed))
+        counts[leaf][column] = parse_count(text)
+        return with_spam_counts(project, tuple((pos, neg) for pos, neg in counts))
+    typed = list(project.settings(TreeSettings).typed)
+    typed[leaf] = parse_share(text) if text.strip() else None
+    return set_tree(TreeSettings.typed, project, tuple(typed))
 
 
 def _face(read: Readings, leaf: int) -> LeafFace:
     probability, score, (positive, negative) = read.probabilities[leaf], read.scores[leaf], _sides(read)
     tint = 0.0 if probability is None else 0.5 * float(probability)
-    match read.project.tree.reading:
+    match read.project.settings(TreeSettings).reading:
         case Reading.DECISIONS:
             says, tint = positive if read.flags[leaf] else negative, 0.35 * read.flags[leaf]
         case Reading.SCORES:
@@ -131,14 +146,17 @@ def _bare(name: str) -> str:
 
 
 def _signed(score: float | None) -> str:
-    return UNDEFINED if score is None else "+" * (score > 0) + amount(round(score, 9))
+    return UNDEFINED if score is None else "+" * (score > 0) + format_number(round(score, 9))
 
 
 def _leaves(read: Readings) -> Table:
     project, (positive, negative) = read.project, _sides(read)
     can_edit, rows = is_spam_tree(project), []
     for leaf, (path, counts) in enumerate(zip(read.tree.paths, read.tree.counts, strict=True)):
-        is_typed, score = can_edit and project.tree.typed[leaf] is not None, read.scores[leaf]
+        is_typed, score = (
+            can_edit and project.settings(TreeSettings).typed[leaf] is not None,
+            read.scores[leaf],
+        )
         numbers = [
             *map(number_cell, counts),
             number_cell(read.probabilities[leaf], fixed, undefined_when=_EMPTY),
@@ -146,7 +164,7 @@ def _leaves(read: Readings) -> Table:
         if can_edit:
             hint = "Click to type another. An empty probability goes back to the estimate."
             numbers = [
-                replace(each, action=f"{leaf} {place}", editable=True, hint=hint)
+                replace(each, action=GridAction(leaf, place), editable=True, hint=hint)
                 for place, each in enumerate(numbers)
             ]
             numbers[2] = replace(numbers[2], caption="typed" * is_typed)
@@ -156,7 +174,7 @@ def _leaves(read: Readings) -> Table:
                     path,
                     hint=f"{path}. Click to see its rows.",
                     strong=leaf == read.selected,
-                    action=str(leaf),
+                    action=LeafSelection(path),
                 ),
                 *numbers,
                 number_cell(score, lambda value: _signed(float(value)), undefined_when=_EMPTY),
@@ -166,8 +184,8 @@ def _leaves(read: Readings) -> Table:
         )
     headers = [
         Header("Leaf", keeps_ends=True),
-        Header(clipped(positive, 20), True),
-        Header(clipped(negative, 20), True),
+        Header(truncate(positive, 20), True),
+        Header(truncate(negative, 20), True),
         Header("Probability", True, f"Of {positive}, with the chosen smoothing"),
         Header("Score", True, "log₂ of the odds"),
         Header("Rank", True),
@@ -181,16 +199,16 @@ def _notes(read: Readings) -> list[str]:
     if is_spam_tree(project):
         return []
     source = (
-        f"the training file, {clipped(project.training.dataset.source.name)}"
-        if project.training
+        f"the training file, {truncate(project.data.training_file.dataset.source.name)}"
+        if project.data.training_file
         else "the rows"
     )
     notes = [
         f"The counts are of {source} that this tree learned from, so its figures flatter it. "
         "A tree trained in Models is judged on other rows."
     ]
-    if sum(tree.totals) > MOST_GROWN_ON:
-        notes.append(f"Its questions were chosen on {MOST_GROWN_ON:,} random cases.")
+    if sum(tree.totals) > MAX_GROWN_ON:
+        notes.append(f"Its questions were chosen on {MAX_GROWN_ON:,} random cases.")
     if len(tree.paths) == 1:
         notes.append(f"No question helps, with at least {plural(tree.least_leaf, 'case')} in a leaf.")
     return notes
@@ -198,22 +216,25 @@ def _notes(read: Readings) -> list[str]:
 
 def _is_reported(project: Project) -> bool:
     """A file of scores has other columns too, but nobody asked for a tree of those."""
-    is_for_learning = project.roles.positive is not None and not project.own_roles.models
+    is_for_learning = project.roles.positive is not None and not project.data.own_roles.models
     return (
         is_for_learning
         or is_spam_tree(project)
-        or project.tree != TreeView()
-        or project.row_view.leaf is not None
+        or project.has_changed(TreeSettings)
+        or isinstance(project.selection, LeafSelection)
     )
 
 
 ANALYSIS = Analysis(
-    "tree",
-    "Tree",
-    analyse,
-    respond,
-    groundwork=feature_trees.tree_groundwork,
+    key="tree",
+    title="Tree",
+    inputs=tree_inputs,
+    compute=compute_tree,
+    present=present,
+    respond=respond,
+    is_quick=is_quick_tree,
+    settings=(TreeSettings,),
+    selections=(LeafSelection,),
     in_report=_is_reported,
-    uses_evidence=False,
     other_views=other_views,
 )

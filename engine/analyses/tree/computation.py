@@ -1,177 +1,112 @@
-"""The tree that the Tree panel draws: the spam tree, or one learned from the project's features."""
+"""Grows the tree that the Tree panel draws, from the project's features."""
 
-import math
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.analyses.scoring.settings import Declared, Reading, TreeView
-from engine.arrays import Floats, Mask, frozen
-from engine.cache import shelf_of
-from engine.data.dataset import Column, NumberColumn
-from engine.data.evaluation_set import build_sample
-from engine.data.feature_columns import Layout
+from engine.analyses.common import wording
+from engine.analyses.tree.leaves import Branch, FeatureTree
+from engine.analyses.tree.settings import TreeSettings
+from engine.analyses.tree.spam_tree import is_spam_tree, spam_tree_in
+from engine.arrays import Mask, frozen
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Dataset
+from engine.data.feature_columns import FeatureLayout
+from engine.data.target import Target
 from engine.data.values.dates import date_text
-from engine.evaluation.estimates import estimates
-from engine.evaluation.score_scales import Sense
-from engine.formatting import clipped, shortest
+from engine.formatting import shortest, truncate
 from engine.learning.classification.learners import Learner, settled
-from engine.learning.classification.trees import Fork, Question, grow, leaves_of
+from engine.learning.classification.trees import Fork, NodeTest, grow, leaves_of
 from engine.learning.features import Features
-from engine.project import edits
-from engine.project.models.training_set import Study, binary_study_of, groundwork_of
+from engine.progress import Progress
+from engine.project.data import Data
+from engine.project.models.training_set import binary_training_set_of, training_cases
 from engine.project.project import Project
-from engine.project.score_types import declare
+from engine.project.settings.feature_choice import FeatureChoice
+from engine.project.settings.training import TrainingSettings
+from engine.project.trained_model import Validation
+from engine.refusal import Refusal, attempt
 
-SPAM_EXAMPLE = "spam-tree"
-SPAM_MODEL = "tree"
-MOST_GROWN_ON = 200_000
-
-_SPAM_COLUMNS = ["leaf", "class", SPAM_MODEL, "e-mails"]
-_SPAM_PATHS = ("Viagra = 0 and lottery = 0", "Viagra = 0 and lottery = 1", "Viagra = 1")
+MAX_GROWN_ON = 200_000
 
 
 @dataclass(frozen=True)
-class Branch:
-    question: str
-    answers: tuple[str, str]
-    children: tuple["Branch | int", "Branch | int"]
-    """A number is a leaf's place, from the left."""
+class Growth:
+    """How a tree is grown."""
+
+    leaves: int
+    depth: int
+    least_leaf: int | None
+    seed: int
+    ignore_case: bool | None
+
+
+@dataclass(frozen=True)
+class TreeInputs:
+    """All that the tree depends on."""
+
+    data: Data
+    is_spam_tree: bool
+    features: FeatureChoice
+    group: str | None
+    growth: Growth
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureTree:
-    root: Branch | int
-    paths: tuple[str, ...]
-    counts: tuple[tuple[int, int], ...]
-    """Each leaf's positives and negatives."""
-    leaves: NDArray[np.int16]
-    """For each row on show, its leaf; or −1 if the row is left out."""
-    least_leaf: int = 0
+class TreeResult:
+    """A tree, and what to call its positive and its negative class."""
 
-    @property
-    def totals(self) -> tuple[int, int]:
-        return sum(pos for pos, _ in self.counts), sum(neg for _, neg in self.counts)
+    tree: FeatureTree
+    classes: tuple[str, str]
 
 
-def is_spam_tree(project: Project) -> bool:
-    dataset, roles = project.own_dataset, project.roles
-    if project.example != SPAM_EXAMPLE or dataset is None or project.training or project.sample is None:
-        return False
-    is_whole = dataset.names == _SPAM_COLUMNS and dataset.rows == 2 * len(_SPAM_PATHS)
-    return is_whole and (roles.label, roles.positive, roles.count) == ("class", "spam", "e-mails")
+def tree_inputs(project: Project) -> TreeInputs:
+    """What the project's tree takes."""
+    view, settings = project.settings(TreeSettings), project.settings(TrainingSettings)
+    growth = Growth(view.leaves, view.depth, view.least_leaf, settings.seed, settings.ignore_case)
+    return TreeInputs(project.data, is_spam_tree(project), settings.features, settings.group, growth)
 
 
-def tree_of(project: Project) -> FeatureTree:
-    """Refuses if there is nothing to learn from."""
-    if is_spam_tree(project) and project.sample and project.sample.counts is not None:
-        root = Branch("Viagra", ("0", "1"), (Branch("lottery", ("0", "1"), (0, 1)), 2))
-        counts = tuple((pos, neg) for pos, neg in project.sample.counts.reshape(-1, 2).tolist())
-        return FeatureTree(root, _SPAM_PATHS, counts, np.repeat(np.arange(len(counts), dtype=np.int16), 2))
-    study = binary_study_of(project)
-    key = _growth(project), study.checked_features(), _shown_columns(project)
-    return shelf_of(study.target).keep("tree", key, lambda: _learn(project, study), 1)
+def is_quick_tree(inputs: TreeInputs) -> bool:
+    """Whether there is nothing to learn."""
+    return inputs.is_spam_tree or inputs.data.roles.label is None
 
 
-def tree_groundwork(project: Project) -> Hashable:
-    """All that a learned tree depends on. None where there is nothing to learn."""
-    if project.roles.label is None or is_spam_tree(project):
-        return None
-    plan = project.plan
-    chosen = plan.named, plan.dropped, plan.validation.group, project.own_roles.models
-    return groundwork_of(project), _growth(project), chosen, _shown_columns(project)
+def compute_tree(inputs: TreeInputs, progress: Progress) -> TreeResult | Refusal:
+    """The spam tree or a learned one; or why there is nothing to learn from."""
+    if inputs.is_spam_tree:
+        return TreeResult(spam_tree_in(inputs.data), ("spam", "ham"))
+    return attempt(partial(_learn, inputs))
 
 
-def leaf_probabilities(project: Project, tree: FeatureTree) -> list[Fraction | None]:
-    """Of the positive class. Undefined for an empty leaf, unless it is smoothed or typed."""
-    view, (pos, neg) = project.tree, tree.totals
-    prior = Fraction(pos, pos + neg) if view.prior is None else view.prior
-    found = [estimates(counts, view.smoothing, view.m, (prior, 1 - prior))[0] for counts in tree.counts]
-    if is_spam_tree(project):
-        return [own if typed is None else typed for own, typed in zip(found, view.typed, strict=True)]
-    return found
-
-
-def leaf_ranks(project: Project, tree: FeatureTree) -> list[int]:
-    """1 for the most probably positive. Tied leaves share a rank, and any without a probability is last."""
-    values = [-1 if each is None else each for each in leaf_probabilities(project, tree)]
-    return [sorted(set(values), reverse=True).index(value) + 1 for value in values]
-
-
-def leaf_segment(project: Project, tree: FeatureTree, leaf: int) -> tuple[Floats, Floats]:
-    """The false alarms and the positives caught at both ends of a leaf's stretch of the coverage curve."""
-    ranks = leaf_ranks(project, tree)
-    order = sorted(range(len(ranks)), key=ranks.__getitem__)
-    reached = np.cumsum([(0, 0), *(tree.counts[each] for each in order)], axis=0, dtype=np.float64)
-    tp, fp = reached[order.index(leaf) :][:2].T
-    return fp, tp
-
-
-def log_ratio(probability: Fraction) -> float:
-    """log₂ of the odds.
-
-    >>> log_ratio(Fraction(1, 3)), log_ratio(Fraction(1))
-    (-1.0, inf)
-    """
-    if probability in (0, 1):
-        return math.inf if probability else -math.inf
-    odds = probability / (1 - probability)
-    return math.log2(odds.numerator) - math.log2(odds.denominator)
-
-
-def with_tree_view(project: Project, view: TreeView) -> Project:
-    changed = replace(project, tree=view)
-    return with_spam_counts(changed, tree_of(changed).counts) if is_spam_tree(changed) else changed
-
-
-def with_spam_counts(project: Project, counts: tuple[tuple[int, int], ...]) -> Project:
-    """The spam tree is its own data set, with scores as the reading gives them, so other panels follow."""
-    own, before = project.own_dataset, tree_of(project)
-    assert own is not None
-    gives_probabilities = project.tree.reading is Reading.PROBABILITIES
-    probabilities = (
-        leaf_probabilities(project, replace(before, counts=counts)) if any(map(any, counts)) else []
+def _learn(inputs: TreeInputs) -> TreeResult:
+    data = inputs.data
+    training_set = binary_training_set_of(data, inputs.group)
+    test_file = data.own_dataset if data.training_file else None
+    tree = _grow(
+        training_set.dataset,
+        training_set.target,
+        training_set.checked_features(inputs.features),
+        inputs.growth,
+        test_file,
     )
-    scores = [
-        math.nan if p is None else float(p) if gives_probabilities else log_ratio(p) for p in probabilities
-    ]
-    values = {SPAM_MODEL: np.repeat(scores or [0.0] * len(counts), 2), "e-mails": np.ravel(counts) * 1.0}
-    columns = tuple(
-        each
-        if each.name not in values or each.arrow().to_pylist() == values[each.name].tolist()
-        else NumberColumn(each.name, frozen(values[each.name]))
-        for each in own.columns
+    negative, positive = training_set.target.names
+    return TreeResult(tree, wording.named_classes(data.roles.label, positive, (negative,)))
+
+
+@weak_lru_cache(size=1)
+def _grow(
+    dataset: Dataset, target: Target, features: tuple[str, ...], growth: Growth, test_file: Dataset | None
+) -> FeatureTree:
+    layout, cases = training_cases(
+        dataset, target, features, Validation(seed=growth.seed), growth.ignore_case
     )
-    if columns == own.columns:
-        return project
-    dataset = replace(own, columns=columns)
-    revised = edits.revise_data(project, dataset, build_sample(dataset, project.own_roles), project.own_roles)
-    sense = Sense.PROBABILITY if gives_probabilities else Sense.OTHER
-    # Models that were made from the old numbers no longer hold, and nor does a threshold on the old scale.
-    return declare(replace(revised, made=(), pick=None), Declared(SPAM_MODEL, sense, 0))
-
-
-def _growth(project: Project) -> Hashable:
-    view, plan = project.tree, project.plan
-    return view.leaves, view.depth, view.least_leaf, plan.validation.seed, plan.ignore_case
-
-
-def _shown_columns(project: Project) -> tuple[Column, ...]:
-    own = project.own_dataset
-    return tuple(each for each in own.columns if each.name != project.roles.label) if own else ()
-
-
-def _learn(project: Project, study: Study) -> FeatureTree:
-    view, plan, target = project.tree, project.plan, study.target
-    layout, cases = study.cases(study.features, replace(plan.validation, group=None), plan.ignore_case)
-    sampled = cases[np.arange(min(len(cases), MOST_GROWN_ON))]
-    least = view.least_leaf or int(settled(Learner.TREE, {}, len(sampled))["leaf"])
-    fork = grow(sampled, view.leaves, view.depth, least, plan.validation.seed)
+    sampled = cases[np.arange(min(len(cases), MAX_GROWN_ON))]
+    least = growth.least_leaf or int(settled(Learner.TREE, {}, len(sampled))["leaf"])
+    fork = grow(sampled, growth.leaves, growth.depth, least, growth.seed)
     paths: list[str] = []
-    shown = layout.features_in(project.dataset) if project.training and project.dataset else None
+    shown = layout.features_in(test_file) if test_file else None
     root = _named(fork, layout, _two_valued([cases.features, *([] if shown is None else [shown])]), (), paths)
     reached = leaves_of(fork, cases.features)
     counts = np.bincount(2 * reached + cases.classes, minlength=2 * len(paths)).reshape(-1, 2)
@@ -193,7 +128,7 @@ def _two_valued(every: list[Features]) -> Mask:
 
 
 def _named(
-    fork: Fork | None, layout: Layout, two_valued: Mask, conditions: tuple[str, ...], paths: list[str]
+    fork: Fork | None, layout: FeatureLayout, two_valued: Mask, conditions: tuple[str, ...], paths: list[str]
 ) -> Branch | int:
     if fork is None:
         paths.append(" and ".join(conditions) or "every case")
@@ -206,16 +141,19 @@ def _named(
     return Branch(column, answers, (yes, no))
 
 
-def _worded(question: Question, layout: Layout, two_valued: Mask) -> tuple[str, tuple[str, str]]:
+def _worded(question: NodeTest, layout: FeatureLayout, two_valued: Mask) -> tuple[str, tuple[str, str]]:
     gap = "is missing", "is not missing"
     if question.kind == "is":
         name, categories = list(layout.categories.items())[question.column]
-        value = clipped(categories.names[int(question.value)])
+        value = truncate(categories.names[int(question.value)])
         if two_valued[question.column]:
-            return clipped(name), (f"= {value}", f"= {clipped(categories.names[3 - int(question.value)])}")
-        return clipped(name), (f"= {value}", f"≠ {value}") if question.value else gap
+            return truncate(name), (f"= {value}", f"= {truncate(categories.names[3 - int(question.value)])}")
+        return truncate(name), (f"= {value}", f"≠ {value}") if question.value else gap
     name = layout.numbers[question.column]
-    name, cut = clipped(name), date_text(question.value) if name in layout.dates else shortest(question.value)
+    name, cut = (
+        truncate(name),
+        date_text(question.value) if name in layout.dates else shortest(question.value),
+    )
     if question.kind == "is missing":
         return name, gap
     low, high = (" or missing" * (question.missing_says is side) for side in (True, False))

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from engine.analyses.tree.computation import Branch, FeatureTree
-from engine.cache import kept_with_owner
+from engine.analyses.tree.leaves import Branch, FeatureTree
+from engine.cache import weak_lru_cache
 from engine.charts import Axis, Card, Chart, Line, Mark, Pointer, Readout
 from engine.palette import Ink, Tone
 
@@ -18,7 +18,7 @@ _ANSWER_HEIGHT = 1.0
 _LEVEL = 2.9
 _GAP = 0.04
 _WIDEST_QUESTION = 2.2
-_FEWEST_COLUMNS = 4
+_MIN_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def tree_chart(tree: FeatureTree, title: str, faces: Sequence[LeafFace]) -> Char
         )
         for place, face in enumerate(faces)
     )
-    spare = max(0, _FEWEST_COLUMNS - len(faces)) / 2
+    spare = max(0, _MIN_COLUMNS - len(faces)) / 2
     return Chart(
         "tree",
         title,
@@ -67,7 +67,7 @@ def leaf_under(tree: FeatureTree, pointer: Pointer) -> int | None:
     return int(pointer.x) if is_on_one else None
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _skeleton(tree: FeatureTree) -> tuple[tuple[Mark, ...], tuple[Card, ...], float]:
     """The branches, the cards of the questions and answers, and the height."""
     lines: list[Mark] = []

@@ -16,6 +16,7 @@ from engine.data.baskets.preamble import NO_ITEMS, find_preamble, without_surrou
 from engine.data.baskets.transactions import check_size
 from engine.data.options import Kind, ReadOptions
 from engine.data.readers.cells import Cells
+from engine.data.readers.dialect import long_cells_allowed
 from engine.data.readers.header import ROWS_LOOKED_AT
 from engine.data.readers.orange import orange_header
 from engine.data.readers.raw_column import RawColumn
@@ -147,6 +148,7 @@ def _separator(head: str, given: str | None) -> str:
     return given or (best if any(best in line for line in lines) else " ")
 
 
+@long_cells_allowed()
 def _rows(text: str, separator: str, most: int | None) -> list[list[str]]:
     """One for each line, so that a stray quotation mark cannot swallow the baskets after it."""
     lines = text.split("\n") if most is None else text.splitlines()[:most]

@@ -20,9 +20,9 @@ from engine.formatting import quoted
 NO_ITEMS = ("", "```", "```csv", "\x1a")
 """A chat's code fence, and the end of a file from DOS."""
 
-_MOST_ABOVE = 40
+_MAX_ABOVE = 40
 """The lines in which a header is looked for."""
-_MOST_TITLE_LINES = 6
+_MAX_TITLE_LINES = 6
 
 _COLUMN_NAME = re.compile(
     r"(items?(\(s\))?|products?|articles?|v|x|col(umn)?|unnamed:?)[ _.]?(?P<number>\d{0,9})", re.IGNORECASE
@@ -51,7 +51,7 @@ class Preamble:
 
 def find_preamble(items: pa.ChunkedArray, places: NDArray[np.integer], header_row: int | None) -> Preamble:
     """From every cell in reading order, with its line."""
-    lines = _Lines(items, places, max(header_row or 0, _MOST_ABOVE))
+    lines = _Lines(items, places, max(header_row or 0, _MAX_ABOVE))
     if header_row is not None:
         return _below_header(lines, header_row)
     if header := _header_line(lines):
@@ -74,7 +74,7 @@ def find_preamble(items: pa.ChunkedArray, places: NDArray[np.integer], header_ro
 def without_titles(lines: Sequence[str]) -> Sequence[str]:
     """The first lines less any that may be titles, whose commas say nothing of the baskets' separator."""
     lines = [line for line in lines if line.strip()]
-    leading = range(min(len(lines) - 1, _MOST_TITLE_LINES))
+    leading = range(min(len(lines) - 1, _MAX_TITLE_LINES))
     return lines[len([*takewhile(lambda n: _may_be_title(lines[n], lines[n + 1 :]), leading)]) :]
 
 
@@ -85,7 +85,7 @@ def without_surroundings(rows: Sequence[list[str]]) -> Sequence[list[str]]:
     ]
     filled = [place for place, row in enumerate(rows) if any(row)]
     gaps = [place for place, below in pairwise(filled) if below > place + 1]
-    for place, below in reversed([*pairwise(filled)][:_MOST_TITLE_LINES]):
+    for place, below in reversed([*pairwise(filled)][:_MAX_TITLE_LINES]):
         if extent(rows[place]) < extent(rows[below]) and (gaps == [place] or _reads_as_title(rows[place])):
             return rows[below:]
     return rows
@@ -175,7 +175,7 @@ def _names_columns(lines: _Lines, line: int) -> bool:
 
 def _last_title_line(lines: _Lines, above: int) -> int:
     """Or `above`, if there is no title below that line."""
-    leading = lines.below(above)[:-1][:_MOST_TITLE_LINES]
+    leading = lines.below(above)[:-1][:_MAX_TITLE_LINES]
     block = [line for line in leading if line - leading[0] == leading.index(line)]
     # Lines that are set apart go together, so one telling word serves for them all.
     cells = [cell for line in block for cell in lines.filled[line]]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from engine.arrays import Floats, Mask
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, NumberColumn, name_words
 from engine.data.values import numbers
 from engine.data.values.kinds import numbers_in
@@ -45,7 +45,7 @@ def purchases(dataset: Dataset, quantity: str) -> tuple[Mask, list[str]]:
     return ~np.logical_or.reduce(list(reasons.values())), notes
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def unheeded_returns(dataset: Dataset, basket: str, item: str) -> tuple[str, str] | None:
     """For when no quantity is chosen: a column that seems to hold returns, and a note on them."""
     name = likely_quantity(dataset, (basket, item))

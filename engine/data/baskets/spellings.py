@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from engine.data.dataset import Column, NumberColumn, folded
+from engine.data.dataset import Column, NumberColumn, normalize_name
 from engine.data.values.categories import Categories
 from engine.data.values.spellings import spellings_in
-from engine.formatting import clipped, listed, plural
+from engine.formatting import join_words, plural, truncate
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 
 def merged_spellings(column: Column, found: Categories, prefix: str = "") -> list[str]:
@@ -19,18 +19,18 @@ def merged_spellings(column: Column, found: Categories, prefix: str = "") -> lis
         return []
     alike: dict[str, set[str]] = {}
     for spelling in spellings:
-        alike.setdefault(folded(spelling), set()).add(_spaced(spelling))
+        alike.setdefault(normalize_name(spelling), set()).add(_spaced(spelling))
     return [
-        f"{clipped(prefix + name)} (also {listed([clipped(each) for each in sorted(others)], _MOST_NAMED)})"
+        f"{truncate(prefix + name)} (also {join_words([truncate(each) for each in sorted(others)], _MAX_NAMED)})"
         for name in found.names[1:]
-        if (others := alike[folded(name)] - {_spaced(name)})
+        if (others := alike[normalize_name(name)] - {_spaced(name)})
     ]
 
 
 def spelling_notes(merged: Sequence[str]) -> list[str]:
     note = (
         f"Spellings that differ only by letter case count as one, for {plural(len(merged), 'item')}: "
-        f"{listed(merged, _MOST_NAMED)}."
+        f"{join_words(merged, _MAX_NAMED)}."
     )
     return [note] if merged else []
 

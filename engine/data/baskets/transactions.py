@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.baskets.quantities import counted, purchases
 from engine.data.baskets.spellings import merged_spellings, spelling_notes
-from engine.data.column_profiles import Flaw, survey
+from engine.data.column_profiles import ExclusionReason, screen_features
 from engine.data.conditions import binned, cut_text, quantile_cuts
 from engine.data.dataset import Column, Dataset, Flag, NumberColumn
 from engine.data.feature_columns import is_made_a_category, is_numeric, numbers_of
@@ -18,20 +18,20 @@ from engine.data.target import no_target
 from engine.data.values.categories import categories_in, settled_categories
 from engine.data.values.classes import polarity
 from engine.data.values.spellings import are_codes_by_zeros
-from engine.formatting import clipped, listed, quoted
+from engine.formatting import join_words, quoted, truncate
 from engine.mining.baskets import Baskets
 from engine.refusal import Refusal, Remedy
 
 BINS = 4
-MOST_PAIRS = 15_000_000
+MAX_PAIRS = 15_000_000
 """Of a basket and an item."""
 _FEW_NUMBERS = 6
 _FLAG_WORDS = frozenset({"true", "false", "0", "1"})
-_MOST_STRAYS = 3
+_MAX_STRAYS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Shopping:
+class Transactions:
     baskets: Baskets
     of_row: Ints
     """Each row's basket, or −1."""
@@ -42,8 +42,8 @@ class Shopping:
         return np.flatnonzero(np.append(baskets, False)[self.of_row])
 
 
-def shopping_in(dataset: Dataset, roles: Roles) -> Shopping:
-    return _shopping(dataset, roles.basket, roles.item, roles.quantity, roles.ignore_case)
+def transactions_in(dataset: Dataset, roles: Roles) -> Transactions:
+    return _transactions(dataset, roles.basket, roles.item, roles.quantity, roles.ignore_case)
 
 
 def is_flag(column: Column) -> bool:
@@ -55,10 +55,10 @@ def is_flag(column: Column) -> bool:
     return {name.casefold() for name in categories_in(column, True).names[1:]} <= _FLAG_WORDS
 
 
-@kept_with_owner(size=1)
-def _shopping(
+@weak_lru_cache(size=1)
+def _transactions(
     dataset: Dataset, basket: str | None, item: str | None, quantity: str | None, ignore_case: bool | None
-) -> Shopping:
+) -> Transactions:
     if basket is None or item is None:
         return _from_rows(dataset, ignore_case)
     if (ids := dataset.column(basket)) is dataset.column(item):
@@ -81,7 +81,7 @@ def _shopping(
         notes.append(f"Left out for lack of a basket or an item: {counted(dataset, is_lacking)}.")
     baskets = Baskets.of(len(distinct), own.names[1:], of_row[rows], own.codes[rows] - 1)
     merged = merged_spellings(dataset.column(item), own)
-    return Shopping(baskets, of_row, (*notes, *spelling_notes(merged)), bool(merged))
+    return Transactions(baskets, of_row, (*notes, *spelling_notes(merged)), bool(merged))
 
 
 def _basket_keys(ids: Column) -> Floats:
@@ -92,19 +92,19 @@ def _basket_keys(ids: Column) -> Floats:
     return np.where(codes > 0, codes, np.nan)
 
 
-def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
+def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Transactions:
     names: list[str] = []
     merged: list[str] = []
     flagged: list[str] = []
     rows, items, ids = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)], []
     for column, candidate in zip(
-        dataset.columns, survey(no_target(dataset), dataset.columns, dataset.settled), strict=True
+        dataset.columns, screen_features(no_target(dataset), dataset.columns, dataset.settled), strict=True
     ):
-        if candidate.flaw in (Flaw.ID, Flaw.TIMES):
-            ids.append(clipped(column.name))
+        if candidate.exclusion in (ExclusionReason.ID, ExclusionReason.TIMES):
+            ids.append(truncate(column.name))
             continue
         if column.flag in (Flag.IGNORE, Flag.META, Flag.WEIGHT):
-            flagged.append(clipped(column.name))
+            flagged.append(truncate(column.name))
             continue
         own, codes, respelled = _items_of(column, dataset, ignore_case)
         merged += respelled
@@ -113,9 +113,9 @@ def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Shopping:
         names += own
         check_size(sum(map(len, rows)))
     reasons = {"as ids": ids, "as the file says": flagged}
-    left_out = [f"Left out {reason}: {listed(own)}." for reason, own in reasons.items() if own]
+    left_out = [f"Left out {reason}: {join_words(own)}." for reason, own in reasons.items() if own]
     notes = (*dataset.notes, *left_out, *spelling_notes(merged))
-    return Shopping(
+    return Transactions(
         Baskets.of(dataset.rows, names, np.concatenate(rows), np.concatenate(items)),
         np.arange(dataset.rows),
         notes,
@@ -168,7 +168,7 @@ def _refuse_spoiled_flag(column: Column, dataset: Dataset) -> None:
     own = categories_in(column, True)
     is_odd = np.array([name.casefold() not in ("", *_FLAG_WORDS) for name in own.names])
     odd = np.flatnonzero(is_odd[own.codes])
-    if 0 < len(odd) <= min(_MOST_STRAYS, int(np.count_nonzero(own.codes)) // 5):
+    if 0 < len(odd) <= min(_MAX_STRAYS, int(np.count_nonzero(own.codes)) // 5):
         raise Refusal(
             f"The column {quoted(column.name)} says whether a basket has that item, but "
             f"{dataset.place(int(odd[0]))} has {quoted(column.text_at(int(odd[0])))}.",
@@ -177,5 +177,5 @@ def _refuse_spoiled_flag(column: Column, dataset: Dataset) -> None:
 
 
 def check_size(pairs: int) -> None:
-    if pairs > MOST_PAIRS:
-        raise Refusal(f"The baskets hold more than the limit of {MOST_PAIRS:,} items in all. Take a sample.")
+    if pairs > MAX_PAIRS:
+        raise Refusal(f"The baskets hold more than the limit of {MAX_PAIRS:,} items in all. Take a sample.")

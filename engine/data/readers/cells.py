@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from engine.arrays import Ints, Mask, frozen
 from engine.data import limits
-from engine.data.dataset import Dataset, FileFormat, Source, folded
+from engine.data.dataset import Dataset, FileFormat, Source, normalize_name
 from engine.data.options import ReadOptions
 from engine.data.readers import likely_causes, totals
 from engine.data.readers.raw_column import RawColumn
@@ -18,7 +18,7 @@ from engine.data.values import numbers
 from engine.data.values.cell_text import Spool
 from engine.data.values.formula_guard import unguarded
 from engine.data.values.kinds import typed_columns
-from engine.formatting import listed, plural
+from engine.formatting import join_words, plural
 from engine.progress import Progress, part
 from engine.refusal import Refusal, Remedy
 
@@ -81,7 +81,7 @@ def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Pro
 
 
 def bad_rows_note(lines: Sequence[int]) -> str:
-    where = listed([f"line {line}" for line in lines], most=6)
+    where = join_words([f"line {line}" for line in lines], most=6)
     return f"Left out as malformed: {plural(len(lines), 'row')} ({where})."
 
 
@@ -146,7 +146,7 @@ def _keep_rows(cells: Cells, kept: Mask) -> None:
 
 def _drop_what_is_no_case(cells: Cells) -> None:
     def where(rows: list[int]) -> str:
-        return listed([f"{cells.place_word} {cells.places[row]}" for row in rows], most=6)
+        return join_words([f"{cells.place_word} {cells.places[row]}" for row in rows], most=6)
 
     def drop(rows: list[int], note: str) -> None:
         if rows:
@@ -169,12 +169,12 @@ def _unique_names(names: Sequence[str]) -> list[str]:
     >>> _unique_names(["", "s", "s", "S"])
     ['column 1', 's', 's (2)', 'S']
     """
-    given = {folded(name) for name in names}
+    given = {normalize_name(name) for name in names}
     unique: dict[str, None] = {}
     repeats: dict[str, int] = {}
     for position, name in enumerate(names, start=1):
         new = stem = name or f"column {position}"
-        while new in unique or (new != name and folded(new) in given):
+        while new in unique or (new != name and normalize_name(new) in given):
             repeats[stem] = repeats.get(stem, 1) + 1
             new = f"{stem} ({repeats[stem]})"
         unique[new] = None

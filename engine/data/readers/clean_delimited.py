@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from engine.data import limits
-from engine.data.dataset import folded
+from engine.data.dataset import normalize_name
 from engine.data.options import ReadOptions
 from engine.data.readers.cells import Cells
-from engine.data.readers.dialect import Layout
+from engine.data.readers.dialect import Dialect
 from engine.data.readers.raw_column import RawColumn
 from engine.data.readers.text_files import TextFile
 from engine.data.values import numbers
@@ -36,7 +36,7 @@ class _NotClean(Exception):
 class _Plan:
     """What the first rows say of each column. Every later piece has to bear it out."""
 
-    layout: Layout
+    dialect: Dialect
     encoding: str
     is_ascii: bool
     decimal: str
@@ -54,17 +54,17 @@ class _Piece:
     """The text of the columns of numbers."""
 
 
-def read_clean(file: TextFile, layout: Layout, options: ReadOptions, progress: Progress) -> Cells | None:
-    is_plain = file.encoding in ("utf-8", "cp1252") and not file.is_gzipped and layout.header_line
-    if not is_plain or file.size < 2 * PIECE_BYTES or layout.fields != len(layout.names):
+def read_clean(file: TextFile, dialect: Dialect, options: ReadOptions, progress: Progress) -> Cells | None:
+    is_plain = file.encoding in ("utf-8", "cp1252") and not file.is_gzipped and dialect.header_line
+    if not is_plain or file.size < 2 * PIECE_BYTES or dialect.fields != len(dialect.names):
         return None
     pieces: list[_Piece] = []
     pending: deque[Future[_Piece]] = deque()
     plan, spool = None, Spool()
     try:
         with ThreadPoolExecutor(_WORKERS) as pool:
-            for lines in _pieces(file, layout):
-                plan = plan or _plan(lines, _Plan(layout, file.encoding, file.is_ascii, "."), options)
+            for lines in _pieces(file, dialect):
+                plan = plan or _plan(lines, _Plan(dialect, file.encoding, file.is_ascii, "."), options)
                 pending.append(pool.submit(_parse, lines, plan, spool))
                 if len(pending) > 2 * _WORKERS:
                     pieces.append(pending.popleft().result())
@@ -75,12 +75,12 @@ def read_clean(file: TextFile, layout: Layout, options: ReadOptions, progress: P
         return None
     if plan is None:
         return None
-    columns = list(map(RawColumn, layout.names, arrays))
+    columns = list(map(RawColumn, dialect.names, arrays))
     for position in plan.text_kept:
         columns[position].written = CellText(piece.written[position] for piece in pieces)
-    first = layout.lines_before_data + 1
+    first = dialect.lines_before_data + 1
     settled = replace(
-        layout.settle(options, file.encoding), decimal=plan.decimal if plan.fractional else None
+        dialect.settle(options, file.encoding), decimal=plan.decimal if plan.fractional else None
     )
     return Cells(columns, np.arange(first, first + len(arrays[0])), settled, spool=spool)
 
@@ -90,10 +90,10 @@ def _joined(chunks: Sequence[pa.Array]) -> pa.ChunkedArray:
     return pa.chunked_array(chunks if chunks[0].type == pa.string() else [pa.concat_arrays(chunks)])
 
 
-def _pieces(file: TextFile, layout: Layout) -> Iterator[memoryview]:
+def _pieces(file: TextFile, dialect: Dialect) -> Iterator[memoryview]:
     """The lines below the header, cut at line ends."""
     with file.path.open("rb") as raw:
-        for _ in range(layout.lines_before_data):
+        for _ in range(dialect.lines_before_data):
             if b"\r" in raw.readline(limits.LONGEST_ROW).removesuffix(b"\r\n"):
                 raise _NotClean
         while piece := raw.read(PIECE_BYTES):
@@ -107,19 +107,22 @@ def _pieces(file: TextFile, layout: Layout) -> Iterator[memoryview]:
 
 
 def _plan(lines: memoryview, as_text: _Plan, options: ReadOptions) -> _Plan:
-    if as_text.layout.orange:
+    if as_text.dialect.orange:
         return as_text
     marks, few_valued, start = {}, set(), bytes(lines[: PIECE_BYTES // 16])
-    chosen = {folded(name) for name, _ in options.kinds}
+    chosen = {normalize_name(name) for name, _ in options.kinds}
     for position, text in enumerate(_texts(lines[: start.rfind(b"\n") + 1 or len(lines)], as_text)):
         head = numbers.first_values(pa.chunked_array([pc.ascii_trim_whitespace(text)]))
-        if not len(head) or folded(as_text.layout.names[position] or f"column {position + 1}") in chosen:
+        if (
+            not len(head)
+            or normalize_name(as_text.dialect.names[position] or f"column {position + 1}") in chosen
+        ):
             continue
         if pc.all(pc.match_substring_regex(head, r"^-?(0|[1-9][0-9]{0,14})$")).as_py():
             marks[position] = ""
         elif pc.all(pc.match_substring_regex(head, r"^-?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?$")).as_py():
             marks[position] = numbers.evident_mark(head) or "?"
-            if len(text.unique()) <= limits.MOST_CLASSES + 1:
+            if len(text.unique()) <= limits.MAX_CLASSES + 1:
                 few_valued.add(position)
     decimal = options.decimal or next((mark for mark in marks.values() if mark in (".", ",")), ".")
     fractional = tuple(position for position, mark in marks.items() if mark == decimal)
@@ -129,11 +132,11 @@ def _plan(lines: memoryview, as_text: _Plan, options: ReadOptions) -> _Plan:
 
 
 def _texts(lines: memoryview, plan: _Plan) -> list[pa.Array]:
-    names = [str(position) for position in range(plan.layout.fields)]
+    names = [str(position) for position in range(plan.dialect.fields)]
     table = arrow_csv.read_csv(
         pa.BufferReader(lines if plan.encoding == "utf-8" else str(lines, plan.encoding).encode()),
         arrow_csv.ReadOptions(column_names=names, block_size=4 * PIECE_BYTES, use_threads=False),
-        arrow_csv.ParseOptions(delimiter=plan.layout.delimiter, ignore_empty_lines=False),
+        arrow_csv.ParseOptions(delimiter=plan.dialect.delimiter, ignore_empty_lines=False),
         arrow_csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()),
             null_values=[""],

@@ -14,7 +14,7 @@ from engine.data import limits
 from engine.data.options import ReadOptions
 from engine.data.readers.cells import Cells, bad_rows_note
 from engine.data.readers.clean_delimited import read_clean
-from engine.data.readers.dialect import Layout, find_layout, split_row
+from engine.data.readers.dialect import Dialect, find_dialect, split_row
 from engine.data.readers.header import CLOSING_LINE, extent
 from engine.data.readers.raw_column import RawColumn
 from engine.data.readers.text_files import TextFile
@@ -30,7 +30,7 @@ _LINE_END = r"\r\n|\r|\n"
 class _Misfits:
     """Rows whose number of fields is not the usual one, by position below the header."""
 
-    layout: Layout
+    dialect: Dialect
     mended: dict[int, list[str]] = field(default_factory=dict)
     """Those that differ only by empty fields at the end, which Orange may also leave off."""
     bad: dict[int, int] = field(default_factory=dict)
@@ -39,12 +39,12 @@ class _Misfits:
     """Within quotes, for every misfit."""
 
     def __call__(self, row: arrow_csv.InvalidRow) -> str:
-        position = row.number - self.layout.lines_before_data - 1
+        position = row.number - self.dialect.lines_before_data - 1
         self.line_breaks[position] = row.text.count("\n") or row.text.count("\r")
         if len(row.text) > limits.LONGEST_ROW:
             return "error"
-        fields, width = split_row(row.text, self.layout.delimiter), len(self.layout.names)
-        if self.layout.orange:
+        fields, width = split_row(row.text, self.dialect.delimiter), len(self.dialect.names)
+        if self.dialect.orange:
             fields += [""] * (width - len(fields))
         cells = [cell.strip() for cell in fields]
         if CLOSING_LINE.fullmatch(row.text):
@@ -57,69 +57,71 @@ class _Misfits:
 
 
 def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Progress) -> Cells:
-    layout = find_layout(head, options, is_named_tab=file.suffix == ".tab")
-    cells = read_clean(file, layout, options, progress) or _read_with_care(file, layout, options, progress)
-    if layout.orange:
-        layout.orange.apply(cells)
+    dialect = find_dialect(head, options, is_named_tab=file.suffix == ".tab")
+    cells = read_clean(file, dialect, options, progress) or _read_with_care(file, dialect, options, progress)
+    if dialect.orange:
+        dialect.orange.apply(cells)
     return cells
 
 
-def _read_with_care(file: TextFile, layout: Layout, options: ReadOptions, progress: Progress) -> Cells:
-    misfits = _Misfits(layout)
-    columns = _read_fields(file, misfits, options, progress)
+def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, progress: Progress) -> Cells:
+    large_errors = _Misfits(dialect)
+    columns = _read_fields(file, large_errors, options, progress)
 
-    positions = np.delete(np.arange(len(columns[0]) + len(misfits.line_breaks)), list(misfits.line_breaks))
+    positions = np.delete(
+        np.arange(len(columns[0]) + len(large_errors.line_breaks)), list(large_errors.line_breaks)
+    )
     breaks = _line_breaks(columns)
-    lines = _line_of_each_position(layout, positions, breaks, misfits.line_breaks)
+    lines = _line_of_each_position(dialect, positions, breaks, large_errors.line_breaks)
     if len(positions) and breaks[-1] and _ends_inside_quotes(file, columns[-1][-1].as_py()):
         raise _unclosed(lines[positions[-1]])
 
-    width = len(layout.names)
+    width = len(dialect.names)
     overflowing = np.zeros(len(positions), dtype=bool)
     for surplus in columns[width:]:
         overflowing |= mask_of(pc.not_equal(pc.utf8_trim_whitespace(surplus), ""))
-    bad = misfits.bad | dict.fromkeys(positions[overflowing].tolist(), layout.fields)
-    notes = _judge(bad, misfits, lines, options)
+    bad = large_errors.bad | dict.fromkeys(positions[overflowing].tolist(), dialect.fields)
+    notes = _judge(bad, large_errors, lines, options)
     if breaks.any():
         first = lines[positions[np.flatnonzero(breaks)[0]]]
         notes.append(f"Quoted text runs over several lines, first on line {first}.")
     del columns[width:]
     if overflowing.any():
         columns, positions = [column.filter(~overflowing) for column in columns], positions[~overflowing]
-    if misfits.mended:
-        columns, positions = _with_rows(columns, positions, misfits.mended)
-    if not layout.header_line:
+    if large_errors.mended:
+        columns, positions = _with_rows(columns, positions, large_errors.mended)
+    if not dialect.header_line:
         notes.append("The file has no header, so its columns are numbered.")
 
-    settled = layout.settle(options, file.encoding)
+    settled = dialect.settle(options, file.encoding)
     columns = [_unquoted(column) for column in columns]
-    raw = list(map(RawColumn, layout.names, columns))
+    raw = list(map(RawColumn, dialect.names, columns))
     return Cells(raw, lines[positions], settled, notes=notes, rows_skipped=len(bad))
 
 
 def _read_fields(
-    file: TextFile, misfits: _Misfits, options: ReadOptions, progress: Progress
+    file: TextFile, large_errors: _Misfits, options: ReadOptions, progress: Progress
 ) -> list[pa.ChunkedArray]:
-    layout = misfits.layout
+    dialect = large_errors.dialect
     batches: list[pa.RecordBatch] = []
     rows = 0
     try:
-        for batch in _batches(file, layout, misfits):
+        for batch in _batches(file, dialect, large_errors):
             batches.append(batch)
             if (long_row := _first_long_row(batch)) is not None:
-                raise limits.row_too_long(layout.lines_before_data + rows + long_row + 1)
+                raise limits.row_too_long(dialect.lines_before_data + rows + long_row + 1)
             rows += batch.num_rows
-            limits.check_shape(rows, layout.fields)
+            limits.check_shape(rows, dialect.fields)
             progress(min(1.0, len(batches) * limits.LONGEST_ROW / file.size))
-            if misfits.bad and not options.leave_out_bad_rows:
+            if large_errors.bad and not options.leave_out_bad_rows:
                 break
     except (pa.ArrowInvalid, UnicodeError) as error:
         deque(file.blocks(), maxlen=0)  # Names the line, if the encoding is at fault.
         if "straddl" in str(error) or "Expected" in str(error):
-            raise limits.row_too_long(layout.lines_before_data + rows + 1) from None
+            raise limits.row_too_long(dialect.lines_before_data + rows + 1) from None
         if "Empty CSV" not in str(error) and "skip" not in str(error):
             raise
-    return [pa.chunked_array([batch[n] for batch in batches], pa.string()) for n in range(layout.fields)]
+    return [pa.chunked_array([batch[n] for batch in batches], pa.string()) for n in range(dialect.fields)]
 
 
 def _first_long_row(batch: pa.RecordBatch) -> int | None:
@@ -131,23 +133,23 @@ def _first_long_row(batch: pa.RecordBatch) -> int | None:
     return int(np.argmax(is_long)) if np.any(is_long) else None
 
 
-def _batches(file: TextFile, layout: Layout, misfits: _Misfits) -> Iterator[pa.RecordBatch]:
-    names = [str(position) for position in range(layout.fields)]
+def _batches(file: TextFile, dialect: Dialect, large_errors: _Misfits) -> Iterator[pa.RecordBatch]:
+    names = [str(position) for position in range(dialect.fields)]
     with file.stream() as stream:
         yield from arrow_csv.open_csv(
             stream,
             arrow_csv.ReadOptions(
-                skip_rows=layout.lines_before_data,
+                skip_rows=dialect.lines_before_data,
                 column_names=names,
                 block_size=limits.LONGEST_ROW,
                 encoding=file.encoding,
                 use_threads=False,  # Only then does a misfit come with its number.
             ),
             arrow_csv.ParseOptions(
-                delimiter=layout.delimiter,
+                delimiter=dialect.delimiter,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
-                invalid_row_handler=misfits,
+                invalid_row_handler=large_errors,
             ),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
@@ -163,12 +165,14 @@ def _line_breaks(columns: list[pa.ChunkedArray]) -> Ints:
     return breaks
 
 
-def _line_of_each_position(layout: Layout, positions: Ints, breaks: Ints, of_misfits: dict[int, int]) -> Ints:
-    first = layout.lines_before_data + 1
-    lines = np.arange(first, first + len(positions) + len(of_misfits))
-    if breaks.any() or any(of_misfits.values()):
+def _line_of_each_position(
+    dialect: Dialect, positions: Ints, breaks: Ints, of_large_errors: dict[int, int]
+) -> Ints:
+    first = dialect.lines_before_data + 1
+    lines = np.arange(first, first + len(positions) + len(of_large_errors))
+    if breaks.any() or any(of_large_errors.values()):
         extra = np.zeros(len(lines), dtype=np.int64)
-        extra[positions], extra[list(of_misfits)] = breaks, list(of_misfits.values())
+        extra[positions], extra[list(of_large_errors)] = breaks, list(of_large_errors.values())
         lines[1:] += np.cumsum(extra[:-1])
     return lines
 
@@ -183,16 +187,16 @@ def _unclosed(line: int) -> Refusal:
     return Refusal(f"A quotation mark on line {line} is never closed. Close it, or take it out.")
 
 
-def _judge(bad: dict[int, int], misfits: _Misfits, lines: Ints, options: ReadOptions) -> list[str]:
+def _judge(bad: dict[int, int], large_errors: _Misfits, lines: Ints, options: ReadOptions) -> list[str]:
     """Refuses rows with the wrong number of fields, or else says that they are left out."""
     for position in bad:
         # Leaving this row out would take every line that it swallowed along with it.
-        if misfits.line_breaks.get(position) and position == len(lines) - 1:
+        if large_errors.line_breaks.get(position) and position == len(lines) - 1:
             raise _unclosed(lines[position])
     if not bad:
         return []
     if not options.leave_out_bad_rows:
-        first, width = min(bad), plural(len(misfits.layout.names), "column")
+        first, width = min(bad), plural(len(large_errors.dialect.names), "column")
         cause = (
             f"The row on line {lines[first]} has {plural(bad[first], 'field')}, but the table has {width}."
         )

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import mode
@@ -18,11 +20,22 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _SNIFFED_CHARACTERS = 20_000
 _SNIFFED_LINES = 60
 
-csv.field_size_limit(limits.LONGEST_ROW)
+_limit_lock = threading.RLock()
+
+
+@contextmanager
+def long_cells_allowed() -> Iterator[None]:
+    """Raises the csv module's limit on a cell, and puts it back, since it holds for the whole program."""
+    with _limit_lock:
+        before = csv.field_size_limit(limits.LONGEST_ROW)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(before)
 
 
 @dataclass(frozen=True)
-class Layout:
+class Dialect:
     delimiter: str
     header_line: int
     """Counted from 1; 0 if there is none."""
@@ -37,11 +50,13 @@ class Layout:
         return replace(options, encoding=encoding, delimiter=self.delimiter, header_row=self.header_line)
 
 
+@long_cells_allowed()
 def split_row(text: str, delimiter: str) -> list[str]:
     return next(csv.reader([text], delimiter=delimiter, skipinitialspace=delimiter != " "), [])
 
 
-def find_layout(head: str, options: ReadOptions, *, is_named_tab: bool = False) -> Layout:
+@long_cells_allowed()
+def find_dialect(head: str, options: ReadOptions, *, is_named_tab: bool = False) -> Dialect:
     """`head` is the start of the file."""
     if "\0" in head:
         raise Refusal("The file holds binary data, or is UTF-16 without a byte-order mark.", Remedy.ENCODING)
@@ -68,19 +83,19 @@ def find_layout(head: str, options: ReadOptions, *, is_named_tab: bool = False) 
         raise Refusal("The file is empty.")
     limits.check_shape(0, max(map(len, rows)))
     if options.header_row in (None, 1) and (orange := orange_header(rows, is_expected=is_named_tab)):
-        return Layout(delimiter, 1, starts[orange.rows], orange.names, len(orange.names), orange)
+        return Dialect(delimiter, 1, starts[orange.rows], orange.names, len(orange.names), orange)
     start = _chosen_start(rows, starts, options.header_row)
 
     first = rows[start.row]
     body = [row for row in rows[start.row + start.is_header :] if any(row)]
     fields = mode(len(row) for row in body) if body else len(first)
     if not start.is_header:
-        return Layout(delimiter, 0, starts[start.row], [""] * fields, fields)
+        return Dialect(delimiter, 0, starts[start.row], [""] * fields, fields)
     if _has_row_names(lines[starts[start.row] :], first, body):
         first = ["", *first]
     names = first[: max(extent(first), min(fields, len(first)))]
     names = [" ".join(name.split()) for name in names]
-    return Layout(delimiter, starts[start.row] + 1, starts[start.row + 1], names, max(fields, len(names)))
+    return Dialect(delimiter, starts[start.row] + 1, starts[start.row + 1], names, max(fields, len(names)))
 
 
 def _sniff(lines: Sequence[str], options: ReadOptions) -> str:

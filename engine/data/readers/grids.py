@@ -7,20 +7,20 @@ from fractions import Fraction
 
 import numpy as np
 
-from engine.data.dataset import Dataset, NumberColumn, folded
+from engine.data.dataset import Dataset, NumberColumn, normalize_name
 from engine.data.options import Kind, ReadOptions
 from engine.data.values import numbers
 from engine.data.values.classes import place_of
 from engine.data.values.spellings import by_value, canonical, caseless
-from engine.formatting import listed, quoted
+from engine.formatting import join_words, quoted
 from engine.learning.classification.codes import Code, check_size
 from engine.refusal import Refusal
 from engine.typed import parse_count, parse_signed
 
 Reader = Callable[[ReadOptions], Dataset]
 
-MOST_TYPED_CLASSES = 100
-_MOST_CELLS = 1_100_000
+MAX_TYPED_CLASSES = 100
+_MAX_CELLS = 1_100_000
 _SIGNS = {"+": 1, "+1": 1, "1": 1, "-": -1, "-1": -1, "0": 0, "": 0}
 _TOTALS = ("total", "sum", "all", "totals", "grand total", "σ")
 
@@ -46,7 +46,7 @@ class Grid:
 def read_grid(read: Reader) -> Grid:
     """Every cell as text, with numbers in their plain spelling."""
     dataset = read(ReadOptions(lines=False))
-    if dataset.rows * len(dataset.columns) > _MOST_CELLS:
+    if dataset.rows * len(dataset.columns) > _MAX_CELLS:
         raise Refusal(
             f"{quoted(dataset.source.name)} has {dataset.rows:,} rows, so it is no table of classes."
         )
@@ -98,9 +98,11 @@ def counts_in_grid(grid: Grid) -> tuple[tuple[str, ...], tuple[tuple[int, ...], 
             replace(grid, header=("", *(row[0] for row in grid.rows))) if is_unheaded else _with_header(grid)
         )
         header = list((grid.header or ())[1:])
-        has_totals = len(header) > 2 and folded(header[-1]) in _TOTALS
+        has_totals = len(header) > 2 and normalize_name(header[-1]) in _TOTALS
         kept = [
-            place for place, row in enumerate(grid.rows) if not (has_totals and folded(row[0]) in _TOTALS)
+            place
+            for place, row in enumerate(grid.rows)
+            if not (has_totals and normalize_name(row[0]) in _TOTALS)
         ]
         names = tuple(canonical(grid.rows[place][0]) for place in kept)
         predicted = header[: len(header) - has_totals]
@@ -133,8 +135,8 @@ def code_in(grid: Grid) -> Code:
 
 
 def check_names(names: Sequence[str]) -> None:
-    if not 2 <= len(names) <= MOST_TYPED_CLASSES:
-        raise Refusal(f"There should be from 2 to {MOST_TYPED_CLASSES} classes, and not {len(names):,}.")
+    if not 2 <= len(names) <= MAX_TYPED_CLASSES:
+        raise Refusal(f"There should be from 2 to {MAX_TYPED_CLASSES} classes, and not {len(names):,}.")
     if not all(names):
         raise Refusal("Each class needs a name.")
     if twice := next((name for name in names if names.count(name) > 1), None):
@@ -152,7 +154,7 @@ def _places(classes: Sequence[str], names: Sequence[str], noun: str, grid: Grid)
         name for name, place in zip(classes, places, strict=True) if place is None or places.count(place) > 1
     ]
     if lacking:
-        wanted, found = (listed([quoted(name) for name in own]) for own in (lacking, names))
+        wanted, found = (join_words([quoted(name) for name in own]) for own in (lacking, names))
         raise Refusal(
             f"{quoted(grid.source)} needs exactly one {noun} for {wanted}. "
             f"Its {noun}s are {found or 'none'}. "

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from engine.data.dataset import Dataset
 from engine.data.options import ReadOptions
-from engine.formatting import clipped, listed, quoted
+from engine.formatting import join_words, quoted, truncate
 from engine.refusal import Refusal, Remedy
 
 _ASSUMED = "is not Unicode, and was read as Windows-1252 (cp1252)."
@@ -26,7 +26,7 @@ def with_likely_causes(refusal: Refusal, datasets: Iterable[Dataset]) -> Refusal
         is_offered = Remedy.ENCODING in remedies
         if _assumes_encoding(dataset.options, dataset.settled) and not cause.isascii() and not is_offered:
             refusal = Refusal(f"{cause} {quoted(dataset.source.name)} {_ASSUMED}", Remedy.ENCODING, *remedies)
-        elif named := [name for name in dataset.unsaved_formulas if clipped(name) in cause]:
+        elif named := [name for name in dataset.unsaved_formulas if truncate(name) in cause]:
             refusal = Refusal(f"{cause} {_about_formulas(named)}", *remedies)
     return refusal
 
@@ -36,7 +36,7 @@ def _assumes_encoding(options: ReadOptions, settled: ReadOptions) -> bool:
 
 
 def _about_formulas(columns: Sequence[str]) -> str:
-    names = listed([quoted(name) for name in columns])
+    names = join_words([quoted(name) for name in columns])
     return (
         f"Formulas in {names} have no saved value, and count as missing. "
         "To fill them in, recalculate the workbook in a spreadsheet program and save it."

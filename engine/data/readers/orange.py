@@ -9,7 +9,7 @@ from engine.data.dataset import Flag
 from engine.data.options import Kind
 from engine.data.readers.cells import Cells
 from engine.data.values.numbers import is_missing_word, is_number
-from engine.formatting import clipped, listed
+from engine.formatting import join_words, truncate
 
 _MISSING_WORDS = ("?", "~")
 _KINDS = {
@@ -38,9 +38,9 @@ class OrangeHeader:
             column.flag = None if position == cells.label else self.flags.get(position)
         if self.rows == 3 and not self.is_expected:
             cells.notes.append("The two rows below the header are taken as Orange's types and flags.")
-        if weights := [clipped(column.name) for column in cells.columns if column.flag is Flag.WEIGHT]:
+        if weights := [truncate(column.name) for column in cells.columns if column.flag is Flag.WEIGHT]:
             cells.notes.append(
-                f"The rows' weights are in the column {listed(weights)}. They apply only as a count column."
+                f"The rows' weights are in the column {join_words(weights)}. They apply only as a count column."
             )
 
 

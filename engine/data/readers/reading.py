@@ -22,7 +22,7 @@ from engine.data.readers.delimited import read_delimited
 from engine.data.readers.spreadsheet import has_password, read_sheet
 from engine.data.readers.text_files import open_text
 from engine.formatting import quoted
-from engine.progress import Progress, part, unwatched
+from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal, Remedy, reason_for
 
 SUFFIXES = (
@@ -60,7 +60,7 @@ _OTHER_FORMATS = {
 }
 
 
-def read_file(path: Path, options: ReadOptions = ReadOptions(), progress: Progress = unwatched) -> Dataset:
+def read_file(path: Path, options: ReadOptions = ReadOptions(), progress: Progress = no_progress) -> Dataset:
     try:
         if path.exists() and not path.is_file():
             raise OSError("it is a folder or a pipe, not a file")
@@ -72,7 +72,7 @@ def read_file(path: Path, options: ReadOptions = ReadOptions(), progress: Progre
     return to_dataset(cells, Source(path.name, path.absolute()), options, part(progress, 0.8, 1))
 
 
-def read_pasted(text: str, options: ReadOptions = ReadOptions(), progress: Progress = unwatched) -> Dataset:
+def read_pasted(text: str, options: ReadOptions = ReadOptions(), progress: Progress = no_progress) -> Dataset:
     if not text.strip():
         raise Refusal("The clipboard is empty, or holds no text. Copy a table's cells first.")
     with tempfile.TemporaryDirectory() as folder:
@@ -167,5 +167,5 @@ def _check_workbook(path: Path) -> None:
             f"{quoted(path.name)} is a zip archive, but not a workbook. Unpack it, and open the table."
         )
     size = sum(member.file_size for member in members)
-    limits.check_size(size, limits.MOST_WORKBOOK_BYTES)
+    limits.check_size(size, limits.MAX_WORKBOOK_BYTES)
     limits.check_packing(size, path.stat().st_size)

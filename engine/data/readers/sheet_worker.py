@@ -18,10 +18,10 @@ import python_calamine as calamine
 
 from engine.data import limits
 from engine.data.readers.unsaved_formulas import unsaved_formulas
-from engine.formatting import listed, quoted
+from engine.formatting import join_words, quoted
 from engine.refusal import Refusal, Remedy
 
-_MOST_MEMORY = 4 * 2**30
+_MAX_MEMORY = 4 * 2**30
 _CELLS_PER_LINE = 200_000
 
 
@@ -32,7 +32,7 @@ def _sheet(book: calamine.CalamineWorkbook, names: list[str], wanted: str | None
         spelled = numbered | {name.strip().casefold(): name for name in names}
         name = wanted if wanted in names else spelled.get(wanted.strip().casefold())
         if name is None:
-            choices = listed([quoted(name) for name in names], most=40)
+            choices = join_words([quoted(name) for name in names], most=40)
             raise Refusal(f"There is no sheet {quoted(wanted)}, only {choices}.", Remedy.SHEET)
         return book.get_sheet_by_name(name, load_merged_cells=False)
     visible = {
@@ -112,7 +112,7 @@ def main(path: str, wanted: str | None = None) -> None:
         import resource
 
         with suppress(ValueError):  # The limit is already lower.
-            resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
+            resource.setrlimit(resource.RLIMIT_AS, (_MAX_MEMORY, _MAX_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
         for message in _messages(Path(path), wanted):

@@ -23,7 +23,7 @@ from engine.data.readers.header import ROWS_LOOKED_AT, Start, find_start
 from engine.data.readers.orange import orange_header
 from engine.data.readers.raw_column import RawColumn
 from engine.data.values import numbers
-from engine.formatting import clipped, listed, quoted, shortest
+from engine.formatting import join_words, quoted, shortest, truncate
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
@@ -57,7 +57,7 @@ def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     ]
     for position in about["unsaved_formulas"]:
         columns[position].has_unsaved_formulas = True
-    others = [clipped(name) for name in about["sheets"] if name != about["sheet"]]
+    others = [truncate(name) for name in about["sheets"] if name != about["sheet"]]
     cells = Cells(
         columns,
         np.arange(first_row + body, first_row + len(rows)),
@@ -65,7 +65,9 @@ def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         file_format="workbook",
         place_word="row",
         sheets=tuple(about["sheets"]),
-        notes=[f"Read from the sheet {clipped(about['sheet'])}, and not from {listed(others, joint='or')}."]
+        notes=[
+            f"Read from the sheet {truncate(about['sheet'])}, and not from {join_words(others, joint='or')}."
+        ]
         if others
         else [],
     )

@@ -94,34 +94,34 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
         is_gzipped = file.read(2) == _GZIP
     packed_size = path.stat().st_size
     limits.check_size(packed_size)
-    size, evidence, line_ends, may_be_too_long = 0, b"", 0, False
+    size, uncertainty, line_ends, may_be_too_long = 0, b"", 0, False
     with pa.OSFile(str(path)) as raw, _unpacked(raw, is_gzipped) as stream:
         while block := stream.read(_BLOCK):
             size += len(block)
             if size == len(block) or may_be_too_long:
                 # Counting is slow, so it goes on only where the first lines' length calls for it.
                 line_ends += block.count(b"\n")
-                may_be_too_long |= is_gzipped or line_ends * packed_size > limits.MOST_ROWS * size
+                may_be_too_long |= is_gzipped or line_ends * packed_size > limits.MAX_ROWS * size
                 limits.check_shape(line_ends - ROWS_LOOKED_AT, 0)
             limits.check_size(size)
             limits.check_packing(size, raw.tell())
             progress(min(1.0, raw.tell() / packed_size))
             # ASCII says nothing of the encoding, and the first accent may be in the last row.
-            if len(evidence) <= _BLOCK and (evidence or not block.isascii()):
-                evidence += block
+            if len(uncertainty) <= _BLOCK and (uncertainty or not block.isascii()):
+                uncertainty += block
     if not size:
         raise Refusal("The file is empty.")
-    return TextFile(path, is_gzipped, size, _codec(encoding or _detected(evidence)), not evidence)
+    return TextFile(path, is_gzipped, size, _codec(encoding or _detected(uncertainty)), not uncertainty)
 
 
 def _unpacked(raw: pa.NativeFile, is_gzipped: bool) -> pa.NativeFile:
     return pa.CompressedInputStream(raw, "gzip") if is_gzipped else raw
 
 
-def _detected(evidence: bytes) -> str:
+def _detected(uncertainty: bytes) -> str:
     import chardet
 
-    text = evidence.translate(None, _CONTROLS)
+    text = uncertainty.translate(None, _CONTROLS)
     return chardet.detect(text, max_bytes=2 * _BLOCK, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 

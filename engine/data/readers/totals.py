@@ -19,7 +19,7 @@ _AT_AN_END = re.compile(
     re.IGNORECASE,
 )
 _END_ROWS = 5
-_MOST_SUBTOTALS = 10_000
+_MAX_SUBTOTALS = 10_000
 
 
 def repeated_headers(names: Sequence[str], columns: Sequence[pa.ChunkedArray]) -> list[int]:
@@ -72,7 +72,7 @@ class _Table:
         first = self._columns[0]
         if first.type == pa.string() and numbers.holds(first, b"otal", b"OTAL"):
             rows = np.flatnonzero(numbers.mask_of(pc.match_substring_regex(first, _ANYWHERE)))
-            if len(rows) <= _MOST_SUBTOTALS:
+            if len(rows) <= _MAX_SUBTOTALS:
                 found |= dict(zip(rows.tolist(), first.take(rows).to_pylist(), strict=True))
         return dict(sorted(found.items()))
 

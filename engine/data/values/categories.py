@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import frozen
-from engine.cache import kept_with_owner
-from engine.data.dataset import Column, folded
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Column, normalize_name
 from engine.data.values.classes import polarity
 from engine.data.values.spellings import PLAIN_NUMBER, by_value, spellings_in
-from engine.formatting import listed, quoted
+from engine.formatting import join_words, quoted
 from engine.learning.features import Codes
 from engine.refusal import Refusal, Remedy
 
@@ -30,7 +30,9 @@ class Categories:
 
     @cached_property
     def _code_of(self) -> dict[str, int]:
-        return {folded(name) if self.ignores_case else name: code for code, name in enumerate(self.names)}
+        return {
+            normalize_name(name) if self.ignores_case else name: code for code, name in enumerate(self.names)
+        }
 
     def codes_in(self, column: Column) -> Codes:
         """Another column's values under these codes. One that is not among them is one past the end."""
@@ -38,7 +40,7 @@ class Categories:
         return np.array([*map(self._code, spellings), 0], dtype=np.int32)[raw]
 
     def _code(self, spelling: str) -> int:
-        exact = self._code_of.get(folded(spelling) if self.ignores_case else spelling)
+        exact = self._code_of.get(normalize_name(spelling) if self.ignores_case else spelling)
         return self._respelled.get(_plain(spelling), len(self.names)) if exact is None else exact
 
     @cached_property
@@ -49,7 +51,7 @@ class Categories:
         return {key: code for code, key in enumerate(keys) if sizes[key] == 1 and key is not None}
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def categories_in(column: Column, ignore_case: bool | None) -> Categories:
     spellings, raw = spellings_in(column)
     rows: Counter[str] = Counter()
@@ -58,7 +60,7 @@ def categories_in(column: Column, ignore_case: bool | None) -> Categories:
     ignores_case = ignore_case is not False
     alike: dict[str, list[str]] = {}
     for name in sorted(rows, key=lambda name: (-rows[name], name)):
-        alike.setdefault(folded(name) if ignores_case else name, []).append(name)
+        alike.setdefault(normalize_name(name) if ignores_case else name, []).append(name)
     short = [names for key, names in alike.items() if len(names) > 1 and len(key) < _SHORTEST_WORD]
     doubtful = sorted(short[0]) if short and ignore_case is None and len(alike) != 2 else []
     keys = sorted(alike)
@@ -71,7 +73,7 @@ def settled_categories(column: Column, ignore_case: bool | None) -> Categories:
     found = categories_in(column, ignore_case)
     if found.doubtful:
         raise Refusal(
-            f"The column {quoted(column.name)} has {listed([quoted(name) for name in found.doubtful])}, "
+            f"The column {quoted(column.name)} has {join_words([quoted(name) for name in found.doubtful])}, "
             "which differ only by letter case.",
             Remedy.IGNORE_CASE,
             Remedy.MATCH_CASE,

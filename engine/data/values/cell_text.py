@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from engine.arrays import Mask
 
-MOST_BYTES_IN_MEMORY = 16 * 2**20
+MAX_BYTES_IN_MEMORY = 16 * 2**20
 _OFFSET_BYTES = 4
 
 
@@ -34,7 +34,7 @@ class Spool:
     def keep(self, text: pa.Array) -> "Part":
         """Something that slices like `text`. Where the disk has no room, that is `text` itself."""
         self._bytes_seen += text.nbytes
-        if self._bytes_seen <= MOST_BYTES_IN_MEMORY:
+        if self._bytes_seen <= MAX_BYTES_IN_MEMORY:
             return text
         if text.null_count:
             text = text.fill_null("")

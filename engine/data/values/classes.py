@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.arrays import Mask, frozen
-from engine.cache import kept_with_owner
-from engine.data.dataset import Column, folded
-from engine.data.limits import MOST_CLASSES
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Column, normalize_name
+from engine.data.limits import MAX_CLASSES
 from engine.data.values.numbers import is_missing_word
 from engine.data.values.spellings import PLAIN_NUMBER, by_value, canonical, caseless, spellings_in
-from engine.formatting import listed, quoted
+from engine.formatting import join_words, quoted
 from engine.refusal import Refusal, Remedy
 
 CONVENTIONAL_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("true", "false"), ("positive", "negative"))
@@ -51,21 +51,21 @@ class Classes:
         )
 
     def described(self, joint: str = "and") -> str:
-        return listed([quoted(name) for name in self.names], joint=joint)
+        return join_words([quoted(name) for name in self.names], joint=joint)
 
 
-@kept_with_owner(size=2)
+@weak_lru_cache(size=2)
 def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
     """A column's distinct values, as `spellings_in` tells them apart."""
     # The first rows are enough to refuse a column of scores or ids, and much quicker.
-    _check_few(column, pc.count_distinct(column.arrow(slice(20 * MOST_CLASSES))).as_py())
+    _check_few(column, pc.count_distinct(column.arrow(slice(20 * MAX_CLASSES))).as_py())
     spellings, raw = spellings_in(column)
     _check_few(column, len(set(spellings)))
     rows: dict[str, int] = dict.fromkeys(spellings, 0)
     for spelling, size in zip(spellings, np.bincount(raw, minlength=len(spellings)).tolist(), strict=False):
         rows[spelling] += size
 
-    key = folded if _ignores_case(column, list(rows), ignore_case) else str
+    key = normalize_name if _ignores_case(column, list(rows), ignore_case) else str
     commonest = {key(name): name for name in sorted(sorted(rows, reverse=True), key=rows.__getitem__)}
     names = sorted(commonest.values(), key=natural_order)
     position = {key(name): place for place, name in enumerate(names)}
@@ -77,9 +77,9 @@ def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
 
 
 def _check_few(column: Column, distinct: int) -> None:
-    if distinct > MOST_CLASSES:
+    if distinct > MAX_CLASSES:
         raise Refusal(
-            f"The column {quoted(column.name)} has more than {MOST_CLASSES:,} different values, "
+            f"The column {quoted(column.name)} has more than {MAX_CLASSES:,} different values, "
             "which is past the limit for classes. Choose another column."
         )
 
@@ -104,7 +104,7 @@ def polarity(name: str) -> bool | None:
 
 
 def natural_order(name: str) -> tuple[Decimal, str, str]:
-    return Decimal(name if PLAIN_NUMBER.fullmatch(name) else "inf"), folded(name), name
+    return Decimal(name if PLAIN_NUMBER.fullmatch(name) else "inf"), normalize_name(name), name
 
 
 def _ignores_case(column: Column, names: Sequence[str], chosen: bool | None) -> bool:
@@ -112,12 +112,12 @@ def _ignores_case(column: Column, names: Sequence[str], chosen: bool | None) -> 
         return chosen
     groups: dict[str, list[str]] = {}
     for name in sorted(names):
-        groups.setdefault(folded(name), []).append(name)
+        groups.setdefault(normalize_name(name), []).append(name)
     alike = next((group for group in groups.values() if len(group) > 1), None)
     if alike is None or len(groups) == 2 or conventional_positive(list(groups)):
         return True
     raise Refusal(
-        f"The column {quoted(column.name)} has {listed([quoted(name) for name in alike])}, "
+        f"The column {quoted(column.name)} has {join_words([quoted(name) for name in alike])}, "
         "which differ only by letter case.",
         Remedy.IGNORE_CASE,
         Remedy.MATCH_CASE,

@@ -1,5 +1,6 @@
 """Dates that a file holds as text, as numbers."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, frozen
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, TextColumn
 from engine.data.values import numbers
 from engine.formatting import quoted
@@ -55,7 +56,7 @@ class Dates:
         return self.seconds
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def dates_in(column: Column) -> Dates | None:
     """None unless every cell is a date in one spelling, or missing."""
     if not isinstance(column, TextColumn) or not len(head := numbers.first_values(column.text)[:_LOOKED_AT]):
@@ -139,3 +140,25 @@ def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
     seconds = np.full(len(cells), np.nan)
     seconds[is_there] = minutes * 60 + number("second") + number("millisecond") / 1000
     return seconds
+
+
+def begins_with_dates(column: Column) -> bool:
+    """Whether a column's first cells are dates. Unlike `dates_in`, it takes no time on a long one."""
+    if not isinstance(column, TextColumn):
+        return False
+    head = pa.chunked_array([numbers.first_values(column.text)[:_LOOKED_AT]], pa.string())
+    return dates_in(TextColumn(column.name, head, date_format=column.date_format)) is not None
+
+
+def typed_period(text: str) -> tuple[float, float] | None:
+    """The seconds from which, and before which, a typed date lasts: a whole day unless it has a time.
+
+    None if the text is no date, or could be two.
+
+    >>> typed_period("1970-01-02"), typed_period("03/04/2024")
+    ((86400.0, 172800.0), None)
+    """
+    dates = dates_in(TextColumn("", pa.chunked_array([[text.strip()]])))
+    if dates is None or dates.is_ambiguous or np.isnan(start := float(dates.seconds[0])):
+        return None
+    return start, math.nextafter(start, math.inf) if ":" in text else start + 86_400

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, NumberColumn
 from engine.data.values import numbers
 from engine.data.values.decimal_marks import speaks_for_the_file
@@ -47,7 +47,7 @@ class NumberCells:
         return pc.if_else(is_ambiguous & is_thousands, pc.replace_substring(text, ".", ""), text)
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def _shows_decimal_commas(dataset: Dataset) -> bool:
     for column in dataset.columns:
         head = numbers.first_values(pc.utf8_trim_whitespace(column.as_written(0, _ROWS_LOOKED_AT)))

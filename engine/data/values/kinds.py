@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, Mask, frozen
-from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, folded
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, normalize_name
 from engine.data.options import Kind
 from engine.data.readers.raw_column import RawColumn
 from engine.data.values import numbers
 from engine.data.values.cell_text import CellText, Spool
 from engine.data.values.decimal_marks import decimal_marks
-from engine.formatting import clipped, listed, plural, quoted
+from engine.formatting import join_words, plural, quoted, truncate
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
@@ -25,9 +25,9 @@ def typed_columns(
     """The columns and the file's decimal mark. `raw` is emptied along the way, to free its memory."""
     options, names = dataset.options, {each.name for each in raw}
     chosen = dict(options.kinds)
-    respelled = {folded(name): kind for name, kind in options.kinds if name not in names}
+    respelled = {normalize_name(name): kind for name, kind in options.kinds if name not in names}
     for each in raw:
-        each.kind = chosen.get(each.name, respelled.get(folded(each.name), each.kind))
+        each.kind = chosen.get(each.name, respelled.get(normalize_name(each.name), each.kind))
         if each.is_text:
             each.blank(options.missing, spool)
     marks, decimal = decimal_marks(
@@ -78,7 +78,7 @@ def with_words_left_out(dataset: Dataset, names: Collection[str]) -> Dataset:
                 ]
                 more = [f"{len(rows) - 4:,} more"] if len(rows) > 4 else []
                 notes.append(
-                    f"Not numbers, and so missing in {clipped(column.name)}: {listed([*cells, *more])}."
+                    f"Not numbers, and so missing in {truncate(column.name)}: {join_words([*cells, *more])}."
                 )
     return (
         dataset

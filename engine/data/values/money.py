@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
-from engine.cache import kept_with_owner
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, TextColumn
 from engine.data.values import numbers
 
 _LOOKED_AT = 200
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def without_currency(column: Column) -> TextColumn | None:
     """The same column without its currency sign, if it has just one and is numbers otherwise."""
     if not isinstance(column, TextColumn):

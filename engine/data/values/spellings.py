@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.cache import kept_with_owner
-from engine.data.dataset import Column, NumberColumn, folded
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Column, NumberColumn, normalize_name
 from engine.formatting import shortest
 from engine.learning.features import Codes
 
@@ -31,7 +31,7 @@ def canonical(text: str) -> str:
 
 
 def caseless(text: str) -> str:
-    return folded(canonical(text))
+    return normalize_name(canonical(text))
 
 
 def by_value(text: str) -> str:
@@ -63,7 +63,7 @@ def spellings_in(column: Column) -> tuple[list[str], Codes]:
     return list(map(_with_trailing_zeros, values.tolist(), texts.to_pylist())), codes
 
 
-@kept_with_owner(size=1)
+@weak_lru_cache(size=1)
 def are_codes_by_zeros(column: NumberColumn) -> bool:
     """Whether two of its cells differ only as 1.1 and 1.10 do."""
     if column.written is None:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
-from engine.evaluation.criteria import Goal
+from engine.evaluation.criteria import Criterion
 from engine.evaluation.curve import Curve, Point
-from engine.evaluation.uncertainty.groups import Bins, candidate_cuts, flagged_by_group
+from engine.evaluation.uncertainty.groups import ScoreBins, candidate_cuts, flagged_by_group
 from engine.evaluation.uncertainty.intervals import Interval, sum_of_rates
-from engine.progress import Progress, part, unwatched
+from engine.progress import Progress, no_progress, part
 
 BAND_RATES = np.array(sorted({*np.linspace(0, 1, 101), *np.geomspace(1e-4, 0.1, 28)}))
 """The false alarm rates at which the band around a curve is found."""
@@ -23,7 +23,7 @@ _OUT_OF_BAG_WEIGHT = 0.8
 
 
 @dataclass(frozen=True)
-class Entrant:
+class BootstrapModel:
     curve: Curve
     scores: Floats
     best: Point | None
@@ -31,7 +31,7 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class OutOfBagEstimate:
     """What to expect on new cases from choosing a threshold this way."""
 
     recall: float
@@ -43,7 +43,7 @@ class Outlook:
 
 @dataclass(frozen=True, eq=False)
 class Resampled:
-    outlook: Outlook | None
+    out_of_bag: OutOfBagEstimate | None
     thresholds: Interval | None
     """On the user's scale. Flagging nobody is the infinity at the strict end."""
     wins: float
@@ -58,7 +58,7 @@ class Resampled:
 @dataclass(frozen=True)
 class Bootstrap:
     models: tuple[Resampled, ...]
-    outlook: Outlook | None
+    out_of_bag: OutOfBagEstimate | None
     """For the whole choice, of the model as well as its threshold."""
 
 
@@ -77,14 +77,14 @@ class _Picks:
 
 
 def bootstrap(
-    entrants: Sequence[Entrant],
+    entrants: Sequence[BootstrapModel],
     classes: tuple[Mask, Mask],
     counts: Ints | None,
-    goal: Goal,
+    criterion: Criterion,
     winner: int | None,
     resamples: int,
     seed: int,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> Bootstrap:
     """`classes` marks the positive and the negative rows, and `winner` is the best entrant on all of them."""
     random = np.random.default_rng(seed)
@@ -92,10 +92,10 @@ def bootstrap(
     flagged = []
     for side, rows in enumerate(classes):
         step = part(progress, side * 0.3, (side + 1) * 0.3)
-        bins: list[Bins] = []
-        for entrant, own in zip(entrants, cuts, strict=True):
+        bins: list[ScoreBins] = []
+        for model, own in zip(entrants, cuts, strict=True):
             step(0.7 * len(bins) / len(entrants))
-            falling = np.compress(rows, entrant.scores) * -entrant.curve.sign
+            falling = np.compress(rows, model.scores) * -model.curve.sign
             bins.append((-own).searchsorted(falling).astype(np.int16))
         own_counts = None if counts is None else counts[rows]
         flagged.append(flagged_by_group(bins, list(map(len, cuts)), own_counts, random, part(step, 0.7, 1)))
@@ -106,7 +106,7 @@ def bootstrap(
         batches.append([])
         for own, positives, negatives in zip(cuts, *flagged, strict=True):
             progress(0.6 + 0.4 * done / resamples)
-            batches[-1].append(_pick(own, positives, negatives, draws, goal))
+            batches[-1].append(_pick(own, positives, negatives, draws, criterion))
     picks = [
         _Picks(*map(np.concatenate, zip(*(vars(b).values() for b in own), strict=True)))
         for own in zip(*batches, strict=True)
@@ -114,10 +114,12 @@ def bootstrap(
 
     shares = _shares_of_wins(picks)
     models = tuple(
-        _resampled(entrant, own, picks, share, goal)
-        for entrant, own, share in zip(entrants, picks, shares, strict=True)
+        _resampled(model, own, picks, share, criterion)
+        for model, own, share in zip(entrants, picks, shares, strict=True)
     )
-    return Bootstrap(models, None if winner is None else _outlook(entrants[winner].best, picks, shares, goal))
+    return Bootstrap(
+        models, None if winner is None else _outlook(entrants[winner].best, picks, shares, criterion)
+    )
 
 
 def _draws(random: "np.random.Generator", resamples: int, groups: int) -> Floats:
@@ -126,16 +128,18 @@ def _draws(random: "np.random.Generator", resamples: int, groups: int) -> Floats
     return np.bincount(drawn.ravel(), minlength=resamples * groups).reshape(resamples, -1).astype(np.float64)
 
 
-def _pick(cuts: Floats, positives: Floats, negatives: Floats, draws: list[Floats], goal: Goal) -> _Picks:
+def _pick(
+    cuts: Floats, positives: Floats, negatives: Floats, draws: list[Floats], criterion: Criterion
+) -> _Picks:
     flagged = positives, negatives
     tp, fp = (weights @ side for weights, side in zip(draws, flagged, strict=True))
     tpr, fpr = tp / tp[:, -1:], fp / fp[:, -1:]
-    per_miss, per_alarm = _scaled(*goal.error_weights)
-    loss = goal.loss(per_miss * tpr, per_miss * (1 - tpr), per_alarm * fpr)
-    for bound in goal.bounds:
+    per_miss, per_alarm = _scaled(*criterion.error_weights)
+    loss = criterion.loss(per_miss * tpr, per_miss * (1 - tpr), per_alarm * fpr)
+    for bound in criterion.bounds:
         up, across, most = _scaled(bound.up, bound.across, bound.most)
         loss[up * tpr + across * fpr - most > _NEAR * (abs(up) * tpr + across * fpr)] = np.inf
-    if goal.needs_a_flag:
+    if criterion.needs_a_flag:
         loss[tpr == 0] = np.inf
 
     # Of the points at the least loss: the fewest false alarms, then the most hits, then the strictest cut.
@@ -170,16 +174,16 @@ def _shares_of_wins(picks: Sequence[_Picks]) -> Floats:
 
 
 def _resampled(
-    entrant: Entrant, own: _Picks, picks: Sequence[_Picks], share: Floats, goal: Goal
+    model: BootstrapModel, own: _Picks, picks: Sequence[_Picks], share: Floats, criterion: Criterion
 ) -> Resampled:
     is_met = np.isfinite(own.loss)
     thresholds = None
-    if entrant.best and is_met.any():
-        ends = np.quantile(own.threshold[is_met], (0.025, 0.975), method="inverted_cdf") * entrant.curve.sign
+    if model.best and is_met.any():
+        ends = np.quantile(own.threshold[is_met], (0.025, 0.975), method="inverted_cdf") * model.curve.sign
         thresholds = float(ends.min()) + 0.0, float(ends.max()) + 0.0
     low, high = np.quantile(own.band, (0.025, 0.975), axis=0).astype(np.float64)
     return Resampled(
-        _outlook(entrant.best, [own], is_met[None].astype(np.float64), goal),
+        _outlook(model.best, [own], is_met[None].astype(np.float64), criterion),
         thresholds,
         float(share.mean()),
         tuple(float(np.mean(own.loss * (1 + _NEAR) < other.loss)) for other in picks),
@@ -188,7 +192,9 @@ def _resampled(
     )
 
 
-def _outlook(best: Point | None, picks: Sequence[_Picks], shares: Floats, goal: Goal) -> Outlook | None:
+def _outlook(
+    best: Point | None, picks: Sequence[_Picks], shares: Floats, criterion: Criterion
+) -> OutOfBagEstimate | None:
     """The rows that chose a threshold flatter it, and a resample's fewer distinct rows undersell it.
 
     The interval is centred between the two. Efron's weight of 0.632 covered too often at a high AUC.
@@ -197,7 +203,7 @@ def _outlook(best: Point | None, picks: Sequence[_Picks], shares: Floats, goal: 
     """
     if best is None:
         return None
-    table, prices, rates = best.table, goal.prices, []
+    table, costs, rates = best.table, criterion.costs, []
     for here, by_model in (
         (table.tp / table.pos, [(own.unseen_tpr, own.tpr) for own in picks]),
         (table.fp / table.neg, [(own.unseen_fpr, own.fpr) for own in picks]),
@@ -207,13 +213,15 @@ def _outlook(best: Point | None, picks: Sequence[_Picks], shares: Floats, goal: 
         if not weights.any():
             return None
         expected = (
-            unseen if goal.is_plain_cost else here + (unseen - whole) * bool(table.flagged and table.passed)
+            unseen
+            if criterion.is_plain_cost
+            else here + (unseen - whole) * bool(table.flagged and table.passed)
         )
         rates.append(float(np.clip(np.average(np.nan_to_num(expected), weights=weights), 0, 1)))
-    (tpr, fpr), weight = rates, _OUT_OF_BAG_WEIGHT if goal.is_plain_cost else 1
+    (tpr, fpr), weight = rates, _OUT_OF_BAG_WEIGHT if criterion.is_plain_cost else 1
     misses = table.fn + weight * ((1 - tpr) * table.pos - table.fn)
     alarms = table.fp + weight * (fpr * table.neg - table.fp)
     interval = sum_of_rates(
-        (float(prices.of_nobody), misses, table.pos), (float(prices.of_everybody), alarms, table.neg)
+        (float(costs.of_nobody), misses, table.pos), (float(costs.of_everybody), alarms, table.neg)
     )
-    return Outlook(tpr, fpr, prices.cost_at(fpr, tpr), interval)
+    return OutOfBagEstimate(tpr, fpr, costs.cost_at(fpr, tpr), interval)

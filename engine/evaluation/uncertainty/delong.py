@@ -15,7 +15,7 @@ from engine.arrays import Floats, Ints, Mask
 from engine.evaluation.curve import Curve
 from engine.evaluation.tally import Tally
 from engine.evaluation.uncertainty.intervals import Interval, Z, falling_through, has_intervals
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class AucIntervals:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class AucComparison:
     first: int
     second: int
     difference: float | None
@@ -59,16 +59,18 @@ def compare_aucs(
     positive: Mask,
     negative: Mask,
     counts: Ints | None,
-    progress: Progress = unwatched,
-) -> list[Comparison]:
+    progress: Progress = no_progress,
+) -> list[AucComparison]:
     """The paired test for every two models, in order. They must be scored on the same rows."""
     pairs = list(combinations(range(len(curves)), 2))
     aucs = [curve.auc for curve in curves if curve.auc is not None]
     if not aucs:
-        return [Comparison(a, b, None) for a, b in pairs]
+        return [AucComparison(a, b, None) for a, b in pairs]
     differences = [aucs[a] - aucs[b] for a, b in pairs]
     if not pairs or not has_intervals(curves[0].nobody.table):
-        return [Comparison(a, b, difference) for (a, b), difference in zip(pairs, differences, strict=True)]
+        return [
+            AucComparison(a, b, difference) for (a, b), difference in zip(pairs, differences, strict=True)
+        ]
 
     variances, pos, neg = np.zeros(len(pairs)), curves[0].positives.total, curves[0].negatives.total
     for side, (rows, cases, others) in enumerate(((positive, pos, neg), (negative, neg, pos))):
@@ -92,7 +94,7 @@ def compare_aucs(
     ]
     ps = [math.erfc(abs(z) / math.sqrt(2)) for z in zs]
     return [
-        Comparison(a, b, difference, (difference - Z * error, difference + Z * error), z, p, adjusted)
+        AucComparison(a, b, difference, (difference - Z * error, difference + Z * error), z, p, adjusted)
         for (a, b), difference, error, z, p, adjusted in zip(
             pairs, differences, errors, zs, ps, holm(ps), strict=True
         )

@@ -1,6 +1,6 @@
 """Reduces a class of any size to a matrix that a bootstrap can multiply.
 
-Each case goes to one of at most `MOST_GROUPS` groups at random, and a resample draws groups. In a class no
+Each case goes to one of at most `MAX_GROUPS` groups at random, and a resample draws groups. In a class no
 larger than that, a group is one case and the bootstrap is the textbook one. In a larger class the groups
 are independent samples themselves, so drawing them is just as valid, and costs the same for a billion cases.
 """
@@ -15,12 +15,12 @@ from engine.evaluation.curve import Curve, Point
 from engine.evaluation.tally import Tally
 from engine.progress import Progress
 
-Bins = NDArray[np.int16]
+ScoreBins = NDArray[np.int16]
 
-MOST_GROUPS = 1000
-_FEWEST_GROUPS = 250
+MAX_GROUPS = 1000
+_MIN_GROUPS = 250
 _DRAWS_AT_ONCE = 2_000_000
-_MOST_DRAWS = 100_000_000
+_MAX_DRAWS = 100_000_000
 _ALL_CUTS_UP_TO = 1000
 _EVEN_CUTS = 120
 
@@ -55,7 +55,7 @@ def _scores_around(tally: Tally, rank: int) -> Floats:
 
 
 def flagged_by_group(
-    bins: Sequence[Bins],
+    bins: Sequence[ScoreBins],
     sizes: Sequence[int],
     counts: Ints | None,
     random: "np.random.Generator",
@@ -68,11 +68,11 @@ def flagged_by_group(
     """
     cells, cases = _cells(bins, sizes, counts)
     total = int(cases.sum())
-    if total <= MOST_GROUPS:
+    if total <= MAX_GROUPS:
         groups = total
     else:
-        affordable = int(np.minimum(cases, MOST_GROUPS).sum()) <= _MOST_DRAWS
-        groups = MOST_GROUPS if affordable else _FEWEST_GROUPS
+        affordable = int(np.minimum(cases, MAX_GROUPS).sum()) <= _MAX_DRAWS
+        groups = MAX_GROUPS if affordable else _MIN_GROUPS
     tables = [np.zeros(groups * (size + 1)) for size in sizes]
 
     draws = np.cumsum(np.minimum(cases, groups))
@@ -91,7 +91,9 @@ def flagged_by_group(
     return [np.pad(table.reshape(groups, -1).cumsum(axis=1), ((0, 0), (1, 0))) for table in tables]
 
 
-def _cells(bins: Sequence[Bins], sizes: Sequence[int], counts: Ints | None) -> tuple[list[Bins], Ints]:
+def _cells(
+    bins: Sequence[ScoreBins], sizes: Sequence[int], counts: Ints | None
+) -> tuple[list[ScoreBins], Ints]:
     """The distinct rows in a fixed order, with their cases.
 
     So the result is the same for any order of the rows, and for a count column as for repeated rows.

@@ -10,13 +10,13 @@ from engine.evaluation.contingency import Contingency
 Interval = tuple[float, float]
 
 Z = NormalDist().inv_cdf(0.975)
-FEWEST_CASES = 2
+MIN_CASES = 2
 """Of each class. With fewer there are no intervals."""
 ROUGH_BELOW = 30
 
 
 def has_intervals(table: Contingency) -> bool:
-    return min(table.pos, table.neg) >= FEWEST_CASES
+    return min(table.pos, table.neg) >= MIN_CASES
 
 
 def wilson(hits: float, cases: int) -> Interval | None:

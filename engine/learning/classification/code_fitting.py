@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.evaluation.score_scales import Sense
+from engine.evaluation.score_scales import ScoreType
 from engine.learning.classification.codes import Signs
 from engine.learning.classification.estimators import Model, encoder_for, fit, fit_encoded, rows_per_batch
-from engine.learning.classification.learners import Learner, Settings, settled
+from engine.learning.classification.learners import Hyperparameters, Learner, settled
 from engine.learning.features import Features
 from engine.learning.folds import Cases
 from engine.progress import Progress, part
@@ -19,7 +19,7 @@ _LEAST_PROBABILITY = 1e-9
 
 
 def fit_columns(
-    learner: Learner, given: Settings, signs: Signs, seed: int, cases: Cases, progress: Progress
+    learner: Learner, given: Hyperparameters, signs: Signs, seed: int, cases: Cases, progress: Progress
 ) -> Model:
     """The model gives each column's score, which is 0 at its boundary. The features are encoded just once."""
     encoder = encoder_for(learner, cases.features)
@@ -58,8 +58,8 @@ def fit_columns(
 
 
 def _centred(learner: Learner, scores: Floats) -> Floats:
-    meaning = learner.meaning
-    is_probability = meaning.sense is Sense.PROBABILITY
-    return meaning.centred(
+    scale = learner.scale
+    is_probability = scale.score_type is ScoreType.PROBABILITY
+    return scale.centred(
         np.clip(scores, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY) if is_probability else scores
     )

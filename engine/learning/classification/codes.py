@@ -14,8 +14,8 @@ from engine.refusal import Refusal
 
 Signs = NDArray[np.int8]
 
-MOST_CODED_CLASSES = 100
-MOST_CODE_COLUMNS = 10_000
+MAX_CODED_CLASSES = 100
+MAX_CODE_COLUMNS = 10_000
 _SYMBOLS = "-0+"
 _TRIES = 30
 
@@ -64,18 +64,18 @@ class Code:
 
     @property
     def is_well_formed(self) -> bool:
-        fits = 2 <= len(self.words) == len(set(self.classes)) == len(self.classes) <= MOST_CODED_CLASSES
+        fits = 2 <= len(self.words) == len(set(self.classes)) == len(self.classes) <= MAX_CODED_CLASSES
         return fits and all(
-            0 < len(w) == self.width <= MOST_CODE_COLUMNS and not w.strip(_SYMBOLS) for w in self.words
+            0 < len(w) == self.width <= MAX_CODE_COLUMNS and not w.strip(_SYMBOLS) for w in self.words
         )
 
 
 def check_size(classes: int, columns: int) -> None:
-    if not 2 <= classes <= MOST_CODED_CLASSES:
-        raise Refusal(f"An output code takes from 2 to {MOST_CODED_CLASSES} classes, and not {classes:,}.")
-    if not 1 <= columns <= MOST_CODE_COLUMNS:
+    if not 2 <= classes <= MAX_CODED_CLASSES:
+        raise Refusal(f"An output code takes from 2 to {MAX_CODED_CLASSES} classes, and not {classes:,}.")
+    if not 1 <= columns <= MAX_CODE_COLUMNS:
         raise Refusal(
-            f"A code has from 1 to {MOST_CODE_COLUMNS:,} columns, and this one would have {columns:,}."
+            f"A code has from 1 to {MAX_CODE_COLUMNS:,} columns, and this one would have {columns:,}."
         )
 
 

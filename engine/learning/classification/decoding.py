@@ -16,7 +16,7 @@ _LARGEST_LOSS = 1e300
 """Kept finite, so that it adds nothing for a class that a column leaves out."""
 
 
-class Rule(Enum):
+class DecodingRule(Enum):
     VOTING = "voting"
     LOSS = "loss"
     CASCADE = "cascade"
@@ -24,14 +24,16 @@ class Rule(Enum):
 
 @dataclass(frozen=True)
 class Decoding:
-    rule: Rule = Rule.LOSS
+    rule: DecodingRule = DecodingRule.LOSS
     loss: Loss = Loss.EXPONENTIAL
     """It also settles a tied vote."""
 
     def for_code(self, code: Code) -> "Decoding":
         """Only a code of fixed order has a cascade."""
         return (
-            Decoding(Rule.LOSS, self.loss) if self.rule is Rule.CASCADE and not cascade_order(code) else self
+            Decoding(DecodingRule.LOSS, self.loss)
+            if self.rule is DecodingRule.CASCADE and not cascade_order(code)
+            else self
         )
 
 
@@ -54,10 +56,10 @@ def loss_distances(code: Code, outputs: Floats, loss: Loss) -> Floats:
 
 def winners(code: Code, decoding: Decoding, outputs: Floats) -> Mask:
     """The classes that come first for each row. A tie is left only where the scores are level too."""
-    if decoding.rule is Rule.CASCADE and (order := cascade_order(code)):
+    if decoding.rule is DecodingRule.CASCADE and (order := cascade_order(code)):
         says_yes = np.column_stack((outputs >= 0, np.ones(len(outputs), dtype=bool)))
         return np.asarray(np.eye(len(order), dtype=bool)[np.array(order)[says_yes.argmax(axis=1)]])
-    by_loss = None if decoding.rule is Rule.VOTING else loss_distances(code, outputs, decoding.loss)
+    by_loss = None if decoding.rule is DecodingRule.VOTING else loss_distances(code, outputs, decoding.loss)
     leading = least(vote_distances(code, outputs) if by_loss is None else by_loss)
     # The 0–1 loss and the hinge are flat in places, and the logistic loss is not.
     for loss in dict.fromkeys((decoding.loss, Loss.LOGISTIC)):

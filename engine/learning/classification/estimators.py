@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.learning.classification.learners import LOSS_OF, Learner, Settings
+from engine.learning.classification.learners import LOSS_OF, Hyperparameters, Learner
 from engine.learning.classification.linear_scorers import fit_scorer
 from engine.learning.classification.recalibration import fit_isotonic, fit_platt
 from engine.learning.features import Encoder, Features
@@ -22,7 +22,7 @@ _CASES_PER_BATCH = 500_000
 _ROWS_PER_BATCH = 20_000
 _TERMS_PER_BATCH = 100_000_000
 """Of k-NN's distances: about a fifth of a second's worth."""
-_MOST_FEATURES_IN_A_TREE = 15
+_MAX_FEATURES_IN_A_TREE = 15
 _HAIR = 1e-9
 _LEAST_VARIANCE = 1e-3
 """Without it, a number that is constant within one class would decide alone."""
@@ -39,11 +39,11 @@ class Model:
         return self.predict(features)
 
 
-def rows_per_batch(learner: Learner, settings: Settings, cases: int, features: int) -> int:
+def rows_per_batch(learner: Learner, settings: Hyperparameters, cases: int, features: int) -> int:
     """By the work and not by the clock, so that every run has the same batches and breaks ties alike."""
     if learner is not Learner.KNN:
         return _ROWS_PER_BATCH
-    if features > _MOST_FEATURES_IN_A_TREE:
+    if features > _MAX_FEATURES_IN_A_TREE:
         # scikit-learn then takes every distance, which BLAS does far more quickly than a tree could.
         terms = cases * (features + 30) // 50
     else:
@@ -52,7 +52,7 @@ def rows_per_batch(learner: Learner, settings: Settings, cases: int, features: i
     return min(_ROWS_PER_BATCH, max(16, _TERMS_PER_BATCH // max(1, terms)))
 
 
-def fit(learner: Learner, settings: Settings, cases: Cases, seed: int, progress: Progress) -> Model:
+def fit(learner: Learner, settings: Hyperparameters, cases: Cases, seed: int, progress: Progress) -> Model:
     """The cases must hold two classes or more."""
     if learner is Learner.BAYES:
         return _fit_bayes(settings, cases)
@@ -74,7 +74,7 @@ def encoder_for(learner: Learner, features: Features) -> Encoder:
 
 def fit_encoded(
     learner: Learner,
-    settings: Settings,
+    settings: Hyperparameters,
     matrix: Floats,
     classes: Ints,
     class_count: int,
@@ -114,7 +114,7 @@ def _votes(neighbours: Any, classes: Ints, new: Floats) -> Floats:
     return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
 
-def estimator_for(learner: Learner, settings: Settings, cases: int, seed: int) -> Any:
+def estimator_for(learner: Learner, settings: Hyperparameters, cases: int, seed: int) -> Any:
     whole, state = {key: int(value) for key, value in settings.items()}, seed % 2**32
     match learner:
         case Learner.TREE:
@@ -198,7 +198,7 @@ def _boost(booster: Any, matrix: Floats, classes: Ints, progress: Progress) -> N
             del each.gradient_hessian
 
 
-def _fit_bayes(settings: Settings, cases: Cases) -> Model:
+def _fit_bayes(settings: Hyperparameters, cases: Cases) -> Model:
     """Normal curves for the numbers, and counts for the categories, the gaps and the two-valued numbers."""
     from scipy.special import softmax
     from sklearn.naive_bayes import CategoricalNB, GaussianNB

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from engine.evaluation.losses import Loss
-from engine.evaluation.score_scales import Meaning, Sense
+from engine.evaluation.score_scales import ScoreScale, ScoreType
 
 
 class Learner(Enum):
@@ -29,18 +29,18 @@ class Learner(Enum):
         return f"Linear, by {LOSS_OF[self].value} loss" if self in LOSS_OF else _TITLES[self]
 
     @property
-    def settings(self) -> tuple["Setting", ...]:
+    def settings(self) -> tuple["HyperparameterRange", ...]:
         return _SETTINGS.get(self, ())
 
     @property
-    def meaning(self) -> Meaning:
+    def scale(self) -> ScoreScale:
         if self in LOSS_OF:
-            return Meaning(Sense.OTHER, boundary=0)
-        return Meaning(Sense.FIT if self is Learner.LINEAR else Sense.PROBABILITY)
+            return ScoreScale(ScoreType.OTHER, boundary=0)
+        return ScoreScale(ScoreType.FIT if self is Learner.LINEAR else ScoreType.PROBABILITY)
 
 
 @dataclass(frozen=True)
-class Setting:
+class HyperparameterRange:
     key: str
     title: str
     hint: str
@@ -58,7 +58,7 @@ class Setting:
         return min(math.isqrt(cases) | 1, self.most) if self.default is None else self.default
 
 
-Settings = Mapping[str, float]
+Hyperparameters = Mapping[str, float]
 
 LOSS_OF = {
     Learner.BY_HINGE: Loss.HINGE,
@@ -82,30 +82,30 @@ _TITLES = {
 }
 
 
-def _leaf(default: int | None) -> Setting:
-    return Setting(
+def _leaf(default: int | None) -> HyperparameterRange:
+    return HyperparameterRange(
         "leaf", "Least leaf", "The fewest cases in a leaf. Larger leaves overfit less.", default, 1, 10**7
     )
 
 
-def _depth(default: int) -> Setting:
-    return Setting("depth", "Depth", "The most questions on the way to a leaf.", default, 1, 100)
+def _depth(default: int) -> HyperparameterRange:
+    return HyperparameterRange("depth", "Depth", "The most questions on the way to a leaf.", default, 1, 100)
 
 
-def _trees(default: int) -> Setting:
-    return Setting("trees", "Trees", "How many trees are grown.", default, 1, 5000)
+def _trees(default: int) -> HyperparameterRange:
+    return HyperparameterRange("trees", "Trees", "How many trees are grown.", default, 1, 5000)
 
 
-def _penalty(least: float) -> Setting:
+def _penalty(least: float) -> HyperparameterRange:
     hint = "How strongly the weights of the scaled features are held towards 0."
-    return Setting("penalty", "Penalty", hint, 1, least, 1e9, is_whole=False)
+    return HyperparameterRange("penalty", "Penalty", hint, 1, least, 1e9, is_whole=False)
 
 
-_SETTINGS: dict[Learner, tuple[Setting, ...]] = {
+_SETTINGS: dict[Learner, tuple[HyperparameterRange, ...]] = {
     Learner.TREE: (
         _leaf(None),
         _depth(20),
-        Setting(
+        HyperparameterRange(
             "add",
             "Add",
             "Added to each count in a leaf. 1 is Laplace's, so no leaf is certain.",
@@ -115,11 +115,13 @@ _SETTINGS: dict[Learner, tuple[Setting, ...]] = {
             False,
         ),
     ),
-    Learner.KNN: (Setting("neighbours", "Neighbours", "How many of the nearest cases vote.", None, 1, 501),),
+    Learner.KNN: (
+        HyperparameterRange("neighbours", "Neighbours", "How many of the nearest cases vote.", None, 1, 501),
+    ),
     Learner.LINEAR: (_penalty(0),),
     Learner.LOGISTIC: (_penalty(1e-6),),
     Learner.BAYES: (
-        Setting(
+        HyperparameterRange(
             "smoothing", "Smoothing", "Added to each category's count. 1 is Laplace's.", 1, 1e-6, 1e6, False
         ),
     ),
@@ -127,14 +129,14 @@ _SETTINGS: dict[Learner, tuple[Setting, ...]] = {
     Learner.BOOSTING: (
         _trees(100),
         _depth(3),
-        Setting(
+        HyperparameterRange(
             "rate", "Rate", "How much of each tree is added. Less needs more trees.", 0.1, 1e-4, 1, False
         ),
     ),
 }
 
 
-def settled(learner: Learner, given: Settings, cases: int) -> dict[str, float]:
+def settled(learner: Learner, given: Hyperparameters, cases: int) -> dict[str, float]:
     """Every setting of a learner, with the defaults filled in.
 
     >>> settled(Learner.TREE, {"depth": 4}, cases=900)

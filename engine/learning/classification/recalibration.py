@@ -11,7 +11,7 @@ from engine.progress import Progress
 
 Recalibration = Callable[[Floats], Floats]
 
-_MOST_STEPS = 100
+_MAX_STEPS = 100
 _BLOCK = 65_536
 
 
@@ -43,7 +43,7 @@ def fit_platt(scores: Floats, positive: Mask, progress: Progress) -> Recalibrati
     x, targets = scaled(scores), np.where(positive, (pos + 1) / (pos + 2), 1 / (len(scores) - pos + 2))
     line = np.array([0.0, np.log(targets.mean() / (1 - targets.mean()))])
     loss, step = _newton(line, x, targets)
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         progress(0)
         if np.abs(step).max() < 1e-7 * (1 + np.abs(line).max()):
             break

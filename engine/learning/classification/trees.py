@@ -13,7 +13,7 @@ from engine.learning.folds import Cases
 
 
 @dataclass(frozen=True)
-class Question:
+class NodeTest:
     kind: Literal["at most", "is missing", "is"]
     column: int
     """Among the numbers or, for `is`, among the categories."""
@@ -32,7 +32,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Fork:
-    question: Question
+    question: NodeTest
     yes: "Fork | None"
     no: "Fork | None"
     """None is a leaf."""
@@ -53,9 +53,9 @@ def grow(cases: Cases, most_leaves: int, most_depth: int, least_leaf: int, seed:
     )
     nodes: Any = grown.fit(matrix, cases.classes).tree_
     numbers = cases.features.numbers
-    flags = [Question("is missing", column) for column in encoder.gappy.tolist()]
+    flags = [NodeTest("is missing", column) for column in encoder.gappy.tolist()]
     flags += [
-        Question("is", column, code) for column, own in enumerate(encoder.levels) for code in own.tolist()
+        NodeTest("is", column, code) for column, own in enumerate(encoder.levels) for code in own.tolist()
     ]
 
     def fork(node: int, rows: Ints) -> Fork | None:
@@ -73,9 +73,9 @@ def grow(cases: Cases, most_leaves: int, most_depth: int, least_leaf: int, seed:
         gaps = np.isnan(values)
         below, above = values[is_low & ~gaps], values[~is_low & ~gaps]
         if not len(below) or not len(above):
-            return Fork(Question("is missing", column), *((high, low) if len(below) else (low, high)))
+            return Fork(NodeTest("is missing", column), *((high, low) if len(below) else (low, high)))
         missing_says = bool(is_low[gaps][0]) if gaps.any() else None
-        return Fork(Question("at most", column, _between(below.max(), above.min()), missing_says), low, high)
+        return Fork(NodeTest("at most", column, _between(below.max(), above.min()), missing_says), low, high)
 
     return fork(0, np.arange(len(cases)))
 

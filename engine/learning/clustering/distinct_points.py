@@ -51,3 +51,20 @@ def principal_axes(points: Floats, weights: Floats) -> tuple[Floats, Floats, Flo
     # An eigenvector's sign is arbitrary, so its largest part is made positive.
     signs = np.sign(axes[[0, 1], np.abs(axes).round(9).argmax(axis=1)])
     return mean, axes * signs[:, None], np.maximum(variances[:-3:-1], 0) / (variances.sum() or 1)
+
+
+def centre_in_place(values: Floats, weights: Floats, looked_at: int) -> tuple[Floats, Floats, Floats]:
+    """Moves each feature's values to an origin. Returns that, and their mean and standard deviation from it.
+
+    The origin is the median of the first points: a value of the data, so that whole numbers stay whole.
+    """
+    first = np.sort(values[:, :looked_at], axis=1)
+    origin = first[:, first.shape[1] // 2]
+    values -= origin[:, None]
+    shares = weights / weights.sum()
+    mean = values @ shares
+    return (
+        origin,
+        mean,
+        np.sqrt([(own - middle) ** 2 @ shares for own, middle in zip(values, mean, strict=True)]),
+    )

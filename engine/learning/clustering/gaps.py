@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from engine.analyses.clustering.computation import Partition
-from engine.analyses.clustering.feature_space import FeatureSpace
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 
 _NEIGHBOURS = 3
 _BETWEEN = (1 / 3, 1 / 2, 2 / 3)
@@ -12,21 +10,16 @@ _REACH = 1 / 6
 """These two are shares of the way from one mean to the other."""
 
 
-def touching_pair(space: FeatureSpace, partition: Partition) -> tuple[int, int] | None:
+def touching_pair(points: Floats, weights: Floats, labels: Ints, means: Floats) -> tuple[int, int] | None:
     """The first two neighbouring clusters with no clear gap between them, counted from 0."""
-    return space.shelf.keep("touching", partition, lambda: [_touching_pair(space, partition)])[0]
-
-
-def _touching_pair(space: FeatureSpace, partition: Partition) -> tuple[int, int] | None:
-    labels, means = partition.labels[space.sample], partition.means
     held = np.unique(labels)
     for one in held.tolist():
         others = held[held != one]
         nearest = others[np.argsort(((means[others] - means[one]) ** 2).sum(axis=1), kind="stable")]
         for other in nearest[:_NEIGHBOURS].tolist():
             own, way = (labels == one) | (labels == other), means[other] - means[one]
-            along = (space.sampled[own] - means[one]) @ way / (way @ way or 1)
-            if not _thins_out(along, space.sample_weights[own]):
+            along = (points[own] - means[one]) @ way / (way @ way or 1)
+            if not _thins_out(along, weights[own]):
                 return min(one, other), max(one, other)
     return None
 

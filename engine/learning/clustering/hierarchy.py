@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.learning.clustering.kmeans import squared_distances
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
 
 class Linkage(Enum):
@@ -52,7 +52,7 @@ class Hierarchy:
 
 
 def hierarchy_of(
-    points: Floats, weights: Floats, linkage: Linkage, progress: Progress = unwatched
+    points: Floats, weights: Floats, linkage: Linkage, progress: Progress = no_progress
 ) -> Hierarchy:
     """By the chain of nearest neighbours. A point of weight w counts as w equal points.
 

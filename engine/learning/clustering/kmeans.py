@@ -7,13 +7,13 @@ large numbers such as timestamps, and it cannot be cancelled.
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
-MOST_STEPS = 500
+MAX_STEPS = 500
 _BLOCK_CELLS = 100_000
 _RESTART_CELLS = 200_000
 """Points times centres times restarts."""
-_FEWEST_RESTARTS, _MOST_RESTARTS = 10, 200
+_MIN_RESTARTS, _MAX_RESTARTS = 10, 200
 _REFINED = 5
 _SETTLES_EXACTLY = 20_000
 _TOLERANCE = 1e-4
@@ -41,24 +41,24 @@ def means_of(points: Floats, weights: Floats, labels: Ints, k: int) -> Floats:
     return sums / np.where(masses > 0, masses, np.nan)[:, None]
 
 
-def scatters(points: Floats, weights: Floats, labels: Ints, centres: Floats) -> Floats:
+def inertias(points: Floats, weights: Floats, labels: Ints, centres: Floats) -> Floats:
     """For each cluster, the sum of squared distances to its centre."""
     squares = sum((own - place[labels]) ** 2 for own, place in zip(points.T, centres.T, strict=True))
     return np.bincount(labels, weights * squares, len(centres)).astype(np.float64)
 
 
 def restarts_for(points: int, k: int) -> int:
-    return min(max(_RESTART_CELLS // (points * k), _FEWEST_RESTARTS), _MOST_RESTARTS)
+    return min(max(_RESTART_CELLS // (points * k), _MIN_RESTARTS), _MAX_RESTARTS)
 
 
 def best_centres(
-    points: Floats, weights: Floats, k: int, seed: int, progress: Progress = unwatched
+    points: Floats, weights: Floats, k: int, seed: int, progress: Progress = no_progress
 ) -> Floats:
     """The least scatter of many runs from k-means++ starts. For a few thousand points, and at least k."""
     runs = _starts(points, weights, k, restarts_for(len(points), k), np.random.default_rng(seed))
     labels, totals = np.full((len(runs), len(points)), -1), np.zeros(len(runs))
     moving, weighted = np.arange(len(runs)), np.vstack((weights, points.T * weights))
-    for step in range(MOST_STEPS):
+    for step in range(MAX_STEPS):
         progress(step / (step + 15))
         squares = squared_distances(runs[moving].swapaxes(0, 1).reshape(-1, points.shape[1]), points)
         own, least = _least(squares.reshape(k, len(moving), -1))
@@ -74,13 +74,13 @@ def best_centres(
             runs[moving[is_held], cluster] = sums[is_held, 1:] / sums[is_held, :1]
     found = []
     for run in np.unique(totals, return_index=True)[1][: _REFINED if len(runs) > 50 else 1]:
-        centres, own = _refined(points, weights, *settled(points, weights, runs[run], lambda _: progress(1)))
-        found.append((scatters(points, weights, own, centres).sum(), centres))
+        centres, own = _refined(points, weights, *lloyd(points, weights, runs[run], lambda _: progress(1)))
+        found.append((inertias(points, weights, own, centres).sum(), centres))
     return min(found, key=lambda each: each[0])[1]
 
 
-def settled(
-    points: Floats, weights: Floats, centres: Floats, progress: Progress = unwatched, steps: int = MOST_STEPS
+def lloyd(
+    points: Floats, weights: Floats, centres: Floats, progress: Progress = no_progress, steps: int = MAX_STEPS
 ) -> tuple[Floats, Ints]:
     """Lloyd's steps until the centres rest, and each point's nearest centre then.
 
@@ -123,7 +123,7 @@ def _least(squares: Floats) -> tuple[Ints, Floats]:
     return labels.astype(np.int64), least
 
 
-def _nearest(points: Floats, centres: Floats, progress: Progress = unwatched) -> tuple[Ints, Floats]:
+def _nearest(points: Floats, centres: Floats, progress: Progress = no_progress) -> tuple[Ints, Floats]:
     """Also how much further the second nearest is."""
     labels, margins = np.empty(len(points), dtype=np.int64), np.empty(len(points))
     size = max(_BLOCK_CELLS // len(centres), 1)

@@ -6,13 +6,13 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.learning.clustering.kmeans import squared_distances
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
 _BLOCK = 200
 
 
 def silhouettes(
-    points: Floats, weights: Floats, labels: Ints, progress: Progress = unwatched
+    points: Floats, weights: Floats, labels: Ints, progress: Progress = no_progress
 ) -> Floats | None:
     """(b − a)/max(a, b), from a point's mean distance a within its cluster and b to the next nearest.
 
@@ -55,3 +55,13 @@ def adjusted_rand(table: Ints) -> Fraction | None:
     every = pairs(table.sum(keepdims=True))
     room = every * (down + across) - 2 * down * across
     return Fraction(2 * (every * both - down * across), room) if room else None
+
+
+def mean_silhouette(widths: Floats | None, weights: Floats) -> float | None:
+    """The weighted mean of the points' silhouettes, if they have any."""
+    return None if widths is None else float(np.average(widths, weights=weights))
+
+
+def purity(table: Ints) -> float:
+    """The share of cases that are of their cluster's commonest class, from the counts by cluster and class."""
+    return float(table.max(axis=1).sum() / table.sum())

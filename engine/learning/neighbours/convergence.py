@@ -15,7 +15,7 @@ from engine.learning.regression.running_means import RunningMeans
 from engine.learning.regression.truths import GRID, Truth
 
 TIMED_QUERIES = 100
-MOST_DOTS = 1000
+MAX_DOTS = 1000
 _TRIES = 3
 _LONG_ENOUGH = 0.02
 
@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class TimedFit:
     curve: Floats
     """Along the grid."""
     distance: float
@@ -33,17 +33,17 @@ class Entrant:
 
 
 @dataclass(frozen=True, eq=False)
-class Race:
+class LearnerComparison:
     size: int
     k: int
     x: Floats
     y: Floats
     """The first points of the sample."""
-    lazy: Entrant
+    lazy: TimedFit
     """k-NN that only keeps the points, and looks through them all for each prediction."""
-    indexed: Entrant
+    indexed: TimedFit
     """k-NN that sorts them first. It predicts the same."""
-    polynomial: Entrant
+    polynomial: TimedFit
 
 
 def growing_k(size: int) -> int:
@@ -74,25 +74,25 @@ def least_distance(truth: Truth, degree: int) -> float:
 
 
 @lru_cache(maxsize=512)
-def race(truth: Truth, noise: float, size: int, degree: int, seed: int) -> Race:
+def compare_learners(truth: Truth, noise: float, size: int, degree: int, seed: int) -> LearnerComparison:
     """It is kept, so that the times do not change while they are on screen."""
     (x, y), queries = truth.sample(noise, size, seed), np.linspace(0, 1, TIMED_QUERIES)
     polynomial, fitting = _timed(lambda: Polynomials(x, y, degree).curve(degree))
     curve = polynomial(GRID)
-    formed = Entrant(curve, distance(curve, truth), fitting, _timed(lambda: polynomial(queries))[1])
-    dots = x[:MOST_DOTS].copy(), y[:MOST_DOTS].copy()
-    return Race(size, growing_k(size), *dots, *_neighbours(truth, noise, size, seed), formed)
+    formed = TimedFit(curve, distance(curve, truth), fitting, _timed(lambda: polynomial(queries))[1])
+    dots = x[:MAX_DOTS].copy(), y[:MAX_DOTS].copy()
+    return LearnerComparison(size, growing_k(size), *dots, *_neighbours(truth, noise, size, seed), formed)
 
 
 @lru_cache(maxsize=512)
-def _neighbours(truth: Truth, noise: float, size: int, seed: int) -> tuple[Entrant, Entrant]:
+def _neighbours(truth: Truth, noise: float, size: int, seed: int) -> tuple[TimedFit, TimedFit]:
     (x, y), k, queries = truth.sample(noise, size, seed), growing_k(size), np.linspace(0, 1, TIMED_QUERIES)
     kept, keeping = _timed(lambda: (x.copy(), y.copy()))
     means, sorting = _timed(lambda: RunningMeans(x, y).curve(k))
     curve = means(GRID)
     return (
-        Entrant(curve, distance(curve, truth), keeping, _timed(lambda: scan(*kept, k, queries))[1]),
-        Entrant(curve, distance(curve, truth), sorting, _timed(lambda: means(queries))[1]),
+        TimedFit(curve, distance(curve, truth), keeping, _timed(lambda: scan(*kept, k, queries))[1]),
+        TimedFit(curve, distance(curve, truth), sorting, _timed(lambda: means(queries))[1]),
     )
 
 

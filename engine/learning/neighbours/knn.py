@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
 _ROUNDING = 8 * np.finfo(np.float64).eps
 """0.1 and 0.3 are equally far from 0.2, though not as floats."""
@@ -92,11 +92,11 @@ class Neighbours:
         cases = np.flatnonzero(~np.isnan(distances)[self.site_of])
         return cases, distances[self.site_of[cases]]
 
-    def predict(self, queries: Floats, k: int, progress: Progress = unwatched) -> Floats:
+    def predict(self, queries: Floats, k: int, progress: Progress = no_progress) -> Floats:
         """A mean for each query, or a row with the share of the vote for each class that wins it."""
         return self._gathered(self._circles(queries, k), len(queries), progress)
 
-    def held_out(self, rows: Ints, targets: Floats, k: int, progress: Progress = unwatched) -> Floats:
+    def held_out(self, rows: Ints, targets: Floats, k: int, progress: Progress = no_progress) -> Floats:
         """The same for some of its own rows, each without itself. k must be less than the number of rows."""
         own = self.site_of[rows]
         return self._gathered(self._circles(self.places[own], k, own, targets), len(rows), progress)
@@ -168,3 +168,20 @@ class Neighbours:
 
 def _highest(votes: Floats) -> Mask:
     return np.asarray(votes >= votes.max(axis=1, keepdims=True) - _SAME_VOTE)
+
+
+def leave_one_out(
+    model: Neighbours, rows: Ints, targets: Floats, k: int, progress: Progress
+) -> tuple[float, float]:
+    """How k-NN does on some rows, each left out in turn, and how a prediction that ignores the features does.
+
+    For classes these are the accuracy and the largest class's share. For a number they are two RMSEs.
+    """
+    own, size = targets[rows], len(targets)
+    answers = model.held_out(rows, own, k, progress)
+    if answers.ndim == 1:
+        misses = answers - own, (own - targets.mean()) * size / (size - 1)
+        return float(np.sqrt(np.mean(misses[0] ** 2))), float(np.sqrt(np.mean(misses[1] ** 2)))
+    codes, winners = own.astype(np.int64), answers > 0
+    right = np.mean(winners[np.arange(len(rows)), codes] / winners.sum(axis=1))
+    return float(right), float(np.bincount(codes).max() / len(rows))

@@ -7,7 +7,7 @@ from engine.learning.regression.polynomials import Polynomial, Polynomials
 from engine.learning.regression.running_means import RunningMean, RunningMeans
 from engine.learning.regression.steps import Staircase, Staircases
 
-Curve = Polynomial | Staircase | RunningMean
+FittedCurve = Polynomial | Staircase | RunningMean
 """Called with an array of x."""
 Family = Polynomials | Staircases | RunningMeans
 """For a complexity, each gives its `curve`, its `fitted` values and its `held_out` predictions."""

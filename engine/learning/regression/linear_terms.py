@@ -10,7 +10,7 @@ import numpy as np
 from engine.arrays import Floats, Mask
 from engine.learning.features import Features
 from engine.learning.regression.polynomials import left_out, origin_for
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, no_progress
 
 _CELLS_PER_BLOCK = 2_000_000
 _DEPENDENT = 1e-11
@@ -68,7 +68,7 @@ class LinearFit:
     """A category's first code is its base, and each other code adds a constant."""
 
     def __init__(
-        self, features: Features, powers: Sequence[Sequence[int]], y: Floats, progress: Progress = unwatched
+        self, features: Features, powers: Sequence[Sequence[int]], y: Floats, progress: Progress = no_progress
     ) -> None:
         self.numbers = [Powers.of(x, own) for x, own in zip(features.numbers.T, powers, strict=True)]
         self.levels = [np.unique(codes) for codes in features.categories.T]

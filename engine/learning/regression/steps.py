@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 
-MOST_PLACES = 1000
+MAX_PLACES = 1000
 """With more distinct x than this, a step can end only at this many of their quantiles."""
 LEAVES_ONE_OUT_UP_TO = 20
 FOLDS = 10
@@ -35,8 +35,8 @@ class Staircases:
         self._order, self._x, self._y, self._most = order, x[order], y[order], steps
         self._folds: list[tuple[Ints, Staircases]] = []
         starts = np.flatnonzero(np.diff(self._x)) + 1
-        if len(starts) >= MOST_PLACES:
-            starts = starts[np.linspace(0, len(starts) - 1, MOST_PLACES - 1).round().astype(np.int64)]
+        if len(starts) >= MAX_PLACES:
+            starts = starts[np.linspace(0, len(starts) - 1, MAX_PLACES - 1).round().astype(np.int64)]
         self._bounds, self._middle = np.concatenate(([0], starts, [len(x)])), float(y.mean())
         self._sums = np.concatenate(([0], np.cumsum(self._y - self._middle)))[self._bounds]
         # The least squared error is the greatest sum over the steps of sum² / size.

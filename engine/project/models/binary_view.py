@@ -4,86 +4,96 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.analyses.scoring.settings import Declared
 from engine.arrays import Floats, frozen
-from engine.data.evaluation_set import Sample, Scored
+from engine.data.evaluation_set import EvaluationSet, ModelScores
 from engine.data.multiclass_set import Classifier
 from engine.data.roles import ModelColumn, Role
 from engine.evaluation.curve import build_curve
-from engine.evaluation.score_scales import Sense
-from engine.formatting import listed, plural, quoted
-from engine.progress import Progress, unwatched
-from engine.project import edits
-from engine.project.models.multiclass import contest_of
+from engine.evaluation.score_scales import ScoreType
+from engine.formatting import join_words, plural, quoted
+from engine.progress import Progress, no_progress
+from engine.project.data import BinaryView
+from engine.project.models.multiclass import multiclass_set_of
 from engine.project.project import Project
-from engine.project.settings.multiclass import Duel
+from engine.project.settings.decision import DeclaredScoreType, ScoreTypeSettings
 from engine.refusal import Refusal
 
 
-def open_duel(duel: Duel, project: Project, progress: Progress = unwatched) -> Project:
-    contest, dataset = contest_of(project), project.dataset
-    if contest is None or dataset is None or not contest.models:
+def open_binary_view(binary_view: BinaryView, project: Project, progress: Progress = no_progress) -> Project:
+    multiclass_set, dataset = multiclass_set_of(project), project.dataset
+    if multiclass_set is None or dataset is None or not multiclass_set.models:
         raise Refusal("There is no model to judge. Train one, or choose a column of predictions or scores.")
-    if duel.positive == duel.negative or {duel.positive, duel.negative or duel.positive} - set(
-        contest.classes
-    ):
+    if binary_view.positive == binary_view.negative or {
+        binary_view.positive,
+        binary_view.negative or binary_view.positive,
+    } - set(multiclass_set.classes):
         raise Refusal("Choose two different classes of the data.")
-    place, truth = contest.classes.index(duel.positive), contest.truth
-    other = None if duel.negative is None else contest.classes.index(duel.negative)
+    place, truth = multiclass_set.classes.index(binary_view.positive), multiclass_set.truth
+    other = None if binary_view.negative is None else multiclass_set.classes.index(binary_view.negative)
     positive = frozen(truth == place)
     negative = frozen((truth >= 0) & ~positive if other is None else truth == other)
-    if not np.any((positive | negative) if contest.counts is None else contest.counts[positive | negative]):
+    if not np.any(
+        (positive | negative) if multiclass_set.counts is None else multiclass_set.counts[positive | negative]
+    ):
         raise Refusal("Neither of those classes has a case.")
     models = []
-    for done, model in enumerate(contest.models):
-        progress(done / len(contest.models))
-        scores = frozen(duel_scores(model, place, other))
+    for done, model in enumerate(multiclass_set.models):
+        progress(done / len(multiclass_set.models))
+        scores = frozen(binary_view_scores(model, place, other))
         role = Role.HIGHER if model.scores else Role.PREDICTION
         models.append(
-            Scored(model.name, role, scores, build_curve(scores, positive, negative, contest.counts))
+            ModelScores(
+                model.name, role, scores, build_curve(scores, positive, negative, multiclass_set.counts)
+            )
         )
     negatives = tuple(
-        name for name in contest.classes if name != duel.positive and duel.negative in (None, name)
+        name
+        for name in multiclass_set.classes
+        if name != binary_view.positive and binary_view.negative in (None, name)
     )
     rows = int(np.count_nonzero(positive | negative))
-    note = f"Counted together as negative: {listed([quoted(name) for name in negatives], most=12)}."
+    note = f"Counted together as negative: {join_words([quoted(name) for name in negatives], most=12)}."
     if other is not None:
-        note = f"Left out as another class: {plural(contest.rows - rows, 'row')}."
+        note = f"Left out as another class: {plural(multiclass_set.rows - rows, 'row')}."
     roles = replace(
-        project.roles, positive=duel.positive, models=tuple(ModelColumn(m.name, m.role) for m in models)
+        project.roles,
+        positive=binary_view.positive,
+        models=tuple(ModelColumn(m.name, m.role) for m in models),
     )
-    sample = Sample(
+    evaluation_set = EvaluationSet(
         dataset,
         roles,
-        duel.positive,
+        binary_view.positive,
         negatives,
         positive,
         negative,
-        contest.counts,
+        multiclass_set.counts,
         tuple(models),
         rows,
-        (*contest.notes, note),
+        (*multiclass_set.notes, note),
     )
     # Only true probabilities stay probabilities, however the others look.
-    senses = {
-        m.name: Sense.OTHER if m.sense is Sense.FIT and other is not None else m.sense for m in contest.models
+    score_types = {
+        m.name: ScoreType.OTHER if m.score_type is ScoreType.FIT and other is not None else m.score_type
+        for m in multiclass_set.models
     }
-    declared = tuple(Declared(name, sense) for name, sense in sorted(senses.items()))
-    return replace(edits.revise_data(project, dataset, sample, project.roles), duel=duel, declared=declared)
+    declared = tuple(DeclaredScoreType(name, score_type) for name, score_type in sorted(score_types.items()))
+    return project.with_data(
+        replace(project.data, evaluation_set=evaluation_set, binary_view=binary_view)
+    ).with_settings(ScoreTypeSettings(declared))
 
 
-def with_duel_again(project: Project, progress: Progress) -> Project:
+def with_binary_view_again(project: Project, progress: Progress) -> Project:
     """After the models have changed. A duel that no longer applies is closed."""
-    if project.duel is not None:
+    if project.data.binary_view is not None:
         try:
-            return open_duel(project.duel, project, progress)
+            return open_binary_view(project.data.binary_view, project, progress)
         except Refusal:
             pass
-    assert project.dataset is not None
-    return replace(edits.revise_data(project, project.dataset, None, project.roles), duel=None)
+    return project.with_data(replace(project.data, evaluation_set=None, binary_view=None))
 
 
-def duel_scores(model: Classifier, place: int, other: int | None) -> Floats:
+def binary_view_scores(model: Classifier, place: int, other: int | None) -> Floats:
     """Against one other class: a probability given that it is one of the two, or the lead in score."""
     if model.scores is None:
         return np.where(model.choices.classes == -1, np.nan, model.choices.classes == place)
@@ -92,6 +102,6 @@ def duel_scores(model: Classifier, place: int, other: int | None) -> Floats:
         return np.array(own)
     rival = model.scores[other]
     with np.errstate(invalid="ignore", over="ignore"):
-        if model.sense is Sense.PROBABILITY:
+        if model.score_type is ScoreType.PROBABILITY:
             return np.where(own == rival, 0.5, own / (own + rival))
         return np.where(own == rival, 0.0, own - rival)

@@ -15,14 +15,17 @@ from engine.data.options import ReadOptions
 from engine.data.roles import Role
 from engine.data.values.classes import place_of
 from engine.data.values.kinds import numbers_in
-from engine.formatting import clipped
-from engine.progress import Progress, unwatched
-from engine.project.models.binary_view import duel_scores
+from engine.formatting import truncate
+from engine.progress import Progress, no_progress
+from engine.project.models.binary_view import binary_view_scores
+from engine.project.models.class_comparison import comparison_of
 from engine.project.models.class_training import fit_of
 from engine.project.models.fitting import Trainer, scores_in
-from engine.project.models.multiclass import classifier_of, contest_of, current_classifier
+from engine.project.models.multiclass import classifier_of
 from engine.project.models.predictions import prediction_columns
 from engine.project.project import Project
+from engine.project.settings.multiclass import ClassSettings
+from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal
 
 
@@ -37,11 +40,11 @@ class Applied:
 
 
 def options_for_new_file(project: Project) -> ReadOptions:
-    dataset = project.training.dataset if project.training else project.own_dataset
+    dataset = project.data.training_file.dataset if project.data.training_file else project.data.own_dataset
     return options_like(dataset, project.roles.model_columns) if dataset else ReadOptions()
 
 
-def apply_model(project: Project, new: Dataset, progress: Progress = unwatched) -> Applied:
+def apply_model(project: Project, new: Dataset, progress: Progress = no_progress) -> Applied:
     if project.roles.all_classes:
         return _classified(project, new, progress)
     return _at_the_threshold(project, new, partial(scores_in, new, project, progress=progress))
@@ -49,34 +52,42 @@ def apply_model(project: Project, new: Dataset, progress: Progress = unwatched) 
 
 def _classified(project: Project, new: Dataset, progress: Progress) -> Applied:
     """By the current model of many classes; and at the threshold too, if two sides are open."""
-    contest, duel = contest_of(project), project.duel
-    if contest is None or (current := current_classifier(project)) is None:
+    comparison, binary_view = comparison_of(project), project.data.binary_view
+    if comparison is None or (current := comparison.current(project.settings(ClassSettings).model)) is None:
         raise Refusal("There is no model to score with. Train one, or choose columns of scores.")
-    classes, of_new = contest.classes, cache(partial(_classifier_in, new, project, contest.classes, progress))
+    classes = comparison.multiclass_set.classes
+    of_new = cache(partial(_classifier_in, new, project, classes, progress))
     model, notes = of_new(current.name)
-    added = prediction_columns(project, model, classes, new)
-    if duel is None:
+    added = prediction_columns(model, classes, project.settings(ClassSettings).costs, project.roles, new)
+    if binary_view is None:
         return Applied(
             replace(new, columns=(*added, *new.columns)),
             None,
             int(np.sum(model.choices.classes == -1)),
             tuple(notes),
         )
-    sides = classes.index(duel.positive), None if duel.negative is None else classes.index(duel.negative)
-    applied = _at_the_threshold(project, new, lambda name: (duel_scores(of_new(name)[0], *sides), notes))
+    sides = (
+        classes.index(binary_view.positive),
+        None if binary_view.negative is None else classes.index(binary_view.negative),
+    )
+    applied = _at_the_threshold(
+        project, new, lambda name: (binary_view_scores(of_new(name)[0], *sides), notes)
+    )
     return replace(applied, dataset=replace(new, columns=(*added, *applied.dataset.columns)))
 
 
 def _classifier_in(
     new: Dataset, project: Project, classes: tuple[str, ...], progress: Progress, name: str
 ) -> tuple[Classifier, list[str]]:
-    if learned := next((each for each in project.learned if each.name == name), None):
-        trainer = Trainer(project)
-        fit = fit_of(learned, trainer.study.target.names, range(len(learned.columns)))
-        outputs, notes = trainer.scores_in(new, learned.recipe, fit, progress)
-        return classifier_of(learned, list(outputs.T), classes, project.class_view.decoding), notes
+    if trained := next((each for each in project.data.multiclass_models if each.name == name), None):
+        trainer = Trainer(project.data, project.settings(TrainingSettings).group)
+        fit = fit_of(trained, trainer.training_set.target.names, range(len(trained.columns)))
+        outputs, notes = trainer.scores_in(new, trained.spec, fit, progress)
+        return classifier_of(
+            trained, list(outputs.T), classes, project.settings(ClassSettings).decoding
+        ), notes
     if (columns := project.roles.score_sets.get(name)) is None:
-        raise Refusal(f"{clipped(name)} holds predicted classes, so there is nothing to apply.")
+        raise Refusal(f"{truncate(name)} holds predicted classes, so there is nothing to apply.")
     own = {
         classes[place_of(each.class_name, classes) or 0]: numbers_in(new.column(each.column), new)
         for each in columns
@@ -88,13 +99,13 @@ def _at_the_threshold(
     project: Project, new: Dataset, scores_of: Callable[[str], tuple[Floats, list[str]]]
 ) -> Applied:
     current = project.decision.current if project.decision else None
-    if current is None or (model := current.contender.scored) is None:
+    if current is None or (model := current.candidate.scored) is None:
         raise Refusal("There is no model to score with. Train one, or choose a column of scores.")
     if model.role is Role.PREDICTION:
-        raise Refusal(f"{clipped(model.name)} holds predicted classes, so it has no threshold to apply.")
-    threshold, pick = current.point.threshold, project.pick
-    if pick and pick.model == model.name and pick.threshold is not None:
-        threshold = pick.threshold
+        raise Refusal(f"{truncate(model.name)} holds predicted classes, so it has no threshold to apply.")
+    threshold, manual = current.point.threshold, project.manual_threshold
+    if manual and manual.model == model.name and manual.threshold is not None:
+        threshold = manual.threshold
     elif threshold is not None:
         # The threshold as the verdict words it, where "everybody" means any score at all.
         threshold = (
@@ -106,7 +117,7 @@ def _at_the_threshold(
     added = [TextColumn(unused_name("Decision", new), pa.chunked_array([words]))]
     own = (
         [NumberColumn(unused_name(model.name, new), frozen(scores))]
-        if model.name not in project.own_roles.model_columns
+        if model.name not in project.data.own_roles.model_columns
         else []
     )
     return Applied(

@@ -5,23 +5,31 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from engine.analyses.rows.added_columns import BAYES_DECISION, PREDICTED, score_name
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, unused_name
 from engine.data.multiclass_set import Classifier
+from engine.data.roles import Roles
 from engine.evaluation.class_scores import Choices, bayes_leaders, choose
-from engine.project.models.multiclass import costs_of
-from engine.project.project import Project
+from engine.project.models.class_comparison import cost_matrix
+from engine.project.settings.multiclass import ClassCost
+
+PREDICTED = "Predicted"
+BAYES_DECISION = "Bayes decision"
+
+
+def score_name(model: str, class_name: str) -> str:
+    """The name of the column that holds a model's scores for one class."""
+    return f"{model}: {class_name}"
 
 
 def prediction_columns(
-    project: Project, model: Classifier, classes: tuple[str, ...], beside: Dataset
+    model: Classifier, classes: tuple[str, ...], costs: tuple[ClassCost, ...], roles: Roles, beside: Dataset
 ) -> list[Column]:
-    """The class that it favours; the Bayes decision if there are costs; and its scores."""
+    """The class that a model favours; the Bayes decision if there are costs; and its scores unless imported."""
     columns: list[Column] = [_named(unused_name(PREDICTED, beside), model.choices, classes)]
-    if project.class_view.costs and model.scores and model.has_posteriors:
-        decided = choose(model.scores, len(classes), partial(bayes_leaders, costs_of(project, classes)))
+    if costs and model.scores and model.has_posteriors:
+        decided = choose(model.scores, len(classes), partial(bayes_leaders, cost_matrix(classes, costs)))
         columns.append(_named(unused_name(BAYES_DECISION, beside), decided, classes))
-    if model.scores and model.name not in project.roles.score_sets:
+    if model.scores and model.name not in roles.score_sets:
         pairs = zip(classes, model.scores, strict=True)
         columns += [
             NumberColumn(unused_name(score_name(model.name, name), beside), own) for name, own in pairs

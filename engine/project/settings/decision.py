@@ -1,48 +1,76 @@
-"""The plain values that a user sets."""
+"""The settings from which the decision between two classes follows."""
 
-from dataclasses import dataclass
-from enum import Enum
+import math
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Self
 
-from engine.analyses.rules.settings import RowPattern
-from engine.analyses.scoring.settings import Costliest
-from engine.evaluation.contingency import Contingency, Outcome
-from engine.evaluation.criteria import Aim, Targets
-from engine.project.settings.multiclass import ClassCell
+from engine.evaluation.contingency import MAX_CASES, Contingency, Outcome
+from engine.evaluation.criteria import Constraints, Objective
+from engine.evaluation.score_scales import ScoreType
+from engine.formatting import typed_share
+from engine.project.data import Data
+from engine.project.settings.ranges import COSTS, SEEDS, SHARES, Range, require
+from engine.project.settings.setting import Setting, Settings
+from engine.typed import LARGEST_EXPONENT, MAX_RESAMPLES, parse_prevalence, parse_resamples
+
+_PREVALENCES = Range(
+    Fraction(1, 10**LARGEST_EXPONENT), 1 - Fraction(1, 10**LARGEST_EXPONENT), parse_prevalence, typed_share
+)
 
 
 @dataclass(frozen=True)
-class Stakes:
-    miss: Fraction = Fraction(1)
-    false_alarm: Fraction = Fraction(1)
-    prevalence: Fraction | None = None
-    """In live use. None takes the data's own."""
+class CostSettings(Settings):
+    """What each error costs, and how common positives are in live use."""
+
+    KEY = "costs"
+    miss: Setting[Fraction] = Setting(Fraction(1), COSTS)
+    false_alarm: Setting[Fraction] = Setting(Fraction(1), COSTS)
+    prevalence: Setting[Fraction | None] = Setting(None, _PREVALENCES)
+    """None takes the data's own."""
 
 
 @dataclass(frozen=True)
-class Wish:
+class CriterionSettings(Settings):
     """How the best point is chosen."""
 
-    aim: Aim | None = None
+    KEY = "criterion"
+    objective: Setting[Objective | None] = Setting(None)
     """None goes by cost, unless there are targets and the user never gave a cost."""
-    targets: Targets = Targets()
-    costs_given: bool = False
+    min_recall: Setting[Fraction | None] = Setting(None, SHARES)
+    min_precision: Setting[Fraction | None] = Setting(None, SHARES)
+    max_fpr: Setting[Fraction | None] = Setting(None, SHARES)
+    max_flagged: Setting[Fraction | None] = Setting(None, SHARES)
+    costs_given: Setting[bool] = Setting(False)
 
     @property
-    def settled_aim(self) -> Aim:
-        if self.aim not in (None, Aim.TARGET):
-            return self.aim or Aim.COST
-        return Aim.TARGET if self.targets and (self.aim or not self.costs_given) else Aim.COST
+    def constraints(self) -> Constraints:
+        """The four targets together."""
+        return Constraints(self.min_recall, self.min_precision, self.max_fpr, self.max_flagged)
+
+    @property
+    def settled_objective(self) -> Objective:
+        """The objective in force, with the default filled in."""
+        if self.objective not in (None, Objective.TARGET):
+            return self.objective or Objective.COST
+        return (
+            Objective.TARGET
+            if self.constraints and (self.objective or not self.costs_given)
+            else Objective.COST
+        )
 
 
 @dataclass(frozen=True)
-class Resampling:
-    resamples: int = 2000
-    seed: int = 0
+class ResamplingSettings(Settings):
+    """The size of the bootstrap, and the seed of everything random but the folds."""
+
+    KEY = "resampling"
+    resamples: Setting[int] = Setting(2000, Range(0, MAX_RESAMPLES, parse_resamples, str))
+    seed: Setting[int] = Setting(0, SEEDS)
 
 
 @dataclass(frozen=True)
-class Pick:
+class ManualThreshold:
     """An operating point that the user chose in place of the best."""
 
     model: str
@@ -54,69 +82,62 @@ class Pick:
 
 @dataclass(frozen=True)
 class TypedTable:
+    """A contingency table whose counts the user typed."""
+
     name: str
     counts: Contingency
     hidden: bool = False
 
-
-class Space(Enum):
-    ROC = "ROC"
-    COVERAGE = "Coverage"
-    PRECISION = "Precision"
-    COST = "Cost"
-    GAIN = "Gain"
-    LIFT = "Lift"
-    BENEFIT = "Benefit"
-    MEASURES = "Measures"
+    def __post_init__(self) -> None:
+        require(min(self.counts[cell] for cell in Outcome) >= 0, "a typed count is out of range")
+        require(self.counts.total <= MAX_CASES, f"a table holds at most {MAX_CASES:,} cases")
 
 
 @dataclass(frozen=True)
-class Canvas:
-    space: Space = Space.ROC
-    hull: bool = True
-    accuracy_lines: bool = False
-    average_recall_lines: bool = False
-    compared_cost: Fraction | None = None
-    """The cost of a second isometric, slid off the hull."""
-    band: bool = True
-    partial_auc: bool = False
-    specificities: tuple[Fraction, Fraction] = (Fraction(9, 10), Fraction(1))
-    """The ends of the partial AUC's range, in either order."""
-    measures: frozenset[str] = frozenset({"recall", "specificity", "precision"})
-    """Those drawn against the threshold."""
+class DecisionSettings(Settings):
+    """Which models and typed tables compete, and which of their points the user looks at."""
 
-    @property
-    def false_alarm_rates(self) -> tuple[Fraction, Fraction]:
-        return 1 - max(self.specificities), 1 - min(self.specificities)
+    KEY = "decision"
+    manual_threshold: Setting[ManualThreshold | None] = Setting(None)
+    hidden_models: Setting[frozenset[str]] = Setting(frozenset())
+    tables: Setting[tuple[TypedTable, ...]] = Setting(())
+    table_shown: Setting[str | None] = Setting(None)
+    """The typed table in the contingency editor. None follows the threshold."""
 
+    def __post_init__(self) -> None:
+        require(len({table.name for table in self.tables}) == len(self.tables), "two tables share a name")
 
-@dataclass(frozen=True)
-class Sorting:
-    column: str
-    """Its header in the Data panel."""
-    descending: bool = False
+    def for_data(self, before: Data, after: Data) -> Self:
+        """Forgets the models that have gone or changed."""
+        kept = after.models_shared_with(before)
+        manual = self.manual_threshold
+        return replace(
+            self,
+            manual_threshold=manual if manual and manual.model in kept else None,
+            hidden_models=self.hidden_models & kept,
+        )
 
 
 @dataclass(frozen=True)
-class RowView:
-    outcome: Outcome | None = None
-    """Only the rows in this cell of the contingency table."""
-    sorting: Sorting | None = None
-    filter: str = ""
-    sums_up: bool = False
-    """Show a summary of each column in place of the rows."""
-    leaf: str | None = None
-    """Only the rows in the leaf with this path."""
-    costliest: Costliest | None = None
-    cell: ClassCell | None = None
-    pattern: RowPattern | None = None
-    cluster: int | None = None
-    """Only the rows in this cluster, counted from 1."""
-    neighbours: bool = False
-    """Only the neighbours of the query, wherever it is dragged."""
+class DeclaredScoreType:
+    """What the user says that a model's scores are."""
 
-    @property
-    def selection(self) -> Outcome | str | Costliest | ClassCell | RowPattern | int | None:
-        """At most one is set."""
-        by_decision = self.outcome or self.costliest or self.cell
-        return by_decision or self.leaf or self.pattern or self.cluster or self.neighbours or None
+    model: str
+    score_type: ScoreType
+    boundary: float | None = None
+
+    def __post_init__(self) -> None:
+        require(math.isfinite(self.boundary or 0), "a boundary is infinite")
+
+
+@dataclass(frozen=True)
+class ScoreTypeSettings(Settings):
+    """The models whose scores are not to be taken for what they look like."""
+
+    KEY = "score_types"
+    declared: Setting[tuple[DeclaredScoreType, ...]] = Setting(())
+
+    def for_data(self, before: Data, after: Data) -> Self:
+        """Forgets the models that have gone or changed."""
+        kept = after.models_shared_with(before)
+        return replace(self, declared=tuple(each for each in self.declared if each.model in kept))

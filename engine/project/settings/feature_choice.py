@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.data.column_profiles import Candidate
+from engine.data.column_profiles import ColumnProfile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,13 +14,19 @@ class FeatureChoice:
     """Features whatever Isoline makes of them."""
     dropped: frozenset[str] = frozenset()
 
-    def uses(self, candidate: Candidate) -> bool:
-        return candidate.name in self.named or not (candidate.flaw or candidate.name in self.dropped)
+    @property
+    def features(self) -> "FeatureChoice":
+        """This choice without the other settings, for a computation that depends on no more."""
+        return FeatureChoice(named=self.named, dropped=self.dropped)
 
-    def switched(self, candidate: Candidate) -> Self:
-        """Only what differs from the default is kept."""
-        own, is_wanted = {candidate.name}, not self.uses(candidate)
+    def uses(self, profile: ColumnProfile) -> bool:
+        """Whether a column is a feature."""
+        return profile.name in self.named or not (profile.exclusion or profile.name in self.dropped)
+
+    def switched(self, profile: ColumnProfile) -> Self:
+        """The choice with one column ticked or unticked. Only what differs from the default is kept."""
+        own, is_wanted = {profile.name}, not self.uses(profile)
         named, dropped = self.named - own, self.dropped - own
-        if candidate.flaw:
+        if profile.exclusion:
             return replace(self, named=named | own if is_wanted else named, dropped=dropped)
         return replace(self, named=named, dropped=dropped if is_wanted else dropped | own)

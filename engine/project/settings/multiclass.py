@@ -1,22 +1,38 @@
-"""The plain values that a user sets in the Many classes workspace."""
+"""The settings from which the decision among many classes follows, and what its panels try out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
+from typing import Self
 
+from engine.data.readers.grids import MAX_TYPED_CLASSES
+from engine.evaluation.contingency import MAX_CASES
 from engine.learning.classification.codes import Code
 from engine.learning.classification.decoding import Decoding
-from engine.learning.classification.learners import Learner
-from engine.project.settings.training import Recipe
+from engine.learning.classification.learners import OFFERED, Learner
+from engine.project.data import Data
+from engine.project.settings.ranges import COUNTS, FINITE, SHARES, require, whole_numbers
+from engine.project.settings.setting import Setting, Settings
+from engine.typed import is_within_range
 
 
 @dataclass(frozen=True)
 class ClassTable:
+    """A typed contingency table of many classes. Rows are actual, and columns predicted."""
+
     classes: tuple[str, ...]
     counts: tuple[tuple[int, ...], ...]
 
+    def __post_init__(self) -> None:
+        size = len(self.classes)
+        require(
+            2 <= size == len(set(self.classes)) == len(self.counts) <= MAX_TYPED_CLASSES,
+            "a table has odd classes",
+        )
+        require(all(len(row) == size and min(row) >= 0 for row in self.counts), "a table is not square")
+        require(sum(map(sum, self.counts)) <= MAX_CASES, f"a table holds at most {MAX_CASES:,} cases")
 
-DEGREES = (None, 1, 2, 3)
+
 TEXTBOOK_TABLE = ClassTable(("1", "2", "3"), ((15, 2, 3), (7, 15, 8), (2, 3, 45)))
 
 
@@ -28,37 +44,14 @@ class Shares(Enum):
 
 @dataclass(frozen=True)
 class ClassCost:
+    """The cost of taking one class for another."""
+
     actual: str
     predicted: str
     cost: Fraction
 
-
-@dataclass(frozen=True)
-class Learned:
-    """A trained model of many classes. Its scores are columns of the project's outputs."""
-
-    name: str
-    recipe: Recipe
-    classes: tuple[str, ...]
-    columns: tuple[str, ...] = ()
-    """One for each class or, with a code, for each of its columns."""
-    code: Code | None = None
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Duel:
-    """One class against another, or against the rest, as the Decide workspace sees it."""
-
-    positive: str
-    negative: str | None = None
-
-
-@dataclass(frozen=True)
-class ClassCell:
-    actual: str
-    predicted: str
-    by_bayes: bool = False
+    def __post_init__(self) -> None:
+        require(is_within_range(self.cost), "a cost is out of range")
 
 
 class CodeTab(Enum):
@@ -69,22 +62,38 @@ class CodeTab(Enum):
 
 
 @dataclass(frozen=True)
-class ClassView:
-    model: str | None = None
+class ClassSettings(Settings):
+    """The settings of the Many classes workspace."""
+
+    KEY = "classes"
+    model: Setting[str | None] = Setting(None)
     """None takes the one that costs least."""
-    table: ClassTable = TEXTBOOK_TABLE
-    shows_typed: bool = False
-    shares: Shares = Shares.COUNTS
-    costs: tuple[ClassCost, ...] = ()
+    table: Setting[ClassTable] = Setting(TEXTBOOK_TABLE)
+    shows_typed: Setting[bool] = Setting(False)
+    shares: Setting[Shares] = Setting(Shares.COUNTS)
+    costs: Setting[tuple[ClassCost, ...]] = Setting(())
     """Those other than 0 for the right class and 1 for a wrong one."""
-    posterior: tuple[Fraction, ...] = ()
-    row: int | None = None
+    posterior: Setting[tuple[Fraction, ...]] = Setting((), SHARES)
+    row: Setting[int | None] = Setting(None, COUNTS)
     """The row of the data whose posterior and outputs are shown, in place of the typed ones."""
-    code: Code | None = None
-    code_tab: CodeTab = CodeTab.CODE
-    code_learner: Learner = Learner.LOGISTIC
-    decoding: Decoding = Decoding()
-    word: tuple[float, ...] = ()
-    feature: str | None = None
-    degree: int | None = None
+    code: Setting[Code | None] = Setting(None)
+    code_tab: Setting[CodeTab] = Setting(CodeTab.CODE)
+    code_learner: Setting[Learner] = Setting(Learner.LOGISTIC)
+    decoding: Setting[Decoding] = Setting(Decoding())
+    word: Setting[tuple[float, ...]] = Setting((), FINITE)
+    feature: Setting[str | None] = Setting(None)
+    degree: Setting[int | None] = Setting(None, whole_numbers(1, 3))
     """Of the regressions on that feature. None fits steps."""
+
+    def __post_init__(self) -> None:
+        require(self.code_learner in OFFERED, "a learner is not offered")
+        require(self.code is None or self.code.is_well_formed, "a code is not whole")
+
+    def for_data(self, before: Data, after: Data) -> Self:
+        """Lets go of the chosen row if the rows are others."""
+        has_the_rows = before.dataset and after.dataset and before.dataset.places is after.dataset.places
+        return self if has_the_rows else replace(self, row=None)
+
+    def check(self, data: Data) -> None:
+        """Refuses a chosen row that the data lack."""
+        require(self.row is None or self.row < data.rows, "the chosen row is not in the data")

@@ -2,20 +2,25 @@
 
 from dataclasses import dataclass, replace
 
+from engine.project.settings.setting import Setting, Settings
+
 
 @dataclass(frozen=True)
-class ReportPlan:
-    title: str = ""
+class ReportSettings(Settings):
+    """The report's title, notes and sections."""
+
+    KEY = "report"
+    title: Setting[str] = Setting("")
     """Empty names the report after the data."""
-    notes: str = ""
-    added: frozenset[str] = frozenset()
-    left_out: frozenset[str] = frozenset()
+    notes: Setting[str] = Setting("")
+    added: Setting[frozenset[str]] = Setting(frozenset())
+    left_out: Setting[frozenset[str]] = Setting(frozenset())
     """These two hold analyses' keys. Any other is in the report once it has been used."""
 
     def has(self, key: str, *, by_default: bool) -> bool:
         return key in self.added or (by_default and key not in self.left_out)
 
-    def with_section(self, key: str, *, is_wanted: bool) -> "ReportPlan":
+    def with_section(self, key: str, *, is_wanted: bool) -> "ReportSettings":
         if is_wanted:
             return replace(self, added=self.added | {key}, left_out=self.left_out - {key})
         return replace(self, added=self.added - {key}, left_out=self.left_out | {key})

@@ -1,68 +1,56 @@
-"""What is to be trained, and how each model that Isoline made came about."""
+"""What is to be trained next."""
 
 from dataclasses import dataclass
 
-from engine.data.dataset import Dataset
-from engine.data.roles import Roles
-from engine.learning.classification.learners import Learner
+from engine.learning.classification.learners import OFFERED, Learner
 from engine.project.settings.feature_choice import FeatureChoice
-
-MOST_FOLDS = 100
+from engine.project.settings.ranges import SEEDS, require, whole_numbers
+from engine.project.settings.setting import Setting, Settings
+from engine.project.trained_model import MAX_FOLDS, Validation
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Hyperparameter:
+    """The value that the user gave to one setting of one learner."""
+
     learner: Learner
     key: str
     value: float
 
-
-@dataclass(frozen=True)
-class Validation:
-    folds: int = 5
-    group: str | None = None
-    """Rows with the same value in this column stay in one fold."""
-    seed: int = 0
+    def __post_init__(self) -> None:
+        check_hyperparameter(self.learner, self.key, self.value)
 
 
 @dataclass(frozen=True)
-class Plan(FeatureChoice):
-    learners: frozenset[Learner] = frozenset({Learner.TREE, Learner.LOGISTIC, Learner.FOREST})
-    tunings: tuple[Tuning, ...] = ()
-    validation: Validation = Validation()
-    ignore_case: bool | None = None
+class TrainingSettings(FeatureChoice, Settings):
+    """The learners, their hyperparameters and features, and how they are validated."""
+
+    KEY = "training"
+    learners: Setting[frozenset[Learner]] = Setting(
+        frozenset({Learner.TREE, Learner.LOGISTIC, Learner.FOREST})
+    )
+    hyperparameters: Setting[tuple[Hyperparameter, ...]] = Setting(())
+    folds: Setting[int] = Setting(5, whole_numbers(2, MAX_FOLDS))
+    group: Setting[str | None] = Setting(None)
+    seed: Setting[int] = Setting(0, SEEDS)
+    ignore_case: Setting[bool | None] = Setting(None)
     """In the features' categories. None ignores it in words, and asks about short codes."""
 
+    def __post_init__(self) -> None:
+        require(self.learners <= set(OFFERED), "a learner cannot be planned")
+
+    @property
+    def validation(self) -> Validation:
+        """The folds, the group and the seed together."""
+        return Validation(self.folds, self.group, self.seed)
+
     def settings_of(self, learner: Learner) -> dict[str, float]:
-        return {each.key: each.value for each in self.tunings if each.learner is learner}
+        """The hyperparameters that the user gave to a learner."""
+        return {each.key: each.value for each in self.hyperparameters if each.learner is learner}
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """All that it takes to fit the same model again, which is why no fitted model is ever saved."""
-
-    learner: Learner
-    settings: tuple[tuple[str, float], ...]
-    features: tuple[str, ...]
-    """For a recalibration, the one model that it starts from."""
-    validation: Validation
-    ignore_case: bool | None = None
-
-
-@dataclass(frozen=True)
-class Made:
-    """A model whose scores Isoline added to the data set, as the column of this name."""
-
-    name: str
-    recipe: Recipe
-    notes: tuple[str, ...] = ()
-    line: tuple[float, float, float] | None = None
-    """A linear scorer of two numbers, fitted to all cases: their weights by name, and its offset."""
-
-
-@dataclass(frozen=True)
-class Training:
-    """The file that models learn from, while a test file is the data on show."""
-
-    dataset: Dataset
-    roles: Roles
+def check_hyperparameter(learner: Learner, key: str, value: float) -> None:
+    """Refuses a value that the learner does not take."""
+    require(
+        any(each.key == key and each.allows(value) for each in learner.settings), "a setting is out of range"
+    )

@@ -8,8 +8,10 @@ from engine.analyses.multiclass import class_decision
 from engine.analyses.multiclass import edits as class_edits
 from engine.analyses.multiclass.class_decision import BAYES, COSTS, PLAIN
 from engine.findings import Finding
+from engine.project.models.class_comparison import ClassComparison
 from engine.project.project import Project
-from gui.jobs import Jobs
+from engine.project.settings.multiclass import ClassSettings
+from gui.runner import Runner
 from gui.widgets.fields import Complaints, Field, button
 from gui.widgets.line_field import LineField
 from gui.widgets.panel import Panel
@@ -20,12 +22,12 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose
 
 
-class ClassDecisionPanel(Panel):
+class ClassDecisionPanel(Panel[ClassComparison | None]):
     analysis = class_decision.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.headline = Prose(size=1.25, bold=True)
         self.sentences = Prose()
         self.models = self.wired(ShortTable())
@@ -36,7 +38,7 @@ class ClassDecisionPanel(Panel):
         )
         self.reset = button(
             "Reset",
-            partial(self.send, "resetting the costs", partial(class_edits.set_view, "costs"), ()),
+            partial(self.send, "resetting the costs", ClassSettings.costs.set, ()),
             "0 for right and 1 for wrong.",
         )
         self.grids = {key: self.wired(GridTable(most_rows=9)) for key in (COSTS, BAYES, PLAIN)}
@@ -71,12 +73,12 @@ class ClassDecisionPanel(Panel):
         self.headline.say(finding.headline)
         self.sentences.say(" ".join(finding.sentences))
         self.models.show_table(models := finding.table("class models"))
-        self.reset.setEnabled(bool(project.class_view.costs))
+        self.reset.setEnabled(bool(project.settings(ClassSettings).costs))
         for key, view in self.grids.items():
             view.show_table(table := finding.table(key))
             if key in self._titles:
                 self._titles[key].say(table.title if table else "")
-        self.posterior.show_value(class_decision.posterior_text(project))
+        self.posterior.show_value(class_decision.posterior_text(project, self.result))
         self.line.show_project(project)
         self._posterior_row.show_only_if(models is not None, self.line)
         self.aside.say(" ".join(finding.asides))

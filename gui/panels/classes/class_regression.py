@@ -1,12 +1,11 @@
 """Classification by least squares, done rightly and wrongly."""
 
-from functools import partial
-
 from engine.analyses.multiclass import class_regression
-from engine.analyses.multiclass import edits as class_edits
+from engine.analyses.multiclass.class_regression import ClassRegressionResult
 from engine.findings import Finding
 from engine.project.project import Project
-from gui.jobs import Jobs
+from engine.project.settings.multiclass import ClassSettings
+from gui.runner import Runner
 from gui.widgets.fields import Chooser
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
@@ -15,12 +14,12 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose
 
 
-class ClassRegressionPanel(Panel):
+class ClassRegressionPanel(Panel[ClassRegressionResult | None]):
     analysis = class_regression.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.feature, self.degree = Chooser("Feature"), Chooser("Form of the fits")
         self.headline = Prose(bold=True)
         self.charts = [self.wired(ChartView(least_height=200)) for _ in range(2)]
@@ -29,16 +28,15 @@ class ClassRegressionPanel(Panel):
         self.stack(Row("Fit", self.degree, "to", self.feature), self.headline)
         self.stack(*self.charts, self.invitation, stretch=1)
         self.stack(self.ways, self.notes)
-        self.bind_choice(self.feature, "choosing a feature", partial(class_edits.set_view, "feature"))
-        self.bind_choice(self.degree, "choosing the form", partial(class_edits.set_view, "degree"))
+        self.bind_choice(self.feature, "choosing a feature", ClassSettings.feature.set)
+        self.bind_choice(self.degree, "choosing the form", ClassSettings.degree.set)
 
     def present(self, project: Project, finding: Finding) -> None:
-        self.feature.offer(
-            [(name, name) for name in class_regression.features(project)],
-            class_regression.feature_of(project),
-        )
+        if result := self.result:
+            self.feature.offer([(name, name) for name in result.features], result.feature)
         self.degree.offer(
-            [(name, each) for each, name in class_regression.DEGREE_NAMES.items()], project.class_view.degree
+            [(name, each) for each, name in class_regression.DEGREE_NAMES.items()],
+            project.settings(ClassSettings).degree,
         )
         self.headline.say(finding.headline)
         for place, view in enumerate(self.charts):

@@ -9,15 +9,16 @@ from engine.analyses.multiclass import edits as class_edits
 from engine.data.readers.grids import read_grid
 from engine.data.readers.reading import read_pasted
 from engine.findings import Finding
-from engine.project.models import binary_view as duels
+from engine.project.data import BinaryView
+from engine.project.models import binary_view
+from engine.project.models.class_comparison import ClassComparison
 from engine.project.models.multiclass import classes_of
 from engine.project.project import Project
-from engine.project.settings.multiclass import Duel, Shares
+from engine.project.settings.multiclass import ClassSettings
 from engine.typed_lists import class_names_text, parse_class_names
 from gui.document import Work
-from gui.jobs import Jobs
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button
-from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
@@ -26,14 +27,14 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose
 
 
-class ClassTablePanel(Panel):
+class ClassTablePanel(Panel[ClassComparison | None]):
     analysis = class_table.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.chooser = Chooser("Table", "No model yet")
-        self.shares = ChoiceTabs("Show", [(each.value, each) for each in Shares])
+        self.shares = self.setting_tabs("Show", ClassSettings.shares)
         self.classes = Field(
             "Classes", parse_class_names, "Their number, or their names with commas between.", is_text=True
         )
@@ -44,13 +45,15 @@ class ClassTablePanel(Panel):
         self.map = self.wired(ChartView(least_height=320))
         self.counts = self.wired(GridTable(most_rows=13))
         self.positive, self.negative = Chooser("Positive class"), Chooser("Negative class")
-        self.decide = button("Decide", self._open_duel, "Open these two sides in the Decide workspace.")
+        self.decide = button(
+            "Decide", self._open_binary_view, "Open these two sides in the Decide workspace."
+        )
         self.tables = {key: self.wired(ShortTable()) for key in ("per class", "class measures", "confusions")}
         self.notes = Prose(role=MUTED)
 
         self._caption = Prose("Rows are actual, and columns predicted.", role=MUTED)
         self._typing = Row("Classes", self.classes, self.paste)
-        self._duel = Row(self.positive, "against", self.negative, self.decide)
+        self._binary_view = Row(self.positive, "against", self.negative, self.decide)
         self.column.setSpacing(5)
         self.stack(Row(self.chooser, self.shares), self._typing, Complaints([self.classes]), self.headline)
         self.stack(
@@ -59,21 +62,19 @@ class ClassTablePanel(Panel):
             self.counts,
             self._caption,
             self.notes,
-            self._duel,
+            self._binary_view,
             *self.tables.values(),
         )
         self.column.addStretch()
 
         self.bind_choice(self.chooser, "choosing a table", class_edits.choose_classifier)
-        self.bind_choice(self.shares, "switching the shares", partial(class_edits.set_view, "shares"))
         self.bind(self.classes, class_edits.name_table_classes)
 
     def present(self, project: Project, finding: Finding) -> None:
-        options, shown = class_table.table_options(project)
+        options, shown = class_table.table_options(project, self.result)
         self.chooser.offer(options, shown)
-        self.shares.show_choice(project.class_view.shares)
         self._typing.setVisible(shown is None)
-        self.classes.show_value(class_names_text(project.class_view.table.classes))
+        self.classes.show_value(class_names_text(project.settings(ClassSettings).table.classes))
         self.headline.say(finding.headline)
         self.map.show_chart(finding.chart_at(0))
         self.counts.show_table(finding.table(class_table.COUNTS))
@@ -81,7 +82,7 @@ class ClassTablePanel(Panel):
         self.notes.say(" ".join(finding.notes))
         for key, view in self.tables.items():
             view.show_table(finding.table(key))
-        self._duel.setVisible(bool(shown))
+        self._binary_view.setVisible(bool(shown))
         classes = [(name, name) for name in classes_of(project)]
         self.positive.offer_keeping_choice(classes)
         self.negative.offer_keeping_choice([("the rest", None), *classes])
@@ -90,6 +91,8 @@ class ClassTablePanel(Panel):
         reader = partial(read_pasted, QGuiApplication.clipboard().text())
         self.send("pasting a table", lambda project: class_edits.paste_table(project, read_grid(reader)))
 
-    def _open_duel(self) -> None:
-        duel = Duel(self.positive.value, self.negative.value)
-        self.work_wanted.emit(Work("opening two sides", partial(duels.open_duel, duel), leads_to="curves"))
+    def _open_binary_view(self) -> None:
+        duel = BinaryView(self.positive.value, self.negative.value)
+        self.work_wanted.emit(
+            Work("opening two sides", partial(binary_view.open_binary_view, duel), leads_to="curves")
+        )

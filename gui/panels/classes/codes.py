@@ -4,18 +4,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QHeaderView
 
+from engine.analyses.common.wording import training_outcome
 from engine.analyses.multiclass import code_decoding, codes
 from engine.analyses.multiclass import edits as class_edits
+from engine.analyses.multiclass.code_columns import CodeResult
 from engine.analyses.training import analysis as models
 from engine.findings import Finding
 from engine.project.models import class_training
 from engine.project.models.multiclass import code_of, coded_classes
 from engine.project.project import Project
-from engine.project.settings.multiclass import CodeTab
+from engine.project.settings.multiclass import ClassSettings, CodeTab
 from engine.typed_lists import class_names_text, parse_class_names
-from gui.jobs import Jobs
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button
-from gui.widgets.flat import ChoiceTabs
 from gui.widgets.line_field import LineField
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
@@ -25,12 +26,12 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
 
 
-class CodesPanel(Panel):
+class CodesPanel(Panel[CodeResult | None]):
     analysis = codes.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.scheme = Chooser("Scheme", "Edited code")
         self.classes = Field(
             "Classes", parse_class_names, "Their number, or their names with commas between.", is_text=True
@@ -39,7 +40,7 @@ class CodesPanel(Panel):
         self.train = button(
             "Train", self._train, "Train the columns that are new, on the features chosen in Models."
         )
-        self.tabs = ChoiceTabs("View", [(each.value, each) for each in CodeTab])
+        self.tabs = self.setting_tabs("View", ClassSettings.code_tab)
         self.headline = Prose(bold=True)
         self.grid = self.wired(GridTable(most_rows=14, keys=codes.SIGN_KEYS))
         self.distances = self.wired(GridTable(most_rows=14))
@@ -64,14 +65,8 @@ class CodesPanel(Panel):
         self._lay_out()
 
         self.bind_choice(self.scheme, "choosing a scheme", class_edits.use_scheme)
-        for control, name in (
-            (self.tabs, "code_tab"),
-            (self.learner, "code_learner"),
-            (self.decoding, "decoding"),
-        ):
-            self.bind_choice(
-                control, f"choosing “{control.accessibleName()}”", partial(class_edits.set_view, name)
-            )
+        self.bind_choice(self.learner, "choosing “Binary learner”", ClassSettings.code_learner.set)
+        self.bind_choice(self.decoding, "choosing “Decode by”", ClassSettings.decoding.set)
         self.bind(self.classes, class_edits.name_code_classes)
         self.bind(self.word, class_edits.type_word)
 
@@ -104,14 +99,17 @@ class CodesPanel(Panel):
         self.column.addStretch(1)
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, code, has_data = project.class_view, code_of(project), coded_classes(project) is not None
+        view, code, has_data = (
+            project.settings(ClassSettings),
+            code_of(project),
+            coded_classes(project) is not None,
+        )
         assert code is not None
         self.scheme.offer([(name, each) for each, name in codes.SCHEME_NAMES.items()], code.scheme)
         self.learner.offer([(each.title, each) for each in models.LEARNERS], view.code_learner)
         self.classes.show_value(class_names_text(code.classes))
         self._top.show_only_if(not has_data, self.classes)
         self._top.show_only_if(has_data, self.learner, self.train)
-        self.tabs.show_choice(view.code_tab)
         self.headline.say(finding.headline)
         self.notes.say(" ".join(finding.notes))
         self._editing.setVisible(view.code_tab is CodeTab.CODE)
@@ -120,7 +118,7 @@ class CodesPanel(Panel):
         self._decoding.setVisible(view.code_tab in (CodeTab.DECODE, CodeTab.COMPARE))
         self.decoding.offer(code_decoding.options(code), view.decoding.for_code(code))
         self.word.show_value(
-            code_decoding.shown_text(project, code) if view.code_tab is CodeTab.DECODE else ""
+            code_decoding.shown_text(project, self.result, code) if view.code_tab is CodeTab.DECODE else ""
         )
         self.line.show_project(project)
         self.grid.show_table(finding.table(codes.GRID))
@@ -133,7 +131,7 @@ class CodesPanel(Panel):
             each.show_table(finding.table(key))
 
     def _train(self) -> None:
-        self.work("training", class_training.train_code, models.outcome)
+        self.work("training", class_training.train_code, training_outcome)
 
     def _add_column(self) -> None:
         self.send("adding a column", class_edits.add_column)

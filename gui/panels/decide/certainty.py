@@ -5,12 +5,15 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from engine.analyses.decision import certainty
+from engine.analyses.decision.uncertainty import Uncertainty
 from engine.findings import Finding
 from engine.formatting import typed_share
 from engine.project import edits
 from engine.project.project import Project
-from engine.typed import parse_resamples, parse_seed, parse_share
-from gui.jobs import Jobs
+from engine.project.settings.curves import CurveSettings
+from engine.project.settings.decision import ResamplingSettings
+from engine.typed import parse_share
+from gui.runner import Runner
 from gui.widgets.fields import Complaints, Field
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
@@ -20,19 +23,23 @@ from gui.widgets.text import MUTED, Prose, add_heading
 _TABLES = ("resampled", "areas", "comparisons")
 
 
-class CertaintyPanel(Panel):
+class CertaintyPanel(Panel[Uncertainty]):
     analysis = certainty.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
-        self.partial = QCheckBox("Partial AUC, specificity")
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self.partial = self.setting_tick(
+            QCheckBox("Partial AUC, specificity"), CurveSettings.partial_auc, "the partial AUC"
+        )
         hint = "One end of the partial AUC's range. It can be dragged in ROC space too."
         self.ends = [Field(f"Specificity {word}", parse_share, hint) for word in ("from", "to")]
-        self.resamples = Field(
-            "Resamples", parse_resamples, "How many times the rows are drawn again. 0 for never."
+        self.resamples = self.setting_field(
+            "Resamples", ResamplingSettings.resamples, "How many times the rows are drawn again. 0 for never."
         )
-        self.seed = Field("Seed", parse_seed, "The same seed gives the same intervals.")
+        self.seed = self.setting_field(
+            "Seed", ResamplingSettings.seed, "The same seed gives the same intervals."
+        )
         self.notes = Prose(role=MUTED)
         self.tables = {}
         self._headings = {}
@@ -52,11 +59,8 @@ class CertaintyPanel(Panel):
         )
         self.column.addStretch()
 
-        self.bind_tick(self.partial, "the partial AUC", edits.show_partial_auc)
         for end, field in enumerate(self.ends):
             self.bind(field, partial(edits.set_specificity, end))
-        self.bind(self.resamples, edits.set_resamples)
-        self.bind(self.seed, edits.set_seed)
 
     def present(self, project: Project, finding: Finding) -> None:
         for key in _TABLES:
@@ -64,9 +68,6 @@ class CertaintyPanel(Panel):
             lags = " (out of date)" if finding.is_stale and key == "resampled" else ""
             self._headings[key].say(table.title + lags if table else "")
             self.tables[key].show_table(table)
-        self.partial.setChecked(project.canvas.partial_auc)
-        for field, specificity in zip(self.ends, project.canvas.specificities, strict=True):
+        for field, specificity in zip(self.ends, project.settings(CurveSettings).specificities, strict=True):
             field.show_value(typed_share(specificity))
-        self.resamples.show_value(str(project.resampling.resamples))
-        self.seed.show_value(str(project.resampling.seed))
         self.notes.say(" ".join(finding.notes))

@@ -6,22 +6,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
 from engine.analyses.decision import contingency
-from engine.findings import Finding
+from engine.findings import Action, Finding
 from engine.project import edits
 from engine.project.project import Project
-from gui.jobs import Jobs
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.panel import Panel
 from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, add_heading
 
 
-class ContingencyPanel(Panel):
+class ContingencyPanel(Panel[None]):
     analysis = contingency.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.chooser = Chooser("Table")
         self.add = button(
             "Type a table",
@@ -54,7 +54,10 @@ class ContingencyPanel(Panel):
 
     def present(self, project: Project, finding: Finding) -> None:
         shown, live = project.shown_table, contingency.live_title(project)
-        options = [*([(live, None)] if live else []), *((table.name, table.name) for table in project.tables)]
+        options = [
+            *([(live, None)] if live else []),
+            *((table.name, table.name) for table in project.typed_tables),
+        ]
         self.chooser.offer(options, shown.name if shown else None)
         self.name.setVisible(shown is not None)
         self.remove.setVisible(shown is not None)
@@ -66,7 +69,12 @@ class ContingencyPanel(Panel):
         self._typed_heading.say(typed.title if typed else "")
         self.typed.show_table(typed)
 
+    def take_action(self, action: Action) -> None:
+        """Starts a typed table."""
+        self.type_table()
+
     def type_table(self) -> None:
+        """Adds a table, and opens its first count for typing."""
         self.send("adding a table", edits.add_table)
         self.counts.start_typing()
 

@@ -6,12 +6,16 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QHBoxLayout, QLabel
 
 from engine.analyses.common import wording
 from engine.analyses.decision import decision, targets
+from engine.analyses.decision.uncertainty import Uncertainty
+from engine.analyses.subgroups.edits import want_failures
 from engine.findings import Finding
 from engine.formatting import as_typed, typed_share
 from engine.project import edits
 from engine.project.project import Project
-from engine.typed import parse_cost, parse_prevalence, parse_share, parse_threshold
-from gui.jobs import Jobs
+from engine.project.settings.curves import CurveSettings
+from engine.project.settings.decision import CostSettings, CriterionSettings
+from engine.typed import parse_cost, parse_prevalence, parse_threshold
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.panel import Panel
 from gui.widgets.tables.table_view import ShortTable
@@ -19,19 +23,23 @@ from gui.widgets.text import MUTED, Prose, Steady, add_heading
 
 _AT_LIVE = "It holds at the live prevalence."
 _TARGETS = {
-    "min_recall": ("Least recall", "Recall ≥", ""),
-    "min_precision": ("Least precision", "Precision ≥", _AT_LIVE),
-    "max_fpr": ("Greatest false alarm rate", "False alarms ≤", "It is a share of the negatives."),
-    "max_flagged": ("Greatest share flagged", "Flagged ≤", _AT_LIVE),
+    CriterionSettings.min_recall: ("Least recall", "Recall ≥", ""),
+    CriterionSettings.min_precision: ("Least precision", "Precision ≥", _AT_LIVE),
+    CriterionSettings.max_fpr: (
+        "Greatest false alarm rate",
+        "False alarms ≤",
+        "It is a share of the negatives.",
+    ),
+    CriterionSettings.max_flagged: ("Greatest share flagged", "Flagged ≤", _AT_LIVE),
 }
 
 
-class DecisionPanel(Panel):
+class DecisionPanel(Panel[Uncertainty]):
     analysis = decision.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.headline = Prose(size=1.25, bold=True)
         self.cost = Prose()
         self.outcome = Prose()
@@ -55,15 +63,15 @@ class DecisionPanel(Panel):
             "Back to the best", partial(self.send, "going back to the best", edits.back_to_best)
         )
         hint = "Search the other columns for subgroups with more misses or false alarms."
-        self.failures = button("&Where does it fail?", self.failures_wanted.emit, hint)
-        self.aim = Chooser("Choose by")
+        self.failures = button("&Where does it fail?", self._find_failures, hint)
+        self.objective = Chooser("Choose by")
         self.targets = {
-            name: Field(title, parse_share, f"A target, such as 90%. {hint}".strip(), optional=True)
-            for name, (title, _, hint) in _TARGETS.items()
+            setting.name: self.setting_field(title, setting, f"A target, such as 90%. {hint}".strip())
+            for setting, (title, _, hint) in _TARGETS.items()
         }
         self.criterion = Prose()
-        self.outlook = Prose()
-        self.doubts = Prose()
+        self.out_of_bag = Prose()
+        self.caveats = Prose()
         self.complaint = Complaints(
             [self.miss, self.false_alarm, self.prevalence, self.threshold, *self.targets.values()]
         )
@@ -76,13 +84,11 @@ class DecisionPanel(Panel):
 
         self.bind(self.miss, edits.set_miss_cost)
         self.bind(self.false_alarm, edits.set_false_alarm_cost)
-        self.bind(self.prevalence, edits.set_prevalence)
+        self.bind(self.prevalence, CostSettings.prevalence.set)
         self.bind(self.threshold, edits.set_threshold)
         self.threshold.stepped.connect(self._step)
         self.bind_choice(self.model, "choosing a model", edits.choose_model)
-        self.bind_choice(self.aim, "choosing the aim", edits.set_aim)
-        for name, field in self.targets.items():
-            self.bind(field, partial(edits.set_target, name))
+        self.bind_choice(self.objective, "choosing the aim", CriterionSettings.objective.set)
 
     def _lay_out(self) -> None:
         self._point = QHBoxLayout()
@@ -94,22 +100,22 @@ class DecisionPanel(Panel):
         self._form.addRow("A &miss costs", self.miss)
         self._form.addRow("A false &alarm costs", self.false_alarm)
         self._form.addRow("Live &prevalence", self.prevalence)
-        self._form.addRow("Choose &by", self.aim)
+        self._form.addRow("Choose &by", self.objective)
         self._form.setVerticalSpacing(3)
         limits = QGridLayout()
         limits.setVerticalSpacing(3)
-        for position, (name, (_, text, _)) in enumerate(_TARGETS.items()):
+        for position, (setting, (_, text, _)) in enumerate(_TARGETS.items()):
             limits.addWidget(QLabel(text), position % 2, position // 2 * 2)
-            limits.addWidget(self.targets[name], position % 2, position // 2 * 2 + 1)
-            self.targets[name].setMinimumWidth(40)
-        self.column.addWidget(Steady([self.headline, self.cost, self.outlook, self.outcome], lines=12))
+            limits.addWidget(self.targets[setting.name], position % 2, position // 2 * 2 + 1)
+            self.targets[setting.name].setMinimumWidth(40)
+        self.column.addWidget(Steady([self.headline, self.cost, self.out_of_bag, self.outcome], lines=12))
         self.column.addLayout(self._form)
         self.column.addLayout(limits)
         self.column.addWidget(self.complaint)
         self.column.addWidget(self.failures)
         self.column.addWidget(self.reading)
         self.column.addWidget(self.criterion)
-        self.column.addWidget(self.doubts)
+        self.column.addWidget(self.caveats)
         self.column.addSpacing(4)
         self._point_heading = add_heading(self.column, "Operating point")
         self.column.addLayout(self._point)
@@ -130,22 +136,20 @@ class DecisionPanel(Panel):
         self.exploration.say("\n".join(finding.asides))
         self.notes.say("\n".join(finding.notes))
         self.reading.say(decision.reading(project))
-        self.outlook.say(finding.outlook)
-        self.doubts.say(" ".join(finding.doubts))
-        for each in (self.outlook, self.doubts):
-            each.mark_stale(finding.is_stale and project.evidence.answer is not None)
-        self.aim.offer(
-            [(name, aim) for aim, name in targets.AIM_NAMES.items()],
-            project.wish.aim or project.wish.settled_aim,
+        self.out_of_bag.say(finding.out_of_bag)
+        self.caveats.say(" ".join(finding.caveats))
+        for each in (self.out_of_bag, self.caveats):
+            each.mark_stale(finding.is_stale and self.last_result is not None)
+        self.objective.offer(
+            [(name, objective) for objective, name in targets.OBJECTIVE_NAMES.items()],
+            project.settings(CriterionSettings).objective
+            or project.settings(CriterionSettings).settled_objective,
         )
-        for name, field in self.targets.items():
-            share = getattr(project.wish.targets, name)
-            field.show_value("" if share is None else typed_share(share))
-        stakes = project.stakes
-        self.miss.show_value(as_typed(stakes.miss))
-        self.false_alarm.show_value(as_typed(stakes.false_alarm))
+        cost_settings = project.settings(CostSettings)
+        self.miss.show_value(as_typed(cost_settings.miss))
+        self.false_alarm.show_value(as_typed(cost_settings.false_alarm))
         self.prevalence.setPlaceholderText(decision.default_prevalence(project))
-        self.prevalence.show_value(typed_share(stakes.prevalence) if stakes.prevalence else "")
+        self.prevalence.show_value(typed_share(cost_settings.prevalence) if cost_settings.prevalence else "")
         self._present_point(project)
         for heading, view, key in (
             (self._models_heading, self.models, "models"),
@@ -156,18 +160,24 @@ class DecisionPanel(Panel):
             view.show_table(table)
 
     def _present_point(self, project: Project) -> None:
-        made = project.decision
-        current = made.current if made and made.models else None
-        has_threshold = current is not None and wording.has_thresholds(current.contender)
+        decision = project.decision
+        current = decision.current if decision and decision.models else None
+        has_threshold = current is not None and wording.has_thresholds(current.candidate)
         self._point_heading.setVisible(current is not None)
         self.model.setVisible(current is not None)
         self.failures.setVisible(current is not None)
         self.threshold.setVisible(has_threshold)
-        self.comparison.setText(wording.comparison(current.contender) if current and has_threshold else "")
-        self.back.setVisible(project.pick is not None or project.canvas.compared_cost is not None)
-        if made and current:
-            self.model.offer([(model.name, model.name) for model in made.models], current.contender.name)
+        self.comparison.setText(wording.comparison(current.candidate) if current and has_threshold else "")
+        self.back.setVisible(
+            project.manual_threshold is not None or project.settings(CurveSettings).compared_cost is not None
+        )
+        if decision and current:
+            self.model.offer([(model.name, model.name) for model in decision.models], current.candidate.name)
             self.threshold.show_value(wording.current_threshold_text(project, current))
 
     def _step(self, up: int) -> None:
         self.send("nudging the threshold", edits.raise_threshold, up)
+
+    def _find_failures(self) -> None:
+        self.send("looking for failures", want_failures)
+        self.panel_wanted.emit("failures")

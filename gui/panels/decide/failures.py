@@ -1,20 +1,22 @@
 """Where the current model fails."""
 
 from engine.analyses.subgroups import failures
+from engine.analyses.subgroups.failure_search import Failures
 from engine.findings import Finding
 from engine.project.project import Project
-from gui.jobs import Jobs
+from engine.refusal import Refusal
+from gui.runner import Runner
 from gui.widgets.panel import Panel
 from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose
 
 
-class FailuresPanel(Panel):
+class FailuresPanel(Panel[Failures | Refusal]):
     analysis = failures.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.headline = Prose(size=1.1, bold=True)
         self.sentences = [Prose() for _ in failures.KINDS]
         self.tables = {kind: self.wired(ShortTable(picks_rows=True, most_rows=10)) for kind in failures.KINDS}

@@ -3,17 +3,17 @@
 from engine.analyses.decision import scores
 from engine.findings import Finding
 from engine.project.project import Project
-from gui.jobs import Jobs
+from gui.runner import Runner
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.text import MUTED, Prose
 
 
-class ScoresPanel(Panel):
+class ScoresPanel(Panel[None]):
     analysis = scores.ANALYSIS
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.chart = self.wired(ChartView())
         self.notes = Prose(role=MUTED)
         self.column.setContentsMargins(10, 0, 10, 2)

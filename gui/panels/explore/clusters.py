@@ -1,21 +1,27 @@
 """Clusters: the settings and the answer on the left, and one view of them on the right."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox
 
 from engine.analyses.clustering import analysis as clusters
 from engine.analyses.clustering import edits as cluster_edits
+from engine.analyses.clustering.analysis import label_options
+from engine.analyses.clustering.assignment import with_nearest_centres
+from engine.analyses.clustering.clusters import ClusterSpec, initial_centres_in
+from engine.analyses.clustering.computation import ClusterResult
 from engine.analyses.clustering.dendrogram import LINKAGE_NAMES
-from engine.analyses.clustering.descriptions import label_of, label_options
-from engine.analyses.clustering.settings import MOST_CLUSTERS, ClusterTab, Method
-from engine.analyses.common.feature_lists import FEATURE
+from engine.analyses.clustering.descriptions import label_of
+from engine.analyses.clustering.gestures import same_space, shown_k, with_shown_k
+from engine.analyses.clustering.settings import ClusterSettings, ClusterTab, Method
+from engine.analyses.common.feature_lists import columns_table
 from engine.findings import Finding
-from engine.gestures import CellClick, Gesture
 from engine.project.project import Project
-from engine.typed import parse_weight, parse_whole
-from gui.jobs import Jobs
+from gui.document import Annotation
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button, toggle_button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
@@ -26,26 +32,33 @@ from gui.widgets.tables.table_view import ShortTable, TickList
 from gui.widgets.text import MUTED, Prose
 
 
-class ClustersPanel(Panel):
+class ClustersPanel(Panel[ClusterResult | None]):
     analysis = clusters.ANALYSIS
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.method, self.linkage = Chooser("Method"), Chooser("Linkage")
-        self.k = Field(
-            "Clusters", partial(parse_whole, 1, MOST_CLUSTERS), "How many: k. Up and Down step it.", width=3
-        )
+        self.k = Field("Clusters", ClusterSettings.k.parse, "How many: k. Up and Down step it.", width=3)
         self.cut = Field(
             "Cut",
-            lambda text: float(parse_weight(text)),
+            ClusterSettings.cut.parse,
             "The height of the cut. Empty goes by k.",
             optional=True,
             width=8,
         )
         self.cut.setPlaceholderText("by k")
-        self.scale, self.add_column = QCheckBox("Scale"), QCheckBox("Show as a column in Data")
+        self.scale, self.add_column = (
+            QCheckBox("Scale"),
+            self.setting_tick(
+                QCheckBox("Show as a column in Data"), ClusterSettings.adds_column, "switching the column"
+            ),
+        )
         self.scale.setToolTip("Give each feature a standard deviation of 1, so that its unit does not matter")
-        self.choose = toggle_button("Features", "Choose the columns that distances are taken in.")
+        self.choose = self.setting_tick(
+            toggle_button("Features", "Choose the columns that distances are taken in."),
+            ClusterSettings.shows_columns,
+            "showing the features",
+        )
         self.step = button(
             "Step",
             partial(self.send, "a step of k-means", cluster_edits.take_steps, 1),
@@ -58,12 +71,12 @@ class ClustersPanel(Panel):
         )
         self.reset = button(
             "Back to best",
-            partial(
-                self.send, "going back to the best centres", partial(cluster_edits.set_view, "placed"), None
-            ),
+            partial(self.send, "going back to the best centres", ClusterSettings.initial_centres.set, None),
         )
         self.assign = button(
-            "Assign a new file…", self.assignment_wanted.emit, "Give each of its rows the nearest centre."
+            "Assign a new file…",
+            partial(self.annotation_wanted.emit, Annotation("Assign", "assigned", with_nearest_centres)),
+            "Give each of its rows the nearest centre.",
         )
         self.export = button(
             "Export rows…", partial(self.export_requested.emit, "clustered"), "Each with its cluster."
@@ -116,40 +129,53 @@ class ClustersPanel(Panel):
         beside(self.column, left, right, left_share=0.43)
 
     def _connect(self) -> None:
-        set_view, set_afresh = cluster_edits.set_view, cluster_edits.set_afresh
-        self.bind_choice(self.method, "choosing the method", cluster_edits.choose_method)
-        self.bind_choice(self.linkage, "choosing the linkage", partial(set_afresh, "linkage"))
-        self.bind_choice(self.label, "choosing the label", partial(set_view, "label"))
-        self.bind_choice(self.tabs, "switching the view", partial(set_view, "tab"))
-        self.bind_tick(self.scale, "switching the scaling", partial(set_afresh, "scales"))
-        self.bind_tick(self.add_column, "switching the column", partial(set_view, "adds_column"))
-        self.bind_tick(self.choose, "showing the features", partial(set_view, "shows_columns"))
-        self.k.stepped.connect(partial(self.send, "stepping the number of clusters", cluster_edits.step_k))
-        self.bind(self.k, cluster_edits.set_k)
-        self.bind(self.cut, cluster_edits.set_cut)
+        after_k, set_afresh = self._with_shown_k, cluster_edits.set_afresh
+        self.bind_choice(self.method, "choosing the method", after_k(cluster_edits.choose_method))
+        self.bind_choice(
+            self.linkage, "choosing the linkage", after_k(partial(set_afresh, ClusterSettings.linkage))
+        )
+        self.bind_choice(self.label, "choosing the label", ClusterSettings.label.set)
+        self.bind_choice(self.tabs, "switching the view", ClusterSettings.tab.set)
+        self.bind_tick(
+            self.scale, "switching the scaling", after_k(partial(set_afresh, ClusterSettings.scales))
+        )
+        self.k.stepped.connect(
+            partial(self.send, "stepping the number of clusters", after_k(cluster_edits.step_k))
+        )
+        self.bind(self.k, after_k(cluster_edits.set_k))
+        self.bind(self.cut, after_k(ClusterSettings.cut.set))
+
+    def _with_shown_k(self, edit: Callable[[Project, Any], Project]) -> Callable[[Project, Any], Project]:
+        """The number of clusters that a cut leaves carries over to another linkage, and to k-means."""
+        return lambda project, value: edit(with_shown_k(project, self.last_result), value)
 
     def show_project(self, project: Project) -> None:
-        # The controls and a dragged chart follow at once, though the figures may take a while.
+        """The controls and a dragged chart follow at once, though the figures may take a while."""
         super().show_project(project)
         self._show_settings(project)
-        if self.features.isVisible() and not self.is_current:
-            self.features.show_table(clusters.features_table(project))
-        if (
-            self.finding.charts
-            and self.isVisible()
-            and not self.is_current
-            and (sketch := clusters.sketch(project))
-        ):
+        last = self.last_result
+        if self.is_current or last is None:
+            return
+        if self.features.isVisible():
+            self.features.show_table(columns_table(last.profiles, project.settings(ClusterSettings)))
+        if self.finding.charts and self.isVisible() and (sketch := clusters.sketch(project, last)):
             self.headline.say(sketch.headline or self.finding.headline)
             self._show_charts(sketch)
 
     def present(self, project: Project, finding: Finding) -> None:
         self._show_settings(project)
         table = finding.table("clusters")
-        self.label.offer([(name, name) for name in label_options(project)], label_of(project))
-        self._comparing.setVisible(table is not None and project.clusters.shown_tab is ClusterTab.LABEL)
+        self.label.offer(
+            [(name, name) for name in (label_options(project, self.result) if self.result else ())],
+            label_of(project),
+        )
+        self._comparing.setVisible(
+            table is not None and project.settings(ClusterSettings).shown_tab is ClusterTab.LABEL
+        )
         self.features.show_table(
-            finding.table("features") if project.clusters.shows_columns or not table else None
+            finding.table("features")
+            if project.settings(ClusterSettings).shows_columns or not table
+            else None
         )
         self.headline.say(finding.headline)
         self.words.say(" ".join(finding.sentences))
@@ -161,22 +187,14 @@ class ClustersPanel(Panel):
         self.assign.setEnabled(table is not None)
         self._show_charts(finding)
 
-    def _respond(self, gesture: Gesture | None, label: str, run: object) -> None:
-        """Unlike a cluster, a feature can be clicked while the panel catches up."""
-        if isinstance(gesture, CellClick) and gesture.action.startswith(FEATURE):
-            self.send("choosing the features", self.analysis.respond, gesture)
-        else:
-            super()._respond(gesture, label, run)
-
     def _show_settings(self, project: Project) -> None:
-        view, is_placed = project.clusters, clusters.is_placed(project)
+        view, found = project.settings(ClusterSettings), same_space(project, self.last_result)
+        is_placed = found is not None and initial_centres_in(found.space, ClusterSpec.of(view)) is not None
         self.method.offer([(name, each) for each, name in clusters.METHOD_NAMES.items()], view.method)
         self.linkage.offer([(name, each) for each, name in LINKAGE_NAMES.items()], view.linkage)
-        self.k.show_value(str(view.k))
-        self.cut.show_value(clusters.cut_text(project))
+        self.k.show_value(str(shown_k(project, self.last_result)))
+        self.cut.show_value(ClusterSettings.cut.text(project))
         self.scale.setChecked(view.scales)
-        self.add_column.setChecked(view.adds_column)
-        self.choose.setChecked(view.shows_columns)
         self._centres.setVisible(view.method is Method.K_MEANS)
         self._hierarchy.setVisible(view.method is Method.HIERARCHY)
         for each in (self.step, self.settle, self.reset):

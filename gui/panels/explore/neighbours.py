@@ -4,23 +4,24 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from engine.analyses.bias_variance.settings import MOST_NOISE, NOISES, TRUTHS
+from engine.analyses.bias_variance.settings import NOISES, TRUTHS
 from engine.analyses.common.analysis import first_rows
 from engine.analyses.neighbours import analysis as neighbours
 from engine.analyses.neighbours import curse as neighbour_curse
 from engine.analyses.neighbours import growth as neighbour_growth
-from engine.analyses.neighbours.edits import choose_feature, choose_source, open_neighbours, set_neighbours
-from engine.analyses.neighbours.neighbour_data import choice_of, source_of
-from engine.analyses.neighbours.prediction_map import MOST_LISTED
-from engine.analyses.neighbours.settings import DEGREES, DIMENSIONS, KS, SIZES, NeighbourTab
+from engine.analyses.neighbours.computation import CubeResult, GrowthResult, MapResult, NeighbourResult
+from engine.analyses.neighbours.edits import choose_features, choose_source, open_neighbours
+from engine.analyses.neighbours.neighbour_data import ColumnChoice, source_of
+from engine.analyses.neighbours.prediction_map import MAX_LISTED, query_of
+from engine.analyses.neighbours.settings import DEGREES, NeighbourSettings, NeighbourTab
 from engine.findings import Finding
 from engine.formatting import shortest, typed_share
 from engine.project.project import Project
-from engine.typed import parse_between, parse_finite, parse_share, parse_whole
-from gui.jobs import Jobs
+from engine.refusal import Refusal
+from engine.typed import parse_finite
+from gui.runner import Runner
 from gui.widgets.dial import Dial, line_up
 from gui.widgets.fields import Chooser, Complaints, Field, button
-from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
@@ -32,12 +33,12 @@ _KINDS = [("as a number", False), ("as classes", True)]
 _SCALINGS = [("In standard deviations", True), ("In the features' own units", False)]
 
 
-class NeighboursPanel(Panel):
+class NeighboursPanel(Panel[NeighbourResult]):
     analysis = neighbours.ANALYSIS
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
-        self.tabs = ChoiceTabs("View", [(tab.value, tab) for tab in NeighbourTab])
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self.tabs = self.setting_tabs("View", NeighbourSettings.tab)
         self.headline, self.verdict, self.notes = Prose(bold=True), Prose(), Prose(role=MUTED)
         self.source, self.kind = Chooser("Predict"), Chooser("Take the target")
         self.across, self.up = Chooser("Feature across"), Chooser("Feature up")
@@ -46,38 +47,35 @@ class NeighboursPanel(Panel):
             Field(f"Query {side}", parse_finite, "The case whose neighbours are lit.", width=12)
             for side in ("across", "up")
         ]
-        self.k = self._whole("Neighbours", "k", KS, "How many rows have a say in each prediction.")
-        self.points = self._whole("Sample size", "size", SIZES, "The points that both learners see.")
-        self.degree = self._whole("Degree", "degree", DEGREES, "Of the polynomial that k-NN is set against.")
-        self.dimensions = self._whole("Dimensions", "dimensions", DIMENSIONS, "The number of features.")
-        parse_noise, hint = (
-            partial(parse_between, 0, MOST_NOISE),
-            "The standard deviation of y around the truth.",
+        self.k = Dial(self, "Neighbours", NeighbourSettings.k, "How many rows have a say in each prediction.")
+        self.points = Dial(self, "Sample size", NeighbourSettings.size, "The points that both learners see.")
+        self.degree = Dial(
+            self, "Degree", NeighbourSettings.degree, "Of the polynomial that k-NN is set against."
         )
-        self.noise = Dial(self, "Noise", parse_noise, partial(set_neighbours, "noise"), hint)
-        hint = "How much of the data the cube holds."
-        self.share = Dial(self, "Share", parse_share, partial(set_neighbours, "share"), hint, typed_share)
+        self.dimensions = Dial(self, "Dimensions", NeighbourSettings.dimensions, "The number of features.")
+        self.noise = Dial(
+            self, "Noise", NeighbourSettings.noise, "The standard deviation of y around the truth."
+        )
+        self.share = Dial(
+            self, "Share", NeighbourSettings.share, "How much of the data the cube holds.", typed_share
+        )
         self.table, self.table_title = self.wired(ShortTable()), Prose(role=MUTED, bold=True)
         self.rows = button("Neighbours' rows", partial(self.send, "opening the neighbours", open_neighbours))
         self.charts = [self.wired(ChartView(least_height=200)) for _ in range(2)]
         self._arrange()
 
         for control, label, edit in (
-            (self.tabs, "switching the view", partial(set_neighbours, "tab")),
             (self.source, "choosing what to predict", choose_source),
-            (self.kind, "choosing how to take the target", partial(set_neighbours, "as_classes")),
-            (self.across, "choosing a feature", partial(choose_feature, "across")),
-            (self.up, "choosing a feature", partial(choose_feature, "up")),
-            (self.scaling, "choosing the distance", partial(set_neighbours, "scaled")),
-            (self.truth, "choosing the truth", partial(set_neighbours, "truth")),
+            (self.kind, "choosing how to take the target", NeighbourSettings.as_classes.set),
+            (self.across, "choosing a feature", self._choose_across),
+            (self.up, "choosing a feature", self._choose_up),
+            (self.scaling, "choosing the distance", NeighbourSettings.scaled.set),
+            (self.truth, "choosing the truth", NeighbourSettings.truth.set),
         ):
             self.bind_choice(control, label, edit)
-        for field, name in zip(self.query, ("query_across", "query_up"), strict=True):
-            self.bind(field, partial(set_neighbours, name))
-
-    def _whole(self, name: str, setting: str, allowed: range, hint: str) -> Dial:
-        parse = partial(parse_whole, allowed[0], allowed[-1])
-        return Dial(self, name, parse, partial(set_neighbours, setting), hint)
+        self.bind(self.query[0], NeighbourSettings.query_across.set)
+        self.bind(self.query[1], NeighbourSettings.query_up.set)
+        self._choice: ColumnChoice | None = None
 
     def _arrange(self) -> None:
         self._features = Row("From", self.across, "and", self.up)
@@ -104,46 +102,53 @@ class NeighboursPanel(Panel):
         )
 
     def present(self, project: Project, finding: Finding) -> None:
-        view = project.neighbours
-        self.tabs.show_choice(view.tab)
-        has_features = view.tab is NeighbourTab.MAP and choice_of(project) is not None
+        view = project.settings(NeighbourSettings)
+        result = self.result
+        self._choice = result.choice if isinstance(result, MapResult) else None
+        has_features = self._choice is not None
         for tab, rows in self._rows.items():
             for row in rows:
                 row.setVisible(has_features if row is self._features else tab is view.tab)
-        match view.tab:
-            case NeighbourTab.MAP:
-                self._show_map_controls(project, has_map=bool(finding.charts))
-            case NeighbourTab.GROWTH:
+        match result:
+            case MapResult():
+                self._show_map_controls(project, result)
+            case GrowthResult():
                 self.truth.offer(TRUTHS, view.truth)
                 self.noise.show_value(view.noise, NOISES)
-                self.points.show_value(view.size, neighbour_growth.RUNGS.values)
+                self.points.show_value(view.size, neighbour_growth.SIZE_AXIS.values)
                 self.degree.show_value(view.degree, DEGREES)
-            case NeighbourTab.CURSE:
+            case CubeResult():
                 self.share.show_value(view.share, neighbour_curse.SHARE_STOPS)
                 self.dimensions.show_value(
-                    neighbour_curse.dimensions_of(project), neighbour_curse.DIMENSION_STOPS
+                    neighbour_curse.dimensions_of(project, result), neighbour_curse.DIMENSION_STOPS
                 )
         self.headline.say(finding.headline)
         self.verdict.say(" ".join(finding.sentences))
         self.notes.say(" ".join(finding.notes))
-        table = first_rows(finding.tables[0], MOST_LISTED) if finding.tables else None
+        table = first_rows(finding.tables[0], MAX_LISTED) if finding.tables else None
         self.table_title.say(table.title if table else "")
         self.table.show_table(table)
         for place, each in enumerate(self.charts):
             each.show_chart(finding.chart_at(place))
 
-    def _show_map_controls(self, project: Project, *, has_map: bool) -> None:
-        view, choice = project.neighbours, choice_of(project)
+    def _show_map_controls(self, project: Project, result: MapResult) -> None:
+        view, choice, found = project.settings(NeighbourSettings), result.choice, result.found
         self.source.offer(neighbours.sources(project), source_of(project))
-        self.kind.setVisible(neighbours.is_number(project))
+        self.kind.setVisible(choice is not None and choice.target in result.numbers)
         if choice:
             self.kind.offer(_KINDS, choice.as_classes)
-            features = [(name, name) for name in neighbours.features(project)]
+            features = [(name, name) for name in result.numbers if name != choice.target]
             self.across.offer(features, choice.across)
             self.up.offer(features, choice.up)
-        self.rows.setVisible(has_map and choice is not None)
+        self.rows.setVisible(choice is not None and not isinstance(found, Refusal))
         self.scaling.offer(_SCALINGS, view.scaled)
         self.k.show_value(view.k, neighbours.K_STOPS)
-        texts = map(shortest, neighbours.query(project)) if has_map else ("", "")
+        texts = ("", "") if isinstance(found, Refusal) else map(shortest, query_of(view, found.data).tolist())
         for field, text in zip(self.query, texts, strict=True):
             field.show_value(text)
+
+    def _choose_across(self, project: Project, name: str) -> Project:
+        return choose_features(project, self._choice, name, self._choice.up) if self._choice else project
+
+    def _choose_up(self, project: Project, name: str) -> Project:
+        return choose_features(project, self._choice, self._choice.across, name) if self._choice else project

@@ -8,15 +8,15 @@ from engine.analyses.regression import analysis as regression
 from engine.analyses.regression import edits as regression_edits
 from engine.analyses.regression import gestures as regression_gestures
 from engine.analyses.regression.cases import is_sandbox
-from engine.analyses.regression.settings import FORMS, RegressionTab
-from engine.data import numeric_columns as measurements
+from engine.analyses.regression.computation import RegressionResult
+from engine.analyses.regression.points import target_of
+from engine.analyses.regression.settings import FORMS, RegressionSettings, RegressionTab
 from engine.findings import Finding
 from engine.project.project import Project
 from engine.typed import parse_finite, parse_whole
 from gui.document import Edit
-from gui.jobs import Jobs
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button, menu_button
-from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
@@ -27,12 +27,12 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
 
 
-class RegressionPanel(Panel):
+class RegressionPanel(Panel[RegressionResult]):
     analysis = regression.ANALYSIS
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
-        self._controls = regression_gestures.Controls()
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self._controls = regression_gestures.RegressionControls()
         self.target, self.feature = Chooser("Target", "Choose a number…"), Chooser("Feature", "Choose…")
         self.slider = Slider("Complexity")
         self.complexity = Field(
@@ -57,9 +57,13 @@ class RegressionPanel(Panel):
         self.tables = {
             key: self.wired(ShortTable()) for key in ("regressors", "errors", "misfits", "stationary")
         }
-        self.misfits = QCheckBox("Find where the errors are large")
-        self.misfits.setToolTip("Search for subgroups in which the picked model's residuals are large")
-        self.tabs = ChoiceTabs("View", [(each.value, each) for each in RegressionTab])
+        self.large_errors = self.setting_tick(
+            QCheckBox("Find where the errors are large"),
+            RegressionSettings.finds_large_errors,
+            "looking for large errors",
+        )
+        self.large_errors.setToolTip("Search for subgroups in which the picked model's residuals are large")
+        self.tabs = self.setting_tabs("View", RegressionSettings.tab)
         self.charts = self.wired(ChartView(least_height=200)), self.wired(ChartView(has_legend=False))
         self.listing = self.wired(LongTable(sortable=False))
 
@@ -80,7 +84,7 @@ class RegressionPanel(Panel):
                 self.tables["errors"],
                 self.asides,
                 self.sentences,
-                self.misfits,
+                self.large_errors,
                 self.tables["misfits"],
                 self.tables["stationary"],
                 self.notes,
@@ -91,22 +95,18 @@ class RegressionPanel(Panel):
 
         self.bind_choice(self.target, "choosing the target", regression_edits.choose_target)
         self.bind_choice(self.feature, "choosing the feature", regression_edits.choose_feature)
-        self.bind_choice(self.tabs, "switching the view", partial(regression_edits.set_view, "tab"))
-        self.bind_tick(
-            self.misfits, "looking for large errors", partial(regression_edits.set_view, "wants_misfits")
-        )
         self.slider.moved.connect(self._slide)
         self.bind(
             self.complexity,
             lambda project, value: regression_edits.set_complexity(project, self._controls.place, value),
         )
         for which, field in enumerate(self.parameters):
-            self.bind(field, partial(regression_gestures.type_parameter, which))
+            self.bind(field, partial(self._type_parameter, which))
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, is_playing = project.regression, is_sandbox(project)
-        controls = self._controls = regression_gestures.controls(project)
-        names, target = measurements.number_names(project), measurements.target_of(project)
+        view, is_playing = project.settings(RegressionSettings), is_sandbox(project)
+        controls = self._controls = regression_gestures.controls(project, self.result)
+        names, target = [each.name for each in self.result.columns if each.is_number], target_of(project)
         self.target.offer(
             [*((name, name) for name in names), ("the sandbox's y", None)],
             None if is_playing else target or "",
@@ -114,7 +114,6 @@ class RegressionPanel(Panel):
         self.feature.offer(
             [(name, name) for name in names if name != target], controls.x_name or view.feature
         )
-        self.tabs.show_choice(view.tab)
         self.tabs.setTabText(len(RegressionTab) - 1, "Points" if is_playing else RegressionTab.COLUMNS.value)
         is_fitting = view.tab is not RegressionTab.WAVE
         self._columns.show_only_if(not is_playing and target is not None, self.feature)
@@ -131,8 +130,7 @@ class RegressionPanel(Panel):
         for field, label, value in zip(self.parameters, labels, controls.parameters or (), strict=False):
             self._point.relabel(field, label)
             field.show_value(f"{value:.8g}")
-        self.misfits.setVisible(not is_playing and finding.table("regressors") is not None)
-        self.misfits.setChecked(view.wants_misfits)
+        self.large_errors.setVisible(not is_playing and finding.table("regressors") is not None)
         self.headline.say(finding.headline)
         for prose, texts in (
             (self.sentences, finding.sentences),
@@ -162,3 +160,6 @@ class RegressionPanel(Panel):
 
     def _remove(self) -> None:
         self.send("removing a fit", regression_edits.remove_fit, self._controls.place)
+
+    def _type_parameter(self, which: int, project: Project, value: float) -> Project:
+        return regression_gestures.type_parameter(project, self._controls, which, value)

@@ -5,22 +5,16 @@ from functools import partial
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from engine.analyses.bias_variance import analysis as variance
-from engine.analyses.bias_variance.computation import truth_of
-from engine.analyses.bias_variance.edits import choose_column, choose_truth, set_size, set_variance, set_x
-from engine.analyses.bias_variance.settings import (
-    COMPLEXITIES,
-    COMPLEXITY_FIELDS,
-    MOST_NOISE,
-    NOISES,
-    SAMPLES,
-    SIZES,
-)
+from engine.analyses.bias_variance.computation import VarianceResult, truth_of
+from engine.analyses.bias_variance.edits import choose_column, choose_truth, set_size, set_x
+from engine.analyses.bias_variance.settings import COMPLEXITIES, COMPLEXITY_SETTINGS, NOISES, VarianceSettings
+from engine.analyses.regression.settings import RegressionSettings
 from engine.findings import Finding
 from engine.formatting import shortest
-from engine.project import edits
 from engine.project.project import Project
-from engine.typed import parse_between, parse_finite, parse_seed, parse_whole
-from gui.jobs import Jobs
+from engine.project.settings.decision import ResamplingSettings
+from engine.typed import parse_finite
+from gui.runner import Runner
 from gui.widgets.dial import Dial, line_up
 from gui.widgets.fields import Chooser, Complaints, Field
 from gui.widgets.panel import Panel
@@ -31,35 +25,36 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
 
 
-class VariancePanel(Panel):
+class VariancePanel(Panel[VarianceResult]):
     analysis = variance.ANALYSIS
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.headline, self.setting, self.notes = Prose(bold=True), Prose(), Prose(role=MUTED)
         self.source, self.form = Chooser("Samples of"), Chooser("Learner")
         self.target, self.feature = Chooser("Predict", "Choose…"), Chooser("From")
-        parse_noise, hint = (
-            partial(parse_between, 0, MOST_NOISE),
-            "The standard deviation of y around the truth.",
+        self.noise = Dial(
+            self, "Noise", VarianceSettings.noise, "The standard deviation of y around the truth."
         )
-        self.noise = Dial(self, "Noise", parse_noise, partial(set_variance, "noise"), hint)
-        parse_size = partial(parse_whole, SIZES[0], SIZES[-1])
-        self.points = Dial(self, "Sample size", parse_size, set_size, "The points that each fit sees.")
+        self.points = Dial(
+            self, "Sample size", VarianceSettings.size, "The points that each fit sees.", edit=set_size
+        )
         self.complexities = {
             form: Dial(
                 self,
                 form.setting,
-                partial(parse_whole, allowed[0], allowed[-1]),
-                partial(set_variance, COMPLEXITY_FIELDS[form]),
+                setting,
                 variance.COMPLEXITY_HINTS[form],
             )
-            for form, allowed in COMPLEXITIES.items()
+            for form, setting in COMPLEXITY_SETTINGS.items()
         }
         self.at = Field("At x", parse_finite, "Where the error is split.", width=11)
-        parse_samples = partial(parse_whole, SAMPLES[0], SAMPLES[-1])
-        self.samples = Field("Samples", parse_samples, "How many samples are drawn and fitted.", width=4)
-        self.seed = Field("Seed", parse_seed, "Another seed draws other samples, in every panel.", width=4)
+        self.samples = self.setting_field(
+            "Samples", VarianceSettings.samples, "How many samples are drawn and fitted.", width=4
+        )
+        self.seed = self.setting_field(
+            "Seed", ResamplingSettings.seed, "Another seed draws other samples, in every panel.", width=4
+        )
         self.parts = self.wired(ShortTable())
         self.fits = self.wired(ChartView(least_height=200))
         self.board = self.wired(ChartView(least_height=180, has_legend=False))
@@ -67,12 +62,14 @@ class VariancePanel(Panel):
         self._arrange()
 
         self.bind_choice(self.source, "choosing what to sample", choose_truth)
-        self.bind_choice(self.form, "choosing the learner", partial(set_variance, "form"))
-        for name, chooser in (("target", self.target), ("feature", self.feature)):
-            self.bind_choice(chooser, f"choosing the {name}", partial(choose_column, name))
+        self.bind_choice(self.form, "choosing the learner", VarianceSettings.form.set)
+        self.bind_choice(
+            self.target, "choosing the target", partial(choose_column, RegressionSettings.target)
+        )
+        self.bind_choice(
+            self.feature, "choosing the feature", partial(choose_column, RegressionSettings.feature)
+        )
         self.bind(self.at, set_x)
-        self.bind(self.samples, partial(set_variance, "samples"))
-        self.bind(self.seed, edits.set_seed)
 
     def _arrange(self) -> None:
         self._columns = Row("Predict", self.target, "from", self.feature)
@@ -103,7 +100,11 @@ class VariancePanel(Panel):
         )
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, truth, shown = project.variance, truth_of(project), variance.controls(project)
+        view, truth, shown = (
+            project.settings(VarianceSettings),
+            truth_of(project),
+            variance.controls(project, self.result),
+        )
         self.source.offer(variance.sources(project), truth)
         self._columns.setVisible(truth is None)
         self.target.offer([(name, name) for name in shown.columns], shown.target)
@@ -116,8 +117,6 @@ class VariancePanel(Panel):
             dial.setVisible(form is view.form)
         self.complexities[view.form].show_value(view.complexity, shown.complexities)
         self.at.show_value("" if shown.at is None else shortest(shown.at))
-        self.samples.show_value(str(view.samples))
-        self.seed.show_value(str(project.resampling.seed))
 
         self.headline.say(finding.headline)
         self.setting.say(" ".join(finding.sentences))

@@ -5,20 +5,17 @@ from typing import Any
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from engine.analyses.common.wording import training_outcome
 from engine.analyses.scoring import calibration
 from engine.analyses.scoring.calculator import as_list
-from engine.analyses.scoring.settings import MOST_BINS, Diagram
-from engine.analyses.training import analysis as models
-from engine.analyses.training import edits as learn_edits
+from engine.analyses.scoring.calibration import CalibrationResult
+from engine.analyses.scoring.settings import CalculatorSettings, CalibrationSettings, Diagram
 from engine.findings import Finding
-from engine.formatting import as_typed
 from engine.project.models import training
 from engine.project.project import Project
-from engine.typed import parse_weight, parse_whole
 from engine.typed_lists import parse_counts, parse_probabilities
-from gui.jobs import Jobs
+from gui.runner import Runner
 from gui.widgets.fields import Complaints, Field, menu_button
-from gui.widgets.flat import ChoiceTabs
 from gui.widgets.model_row import ModelRow
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
@@ -27,15 +24,15 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
 
 
-class CalibrationPanel(Panel):
+class CalibrationPanel(Panel[CalibrationResult]):
     analysis = calibration.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
-        self.tabs = ChoiceTabs("View", [(each.value, each) for each in Diagram])
-        self.bins = Field(
-            "Bins", partial(parse_whole, 1, MOST_BINS), "Of nearly equal size. Ties share one.", width=3
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self.tabs = self.setting_tabs("View", CalibrationSettings.diagram)
+        self.bins = self.setting_field(
+            "Bins", CalibrationSettings.bins, "Of nearly equal size. Ties share one.", width=3
         )
         methods = [(name, method) for method, name in calibration.METHOD_NAMES.items()]
         self.recalibrate = menu_button(
@@ -52,7 +49,9 @@ class CalibrationPanel(Panel):
         self.typed = {
             "probabilities": Field("Probabilities", parse_probabilities, "One for each class.", is_text=True),
             "counts": Field("Counts", parse_counts, "The cases of each class.", is_text=True),
-            "m": Field("m", parse_weight, "How many cases the priors are worth.", width=5),
+            "m": self.setting_field(
+                "m", CalculatorSettings.m, "How many cases the priors are worth.", width=5
+            ),
             "priors": Field(
                 "Priors", parse_probabilities, "One for each class.", optional=True, is_text=True
             ),
@@ -60,10 +59,11 @@ class CalibrationPanel(Panel):
         self.typed["priors"].setPlaceholderText("equal")
         self._lay_out()
 
-        self.bind_choice(self.tabs, "switching the view", partial(learn_edits.set_calibration, "diagram"))
-        self.bind(self.bins, partial(learn_edits.set_calibration, "bins"))
-        for name, field in self.typed.items():
-            self.bind(field, partial(learn_edits.set_calculator, name))
+        self.bind(self.typed["probabilities"], CalculatorSettings.probabilities.set)
+        self.bind(self.typed["counts"], CalculatorSettings.counts.set)
+        self.bind(
+            self.typed["priors"], lambda project, priors: CalculatorSettings.priors.set(project, priors or ())
+        )
 
     def _lay_out(self) -> None:
         typed, tables = self.typed, self.tables
@@ -85,24 +85,23 @@ class CalibrationPanel(Panel):
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the band may take a moment.
-        view = project.calibration
-        self.tabs.show_choice(view.diagram)
+        view = project.settings(CalibrationSettings)
         self._top.show_only_if(view.diagram is Diagram.BINNED, self.bins)
-        self.bins.show_value(str(view.bins))
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
         calculator, calculates = (
-            project.calibration.calculator,
-            project.calibration.diagram is Diagram.CALCULATOR,
+            project.settings(CalculatorSettings),
+            project.settings(CalibrationSettings).diagram is Diagram.CALCULATOR,
         )
         self._calculator.setVisible(calculates)
         self._headline_box.setVisible(bool(finding.headline))
         self.recalibrate.setVisible(not calculates)
         self.recalibrate.setEnabled(project.current_model is not None)
         self.model_row.show_project(Project() if calculates else project)
-        for name, field in self.typed.items():
-            field.show_value(as_typed(calculator.m) if name == "m" else as_list(getattr(calculator, name)))
+        self.typed["probabilities"].show_value(as_list(calculator.probabilities))
+        self.typed["counts"].show_value(as_list(calculator.counts))
+        self.typed["priors"].show_value(as_list(calculator.priors))
         self.headline.say(finding.headline)
         self.chart.show_chart(finding.chart_at(0))
         for key, view in self.tables.items():
@@ -112,5 +111,5 @@ class CalibrationPanel(Panel):
     def _recalibrate(self, method: Any) -> None:
         if model := self.project.current_model:
             self.work(
-                "recalibrating", partial(training.add_recalibration, model.name, method), models.outcome
+                "recalibrating", partial(training.add_recalibration, model.name, method), training_outcome
             )

@@ -1,20 +1,18 @@
 """The loss plotter, and the linear scorers that each loss leads to."""
 
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout
 
+from engine.analyses.common.wording import training_outcome
 from engine.analyses.scoring import loss_fits, losses
-from engine.analyses.training import analysis as models
-from engine.analyses.training import edits as learn_edits
+from engine.analyses.scoring.margins import LossResult
+from engine.analyses.scoring.settings import LossSettings
 from engine.findings import Finding
-from engine.formatting import shortest
 from engine.project.models import training
 from engine.project.project import Project
-from engine.typed import parse_finite
-from gui.jobs import Jobs
-from gui.widgets.fields import Complaints, Field, menu_button
+from gui.runner import Runner
+from gui.widgets.fields import Complaints, menu_button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.model_row import ModelRow
 from gui.widgets.panel import Panel
@@ -24,14 +22,16 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
 
 
-class LossesPanel(Panel):
+class LossesPanel(Panel[LossResult]):
     analysis = losses.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.tabs = ChoiceTabs("View", [("Losses", False), ("Fits", True)])
-        self.margin = Field("Margin", parse_finite, "Where the losses are read off.", width=6)
+        self.margin = self.setting_field(
+            "Margin", LossSettings.margin, "Where the losses are read off.", width=6
+        )
         hint = "Train a linear scorer of the features under a loss."
         self.fit = menu_button("Fit by this loss", loss_fits.FIT_OPTIONS, self._fit, hint)
         self.model_row = ModelRow(self, has_boundary=True)
@@ -59,14 +59,12 @@ class LossesPanel(Panel):
         self.column.addWidget(self.means)
         self.column.addWidget(self.notes)
 
-        self.bind_choice(self.tabs, "switching the view", partial(learn_edits.set_losses, "shows_fits"))
-        self.bind(self.margin, partial(learn_edits.set_losses, "margin"))
+        self.bind_choice(self.tabs, "switching the view", LossSettings.shows_fits.set)
 
     def present(self, project: Project, finding: Finding) -> None:
-        view = project.losses
+        view = project.settings(LossSettings)
         self.tabs.show_choice(view.shows_fits)
         self._top.show_only_if(not view.shows_fits, self.margin)
-        self.margin.show_value(shortest(view.margin))
         self.fit.setEnabled(project.roles.label is not None)
         self.model_row.show_project(Project() if view.shows_fits else project)
         self.headline.say(finding.headline)
@@ -77,9 +75,9 @@ class LossesPanel(Panel):
         self.notes.say(" ".join(finding.notes))
 
     def _fit(self, learners: Any) -> None:
-        self.send("switching the view", partial(learn_edits.set_losses, "shows_fits"), True)
+        self.send("switching the view", LossSettings.shows_fits.set, True)
         self.work(
             "fitting by loss",
             lambda project, progress: training.train(project, learners, progress),
-            models.outcome,
+            training_outcome,
         )

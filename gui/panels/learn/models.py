@@ -4,15 +4,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
+from engine.analyses.common.wording import training_outcome
 from engine.analyses.training import analysis as models
-from engine.analyses.training import edits as learn_edits
+from engine.analyses.training.analysis import TrainingResult
+from engine.analyses.training.edits import switch_learner, tune, use_default_features, use_only
+from engine.data.dataset import Dataset
 from engine.findings import Finding
 from engine.formatting import shortest
 from engine.project.models import training
 from engine.project.project import Project
-from engine.project.settings.training import MOST_FOLDS
-from engine.typed import parse_seed, parse_whole
-from gui.jobs import Jobs
+from engine.project.settings.training import TrainingSettings
+from gui.document import SCORING, Work
+from gui.runner import Runner
 from gui.widgets.fields import CASE_OPTIONS, Chooser, Complaints, Field, button
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
@@ -20,12 +23,12 @@ from gui.widgets.tables.table_view import ShortTable, TickList
 from gui.widgets.text import MUTED, Prose, add_heading
 
 
-class ModelsPanel(Panel):
+class ModelsPanel(Panel[TrainingResult]):
     analysis = models.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.headline = Prose(size=1.25, bold=True)
         self.sentence = Prose()
         self.train = button(
@@ -33,21 +36,26 @@ class ModelsPanel(Panel):
         )
         self.remove = button("Remove", self._remove, "Remove the model in bold.")
         self.score = button(
-            "Score a file…", self.scoring_wanted.emit, "Apply the current model and threshold to new rows."
+            "Score a file…",
+            partial(self.annotation_wanted.emit, SCORING),
+            "Apply the current model and threshold to new rows.",
         )
         self.results = self.wired(ShortTable())
         self.notes = Prose(role=MUTED)
-        self.folds = Field(
-            "Folds", partial(parse_whole, 2, MOST_FOLDS), "Each is scored by a model of the others.", width=3
+        self.folds = self.setting_field(
+            "Folds", TrainingSettings.folds, "Each is scored by a model of the others.", width=3
         )
         self.group = Chooser("Group column")
         self.group.setToolTip("Rows with the same value, such as one patient's, stay in one fold.")
-        self.seed = Field(
-            "Seed of the folds", parse_seed, "The same seed gives the same folds and models.", width=4
+        self.seed = self.setting_field(
+            "Seed of the folds",
+            TrainingSettings.seed,
+            "The same seed gives the same folds and models.",
+            width=4,
         )
         self.test_file = button(
             "Use a test file…",
-            self.test_file_wanted.emit,
+            partial(self.file_wanted.emit, "Test on", _use_test_file),
             "Learn from these rows, and judge on another file's.",
         )
         self.use_folds = button(
@@ -55,12 +63,8 @@ class ModelsPanel(Panel):
         )
         self.letter_case = Chooser("Letter case in the features", "Letter case…")
         self.features = self.wired(TickList())
-        self.usual = button(
-            "Usual", partial(self.send, "choosing the features", learn_edits.use_default_features)
-        )
-        self.none = button(
-            "None", partial(self.send, "choosing the features", learn_edits.use_only, frozenset())
-        )
+        self.usual = button("Usual", partial(self.send, "choosing the features", use_default_features))
+        self.none = button("None", partial(self.send, "choosing the features", use_only, frozenset()))
         self.ticks = {each: QCheckBox(each.title) for each in models.LEARNERS}
         self.settings = {
             (each, setting.key): Field(
@@ -78,14 +82,11 @@ class ModelsPanel(Panel):
         for learner, tick in self.ticks.items():
             tick.clicked.connect(partial(self._switch, learner))
         for (learner, key), field in self.settings.items():
-            self.bind(field, partial(learn_edits.tune, learner, key))
-        self.bind(self.folds, partial(learn_edits.set_validation, "folds"))
-        self.bind(self.seed, partial(learn_edits.set_validation, "seed"))
-        self.bind_choice(self.group, "choosing the group", partial(learn_edits.set_validation, "group"))
-        self.bind_choice(
-            self.letter_case, "choosing about letter case", partial(learn_edits.set_plan, "ignore_case")
-        )
-        jobs.changed.connect(self._follow_jobs)
+            self.bind(field, partial(tune, learner, key))
+        self.bind_choice(self.group, "choosing the group", TrainingSettings.group.set)
+        self.bind_choice(self.letter_case, "choosing about letter case", TrainingSettings.ignore_case.set)
+        self._jobs = runner.jobs
+        runner.jobs.changed.connect(self._follow_jobs)
 
     def _lay_out(self) -> None:
         column = self.column
@@ -121,40 +122,42 @@ class ModelsPanel(Panel):
         column.addWidget(self.features, 1)
 
     def present(self, project: Project, finding: Finding) -> None:
-        plan = project.plan
+        settings = project.settings(TrainingSettings)
         self.headline.say(finding.headline)
         self.sentence.say(" ".join(finding.sentences))
         self.notes.say("\n".join(finding.notes))
         self.results.show_table(finding.table("trained"))
-        self.score.setEnabled(models.current_name(project) is not None)
-        self.remove.setEnabled(models.removable_name(project) is not None)
+        self.score.setEnabled(models.current_name(project, self.result) is not None)
+        self.remove.setEnabled(models.removable_name(project, self.result) is not None)
         for learner, tick in self.ticks.items():
-            tick.setChecked(learner in plan.learners)
-            self._setting_rows[learner].setVisible(learner in plan.learners)
+            tick.setChecked(learner in settings.learners)
+            self._setting_rows[learner].setVisible(learner in settings.learners)
         for (learner, key), field in self.settings.items():
-            value = plan.settings_of(learner).get(key)
+            value = settings.settings_of(learner).get(key)
             field.show_value("" if value is None else shortest(value))
-        self.folds.show_value(str(plan.validation.folds))
-        self.seed.show_value(str(plan.validation.seed))
-        self.group.offer(models.group_options(project), plan.validation.group)
-        self._folds_row.show_only_if(project.training is None, self.folds, self.group)
-        self.use_folds.setVisible(project.training is not None)
-        self.letter_case.setVisible(models.asks_about_case(project))
-        self.letter_case.offer(CASE_OPTIONS, plan.ignore_case)
+        self.group.offer(models.group_options(project), settings.validation.group)
+        self._folds_row.show_only_if(project.data.training_file is None, self.folds, self.group)
+        self.use_folds.setVisible(project.data.training_file is not None)
+        self.letter_case.setVisible(models.asks_about_case(project, self.result))
+        self.letter_case.offer(CASE_OPTIONS, settings.ignore_case)
         if table := finding.table("features"):
             self._heading.say(table.title)
             self.features.show_table(table)
 
     def _switch(self, learner: object) -> None:
-        self.send("choosing the learners", learn_edits.switch_learner, learner)
+        self.send("choosing the learners", switch_learner, learner)
 
     def _train(self) -> None:
-        self.work("training", training.train_as_planned, models.outcome)
+        self.work("training", training.train_as_planned, training_outcome)
 
     def _remove(self) -> None:
-        if name := models.removable_name(self.project):
+        if name := models.removable_name(self.project, self.result):
             self.work("removing a model", partial(training.remove_model, name))
 
     def _follow_jobs(self) -> None:
         is_training = any(job.label == "Training" for job in self._jobs.running)
         self.train.setText("Training…" if is_training else "&Train")
+
+
+def _use_test_file(test: Dataset) -> Work:
+    return Work("using a test file", partial(training.use_test_file, test))

@@ -1,20 +1,24 @@
 """A drawn feature tree, its four readings, and its coverage curve."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
-from engine.analyses.scoring.settings import MOST_LEAVES, Reading
-from engine.analyses.training import edits as learn_edits
 from engine.analyses.tree import analysis as tree
-from engine.analyses.tree.computation import is_spam_tree
+from engine.analyses.tree.computation import TreeResult
+from engine.analyses.tree.settings import Reading, TreeSettings
+from engine.analyses.tree.spam_tree import is_spam_tree, set_tree
 from engine.findings import Finding
-from engine.formatting import as_typed, typed_share
+from engine.formatting import as_typed
 from engine.project import edits
 from engine.project.project import Project
-from engine.typed import parse_cost, parse_share, parse_weight, parse_whole
-from gui.jobs import Jobs
+from engine.project.settings.decision import CostSettings
+from engine.project.settings.setting import Setting
+from engine.refusal import Refusal, accepted
+from engine.typed import parse_cost
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
@@ -24,31 +28,40 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady
 
 _LEAF_PIXELS = 80
+_TYPED: tuple[Setting[Any], ...] = (
+    TreeSettings.leaves,
+    TreeSettings.depth,
+    TreeSettings.least_leaf,
+    TreeSettings.m,
+    TreeSettings.prior,
+)
 
 
-class TreePanel(Panel):
+class TreePanel(Panel[TreeResult | Refusal]):
     analysis = tree.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.readings = ChoiceTabs("Reading", [(each.value, each) for each in Reading])
         self.smoothing = Chooser("Smoothing")
         self.fields = {
-            "leaves": Field("Leaves", partial(parse_whole, 2, MOST_LEAVES), "The most leaves.", width=3),
-            "depth": Field(
-                "Depth", partial(parse_whole, 1, MOST_LEAVES), "The most questions on a path.", width=3
-            ),
+            "leaves": Field("Leaves", TreeSettings.leaves.parse, "The most leaves.", width=3),
+            "depth": Field("Depth", TreeSettings.depth.parse, "The most questions on a path.", width=3),
             "least_leaf": Field(
                 "Least leaf",
-                partial(parse_whole, 1, 10**9),
+                TreeSettings.least_leaf.parse,
                 "The fewest cases in a leaf.",
                 optional=True,
                 width=7,
             ),
-            "m": Field("m", parse_weight, "How many cases the prior is worth.", width=4),
+            "m": Field("m", TreeSettings.m.parse, "How many cases the prior is worth.", width=4),
             "prior": Field(
-                "Prior", parse_share, "Of the positive class. Empty takes its share.", optional=True, width=6
+                "Prior",
+                TreeSettings.prior.parse,
+                "Of the positive class. Empty takes its share.",
+                optional=True,
+                width=6,
             ),
         }
         self.fields["least_leaf"].setPlaceholderText("√cases")
@@ -88,26 +101,24 @@ class TreePanel(Panel):
         self.column.addWidget(self.notes)
         self.column.addWidget(self.leaves)
 
-        self.bind_choice(self.readings, "switching the reading", partial(learn_edits.set_tree, "reading"))
-        self.bind_choice(self.smoothing, "choosing the smoothing", partial(learn_edits.set_tree, "smoothing"))
+        self.bind_choice(self.readings, "switching the reading", partial(set_tree, TreeSettings.reading))
+        self.bind_choice(self.smoothing, "choosing the smoothing", partial(set_tree, TreeSettings.smoothing))
         self.bind(self.miss, edits.set_miss_cost)
-        for name, field in fields.items():
-            self.bind(field, partial(learn_edits.set_tree, name))
+        for setting in _TYPED:
+            self.bind(fields[setting.name], partial(set_tree, setting))
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, fields = project.tree, self.fields
+        view, fields = project.settings(TreeSettings), self.fields
         self.readings.show_choice(view.reading)
         self.smoothing.offer([(name, each) for each, name in tree.SMOOTHING_NAMES.items()], view.smoothing)
-        self._top.show_only_if(tree.has_prior(project), fields["m"], fields["prior"])
+        self._top.show_only_if(view.uses_m_estimate, fields["m"], fields["prior"])
         self._growth.setVisible(not is_spam_tree(project))
-        for name in ("leaves", "depth", "least_leaf"):
-            fields[name].show_value(str(getattr(view, name) or ""))
+        for setting in _TYPED:
+            fields[setting.name].show_value(setting.text(project))
         # Until there is a model, the Decision panel has no field for it.
         self._growth.show_only_if(project.decision is None, self.miss)
-        self.miss.show_value(as_typed(project.stakes.miss))
-        fields["m"].show_value(as_typed(view.m))
-        fields["prior"].show_value("" if view.prior is None else typed_share(view.prior))
-        fields["prior"].setPlaceholderText(tree.default_prior(project))
+        self.miss.show_value(as_typed(project.settings(CostSettings).miss))
+        fields["prior"].setPlaceholderText(tree.default_prior(accepted(self.result)))
         self.headline.say(finding.headline)
         self.drawing.show_chart(finding.chart_at(0))
         self.coverage.show_chart(finding.chart_at(1))

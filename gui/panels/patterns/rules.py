@@ -5,16 +5,17 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from engine.analyses.rules import analysis as rules
-from engine.analyses.rules import edits as pattern_edits
 from engine.analyses.rules import filters as rule_filters
-from engine.analyses.rules.settings import Closure, RuleTab
+from engine.analyses.rules.computation import MinedRules
+from engine.analyses.rules.edits import clear_cut_offs, filter_rules, set_least_confidence, set_least_support
+from engine.analyses.rules.settings import Closure, ItemRule, MiningSettings, RuleSettings, RuleTab
 from engine.findings import Finding
 from engine.formatting import typed_share
 from engine.project.project import Project
-from engine.typed import parse_share, parse_support, parse_whole
-from gui.jobs import Jobs
+from engine.refusal import Refusal, accepted
+from engine.typed import parse_share, parse_support
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button
-from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
@@ -28,12 +29,12 @@ _FILTER_EXAMPLES = {
 }
 
 
-class RulesPanel(Panel):
+class RulesPanel(Panel[MinedRules | Refusal]):
     analysis = rules.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.support = Field(
             "Support",
             parse_support,
@@ -44,20 +45,22 @@ class RulesPanel(Panel):
         self.confidence = Field(
             "Confidence", parse_share, "Such as 50%. Empty lets Isoline choose.", optional=True, width=6
         )
-        self.longest = Field(
-            "Length", partial(parse_whole, 2, 100), "The most items in a rule.", optional=True, width=4
+        self.longest = self.setting_field(
+            "Length", MiningSettings.longest, "The most items in a rule.", width=4
         )
         self.longest.setPlaceholderText("any")
-        self.show_all = QCheckBox("Show &all")
+        self.show_all = self.setting_tick(
+            QCheckBox("Show &all"), RuleSettings.shows_all, "showing or hiding rules"
+        )
         self.show_all.setToolTip("Also the rules that could be chance, or add nothing to a simpler rule")
         self.headline = Prose(bold=True)
         self.hidden = Prose()
         self.uncut = button(
             "Clear the cut-offs",
-            partial(self.send, "clearing the cut-offs", pattern_edits.clear_cut_offs),
+            partial(self.send, "clearing the cut-offs", clear_cut_offs),
             "Bring back the rules beyond the scatter's two lines.",
         )
-        self.tabs = ChoiceTabs("View", [(each.value, each) for each in RuleTab])
+        self.tabs = self.setting_tabs("View", RuleSettings.tab)
         self.filter = Field("Filter", rule_filters.checked, rule_filters.HINT, optional=True, is_text=True)
         self.closure = Chooser("Which itemsets")
         self.lists = {"rules": self.wired(PickList(in_sight=6)), "itemsets": self.wired(PickList(in_sight=5))}
@@ -65,12 +68,12 @@ class RulesPanel(Panel):
         self.items.setAlternatingRowColors(True)
         self.chart = self.wired(ChartView(least_height=220, has_legend=False))
         self.words = Prose()
-        self.baskets = button("Its baskets", partial(self.send, "opening the baskets", rules.open_baskets))
+        self.baskets = button("Its baskets", self._open_baskets)
         self.graphed = QCheckBox("In the &graph")
         self.graphed.setToolTip("The graph draws the ticked rules or, with none, the first on the list")
         self.ungraph = button(
             "Untick all",
-            partial(self.send, "clearing the graph", pattern_edits.clear_graph),
+            partial(self.send, "clearing the graph", RuleSettings.graphed.set, ()),
             "Draw the first rules on the list again.",
         )
         self.counts = self.wired(ShortTable())
@@ -111,30 +114,26 @@ class RulesPanel(Panel):
         for each in self.lists.values():
             each.setMinimumHeight(150)
 
-        self.bind(self.support, pattern_edits.set_least_support)
-        self.bind(self.confidence, pattern_edits.set_least_confidence)
-        self.bind(self.longest, partial(pattern_edits.set_mining, "longest"))
-        self.bind(self.filter, pattern_edits.filter_rules)
-        self.bind_choice(self.tabs, "switching the view", partial(pattern_edits.set_rules, "tab"))
-        self.bind_choice(self.closure, "choosing the itemsets", partial(pattern_edits.set_rules, "closure"))
+        self.bind(self.support, set_least_support)
+        self.bind(self.confidence, set_least_confidence)
+        self.bind(self.filter, filter_rules)
+        self.bind_choice(self.closure, "choosing the itemsets", RuleSettings.closure.set)
         self.bind_tick(
-            self.show_all, "showing or hiding rules", partial(pattern_edits.set_rules, "shows_all")
+            self.graphed,
+            "choosing a rule for the graph",
+            lambda project, is_wanted: rules.set_graphed(project, accepted(self.result), is_wanted),
         )
-        self.bind_tick(self.graphed, "choosing a rule for the graph", rules.set_graphed)
         self.graphed.clicked.connect(self._show_graphed)  # A full graph refuses the tick.
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the mining may take a while.
-        view, mining = project.rules, project.rules.mining
+        view, mining = project.settings(RuleSettings), project.settings(MiningSettings)
         self.support.show_value(
             str(mining.min_count or "") if mining.min_support is None else typed_share(mining.min_support)
         )
         self.confidence.show_value(
             "" if mining.min_confidence is None else typed_share(mining.min_confidence)
         )
-        self.longest.show_value(str(mining.longest or ""))
-        self.show_all.setChecked(view.shows_all)
-        self.tabs.show_choice(view.tab)
         self.filter.show_value(view.filter)
         self.closure.offer([(each.value, each) for each in Closure], view.closure)
         self.closure.setVisible(view.tab is RuleTab.ITEMSETS)
@@ -145,7 +144,9 @@ class RulesPanel(Panel):
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
-        for field, text in zip((self.support, self.confidence), rules.settings_used(project), strict=True):
+        for field, text in zip(
+            (self.support, self.confidence), rules.settings_used(accepted(self.result)), strict=True
+        ):
             field.setPlaceholderText(text)
         self.headline.say(finding.headline)
         self.hidden.say(" ".join(finding.sentences))
@@ -158,14 +159,20 @@ class RulesPanel(Panel):
             self.chart.hide()
         self.export.setEnabled(finding.invitation is None)
         self._picked.setVisible(bool(finding.asides))
-        self.graphed.setVisible(project.rules.tab is not RuleTab.ITEMSETS)
+        self.graphed.setVisible(project.settings(RuleSettings).tab is not RuleTab.ITEMSETS)
         self._show_graphed()
         self.words.say(" ".join(finding.asides))
         self.counts.show_table(finding.table("rule counts"))
         self.notes.say(" ".join(finding.notes))
 
+    def _picked_rule(self) -> ItemRule | None:
+        return rules.picked_rule(self.project, accepted(self.result))
+
+    def _open_baskets(self) -> None:
+        self.send("opening the baskets", rules.open_baskets, self._picked_rule())
+
     def _show_graphed(self) -> None:
-        self.graphed.setChecked(rules.is_graphed(self.project))
+        self.graphed.setChecked(self._picked_rule() in self.project.settings(RuleSettings).graphed)
 
     def _export(self) -> None:
         next(view for view in self.views if view.isVisible()).export()

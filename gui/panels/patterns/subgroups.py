@@ -1,20 +1,17 @@
 """Subgroup discovery."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox
 
-from engine.analyses.rules import edits as pattern_edits
-from engine.analyses.rules.settings import MOST_DEPTH, MOST_TOP
 from engine.analyses.subgroups import analysis as subgroups
-from engine.analyses.subgroups import computation as subgroup_targets
+from engine.analyses.subgroups import edits as subgroup_edits
+from engine.analyses.subgroups.computation import SubgroupResult, target_name
+from engine.analyses.subgroups.settings import SearchSettings, SubgroupSettings
 from engine.analyses.subgroups.tables import MEASURE_NAMES
 from engine.findings import Finding
 from engine.project.project import Project
-from engine.typed import parse_whole
-from gui.jobs import Jobs
+from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button, toggle_button
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
@@ -27,42 +24,42 @@ _LINES_AROUND = 26
 _WIDE_PANEL = 500
 
 
-class SubgroupsPanel(Panel):
+class SubgroupsPanel(Panel[SubgroupResult | None]):
     analysis = subgroups.ANALYSIS
     scrolls = True
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
         self.target, self.value = (
             Chooser("Target column", "Choose a column…"),
             Chooser("Class", "Choose a class…"),
         )
         self.direction, self.measure = Chooser("Direction"), Chooser("Measure")
-        self.deepest = Field(
-            "Depth",
-            partial(parse_whole, 1, MOST_DEPTH),
-            "The most conditions in a subgroup.",
-            optional=True,
-            width=2,
+        self.deepest = self.setting_field(
+            "Depth", SearchSettings.depth, "The most conditions in a subgroup.", width=2
         )
         self.deepest.setPlaceholderText("3")
-        self.top = Field("Top", partial(parse_whole, 1, MOST_TOP), "The most subgroups listed.", width=3)
+        self.top = self.setting_field("Top", SearchSettings.top, "The most subgroups listed.", width=3)
         self.show_all = QCheckBox("Show all")
         self.show_all.setToolTip("Also what could be chance, and what repeats a better subgroup")
-        self.choose = toggle_button("Features", "Choose the columns to search.")
+        self.choose = self.setting_tick(
+            toggle_button("Features", "Choose the columns to search."),
+            SubgroupSettings.shows_columns,
+            "showing the features",
+        )
         self.features = self.wired(TickList())
         self.headline = Prose(bold=True)
         self.found = self.wired(ShortTable(picks_rows=True, most_rows=11, spare="Elsewhere"))
         hint = "The picked subgroup. Type over it to judge another: age > 50 and site = C."
         self.typed = Field(
             "Conditions",
-            lambda text: pattern_edits.checked_subgroup(self.project, text),
+            lambda text: subgroup_edits.checked_subgroup(self.project, text),
             hint,
             optional=True,
             is_text=True,
         )
         self.typed.setPlaceholderText("Type a subgroup: age > 50 and site = C")
-        self.rows = button("Its rows", partial(self.send, "opening a subgroup's rows", subgroups.open_rows))
+        self.rows = button("Its rows", self._open_rows)
         self.distribution = self.wired(ShortTable())
         self.plot = self.wired(ChartView(least_height=200, has_legend=False))
         self.notes = Prose(role=MUTED)
@@ -88,17 +85,12 @@ class SubgroupsPanel(Panel):
         self.stack(self.notes)
         self.column.addStretch(1)
 
-        self.bind_choice(self.target, "choosing the target", pattern_edits.choose_target)
-        self.bind_choice(self.value, "choosing the class", partial(pattern_edits.set_subgroups, "value"))
-        for name, chooser in (("direction", self.direction), ("measure", self.measure)):
-            self.bind_choice(chooser, f"choosing the {name}", partial(pattern_edits.set_search, name))
-        self.bind(self.deepest, partial(pattern_edits.set_search, "depth"))
-        self.bind(self.top, partial(pattern_edits.set_search, "top"))
-        self.bind(self.typed, pattern_edits.type_subgroup)
-        self.bind_tick(self.show_all, "showing or hiding subgroups", pattern_edits.show_all_subgroups)
-        self.bind_tick(
-            self.choose, "showing the features", partial(pattern_edits.set_subgroups, "shows_columns")
-        )
+        self.bind_choice(self.target, "choosing the target", subgroup_edits.choose_target)
+        self.bind_choice(self.value, "choosing the class", SubgroupSettings.value.set)
+        self.bind_choice(self.direction, "choosing the direction", SearchSettings.direction.set)
+        self.bind_choice(self.measure, "choosing the measure", SearchSettings.measure.set)
+        self.bind(self.typed, subgroup_edits.type_subgroup)
+        self.bind_tick(self.show_all, "showing or hiding subgroups", subgroup_edits.show_all_subgroups)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -114,23 +106,22 @@ class SubgroupsPanel(Panel):
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the search may take a while.
-        view, search = project.subgroups, project.subgroups.search
+        view, search = project.settings(SubgroupSettings), project.settings(SearchSettings)
         self.direction.offer(
             [(name, each) for each, name in subgroups.DIRECTION_NAMES.items()], search.direction
         )
         self.measure.offer([(name, each) for each, name in MEASURE_NAMES.items()], search.measure)
-        self.deepest.show_value(str(search.depth or ""))
-        self.top.show_value(str(search.top))
         self.show_all.setChecked(not search.prunes)
-        self.choose.setChecked(view.shows_columns)
         if view.typed and not view.picked:
             self.typed.show_value(view.typed)
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, (columns, values) = project.subgroups, subgroups.target_options(project)
-        self.target.offer([(name, name) for name in columns], subgroup_targets.target_name(project))
-        self.value.offer(values, subgroup_targets.target_value(project) if values else None)
+        view, result = project.settings(SubgroupSettings), self.result
+        assert result is not None
+        columns, values = subgroups.target_options(project, result.options)
+        self.target.offer([(name, name) for name in columns], target_name(project))
+        self.value.offer(values, result.options.value)
         self.value.setEnabled(bool(values))
         self.features.show_table(finding.table("features") if view.shows_columns else None)
         self.headline.say(finding.headline)
@@ -138,10 +129,13 @@ class SubgroupsPanel(Panel):
         self.found.show_table(table if table and table.row_count else None)
         self._editing.setVisible(table is not None)
         self.typed.show_value(
-            view.typed if view.typed and not view.picked else subgroups.picked_text(finding)
+            view.typed if view.typed and not view.picked else subgroups.picked_text(result.picked)
         )
         self.rows.setEnabled(finding.table("distribution") is not None)
         self.distribution.show_table(finding.table("distribution"))
         self.plot.show_chart(finding.chart_at(0))
         self.notes.say(" ".join(finding.notes))
         self._arrange()
+
+    def _open_rows(self) -> None:
+        self.send("opening a subgroup's rows", subgroups.open_rows, self.result and self.result.picked)

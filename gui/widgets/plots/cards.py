@@ -14,10 +14,10 @@ from gui.widgets.plots.drawing import pen
 _PADDING = 2
 _SIZES = (1, 0.92, 0.85, 0.78)
 
-Placed = tuple[Card, QRectF]
+PlacedCard = tuple[Card, QRectF]
 
 
-def paint_cards(painter: QPainter, cards: Sequence[Placed]) -> None:
+def paint_cards(painter: QPainter, cards: Sequence[PlacedCard]) -> None:
     """Smaller type comes before cutting the text, and cards with as many lines share a size."""
     font = painter.font()
     for _, group in groupby(cards, key=lambda placed: len(placed[0].lines)):

@@ -1,5 +1,7 @@
 """A plot with its legend beside it and its read-out below."""
 
+from collections.abc import Hashable
+
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Signal
 from PySide6.QtGui import QContextMenuEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -68,7 +70,7 @@ class ChartView(QWidget):
     def _read_out(self, text: str) -> None:
         self.readout.say(text or (self.chart.hint if self.chart else ""))
 
-    def _switch(self, key: str) -> None:
+    def _switch(self, key: Hashable) -> None:
         self.gestured.emit(Switch(key), "hiding or showing", None)
 
     def _arrange(self) -> None:

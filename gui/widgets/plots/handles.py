@@ -1,13 +1,13 @@
 """A chart's handles in pixels: where they are, what is under the mouse, and how they look."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from engine.charts import Card, Handle, Knob, Lever, Pointer, Rule, Viewport, Zone
+from engine.charts import Card, Handle, LineHandle, Pointer, PointHandle, RegionHandle, Viewport, VLineHandle
 from engine.palette import Tone
 from gui.theme import qcolour, scaled
 from gui.widgets.plots.cards import paint_cards
@@ -57,7 +57,7 @@ class Screen:
 class Hold:
     """The part of a handle that the mouse is over, or has hold of."""
 
-    key: str
+    key: Hashable
     name: str
     hint: str
     cursor: Qt.CursorShape
@@ -77,7 +77,7 @@ class Beam:
     """Where it enters and leaves the plot."""
 
     @classmethod
-    def of(cls, lever: Lever, screen: Screen) -> "Beam":
+    def of(cls, lever: LineHandle, screen: Screen) -> "Beam":
         pivot = screen.pixel(lever.x, lever.y)
         across, up = lever.dx / screen.x_per_pixel, lever.dy / screen.y_per_pixel
         unit = QPointF(across, -up) / math.hypot(across, up)
@@ -114,14 +114,14 @@ def hold_at(handles: Sequence[Handle], screen: Screen, pixel: QPointF) -> Hold |
     lines: list[Hold] = []
     for handle in (each for each in reversed(handles) if each.hint):
         named = handle.key, handle.name
-        if isinstance(handle, Knob):
+        if isinstance(handle, PointHandle):
             if screen.box.contains(place := screen.pixel(handle.x, handle.y)):
                 spots.append(Hold(*named, handle.hint, cursors.OpenHandCursor, place))
-        elif isinstance(handle, Rule):
+        elif isinstance(handle, VLineHandle):
             place = QPointF(screen.pixel(handle.x, 0).x(), pixel.y())
             if screen.box.contains(place):
                 lines.append(Hold(*named, handle.hint, cursors.SizeHorCursor, place))
-        elif isinstance(handle, Lever) and (beam := Beam.of(handle, screen)).first < beam.last:
+        elif isinstance(handle, LineHandle) and (beam := Beam.of(handle, screen)).first < beam.last:
             lines.append(Hold(*named, handle.hint, cursors.SizeFDiagCursor, beam.at(beam.length_of(pixel))))
             grips = beam.grips if handle.turn_hint else []
             spots += [
@@ -142,7 +142,7 @@ def paint_handles(
     handles: Sequence[Handle],
     screen: Screen,
     lit: Hold | None,
-    focused: str | None,
+    focused: Hashable,
     turning_at: QPointF | None,
 ) -> None:
     cards = [
@@ -154,15 +154,15 @@ def paint_handles(
     for handle in handles:
         is_lit = lit is not None and lit.key == handle.key
         has_focus = handle.key == focused
-        if isinstance(handle, Knob):
-            _paint_knob(painter, handle, screen, is_lit, has_focus)
-        elif isinstance(handle, Zone):
+        if isinstance(handle, PointHandle):
+            _paint_point_handle(painter, handle, screen, is_lit, has_focus)
+        elif isinstance(handle, RegionHandle):
             left, right = (max(-_FAR, min(_FAR, screen.pixel(x, 0).x())) for x in (handle.x, handle.end))
             strip = QRectF(left, screen.box.top(), right - left, screen.box.height())
             painter.fillRect(strip.intersected(screen.box), qcolour(handle.ink, 0.16))
-        elif isinstance(handle, Rule):
+        elif isinstance(handle, VLineHandle):
             _paint_rule(painter, handle, screen, is_lit or has_focus)
-        elif isinstance(handle, Lever):
+        elif isinstance(handle, LineHandle):
             turns = is_lit and lit is not None and lit.turns
             _paint_lever(
                 painter,
@@ -174,27 +174,31 @@ def paint_handles(
             )
 
 
-def _paint_knob(painter: QPainter, knob: Knob, screen: Screen, is_lit: bool, has_focus: bool) -> None:
-    centre = screen.pixel(knob.x, knob.y)
+def _paint_point_handle(
+    painter: QPainter, point_handle: PointHandle, screen: Screen, is_lit: bool, has_focus: bool
+) -> None:
+    centre = screen.pixel(point_handle.x, point_handle.y)
     if not screen.box.contains(centre):
         return
-    if knob.hint:
+    if point_handle.hint:
         painter.setPen(QPen(qcolour(Tone.ACCENT), 2) if has_focus else QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(qcolour(knob.ink, 0.38 if is_lit else 0.2))
-        halo = max(_KNOB_REACH, knob.size / 2 + 4) + is_lit
+        painter.setBrush(qcolour(point_handle.ink, 0.38 if is_lit else 0.2))
+        halo = max(_KNOB_REACH, point_handle.size / 2 + 4) + is_lit
         painter.drawEllipse(centre, halo, halo)
-    draw_symbol(painter, centre, knob.symbol, knob.size, knob.ink, knob.hollow)
-    if knob.text:
+    draw_symbol(
+        painter, centre, point_handle.symbol, point_handle.size, point_handle.ink, point_handle.hollow
+    )
+    if point_handle.text:
         painter.save()
         painter.setFont(scaled(painter.font(), 0.85, bold=True))
-        painter.setPen(qcolour(knob.ink if knob.hollow else Tone.PAPER))
+        painter.setPen(qcolour(point_handle.ink if point_handle.hollow else Tone.PAPER))
         painter.drawText(
-            QRectF(centre.x() - 20, centre.y() - 20, 40, 40), Qt.AlignmentFlag.AlignCenter, knob.text
+            QRectF(centre.x() - 20, centre.y() - 20, 40, 40), Qt.AlignmentFlag.AlignCenter, point_handle.text
         )
         painter.restore()
 
 
-def _paint_rule(painter: QPainter, rule: Rule, screen: Screen, is_lit: bool) -> None:
+def _paint_rule(painter: QPainter, rule: VLineHandle, screen: Screen, is_lit: bool) -> None:
     box, ink = screen.box, Tone.ACCENT if is_lit else rule.ink
     x = max(-_FAR, min(_FAR, screen.pixel(rule.x, 0).x()))
     shaded = QRectF(x if rule.shades == "right" else x - 2 * _FAR, box.top(), 2 * _FAR, box.height())
@@ -212,7 +216,12 @@ def _paint_rule(painter: QPainter, rule: Rule, screen: Screen, is_lit: bool) -> 
 
 
 def _paint_lever(
-    painter: QPainter, lever: Lever, screen: Screen, is_lit: bool, grips_lit: bool, turning_at: QPointF | None
+    painter: QPainter,
+    lever: LineHandle,
+    screen: Screen,
+    is_lit: bool,
+    grips_lit: bool,
+    turning_at: QPointF | None,
 ) -> None:
     beam = Beam.of(lever, screen)
     if beam.first >= beam.last:

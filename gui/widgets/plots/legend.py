@@ -67,7 +67,7 @@ class LegendRow(QCheckBox):
 
 
 class Legend(QScrollArea):
-    switched = Signal(str)
+    switched = Signal(object)
 
     def __init__(self, parent: QWidget, plot: QWidget) -> None:
         super().__init__(parent)

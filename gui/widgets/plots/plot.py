@@ -1,5 +1,6 @@
 """Draws any Chart with pyqtgraph, and reports what the user does to its handles."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 import pyqtgraph as pg
@@ -50,7 +51,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._mouse: QPointF | None = None
         self._hover: Hold | None = None
         self._readout: Readout | None = None
-        self._focused: str | None = None
+        self._focused: Hashable = None
         self._shows_focus = False
 
         self._box = pg.ViewBox(enableMenu=False)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.findings import Cell, Header
-from engine.formatting import clipped
+from engine.formatting import truncate
 from engine.palette import Tone
 from gui.theme import qcolour, scaled
 from gui.widgets.flat import PADDING
@@ -42,7 +42,7 @@ class CellPainter(QStyledItemDelegate):
         self._small_metrics = QFontMetrics(self._small)
 
     def width_of(self, cell: Cell, *, captioned: bool = True) -> int:
-        text = self._metrics[cell.strong].horizontalAdvance(clipped(cell.text, _LONGEST_SHOWN))
+        text = self._metrics[cell.strong].horizontalAdvance(truncate(cell.text, _LONGEST_SHOWN))
         return (
             text
             + 2 * PADDING
@@ -81,7 +81,7 @@ class CellPainter(QStyledItemDelegate):
             painter.drawText(room, LEFT if numeric else RIGHT, cell.caption)
         width = room.width() - has_caption * self._caption_width(cell)
         text = self._metrics[cell.strong].elidedText(
-            clipped(cell.text, _LONGEST_SHOWN),
+            truncate(cell.text, _LONGEST_SHOWN),
             Qt.TextElideMode.ElideLeft if header.keeps_ends else self.elision,
             width,
         )

@@ -20,9 +20,9 @@ _ROWS_MEASURED = 12
 _NARROWEST_NAME = 90
 _NARROWEST_CELL = 26
 _USUAL_CELL = 34
-_MOST_SQUEEZED = 14
+_MAX_SQUEEZED = 14
 """A larger square scrolls however narrow its columns are."""
-_FEWEST_LETTERS = 4
+_MIN_LETTERS = 4
 
 
 class ColumnTitles(FlatHeader):
@@ -133,7 +133,7 @@ class GridTable(TableView):
 
     @property
     def _is_small_square(self) -> bool:
-        return not self._keys and self.table.row_count <= _MOST_SQUEEZED
+        return not self._keys and self.table.row_count <= _MAX_SQUEEZED
 
     def _cell_widths(self) -> list[int]:
         """For each column, the names' too."""
@@ -174,7 +174,7 @@ class GridTable(TableView):
         ]
         stems = [short.removesuffix("…") for short, title in zip(cut, titles, strict=True) if short != title]
         return all(
-            len(stem) >= _FEWEST_LETTERS and sum(title.startswith(stem) for title in titles) == 1
+            len(stem) >= _MIN_LETTERS and sum(title.startswith(stem) for title in titles) == 1
             for stem in stems
         )
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView
 
 from engine.findings import Cell, Table
-from engine.formatting import clipped
+from engine.formatting import truncate
 from engine.gestures import HeaderClick
 from gui.theme import scaled
 from gui.widgets.flat import PADDING
@@ -120,7 +120,7 @@ class PickList(LongTable):
     def _first_texts(self) -> list[list[str]]:
         columns = range(next((place for place, each in enumerate(self.table.headers) if each.numeric), 0))
         rows = range(min(self.table.row_count, _ROWS_MEASURED))
-        return [[clipped(self.cells.cell(row, column).text, 200) for column in columns] for row in rows]
+        return [[truncate(self.cells.cell(row, column).text, 200) for column in columns] for row in rows]
 
     def _fit(self) -> None:
         if not self._wanted or not self.table.headers:

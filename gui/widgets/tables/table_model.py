@@ -12,13 +12,13 @@ from PySide6.QtCore import (
 )
 
 from engine.findings import Cell, Header, Table
-from engine.formatting import clipped
+from engine.formatting import truncate
 from gui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
-_MOST_CELLS_KEPT = 5000
+_MAX_CELLS_KEPT = 5000
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -28,7 +28,7 @@ EMPTY = Table.of("", "", (), ())
 
 
 class TableModel(QAbstractTableModel):
-    cell_edited = Signal(str, str)
+    cell_edited = Signal(object, str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -37,7 +37,7 @@ class TableModel(QAbstractTableModel):
 
     def cell(self, row: int, column: int) -> Cell:
         if (cell := self._seen.get((row, column))) is None:
-            if len(self._seen) > _MOST_CELLS_KEPT:
+            if len(self._seen) > _MAX_CELLS_KEPT:
                 self._seen.clear()
             cell = self._seen[row, column] = self.table.cell(row, column)
         return cell
@@ -74,7 +74,7 @@ class TableModel(QAbstractTableModel):
         if role in (Role.DisplayRole, Role.EditRole):
             return cell.text
         if role == Role.ToolTipRole:
-            return tooltip(cell.hint or (clipped(cell.text, 1000) if len(cell.text) > 14 else ""))
+            return tooltip(cell.hint or (truncate(cell.text, 1000) if len(cell.text) > 14 else ""))
         if role == Role.CheckStateRole and cell.checked is not None:
             return Qt.CheckState.Checked if cell.checked else Qt.CheckState.Unchecked
         return cell.hint if role == Role.AccessibleDescriptionRole else None

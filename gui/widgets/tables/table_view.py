@@ -1,5 +1,6 @@
 """What every view of a Table does, and the views of short ones."""
 
+from collections.abc import Hashable
 from itertools import product
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
@@ -16,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QFrame, QHeaderView, QSizePolicy, QTableView
 
 from engine.findings import Cell, Table
-from engine.formatting import clipped
+from engine.formatting import truncate
 from engine.gestures import CellClick, CellEdit
 from engine.palette import Tone
 from gui.theme import qcolour
@@ -148,7 +149,7 @@ class TableView(QTableView):
             label = "editing a cell" if self.keeps_selection else "the selection"
             self.gestured.emit(CellClick(cell.action), label, None)
 
-    def _edit(self, action: str, text: str) -> None:
+    def _edit(self, action: Hashable, text: str) -> None:
         self.gestured.emit(CellEdit(action, text), "typing in a table", None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -182,7 +183,7 @@ class TableView(QTableView):
         if condition_of and index.isValid() and (condition := condition_of(index.row(), index.column())):
             menu.addSeparator()
             menu.addAction(
-                menu_text(f"Only {clipped(condition)}"), lambda: self.filter_requested.emit(condition)
+                menu_text(f"Only {truncate(condition)}"), lambda: self.filter_requested.emit(condition)
             )
         menu.popup(event.globalPos())
 

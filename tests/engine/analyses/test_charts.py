@@ -1,4 +1,3 @@
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -6,16 +5,22 @@ import pytest
 
 from engine.analyses.curves import analysis as curves
 from engine.analyses.decision import scores
-from engine.analyses.registry import ANALYSES
+from engine.analyses.decision.selection import OutcomeSelection
+from engine.analyses.registry import all_analyses
 from engine.analyses.rows import analysis as rows
-from engine.charts import Lever, Line, Pointer, Viewport
+from engine.charts import Line, LineHandle, Pointer, Viewport
 from engine.evaluation.contingency import Outcome
 from engine.export.figures import render_figure
 from engine.gestures import Drag, HeaderClick, Nudge, Switch
 from engine.project import edits
-from engine.project.project import with_evidence
-from engine.project.settings.decision import Space
-from tests.helpers import example, project_of, texts
+from engine.project.settings.curves import CurveSettings, Space
+from engine.project.settings.decision import (
+    CostSettings,
+    CriterionSettings,
+    DecisionSettings,
+    ResamplingSettings,
+)
+from tests.helpers import example, project_of, respond, texts
 
 TEN_TIMES_THE_HAM = {"labels": [1, 0] * 3, "s": [-1, -1, 1, 1, 2, 2], "counts": [20, 400, 10, 50, 20, 50]}
 
@@ -25,7 +30,9 @@ def at(x, y):
 
 
 def lever(project):
-    return [handle for handle in curves.analyse(project).charts[0].handles if isinstance(handle, Lever)][-1]
+    return [
+        handle for handle in curves.ANALYSIS.run(project).charts[0].handles if isinstance(handle, LineHandle)
+    ][-1]
 
 
 @pytest.mark.parametrize(
@@ -38,56 +45,60 @@ def lever(project):
     ],
 )
 def test_the_cost_lines_slope(space, prevalence, slope):
-    line = lever(edits.set_space(project_of(**TEN_TIMES_THE_HAM, miss=4, prevalence=prevalence), space))
+    line = lever(
+        CurveSettings.space.set(project_of(**TEN_TIMES_THE_HAM, miss=4, prevalence=prevalence), space)
+    )
     assert line.dy / line.dx == pytest.approx(slope)
 
 
 @pytest.mark.parametrize(
     ("space", "key", "slope"),
     [
-        (Space.COVERAGE, "accuracy", 1),
-        (Space.ROC, "accuracy", 10),
-        (Space.COVERAGE, "recall", 0.1),
-        (Space.ROC, "recall", 1),
+        (Space.COVERAGE, CurveSettings.accuracy_lines, 1),
+        (Space.ROC, CurveSettings.accuracy_lines, 10),
+        (Space.COVERAGE, CurveSettings.average_recall_lines, 0.1),
+        (Space.ROC, CurveSettings.average_recall_lines, 1),
     ],
 )
 def test_the_other_isometrics_slopes(space, key, slope):
-    project = curves.ANALYSIS.respond(edits.set_space(project_of(**TEN_TIMES_THE_HAM), space), Switch(key))
+    project = respond(
+        curves.ANALYSIS, CurveSettings.space.set(project_of(**TEN_TIMES_THE_HAM), space), Switch(key)
+    )
     lines = [
         mark
-        for mark in curves.analyse(project).charts[0].marks
+        for mark in curves.ANALYSIS.run(project).charts[0].marks
         if isinstance(mark, Line) and mark.dash != "solid"
     ]
     assert [np.ptp(line.y) / np.ptp(line.x) for line in lines] == pytest.approx([slope] * 9)
 
 
 def test_turning_sets_the_ratio_that_the_slope_stands_for():
-    project = edits.set_space(example("spam-tree"), Space.ROC)
-    turned = curves.ANALYSIS.respond(project, Drag("cost", at(0.4, 0.8), at(0.6, 0.7), turns=True))
-    assert (turned.stakes.miss, turned.stakes.false_alarm) == (4, 1)
-    from_the_other_grip = curves.ANALYSIS.respond(
-        project, Drag("cost", at(0.1, 0.5), at(0.1, 0.1), turns=True)
+    project = CurveSettings.space.set(example("spam-tree"), Space.ROC)
+    turned = respond(curves.ANALYSIS, project, Drag("cost", at(0.4, 0.8), at(0.6, 0.7), turns=True))
+    assert (turned.settings(CostSettings).miss, turned.settings(CostSettings).false_alarm) == (4, 1)
+    from_the_other_grip = respond(
+        curves.ANALYSIS, project, Drag("cost", at(0.1, 0.5), at(0.1, 0.1), turns=True)
     )
-    assert from_the_other_grip.stakes.miss == Fraction(1, 5)
+    assert from_the_other_grip.settings(CostSettings).miss == Fraction(1, 5)
 
 
 def test_sliding_prices_the_line_and_snaps_back():
-    project = edits.set_space(example("spam-tree"), Space.ROC)
-    slid = curves.ANALYSIS.respond(project, Drag("cost", at(0.3, 0.7), at(0.5, 0.5)))
-    assert slid.canvas.compared_cost == Fraction(1, 2)
-    assert curves.ANALYSIS.respond(slid, Drag("compared", at(0.5, 0.5), at(0.3, 0.695))) == project
+    project = CurveSettings.space.set(example("spam-tree"), Space.ROC)
+    slid = respond(curves.ANALYSIS, project, Drag("cost", at(0.3, 0.7), at(0.5, 0.5)))
+    assert slid.settings(CurveSettings).compared_cost == Fraction(1, 2)
+    assert respond(curves.ANALYSIS, slid, Drag("compared", at(0.5, 0.5), at(0.3, 0.695))) == project
 
 
 def test_arrow_keys_follow_the_screen_where_lower_is_positive():
     project = project_of([1, 1, 0, 0], lower=["s"], s=[1, 2, 3, 4])
-    assert scores.ANALYSIS.respond(project, Nudge("threshold", 1, 0)).decision.current.point.threshold == 3
+    assert respond(scores.ANALYSIS, project, Nudge("threshold", 1, 0)).decision.current.point.threshold == 3
 
 
 def test_a_cells_rows_are_exactly_those_counted_in_it():
     project = edits.set_threshold(example("biopsies"), 0.4)
     table = project.decision.current.point.table
     for outcome in Outcome:
-        shown = texts(rows.analyse(edits.select_outcome(project, outcome)).tables[0])
+        shown = texts(rows.ANALYSIS.run(edits.select_rows(project, OutcomeSelection(outcome))).tables[0])
         assert len(shown) == table[outcome]
         assert {(row[3] == "malignant", float(row[6]) >= 0.4) for row in shown} == {
             (outcome.positive, outcome.flagged)
@@ -97,8 +108,8 @@ def test_a_cells_rows_are_exactly_those_counted_in_it():
 def test_sorting_goes_up_then_down_then_off_with_missing_last():
     project, seen = project_of([1, 0, 1, 0], s=[10, np.nan, 9, -1]), []
     for _ in range(3):
-        project = rows.respond(project, HeaderClick("s"))
-        seen.append([row[4] for row in texts(rows.analyse(project).tables[0])])
+        project = respond(rows.ANALYSIS, project, HeaderClick("s"))
+        seen.append([row[4] for row in texts(rows.ANALYSIS.run(project).tables[0])])
     assert seen == [["-1", "9", "10", ""], ["10", "9", "-1", ""], ["10", "", "9", "-1"]]
 
 
@@ -119,23 +130,23 @@ AWKWARD = {
         [1, 0, 1], miss="1e-100", false_alarm="1e100", prevalence="1e-100", s=[1, 2, 3]
     ),
     "billions": project_of([1, 0, 1, 0], counts=[3, 9e14, 5, 7e9], s=[1, 2, 3, 4]),
-    "an impossible target": edits.set_target(
-        "min_precision", project_of([0, 1, 0, 1], s=[4, 3, 2, 1]), Fraction(1)
+    "an impossible target": CriterionSettings.min_precision.set(
+        project_of([0, 1, 0, 1], s=[4, 3, 2, 1]), Fraction(1)
     ),
-    "a target with one class": edits.set_target("min_recall", project_of([0, 0], s=[1, 2]), Fraction(1)),
-    "all hidden": replace(project_of([1, 0], s=[2, 1]), hidden_models=frozenset("s")),
+    "a target with one class": CriterionSettings.min_recall.set(project_of([0, 0], s=[1, 2]), Fraction(1)),
+    "all hidden": DecisionSettings.hidden_models.set(project_of([1, 0], s=[2, 1]), frozenset("s")),
 }
 
 
 @pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("space", Space)
 def test_awkward_projects_can_be_shown_drawn_and_handled(name, space):
-    project = with_evidence(edits.set_resamples(edits.set_space(AWKWARD[name], space), 20))
-    for analysis in ANALYSES if space is Space.ROC else [curves.ANALYSIS]:
+    project = ResamplingSettings.resamples.set(CurveSettings.space.set(AWKWARD[name], space), 20)
+    for analysis in all_analyses() if space is Space.ROC else [curves.ANALYSIS]:
         finding = analysis.run(project)
         cells = list(map(texts, finding.tables))
         # An empty list of patterns is an answer, if the headline says so.
-        assert finding.need or finding.headline or finding.charts or all(cells)
+        assert finding.empty_state or finding.headline or finding.charts or all(cells)
         for chart in finding.charts:
             assert np.isfinite([*chart.x.limits, *chart.y.limits]).all()
             (left, right), (bottom, top) = chart.x.limits, chart.y.limits
@@ -151,4 +162,4 @@ def test_awkward_projects_can_be_shown_drawn_and_handled(name, space):
                     Nudge(handle.key, 1, 0),
                     Nudge(handle.key, 0, 1),
                 ):
-                    assert analysis.run(analysis.respond(project, gesture)).charts
+                    assert analysis.run(respond(analysis, project, gesture)).charts

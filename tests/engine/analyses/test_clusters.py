@@ -1,52 +1,54 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from matplotlib.path import Path
 from scipy import stats
 
 from engine.analyses.clustering import analysis as clusters
-from engine.analyses.clustering import cluster_map
-from engine.analyses.clustering import computation as clustering
 from engine.analyses.clustering import edits as cluster_edits
-from engine.analyses.clustering.descriptions import descriptions_of
-from engine.analyses.clustering.feature_space import space_of
-from engine.analyses.clustering.settings import ClusterTab, ClusterView, Method, Placed
+from engine.analyses.clustering.actions import Centre
+from engine.analyses.clustering.selection import ClusterSelection
+from engine.analyses.clustering.settings import ClusterSettings, ClusterTab, InitialCentres, Method
 from engine.analyses.rows import analysis as rows
 from engine.charts import Area, Pointer
 from engine.data.row_filters import matching_rows
 from engine.gestures import CellClick, CellEdit, Drag, Nudge
 from engine.learning.clustering.hierarchy import Linkage
 from engine.progress import Cancelled
-from engine.project.project import Project
+from engine.project.edits import select_rows
+from engine.project.settings.rows import RowSettings
+from engine.refusal import Refusal
 from engine.storage.files import load_project, save_project
-from tests.helpers import example, features_project, texts
-
-respond = clusters.ANALYSIS.respond
+from tests.helpers import example, features_project, respond, texts
 
 
-def project_of(view, **columns):
+def project_of(settings, **columns):
     size = len(next(iter(columns.values())))
-    return replace(features_project(y=np.arange(size) % 2, **columns), clusters=view)
+    return features_project(y=np.arange(size) % 2, **columns).with_settings(settings)
 
 
-def cloud(size, features, **view):
+def cloud(size, features, **settings):
     columns = np.random.default_rng(0).normal(size=(features, size)) * np.arange(1, features + 1)[:, None]
-    return project_of(ClusterView(**view), **{f"x{n}": own for n, own in enumerate(columns)})
+    return project_of(ClusterSettings(**settings), **{f"x{n}": own for n, own in enumerate(columns)})
 
 
 def dragged(project, key, x, y):
-    return respond(project, Drag(key, Pointer(0, 0, 0.01, 0.01), Pointer(x, y, 0.01, 0.01)))
+    return respond(
+        clusters.ANALYSIS, project, Drag(key, Pointer(0, 0, 0.01, 0.01), Pointer(x, y, 0.01, 0.01))
+    )
+
+
+def clustered(project):
+    return clusters.ANALYSIS.result(project).found
 
 
 def partition(project):
-    return clustering.partition_of(space_of(project), project.clusters)
+    return clustered(project).partition
 
 
 @pytest.mark.parametrize("features", [1, 2, 4])
 def test_each_region_holds_the_places_nearest_to_its_centre(features):
     project = cloud(60, features, k=4)
-    chart, plane = clusters.analyse(project).charts[0], cluster_map.plane_of(space_of(project))
+    chart, plane = clusters.ANALYSIS.run(project).charts[0], clustered(project).projection
     regions = {mark.ink: Path(np.c_[mark.x, mark.y]) for mark in chart.marks if isinstance(mark, Area)}
     for place in np.random.default_rng(1).uniform(
         (chart.x.low, chart.y.low), (chart.x.high, chart.y.high), (50, 2)
@@ -58,30 +60,35 @@ def test_each_region_holds_the_places_nearest_to_its_centre(features):
 @pytest.mark.parametrize("features", [2, 4])
 def test_a_dragged_centre_follows_the_pointer_and_the_others_stay(features):
     project = cloud(60, features)
-    moved = dragged(project, "centre 1", 0.5, -0.25)
+    moved = dragged(project, Centre(1), 0.5, -0.25)
     before, after = (
-        [(knob.x, knob.y) for knob in clusters.analyse(each).charts[0].handles] for each in (project, moved)
+        [(point_handle.x, point_handle.y) for point_handle in clusters.ANALYSIS.run(each).charts[0].handles]
+        for each in (project, moved)
     )
     assert np.array(after) == pytest.approx(np.array([before[0], (0.5, -0.25), before[2]]))
     stepped, settled = cluster_edits.take_steps(moved, 1), cluster_edits.take_steps(moved)
-    assert partition(moved).scatter > partition(stepped).scatter >= partition(settled).scatter
+    assert partition(moved).inertia > partition(stepped).inertia >= partition(settled).inertia
     assert partition(settled).centres == pytest.approx(partition(settled).means)
-    assert cluster_edits.set_k(moved, 2).clusters.placed is None
+    assert cluster_edits.set_k(moved, 2).settings(ClusterSettings).initial_centres is None
 
 
 def test_a_typed_centre_sets_the_sizes_and_the_scatter():
     project = respond(
-        project_of(ClusterView(k=2, scales=False), x=[0, 2, 1, 20, 22]), CellEdit("coordinate 1 0", "99")
+        clusters.ANALYSIS,
+        project_of(ClusterSettings(k=2, scales=False), x=[0, 2, 1, 20, 22]),
+        CellEdit(Centre(1, 0), "99"),
     )
-    finding = clusters.analyse(project, list(ClusterTab))
+    finding = clusters.ANALYSIS.report(project)
     assert finding.headline == "Your centres give 2 clusters of 5 and 0 rows, with a scatter of 804."
     assert texts(finding.table("clusters"))[1] == ["2: empty", "0", *["undefined"] * 3]
 
 
 def test_the_cut_sets_the_clusters_and_nudges_go_merge_by_merge():
-    project = project_of(ClusterView(Method.HIERARCHY, scales=False), x=[0, 1, 10, 13, 40])
+    project = project_of(ClusterSettings(Method.HIERARCHY, scales=False), x=[0, 1, 10, 13, 40])
     assert [partition(dragged(project, "cut", x, 0)).k for x in (-1, 2, 5, 20, 1e9)] == [5, 4, 3, 2, 1]
-    assert [partition(respond(project, Nudge("cut", steps, 0))).k for steps in (-10, -1, 1, 10)] == [
+    assert [
+        partition(respond(clusters.ANALYSIS, project, Nudge("cut", steps, 0))).k for steps in (-10, -1, 1, 10)
+    ] == [
         5,
         4,
         2,
@@ -108,12 +115,15 @@ BELL = stats.norm.ppf(SHARES)
     ],
 )
 def test_clusters_are_called_apart_only_if_they_come_from_separate_humps(x, k, words):
-    assert words in clusters.analyse(project_of(ClusterView(k=k, named=frozenset("x")), x=x)).sentences[-1]
+    assert (
+        words
+        in clusters.ANALYSIS.run(project_of(ClusterSettings(k=k, named=frozenset("x")), x=x)).sentences[-1]
+    )
 
 
 def test_a_few_outliers_are_not_called_clusters_that_are_well_apart():
-    view = ClusterView(Method.HIERARCHY, linkage=Linkage.SINGLE)
-    sentence = clusters.analyse(project_of(view, x=np.r_[BELL, 30, 31, -50])).sentences[-1]
+    settings = ClusterSettings(Method.HIERARCHY, linkage=Linkage.SINGLE)
+    sentence = clusters.ANALYSIS.run(project_of(settings, x=np.r_[BELL, 30, 31, -50])).sentences[-1]
     assert sentence.endswith("all but 3 of the 603 rows: the rest may be outliers rather than groups.")
 
 
@@ -121,8 +131,8 @@ def test_a_cut_past_the_limit_says_so_in_the_headline():
     project = cloud(
         150, 2, method=Method.HIERARCHY, linkage=Linkage.AVERAGE, cut=0, tab=ClusterTab.DENDROGRAM
     )
-    clusters.prepare(project, lambda share: None)
-    for finding in (clusters.analyse(project), clusters.sketch(project)):
+    last = clusters.ANALYSIS.result(ClusterSettings.cut.set(project, None))
+    for finding in (clusters.ANALYSIS.run(project), clusters.sketch(project, last)):
         assert (
             "cut at 0, gives 150 clusters. The limit is 100, so they are merged into 100" in finding.headline
         )
@@ -131,8 +141,8 @@ def test_a_cut_past_the_limit_says_so_in_the_headline():
 
 def test_a_long_hierarchy_leaves_the_rows_outside_its_sample_without_a_cluster():
     project = cloud(3100, 2, method=Method.HIERARCHY)
-    assert np.isnan(clustering.row_clusters(project)).sum() == 100
-    assert any("100 rows have no cluster" in note for note in clusters.analyse(project).notes)
+    assert np.isnan(clustered(project).of_rows).sum() == 100
+    assert any("100 rows have no cluster" in note for note in clusters.ANALYSIS.run(project).notes)
 
 
 @pytest.mark.parametrize("method", Method)
@@ -147,16 +157,16 @@ def test_a_long_hierarchy_leaves_the_rows_outside_its_sample_without_a_cluster()
     ],
 )
 def test_every_view_copes_with_odd_data(method, columns):
-    project = project_of(ClusterView(method, named=frozenset(columns)), **columns)
-    finding = clusters.ANALYSIS.for_report(project)
+    project = project_of(ClusterSettings(method, named=frozenset(columns)), **columns)
+    finding = clusters.ANALYSIS.report(project)
     assert all(axis.low < axis.high < np.inf for chart in finding.charts for axis in (chart.x, chart.y))
     assert "nan" not in str([finding.headline, finding.words, *map(texts, finding.tables)])
 
 
 def test_a_description_is_short_to_read_and_its_figures_hold_for_what_it_says():
     project = cloud(200, 2, k=4)
-    numbers = clustering.row_clusters(project)
-    for number, found in enumerate(descriptions_of(project, space_of(project), partition(project)), start=1):
+    numbers = clustered(project).of_rows
+    for number, found in enumerate(clustered(project).descriptions, start=1):
         meets = matching_rows(" and ".join(each.as_typed for each in found.conditions), project.dataset)
         assert (found.recall, found.precision) == (
             meets[numbers == number].mean(),
@@ -166,15 +176,15 @@ def test_a_description_is_short_to_read_and_its_figures_hold_for_what_it_says():
 
 
 def test_a_cluster_opens_its_rows_with_their_column():
-    project = respond(example("shoppers"), CellClick("cluster 3"))
-    shown = rows.analyse(project).tables[0]
+    project = respond(clusters.ANALYSIS, example("shoppers"), CellClick(ClusterSelection(4)))
+    shown = rows.ANALYSIS.run(project).tables[0]
     assert shown.headers[1].text == "Cluster"
     assert [row[1] for row in texts(shown)] == ["4"] * partition(project).sizes[3]
 
 
 def test_scores_and_the_label_are_no_features_and_it_joins_the_report_once_used():
     project = example("biopsies")
-    assert not {"logistic", "forest", "bayes", "diagnosis"} & set(space_of(project).names)
+    assert not {"logistic", "forest", "bayes", "diagnosis"} & set(clustered(project).space.names)
     assert not clusters.ANALYSIS.in_report(project)
     assert clusters.ANALYSIS.in_report(cluster_edits.set_k(project, 2))
 
@@ -187,16 +197,21 @@ def test_the_work_can_be_cancelled_and_taken_up_again(method):
 
     project = cloud(50, 2, method=method)
     with pytest.raises(Cancelled):
-        clusters.prepare(project, cancel)
-    assert clusters.sketch(project) is None
-    assert clusters.analyse(project).headline == clusters.analyse(cloud(50, 2, method=method)).headline
+        clusters.ANALYSIS.result(project, cancel)
+    assert clusters.sketch(project, None) is None
+    assert (
+        clusters.ANALYSIS.run(project).headline == clusters.ANALYSIS.run(cloud(50, 2, method=method)).headline
+    )
 
 
 def test_dragged_centres_are_saved(tmp_path):
-    project = cluster_edits.open_rows(dragged(example("shoppers"), "centre 0", 60, 60), 2)
+    project = select_rows(dragged(example("shoppers"), Centre(0), 60, 60), ClusterSelection(2))
     save_project(project, tmp_path / "a.isoline")
     loaded = load_project(tmp_path / "a.isoline")
-    assert (loaded.clusters, loaded.row_view) == (project.clusters, project.row_view)
-    assert clusters.analyse(loaded).headline == clusters.analyse(project).headline
-    assert Project().clusters.is_sound
-    assert not ClusterView(placed=Placed(("a",), ((1.0, 2.0),))).is_sound
+    assert (loaded.settings(ClusterSettings), loaded.settings(RowSettings)) == (
+        project.settings(ClusterSettings),
+        project.settings(RowSettings),
+    )
+    assert clusters.ANALYSIS.run(loaded).headline == clusters.ANALYSIS.run(project).headline
+    with pytest.raises(Refusal, match="lacks a feature"):
+        InitialCentres(("a",), ((1.0, 2.0),))

@@ -7,6 +7,7 @@ import pytest
 
 from engine.analyses.bias_variance import analysis as variance
 from engine.analyses.neighbours import analysis as neighbours
+from engine.analyses.neighbours.settings import NeighbourSettings
 from engine.analyses.regression import analysis as regression
 from engine.analyses.regression.edits import change, choose_target
 from engine.data.roles import Roles
@@ -16,7 +17,13 @@ every_panel = pytest.mark.parametrize("panel", [regression, variance, neighbours
 
 
 def project_of(count=None, **columns):
-    return choose_target(replace(features_project(**columns), bare_roles=Roles(count=count)), "y")
+    return choose_target(
+        replace(
+            features_project(**columns),
+            data=replace(features_project(**columns).data, roles=Roles(count=count)),
+        ),
+        "y",
+    )
 
 
 def columns(size=40):
@@ -28,22 +35,28 @@ def columns(size=40):
 @every_panel
 def test_a_count_column_gives_what_repeated_rows_do(panel):
     plain, counts = columns(), np.random.default_rng(1).integers(0, 4, 40)
-    counted = panel.analyse(project_of("n", n=counts, **plain))
-    repeated = panel.analyse(project_of(**{name: np.repeat(own, counts) for name, own in plain.items()}))
-    assert counted.headline == repeated.headline != panel.analyse(project_of(**plain)).headline
+    counted = panel.ANALYSIS.run(project_of("n", n=counts, **plain))
+    repeated = panel.ANALYSIS.run(project_of(**{name: np.repeat(own, counts) for name, own in plain.items()}))
+    assert counted.headline == repeated.headline != panel.ANALYSIS.run(project_of(**plain)).headline
     assert list(map(texts, counted.tables)) == list(map(texts, repeated.tables))
 
 
 @every_panel
 def test_too_many_cases_are_refused_at_once(panel):
-    assert "past the limit" in panel.analyse(project_of("n", n=[10**12] * 40, **columns())).invitation.text
+    assert (
+        "past the limit" in panel.ANALYSIS.run(project_of("n", n=[10**12] * 40, **columns())).invitation.text
+    )
 
 
 @every_panel
 def test_dates_count_in_years(panel):
     days = [f"{2001 + n // 12}-{n % 12 + 1:02}-15" for n in range(40)]
     project = change(project_of(y=np.arange(40) ** 0.5, day=days, z=columns()["z"]), feature="day")
-    axis = panel.analyse(replace(project, neighbours=replace(project.neighbours, across="day"))).charts[0].x
+    axis = (
+        panel.ANALYSIS.run(project.with_settings(replace(project.settings(NeighbourSettings), across="day")))
+        .charts[0]
+        .x
+    )
     assert (axis.label, axis.low, axis.high) == (
         "day",
         pytest.approx(2001.04, abs=0.01),

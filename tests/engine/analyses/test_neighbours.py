@@ -4,22 +4,27 @@ import numpy as np
 import pytest
 
 from engine.analyses.neighbours import analysis as neighbours
-from engine.analyses.neighbours.edits import choose_feature, choose_source, set_neighbours
-from engine.analyses.neighbours.growth import RUNGS
-from engine.analyses.neighbours.neighbour_data import choice_of
-from engine.analyses.neighbours.settings import NeighbourTab, NeighbourView, Pattern
+from engine.analyses.neighbours.edits import choose_features, choose_source
+from engine.analyses.neighbours.growth import SIZE_AXIS
+from engine.analyses.neighbours.neighbour_data import choice_of, map_source
+from engine.analyses.neighbours.settings import NeighbourSettings, NeighbourTab, Pattern
 from engine.gestures import Nudge
+from engine.progress import no_progress
+from engine.project.data import Data
 from engine.project.project import Project
+from engine.refusal import Refusal
 from engine.storage.codec import decode, encode
-from tests.helpers import class_columns, features_project, texts
+from tests.helpers import class_columns, features_project, respond, texts
 
 
 def mapped(columns, **settings):
-    return Project(features_project(**columns).dataset, neighbours=NeighbourView(target="y", **settings))
+    return Project(Data(features_project(**columns).dataset)).with_settings(
+        NeighbourSettings(target="y", **settings)
+    )
 
 
 def shown(project):
-    found = neighbours.analyse(project)
+    found = neighbours.ANALYSIS.run(project)
     return found.headline, found.sentences, found.notes
 
 
@@ -30,14 +35,18 @@ def test_a_tied_vote_is_said_to_go_to_the_nearer(names):
     assert shown(project)[0].endswith(
         f"predicts {names[0]}, with 1 of 2 votes: a tie, which goes to the nearer."
     )
-    assert "predicts a or b: each has 1 of 2 votes" in shown(set_neighbours("query_across", project, 4.5))[0]
+    assert (
+        "predicts a or b: each has 1 of 2 votes" in shown(NeighbourSettings.query_across.set(project, 4.5))[0]
+    )
 
 
 def test_the_lit_rows_are_the_nearest_and_their_mean_is_the_prediction():
     a, b, y = np.random.default_rng(0).normal(size=(3, 50)) * [[1], [100], [1]]
-    found = neighbours.analyse(mapped({"y": y, "a": a, "b": b}, across="a", query_across=0.5, query_up=-20))
+    found = neighbours.ANALYSIS.run(
+        mapped({"y": y, "a": a, "b": b}, across="a", query_across=0.5, query_up=-20)
+    )
     nearest = np.argsort(np.hypot((a - 0.5) / a.std(), (b + 20) / b.std()))[:5]
-    assert [(knob.x, knob.y) for knob in found.charts[0].handles[:-1]] == list(
+    assert [(point_handle.x, point_handle.y) for point_handle in found.charts[0].handles[:-1]] == list(
         zip(a[nearest], b[nearest], strict=True)
     )
     assert float(found.headline.split()[-1][:-1]) == pytest.approx(y[nearest].mean(), rel=0.01)
@@ -45,7 +54,7 @@ def test_the_lit_rows_are_the_nearest_and_their_mean_is_the_prediction():
 
 def test_the_map_lies_the_right_way_up():
     project = mapped({"y": [0, 0, 0, 9], "a": [0, 1, 0, 1], "b": [0, 0, 1, 1]}, k=1)
-    values = neighbours.analyse(project).charts[0].marks[0].values
+    values = neighbours.ANALYSIS.run(project).charts[0].marks[0].values
     assert (values[[0, 0, -1, -1], [0, -1, 0, -1]] > 0).tolist() == [False, True, False, False]
 
 
@@ -75,10 +84,10 @@ def test_a_large_file_gives_the_same_in_any_order_and_spelling():
 )
 def test_data_that_cannot_be_mapped_says_why(columns, words):
     project = mapped(columns)
-    assert words in neighbours.analyse(project).invitation.text
-    assert neighbours.respond(project, Nudge("query", 1, 0)) is project
-    assert neighbours.analyse(set_neighbours("tab", project, NeighbourTab.CURSE)).charts
-    assert neighbours.analyse(choose_source(project, Pattern.HILL)).charts
+    assert words in neighbours.ANALYSIS.run(project).invitation.text
+    assert respond(neighbours.ANALYSIS, project, Nudge("query", 1, 0)) is project
+    assert neighbours.ANALYSIS.run(NeighbourSettings.tab.set(project, NeighbourTab.CURSE)).charts
+    assert neighbours.ANALYSIS.run(choose_source(project, Pattern.HILL)).charts
 
 
 def test_a_k_past_the_rows_and_a_far_query_are_kept_and_stated():
@@ -94,25 +103,31 @@ def test_a_k_past_the_rows_and_a_far_query_are_kept_and_stated():
 def test_the_features_that_tell_most_come_first_and_choosing_the_other_swaps_them():
     columns = class_columns(0)
     project = mapped({"noise": np.random.default_rng(1).normal(size=150), **columns})
-    before = choice_of(project)
+    before = choice_of(map_source(project))
     assert {before.across, before.up} == {"a", "b"}
-    assert choice_of(choose_feature("up", project, before.across)) == replace(
+    assert choice_of(map_source(choose_features(project, before, before.across, before.across))) == replace(
         before, across=before.up, up=before.across
     )
 
 
 def test_the_sides_of_the_cube_are_the_textbook_s():
-    found = neighbours.analyse(Project(neighbours=NeighbourView(NeighbourTab.CURSE)))
+    found = neighbours.ANALYSIS.run(Project().with_settings(NeighbourSettings(NeighbourTab.CURSE)))
     assert [row[1] for row in texts(found.tables[0])] == ["0.100", "0.316", "0.631", "0.794", "0.977"]
 
 
 def test_times_are_measured_once_and_every_view_is_reported():
-    project = Project(neighbours=NeighbourView(NeighbourTab.GROWTH, size=RUNGS.values[-1]))
-    first, again = (neighbours.analyse(project).table("times") for _ in range(2))
+    project = Project().with_settings(NeighbourSettings(NeighbourTab.GROWTH, size=SIZE_AXIS.values[-1]))
+    first, again = (neighbours.ANALYSIS.run(project).table("times") for _ in range(2))
     assert texts(first) == texts(again)
     assert all(cell.value > 0 for row in first.rows() for cell in row[1:])
-    assert [chart.key for chart in neighbours.other_views(project).charts] == ["neighbour map", "cube sides"]
+    assert [chart.key for chart in neighbours.other_views(project, no_progress).charts] == [
+        "neighbour map",
+        "cube sides",
+    ]
     assert neighbours.ANALYSIS.in_report(project)
     assert not neighbours.ANALYSIS.in_report(Project())
-    assert decode(NeighbourView, encode(project.neighbours)) == project.neighbours
-    assert not NeighbourView(k=0).is_sound
+    assert decode(NeighbourSettings, encode(project.settings(NeighbourSettings))) == project.settings(
+        NeighbourSettings
+    )
+    with pytest.raises(Refusal, match="out of range"):
+        NeighbourSettings(k=0)

@@ -13,15 +13,14 @@ from benchmarks.large import USES, opened, panels_for, table
 from engine.analyses.clustering import edits as cluster_edits
 from engine.analyses.clustering.settings import Method
 from engine.analyses.multiclass import edits as class_edits
-from engine.analyses.registry import ANALYSES
-from engine.analyses.rules import edits as pattern_edits
-from engine.analyses.training import edits as learn_edits
+from engine.analyses.registry import all_analyses
+from engine.analyses.subgroups.settings import SearchSettings
 from engine.data.dataset import NumberColumn, TextColumn
 from engine.data.roles import Roles
 from engine.learning.classification.codes import Scheme
-from engine.progress import unwatched
+from engine.progress import no_progress
 from engine.project.models import class_training, training
-from engine.project.project import with_evidence
+from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal
 
 ROWS = 36
@@ -67,31 +66,29 @@ CASES = [case for case in product(SHAPES, ROLES) if case != ("1,000 columns", "t
 
 def check(analysis, project):
     analysis.in_report(project)
-    analysis.is_slow(project)
-    analysis.groundwork(project)
-    analysis.prepare(project, unwatched)
+    assert analysis.computation(project) in {analysis.computation(project)}, analysis.key
     for run in filter(None, (analysis.run, analysis.for_report, analysis.other_views)):
-        finding = run(project)
+        finding = run(project, no_progress)
         said = [finding.headline, *finding.words, *finding.notes]
-        said += [need.text for need in (finding.need, finding.invitation) if need]
+        said += [empty_state.text for empty_state in (finding.empty_state, finding.invitation) if empty_state]
         said += [cell.text for each in finding.tables for row in islice(each.rows(), 5) for cell in row]
-        assert run is not analysis.run or any(said) or finding.charts, analysis.key
+        assert run != analysis.run or any(said) or finding.charts, analysis.key
         assert not [text for text in said if re.search(r"\bnan\b", text)], analysis.key
 
 
 def check_all(project, keys):
-    for analysis in ANALYSES:
+    for analysis in all_analyses():
         if analysis.key in keys:
             check(analysis, project)
 
 
 def trained(project):
     """None if training is refused, as it may be."""
-    project = learn_edits.set_validation("folds", project, 2)
+    project = TrainingSettings.folds.set(project, 2)
     with suppress(Refusal):
         if project.roles.all_classes:
             return class_training.train_code(class_edits.use_scheme(project, Scheme.ONE_VS_ONE))
-        return with_evidence(training.train_as_planned(project, unwatched))
+        return training.train_as_planned(project, no_progress)
     return None
 
 
@@ -105,7 +102,7 @@ def test_every_analysis_gives_a_finding_or_says_what_it_needs(shape, use):
         assert shape != "1,000 columns"
         return
     # Deeper searches take seconds however few the rows are.
-    project = pattern_edits.set_search("depth", project, 1)
+    project = SearchSettings.depth.set(project, 1)
     check_all(project, keys)
     if use == "no roles":
         check_all(cluster_edits.choose_method(project, Method.HIERARCHY), {"clusters"})
@@ -115,5 +112,5 @@ def test_every_analysis_gives_a_finding_or_says_what_it_needs(shape, use):
 
 @pytest.mark.parametrize("use", USES)
 def test_the_roles_give_their_analyses_work_to_do(use):
-    project = pattern_edits.set_search("depth", opened(table(ROWS), USES[use]), 1)
-    assert [each.key for each in panels_for(use) if each.run(project).need] == []
+    project = SearchSettings.depth.set(opened(table(ROWS), USES[use]), 1)
+    assert [each.key for each in panels_for(use) if each.run(project).empty_state] == []

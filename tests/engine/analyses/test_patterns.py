@@ -6,25 +6,28 @@ import pytest
 from scipy.stats import fisher_exact
 
 from engine.analyses.rules import analysis as rules
-from engine.analyses.rules import edits as pattern_edits
 from engine.analyses.rules import filters as rule_filters
+from engine.analyses.rules.edits import filter_rules, set_least_support
 from engine.analyses.rules.filter_items import ItemTest
-from engine.analyses.rules.settings import Closure, ItemRule, Mining, RuleTab, RuleView
+from engine.analyses.rules.settings import Closure, ItemRule, MiningSettings, RuleSettings, RuleTab, SortKey
 from engine.analyses.subgroups import analysis as subgroups
 from engine.analyses.subgroups import failures
-from engine.analyses.subgroups.computation import quest_of
-from engine.analyses.subgroups.search import outcome_of
+from engine.analyses.subgroups.edits import choose_target, type_subgroup
+from engine.analyses.subgroups.settings import FailureSettings, SearchSettings, SubgroupSettings
 from engine.charts import Line, Pointer
-from engine.data.import_preview import Shape, make_draft
+from engine.data.filter_language import parse_filter
+from engine.data.import_preview import Shape, make_preview
 from engine.data.roles import Roles
 from engine.export.report import render_report
 from engine.gestures import CellClick, Click, HeaderClick, Nudge
 from engine.mining.population import Quality
-from engine.progress import unwatched
+from engine.progress import no_progress
+from engine.project.data import Data
 from engine.project.project import Project
+from engine.project.settings.rows import RowSettings
 from engine.refusal import Refusal
 from engine.storage import files as storage
-from tests.helpers import as_csv, example, features_project, mixed_columns, texts
+from tests.helpers import as_csv, click, example, features_project, mixed_columns, respond, texts
 
 MARKUP = "<b>#x$_&</b>"
 
@@ -40,21 +43,21 @@ def planted_baskets(first="gin"):
 
 
 def opened(dataset):
-    return Project(dataset, bare_roles=make_draft(dataset, None).roles)
+    return Project(Data(dataset, roles=make_preview(dataset, None).roles))
 
 
 def on_tab(project, tab):
-    return rules.analyse(pattern_edits.set_rules("tab", project, tab))
+    return rules.ANALYSIS.run(RuleSettings.tab.set(project, tab))
 
 
 @pytest.fixture
 def shop(read):
-    mining = Mining(min_count=8, min_confidence=Fraction(1, 5))
-    return replace(opened(read(planted_baskets())), rules=RuleView(mining, shows_all=True))
+    mining = MiningSettings(min_count=8, min_confidence=Fraction(1, 5))
+    return opened(read(planted_baskets())).with_settings(mining, RuleSettings(shows_all=True))
 
 
 def test_a_rule_is_put_in_words_with_its_table(read):
-    found = rules.analyse(opened(read(planted_baskets())))
+    found = rules.ANALYSIS.run(opened(read(planted_baskets())))
     assert found.asides == (
         "Of the 80 baskets with gin, 100.0% also have tonic. That is 5 times the 20.0% of all baskets.",
     )
@@ -76,27 +79,28 @@ def test_a_rule_is_put_in_words_with_its_table(read):
         ("p1 or p2", lambda body, head, row: {"p1", "p2"} & {*body, *head}),
         ('p1 or "', lambda body, head, row: "p1" in body + head),
         ("p1, p2", lambda body, head, row: {"p1", "p2"} <= {*body, *head}),
-        ("not p1, p2", lambda body, head, row: not {"p1", "p2"} & {*body, *head}),
+        ("not p1, p2", lambda body, head, row: not {"p1", "p2"} <= {*body, *head}),
         (
-            "then = p1, p2, or gin and length = 2",
+            "(then = p1 or then = p2 or then = gin) and length = 2",
             lambda body, head, row: len(body) == 1 and head in (["p1"], ["p2"], ["gin"]),
         ),
+        ("gin or lift > 2", lambda body, head, row: "gin" in body + head or row[5].value > 2),
         ("confidence > 0,5", lambda body, head, row: row[4].value > 0.5),
     ],
 )
 def test_a_filter_keeps_what_it_says(shop, text, keeps):
-    every = rules.analyse(shop).table("rules").rows()
+    every = rules.ANALYSIS.run(shop).table("rules").rows()
     wanted = [
         [row[0].text, row[1].text]
         for row in every
         if keeps(row[0].text.split(", "), row[1].text.split(", "), row)
     ]
-    shown = rules.analyse(pattern_edits.filter_rules(shop, text)).table("rules")
+    shown = rules.ANALYSIS.run(filter_rules(shop, text)).table("rules")
     assert [row[:2] for row in texts(shown)] == wanted != []
 
 
 def passing(project, text):
-    return rules.analyse(pattern_edits.filter_rules(project, text)).table("rules").row_count
+    return rules.ANALYSIS.run(filter_rules(project, text)).table("rules").row_count
 
 
 def test_p_is_filtered_by_fishers_test_even_below_the_least_float(read):
@@ -112,22 +116,13 @@ def test_p_is_filtered_by_fishers_test_even_below_the_least_float(read):
     assert [passing(halves, text) for text in ("p < 5e-601", "p < 4e-601", "p > 0")] == [4, 0, 4]
 
 
-@pytest.mark.parametrize("name", ["nuts, salted", "trick or treat"])
-def test_a_name_keeps_its_comma_or_its_or(read, name):
-    rows = [[f'"{name}"', "beer"], ["nuts", "salted"], ["trick", "treat"]]
-    lines = [f"{n},{item}\n" for n in range(150) for item in rows[n % 3]]
-    project = opened(read("order,product\n" + "".join(lines)))
-    filters = name, f"then = {name}", f"{name}, beer", f"then = {name} or beer", f'"{name}" or "beer"'
-    assert [passing(project, text) for text in ("", *filters)] == [6, 2, 1, 2, 2, 2]
-
-
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
         ("confidence > 50", "Write confidence > 50%."),
         ("support > 4", "Write support > 4% or baskets > 4."),
         ("baskets > 4%", "use support"),
-        ("gin or lift > 2", "joins only items"),
+        ("(gin or tonic", "bracket is not closed"),
         ("lift > 2, gin", "joins only items"),
         ("gin, not tonic", "joins only items"),
     ],
@@ -135,17 +130,17 @@ def test_a_name_keeps_its_comma_or_its_or(read, name):
 def test_a_filter_that_cannot_mean_what_it_says_is_refused_even_from_a_saved_project(shop, text, advice):
     with pytest.raises(Refusal, match=advice):
         rule_filters.checked(text)
-    assert advice in rules.analyse(pattern_edits.filter_rules(shop, text)).sentences[0]
+    assert advice in rules.ANALYSIS.run(filter_rules(shop, text)).sentences[0]
 
 
 def test_an_unknown_item_in_a_filter_is_named(shop):
-    found = rules.analyse(pattern_edits.filter_rules(shop, "gin or tonik"))
+    found = rules.ANALYSIS.run(filter_rules(shop, "gin or tonik"))
     assert found.sentences[0] == 'No item matches "tonik".'
 
 
 @pytest.mark.parametrize("name", ["body lotion", "head torch", "item 7", "head=big", "iffy jam"])
 def test_an_item_is_not_taken_for_a_keyword(name):
-    assert rule_filters.parse(name) == [ItemTest("", name, False, True)]
+    assert rule_filters._test(parse_filter(name)) == ItemTest("", name, False, True)
 
 
 @pytest.mark.parametrize("text", ["lift > much", "then ="])
@@ -165,28 +160,28 @@ def test_half_a_filter_is_refused(text):
     ],
 )
 def test_a_report_names_what_narrows_the_list_and_leads_with_a_rule_on_it(shop, narrowed, stated):
-    picked = pattern_edits.set_rules("picked", shop, ItemRule(("bag",), ("p1",)))
-    assert rules.for_report(picked).asides[0].startswith("Of the 400 baskets with bag,")
-    project = replace(picked, rules=replace(picked.rules, **narrowed))
-    found = rules.for_report(project)
+    picked = RuleSettings.picked.set(shop, ItemRule(("bag",), ("p1",)))
+    assert rules.ANALYSIS.report(picked).asides[0].startswith("Of the 400 baskets with bag,")
+    project = picked.with_settings(replace(picked.settings(RuleSettings), **narrowed))
+    found = rules.ANALYSIS.report(project)
     assert found.asides[0].startswith("Of the 80 baskets with")
     assert texts(found.table("rule counts"))[0][1:] == ["80", "0", "80"]
-    assert stated in render_report(project, "html", unwatched).decode()
+    assert stated in render_report(project, "html", no_progress).decode()
 
 
 def test_a_dot_beyond_the_cut_offs_is_not_picked(shop):
-    project = pattern_edits.set_rules("tab", shop, RuleTab.SCATTER)
-    rules.analyse(project)
+    project = RuleSettings.tab.set(shop, RuleTab.SCATTER)
+    rules.ANALYSIS.run(project)
     bag_to_gin = Click(Pointer(np.log10(80 / 400), 80 / 400, 0.005, 0.002))
-    assert rules.respond(project, bag_to_gin).rules.picked.body == ("bag",)
-    narrowed = pattern_edits.set_rules("least_confidence", project, Fraction(1, 2))
-    assert rules.respond(narrowed, bag_to_gin).rules.picked is None
+    assert respond(rules.ANALYSIS, project, bag_to_gin).settings(RuleSettings).picked.body == ("bag",)
+    narrowed = RuleSettings.least_confidence.set(project, Fraction(1, 2))
+    assert respond(rules.ANALYSIS, narrowed, bag_to_gin).settings(RuleSettings).picked is None
 
 
 def test_each_measure_sorts_and_the_export_matches_the_screen(shop):
-    for column, header in enumerate(rules.analyse(shop).table("rules").headers):
+    for column, header in enumerate(rules.ANALYSIS.run(shop).table("rules").headers):
         if header.numeric:
-            table = rules.analyse(rules.respond(shop, HeaderClick(header.text))).table("rules")
+            table = rules.ANALYSIS.run(respond(rules.ANALYSIS, shop, HeaderClick(header.text))).table("rules")
             values = [table.cell(row, column).value for row in range(0, table.row_count, 7)]
             assert next(table.batches())[column].to_pylist()[::7] == pytest.approx(values)
             defined = [value for value in values if value is not None]
@@ -194,10 +189,10 @@ def test_each_measure_sorts_and_the_export_matches_the_screen(shop):
 
 
 def test_the_corner_nudges_each_cut_off_by_its_own_keys(shop):
-    rules.analyse(shop)
-    up = rules.respond(shop, Nudge("both cut-offs", 0, 10)).rules
+    rules.ANALYSIS.run(shop)
+    up = respond(rules.ANALYSIS, shop, Nudge("both cut-offs", 0, 10)).settings(RuleSettings)
     assert (up.least_support, up.least_confidence) == (None, Fraction(3, 10))
-    right = rules.respond(shop, Nudge("both cut-offs", 20, 0)).rules
+    right = respond(rules.ANALYSIS, shop, Nudge("both cut-offs", 20, 0)).settings(RuleSettings)
     assert (right.least_support, right.least_confidence) == (Fraction(1, 5), None)
 
 
@@ -211,9 +206,9 @@ def test_the_lattice_prunes_the_sets_above_a_rare_one():
 
 @pytest.mark.parametrize("tab", RuleTab)
 def test_each_tab_and_the_report_cope_with_nothing_frequent(tab):
-    project = pattern_edits.set_rules("tab", pattern_edits.set_least_support(example("baskets"), 99), tab)
-    assert rules.analyse(project).headline
-    assert rules.for_report(project).headline == "There is no rule at this support and confidence."
+    project = RuleSettings.tab.set(set_least_support(example("baskets"), 99), tab)
+    assert rules.ANALYSIS.run(project).headline
+    assert rules.ANALYSIS.report(project).headline == "There is no rule at this support and confidence."
 
 
 def test_ticked_columns_are_suggested_as_baskets_beside_a_total(read):
@@ -221,28 +216,28 @@ def test_ticked_columns_are_suggested_as_baskets_beside_a_total(read):
         name: ["t" if (row + place) % 3 else "" for row in range(30)] for place, name in enumerate("abcd")
     }
     columns = {**ticks, "own label wine": ticks["a"], "unsold": [""] * 30, "total": ["high", "low"] * 15}
-    assert make_draft(read(as_csv(columns)), None).shape is Shape.ROWS
-    assert make_draft(read(as_csv({**ticks, "class": columns["total"]})), None).shape is Shape.CASES
+    assert make_preview(read(as_csv(columns)), None).shape is Shape.ROWS
+    assert make_preview(read(as_csv({**ticks, "class": columns["total"]})), None).shape is Shape.CASES
 
 
 def test_columns_coded_by_letters_are_not_taken_for_predictions(read):
     columns = {"type": "pe" * 6, "odour": "pe" * 3 + "nn" * 3, "shape": "et" * 6, "cap": "xyz" * 4}
-    roles = make_draft(read(as_csv(columns)), None).roles
+    roles = make_preview(read(as_csv(columns)), None).roles
     assert (roles.label, roles.models) == ("type", ())
 
 
 def test_one_column_as_both_basket_and_item_is_a_problem(read):
-    draft = make_draft(read(planted_baskets()), Roles(is_baskets=True, basket="order", item="order"))
-    assert not draft.is_ready
+    preview = make_preview(read(planted_baskets()), Roles(is_baskets=True, basket="order", item="order"))
+    assert not preview.is_ready
 
 
 @pytest.mark.parametrize("target", ["y", "a"])
 @pytest.mark.parametrize("measure", [Quality.WRACC, Quality.PRECISION])
 def test_an_isometric_joins_subgroups_of_one_quality(target, measure):
-    project = pattern_edits.choose_target(features_project(**mixed_columns(0)), target)
-    project = pattern_edits.set_search("measure", project, measure)
+    project = choose_target(features_project(**mixed_columns(0)), target)
+    project = SearchSettings.measure.set(project, measure)
     usual = np.mean(mixed_columns(0)[target])
-    lines = [each for each in subgroups.analyse(project).charts[0].marks if isinstance(each, Line)]
+    lines = [each for each in subgroups.ANALYSIS.run(project).charts[0].marks if isinstance(each, Line)]
     assert len(lines) > 1
     for line in lines:
         cases, means = (line.x + line.y, line.y / (line.x + line.y)) if target == "y" else (line.x, line.y)
@@ -252,20 +247,22 @@ def test_an_isometric_joins_subgroups_of_one_quality(target, measure):
 
 def test_a_found_subgroup_typed_again_has_the_same_figures():
     project = features_project(**mixed_columns(0))
-    found = subgroups.analyse(project)
-    typed = subgroups.analyse(pattern_edits.type_subgroup(project, subgroups.picked_text(found)))
+    found = subgroups.ANALYSIS.run(project)
+    typed = subgroups.ANALYSIS.run(
+        type_subgroup(project, subgroups.picked_text(subgroups.ANALYSIS.result(project).picked))
+    )
     assert texts(typed.table("subgroups"))[0][1:-1] == texts(found.table("subgroups"))[0][1:-1]
     assert texts(typed.table("distribution")) == texts(found.table("distribution"))
 
 
 def test_many_columns_that_are_not_searched_are_counted():
     project = features_project(**mixed_columns(0), **{f"c{n}": [1] * 200 for n in range(9)})
-    notes = outcome_of(quest_of(project), project.subgroups.search, 0).notes
+    notes = subgroups.ANALYSIS.result(project).outcome.notes
     assert notes[-1] == "Not searched: 9 columns (the same in every row)."
 
 
 def test_the_blind_spot_is_found_among_the_misses_alone():
-    found = failures.analyse(example("blind-spot"))
+    found = failures.ANALYSIS.run(example("blind-spot"))
     assert [table.key for table in found.tables] == ["misses"]
     assert found.sentences[0].startswith(
         "Of the 80 positives where device = old and site = C, 98.8% are missed"
@@ -275,31 +272,24 @@ def test_the_blind_spot_is_found_among_the_misses_alone():
 
 def test_all_that_is_set_is_saved(tmp_path):
     project = example("blind-spot")
-    view = RuleView(
-        Mining(Fraction(1, 10), None, Fraction(1, 2), 3, frozenset({"ill=no"})),
+    mining = MiningSettings(Fraction(1, 10), None, Fraction(1, 2), 3, frozenset({"ill=no"}))
+    settings = RuleSettings(
         RuleTab.GRAPH,
         True,
         "site",
-        "Lift",
+        SortKey.LIFT,
         True,
         Fraction(1, 5),
         Fraction(3, 5),
         Closure.CLOSED,
     )
-    project = pattern_edits.type_subgroup(
-        pattern_edits.choose_target(replace(project, rules=view), "score"), "site = C"
-    )
-    rules.analyse(project)
-    project = subgroups.respond(rules.respond(project, CellClick("rule 0")), CellClick("subgroups 1"))
-    project = failures.respond(project, CellClick("misses 0"))
-    storage.save_project(project, path := tmp_path / "saved.isoline", unwatched)
-    loaded = storage.load_project(path, unwatched)
-    assert (loaded.rules, loaded.subgroups, loaded.row_view, loaded.wants_failures) == (
-        project.rules,
-        project.subgroups,
-        project.row_view,
-        True,
-    )
+    project = type_subgroup(choose_target(project.with_settings(settings, mining), "score"), "site = C")
+    project = respond(rules.ANALYSIS, project, CellClick(ItemRule(("site=C",), ("device=old",))))
+    project = click(failures.ANALYSIS, click(subgroups.ANALYSIS, project, "subgroups", 1), "misses", 0)
+    storage.save_project(project, path := tmp_path / "saved.isoline", no_progress)
+    assert storage.load_project(path, no_progress).changed_settings == project.changed_settings
+    kinds = RuleSettings, MiningSettings, SubgroupSettings, RowSettings, FailureSettings
+    assert all(map(project.has_changed, kinds))
 
 
 def test_names_stay_text_in_reports(read):
@@ -307,12 +297,30 @@ def test_names_stay_text_in_reports(read):
     columns = mixed_columns(0)
     table = features_project(y=columns["y"], **{MARKUP: columns["a"]})
     for project in (baskets, table):
-        page = render_report(project, "html", unwatched).decode()
+        page = render_report(project, "html", no_progress).decode()
         assert "&lt;b&gt;#x$_&amp;&lt;/b&gt;" in page
         assert "<b>#x" not in page
-    assert render_report(baskets, "pdf", unwatched).startswith(b"%PDF")
+    assert render_report(baskets, "pdf", no_progress).startswith(b"%PDF")
 
 
 def test_a_stray_word_among_flags_is_named_rather_than_made_an_item():
     project = features_project(y=[1, 0] * 5, tea=["1", "0", "0", "1", "x", "1", "0", "0", "1", "1"])
-    assert 'says whether a basket has that item, but line 6 has "x"' in rules.analyse(project).need.text
+    assert (
+        'says whether a basket has that item, but line 6 has "x"'
+        in rules.ANALYSIS.run(project).empty_state.text
+    )
+
+
+@pytest.mark.parametrize(("name", "typed"), [("nuts, salted",) * 2, ("trick or treat", '"trick or treat"')])
+def test_a_name_keeps_its_comma_and_in_quotes_its_or(read, name, typed):
+    rows = [[f'"{name}"', "beer"], ["nuts", "salted"], ["trick", "treat"]]
+    lines = [f"{n},{item}\n" for n in range(150) for item in rows[n % 3]]
+    project = opened(read("order,product\n" + "".join(lines)))
+    filters = (
+        typed,
+        f"then = {typed}",
+        f"{typed}, beer",
+        f"then = {typed} or then = beer",
+        f'"{name}" or "beer"',
+    )
+    assert [passing(project, text) for text in ("", *filters)] == [6, 2, 1, 2, 2, 2]

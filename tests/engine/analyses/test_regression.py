@@ -3,23 +3,27 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analyses.clustering.feature_space import candidates_of
+from engine.analyses.clustering.feature_space import profiles_of, space_inputs
 from engine.analyses.regression import analysis as regression
 from engine.analyses.regression.edits import add_fit, change, choose_target, remove_fit, set_powers
-from engine.analyses.regression.settings import Fit, RegressionTab
-from engine.data.numeric_columns import feature_of
+from engine.analyses.regression.points import point_inputs
+from engine.analyses.regression.settings import Fit, RegressionSettings, RegressionTab
 from engine.data.roles import Roles
 from engine.export.report import render_report
-from engine.gestures import CellClick
 from engine.learning.regression.curve_fits import Form
-from engine.progress import unwatched
+from engine.progress import no_progress
+from engine.project.data import Data
+from engine.project.project import Project
 from engine.refusal import Refusal
 from engine.storage.files import load_project, save_project
-from tests.helpers import example, features_project, texts
+from tests.helpers import click, example, features_project, texts
 
 
 def project_of(**columns):
-    return choose_target(replace(features_project(**columns), bare_roles=Roles()), "y")
+    return choose_target(
+        replace(features_project(**columns), data=replace(features_project(**columns).data, roles=Roles())),
+        "y",
+    )
 
 
 def bent(size=400, name="x"):
@@ -31,7 +35,7 @@ def bent(size=400, name="x"):
 
 
 def test_the_example_names_the_best_and_the_overfitted():
-    finding = regression.analyse(example("five-points"))
+    finding = regression.ANALYSIS.run(example("five-points"))
     assert texts(finding.table("regressors")) == [
         ["degree 1", "2", f"{0.4004**0.5:.3f}", "best"],
         ["degree 2", "3", f"{0.6480**0.5:.3f}", "overfits"],
@@ -40,7 +44,7 @@ def test_the_example_names_the_best_and_the_overfitted():
 
 
 def test_the_complexity_plot_marks_the_best():
-    chart = regression.analyse(change(example("five-points"), tab=RegressionTab.COMPLEXITY)).charts[0]
+    chart = regression.ANALYSIS.run(change(example("five-points"), tab=RegressionTab.COMPLEXITY)).charts[0]
     line = next(mark for mark in chart.marks if mark.key == "validation")
     assert line.y[1:] ** 2 == pytest.approx([0.4004, 0.6480, 8.3717], abs=1e-4)
     assert chart.legend[-1].text == "best: degree 1"
@@ -49,27 +53,25 @@ def test_the_complexity_plot_marks_the_best():
 def test_the_conditional_mean_shows_a_missed_curve():
     marks = {
         each.key: each
-        for each in regression.analyse(change(bent(), tab=RegressionTab.RESIDUALS)).charts[0].marks
+        for each in regression.ANALYSIS.run(change(bent(), tab=RegressionTab.RESIDUALS)).charts[0].marks
     }
     assert min(marks["mean 0"].y[[0, -1]]) > 1 > 0.3 > np.abs(marks["mean 1"].y).max()
 
 
 def test_large_errors_lead_to_their_subgroup_and_its_rows():
-    project = change(bent(), current=1, wants_misfits=True)
-    assert texts(regression.analyse(project).table("misfits"))[0][0] == "site = C"
-    assert [
-        *map(str, regression.ANALYSIS.respond(project, CellClick("misfits 0")).row_view.pattern.conditions)
-    ] == ["site=C"]
+    project = change(bent(), current=1, finds_large_errors=True)
+    assert texts(regression.ANALYSIS.run(project).table("misfits"))[0][0] == "site = C"
+    assert [*map(str, click(regression.ANALYSIS, project, "misfits", 0).selection.conditions)] == ["site=C"]
 
 
 def test_columns_named_like_predictions_are_judged_as_such():
     project = project_of(y=[1, 2, 4], y_pred=[1, 2, 3], predictor=[5, 1, 1])
-    assert [row[0] for row in texts(regression.analyse(project).table("regressors"))] == ["y_pred"]
+    assert [row[0] for row in texts(regression.ANALYSIS.run(project).table("regressors"))] == ["y_pred"]
 
 
 def test_a_large_scatter_is_sampled_but_its_errors_are_not():
     project = bent(5000)
-    finding, x, y = regression.analyse(project), *(project.dataset.column(name).values for name in "xy")
+    finding, x, y = regression.ANALYSIS.run(project), *(project.dataset.column(name).values for name in "xy")
     assert len(finding.charts[0].marks[0].x) < 2005
     assert "of the 5,000 points" in finding.notes[0]
     assert finding.table("errors").cell(0, 1).value == pytest.approx(
@@ -94,7 +96,9 @@ def test_every_view_of_odd_data_has_something_to_say(columns):
     project = set_powers(change(project_of(**columns), fits=fits), "x", (1, 3))
     for tab in RegressionTab:
         for current in range(5):
-            finding = regression.analyse(change(project, tab=tab, current=current, wants_misfits=True))
+            finding = regression.ANALYSIS.run(
+                change(project, tab=tab, current=current, finds_large_errors=True)
+            )
             assert finding.headline or finding.invitation or finding.asides
             assert all(np.isfinite([*each.x.limits, *each.y.limits]).all() for each in finding.charts)
 
@@ -107,16 +111,16 @@ def test_it_is_saved_and_reported_with_text_as_text(tmp_path):
     )
     save_project(project, tmp_path / "a.isoline")
     reopened = load_project(tmp_path / "a.isoline")
-    assert reopened.regression == project.regression
-    assert regression.for_report(reopened).words == regression.for_report(project).words
-    page = render_report(reopened, "html", unwatched).decode()
+    assert reopened.settings(RegressionSettings) == project.settings(RegressionSettings)
+    assert regression.ANALYSIS.report(reopened).words == regression.ANALYSIS.report(project).words
+    page = render_report(reopened, "html", no_progress).decode()
     assert "&lt;b&gt;$x$²" in page
     assert "<b>$x$" not in page
 
 
 def test_a_model_keeps_its_colour_as_others_come_and_go():
     def colours(project):
-        return {row[0].text: row[0].swatch for row in regression.analyse(project).tables[0].rows()}
+        return {row[0].text: row[0].swatch for row in regression.ANALYSIS.run(project).tables[0].rows()}
 
     a, b = np.random.default_rng(0).normal(size=(2, 40))
     project = project_of(y=a + b, a=a, y_pred=b)
@@ -130,7 +134,7 @@ def test_a_model_keeps_its_colour_as_others_come_and_go():
         before, after = colours(project), colours(project := edit(project))
         assert all(after[name] == before[name] for name in before.keys() & after.keys())
         assert len(set(after.values())) == len(after)
-    legend = regression.analyse(project).charts[0].legend[2:]
+    legend = regression.ANALYSIS.run(project).charts[0].legend[2:]
     assert {each.text: each.ink for each in legend} == after
 
 
@@ -143,5 +147,10 @@ def test_distinct_dates_can_be_the_first_feature_and_the_target_is_no_feature_of
     days = np.arange(60)
     dates = [str(each) for each in np.datetime64("2020-01-01") + days.astype("timedelta64[D]")]
     project = project_of(y=days + np.sin(days), other=np.cos(days), date=dates)
-    assert feature_of(project) == "date"
-    assert "y" not in [each.name for each in candidates_of(replace(project, bare_roles=Roles(target="y")))]
+    assert point_inputs(project).feature() == "date"
+    assert "y" not in [
+        each.name
+        for each in profiles_of(
+            project.dataset, space_inputs(Project(Data(project.dataset, Roles(target="y"))))
+        )
+    ]

@@ -5,11 +5,13 @@ import pytest
 
 from engine.analyses.common import row_verdicts
 from engine.analyses.neighbours.edits import open_neighbours
-from engine.analyses.neighbours.settings import NeighbourView
+from engine.analyses.neighbours.settings import NeighbourSettings
 from engine.analyses.rows import analysis as rows
 from engine.analyses.rows import filtering as row_filter
+from engine.analyses.rows.edits import checked_filter, filter_rows
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.project import edits
+from engine.project.data import Data
 from engine.project.project import Project
 from engine.refusal import Refusal
 from engine.storage import files as storage
@@ -19,7 +21,7 @@ FOUR = project_of([1, 0, 1, 0], s=[0.9, 0.8, 0.3, 0.1])
 
 
 def lines(project):
-    return [int(row[0]) for row in texts(rows.analyse(project).tables[0])]
+    return [int(row[0]) for row in texts(rows.ANALYSIS.run(project).tables[0])]
 
 
 @pytest.mark.parametrize(
@@ -42,31 +44,31 @@ def lines(project):
     ],
 )
 def test_a_filter_can_name_the_line_and_the_verdicts(text, kept):
-    assert lines(edits.filter_rows(edits.set_threshold(FOUR, 0.5), text)) == kept
+    assert lines(filter_rows(edits.set_threshold(FOUR, 0.5), text)) == kept
 
 
 def test_the_datas_own_column_keeps_its_name():
     project = project_of([1, 0, 1, 0], result=[0.9, 0.8, 0.3, 0.1])
     project = edits.set_threshold(project, 0.5)
-    assert lines(edits.filter_rows(project, "result < 0.2")) == [5]
-    assert lines(edits.filter_rows(project, "isoline result contains TP")) == [2]
+    assert lines(filter_rows(project, "result < 0.2")) == [5]
+    assert lines(filter_rows(project, "isoline result contains TP")) == [2]
 
 
 @pytest.mark.parametrize("key", ["biopsies", "wines"])
 def test_the_condition_of_any_added_cell_keeps_the_rows_like_it(key):
-    table = rows.analyse(project := example(key)).tables[0]
+    table = rows.ANALYSIS.run(project := example(key)).tables[0]
     like = [int(row[0]) for row in texts(table) if row[1] == table.cell(0, 1).text]
-    assert lines(edits.filter_rows(project, table.condition_of(0, 1))) == like
+    assert lines(filter_rows(project, table.condition_of(0, 1))) == like
 
 
 def test_a_filter_on_a_column_that_has_gone_says_so_and_is_saved(tmp_path):
-    project = edits.filter_rows(FOUR, "cluster = 2")
+    project = filter_rows(FOUR, "cluster = 2")
     storage.save_project(project, path := tmp_path / "kept.isoline")
-    found = rows.analyse(storage.load_project(path))
+    found = rows.ANALYSIS.run(storage.load_project(path))
     assert found.headline.startswith("0 of 4 rows")
     assert 'no column "cluster"' in found.notes[0]
     with pytest.raises(Refusal, match='Choose from "Line", "Decision", "Result", "y" and "s"'):
-        edits.filter_rows(FOUR, "clutter = 2")
+        checked_filter(FOUR, None, "clutter = 2")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -74,13 +76,15 @@ def test_the_neighbours_rows_are_the_nearest_with_their_ties(seed):
     random = np.random.default_rng(seed)
     a, b, y = random.integers(0, 6, (3, 40)).astype(float)
     a[random.random(40) < 0.2] = np.nan
-    view = NeighbourView(target="y", across="a", up="b", k=4, scaled=False, query_across=2, query_up=3)
-    project = open_neighbours(Project(features_project(y=y, a=a, b=b).dataset, neighbours=view))
+    settings = NeighbourSettings(
+        target="y", across="a", up="b", k=4, scaled=False, query_across=2, query_up=3
+    )
+    project = open_neighbours(Project(Data(features_project(y=y, a=a, b=b).dataset)).with_settings(settings))
     apart = np.hypot(a - 2, b - 3)
     assert lines(project) == [
         row + 2 for row in np.argsort(apart, kind="stable") if apart[row] <= np.sort(apart)[3]
     ]
-    assert len(lines(replace(project, neighbours=replace(view, k=200)))) == np.count_nonzero(~np.isnan(a))
+    assert len(lines(project.with_settings(replace(settings, k=200)))) == np.count_nonzero(~np.isnan(a))
 
 
 @pytest.mark.parametrize("names", [("oak", "elm", "fir"), ("1", "2", "3")])
@@ -88,30 +92,30 @@ def test_the_predicted_class_is_searched_and_compared_with_the_label(read, names
     pairs = [(0, 0), (1, 2), (2, 2), (0, 1), (1, 1)]
     dataset = read("class,guess\n" + "".join(f"{names[a]},{names[b]}\n" for a, b in pairs))
     roles = Roles("class", models=(ModelColumn("guess", Role.PREDICTION),), all_classes=True)
-    project = Project(dataset, bare_roles=roles)
+    project = Project(Data(dataset, roles=roles))
     for text in ("predicted != class", "class != Predicted"):
-        assert lines(edits.filter_rows(project, text)) == [3, 5]
-    assert lines(edits.filter_rows(project, 'predicted = "class"')) == []
+        assert lines(filter_rows(project, text)) == [3, 5]
+    assert lines(filter_rows(project, 'predicted = "class"')) == []
     with pytest.raises(Refusal, match='Choose from "Line", "Predicted", "class" and "guess"'):
-        edits.filter_rows(project, "predcted = 1")
+        checked_filter(project, rows.ANALYSIS.result(project).dataset, "predcted = 1")
 
 
 def test_a_bare_word_is_found_in_the_predicted_class():
     project = example("wines")
-    table = rows.analyse(project).tables[0]
+    table = rows.ANALYSIS.run(project).tables[0]
     word = table.cell(0, 1).text
     assert table.headers[1].text == "Predicted"
     holding = [int(row[0]) for row in texts(table) if any(word in cell for cell in row[1:])]
-    assert lines(edits.filter_rows(project, word)) == holding
+    assert lines(filter_rows(project, word)) == holding
 
 
 def test_a_value_that_no_row_has_is_answered_with_those_there_are():
     project = features_project(y=[1, 0, 1, 0], town=["York", "Hull", "Hull", None])
-    assert rows.analyse(edits.filter_rows(project, "town = Leeds or y = 1")).notes == (
+    assert rows.ANALYSIS.run(filter_rows(project, "town = Leeds or y = 1")).notes == (
         'No row has "Leeds" in "town". It holds "Hull" and "York".',
     )
-    assert rows.analyse(edits.filter_rows(project, "town = york and y = 0")).notes == ()
-    assert '"missed (FN)"' in rows.analyse(edits.filter_rows(FOUR, "result = wrong")).notes[0]
+    assert rows.ANALYSIS.run(filter_rows(project, "town = york and y = 0")).notes == ()
+    assert '"missed (FN)"' in rows.ANALYSIS.run(filter_rows(FOUR, "result = wrong")).notes[0]
 
 
 @pytest.mark.parametrize("text", ["leeds", "s > 0.2"])

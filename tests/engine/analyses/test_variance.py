@@ -1,12 +1,10 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from engine.analyses.bias_variance import analysis as variance
-from engine.analyses.bias_variance.computation import experiment_of, finished_experiment
 from engine.analyses.bias_variance.edits import choose_column, choose_truth
-from engine.analyses.bias_variance.settings import VarianceView
+from engine.analyses.bias_variance.settings import VarianceSettings
+from engine.analyses.regression.settings import RegressionSettings
 from engine.charts import Pointer
 from engine.export.report import render_report
 from engine.gestures import Drag, Nudge
@@ -14,20 +12,22 @@ from engine.learning.regression.bias_variance import bootstrap, split
 from engine.learning.regression.curve_fits import Form
 from engine.learning.regression.truths import Truth
 from engine.learning.row_samples import some_rows
-from engine.progress import Cancelled, unwatched
-from engine.project import edits
+from engine.progress import Cancelled, no_progress
+from engine.project.data import Data
 from engine.project.project import Project
+from engine.project.settings.decision import ResamplingSettings
+from engine.refusal import Refusal
 from engine.storage.codec import decode, encode
-from tests.helpers import features_project, texts
+from tests.helpers import features_project, respond, texts
 
 
 def known(**settings):
-    return Project(variance=VarianceView(**{"samples": 12, **settings}))
+    return Project().with_settings(VarianceSettings(**{"samples": 12, **settings}))
 
 
 def on_data(x, y, **settings):
-    project = replace(known(**settings), dataset=features_project(y=y, x=x).dataset)
-    return choose_column("target", project, "y")
+    project = known(**settings).with_data(Data(features_project(y=y, x=x).dataset))
+    return choose_column(RegressionSettings.target, project, "y")
 
 
 def noisy(size, seed=0):
@@ -39,6 +39,10 @@ def noisy(size, seed=0):
 def test_the_worked_example():
     parts = split(np.array([[0.2], [0.4], [0.9]]), np.array([0.7]))
     assert (parts.squared_bias.item(), parts.variance.item()) == pytest.approx((1 / 25, 13 / 150))
+
+
+def experiment_of(project, progress=no_progress):
+    return variance.ANALYSIS.result(project, progress).experiment
 
 
 @pytest.mark.parametrize("x", [0.25, 0.3137])
@@ -74,14 +78,14 @@ def test_on_data_each_fit_is_judged_on_the_rows_that_it_did_not_see():
     squares = np.array([(np.polyval(np.polyfit(*sample, 1), x) - y) ** 2 for sample in samples])
     expected = np.mean([squares[own, row].mean() for row, own in enumerate(unseen.T) if own.any()])
     assert experiment_of(project).overall(1).total == pytest.approx(expected)
-    rows = texts(variance.analyse(project).table("error parts"))
+    rows = texts(variance.ANALYSIS.run(project).table("error parts"))
     assert [row[0] for row in rows] == ["Bias² + noise", "Variance", "Squared error"]
 
 
 def test_a_large_file_is_sampled_whatever_its_order_and_by_the_seed():
     x, y = noisy(3000)
     found = [
-        variance.analyse(edits.set_seed(on_data(x[::step], y[::step]), seed))
+        variance.ANALYSIS.run(ResamplingSettings.seed.set(on_data(x[::step], y[::step]), seed))
         for step, seed in ((1, 0), (-1, 0), (1, 1))
     ]
     first, turned, reseeded = ([texts(table) for table in each.tables] for each in found)
@@ -103,10 +107,10 @@ def test_a_large_file_is_sampled_whatever_its_order_and_by_the_seed():
 )
 def test_data_that_cannot_be_used_says_why(x, y, words):
     project = on_data(list(x), list(y))
-    assert words in variance.analyse(project).invitation.text
-    assert variance.controls(project).target == "y"
-    assert variance.respond(project, Nudge("x", 1, 0)) is project
-    assert variance.analyse(choose_truth(project, Truth.STEP)).charts
+    assert words in variance.ANALYSIS.run(project).invitation.text
+    assert variance.controls(project, variance.ANALYSIS.result(project)).target == "y"
+    assert respond(variance.ANALYSIS, project, Nudge("x", 1, 0)) is project
+    assert variance.ANALYSIS.run(choose_truth(project, Truth.STEP)).charts
 
 
 @pytest.mark.parametrize("form", Form)
@@ -123,21 +127,24 @@ def test_the_extremes_are_finite_and_stated(form):
             data_size=99,
         ),
     ):
-        found = variance.analyse(project)
+        found = variance.ANALYSIS.run(project)
         assert all(np.isfinite(mark.y).all() for chart in found.charts for mark in chart.marks)
         assert "too few for" in found.notes[-1]
 
 
 def test_the_headline_names_the_simplest_best_and_the_cause():
-    assert "degree 2 would give" in variance.analyse(known(truth=Truth.PARABOLA, noise=0)).headline
-    assert variance.analyse(known()).headline.endswith("less bias.")
-    wild = variance.analyse(known(degree=14))
+    assert "degree 2 would give" in variance.ANALYSIS.run(known(truth=Truth.PARABOLA, noise=0)).headline
+    assert variance.ANALYSIS.run(known()).headline.endswith("less bias.")
+    wild = variance.ANALYSIS.run(known(degree=14))
     assert wild.headline.endswith("less variance.")
     assert "swells bias²" in wild.notes[0]
 
 
 def test_the_darts_are_off_centre_by_the_bias_and_scattered_by_the_variance():
-    board, errors = variance.analyse(known()).chart("dartboard"), experiment_of(known()).spot(1, 0.25).errors
+    board, errors = (
+        variance.ANALYSIS.run(known()).chart("dartboard"),
+        experiment_of(known()).spot(1, 0.25).errors,
+    )
     darts = 0.25 * np.array([board.marks[-1].x, board.marks[-1].y])
     assert (darts.mean(axis=1) ** 2).sum() == pytest.approx(errors.squared_bias)
     assert darts.var(axis=1).sum() == pytest.approx(errors.variance)
@@ -150,16 +157,21 @@ def test_cancelled_work_leaves_nothing_half_done():
 
     with pytest.raises(Cancelled):
         experiment_of(project := known(size=17), cancel)
-    assert finished_experiment(project) is None
-    assert experiment_of(project) is finished_experiment(project)
+    shares = []
+    experiment = experiment_of(project, shares.append)
+    assert (shares[0], max(shares) > 0.5) == (0, True)
+    assert experiment is experiment_of(project)
 
 
 def test_it_is_saved_and_reported_once_it_is_used():
     assert not variance.ANALYSIS.in_report(Project())
     experiment_of(known())
     at = Pointer(0.6012, 0, 0.002, 0.01)
-    project = variance.respond(known(), Drag("x", at, at))
-    assert project.variance.at == 0.6
-    assert decode(VarianceView, encode(project.variance)) == project.variance
-    assert not VarianceView(size=0).is_sound
-    assert variance.analyse(project).headline.encode() in render_report(project, "html", unwatched)
+    project = respond(variance.ANALYSIS, known(), Drag("x", at, at))
+    assert project.settings(VarianceSettings).at == 0.6
+    assert decode(VarianceSettings, encode(project.settings(VarianceSettings))) == project.settings(
+        VarianceSettings
+    )
+    with pytest.raises(Refusal, match="out of range"):
+        VarianceSettings(size=0)
+    assert variance.ANALYSIS.run(project).headline.encode() in render_report(project, "html", no_progress)

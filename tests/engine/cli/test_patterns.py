@@ -57,7 +57,7 @@ def test_a_long_table_with_no_shape_named_is_read_by_rows_and_the_way_is_named(c
 
 
 def test_json_keeps_any_name_and_undefined_measures_across_batches(command, write, monkeypatch):
-    monkeypatch.setattr("engine.cli.rules._RULES_PER_BATCH", 1)
+    monkeypatch.setattr("engine.commands.rule_listing._RULES_PER_BATCH", 1)
     path = write('7" café\\x,bag\nbag\n')
     result = command("rules", path, "--lines", "--min-count=1", "--min-confidence=0", "--all")
     assert [(each["body"], each["conviction"]) for each in result["rules"]] == [

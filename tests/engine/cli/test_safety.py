@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import main
-from engine.cli import info
 from engine.cli.run import run_command
+from engine.commands import info
 from gui import system_libraries
 from tests.helpers import csv_columns, workbook
 

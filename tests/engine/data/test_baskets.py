@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from engine.data.baskets.suggestions import suggest_baskets
-from engine.data.baskets.transactions import shopping_in
+from engine.data.baskets.transactions import transactions_in
 from engine.data.options import ReadOptions
 from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
@@ -26,7 +26,7 @@ def text(rows=SHOP, separator=",", cell="{}", end="\n"):
 
 
 def baskets_in(dataset, roles=None):
-    baskets = shopping_in(dataset, roles or suggest_baskets(dataset)).baskets
+    baskets = transactions_in(dataset, roles or suggest_baskets(dataset)).baskets
     return [
         sorted(baskets.names[item] for item in baskets.items[baskets.baskets == n])
         for n in range(baskets.count)
@@ -113,7 +113,7 @@ def test_lines_may_straddle_the_blocks_of_a_file(write, name, monkeypatch):
 
 
 def test_too_many_items_are_refused_while_they_are_read(read, monkeypatch):
-    monkeypatch.setattr("engine.data.baskets.transactions.MOST_PAIRS", 11)
+    monkeypatch.setattr("engine.data.baskets.transactions.MAX_PAIRS", 11)
     with pytest.raises(Refusal, match="limit of 11 items"):
         read(text(), lines=True)
 
@@ -234,7 +234,7 @@ def test_a_long_table_is_suggested_and_its_incomplete_rows_are_counted(read):
     dataset = read("InvoiceNo,Quantity,Description\nA,1,tea\nB,2,ham\nA,1,ham\nA,3,tea\nB,1,\n")
     roles = suggest_baskets(dataset)
     assert baskets_in(dataset, roles) == [["ham", "tea"], ["ham"]]
-    assert "1 row, first on line 6" in shopping_in(dataset, roles).notes[-1]
+    assert "1 row, first on line 6" in transactions_in(dataset, roles).notes[-1]
 
 
 def test_columns_of_zeros_and_ones_are_one_item_each(read):
@@ -255,7 +255,7 @@ TILL = "receipt,product,Qty\nA,tea,2\nA,ham,0\nB,tea,-1\nC,ham,0.5\nC,egg,\nC,,1
 def test_returns_and_zero_quantities_are_left_out_and_each_row_is_counted_once(read):
     dataset = read(TILL)
     assert baskets_in(dataset) == [["tea"], ["egg", "ham"]]
-    assert shopping_in(dataset, suggest_baskets(dataset)).notes == (
+    assert transactions_in(dataset, suggest_baskets(dataset)).notes == (
         'Left out because "Qty" is 0 or less: 3 rows, first on line 3.',
         "Left out for lack of a basket or an item: 1 row, first on line 7.",
     )
@@ -283,7 +283,7 @@ def test_a_word_among_quantities_is_refused_or_left_out(read):
 )
 def test_items_merged_by_letter_case_are_named(read, columns, prefix):
     dataset = read("till,product\n" + "A,Milk\nA,MILK\nB,Milk\nB,rye bread\nB,rye  bread\n" * 2)
-    assert shopping_in(dataset, Roles(is_baskets=True, **columns)).notes == (
+    assert transactions_in(dataset, Roles(is_baskets=True, **columns)).notes == (
         f"Spellings that differ only by letter case count as one, for 1 item: {prefix}Milk (also MILK).",
     )
-    assert shopping_in(dataset, Roles(is_baskets=True, ignore_case=False, **columns)).notes == ()
+    assert transactions_in(dataset, Roles(is_baskets=True, ignore_case=False, **columns)).notes == ()

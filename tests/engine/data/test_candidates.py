@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.data.column_profiles import Flaw
-from engine.project.models.training_set import study_of
+from engine.data.column_profiles import ExclusionReason
+from engine.project.models.training_set import training_set_of
 from tests.helpers import features_project
 
 SIZE = 300
@@ -11,33 +11,33 @@ LABEL = RANDOM.integers(0, 2, SIZE)
 NOISE = RANDOM.normal(size=SIZE)
 
 
-def candidate(values, name="x"):
-    return study_of(features_project(y=LABEL, **{name: values})).candidates[0]
+def profile(values, name="x"):
+    return training_set_of(features_project(y=LABEL, **{name: values}).data, None).profiles[0]
 
 
 @pytest.mark.parametrize(
     ("name", "values", "flaw"),
     [
-        ("x", np.arange(SIZE), Flaw.ID),
-        ("x", 1000 + RANDOM.permutation(SIZE), Flaw.ID),
-        ("x", np.sort(RANDOM.permutation(400)[:SIZE]), Flaw.ID),
-        ("CustomerId", RANDOM.permutation(10**6)[:SIZE], Flaw.ID),
-        ("x", [f"name {n % 290}" for n in range(SIZE)], Flaw.ID),
-        ("x", 1 - LABEL, Flaw.COPY),
-        ("x", np.where(LABEL, "Yes", np.where(NOISE > 0, "no", "NO")).tolist(), Flaw.COPY),
-        ("x", np.where(NOISE > 1, np.nan, 2.5 * LABEL), Flaw.COPY),
-        ("x", ["x" if y else None for y in LABEL], Flaw.COPY),
-        ("x", np.full(SIZE, 3.0), Flaw.CONSTANT),
-        ("x", np.full(SIZE, np.nan), Flaw.CONSTANT),
+        ("x", np.arange(SIZE), ExclusionReason.ID),
+        ("x", 1000 + RANDOM.permutation(SIZE), ExclusionReason.ID),
+        ("x", np.sort(RANDOM.permutation(400)[:SIZE]), ExclusionReason.ID),
+        ("CustomerId", RANDOM.permutation(10**6)[:SIZE], ExclusionReason.ID),
+        ("x", [f"name {n % 290}" for n in range(SIZE)], ExclusionReason.ID),
+        ("x", 1 - LABEL, ExclusionReason.COPY),
+        ("x", np.where(LABEL, "Yes", np.where(NOISE > 0, "no", "NO")).tolist(), ExclusionReason.COPY),
+        ("x", np.where(NOISE > 1, np.nan, 2.5 * LABEL), ExclusionReason.COPY),
+        ("x", ["x" if y else None for y in LABEL], ExclusionReason.COPY),
+        ("x", np.full(SIZE, 3.0), ExclusionReason.CONSTANT),
+        ("x", np.full(SIZE, np.nan), ExclusionReason.CONSTANT),
         ("income", np.sort(RANDOM.permutation(10**5)[:SIZE]), None),
         ("glycemic_index", RANDOM.permutation(10**5)[:SIZE], None),
         ("lipid", RANDOM.permutation(10**5)[:SIZE], None),
-        ("patientid", RANDOM.permutation(10**5)[:SIZE], Flaw.ID),
-        ("x", 7 * np.arange(SIZE), Flaw.ID),
+        ("patientid", RANDOM.permutation(10**5)[:SIZE], ExclusionReason.ID),
+        ("x", 7 * np.arange(SIZE), ExclusionReason.ID),
         (
             "Result",
             np.where(LABEL, "caught (TP)", np.where(NOISE > 0, "false alarm (FP)", "cleared (TN)")).tolist(),
-            Flaw.SCORE,
+            ExclusionReason.SCORE,
         ),
         ("credit_score", RANDOM.random(SIZE), None),
         ("x", np.arange(SIZE) / 7, None),
@@ -48,7 +48,7 @@ def candidate(values, name="x"):
     ],
 )
 def test_what_is_no_feature_by_default(name, values, flaw):
-    assert candidate(values, name).flaw is flaw
+    assert profile(values, name).exclusion is flaw
 
 
 @pytest.mark.parametrize(
@@ -62,9 +62,9 @@ def test_what_is_no_feature_by_default(name, values, flaw):
     ],
 )
 def test_a_column_that_nearly_separates_is_pointed_out(values, is_pointed_out):
-    assert (candidate(values).lone_auc is not None) is is_pointed_out
+    assert (profile(values).lone_auc is not None) is is_pointed_out
 
 
 def test_a_repeated_id_stays_but_is_offered_as_the_group():
-    found = candidate(np.arange(SIZE) // 4, "patient_id")
-    assert (found.flaw, found.may_be_a_group) == (None, True)
+    found = profile(np.arange(SIZE) // 4, "patient_id")
+    assert (found.exclusion, found.may_be_a_group) == (None, True)

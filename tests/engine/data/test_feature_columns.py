@@ -64,7 +64,7 @@ def test_copies_of_a_case_do_not_leak_between_folds():
         features_project(**{name: np.tile(own, 6) for name, own in columns.items()}),
         features_project(count="n", n=random.integers(5, 30, 150), **columns),
     ):
-        assert training.train(project, [Learner.KNN]).sample.models[0].curve.auc < 0.7
+        assert training.train(project, [Learner.KNN]).evaluation_set.models[0].curve.auc < 0.7
 
 
 def test_no_threshold_falls_between_rows_that_look_the_same():
@@ -73,4 +73,4 @@ def test_no_threshold_falls_between_rows_that_look_the_same():
     project = training.train(
         features_project(y=random.random(600) < 0.2 + 0.5 * smoker, x=smoker), [Learner.LOGISTIC]
     )
-    assert len(np.unique(project.sample.models[0].scores)) == 2
+    assert len(np.unique(project.evaluation_set.models[0].scores)) == 2

@@ -25,7 +25,7 @@ PEOPLE = (
         ("age > 30 and", [1, 2]),
         ("age = 30 or age > 30 and york", [0, 2]),
         ("30", [0, 3]),
-        ("(", []),
+        ('"("', []),
     ],
 )
 def test_a_typed_filter(read, text, rows):

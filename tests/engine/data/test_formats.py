@@ -224,7 +224,7 @@ BOOK, COLUMNS = workbook(S=[["a", "b"], [1, 2]]), parquet({"a": [1, 2]})
         ("paper.csv", b"%PDF-1.7", "PDF"),
         ("files.zip", zipped(a="a,b"), "zip archive"),
         ("empty.xlsx", workbook(S=[]), "empty"),
-        ("wide.csv", b"a," * limits.MOST_COLUMNS + b"a\n", "columns"),
+        ("wide.csv", b"a," * limits.MAX_COLUMNS + b"a\n", "columns"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

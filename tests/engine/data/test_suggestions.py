@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.data.import_preview import make_draft
+from engine.data.import_preview import make_preview
 from engine.data.roles import Role, Roles
 
 SIZE = 200
@@ -14,21 +14,21 @@ def probability():
 
 
 @pytest.fixture
-def draft_of(read):
-    def draft(roles=None, **columns):
+def preview_of(read):
+    def preview(roles=None, **columns):
         rows = [columns, *zip(*columns.values(), strict=True)]
         dataset = read("".join(",".join(map(str, row)) + "\n" for row in rows))
-        return make_draft(dataset, roles, suggest_models=True)
+        return make_preview(dataset, roles, suggest_models=True)
 
-    return draft
-
-
-def models(draft):
-    return {model.name: model.role for model in draft.roles.models}
+    return preview
 
 
-def test_ids_and_folds_are_not_scores(draft_of):
-    draft = draft_of(
+def models(preview):
+    return {model.name: model.role for model in preview.roles.models}
+
+
+def test_ids_and_folds_are_not_scores(preview_of):
+    preview = preview_of(
         CustomerId=RANDOM.integers(0, 50, SIZE),
         k=np.arange(SIZE),
         ref=RANDOM.permutation(10**6)[:SIZE],
@@ -38,12 +38,12 @@ def test_ids_and_folds_are_not_scores(draft_of):
         grade=RANDOM.integers(1, 6, SIZE),
         marker=RANDOM.normal(size=SIZE),
     )
-    assert (draft.roles.label, draft.roles.positive) == ("y", "1")
-    assert list(models(draft)) == ["grade", "marker"]
+    assert (preview.roles.label, preview.roles.positive) == ("y", "1")
+    assert list(models(preview)) == ["grade", "marker"]
 
 
-def test_the_label_is_told_from_predictions_and_features(draft_of):
-    draft = draft_of(
+def test_the_label_is_told_from_predictions_and_features(preview_of):
+    preview = preview_of(
         smoker=RANDOM.integers(0, 2, SIZE),
         y_pred=RANDOM.integers(0, 2, SIZE),
         y_true=LABEL,
@@ -51,29 +51,29 @@ def test_the_label_is_told_from_predictions_and_features(draft_of):
         xgb=probability(),
         n=RANDOM.integers(1, 900, SIZE),
     )
-    assert (draft.roles.label, draft.roles.count) == ("y_true", "n")
-    assert models(draft) == {"y_pred": Role.PREDICTION, "xgb": Role.HIGHER}
+    assert (preview.roles.label, preview.roles.count) == ("y_true", "n")
+    assert models(preview) == {"y_pred": Role.PREDICTION, "xgb": Role.HIGHER}
 
 
-def test_a_probability_is_matched_to_its_class_by_name(draft_of):
+def test_a_probability_is_matched_to_its_class_by_name(preview_of):
     columns = {
         "outcome": np.where(LABEL, "Poor", "Good"),
         "prob_Good": probability(),
         "prob_Poor": probability(),
     }
-    assert draft_of(**columns).lacks_positive
-    assert list(models(draft_of(Roles("outcome", "Poor"), **columns))) == ["prob_Poor"]
+    assert preview_of(**columns).lacks_positive
+    assert list(models(preview_of(Roles("outcome", "Poor"), **columns))) == ["prob_Poor"]
 
 
-def test_a_recoding_of_the_label_is_not_a_score(draft_of):
-    draft = draft_of(
+def test_a_recoding_of_the_label_is_not_a_score(preview_of):
+    preview = preview_of(
         outcome=LABEL, scale=LABEL * 3 + RANDOM.integers(0, 2, SIZE), marker=RANDOM.normal(size=SIZE)
     )
-    assert list(models(draft)) == ["marker"]
+    assert list(models(preview)) == ["marker"]
 
 
-def test_a_score_with_a_stray_word_is_still_suggested(draft_of):
-    assert list(models(draft_of(y=LABEL, a=["high", *probability()[1:]], b=probability()))) == ["a", "b"]
+def test_a_score_with_a_stray_word_is_still_suggested(preview_of):
+    assert list(models(preview_of(y=LABEL, a=["high", *probability()[1:]], b=probability()))) == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -88,8 +88,8 @@ def test_a_score_with_a_stray_word_is_still_suggested(draft_of):
         ({"x": [0.1, 0.7, 0.2, 0.3], "y": [0.5, 1.5, 2.5, 1.1]}, None),
     ],
 )
-def test_a_number_beside_its_predictions_is_suggested_for_regression(draft_of, columns, target):
-    assert draft_of(**columns).roles.target == target
+def test_a_number_beside_its_predictions_is_suggested_for_regression(preview_of, columns, target):
+    assert preview_of(**columns).roles.target == target
 
 
 def test_the_label_and_the_count_move_when_given_to_another_column():

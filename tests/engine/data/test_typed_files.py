@@ -19,8 +19,11 @@ from engine.data.roles import Roles
 from engine.data.suggestions import suggest_roles
 from engine.data.values.float32 import widened
 from engine.data.values.kinds import numbers_in
-from engine.project.models.training_set import study_of
+from engine.project.data import Data
+from engine.project.models.training_set import training_set_of
 from engine.project.project import Project
+from engine.project.settings.feature_choice import FeatureChoice
+from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal
 from tests.helpers import contents, parquet, workbook
 
@@ -198,8 +201,10 @@ def test_what_orange_flags_is_no_feature(write, name, content):
     roles = suggest_roles(dataset)
     assert (dataset.rows, dataset.column("age").kind, roles.label) == (12, Kind.NUMBER, "survived")
     assert not {"leak", "w"} & roles.model_columns
-    project = Project(dataset, bare_roles=Roles("survived", "yes"))
-    assert study_of(project).features == ("age", "sex")
+    project = Project(Data(dataset, roles=Roles("survived", "yes")))
+    assert training_set_of(project.data, project.settings(TrainingSettings).group).features(
+        FeatureChoice()
+    ) == ("age", "sex")
 
 
 def test_orange_may_leave_off_the_empty_end_of_a_row(write):

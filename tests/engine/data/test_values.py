@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 from engine.data import limits
-from engine.data.baskets.transactions import shopping_in
+from engine.data.baskets.transactions import transactions_in
 from engine.data.feature_columns import features_of
 from engine.data.options import Kind
 from engine.data.roles import Roles
@@ -51,9 +51,9 @@ def test_as_text_every_spelling_is_a_class(read):
 
 def test_baskets_and_items_that_differ_by_such_zeros_are_two(read):
     dataset = read("visit,code\n1.1,250.10\n1.10,250.1\n1.10,250.10\n")
-    long = shopping_in(dataset, Roles(is_baskets=True, basket="visit", item="code")).baskets
+    long = transactions_in(dataset, Roles(is_baskets=True, basket="visit", item="code")).baskets
     assert (long.count, sorted(long.names)) == (2, ["250.1", "250.10"])
-    assert {"code=250.1", "code=250.10"} < set(shopping_in(dataset, Roles(is_baskets=True)).baskets.names)
+    assert {"code=250.1", "code=250.10"} < set(transactions_in(dataset, Roles(is_baskets=True)).baskets.names)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -6,19 +5,20 @@ import pytest
 from scipy.stats import norm
 from sklearn.metrics import roc_curve
 
+from engine.analyses.decision.uncertainty import estimate_uncertainty, uncertainty_inputs
 from engine.evaluation.uncertainty.bootstrap import BAND_RATES
-from engine.project import edits
-from engine.project.project import with_evidence
-from engine.project.settings.decision import Resampling
+from engine.progress import no_progress
+from engine.project.settings.decision import CriterionSettings, ResamplingSettings
 from tests.helpers import project_of
 
 
 def resampled(project, resamples=1500, seed=0):
-    return with_evidence(replace(project, resampling=Resampling(resamples, seed))).evidence.answer.bootstrap
+    inputs = uncertainty_inputs(project.with_settings(ResamplingSettings(resamples, seed)))
+    return estimate_uncertainty(inputs, no_progress).bootstrap_result.bootstrap
 
 
 def figures(bootstrap):
-    return [(model.outlook, model.thresholds, model.wins) for model in bootstrap.models]
+    return [(model.out_of_bag, model.thresholds, model.wins) for model in bootstrap.models]
 
 
 def two_models(size):
@@ -56,7 +56,7 @@ def test_it_agrees_with_a_plain_loop_both_case_by_case_and_in_groups(size):
     least = plain[:, :, 0] == plain[:, :, 0].min(axis=1, keepdims=True)
     for position, model in enumerate(ours.models):
         _, thresholds, later, recall = plain[:, position].T
-        assert model.outlook.cost == pytest.approx(later.mean(), abs=later.std() / 5)
+        assert model.out_of_bag.cost == pytest.approx(later.mean(), abs=later.std() / 5)
         assert model.wins == pytest.approx(
             (least / least.sum(axis=1, keepdims=True))[:, position].mean(), abs=0.08
         )
@@ -85,7 +85,7 @@ def test_counts_repeated_rows_and_any_order_give_the_very_same_result(most):
 def test_billions_of_cases_leave_almost_no_doubt():
     counts = [n * 10**8 for n in (20, 40, 10, 5, 20, 5)]
     (model,) = resampled(project_of([1, 0] * 3, counts=counts, s=[-1, -1, 1, 1, 2, 2]), 200).models
-    assert (model.outlook.cost, *model.outlook.cost_interval) == pytest.approx([0.3] * 3, abs=2e-5)
+    assert (model.out_of_bag.cost, *model.out_of_bag.cost_interval) == pytest.approx([0.3] * 3, abs=2e-5)
     assert model.thresholds == (1, 1)
 
 
@@ -104,22 +104,22 @@ def test_lower_is_positive_mirrors_the_thresholds():
     labels, models = two_models(90)
     (up,) = resampled(project_of(labels, s=models["a"]), 100).models
     (down,) = resampled(project_of(labels, lower=["s"], s=-models["a"]), 100).models
-    assert (down.outlook, down.thresholds) == (up.outlook, (-up.thresholds[1], -up.thresholds[0]))
+    assert (down.out_of_bag, down.thresholds) == (up.out_of_bag, (-up.thresholds[1], -up.thresholds[0]))
 
 
 def test_a_threshold_tuned_on_noise_earns_nothing_out_of_bag():
     random = np.random.default_rng(0)
     projects = [project_of(np.arange(200) % 2, s=random.random(200)) for _ in range(20)]
     assert np.mean([project.decision.best.cost for project in projects]) < 0.47
-    assert np.mean([resampled(project, 100).outlook.cost for project in projects]) == pytest.approx(
+    assert np.mean([resampled(project, 100).out_of_bag.cost for project in projects]) == pytest.approx(
         0.5, abs=0.015
     )
 
 
 def test_resamples_keep_to_the_targets():
     labels, models = two_models(900)
-    project = edits.set_target("min_recall", project_of(labels, s=models["a"]), Fraction(9, 10))
-    assert resampled(project, 300).outlook.recall == pytest.approx(0.9, abs=0.015)
+    project = CriterionSettings.min_recall.set(project_of(labels, s=models["a"]), Fraction(9, 10))
+    assert resampled(project, 300).out_of_bag.recall == pytest.approx(0.9, abs=0.015)
 
 
 def test_many_models_can_be_resampled_together():
@@ -135,9 +135,9 @@ def test_under_a_recall_target_the_interval_covers_the_cost_of_the_chosen_thresh
     random, labels, covered = np.random.default_rng(0), (np.arange(3000) < 120).astype(int), 0
     for _ in range(60):
         project = project_of(labels, 20, 1, "1/100", s=random.normal(size=3000) + 1.8 * labels)
-        project = edits.set_target("min_recall", project, Fraction(19, 20))
+        project = CriterionSettings.min_recall.set(project, Fraction(19, 20))
         threshold = project.decision.best.point.threshold
-        low, high = resampled(project, 60).outlook.cost_interval
+        low, high = resampled(project, 60).out_of_bag.cost_interval
         covered += low <= 0.2 * norm.cdf(threshold - 1.8) + 0.99 * norm.sf(threshold) <= high
     assert covered >= 52
 
@@ -145,5 +145,5 @@ def test_under_a_recall_target_the_interval_covers_the_cost_of_the_chosen_thresh
 def test_flagging_everybody_is_expected_to_flag_everybody():
     labels = (np.arange(200) < 50).astype(int)
     project = project_of(labels, s=[0] * 3 + [1] * 47 + [0] * 100 + [1] * 50)
-    outlook = resampled(edits.set_target("min_recall", project, Fraction(19, 20)), 200).outlook
-    assert (outlook.recall, outlook.fpr) == (1, 1)
+    out_of_bag = resampled(CriterionSettings.min_recall.set(project, Fraction(19, 20)), 200).out_of_bag
+    assert (out_of_bag.recall, out_of_bag.fpr) == (1, 1)

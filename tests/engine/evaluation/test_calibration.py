@@ -5,14 +5,14 @@ import pytest
 from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import brier_score_loss, log_loss
 
-from engine.evaluation.calibration import consistency_band, isotonic, quantile_bins, scorecard
-from engine.evaluation.costs import Prices
+from engine.evaluation.calibration import brier_decomposition, consistency_band, isotonic, quantile_bins
+from engine.evaluation.costs import Costs
 from engine.evaluation.estimates import Smoothing, bayes_threshold, estimates, squared_error
 from engine.evaluation.ranking import curve_of_groups
-from engine.evaluation.score_scales import Meaning, Sense
+from engine.evaluation.score_scales import ScoreScale, ScoreType
 from tests.helpers import curve_of
 
-PROBABILITY = Meaning(Sense.PROBABILITY)
+PROBABILITY = ScoreScale(ScoreType.PROBABILITY)
 LEAVES = [(20, 40), (10, 5), (20, 5)]
 
 
@@ -42,7 +42,9 @@ def test_the_squared_error_of_a_vector(vector, truth, error):
 
 @pytest.mark.parametrize(("leaves", "error"), [((0.33, 0.67, 0.80), 0.206675), ((0.10, 0.80, 0.90), 0.2445)])
 def test_the_spam_trees_squared_error(leaves, error):
-    assert scorecard(curve_of_groups(LEAVES, leaves), PROBABILITY).squared_error == pytest.approx(error)
+    assert brier_decomposition(curve_of_groups(LEAVES, leaves), PROBABILITY).squared_error == pytest.approx(
+        error
+    )
 
 
 def test_the_spam_trees_estimates():
@@ -58,9 +60,9 @@ def test_the_spam_trees_estimates():
 
 
 def test_the_brier_score_of_one_class():
-    assert scorecard(curve_of([1, 1, 1], [0.9, 0.7, 0.8]), PROBABILITY).squared_error == pytest.approx(
-        7 / 150
-    )
+    assert brier_decomposition(
+        curve_of([1, 1, 1], [0.9, 0.7, 0.8]), PROBABILITY
+    ).squared_error == pytest.approx(7 / 150)
 
 
 def test_tied_probabilities_share_one_bin():
@@ -78,7 +80,7 @@ def test_the_scorecard_matches_scikit_learn(seed):
     labels, scores, counts = random_probabilities(seed)
     lower = bool(seed % 2)
     curve = curve_of(labels, 1 - scores if lower else scores, counts, lower)
-    card = scorecard(curve, Meaning(Sense.PROBABILITY, sign=curve.sign))
+    card = brier_decomposition(curve, ScoreScale(ScoreType.PROBABILITY, sign=curve.sign))
     fitted = IsotonicRegression().fit_transform(scores, labels, sample_weight=counts)
     error, least, flat = (
         brier_score_loss(labels, each, sample_weight=counts)
@@ -102,7 +104,7 @@ def test_bins_match_sorting_the_cases(seed):
 
 
 def test_a_probability_of_zero_for_the_truth_is_an_infinite_log_loss():
-    card = scorecard(curve_of([1, 0, 0], [0, 0.5, 0]), PROBABILITY)
+    card = brier_decomposition(curve_of([1, 0, 0], [0, 0.5, 0]), PROBABILITY)
     assert (card.log_loss, card.certain_errors) == (np.inf, 1)
 
 
@@ -126,6 +128,6 @@ def test_the_band_holds_calibrated_models_and_not_a_skewed_one(bins):
 
 def test_the_bayes_threshold_allows_for_the_live_prevalence():
     # With ten times the ham and c = 4, only the leaf at 4/5 is worth flagging.
-    threshold = bayes_threshold(Prices(Fraction(4), Fraction(1), Fraction(1, 11)), Fraction(1, 2))
+    threshold = bayes_threshold(Costs(Fraction(4), Fraction(1), Fraction(1, 11)), Fraction(1, 2))
     assert Fraction(2, 3) < threshold == Fraction(5, 7) < Fraction(4, 5)
-    assert bayes_threshold(Prices(Fraction(0), Fraction(0), Fraction(1, 2)), Fraction(1, 2)) is None
+    assert bayes_threshold(Costs(Fraction(0), Fraction(0), Fraction(1, 2)), Fraction(1, 2)) is None

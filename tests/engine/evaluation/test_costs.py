@@ -4,13 +4,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine.evaluation.costs import MOST_TIES_NAMED, Prices, cheapest, reigns
+from engine.evaluation.costs import MAX_TIES_NAMED, Costs, cheapest, operating_ranges
 from engine.evaluation.hull import joint_hull
 from tests.helpers import curve_of, every_table, random_case
 
 
-def prices(miss, false_alarm, prevalence):
-    return Prices(Fraction(miss), Fraction(false_alarm), Fraction(prevalence))
+def costs(miss, false_alarm, prevalence):
+    return Costs(Fraction(miss), Fraction(false_alarm), Fraction(prevalence))
 
 
 def plain_cost(table, given):
@@ -20,14 +20,14 @@ def plain_cost(table, given):
 
 def test_the_spam_tree_with_ten_times_the_ham():
     curve = curve_of([1, 0] * 3, [-1, -1, 1, 1, 2, 2], [20, 400, 10, 50, 20, 50])
-    given = prices(4, 1, Fraction(50, 550))
+    given = costs(4, 1, Fraction(50, 550))
     table = cheapest(curve, given).point.table
     assert table.rates == (0.1, 0.4)
     assert given.cost(table) * 550 == 170
 
 
 def test_all_four_optima_are_found_though_floats_lose_one():
-    best = cheapest(curve_of([1, 1, 0, 1, 0, 1, 0, 1, 0, 0], range(10, 0, -1)), prices(1, 1, "1/2"))
+    best = cheapest(curve_of([1, 1, 0, 1, 0, 1, 0, 1, 0, 0], range(10, 0, -1)), costs(1, 1, "1/2"))
     assert [point.threshold for point in (best.point, *best.ties)] == [9, 7, 5, 3]
 
 
@@ -39,7 +39,7 @@ def test_the_cheapest_point_and_its_ties_match_brute_force(seed):
     prevalence = (
         Fraction(totals.pos, totals.total) if seed % 4 else Fraction(1, 10 ** int(random.integers(1, 7)))
     )
-    given = prices(int(random.integers(0, 4)), int(random.integers(0, 3)), prevalence)
+    given = costs(int(random.integers(0, 4)), int(random.integers(0, 3)), prevalence)
     least = min(plain_cost(table, given) for table in tables.values())
     optimal = [threshold for threshold, table in tables.items() if plain_cost(table, given) == least]
 
@@ -47,8 +47,8 @@ def test_the_cheapest_point_and_its_ties_match_brute_force(seed):
     assert best.point.threshold == min(optimal, key=lambda t: (tables[t].fp, -tables[t].tp))
     assert given.cost(best.point.table) == least
     assert {point.threshold for point in best.ties} <= set(optimal) - {best.point.threshold}
-    assert len(best.ties) == min(len(optimal) - 1, MOST_TIES_NAMED)
-    assert best.has_more_ties == (len(optimal) - 1 > MOST_TIES_NAMED)
+    assert len(best.ties) == min(len(optimal) - 1, MAX_TIES_NAMED)
+    assert best.has_more_ties == (len(optimal) - 1 > MAX_TIES_NAMED)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -56,14 +56,22 @@ def test_within_each_reign_its_owner_is_cheapest(seed):
     labels, scores, counts = random_case(seed)
     models = [scores, np.random.default_rng(seed).permutation(scores).tolist()]
     prevalence = Fraction(1, 7)
-    found = reigns(joint_hull(tuple(curve_of(labels, each, counts).hull for each in models)), prevalence)
+    found = operating_ranges(
+        joint_hull(tuple(curve_of(labels, each, counts).hull for each in models)), prevalence
+    )
     assert (found[0].low, found[-1].high) == (0, math.inf)
-    for reign in found:
-        given = prices(
-            reign.low + 1 if reign.high == math.inf else (reign.low + reign.high) / 2, 1, prevalence
+    for operating_range in found:
+        given = costs(
+            operating_range.low + 1
+            if operating_range.high == math.inf
+            else (operating_range.low + operating_range.high) / 2,
+            1,
+            prevalence,
         )
-        costs = [
+        least = [
             min(plain_cost(t, given) for t in every_table(labels, each, counts).values()) for each in models
         ]
-        trivial = given.of_everybody if reign.flags_everybody else given.of_nobody
-        assert all(cost == min(costs) for cost in [costs[owner] for owner in reign.owners] or [trivial])
+        trivial = given.of_everybody if operating_range.flags_everybody else given.of_nobody
+        assert all(
+            cost == min(least) for cost in [least[owner] for owner in operating_range.owners] or [trivial]
+        )

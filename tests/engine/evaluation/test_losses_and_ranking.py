@@ -6,12 +6,12 @@ import pytest
 
 from engine.evaluation.losses import Loss, cases_up_to, mean_losses
 from engine.evaluation.ranking import Pairs, curve_of_groups, pairs_of, tie_bounds
-from engine.evaluation.score_scales import Meaning, Sense, looks_like_probabilities
+from engine.evaluation.score_scales import ScoreScale, ScoreType, looks_like_probabilities
 from engine.refusal import Refusal
 from engine.typed_lists import parse_counts, parse_probabilities, parse_ranking, ranking_text
 from tests.helpers import curve_of, random_case
 
-AT_ZERO = Meaning(Sense.OTHER, 0)
+AT_ZERO = ScoreScale(ScoreType.OTHER, 0)
 SPAM_TREE = curve_of_groups([(20, 5), (10, 5), (20, 40)], [2, 1, -1])
 BY_HAND = (
     lambda z: z <= 0,
@@ -22,8 +22,8 @@ BY_HAND = (
 )
 
 
-def means(curve, meaning=AT_ZERO):
-    return list(mean_losses(curve, meaning).means.values())
+def means(curve, scale=AT_ZERO):
+    return list(mean_losses(curve, scale).means.values())
 
 
 def test_the_spam_trees_mean_losses():
@@ -41,13 +41,13 @@ def test_a_margin_of_minus_800_neither_crashes_nor_warns():
 
 
 def test_certain_probabilities_have_infinite_margins():
-    found = mean_losses(curve_of([1, 0, 1], [1, 0, 0.5]), Meaning(Sense.PROBABILITY))
+    found = mean_losses(curve_of([1, 0, 1], [1, 0, 0.5]), ScoreScale(ScoreType.PROBABILITY))
     assert list(found.means.values()) == pytest.approx([1 / 3, 1 / 3, 1 / 3, 1 / 3, math.inf])
     assert found.infinite_margins == 2
 
 
 @pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("sense", Sense)
+@pytest.mark.parametrize("sense", ScoreType)
 def test_means_and_counts_match_a_plain_loop(seed, sense):
     random, sign = np.random.default_rng(seed), 1 - 2 * (seed % 2)
     labels, scores, counts = (
@@ -56,15 +56,15 @@ def test_means_and_counts_match_a_plain_loop(seed, sense):
         random.integers(1, 4, 30),
     )
     centred = {
-        Sense.PROBABILITY: np.log(scores / (1 - scores)),
-        Sense.FIT: 2 * scores - 1,
-        Sense.OTHER: scores - 0.3,
+        ScoreType.PROBABILITY: np.log(scores / (1 - scores)),
+        ScoreType.FIT: 2 * scores - 1,
+        ScoreType.OTHER: scores - 0.3,
     }
     margins = np.repeat(sign * (2 * labels - 1) * centred[sense], counts)
-    curve, meaning = curve_of(labels, scores, counts, lower=sign < 0), Meaning(sense, 0.3, sign)
-    assert means(curve, meaning) == pytest.approx([np.mean([loss(z) for z in margins]) for loss in BY_HAND])
+    curve, scale = curve_of(labels, scores, counts, lower=sign < 0), ScoreScale(sense, 0.3, sign)
+    assert means(curve, scale) == pytest.approx([np.mean([loss(z) for z in margins]) for loss in BY_HAND])
     cuts = np.array([-5, -0.4, 0, 0.2, 9])
-    assert cases_up_to(curve, meaning, cuts).tolist() == [(margins <= cut).sum() for cut in cuts]
+    assert cases_up_to(curve, scale, cuts).tolist() == [(margins <= cut).sum() for cut in cuts]
 
 
 @pytest.mark.parametrize(

@@ -9,17 +9,20 @@ import pypdf
 import pytest
 
 from engine import __version__
+from engine.analyses.common import row_table
 from engine.analyses.curves import analysis as curves
 from engine.analyses.decision import contingency, decision
+from engine.analyses.decision.selection import OutcomeSelection
 from engine.analyses.rows import analysis as rows
 from engine.atomic import replacing
-from engine.data.evaluation_set import build_sample
+from engine.data.evaluation_set import build_evaluation_set
 from engine.data.roles import ModelColumn, Roles
 from engine.evaluation.contingency import Outcome
 from engine.export import files
 from engine.export.fonts import printable
 from engine.export.tables import as_cells
 from engine.project import edits
+from engine.project.data import Data
 from engine.project.project import Project
 from engine.refusal import Refusal
 from tests.helpers import example
@@ -31,7 +34,14 @@ NAMES = ["=1+1", "<b>x</b>", "$a_$", "_under", "#emph[x]", "<r>&</r>"]
 def marked_up(read):
     header = ",".join(["y", *NAMES])
     dataset = read(f"{header}\n@SUM(A1)," + "-0.5," * 5 + "2\n<script>," + "-1.5," * 5 + "1\n")
-    return Project(dataset, build_sample(dataset, Roles("y", "@SUM(A1)", tuple(map(ModelColumn, NAMES)))))
+    return Project(
+        Data(
+            dataset,
+            evaluation_set=build_evaluation_set(
+                dataset, Roles("y", "@SUM(A1)", tuple(map(ModelColumn, NAMES)))
+            ),
+        )
+    )
 
 
 def pdf_text(path):
@@ -43,7 +53,7 @@ def test_the_pdf_opens_with_the_decision_and_ends_with_the_source(tmp_path):
     files.save_report(project, path := tmp_path / "report.pdf")
     text = pdf_text(path)
     order = [
-        decision.analyse(project).headline,
+        decision.ANALYSIS.run(project).headline,
         "A miss costs",
         "ROC curves",
         "Rows used 569",
@@ -79,13 +89,20 @@ def test_a_character_that_no_font_has_is_spelled_out():
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
 def test_a_figure_in_any_script_is_saved_in_each_format(read, tmp_path, suffix, start):
     dataset = read("y,模型\U0010fffd\n陽性,2\n陰性,1\n")
-    project = Project(dataset, build_sample(dataset, Roles("y", "陽性", (ModelColumn(dataset.names[1]),))))
-    files.save_figure(project, curves.analyse(project).charts[0], path := tmp_path / f"plot.{suffix}")
+    project = Project(
+        Data(
+            dataset,
+            evaluation_set=build_evaluation_set(
+                dataset, Roles("y", "陽性", (ModelColumn(dataset.names[1]),))
+            ),
+        )
+    )
+    files.save_figure(project, curves.ANALYSIS.run(project).charts[0], path := tmp_path / f"plot.{suffix}")
     assert path.read_bytes().startswith(start)
 
 
 def test_spreadsheets_get_no_formulas_and_keep_negative_numbers(marked_up, tmp_path):
-    table = rows.analyse(marked_up).tables[0]
+    table = rows.ANALYSIS.run(marked_up).tables[0]
     files.save_table(marked_up, table, tmp_path / "rows.xlsx")
     header, first, _ = openpyxl.load_workbook(tmp_path / "rows.xlsx").active.iter_rows()
     assert [cell.value for cell in header[4:]] == NAMES
@@ -99,9 +116,9 @@ def test_spreadsheets_get_no_formulas_and_keep_negative_numbers(marked_up, tmp_p
 
 
 def test_selected_rows_export_whole_with_their_decisions(tmp_path, monkeypatch):
-    monkeypatch.setattr(rows, "_BATCH_ROWS", 7)
-    project = edits.select_outcome(example("biopsies"), Outcome.FN)
-    files.save_table(project, rows.analyse(project).tables[0], path := tmp_path / "missed.csv")
+    monkeypatch.setattr(row_table, "_BATCH_ROWS", 7)
+    project = edits.select_rows(example("biopsies"), OutcomeSelection(Outcome.FN))
+    files.save_table(project, rows.ANALYSIS.run(project).tables[0], path := tmp_path / "missed.csv")
     saved = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     assert len(saved) == project.decision.best.point.table.fn
     assert {(row["Decision"], row["diagnosis"]) for row in saved} == {("not flagged", "malignant")}
@@ -110,7 +127,7 @@ def test_selected_rows_export_whole_with_their_decisions(tmp_path, monkeypatch):
 def test_a_table_exports_its_unrounded_values(tmp_path):
     project = example("two-tables")
     files.save_table(
-        project, contingency.analyse(project).table("measures"), path := tmp_path / "measures.csv"
+        project, contingency.ANALYSIS.run(project).table("measures"), path := tmp_path / "measures.csv"
     )
     assert ["F1", repr(2 / 3)] in [row[:2] for row in csv.reader(path.read_text("utf-8-sig").splitlines())]
 
@@ -119,7 +136,7 @@ def test_a_table_too_long_for_a_sheet_is_refused_and_not_cut(tmp_path):
     project = example("biopsies")
     with pytest.raises(Refusal, match="CSV"):
         files.save_table(
-            project, replace(rows.analyse(project).tables[0], row_count=2**20), tmp_path / "rows.xlsx"
+            project, replace(rows.ANALYSIS.run(project).tables[0], row_count=2**20), tmp_path / "rows.xlsx"
         )
     assert not list(tmp_path.iterdir())
 
@@ -130,7 +147,7 @@ def test_no_export_overwrites_the_source_even_through_a_link(marked_up, tmp_path
     (link := tmp_path / "link.csv").symlink_to(source)
     for path in (source, link):
         with pytest.raises(Refusal, match="file that was read"):
-            files.save_table(marked_up, rows.analyse(marked_up).tables[0], path)
+            files.save_table(marked_up, rows.ANALYSIS.run(marked_up).tables[0], path)
     assert source.read_bytes() == before
 
 

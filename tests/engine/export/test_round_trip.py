@@ -10,6 +10,7 @@ import openpyxl
 import pyarrow as pa
 import pytest
 
+from engine.analyses.common import row_table
 from engine.analyses.rows import analysis as rows
 from engine.cli.run import run_command
 from engine.data.options import Kind, ReadOptions
@@ -19,9 +20,9 @@ from engine.data.values import cell_text
 from engine.data.values.classes import classes_in
 from engine.export.files import save_table
 from engine.export.tables import as_cells
-from engine.project import edits
+from engine.project.data import Data
 from engine.project.project import Project
-from engine.project.settings.decision import Sorting
+from engine.project.settings.rows import RowSettings, Sorting
 from engine.storage.files import load_project, save_project
 from tests.helpers import contents, csv_columns, parquet, workbook
 
@@ -67,8 +68,8 @@ def as_file(table, delimiter=","):
 @pytest.fixture
 def export(tmp_path):
     def export_rows(dataset, name="out.csv", sorting=None):
-        project = edits.sort_rows(Project(dataset), sorting)
-        save_table(project, rows.analyse(project).tables[0], path := tmp_path / name)
+        project = RowSettings.sorting.set(Project(Data(dataset)), sorting)
+        save_table(project, rows.ANALYSIS.run(project).tables[0], path := tmp_path / name)
         return path
 
     return export_rows
@@ -77,7 +78,7 @@ def export(tmp_path):
 @pytest.fixture
 def reopened(tmp_path):
     def save_and_open(dataset):
-        save_project(Project(dataset), path := tmp_path / "work.isoline")
+        save_project(Project(Data(dataset)), path := tmp_path / "work.isoline")
         return load_project(path).dataset
 
     return save_and_open
@@ -93,8 +94,8 @@ def own_values(path):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_any_table_keeps_the_text_of_its_cells(read, export, reopened, monkeypatch, seed):
-    monkeypatch.setattr(rows, "_BATCH_ROWS", 7)
-    monkeypatch.setattr(cell_text, "MOST_BYTES_IN_MEMORY", 300 * (seed % 3))
+    monkeypatch.setattr(row_table, "_BATCH_ROWS", 7)
+    monkeypatch.setattr(cell_text, "MAX_BYTES_IN_MEMORY", 300 * (seed % 3))
     table = random_table(seed, list(SPELLINGS), 30)
     missing = ("-999", "None") if seed % 2 else ()
     dataset = read(as_file(table, ",;\t|"[seed % 4]) + "\n", missing=missing)
@@ -110,7 +111,7 @@ def test_any_table_keeps_the_text_of_its_cells(read, export, reopened, monkeypat
 @pytest.mark.parametrize("seed", range(12))
 def test_so_does_a_long_one_on_the_quick_reader(read, export, reopened, monkeypatch, seed):
     monkeypatch.setattr(clean_delimited, "PIECE_BYTES", 2**14)
-    monkeypatch.setattr(cell_text, "MOST_BYTES_IN_MEMORY", 20_000)
+    monkeypatch.setattr(cell_text, "MAX_BYTES_IN_MEMORY", 20_000)
     monkeypatch.delattr(delimited, "_read_with_care")
     table = random_table(seed, PROGRAMS, 1500) | {"n": ["1"] * 1500}
     dataset = read(as_file(table) + "Total,,,,,,1500\n")
@@ -118,13 +119,13 @@ def test_so_does_a_long_one_on_the_quick_reader(read, export, reopened, monkeypa
 
 
 def test_the_text_stays_in_memory_where_no_temporary_file_can_be_made(read, export, monkeypatch, tmp_path):
-    monkeypatch.setattr(cell_text, "MOST_BYTES_IN_MEMORY", 0)
+    monkeypatch.setattr(cell_text, "MAX_BYTES_IN_MEMORY", 0)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
     assert own_columns(export(read("a,b\n1.10,x\n2.0,y\n")))["a"] == ["1.10", "2.0"]
 
 
 def test_an_export_does_not_depend_on_the_source_being_there(read, export, monkeypatch):
-    monkeypatch.setattr(cell_text, "MOST_BYTES_IN_MEMORY", 0)
+    monkeypatch.setattr(cell_text, "MAX_BYTES_IN_MEMORY", 0)
     dataset = read("a,b\n1.10,x\n2.0,y\n")
     dataset.source.path.write_text("a,b\n7,x\n8,y\n")
     assert own_columns(export(dataset))["a"] == ["1.10", "2.0"]
@@ -139,7 +140,7 @@ def test_text_that_a_spreadsheet_would_run_is_guarded_and_reads_back(read, expor
     for cell in own_columns(path := export(dataset))[f"'{name}"]:
         assert len(cell) == 1 or cell[0] not in "=+-@" or cell[1:].replace("-", "").isdigit()
     assert own_values(path) == contents(dataset)
-    table = rows.analyse(Project(dataset)).tables[0]
+    table = rows.ANALYSIS.run(Project(Data(dataset))).tables[0]
     assert contents(read_pasted(as_cells(table, range(61), [1, 2], headed=True))) == contents(dataset)
 
 
@@ -214,7 +215,7 @@ def test_a_workbook_shows_each_number_as_it_came(read, export):
 
 
 def test_the_data_panel_shows_and_copies_the_text(read):
-    table = rows.analyse(Project(read("a;b\n250,10;NA\n1.234,5;7\n"))).tables[0]
+    table = rows.ANALYSIS.run(Project(Data(read("a;b\n250,10;NA\n1.234,5;7\n")))).tables[0]
     assert as_cells(table, range(2), [1, 2], headed=False) == "250,10\tNA\n1.234,5\t7\n"
     assert (table.cell(1, 1).hint, table.cell(0, 2).hint) == ("Read as 1234.5", "Missing")
 

@@ -19,7 +19,7 @@ def weighted(seed, size, features=2):
 
 
 def scatter_of(points, weights, centres):
-    return kmeans.scatters(points, weights, kmeans.nearest(points, centres), centres).sum()
+    return kmeans.inertias(points, weights, kmeans.nearest(points, centres), centres).sum()
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -34,7 +34,7 @@ def test_a_small_file_reaches_the_least_scatter_of_all_partitions(seed):
 @pytest.mark.parametrize(("size", "steps"), [(300, 1), (300, 500), (25_000, 4)])
 def test_lloyds_steps_are_scikit_learns(size, steps):
     points, weights = weighted(1, size, 3)
-    centres, labels = kmeans.settled(points, weights, points[:5], steps=steps)
+    centres, labels = kmeans.lloyd(points, weights, points[:5], steps=steps)
     expected = KMeans(5, init=points[:5], n_init=1, max_iter=steps, tol=0).fit(points, sample_weight=weights)
     assert centres == pytest.approx(expected.cluster_centers_)
     assert (labels == expected.labels_).all()
@@ -42,7 +42,7 @@ def test_lloyds_steps_are_scikit_learns(size, steps):
 
 def test_centres_without_points_get_some():
     points = np.array([[0.0], [1], [10], [11], [30]])
-    centres, _ = kmeans.settled(points, np.ones(5), np.array([[5.0], [500], [500]]))
+    centres, _ = kmeans.lloyd(points, np.ones(5), np.array([[5.0], [500], [500]]))
     assert sorted(centres.ravel()) == [0.5, 10.5, 30]
 
 

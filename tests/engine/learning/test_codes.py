@@ -11,15 +11,21 @@ from engine.learning.classification.class_regression import fit_classes
 from engine.learning.classification.code_checks import Defect, cascade_order, check
 from engine.learning.classification.code_fitting import fit_columns
 from engine.learning.classification.codes import Code, Scheme, preset
-from engine.learning.classification.decoding import Decoding, Rule, loss_distances, vote_distances, winners
+from engine.learning.classification.decoding import (
+    Decoding,
+    DecodingRule,
+    loss_distances,
+    vote_distances,
+    winners,
+)
 from engine.learning.classification.estimators import fit
 from engine.learning.classification.learners import Learner
 from engine.learning.features import Features
 from engine.learning.folds import Cases
-from engine.progress import unwatched
+from engine.progress import no_progress
 from engine.refusal import Refusal
 
-VOTING, CASCADE = Decoding(Rule.VOTING), Decoding(Rule.CASCADE)
+VOTING, CASCADE = Decoding(DecodingRule.VOTING), Decoding(DecodingRule.CASCADE)
 
 
 def numbered(size):
@@ -106,7 +112,7 @@ def test_a_three_way_tie_is_settled_by_the_scores_and_by_nothing_else():
         [6.300420, 2.891723, 2.714955]
     )
     assert chosen(code, Decoding(), *scores) == chosen(code, VOTING, *scores) == [3]
-    assert chosen(code, Decoding(Rule.LOSS, Loss.ZERO_ONE), *scores) != [1, 2, 3]
+    assert chosen(code, Decoding(DecodingRule.LOSS, Loss.ZERO_ONE), *scores) != [1, 2, 3]
     assert chosen(code, VOTING, 1, -1, 1) == chosen(code, Decoding(), 1, -1, 1) == [1, 2, 3]
 
 
@@ -132,7 +138,7 @@ def test_one_vs_one_columns_match_scikit_learns():
         preset(Scheme.ONE_VS_ONE, numbered(4)).signs,
         0,
         Cases(np.arange(200), features, y, 4),
-        unwatched,
+        no_progress,
     )
     scaled = StandardScaler().fit_transform(x)
     peers = OneVsOneClassifier(LogisticRegression()).fit(scaled, y).estimators_
@@ -146,7 +152,7 @@ def test_one_vs_one_columns_match_scikit_learns():
 def test_a_tied_vote_of_neighbours_goes_to_the_nearer(names):
     cases = Cases(np.arange(3), Features.of_numbers(np.array([[3.0], [6], [99]])), np.array([*names, 2]), 3)
     assert (
-        fit(Learner.KNN, {"neighbours": 2}, cases, 0, unwatched)(
+        fit(Learner.KNN, {"neighbours": 2}, cases, 0, no_progress)(
             Features.of_numbers(np.array([[4.0]]))
         ).argmax()
         == names[0]

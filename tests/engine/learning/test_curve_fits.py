@@ -7,7 +7,7 @@ from scipy.optimize import approx_fprime
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsRegressor
 
-from engine.evaluation.regression_errors import conditional_means, misfit
+from engine.evaluation.regression_errors import conditional_means, regression_errors
 from engine.learning.features import Features
 from engine.learning.regression.curve_fits import Form, family_of
 from engine.learning.regression.linear_terms import LinearFit
@@ -145,7 +145,7 @@ def test_columns_that_follow_from_each_other_have_no_unique_fit():
 
 def test_errors_match_a_peer():
     predicted, actual = points(0, 50, ties=False)
-    found = misfit(actual, predicted, actual.var())
+    found = regression_errors(actual, predicted, actual.var())
     peers = (
         metrics.mean_squared_error,
         metrics.root_mean_squared_error,

@@ -20,10 +20,10 @@ from engine.learning.classification.learners import LOSS_OF, OFFERED, Learner, s
 from engine.learning.classification.linear_scorers import fit_scorer
 from engine.learning.classification.recalibration import fit_isotonic, fit_platt
 from engine.learning.classification.trees import grow, leaves_of
-from engine.learning.features import MOST_LEVELS, Encoder, Features
+from engine.learning.features import MAX_LEVELS, Encoder, Features
 from engine.learning.folds import Cases, deal, shuffled_cases
 from engine.learning.validation import out_of_fold, predict
-from engine.progress import Cancelled, unwatched
+from engine.progress import Cancelled, no_progress
 
 
 def numbers_case(seed, size=150):
@@ -44,7 +44,7 @@ def penalised(alpha, **settings):
 
 
 def fitter(learner, **settings):
-    return lambda cases, progress=unwatched: fit(
+    return lambda cases, progress=no_progress: fit(
         learner, settled(learner, settings, len(cases)), cases, 0, progress
     )
 
@@ -64,7 +64,7 @@ def test_out_of_fold_scores_match_a_scikit_learn_pipeline(learner, settings, pee
     x, y = numbers_case(1)
     cases = cases_of(x, y)
     folds = deal(cases, 4)
-    found = out_of_fold(fitter(learner, **settings), cases, folds, len(y), unwatched)[cases.rows, 1]
+    found = out_of_fold(fitter(learner, **settings), cases, folds, len(y), no_progress)[cases.rows, 1]
     method = "predict" if learner is Learner.LINEAR else "predict_proba"
     pipeline = make_pipeline(StandardScaler(), peer)
     expected = cross_val_predict(
@@ -86,7 +86,7 @@ def test_rare_and_unseen_values_get_no_column():
     codes = np.array([*np.repeat(np.arange(300), np.arange(300) // 2), 400], dtype=np.int32)[:, None]
     encoder = Encoder.fitted(Features(np.empty((len(codes), 0)), codes))
     matrix = encoder.matrix(Features(np.empty((3, 0)), np.array([[299], [5], [999]], dtype=np.int32)))
-    assert (matrix.shape[1], matrix.sum(axis=1).tolist()) == (MOST_LEVELS, [1, 0, 0])
+    assert (matrix.shape[1], matrix.sum(axis=1).tolist()) == (MAX_LEVELS, [1, 0, 0])
 
 
 def test_naive_bayes_counts_categories_as_the_textbook_does():
@@ -152,7 +152,7 @@ def test_a_forest_can_be_cancelled_between_batches(monkeypatch):
 def test_linear_scorers_match_their_peers(loss, peer):
     x, y = numbers_case(4)
     x, signs = StandardScaler().fit_transform(x), 2.0 * y - 1
-    weights, offset = fit_scorer(loss, x, signs, unwatched)
+    weights, offset = fit_scorer(loss, x, signs, no_progress)
     peer.fit(x, signs)
     assert [*weights, offset] == pytest.approx([*np.ravel(peer.coef_), *np.ravel(peer.intercept_)], abs=0.01)
 
@@ -160,7 +160,7 @@ def test_linear_scorers_match_their_peers(loss, peer):
 def test_no_nearby_line_has_less_exponential_loss():
     x, y = numbers_case(5)
     x, signs = StandardScaler().fit_transform(x), 2.0 * y - 1
-    line = np.append(*fit_scorer(Loss.EXPONENTIAL, x, signs, unwatched))
+    line = np.append(*fit_scorer(Loss.EXPONENTIAL, x, signs, no_progress))
 
     def total(line):
         return np.exp(-signs * (x @ line[:-1] + line[-1])).sum() + line[:-1] @ line[:-1] / 2
@@ -172,13 +172,13 @@ def test_platt_matches_scikit_learn():
     x, y = numbers_case(6)
     base = LogisticRegression().fit(x[:, :1], y)
     expected = CalibratedClassifierCV(FrozenEstimator(base)).fit(x[:, :1], y).predict_proba(x[:, :1])[:, 1]
-    assert fit_platt(x[:, 0], y == 1, unwatched)(x[:, 0]) == pytest.approx(expected, abs=1e-4)
+    assert fit_platt(x[:, 0], y == 1, no_progress)(x[:, 0]) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("fit_map", [fit_isotonic, fit_platt])
 def test_a_recalibration_rises_and_is_never_certain(fit_map):
     scores = np.array([-np.inf, 1, 2, 3, 4, 5, np.inf])
-    mapped = fit_map(scores, np.array([0, 0, 1, 0, 1, 1, 1]) == 1, unwatched)(scores)
+    mapped = fit_map(scores, np.array([0, 0, 1, 0, 1, 1, 1]) == 1, no_progress)(scores)
     assert 0 < mapped[0] < mapped[-1] < 1
     assert np.all(np.diff(mapped) >= 0)
 
@@ -226,5 +226,5 @@ def test_knn_among_many_rows_offers_to_cancel_after_few_of_them():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        predict(fitter(Learner.KNN)(cases, unwatched), features, cancel_at_the_second_chance)
+        predict(fitter(Learner.KNN)(cases, no_progress), features, cancel_at_the_second_chance)
     assert 0 < heard[1] * len(features) <= 200

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from engine.learning.neighbours.convergence import least_distance, race, scan
+from engine.learning.neighbours.convergence import compare_learners, least_distance, scan
 from engine.learning.neighbours.cubes import Cubes, cube_side
 from engine.learning.neighbours.knn import Neighbours
 from engine.learning.regression.truths import GRID, Truth
@@ -94,7 +94,7 @@ def test_a_sample_depends_on_neither_the_order_of_rows_nor_the_names_of_classes(
 
 
 def test_neighbours_approach_the_truth_and_a_line_does_not():
-    few, many = (race(Truth.SINE, 0.3, size, 1, 0) for size in (50, 20_000))
+    few, many = (compare_learners(Truth.SINE, 0.3, size, 1, 0) for size in (50, 20_000))
     assert many.lazy.distance < few.lazy.distance / 3
     limit = (1 / 2 - 3 / np.pi**2) ** 0.5
     assert least_distance(Truth.SINE, 1) == pytest.approx(limit, rel=1e-3)

@@ -14,7 +14,7 @@ from engine.mining.baskets import Baskets
 from engine.mining.chance import is_below, log_fisher, log_p_values
 from engine.mining.eclat import Budget
 from engine.mining.itemsets import mine
-from engine.mining.rules import Measure, rules_of
+from engine.mining.rules import RuleMeasure, rules_of
 from engine.progress import Cancelled
 
 FIVE = ["Bread Milk Water", "Bread Milk", "Water Bread Ham", "Water Eggs", "Bread Milk"]
@@ -75,7 +75,7 @@ def batches(request, monkeypatch):
             ("_WORDS_PER_STEP", 3),
             ("_WORDS_PER_BATCH", 12),
             ("_PAIRS_PER_BATCH", 40),
-            ("_MOST_BITS", 128),
+            ("_MAX_BITS", 128),
         ):
             monkeypatch.setattr(eclat, name, size)
         monkeypatch.setattr("engine.mining.rules._SETS_PER_BATCH", 3)
@@ -121,7 +121,7 @@ def test_measures_follow_their_definitions():
     counts, rules = frequent(held, 1), rules_of(mine(baskets_of(held), 1), Fraction(0))
     for place, (body, head) in enumerate(sides(rules)):
         both, first, second = (counts[each] / 50 for each in (body | head, body, head))
-        assert [rules.values(measure)[place] for measure in Measure] == pytest.approx(
+        assert [rules.values(measure)[place] for measure in RuleMeasure] == pytest.approx(
             [
                 both,
                 both / first,
@@ -134,7 +134,7 @@ def test_measures_follow_their_definitions():
 
 def test_conviction_is_infinite_without_a_failure_and_undefined_for_a_head_in_every_basket():
     rules = rules_of(mine(spelled(["a b bag", "b bag", "bag"]), 1), Fraction(1))
-    convictions = dict(zip(named(rules), rules.values(Measure.CONVICTION), strict=True))
+    convictions = dict(zip(named(rules), rules.values(RuleMeasure.CONVICTION), strict=True))
     assert convictions["a", "b"] == math.inf
     assert math.isnan(convictions["a", "bag"])
 
@@ -157,7 +157,7 @@ def test_the_five_baskets():
         "Bread Milk": 0.6,
     }
     rules = rules_of(itemsets, Fraction(0))
-    assert dict(zip(named(rules), rules.values(Measure.CONFIDENCE), strict=True)) == {
+    assert dict(zip(named(rules), rules.values(RuleMeasure.CONFIDENCE), strict=True)) == {
         ("Bread", "Milk"): 0.75,
         ("Milk", "Bread"): 1,
     }

@@ -6,17 +6,16 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 from scipy.stats import chi2_contingency, norm, zscore
 
-from engine.analyses.rules.settings import Search
-from engine.analyses.subgroups import search as pursuit
-from engine.analyses.subgroups.computation import quest_of
-from engine.analyses.subgroups.search import outcome_of
+from engine.analyses.subgroups.computation import compute_subgroups, subgroup_inputs
+from engine.analyses.subgroups.settings import SearchSettings
 from engine.data.conditions import quantile_cuts
 from engine.mining import shuffles
 from engine.mining.dependence import Dependence
 from engine.mining.population import Attribute, Population, Quality
 from engine.mining.rarity import Rarity
-from engine.mining.subgroup_search import Aim, Direction, best_subgroups
-from engine.progress import Cancelled, unwatched
+from engine.mining.subgroup_search import Direction, SearchGoal, best_subgroups
+from engine.progress import Cancelled, no_progress
+from engine.refusal import accepted
 from tests.helpers import features_project
 
 SPAM = {
@@ -25,9 +24,9 @@ SPAM = {
 }
 
 
-def outcome(columns, progress=unwatched, positive="1", count=None, **search):
-    quest = quest_of(features_project(positive, count, **columns))
-    return outcome_of(quest, Search(**search), 0, progress)
+def outcome(columns, progress=no_progress, positive="1", count=None, **search):
+    project = features_project(positive, count, **columns).with_settings(SearchSettings(**search))
+    return accepted(compute_subgroups(subgroup_inputs(project), progress).outcome)
 
 
 def found(columns, **search):
@@ -84,7 +83,7 @@ def test_the_top_subgroups_are_those_of_brute_force(seed, is_binary):
             continue
         signed = qualities(measure, np.array(list(covers.values())), cases)
         merits = {"both": abs(signed), "higher": signed, "lower": -signed}[direction.value]
-        best = best_subgroups(population, Aim(measure, direction, depth), most)
+        best = best_subgroups(population, SearchGoal(measure, direction, depth), most)
         assert [abs(each.quality) for each in best] == pytest.approx(
             sorted(merits[merits > 1e-10])[::-1][:most]
         )
@@ -114,7 +113,7 @@ def test_the_search_for_surprising_subgroups_whose_every_condition_tells_is_exac
             if all(np.sign(g) * g_test(cover, each, cases) >= 0.5 for each in wider):
                 expected.add(own)
     population = Population.of(attributes, values, counts, is_binary=True)
-    best = best_subgroups(population, Aim(least_surprise=3, least_gain=0.5), 1000)
+    best = best_subgroups(population, SearchGoal(least_surprise=3, least_gain=0.5), 1000)
     assert {each.conditions for each in best} == expected
 
 
@@ -132,7 +131,7 @@ def test_each_shuffle_records_the_greatest_surprise_of_the_whole_search(directio
         direction.merit(np.array([g_test(cover, everything, each) for cover in covers])).max()
         for each in targets
     ]
-    assert shuffles.chance_of(population, 3, direction, 0, unwatched).greatest == pytest.approx(
+    assert shuffles.chance_of(population, 3, direction, 0, no_progress).greatest == pytest.approx(
         sorted(expected)
     )
 
@@ -191,7 +190,7 @@ def small_subgroup():
 @pytest.mark.parametrize("can_shuffle", [True, False])
 def test_a_small_subgroup_with_a_large_effect_is_found_alone(measure, can_shuffle, monkeypatch):
     if not can_shuffle:
-        monkeypatch.setattr(shuffles, "_MOST_WORK", 0)
+        monkeypatch.setattr(shuffles, "_MAX_WORK", 0)
     inside, columns = small_subgroup()
     result = outcome(columns, measure=measure)
     (only,) = result.found
@@ -339,8 +338,8 @@ def rare_in_a_corner(size=30_000):
 
 @pytest.mark.parametrize("measure", [Quality.WRACC, Quality.CHI_SQUARED])
 def test_a_sample_finds_the_subgroup_and_all_rows_measure_it(monkeypatch, measure):
-    monkeypatch.setattr(pursuit, "MOST_SEARCHED", 12_000)
-    monkeypatch.setattr(pursuit, "_FEW_CELLS", 100)
+    monkeypatch.setattr("engine.analyses.subgroups.search.MAX_SEARCHED", 12_000)
+    monkeypatch.setattr("engine.analyses.subgroups.search._FEW_CELLS", 100)
     columns, corner = rare_in_a_corner()
     result = outcome(columns, measure=measure, direction=Direction.HIGHER)
     best, y = result.found[0], columns["y"]
@@ -359,6 +358,6 @@ def test_a_sample_finds_the_subgroup_and_all_rows_measure_it(monkeypatch, measur
 def test_many_rows_in_few_cells_are_all_searched(monkeypatch):
     columns = {name: values for name, values in rare_in_a_corner()[0].items() if name in "yab"}
     exact = outcome(columns)
-    monkeypatch.setattr(pursuit, "MOST_SEARCHED", 1000)
+    monkeypatch.setattr("engine.analyses.subgroups.search.MAX_SEARCHED", 1000)
     again = outcome(columns)
     assert (again.found, again.notes) == (exact.found, exact.notes)

@@ -9,28 +9,30 @@ from engine.analyses.multiclass import class_decision, class_table, codes
 from engine.analyses.multiclass import edits as class_edits
 from engine.analyses.rows import analysis as rows
 from engine.analyses.training import analysis as models
-from engine.data.import_preview import make_draft
+from engine.data.import_preview import make_preview
 from engine.data.readers.grids import read_grid
 from engine.data.readers.reading import read_file, read_pasted
 from engine.data.roles import Roles
-from engine.evaluation.score_scales import Sense
+from engine.evaluation.score_scales import ScoreType
 from engine.export.files import save_table
 from engine.gestures import CellClick
 from engine.learning.classification import code_fitting
 from engine.learning.classification.codes import Scheme
 from engine.learning.classification.estimators import fit_encoded
 from engine.learning.classification.learners import Learner
-from engine.progress import unwatched
+from engine.progress import no_progress
+from engine.project.data import BinaryView, Data
 from engine.project.models import training
-from engine.project.models.binary_view import open_duel
+from engine.project.models.binary_view import open_binary_view
 from engine.project.models.class_training import train_code
-from engine.project.models.multiclass import code_of, contest_of
+from engine.project.models.multiclass import code_of, multiclass_set_of
 from engine.project.project import Project
-from engine.project.score_types import meaning_of
-from engine.project.settings.multiclass import TEXTBOOK_TABLE, CodeTab, Duel
+from engine.project.score_types import scale_of
+from engine.project.settings.multiclass import TEXTBOOK_TABLE, ClassSettings, CodeTab
+from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal
 from engine.storage.files import load_project, save_project
-from tests.helpers import as_csv, class_columns, classes_project, contents, example, findings, texts
+from tests.helpers import as_csv, class_columns, classes_project, contents, example, findings, respond, texts
 
 
 def pasted(text):
@@ -46,7 +48,7 @@ def pasted(text):
     ],
 )
 def test_a_table_is_pasted_with_or_without_names_and_totals(text):
-    assert class_edits.paste_table(Project(), pasted(text)).class_view.table == TEXTBOOK_TABLE
+    assert class_edits.paste_table(Project(), pasted(text)).settings(ClassSettings).table == TEXTBOOK_TABLE
 
 
 def test_a_pasted_table_that_is_not_square_is_refused():
@@ -71,15 +73,15 @@ def test_editing_one_column_retrains_only_that_one(monkeypatch):
     )
     monkeypatch.setattr(code_fitting, "fit_encoded", lambda *given: fits.append(1) or fit(*given))
     edited = train_code(class_edits.set_sign(project, 2, 0, -1))
-    assert (len(fits), len(edited.outputs.columns)) == (project.plan.validation.folds, 4)
+    assert (len(fits), len(edited.data.outputs.columns)) == (project.settings(TrainingSettings).folds, 4)
     assert train_code(edited) is edited
 
 
 def test_a_columns_size_balance_and_auc():
     project = train_code(class_edits.use_scheme(classes_project(), Scheme.ONE_VS_ONE))
-    labels, scores = np.array(class_columns(0)["y"]), project.outputs.columns[0].values
+    labels, scores = np.array(class_columns(0)["y"]), project.data.outputs.columns[0].values
     own = labels != "oak"
-    cells = next(codes.analyse(project).table("code columns").rows())
+    cells = next(codes.ANALYSIS.run(project).table("code columns").rows())
     assert cells[1].text == "elm vs fir"
     expected = own.sum(), np.mean(labels[own] == "elm"), roc_auc_score(labels[own] == "elm", scores[own])
     assert [cell.value for cell in cells[2:]] == pytest.approx(expected)
@@ -106,11 +108,11 @@ def _parts(project):
 
 
 def test_a_tie_is_shown_as_a_tie():
-    project = class_edits.set_view("code_tab", example("three-classes"), CodeTab.DECODE)
-    assert codes.analyse(project).headline == "By exponential loss, the class is 3."
-    voting = class_edits.set_view("decoding", project, codes.code_decoding.options(code_of(project))[0][1])
+    project = ClassSettings.code_tab.set(example("three-classes"), CodeTab.DECODE)
+    assert codes.ANALYSIS.run(project).headline == "By exponential loss, the class is 3."
+    voting = ClassSettings.decoding.set(project, codes.code_decoding.options(code_of(project))[0][1])
     assert (
-        codes.analyse(voting).headline
+        codes.ANALYSIS.run(voting).headline
         == "By voting, it is a three-way tie between 1, 2 and 3. The scores' sizes favour 3."
     )
 
@@ -119,8 +121,8 @@ def test_a_tie_is_shown_as_a_tie():
 def test_a_cell_opens_as_many_rows_as_it_counts(table):
     project = example("wines")
     analysis = class_table if table == class_table.COUNTS else class_decision
-    cell = analysis.analyse(project).table(table).cell(2, 1)
-    shown = rows.analyse(analysis.respond(project, CellClick(cell.action))).tables[0]
+    cell = analysis.ANALYSIS.run(project).table(table).cell(2, 1)
+    shown = rows.ANALYSIS.run(respond(analysis.ANALYSIS, project, CellClick(cell.action))).tables[0]
     column = 1 if table == class_table.COUNTS else 2
     assert [(row[column], row[3]) for row in texts(shown)] == [("A", "C")] * cell.value
 
@@ -129,25 +131,28 @@ def test_two_sides_open_as_a_sample_and_are_saved(tmp_path):
     project = training.train(example("wines"), [Learner.LINEAR])
     data, labels = contents(project.dataset), np.array(contents(project.dataset)["cultivar"])
     a, c = np.array(data["logistic A"]), np.array(data["logistic C"])
-    rest, pair = open_duel(Duel("A"), project), open_duel(Duel("A", "C"), project)
-    assert rest.model("logistic").curve.auc == pytest.approx(roc_auc_score(labels == "A", a))
-    assert pair.model("logistic").curve.auc == pytest.approx(
+    rest, pair = open_binary_view(BinaryView("A"), project), open_binary_view(BinaryView("A", "C"), project)
+    assert rest.data.model("logistic").curve.auc == pytest.approx(roc_auc_score(labels == "A", a))
+    assert pair.data.model("logistic").curve.auc == pytest.approx(
         roc_auc_score(labels[labels != "B"] == "A", (a / (a + c))[labels != "B"])
     )
-    assert [meaning_of(rest, model).sense for model in rest.sample.models] == [Sense.PROBABILITY, Sense.FIT]
+    assert [scale_of(rest, model).score_type for model in rest.evaluation_set.models] == [
+        ScoreType.PROBABILITY,
+        ScoreType.FIT,
+    ]
     pair = class_edits.set_cost(train_code(pair), "B", "C", Fraction(-1, 3))
-    assert len(pair.sample.models) == 3
+    assert len(pair.evaluation_set.models) == 3
     save_project(pair, path := tmp_path / "work.isoline")
     assert findings(load_project(path)) == findings(pair)
 
 
 def test_reloading_and_a_test_file_train_the_code_again(read, write):
-    project = train_code(Project(read(as_csv(class_columns(0))), bare_roles=Roles("y", all_classes=True)))
+    project = train_code(Project(Data(read(as_csv(class_columns(0))), roles=Roles("y", all_classes=True))))
     project.dataset.source.path.write_text(as_csv(class_columns(1, 90)))
-    reloaded = training.reloaded(project, unwatched)
-    assert (reloaded.outputs.rows, contest_of(reloaded).rows) == (90, 90)
+    reloaded = training.reloaded(project, no_progress)
+    assert (reloaded.data.outputs.rows, multiclass_set_of(reloaded).rows) == (90, 90)
     tested = training.use_test_file(read_file(write(as_csv(class_columns(2, 60)), "test.csv")), reloaded)
-    assert class_table.shown_model(tested).table.accuracy > 0.65
+    assert class_table.shown_model(tested, class_table.ANALYSIS.result(tested)).table.accuracy > 0.65
 
 
 @pytest.mark.parametrize(
@@ -160,7 +165,9 @@ def test_reloading_and_a_test_file_train_the_code_again(read, write):
     ],
 )
 def test_columns_are_suggested_for_their_classes_by_name(read, header, models):
-    roles = make_draft(read(f"label,{header}\nred,.7,.2,.1\ndark red,.2,.5,.3\nblue,.1,.3,.6\n"), None).roles
+    roles = make_preview(
+        read(f"label,{header}\nred,.7,.2,.1\ndark red,.2,.5,.3\nblue,.1,.3,.6\n"), None
+    ).roles
     assert (roles.all_classes, roles.models) == (True, ())
     assert {name: [each.class_name for each in own] for name, own in roles.score_sets.items()} == models
 
@@ -170,21 +177,21 @@ def test_ties_for_the_best_model_are_stated_and_codes_are_compared_among_themsel
     for scheme in (Scheme.ONE_VS_ONE, Scheme.ASYMMETRIC):
         project = train_code(class_edits.use_scheme(project, scheme))
     both = "logistic, one-vs-one and logistic, one-vs-one-asymmetric"
-    assert models.analyse(project).headline.startswith(f"{both} tie, and are right on")
-    report = codes.for_report(training.train(project, [Learner.TREE], unwatched))
+    assert models.ANALYSIS.run(project).headline.startswith(f"{both} tie, and are right on")
+    report = codes.ANALYSIS.report(training.train(project, [Learner.TREE], no_progress))
     assert report.headline.startswith(f"The most accurate codes are {both}, at")
     assert "With no code, tree reaches" in report.headline
     assert report.sentences[0].startswith("One-vs-one, asymmetric: 6 binary models")
 
 
 def test_a_tie_for_the_commonest_confusion_and_a_list_cut_short_are_stated():
-    found = class_table.analyse(class_edits.set_count(Project(), 2, 0, 8))
+    found = class_table.ANALYSIS.run(class_edits.set_count(Project(), 2, 0, 8))
     assert found.headline.endswith("takes 2 for 3, tied with 1 other confusion.")
     assert found.table("confusions").headers[0].text == "Actual → predicted: the top 5 of 6"
 
 
 def test_many_choices_of_equal_risk_are_counted():
     project = class_edits.set_cost(class_edits.name_table_classes(Project(), tuple("abcdef")), "a", "b", 5)
-    assert class_decision.analyse(project).asides == (
+    assert class_decision.ANALYSIS.run(project).asides == (
         "For the posterior below, 5 choices tie for the least risk.",
     )

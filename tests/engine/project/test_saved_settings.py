@@ -10,92 +10,87 @@ from pathlib import Path
 
 import pytest
 
-from engine.analyses.bias_variance.settings import VarianceView
-from engine.analyses.clustering.settings import ClusterTab, ClusterView, Method, Placed
-from engine.analyses.neighbours.settings import NeighbourTab, NeighbourView, Pattern
-from engine.analyses.regression.settings import Fit, RegressionTab, RegressionView, Term
-from engine.analyses.rules.settings import (
-    Closure,
-    ItemRule,
-    Mining,
-    RowPattern,
-    RuleTab,
-    RuleView,
-    Search,
-    SubgroupView,
-)
+from engine.analyses.bias_variance.settings import VarianceSettings
+from engine.analyses.clustering.selection import ClusterSelection
+from engine.analyses.clustering.settings import ClusterSettings, ClusterTab, InitialCentres, Method
+from engine.analyses.decision.selection import OutcomeSelection
+from engine.analyses.multiclass.selection import ClassCell
+from engine.analyses.neighbours.selection import NeighbourSelection
+from engine.analyses.neighbours.settings import NeighbourSettings, NeighbourTab, Pattern
+from engine.analyses.regression.settings import Fit, RegressionSettings, RegressionTab, Term
+from engine.analyses.rules.selection import BasketSelection
+from engine.analyses.rules.settings import Closure, ItemRule, MiningSettings, RuleSettings, RuleTab, SortKey
+from engine.analyses.scoring.selection import CostliestRows
 from engine.analyses.scoring.settings import (
-    Calculator,
-    CalibrationView,
-    Costliest,
-    Declared,
+    CalculatorSettings,
+    CalibrationSettings,
     Diagram,
-    LossView,
-    Reading,
-    TreeView,
+    LossSettings,
+    RankingSettings,
 )
+from engine.analyses.subgroups.selection import SubgroupSelection
+from engine.analyses.subgroups.settings import FailureSettings, SearchSettings, SubgroupSettings
+from engine.analyses.tree.selection import LeafSelection
+from engine.analyses.tree.settings import Reading, TreeSettings
 from engine.data.conditions import Condition
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import ClassScore, ModelColumn, Role, Roles
 from engine.evaluation.contingency import Contingency, Outcome
-from engine.evaluation.criteria import Aim, Targets
+from engine.evaluation.criteria import Objective
 from engine.evaluation.estimates import Smoothing
 from engine.evaluation.losses import Loss
-from engine.evaluation.score_scales import Sense
+from engine.evaluation.score_scales import ScoreType
 from engine.learning.classification.codes import Code, Scheme
-from engine.learning.classification.decoding import Decoding, Rule
+from engine.learning.classification.decoding import Decoding, DecodingRule
 from engine.learning.classification.learners import Learner
 from engine.learning.clustering.hierarchy import Linkage
 from engine.learning.regression.curve_fits import Form
 from engine.learning.regression.truths import Truth
 from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
-from engine.project.project import Project
+from engine.project.data import BinaryView
+from engine.project.settings.curves import CurveSettings, Space
 from engine.project.settings.decision import (
-    Canvas,
-    Pick,
-    Resampling,
-    RowView,
-    Sorting,
-    Space,
-    Stakes,
+    CostSettings,
+    CriterionSettings,
+    DecisionSettings,
+    DeclaredScoreType,
+    ManualThreshold,
+    ResamplingSettings,
+    ScoreTypeSettings,
     TypedTable,
-    Wish,
 )
-from engine.project.settings.multiclass import (
-    ClassCell,
-    ClassCost,
-    ClassTable,
-    ClassView,
-    CodeTab,
-    Duel,
-    Learned,
-    Shares,
-)
-from engine.project.settings.report import ReportPlan
-from engine.project.settings.training import Made, Plan, Recipe, Tuning, Validation
+from engine.project.settings.multiclass import ClassCost, ClassSettings, ClassTable, CodeTab, Shares
+from engine.project.settings.report import ReportSettings
+from engine.project.settings.rows import RowSettings, Sorting
+from engine.project.settings.setting import Setting
+from engine.project.settings.training import Hyperparameter, TrainingSettings
+from engine.project.trained_model import ModelSpec, TrainedModel, Validation
 from engine.storage.files import load_project, save_project
+from tests.helpers import rewritten
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "version-2"
 
 READING = ReadOptions("cp1252", ";", ",", 2, None, ("unknown",), (("site", Kind.CATEGORY),), False, True)
 VALIDATION = Validation(folds=3, group="site", seed=11)
-RECIPE = Recipe(Learner.LOGISTIC, (("penalty", 2.5),), ("a", "b"), VALIDATION, ignore_case=False)
+RECIPE = ModelSpec(Learner.LOGISTIC, (("penalty", 2.5),), ("a", "b"), VALIDATION, ignore_case=False)
 CODE = Code(("elm", "fir", "oak"), ("+--", "-+-", "--+"), Scheme.ONE_VS_REST, seed=5)
 CONDITIONS = (Condition("a", "<=", "2.5", 2.5), Condition("site", "=", "7"))
 MODELS = (ModelColumn("risk"), ModelColumn("margin", Role.LOWER), ModelColumn("rule", Role.PREDICTION))
 
+ADDED_SINCE = set()
+"""The fields that version 2 lacks, such as "CostSettings.review"."""
 PROJECTS = {
-    "decision": {
-        "roles": Roles(
-            "y", "oak", (*MODELS, ModelColumn("logistic")), "n", rest_negative=True, ignore_case=True
+    "decision": (
+        Roles("y", "oak", (*MODELS, ModelColumn("logistic")), "n", rest_negative=True, ignore_case=True),
+        CostSettings(Fraction(20), Fraction(3, 2), Fraction(1, 50)),
+        DecisionSettings(
+            ManualThreshold("risk", 0.35, at_its_best=True),
+            frozenset({"rule"}),
+            (TypedTable("Last year", Contingency(30, 20, 10, 40), hidden=True),),
+            "Last year",
         ),
-        "stakes": Stakes(Fraction(20), Fraction(3, 2), Fraction(1, 50)),
-        "pick": Pick("risk", 0.35, at_its_best=True),
-        "hidden_models": frozenset({"rule"}),
-        "tables": (TypedTable("Last year", Contingency(30, 20, 10, 40), hidden=True),),
-        "table_shown": "Last year",
-        "canvas": Canvas(
+        CurveSettings(
             space=Space.BENEFIT,
             hull=False,
             accuracy_lines=True,
@@ -106,21 +101,24 @@ PROJECTS = {
             specificities=(Fraction(7, 10), Fraction(19, 20)),
             measures=frozenset({"f1"}),
         ),
-        "row_view": RowView(Outcome.FN, Sorting("risk", True), "a > 1 and site = 7 or b < 2", sums_up=True),
-        "example": "biopsies",
-        "wish": Wish(Aim.YOUDEN, Targets(*(Fraction(n, 10) for n in (1, 2, 8, 9))), costs_given=True),
-        "resampling": Resampling(500, 7),
-        "plan": Plan(
+        RowSettings(
+            OutcomeSelection(Outcome.FN), Sorting("risk", True), "a > 1 and site = 7 or b < 2", sums_up=True
+        ),
+        CriterionSettings(Objective.YOUDEN, *(Fraction(n, 10) for n in (1, 2, 8, 9)), costs_given=True),
+        ResamplingSettings(500, 7),
+        TrainingSettings(
             frozenset({Learner.KNN, Learner.BOOSTING}),
-            (Tuning(Learner.KNN, "neighbours", 3),),
-            VALIDATION,
+            (Hyperparameter(Learner.KNN, "neighbours", 3),),
+            folds=3,
+            group="site",
+            seed=11,
             ignore_case=True,
             named=frozenset({"qty"}),
             dropped=frozenset({"item"}),
         ),
-        "made": (Made("logistic", RECIPE, ("A note.",), (0.5, -1.25, 2.0)),),
-        "declared": (Declared("margin", Sense.OTHER, 0.75),),
-        "tree": TreeView(
+        TrainedModel("logistic", RECIPE, notes=("A note.",), line=(0.5, -1.25, 2.0)),
+        ScoreTypeSettings((DeclaredScoreType("margin", ScoreType.OTHER, 0.75),)),
+        TreeSettings(
             reading=Reading.RANKING,
             leaves=5,
             depth=3,
@@ -130,20 +128,17 @@ PROJECTS = {
             prior=Fraction(1, 5),
             typed=(Fraction(1, 3), None, Fraction(9, 10)),
         ),
-        "typed_ranking": ((2, 0), (1, 3)),
-        "losses": LossView(frozenset({Loss.ZERO_ONE, Loss.HINGE}), margin=1.5, shows_fits=True),
-        "calibration": CalibrationView(
-            Diagram.BINNED,
-            bins=7,
-            calculator=Calculator(
-                (Fraction(3, 5), Fraction(2, 5)), (9, 4), Fraction(6), (Fraction(1, 4), Fraction(3, 4))
-            ),
+        RankingSettings(((2, 0), (1, 3))),
+        LossSettings(frozenset({Loss.ZERO_ONE, Loss.HINGE}), margin=1.5, shows_fits=True),
+        CalibrationSettings(Diagram.BINNED, bins=7),
+        CalculatorSettings(
+            (Fraction(3, 5), Fraction(2, 5)), (9, 4), Fraction(6), (Fraction(1, 4), Fraction(3, 4))
         ),
-        "wants_failures": True,
-        "report": ReportPlan("A title", "Two\nlines", frozenset({"losses"}), frozenset({"curves"})),
-    },
-    "classes": {
-        "roles": Roles(
+        FailureSettings(True),
+        ReportSettings("A title", "Two\nlines", frozenset({"losses"}), frozenset({"curves"})),
+    ),
+    "classes": (
+        Roles(
             "y",
             all_classes=True,
             class_scores=tuple(
@@ -151,9 +146,9 @@ PROJECTS = {
                 for column, name in (("risk", "oak"), ("margin", "elm"), ("a", "fir"))
             ),
         ),
-        "learned": (Learned("coded", RECIPE, CODE.classes, ("one", "two", "three"), CODE, ("A note.",)),),
-        "duel": Duel("oak", "fir"),
-        "class_view": ClassView(
+        TrainedModel("coded", RECIPE, CODE.classes, ("one", "two", "three"), CODE, ("A note.",)),
+        BinaryView("oak", "fir"),
+        ClassSettings(
             model="coded",
             table=ClassTable(("x", "y"), ((4, 1), (2, 9))),
             shows_typed=True,
@@ -164,21 +159,21 @@ PROJECTS = {
             code=CODE,
             code_tab=CodeTab.DECODE,
             code_learner=Learner.TREE,
-            decoding=Decoding(Rule.VOTING, Loss.SQUARED),
+            decoding=Decoding(DecodingRule.VOTING, Loss.SQUARED),
             word=(0.2, -1.5, 0.4),
             feature="b",
             degree=2,
         ),
-        "row_view": RowView(cell=ClassCell("oak", "elm", by_bayes=True)),
-    },
-    "patterns": {
-        "roles": Roles(is_baskets=True, basket="site", item="item", quantity="qty"),
-        "rules": RuleView(
-            Mining(Fraction(1, 20), 2, Fraction(3, 4), longest=4, excluded=frozenset({"salt"})),
+        RowSettings(ClassCell("oak", "elm", by_bayes=True)),
+    ),
+    "patterns": (
+        Roles(is_baskets=True, basket="site", item="item", quantity="qty"),
+        MiningSettings(Fraction(1, 20), 2, Fraction(3, 4), longest=4, excluded=frozenset({"salt"})),
+        RuleSettings(
             tab=RuleTab.LATTICE,
             shows_all=True,
-            filter="lift > 1 and tea or milk",
-            sorted_by="Lift",
+            filter="lift > 1 and (tea or milk)",
+            sorted_by=SortKey.LIFT,
             ascends=True,
             least_support=Fraction(1, 10),
             least_confidence=Fraction(4, 5),
@@ -186,27 +181,27 @@ PROJECTS = {
             picked=ItemRule(("tea",), ("milk",)),
             graphed=(ItemRule(("milk",), ("tea",)),),
         ),
-        "subgroups": SubgroupView(
+        SearchSettings(
+            Quality.CHI_SQUARED,
+            Direction.LOWER,
+            depth=2,
+            top=4,
+            prunes=False,
+            named=frozenset({"n"}),
+            dropped=frozenset({"rule"}),
+        ),
+        SubgroupSettings(
             target="y",
             value="fir",
-            search=Search(
-                Quality.CHI_SQUARED,
-                Direction.LOWER,
-                depth=2,
-                top=4,
-                prunes=False,
-                named=frozenset({"n"}),
-                dropped=frozenset({"rule"}),
-            ),
             picked=CONDITIONS,
             typed="b > 3",
             shows_columns=True,
         ),
-        "row_view": RowView(pattern=RowPattern("Some rows", ("tea",), CONDITIONS, "b > 3", of_class=False)),
-    },
-    "regression": {
-        "roles": Roles(target="b"),
-        "regression": RegressionView(
+        RowSettings(BasketSelection("Some rows", ("tea",))),
+    ),
+    "regression": (
+        Roles(target="b"),
+        RegressionSettings(
             target="b",
             feature="a",
             fits=(Fit(Form.STEPS, 3), Fit(Form.NEIGHBOURS, 2)),
@@ -219,9 +214,9 @@ PROJECTS = {
             tab=RegressionTab.WAVE,
             line=(0.5, 1.5),
             wave=(2.0, 0.25),
-            wants_misfits=True,
+            finds_large_errors=True,
         ),
-        "variance": VarianceView(
+        VarianceSettings(
             truth=Truth.PEAK,
             wants_data=True,
             noise=0.6,
@@ -235,7 +230,7 @@ PROJECTS = {
             at=0.75,
             data_at=2.5,
         ),
-        "neighbours": NeighbourView(
+        NeighbourSettings(
             tab=NeighbourTab.CURSE,
             pattern=Pattern.HILL,
             target="y",
@@ -253,14 +248,15 @@ PROJECTS = {
             share=Fraction(1, 4),
             dimensions=12,
         ),
-        "row_view": RowView(neighbours=True),
-    },
-    "clusters": {
-        "clusters": ClusterView(
+        RowSettings(NeighbourSelection()),
+    ),
+    "clusters": (
+        Roles(),
+        ClusterSettings(
             Method.HIERARCHY,
             k=2,
             scales=False,
-            placed=Placed(("a", "b"), ((1.0, 2.0), (3.0, 4.5)), steps=2),
+            initial_centres=InitialCentres(("a", "b"), ((1.0, 2.0), (3.0, 4.5)), steps=2),
             linkage=Linkage.COMPLETE,
             cut=1.75,
             label="y",
@@ -270,14 +266,20 @@ PROJECTS = {
             named=frozenset({"a", "b"}),
             dropped=frozenset({"risk"}),
         ),
-        "row_view": RowView(cluster=2),
-    },
-    "leaf": {"roles": Roles("y", "oak", MODELS, rest_negative=True), "row_view": RowView(leaf="01")},
-    "losses": {
-        "roles": Roles("y", "oak", MODELS, rest_negative=True),
-        "row_view": RowView(costliest=Costliest("risk", Loss.LOGISTIC)),
-    },
+        RowSettings(ClusterSelection(2)),
+    ),
+    "leaf": (Roles("y", "oak", MODELS, rest_negative=True), RowSettings(LeafSelection("01"))),
+    "losses": (
+        Roles("y", "oak", MODELS, rest_negative=True),
+        RowSettings(CostliestRows("risk", Loss.LOGISTIC)),
+    ),
 }
+
+
+def parts_of(project):
+    """What a project holds beside its cells, as the values above list it."""
+    data = project.data
+    return {data.roles, *data.trained, *filter(None, [data.binary_view]), *project.changed_settings}
 
 
 @pytest.mark.parametrize("name", PROJECTS)
@@ -285,19 +287,25 @@ def test_each_value_survives_opening_and_saving_again(tmp_path, name):
     opened = load_project(FIXTURES / f"{name}.isoline")
     save_project(opened, again := tmp_path / "again.isoline")
     for project in (opened, load_project(again)):
-        assert {key: getattr(project, key) for key in PROJECTS[name]} == PROJECTS[name]
-        assert (project.dataset.options, project.dataset.rows, project.dataset.rows_skipped) == (
-            READING,
-            12,
-            1,
-        )
+        assert parts_of(project) == set(PROJECTS[name])
+        assert project.example == ("biopsies" if name == "decision" else None)
+        dataset = project.dataset
+        assert (dataset.options, dataset.rows, dataset.rows_skipped) == (READING, 12, 1)
 
 
 def test_the_training_file_and_the_trained_scores_survive():
-    training = load_project(FIXTURES / "decision.isoline").training
+    training = load_project(FIXTURES / "decision.isoline").data.training_file
     assert (training.dataset.source.name, training.roles) == ("training.csv", Roles("y", "oak", MODELS[:1]))
-    outputs = load_project(FIXTURES / "classes.isoline").outputs
+    outputs = load_project(FIXTURES / "classes.isoline").data.outputs
     assert [column.values[3] for column in outputs.columns] == [0.75, -0.75, 1.5]
+
+
+def test_a_selected_subgroup_survives(tmp_path):
+    def without_items(description):
+        description["settings"]["row_view"]["pattern"]["items"] = []
+
+    project = load_project(rewritten(FIXTURES / "patterns.isoline", tmp_path, without_items))
+    assert project.selection == SubgroupSelection("Some rows", CONDITIONS, "b > 3", of_class=False)
 
 
 def settings_in(value):
@@ -308,13 +316,11 @@ def settings_in(value):
     elif is_dataclass(value):
         for field in fields(value):
             own = getattr(value, field.name)
-            yield f"{type(value).__name__}.{field.name}", field.default is MISSING or own != field.default
+            default = field.default.default if isinstance(field.default, Setting) else field.default
+            yield f"{type(value).__name__}.{field.name}", default is MISSING or own != default
             yield from settings_in(own)
 
 
-def test_the_files_leave_no_setting_at_its_default():
-    found = list(settings_in(tuple(value for project in PROJECTS.values() for value in project.values())))
-    assert {name for name, _ in found} == {name for name, is_changed in found if is_changed}
-    held_apart = {"dataset", "sample", "bare_roles", "training", "outputs", "evidence"}
-    given = {key for project in PROJECTS.values() for key in project}
-    assert {field.name for field in fields(Project)} - held_apart == given - {"roles"}
+def test_the_files_leave_no_setting_of_version_2_at_its_default():
+    found = list(settings_in(tuple(PROJECTS.values())))
+    assert {name for name, _ in found} - {name for name, is_changed in found if is_changed} == ADDED_SINCE

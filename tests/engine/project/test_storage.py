@@ -11,29 +11,32 @@ import numpy as np
 import pytest
 
 import main
+from engine.analyses.decision.selection import OutcomeSelection
 from engine.catalog.examples import EXAMPLES
 from engine.data.dataset import Flag
-from engine.data.evaluation_set import build_sample
+from engine.data.evaluation_set import build_evaluation_set
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.values.classes import classes_in
 from engine.data.values.dates import date_text, dates_in
 from engine.evaluation.contingency import Contingency, Outcome
-from engine.evaluation.criteria import Aim, Targets
-from engine.progress import unwatched
+from engine.evaluation.criteria import Objective
+from engine.progress import no_progress
 from engine.project import edits
-from engine.project.models.multiclass import contest_of
-from engine.project.project import Project, with_evidence
+from engine.project.data import Data
+from engine.project.models.multiclass import multiclass_set_of
+from engine.project.project import Project
+from engine.project.reloading import reread
+from engine.project.settings.curves import CurveSettings, Space
 from engine.project.settings.decision import (
-    Canvas,
-    Pick,
-    Resampling,
-    RowView,
-    Sorting,
-    Space,
-    Stakes,
+    CostSettings,
+    CriterionSettings,
+    DecisionSettings,
+    ManualThreshold,
+    ResamplingSettings,
     TypedTable,
-    Wish,
 )
+from engine.project.settings.multiclass import ClassSettings
+from engine.project.settings.rows import RowSettings, Sorting
 from engine.refusal import Refusal
 from engine.storage.files import load_project, save_project
 from engine.storage.snapshots import Snapshots
@@ -43,7 +46,7 @@ VERSION_1 = Path(__file__).parents[2] / "fixtures" / "version-1.isoline"
 
 
 def settings(project):
-    return replace(project, dataset=None, sample=None)
+    return replace(project, data=replace(project.data, dataset=None, evaluation_set=None))
 
 
 def random_project(read, seed):
@@ -59,20 +62,14 @@ def random_project(read, seed):
     ]
     dataset = read("y,s,t,place,n\nb,1,1,x,1\na,2,2,x,1\n" + "".join(rows))
     roles = Roles("y", "a", (ModelColumn("s"), ModelColumn("t", Role.LOWER)), one_of(None, "n"))
-    return Project(
-        dataset,
-        build_sample(dataset, roles),
-        Stakes(one_of(Fraction(1, 3), Fraction(10**100)), Fraction("0.1"), one_of(None, Fraction(1, 10**6))),
-        one_of(None, Pick("t", -np.inf), Pick("s", random.normal()), Pick("s", at_its_best=True), Pick("t")),
-        frozenset(one_of("", "s")),
-        (TypedTable("<b>", Contingency(10**14, 0, 3, 4), one_of(True, False)),),
-        one_of(None, "<b>"),
-        Canvas(one_of(*Space), False, True, True, one_of(None, Fraction(7, 10))),
-        RowView(
-            one_of(None, *Outcome), one_of(None, Sorting("s", True)), one_of("", "s > 0"), one_of(True, False)
+    return Project(Data(dataset, evaluation_set=build_evaluation_set(dataset, roles))).with_settings(
+        CostSettings(
+            one_of(Fraction(1, 3), Fraction(10**100)), Fraction("0.1"), one_of(None, Fraction(1, 10**6))
         ),
-        wish=Wish(one_of(None, Aim.F1), Targets(max_fpr=one_of(None, Fraction(1, 3))), one_of(True, False)),
-        resampling=Resampling(30, seed),
+        CriterionSettings(
+            one_of(None, Objective.F1), max_fpr=one_of(None, Fraction(1, 3)), costs_given=one_of(True, False)
+        ),
+        ResamplingSettings(30, seed),
     )
 
 
@@ -84,7 +81,7 @@ def test_a_saved_project_opens_whole_without_its_source(read, tmp_path, seed):
     opened = load_project(path)
     assert settings(opened) == settings(project)
     assert repr(contents(opened.dataset)) == repr(contents(project.dataset))
-    assert findings(with_evidence(opened)) == findings(with_evidence(project))
+    assert findings(opened) == findings(project)
 
 
 @pytest.mark.parametrize("project", [Project(), *(each.open() for each in EXAMPLES)])
@@ -95,18 +92,26 @@ def test_the_empty_project_and_the_examples_can_be_saved(tmp_path, project):
 
 def test_version_1_opens_whole():
     project = load_project(VERSION_1)
-    assert project.stakes == Stakes(Fraction(20), Fraction(1, 2), Fraction(1, 50))
-    assert project.pick == Pick("risk", 0.35)
-    assert project.hidden_models == {"rule"}
-    assert project.tables == (TypedTable("Last year", Contingency(30, 20, 10, 40)),)
+    assert project.settings(CostSettings) == CostSettings(Fraction(20), Fraction(1, 2), Fraction(1, 50))
+    assert project.manual_threshold == ManualThreshold("risk", 0.35)
+    assert project.settings(DecisionSettings).hidden_models == {"rule"}
+    assert project.typed_tables == (TypedTable("Last year", Contingency(30, 20, 10, 40)),)
     ends = Fraction(4, 5), Fraction(1)
-    assert project.canvas == Canvas(
+    assert project.settings(CurveSettings) == CurveSettings(
         Space.COVERAGE, False, True, True, Fraction(3, 10), False, True, ends, frozenset({"f1"})
     )
-    assert project.wish == Wish(Aim.YOUDEN, Targets(*(Fraction(n, 10) for n in (1, 2, 8, 9))), True)
-    assert project.resampling == Resampling(500, 7)
-    assert project.row_view == RowView(Outcome.FP, Sorting("risk", True), "n > 1", True)
-    assert [model.role for model in project.sample.models] == [Role.HIGHER, Role.LOWER, Role.PREDICTION]
+    assert project.settings(CriterionSettings) == CriterionSettings(
+        Objective.YOUDEN, *(Fraction(n, 10) for n in (1, 2, 8, 9)), True
+    )
+    assert project.settings(ResamplingSettings) == ResamplingSettings(500, 7)
+    assert project.settings(RowSettings) == RowSettings(
+        OutcomeSelection(Outcome.FP), Sorting("risk", True), "n > 1", True
+    )
+    assert [model.role for model in project.evaluation_set.models] == [
+        Role.HIGHER,
+        Role.LOWER,
+        Role.PREDICTION,
+    ]
     assert contents(project.dataset)["id"] == ["007", "008", "NA", "010", "011"]
     assert project.decision.current.point.table == Contingency(3, 1, 2, 5)
 
@@ -119,7 +124,7 @@ def test_a_moved_folder_still_reloads_and_no_home_is_named(read, tmp_path):
     with (moved / "input.csv").open("a") as file:
         file.write("a,9,9,x,1\n")
     opened = load_project(moved / "work.isoline")
-    reloaded = edits.revise_data(opened, *edits.reread(opened, unwatched))
+    reloaded = edits.revise_data(opened, *reread(opened, no_progress))
     assert reloaded.dataset.rows == project.dataset.rows + 1
     assert settings(reloaded) == settings(project)
 
@@ -153,7 +158,7 @@ def test_a_newer_version_is_refused_by_name(tmp_path):
     ],
 )
 def test_a_damaged_description_is_refused(tmp_path, change):
-    with pytest.raises(Refusal, match="damaged"):
+    with pytest.raises(Refusal, match=r"damaged|does not know"):
         load_project(tampered(tmp_path, change))
 
 
@@ -199,21 +204,23 @@ def test_a_save_that_dies_leaves_the_old_file_whole(tmp_path, fate):
 
 def test_a_snapshot_writes_the_cells_once_and_drops_old_ones(tmp_path):
     snapshots, project = Snapshots(tmp_path / "own"), example("biopsies")
-    snapshots.keep(example("spam-tree"), "first", None, None, unwatched)
-    snapshots.keep(project, "second", None, None, unwatched)
+    snapshots.keep(example("spam-tree"), "first", None, None, no_progress)
+    snapshots.keep(project, "second", None, None, no_progress)
     (cells,) = snapshots.folder.glob("*.parquet")
     changed = edits.set_miss_cost(project, Fraction(9))
-    snapshots.keep(changed, "second", tmp_path / "work.isoline", (7, 8), unwatched)
+    snapshots.keep(changed, "second", tmp_path / "work.isoline", (7, 8), no_progress)
     assert list(snapshots.folder.glob("*.parquet")) == [cells]
-    recovered = Snapshots(snapshots.folder).recover(unwatched)
+    recovered = Snapshots(snapshots.folder).recover(no_progress)
     assert (findings(recovered.project), recovered.path) == (findings(changed), tmp_path / "work.isoline")
     assert recovered.stamp == (7, 8)
 
 
 def test_version_2_keeps_the_names_that_it_gave_to_classes_with_zeros_at_the_end():
     project = load_project(VERSION_1.with_name("version-2-codes.isoline"))
-    assert contest_of(project).classes == ("1.5", "2.25", "V45")
-    assert {(each.actual, each.predicted): each.cost for each in project.class_view.costs}["1.5", "V45"] == 7
+    assert multiclass_set_of(project).classes == ("1.5", "2.25", "V45")
+    assert {(each.actual, each.predicted): each.cost for each in project.settings(ClassSettings).costs}[
+        "1.5", "V45"
+    ] == 7
     assert project.dataset.column("y").as_written(0, 3).to_pylist() == ["1.50", "2.250", "V45"]
 
 

@@ -8,27 +8,33 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from engine.analyses.bias_variance.settings import VarianceView
-from engine.analyses.clustering.settings import ClusterView, Placed
-from engine.analyses.neighbours.settings import NeighbourView
-from engine.analyses.regression.settings import Fit, RegressionView, Term
-from engine.analyses.rules.settings import Mining, RuleTab, RuleView, Search, SubgroupView
-from engine.analyses.training import edits as learn_edits
+from engine.analyses.bias_variance.settings import VarianceSettings
+from engine.analyses.clustering.settings import ClusterSettings, InitialCentres
+from engine.analyses.neighbours.settings import NeighbourSettings
+from engine.analyses.regression.settings import Fit, RegressionSettings, Term
+from engine.analyses.rules.settings import MiningSettings, RuleSettings, RuleTab
+from engine.analyses.scoring.settings import CalibrationSettings, LossSettings, RankingSettings
+from engine.analyses.subgroups.settings import FailureSettings, SearchSettings, SubgroupSettings
+from engine.analyses.training.edits import tune, use_only
+from engine.analyses.tree.settings import TreeSettings
 from engine.data import limits
 from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
-from engine.evaluation.calibration import scorecard
-from engine.evaluation.score_scales import Meaning, Sense
+from engine.evaluation.calibration import brier_decomposition
+from engine.evaluation.score_scales import ScoreScale, ScoreType
 from engine.learning.classification.learners import Learner
 from engine.learning.regression.curve_fits import Form
 from engine.learning.regression.truths import Truth
-from engine.progress import unwatched
+from engine.progress import no_progress
 from engine.project import edits
+from engine.project.data import Data
 from engine.project.models import training
 from engine.project.models.new_rows import apply_model
 from engine.project.project import Project
-from engine.project.score_types import declare_sense, meaning_of
-from engine.project.settings.report import ReportPlan
+from engine.project.score_types import declare_score_type, scale_of
+from engine.project.settings.decision import CostSettings
+from engine.project.settings.report import ReportSettings
+from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal
 from engine.storage.files import load_project, save_project
 from engine.storage.snapshots import Snapshots
@@ -40,7 +46,7 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def scores(project):
-    return {model.name: model.scores for model in project.sample.models}
+    return {model.name: model.scores for model in project.evaluation_set.models}
 
 
 def trained(learners=QUICK, **columns):
@@ -48,7 +54,7 @@ def trained(learners=QUICK, **columns):
 
 
 def auc(project, name):
-    return project.model(name).curve.auc
+    return project.data.model(name).curve.auc
 
 
 def test_no_score_depends_on_the_order_of_rows_or_the_spelling_of_values():
@@ -70,7 +76,7 @@ def test_nothing_is_learned_from_noise_even_through_many_categories():
         "town": list(map(str, random.integers(0, 200, 600))),
     }
     project = trained([*QUICK, Learner.BAYES, Learner.LINEAR], **columns)
-    assert all(0.4 < model.curve.auc < 0.58 for model in project.sample.models)
+    assert all(0.4 < model.curve.auc < 0.58 for model in project.evaluation_set.models)
 
 
 def test_a_group_stops_a_leak_and_every_model_is_scored_on_the_new_folds():
@@ -80,12 +86,12 @@ def test_a_group_stops_a_leak_and_every_model_is_scored_on_the_new_folds():
         x=random.normal(size=50)[who] + random.normal(0, 1e-4, 400),
         patient_id=who * 7 % 50,
     )
-    leaky = training.train(learn_edits.tune(Learner.KNN, "neighbours", project, 3), [Learner.KNN])
+    leaky = training.train(tune(Learner.KNN, "neighbours", project, 3), [Learner.KNN])
     assert auc(leaky, "knn") > 0.95
-    assert "make that column the group" in leaky.made[0].notes[0]
-    honest = training.train(learn_edits.set_validation("group", leaky, "patient_id"), [Learner.LOGISTIC])
+    assert "make that column the group" in leaky.data.binary_models[0].notes[0]
+    honest = training.train(TrainingSettings.group.set(leaky, "patient_id"), [Learner.LOGISTIC])
     assert auc(honest, "knn") < 0.75
-    assert [each.recipe.features for each in honest.made] == [("x",), ("x",)]
+    assert [each.spec.features for each in honest.data.binary_models] == [("x",), ("x",)]
 
 
 def test_a_test_file_of_the_same_patients_is_pointed_out():
@@ -94,7 +100,9 @@ def test_a_test_file_of_the_same_patients_is_pointed_out():
 
     project = training.train(visits(0, 0), [Learner.LOGISTIC])
     tested = training.use_test_file(visits(1, 50).dataset, project)
-    assert "30 of the test file's 180 rows share their patient_id" in " ".join(tested.made[0].notes)
+    assert "30 of the test file's 180 rows share their patient_id" in " ".join(
+        tested.data.binary_models[0].notes
+    )
 
 
 def test_counted_rows_train_as_their_cases_would():
@@ -106,18 +114,18 @@ def test_counted_rows_train_as_their_cases_would():
 def test_the_same_recipe_adds_nothing_and_another_adds_a_model():
     project = trained([Learner.TREE], **mixed_columns(1), tree=np.zeros(200))
     assert training.train(project, [Learner.TREE]) is project
-    more = training.train(learn_edits.tune(Learner.TREE, "depth", project, 1), [Learner.TREE])
+    more = training.train(tune(Learner.TREE, "depth", project, 1), [Learner.TREE])
     assert list(scores(more)) == ["tree 2", "tree 3"]
-    assert more.model("tree 2").curve is project.model("tree 2").curve
-    assert more.made[1].recipe.features == ("a", "b", "kind")
+    assert more.data.model("tree 2").curve is project.data.model("tree 2").curve
+    assert more.data.trained[1].spec.features == ("a", "b", "kind")
 
 
 def test_a_named_column_is_used_whatever_it_looks_like():
     columns = mixed_columns(2)
-    project = learn_edits.use_only(features_project(**columns, copy=1 - columns["y"]), frozenset({"copy"}))
+    project = use_only(features_project(**columns, copy=1 - columns["y"]), frozenset({"copy"}))
     project = training.train(project, [Learner.TREE])
     assert auc(project, "tree") == 1
-    assert "copy of the label" in project.made[0].notes[0]
+    assert "copy of the label" in project.data.binary_models[0].notes[0]
 
 
 @pytest.mark.parametrize(
@@ -137,8 +145,8 @@ def test_what_cannot_be_learned_is_refused_by_its_cause(columns, cause):
 def test_a_class_in_one_group_and_too_many_cases_are_refused():
     project = features_project(y=[1, 1, 0, 0, 0, 0], x=[1.5, 2, 3, 4, 5, 6], site=list("aabbcc"))
     with pytest.raises(Refusal, match='one group of "site"'):
-        training.train(learn_edits.set_validation("group", project, "site"), QUICK)
-    with pytest.raises(Refusal, match=f"limit of {limits.MOST_TRAINING_CASES:,}"):
+        training.train(TrainingSettings.group.set(project, "site"), QUICK)
+    with pytest.raises(Refusal, match=f"limit of {limits.MAX_TRAINING_CASES:,}"):
         training.train(features_project(count="n", y=[1, 0, 1], x=[0.5, 2, 3], n=[10**12] * 3), QUICK)
 
 
@@ -149,12 +157,12 @@ def test_recalibration_mends_a_score_without_seeing_its_own_label(method):
     labels = random.random(4000) < 1 / (1 + np.exp(-odds))
     project = project_of(labels, lower=["raw"], raw=-50 * odds, noise=random.random(4000))
     with pytest.raises(Refusal, match="not probabilities"):
-        declare_sense("raw", project, Sense.PROBABILITY)
+        declare_score_type("raw", project, ScoreType.PROBABILITY)
     for name in ("raw", "noise"):
         project = training.add_recalibration(name, method, project)
-    mended, empty = project.sample.models[2:]
-    assert meaning_of(project, mended).is_probability
-    assert scorecard(mended.curve, Meaning(Sense.PROBABILITY)).miscalibration < 0.004
+    mended, empty = project.evaluation_set.models[2:]
+    assert scale_of(project, mended).is_probability
+    assert brier_decomposition(mended.curve, ScoreScale(ScoreType.PROBABILITY)).miscalibration < 0.004
     assert np.abs(mended.scores - 1 / (1 + np.exp(-odds))).mean() < 0.03
     assert empty.curve.auc < 0.52
 
@@ -164,12 +172,12 @@ def test_removing_a_model_takes_its_recalibration_and_leaves_the_files_columns()
         "tree", Learner.ISOTONIC, trained([Learner.TREE], **mixed_columns(3))
     )
     bare = training.remove_model("tree", project)
-    assert (bare.dataset.names, bare.sample, bare.roles.label) == (["y", "a", "b", "kind"], None, "y")
+    assert (bare.dataset.names, bare.evaluation_set, bare.roles.label) == (["y", "a", "b", "kind"], None, "y")
 
 
 def test_least_squares_within_0_and_1_is_still_no_probability():
     project = trained([Learner.LINEAR], y=[0, 1, 1, 0] * 20, x=np.arange(80) / 7)
-    assert meaning_of(project, project.model("linear")).sense is Sense.FIT
+    assert scale_of(project, project.data.model("linear")).score_type is ScoreType.FIT
 
 
 def test_a_new_file_is_scored_by_a_model_of_all_rows_at_the_chosen_threshold():
@@ -188,7 +196,7 @@ def test_a_new_file_is_scored_by_a_model_of_all_rows_at_the_chosen_threshold():
 
 @pytest.fixture
 def with_test_file(read, write):
-    project = Project(read(as_csv(mixed_columns(6))), bare_roles=Roles("y", "1"))
+    project = Project(Data(read(as_csv(mixed_columns(6))), roles=Roles("y", "1")))
     test = mixed_columns(7, 80)
     test["kind"] = ["violet", *map(str.upper, test["kind"][1:])]
     return training.use_test_file(read_file(write(as_csv(test), "test.csv")), training.train(project, QUICK))
@@ -196,62 +204,75 @@ def with_test_file(read, write):
 
 def test_a_test_file_takes_the_place_of_the_folds_and_gives_it_back(with_test_file):
     project = with_test_file
-    assert (project.sample.rows, project.training.dataset.rows) == (80, 200)
+    assert (project.evaluation_set.rows, project.data.training_file.dataset.rows) == (80, 200)
     assert auc(project, "logistic") > 0.75
     assert scores(training.use_folds(project))["tree"] == pytest.approx(
         scores(trained(**mixed_columns(6)))["tree"]
     )
     with pytest.raises(Refusal, match="the training file itself"):
-        training.use_test_file(project.training.dataset, project)
+        training.use_test_file(project.data.training_file.dataset, project)
 
 
 def test_trained_models_are_saved_and_recovered_whole(with_test_file, tmp_path):
     project = training.add_recalibration("knn", Learner.PLATT, with_test_file)
     save_project(project, path := tmp_path / "work.isoline")
-    (snapshots := Snapshots(tmp_path / "own")).keep(project, "title", None, None, unwatched)
-    for opened in (load_project(path), Snapshots(snapshots.folder).recover(unwatched).project):
-        assert (opened.made, findings(opened)) == (project.made, findings(project))
-        new = project.training.dataset
+    (snapshots := Snapshots(tmp_path / "own")).keep(project, "title", None, None, no_progress)
+    for opened in (load_project(path), Snapshots(snapshots.folder).recover(no_progress).project):
+        assert (opened.data.binary_models, findings(opened)) == (
+            project.data.binary_models,
+            findings(project),
+        )
+        new = project.data.training_file.dataset
         assert repr(contents(apply_model(opened, new).dataset)) == repr(
             contents(apply_model(project, new).dataset)
         )
 
 
 def test_reloading_trains_again_and_a_new_label_drops_the_models(read):
-    project = training.train(Project(read(as_csv(mixed_columns(8))), bare_roles=Roles("y", "1")), QUICK)
+    project = training.train(Project(Data(read(as_csv(mixed_columns(8))), roles=Roles("y", "1"))), QUICK)
     project.dataset.source.path.write_text(as_csv(mixed_columns(9, 150)))
-    reloaded = training.reloaded(edits.set_miss_cost(project, Fraction(3)), unwatched)
+    reloaded = training.reloaded(edits.set_miss_cost(project, Fraction(3)), no_progress)
     assert scores(reloaded)["knn"] == pytest.approx(scores(trained(**mixed_columns(9, 150)))["knn"])
-    assert reloaded.stakes.miss == 3
-    own, roles = project.own_dataset, project.own_roles
-    assert scores(training.revised(own, None, roles, project, unwatched))["knn"] is scores(project)["knn"]
-    flipped = training.revised(own, None, replace(roles, positive="0"), project, unwatched)
-    assert (flipped.made, flipped.dataset.names) == ((), own.names)
+    assert reloaded.settings(CostSettings).miss == 3
+    own, roles = project.data.own_dataset, project.data.own_roles
+    assert scores(training.revised(own, None, roles, project, no_progress))["knn"] is scores(project)["knn"]
+    flipped = training.revised(own, None, replace(roles, positive="0"), project, no_progress)
+    assert (flipped.data.binary_models, flipped.dataset.names) == ((), own.names)
 
 
 def test_version_2_opens_whole():
     project = load_project(FIXTURES / "version-2.isoline")
-    assert [(each.name, each.recipe.learner) for each in project.made] == [
+    assert [(each.name, each.spec.learner) for each in project.data.binary_models] == [
         ("tree", Learner.TREE),
         ("tree isotonic", Learner.ISOTONIC),
     ]
-    assert (project.training.dataset.rows, project.sample.rows) == (40, 20)
-    assert project.plan.settings_of(Learner.TREE) == {"depth": 2}
-    assert (project.tree.leaves, project.losses.margin, project.calibration.bins) == (3, 1.5, 4)
-    assert project.typed_ranking == ((1, 0), (1, 1))
+    assert (project.data.training_file.dataset.rows, project.evaluation_set.rows) == (40, 20)
+    assert project.settings(TrainingSettings).settings_of(Learner.TREE) == {"depth": 2}
+    assert (
+        project.settings(TreeSettings).leaves,
+        project.settings(LossSettings).margin,
+        project.settings(CalibrationSettings).bins,
+    ) == (3, 1.5, 4)
+    assert project.settings(RankingSettings).typed == ((1, 0), (1, 1))
 
 
 def test_version_2_keeps_the_settings_of_patterns_regression_clusters_and_the_report():
     project = load_project(FIXTURES / "version-2-views.isoline")
-    assert project.rules == RuleView(
-        Mining(Fraction(1, 10), None, Fraction(3, 5), 3, frozenset({"kind=red"})),
-        RuleTab.GRAPH,
-        filter="lift > 1",
+    assert project.settings(RuleSettings) == RuleSettings(RuleTab.GRAPH, filter="lift > 1")
+    assert project.settings(MiningSettings) == MiningSettings(
+        Fraction(1, 10), None, Fraction(3, 5), 3, frozenset({"kind=red"})
     )
-    assert project.subgroups == SubgroupView("a", search=Search(depth=2, top=4, dropped=frozenset({"b"})))
-    assert project.regression == RegressionView("a", "b", (Fit(Form.STEPS, 3),), (Term("b", (1, 2)),))
-    assert project.variance == VarianceView(Truth.PEAK, noise=0.5, degree=4)
-    assert project.neighbours == NeighbourView(k=7, query_across=0.25)
-    assert project.clusters == ClusterView(k=2, placed=Placed(("a", "b"), ((0.0, 1.0), (2.0, -1.0))))
-    assert project.report == ReportPlan("Q3", "For the board.", frozenset({"tree"}), frozenset({"rules"}))
-    assert project.wants_failures
+    assert project.settings(SubgroupSettings) == SubgroupSettings("a")
+    assert project.settings(SearchSettings) == SearchSettings(depth=2, top=4, dropped=frozenset({"b"}))
+    assert project.settings(RegressionSettings) == RegressionSettings(
+        "a", "b", (Fit(Form.STEPS, 3),), (Term("b", (1, 2)),)
+    )
+    assert project.settings(VarianceSettings) == VarianceSettings(Truth.PEAK, noise=0.5, degree=4)
+    assert project.settings(NeighbourSettings) == NeighbourSettings(k=7, query_across=0.25)
+    assert project.settings(ClusterSettings) == ClusterSettings(
+        k=2, initial_centres=InitialCentres(("a", "b"), ((0.0, 1.0), (2.0, -1.0)))
+    )
+    assert project.settings(ReportSettings) == ReportSettings(
+        "Q3", "For the board.", frozenset({"tree"}), frozenset({"rules"})
+    )
+    assert project.settings(FailureSettings).is_wanted

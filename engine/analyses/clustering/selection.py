@@ -1,0 +1,64 @@
+"""What the Data panel shows of the clusters: each row's, and the rows of one."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from engine.analyses.clustering.clusters import row_clusters
+from engine.analyses.clustering.computation import ClusterInputs, cluster_inputs, partition_rows
+from engine.analyses.clustering.feature_space import CLUSTER
+from engine.analyses.clustering.settings import ClusterSettings
+from engine.analyses.common.analysis import AddedColumns
+from engine.arrays import Floats
+from engine.computation import Computation
+from engine.data.dataset import Dataset, NumberColumn, unused_name
+from engine.progress import Progress
+from engine.project.project import Project
+from engine.project.settings.rows import RowSelection, SelectedRows
+from engine.refusal import Refusal, attempt
+
+
+@dataclass(frozen=True)
+class ClusterSelection(RowSelection):
+    """The rows in one cluster, counted from 1."""
+
+    KEY = "cluster"
+    number: int
+
+    def computation(self, project: Project) -> Computation[SelectedRows | None]:
+        """The work that clusters the rows and finds them."""
+        return Computation(_rows_in_cluster, (cluster_inputs(project, ()), self.number))
+
+
+def cluster_column(project: Project) -> Computation[AddedColumns] | None:
+    """The work that gives each row's cluster, if that is to be shown."""
+    is_shown = project.settings(ClusterSettings).adds_column or isinstance(
+        project.selection, ClusterSelection
+    )
+    return Computation(_column, cluster_inputs(project, ())) if is_shown else None
+
+
+def with_clusters(dataset: Dataset, numbers: Floats) -> Dataset:
+    """The data set, after a column of each row's cluster."""
+    return replace(dataset, columns=(NumberColumn(unused_name(CLUSTER, dataset), numbers), *dataset.columns))
+
+
+def _numbers(inputs: ClusterInputs, progress: Progress) -> Floats | None:
+    found = attempt(partial(partition_rows, inputs, progress))
+    return None if isinstance(found, Refusal) else row_clusters(*found, inputs.dataset.rows)
+
+
+def _column(inputs: ClusterInputs, progress: Progress) -> AddedColumns:
+    numbers = _numbers(inputs, progress)
+    return (
+        AddedColumns()
+        if numbers is None
+        else AddedColumns(with_clusters(inputs.dataset, numbers).columns[:1])
+    )
+
+
+def _rows_in_cluster(inputs: tuple[ClusterInputs, int], progress: Progress) -> SelectedRows | None:
+    clustered, number = inputs
+    numbers = _numbers(clustered, progress)
+    return None if numbers is None else SelectedRows(np.flatnonzero(numbers == number), f"cluster {number}")

@@ -1,0 +1,77 @@
+"""The numbers that regressions are about: a target, and a column to plot it against."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analyses.regression.settings import RegressionSettings
+from engine.arrays import Floats
+from engine.cache import weak_lru_cache
+from engine.data.dataset import Dataset
+from engine.data.numeric_columns import case_rows, finite_numbers, measured, numbers_by_likeness
+from engine.project.project import Project
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The cases that have both numbers, finite."""
+
+    x: Floats
+    y: Floats
+    x_name: str
+    y_name: str
+    left_out: int
+    """In rows."""
+
+
+@dataclass(frozen=True)
+class PointInputs:
+    """The target, and what settles the feature."""
+
+    dataset: Dataset
+    target: str
+    chosen_feature: str | None
+    predictions: tuple[str, ...]
+    count: str | None
+
+    def feature(self) -> str | None:
+        """The chosen feature, or else the number that goes most with the target."""
+        if self.chosen_feature in self.dataset.names and self.chosen_feature != self.target:
+            return self.chosen_feature
+        return _closest_to(self.dataset, self.target, (*self.predictions, self.count))
+
+    def points(self) -> Points | None:
+        """The cases with both numbers. None if the target has no number beside it."""
+        feature = self.feature()
+        return _points(self.dataset, feature, self.target, self.count) if feature else None
+
+
+def target_of(project: Project) -> str | None:
+    """The number to predict, while the data have it."""
+    dataset, name = project.data.own_dataset, project.settings(RegressionSettings).target
+    return name if dataset and name in dataset.names else None
+
+
+def point_inputs(project: Project) -> PointInputs | None:
+    """What the data's points take. None until a target is chosen."""
+    dataset, target, settings = (
+        project.data.own_dataset,
+        target_of(project),
+        project.settings(RegressionSettings),
+    )
+    if dataset is None or target is None:
+        return None
+    return PointInputs(dataset, target, settings.feature, settings.predictions, project.roles.count)
+
+
+@weak_lru_cache(size=2)
+def _points(dataset: Dataset, feature: str, target: str, count: str | None) -> Points:
+    x, y = measured(dataset, feature), measured(dataset, target)
+    rows, left_out = case_rows(dataset, count, ~(np.isnan(x) | np.isnan(y)))
+    return Points(x[rows], y[rows], feature, target, left_out)
+
+
+@weak_lru_cache(size=2)
+def _closest_to(dataset: Dataset, target: str, taken: tuple[str | None, ...]) -> str | None:
+    ranked = numbers_by_likeness(dataset, target, finite_numbers(dataset, target), as_classes=False)
+    return next((name for name in ranked if name not in taken), None)

@@ -1,0 +1,42 @@
+"""The Tree panel's settings."""
+
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+
+from engine.evaluation.estimates import Smoothing
+from engine.project.settings.ranges import SHARES, WEIGHTS, whole_numbers
+from engine.project.settings.setting import Setting, Settings
+
+MAX_LEAVES = 32
+
+
+class Reading(Enum):
+    DECISIONS = "Decisions"
+    SCORES = "Scores"
+    RANKING = "Ranking"
+    PROBABILITIES = "Probabilities"
+
+
+@dataclass(frozen=True)
+class TreeSettings(Settings):
+    """How large the tree grows, and how its leaves are read."""
+
+    KEY = "tree"
+    reading: Setting[Reading] = Setting(Reading.DECISIONS)
+    leaves: Setting[int] = Setting(8, whole_numbers(2, MAX_LEAVES))
+    depth: Setting[int] = Setting(4, whole_numbers(1, MAX_LEAVES))
+    least_leaf: Setting[int | None] = Setting(None, whole_numbers(1, 10**9))
+    smoothing: Setting[Smoothing] = Setting(Smoothing.NONE)
+    m: Setting[Fraction] = Setting(Fraction(10), WEIGHTS)
+    prior: Setting[Fraction | None] = Setting(None, SHARES)
+    """Of the positive class. None takes its share of all cases."""
+    typed: Setting[tuple[Fraction | None, Fraction | None, Fraction | None]] = Setting(
+        (None, None, None), SHARES
+    )
+    """Probabilities typed over the spam tree's estimates."""
+
+    @property
+    def uses_m_estimate(self) -> bool:
+        """Whether `m` and `prior` apply."""
+        return self.smoothing is Smoothing.M_ESTIMATE

@@ -1,0 +1,154 @@
+"""`isoline classes`: the table, the measures and the Bayes rule of many classes."""
+
+from argparse import Namespace
+
+from engine.analyses.multiclass import class_decision, class_table
+from engine.analyses.multiclass import edits as class_edits
+from engine.commands.options import check_at_most_one, column_name
+from engine.commands.reading import grid_in, read_given
+from engine.commands.result import Json
+from engine.commands.results import ClassEvaluation
+from engine.data.dataset import Dataset
+from engine.data.feature_columns import has
+from engine.data.multiclass_set import Classifier, why_not_probabilities
+from engine.data.roles import ClassScore, ModelColumn, Role, Roles
+from engine.data.values.kinds import numbers_in
+from engine.evaluation.confusion import Confusion
+from engine.formatting import quoted
+from engine.project.data import Data
+from engine.project.models.class_comparison import ClassComparison
+from engine.project.models.multiclass import multiclass_set_of
+from engine.project.project import Project
+from engine.project.settings.multiclass import ClassSettings
+from engine.refusal import Refusal
+
+
+def run(given: Namespace) -> ClassEvaluation:
+    """Judges one imported model."""
+    check_at_most_one(given, "predicted", "probabilities", "class_scores")
+    if not (given.predicted or given.probabilities or given.class_scores):
+        raise Refusal("Give the model by --predicted, --probability or --class-score.")
+    dataset = read_given(given)
+    project = Project(Data(dataset, roles=_roles(given, dataset)))
+    multiclass_set = multiclass_set_of(project)
+    columns = [numbers_in(dataset.column(each.column), dataset) for each in project.roles.class_scores]
+    if (
+        multiclass_set
+        and given.probabilities
+        and (why := why_not_probabilities(columns, multiclass_set.truth >= 0, dataset))
+    ):
+        raise Refusal(
+            f"Those columns are not probabilities: {why}. Mend them, or give them as --class-score."
+        )
+    return result_for(class_edits.load_costs(project, grid_in(given.costs)) if given.costs else project)
+
+
+def result_for(project: Project) -> ClassEvaluation:
+    """Judges a project's models of many classes, or else its typed table."""
+    comparison, settings = class_table.ANALYSIS.result(project), project.settings(ClassSettings)
+    table, verdict = class_table.present(project, comparison), class_decision.summary(project, comparison)
+    current = comparison.current(settings.model) if comparison else None
+    figures: Json
+    if comparison and current and project.dataset:
+        multiclass_set = comparison.multiclass_set
+        models = {model.name: _model(comparison, model) for model in multiclass_set.models}
+        figures = {
+            "rows": multiclass_set.rows,
+            "left_out": project.dataset.left_out(multiclass_set.rows),
+            "classes": multiclass_set.classes,
+            "models": list(models.values()),
+            **models[current.name],
+        }
+    else:
+        typed = settings.table
+        figures = {"rows": 0, "left_out": 0, "classes": typed.classes}
+        figures |= _measures(typed.classes, class_table.typed_confusion(typed))
+    return ClassEvaluation(
+        project=project,
+        findings=lambda: [table, verdict],
+        verdict=" ".join([verdict.headline, *verdict.sentences]),
+        notes=table.notes,
+        **figures,
+    )
+
+
+def _roles(given: Namespace, dataset: Dataset) -> Roles:
+    model = "probabilities" if given.probabilities else "scores"
+    scores = tuple(
+        _class_score(text, model, dataset) for text in given.probabilities or given.class_scores or ()
+    )
+    guesses = (ModelColumn(dataset.column(given.predicted).name, Role.PREDICTION),) if given.predicted else ()
+    label, count = dataset.column(given.label).name, column_name(dataset, given.count)
+    return Roles(
+        label,
+        models=guesses,
+        count=count,
+        ignore_case=given.ignore_case,
+        all_classes=True,
+        class_scores=scores,
+    )
+
+
+def _class_score(text: str, model: str, dataset: Dataset) -> ClassScore:
+    """A class such as `<=50K` has an equals sign of its own, and so may a column."""
+    splits = [(text[:place], text[place + 1 :]) for place, mark in enumerate(text) if mark == "=" and place]
+    if not splits:
+        raise Refusal(f"A class's column is given as CLASS=COL, and not as {quoted(text)}.")
+    name, column = next((each for each in splits if has(dataset, each[1])), splits[-1])
+    return ClassScore(dataset.column(column).name, name, model)
+
+
+def _model(comparison: ClassComparison, model: Classifier) -> Json:
+    multiclass_set, own, costs = comparison.multiclass_set, comparison.plain[model.name], comparison.costs
+    bayes = comparison.bayes.get(model.name)
+    measures, (squared_error, log_loss) = _measures(multiclass_set.classes, own.table), own.errors
+    for place, each in enumerate(measures["per_class"].values()):
+        each["auc"] = own.areas and own.areas.against_the_rest[place]
+    return {
+        "name": model.name,
+        **measures,
+        "tied": own.ties,
+        "auc": own.auc,
+        "squared_error": squared_error,
+        "log_loss": log_loss,
+        "cost": own.table.cost(costs),
+        "bayes": bayes
+        and {
+            "table": _counts(multiclass_set.classes, bayes.table),
+            "cost": bayes.table.cost(costs),
+            "tied": bayes.ties,
+        },
+    }
+
+
+def _measures(classes: tuple[str, ...], table: Confusion) -> Json:
+    measures = {"precision": table.precisions, "recall": table.recalls, "f1": table.f1s}
+    return {
+        "table": _counts(classes, table),
+        "accuracy": table.accuracy,
+        "kappa": table.kappa,
+        "mcc": table.mcc,
+        "per_class": {
+            name: {
+                "cases": int(table.actual[place]),
+                **{key: values[place] for key, values in measures.items()},
+            }
+            for place, name in enumerate(classes)
+        },
+        **{
+            average: {
+                key: table.average(values, weighted=average == "weighted") for key, values in measures.items()
+            }
+            for average in ("macro", "weighted")
+        },
+    }
+
+
+def _counts(classes: tuple[str, ...], table: Confusion) -> Json:
+    return {
+        actual: {
+            name: int(count) if count.is_integer() else count
+            for name, count in zip(classes, row, strict=True)
+        }
+        for actual, row in zip(classes, table.counts.tolist(), strict=True)
+    }

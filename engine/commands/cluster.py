@@ -1,0 +1,110 @@
+"""`isoline cluster`: groups the rows by k-means, or by a hierarchy."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analyses.clustering import analysis as clusters
+from engine.analyses.clustering.assignment import with_nearest_centres
+from engine.analyses.clustering.computation import cluster_inputs, compute_clusters
+from engine.analyses.clustering.settings import ClusterSettings, ClusterTab, Method
+from engine.commands.options import chosen, column_name, named_and_dropped, parsed, seeded
+from engine.commands.reading import read_given, read_like
+from engine.commands.result import as_float
+from engine.commands.results import Clustering
+from engine.data.dataset import Dataset
+from engine.data.feature_columns import is_numeric
+from engine.data.roles import Roles
+from engine.export.files import save_new_rows, save_table
+from engine.export.formats import TABLE_FORMATS, format_of
+from engine.formatting import quoted
+from engine.learning.clustering.hierarchy import Linkage
+from engine.learning.clustering.scores import adjusted_rand, mean_silhouette
+from engine.progress import no_progress
+from engine.project.data import Data
+from engine.project.project import Project
+from engine.refusal import Refusal, accepted
+
+
+def run(given: Namespace) -> Clustering:
+    """Clusters the rows, and writes them or another file's with their clusters if that is asked for."""
+    project, tabs = _project(given), [ClusterTab.PROFILES]
+    if given.label:
+        tabs.append(ClusterTab.LABEL)
+    if given.try_k:
+        tabs.append(ClusterTab.CHOICE)
+    result = compute_clusters(cluster_inputs(project, tabs), no_progress)
+    assert result is not None
+    found = accepted(result.found)
+    comparison, finding = accepted(found.comparison), clusters.present(project, result, tabs)
+    if given.assign is not None:
+        assigned = with_nearest_centres(project, read_like(given.assign, project, given))
+        finding = replace(finding, notes=(*finding.notes, save_new_rows(project, assigned, given.out)))
+    elif given.out and (table := finding.table("clustered")):
+        save_table(project, table, given.out)
+    space, partition = found.space, found.partition
+    rows = int(np.count_nonzero(~np.isnan(found.of_rows)))
+    return Clustering(
+        project=project,
+        findings=lambda: [finding],
+        rows=rows,
+        left_out=result.inputs.dataset.left_out(rows),
+        features=space.names,
+        sizes=partition.sizes.tolist(),
+        scatter=partition.inertia,
+        silhouette=mean_silhouette(found.silhouettes, space.sample_weights),
+        centre_values=space.values_at(partition.centres).tolist(),
+        descriptions=[
+            {
+                "conditions": sorted(map(str, each.conditions)),
+                "recall": each.recall,
+                "precision": each.precision,
+            }
+            if each
+            else None
+            for each in found.descriptions
+        ],
+        table=[dict(zip(comparison.classes, own, strict=True)) for own in comparison.table.tolist()]
+        if comparison
+        else [],
+        adjusted_rand=as_float(adjusted_rand(comparison.table)) if comparison else None,
+        trials=[
+            {"k": each.k, "scatter_left": each.inertia_left, "silhouette": each.silhouette}
+            for each in found.elbow
+        ],
+        verdict=finding.headline,
+        notes=finding.notes,
+    )
+
+
+def _project(given: Namespace) -> Project:
+    k = parsed("--k", given.k, ClusterSettings.k.parse)
+    if given.out:
+        format_of(given.out, TABLE_FORMATS)
+    if given.assign is not None and not given.out:
+        raise Refusal("--assign needs a file to write the rows to. Name one with --out.")
+    project, dataset = seeded(Project(), given), read_given(given)
+    label, count = column_name(dataset, given.label), column_name(dataset, given.count)
+    roles = Roles(label, count=count, ignore_case=given.ignore_case)
+    named, dropped = named_and_dropped(given, dataset, roles)
+    _check_numeric(dataset, named)
+    settings = ClusterSettings(
+        method=Method.HIERARCHY if given.linkage else Method.K_MEANS,
+        k=k,
+        scales=not given.no_scale,
+        named=named,
+        dropped=dropped,
+        linkage=chosen({each.value: each for each in Linkage}, given.linkage or "ward", "linkage"),
+        adds_column=True,
+    )
+    return replace(project, data=Data(dataset, roles)).with_settings(settings)
+
+
+def _check_numeric(dataset: Dataset, named: frozenset[str]) -> None:
+    for name in sorted(named):
+        if not is_numeric(dataset.column(name), dataset.settled):
+            raise Refusal(
+                f"The column {quoted(name)} is a category, and distances take numbers. "
+                "Compare the clusters with it by --label."
+            )

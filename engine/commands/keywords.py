@@ -1,0 +1,85 @@
+"""The keywords of the Python interface, and the options that the command line has for them."""
+
+import re
+from collections.abc import Sequence
+from typing import TypedDict
+
+from engine.refusal import Refusal, Remedy  # noqa: F401
+
+PLURALS = {
+    "score": "scores",
+    "learner": "learners",
+    "feature": "features",
+    "code": "codes",
+    "boundary": "boundaries",
+    "probability": "probabilities",
+    "class_score": "class_scores",
+}
+"""The keyword of each repeatable option that is a noun."""
+_SWITCHES = {
+    "--match-case": "ignore_case=False",
+    "isoline rules --lines": "isoline.rules(lines=True)",
+    **{
+        option: f"{option[2:].replace('-', '_')}=True"
+        for option in ("--ignore-case", "--rest-negative", "--leave-out-bad-rows", "--lines", "--all")
+    },
+}
+_OPTION = re.compile(r'"[^"]*"|(?P<option>(?:isoline rules )?(?<![\w-])--[a-z]+(?:-[a-z]+)*)')
+
+
+class ReadingKeywords(TypedDict, total=False):
+    """How a table is read. Whatever is not given is found from the file."""
+
+    delimiter: str | None
+    decimal: str | None
+    encoding: str | None
+    header_row: int | None
+    sheet: str | int | None
+    missing: str | Sequence[str]
+    text: str | Sequence[str]
+    ignore_case: bool | None
+    leave_out_bad_rows: bool
+    keep_text: bool
+    """False reads long files more quickly, but rows that are then saved or exported lose their spelling."""
+
+
+READING_DEFAULTS: ReadingKeywords = {
+    "delimiter": None,
+    "decimal": None,
+    "encoding": None,
+    "header_row": None,
+    "sheet": None,
+    "missing": (),
+    "text": (),
+    "ignore_case": None,
+    "leave_out_bad_rows": False,
+    "keep_text": True,
+}
+
+
+class OptionRefusal(Refusal):
+    """A command's refusal. It is written with the command line's options, and reads with keywords in Python.
+
+    >>> str(OptionRefusal('--cost-fn: "--x" is not a number.', Remedy.REST_NEGATIVE))
+    'cost_fn: "--x" is not a number. Count every other class as negative with rest_negative=True.'
+    """
+
+    def __str__(self) -> str:
+        return _OPTION.sub(_as_keyword, self.worded(with_options=True))
+
+
+def option_for(keyword: str) -> str:
+    """The option that a keyword stands for.
+
+    >>> option_for("cost_fn"), option_for("boundaries")
+    ('--cost-fn', '--boundary')
+    """
+    singular = next((name for name, plural in PLURALS.items() if plural == keyword), keyword)
+    return f"--{singular.replace('_', '-')}"
+
+
+def _as_keyword(found: re.Match[str]) -> str:
+    if (option := found["option"]) is None:
+        return found[0]
+    name = option.removeprefix("--").replace("-", "_")
+    return _SWITCHES.get(option) or PLURALS.get(name, name)

@@ -1,0 +1,66 @@
+"""The file and the reading options that the subcommands share."""
+
+from argparse import Namespace
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from engine.data.dataset import Dataset
+from engine.data.options import DECIMAL_MARKS, DELIMITERS, Kind, ReadOptions
+from engine.data.readers.grids import Grid, read_grid
+from engine.data.readers.reading import read_file
+from engine.formatting import quoted
+from engine.project.models.new_rows import options_for_new_file
+from engine.project.project import Project
+from engine.refusal import Refusal
+
+
+def read_given(given: Namespace, *, lines: bool | None = None) -> Dataset:
+    """The command's data."""
+    dataset = _read(given.data, replace(_options(given), lines=lines), given)
+    for name in given.text:
+        dataset.column(name)
+    return dataset
+
+
+def read_like(source: object, project: Project, given: Namespace) -> Dataset:
+    """Other data with the columns of the project's."""
+    own, like = _options(given), options_for_new_file(project)
+    missing = tuple(dict.fromkeys(own.missing + like.missing))
+    dataset = _read(source, replace(own, kinds=like.kinds + own.kinds, missing=missing), given)
+    for name in given.text if source is given.data else ():
+        dataset.column(name)
+    return dataset
+
+
+def grid_in(path: Path) -> Grid:
+    return read_grid(partial(read_file, path))
+
+
+def _read(source: object, options: ReadOptions, given: Namespace) -> Dataset:
+    if isinstance(source, Path):
+        dataset = read_file(source, options)
+    else:
+        from engine.data.readers.frames import read_frame
+
+        dataset = read_frame(source, options)
+    given.datasets.append(dataset)
+    return dataset
+
+
+def _options(given: Namespace) -> ReadOptions:
+    if given.decimal not in (None, *DECIMAL_MARKS, *DECIMAL_MARKS.values()):
+        raise Refusal(f"--decimal takes point or comma, and not {quoted(given.decimal)}.")
+    if given.header_row is not None and not given.header_row.isdecimal():
+        raise Refusal("--header-row counts from 1, or is 0 for a file without a header.")
+    return ReadOptions(
+        encoding=given.encoding,
+        delimiter={**DELIMITERS, "\\t": "\t"}.get(given.delimiter, given.delimiter),
+        decimal=DECIMAL_MARKS.get(given.decimal, given.decimal),
+        header_row=given.header_row and int(given.header_row),
+        sheet=given.sheet,
+        missing=tuple(given.missing),
+        kinds=tuple((name, Kind.TEXT) for name in given.text),
+        leave_out_bad_rows=given.leave_out_bad_rows,
+        for_export=given.keep_text,
+    )

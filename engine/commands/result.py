@@ -1,0 +1,118 @@
+"""What every result has: its figures as JSON, its tables as data frames, its text, and its report."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, overload
+
+from engine.atomic import check_is_no_input
+from engine.commands.text import as_text
+from engine.findings import Finding
+from engine.project.project import Project
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Json = dict[str, Any]
+NO_FIGURE = {"is_figure": False}
+
+
+class Records:
+    """A field that is given as rows of plain values, and read as a pandas data frame.
+
+    A list has a row for each entry, with columns such as `best.threshold`. A dictionary's keys name its rows.
+    """
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, result: "Result", rows: list[Json] | dict[str, Json]) -> None:
+        vars(result)[self._name] = [] if isinstance(rows, Records) else rows
+
+    @overload
+    def __get__(self, result: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, result: "Result", owner: type) -> "pd.DataFrame": ...
+    def __get__(self, result: "Result | None", owner: type) -> "Self | pd.DataFrame":
+        if result is None:
+            return self
+        import pandas as pd
+
+        rows = _plain(vars(result)[self._name], is_strict=False)
+        return (
+            pd.DataFrame.from_dict(rows, orient="index")
+            if isinstance(rows, dict)
+            else pd.json_normalize(rows)
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Result:
+    """The base of every command's result. Its fields are the keys of its JSON."""
+
+    project: Project = field(metadata=NO_FIGURE)
+    findings: Callable[[], Iterable[Finding]] = field(metadata=NO_FIGURE)
+    """What the command prints without --json."""
+    inputs: list[Path] = field(default_factory=list, metadata=NO_FIGURE)
+    """The files that were read for it, which it never replaces."""
+
+    def figures(self) -> Json:
+        """The fields that the JSON has, as they were given."""
+        return {each.name: vars(self)[each.name] for each in fields(self) if each.metadata != NO_FIGURE}
+
+    def to_dict(self) -> Json:
+        """Exactly what the command prints with --json: undefined is None, and infinity is "inf"."""
+        plain: Json = _plain(self.figures(), is_strict=True)
+        return plain
+
+    def json_pieces(self) -> Iterator[str]:
+        """The JSON as text, in pieces if it is too long to hold at once."""
+        yield as_json(self.figures())
+
+    def report(self, path: str | PathLike[str]) -> None:
+        """Writes the report, as .pdf or .html."""
+        from engine.export.files import save_report
+
+        check_is_no_input(Path(path), self.inputs)
+        save_report(self.project, Path(path))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Saves the data and the settings as an .isoline project, which the window opens."""
+        from engine.storage.files import save_project
+
+        check_is_no_input(Path(path), self.inputs)
+        save_project(self.project, Path(path))
+
+    def __repr__(self) -> str:
+        return as_text(self.findings())
+
+
+def as_json(value: object) -> str:
+    """Plain values as strict JSON.
+
+    >>> print(as_json([math.inf, Fraction(1, 4), None]).replace("\\n", "").replace(" ", ""))
+    ["inf",0.25,null]
+    """
+    return json.dumps(_plain(value, is_strict=True), indent=2, allow_nan=False)
+
+
+def as_float(value: Fraction | float | None) -> float | None:
+    """An exact number as a float, unless it is undefined."""
+    return None if value is None else float(value)
+
+
+def _plain(value: object, *, is_strict: bool) -> Any:
+    match value:
+        case dict():
+            return {key: _plain(item, is_strict=is_strict) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item, is_strict=is_strict) for item in value]
+        case float() if is_strict and not math.isfinite(value):
+            return None if math.isnan(value) else str(value)
+        case Fraction() | float():
+            return float(value)
+    return _plain(vars(value), is_strict=is_strict) if is_dataclass(value) else value

@@ -1,0 +1,115 @@
+"""What every command does around its own work: it takes its options, guards its files, and words its refusals."""
+
+from argparse import Namespace
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from engine.atomic import check_is_no_input, is_same_file
+from engine.commands.keywords import PLURALS, READING_DEFAULTS, OptionRefusal
+from engine.export.formats import REPORT_FORMATS, format_of
+from engine.formatting import quoted
+from engine.refusal import Refusal, Remedy
+
+_REPEATABLE = {
+    *PLURALS.values(),
+    "lower_is_positive",
+    "scores_are",
+    "drop",
+    "set",
+    "recalibrate",
+    "exclude",
+    "at",
+    "powers",
+    "missing",
+    "text",
+}
+_SWITCHES = {
+    "rest_negative",
+    "lines",
+    "all",
+    "no_scale",
+    "try_k",
+    "ignore_case",
+    "leave_out_bad_rows",
+    "keep_text",
+}
+_INPUTS = ("data", "project", "test", "assign", "costs")
+_OUTPUTS = ("out", "report")
+_NOT_EVERYWHERE = {
+    Remedy.DROP: "drop",
+    Remedy.POSITIVE: "positive",
+    Remedy.REST_NEGATIVE: "rest_negative",
+    Remedy.TEXT: "text",
+}
+"""The remedies whose options only some commands have."""
+
+
+def run_command(name: str, arguments: dict[str, Any]) -> Any:
+    """Runs the module of this name on a function's arguments, and writes the report if one is asked for."""
+    from engine.data.readers.likely_causes import with_likely_causes
+
+    given = _options(name, arguments)
+    given.datasets = []  # The command adds each one that it reads.
+    try:
+        _check_outputs(given)
+        result = import_module(f".{name}", __package__).run(given)
+        result.inputs.extend(given.inputs)
+        if getattr(given, "report", None):
+            result.report(given.report)
+    except Refusal as refusal:
+        lacking = {way for way, keyword in _NOT_EVERYWHERE.items() if keyword not in given}
+        offered = Refusal(refusal.cause, *(way for way in refusal.remedies if way not in lacking))
+        explained = with_likely_causes(offered, given.datasets)
+        raise OptionRefusal(explained.cause, *explained.remedies) from None
+    return result
+
+
+def _options(name: str, arguments: dict[str, Any]) -> Namespace:
+    """Each value as the command line would give it, so that both are checked by the same code."""
+    arguments = dict(arguments)
+    if (reading := arguments.pop("reading", None)) is not None:
+        if unknown := sorted(reading.keys() - READING_DEFAULTS.keys()):
+            raise TypeError(f"{name}() got an unexpected keyword argument {unknown[0]!r}")
+        arguments |= {**READING_DEFAULTS, **reading}
+    given = Namespace()
+    for keyword, value in arguments.items():
+        if keyword in _INPUTS + _OUTPUTS:
+            value = Path(value) if isinstance(value, str | PathLike) else value
+        elif (
+            keyword in _REPEATABLE
+            or keyword == "partial_auc"
+            or (keyword == "predicted" and name != "classes")
+        ):
+            value = _texts(value)
+        elif keyword not in _SWITCHES and value is not None:
+            value = str(value)
+        setattr(given, keyword, value)
+    return given
+
+
+def _texts(values: object) -> list[str]:
+    """
+    >>> _texts("a"), _texts({"x": [1, 4]}), _texts([1.5, (2, "red")]), _texts(None)
+    (['a'], ['x=1;4'], ['1.5', '2;red'], [])
+    """
+    if isinstance(values, Mapping):
+        return [f"{key}={';'.join(_texts(value))}" for key, value in values.items()]
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return [";".join(_texts(each)) for each in values]
+    return [] if values is None else [str(values)]
+
+
+def _check_outputs(given: Namespace) -> None:
+    """Before the work, which may take a while."""
+    inputs = [path for name in _INPUTS if isinstance(path := getattr(given, name, None), Path)]
+    given.inputs = (*inputs, *map(Path, getattr(given, "codes", ())))
+    outputs = [path for name in _OUTPUTS if (path := getattr(given, name, None))]
+    if getattr(given, "report", None):
+        format_of(given.report, REPORT_FORMATS)
+    for path in outputs:
+        check_is_no_input(path, given.inputs)
+    if len(outputs) == 2 and is_same_file(*outputs):
+        raise Refusal(f"--out and --report both name {quoted(given.out.name)}. Give each a file of its own.")

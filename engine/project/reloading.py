@@ -1,0 +1,45 @@
+"""Reads a project's source file again, under the roles that it had."""
+
+from dataclasses import replace
+
+from engine.data.dataset import Dataset
+from engine.data.evaluation_set import EvaluationSet, evaluation_set_for
+from engine.data.readers.reading import read_file
+from engine.data.roles import Roles
+from engine.progress import Progress, part
+from engine.project.project import Project
+from engine.refusal import Refusal
+
+
+class RolesDoNotFit(Refusal):
+    """The file was read, but its roles no longer fit. It carries what is needed to choose others."""
+
+    def __init__(self, refusal: Refusal, dataset: Dataset, roles: Roles) -> None:
+        super().__init__(refusal.cause, *refusal.remedies)
+        self.dataset, self.roles = dataset, roles
+
+
+def reread(project: Project, progress: Progress) -> tuple[Dataset, EvaluationSet | None, Roles]:
+    """The source file as it is now, read and understood as before."""
+    fresh, roles = read_again(project.dataset, part(progress, 0, 0.6)), project.data.own_roles
+    try:
+        if roles.label is not None:
+            roles = replace(roles, label=fresh.column(roles.label).name)
+        return fresh, evaluation_set_for(fresh, roles, part(progress, 0.6, 1)), roles
+    except Refusal as refusal:
+        before = project.data.own_dataset.names if project.data.own_dataset else []
+        raise RolesDoNotFit(refusal, fresh, _following_renames(roles, before, fresh.names)) from None
+
+
+def read_again(dataset: Dataset | None, progress: Progress) -> Dataset:
+    if dataset is None or dataset.source.path is None:
+        raise Refusal("This data did not come from a file, so it cannot be read again.")
+    # The same sheet, even if another has been put before it.
+    return read_file(dataset.source.path, replace(dataset.options, sheet=dataset.settled.sheet), progress)
+
+
+def _following_renames(roles: Roles, before: list[str], after: list[str]) -> Roles:
+    """A new name in the very place of one that has gone is offered that one's role."""
+    gone, come = set(before).difference(after), set(after).difference(before)
+    renamed = {old: new for old, new in zip(before, after, strict=False) if old in gone and new in come}
+    return roles.renamed(lambda name: renamed.get(name, name))

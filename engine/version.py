@@ -1,0 +1,3 @@
+"""Isoline's version."""
+
+VERSION = "0.1.0"
