@@ -7,7 +7,7 @@ from engine.cli import arguments
 
 
 class _WithoutPandas:
-    """An import hook. Only the Python interface needs pandas, but Arrow and scikit-learn load it if they can."""
+    """An import hook. Arrow and scikit-learn load pandas if they can, which only slows the start."""
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         if name == "pandas":

@@ -35,7 +35,8 @@ def project_of(values: Floats, view: ClusterSettings) -> Project:
 
 def against_scikit_learn(features: int, k: int, spread: float) -> None:
     """From the raw columns to every row's cluster. scikit-learn makes its default single start."""
-    values, inertias = clouds(ROWS, features, k, spread), [0.0, 0.0]
+    values = clouds(ROWS, features, k, spread)
+    inertias = [0.0, 0.0]
     table = np.ascontiguousarray(values.T)
 
     def ours() -> None:

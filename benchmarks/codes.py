@@ -33,7 +33,8 @@ def decode(rows: int) -> None:
 
 
 def train(learner: Learner, rows: int) -> None:
-    table, view = table_of(rows, len(CLASSES)), ClassSettings(code=CODE, code_learner=learner)
+    table = table_of(rows, len(CLASSES))
+    view = ClassSettings(code=CODE, code_learner=learner)
     cases = rows * 4 // 5 * 2 // len(CLASSES)
     peer = pipeline_of(OneVsOneClassifier(estimator_for(learner, settled(learner, {}, cases), cases, 0)))
     ours, theirs = fastest(

@@ -45,7 +45,8 @@ def coverage(rows: int, prevalence: Fraction, auc: float, trials: int) -> list[f
         ):
             optimum = best_for(curve, criterion)
             assert optimum is not None
-            models, classes = [BootstrapModel(curve, scores, optimum.point)], (positive, ~positive)
+            models = [BootstrapModel(curve, scores, optimum.point)]
+            classes = (positive, ~positive)
             out_of_bag = bootstrap(models, classes, None, criterion, 0, RESAMPLES, trial).out_of_bag
             assert out_of_bag is not None
             threshold = math.inf if optimum.point.threshold is None else optimum.point.threshold
@@ -67,7 +68,7 @@ def main(trials: int) -> bool:
         misses = rows * prevalence >= 50 and not all(93 <= each <= 97 for each in (logit, cost, bound))
         holds &= not misses
         setting = f"| {rows:,} | {int(rows * prevalence):,} | {auc} |"
-        print(f"{setting} {logit:.1f} | {delong:.1f} | {cost:.1f} | {bound:.1f} |{' MISS' * misses}")
+        print(f"{setting} {logit:.1f} | {delong:.1f} | {cost:.1f} | {bound:.1f} |{' MISS' if misses else ''}")
     return holds
 
 

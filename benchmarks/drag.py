@@ -50,7 +50,8 @@ def step_times(window: Window, project: Project, panel: str, key: Hashable) -> l
     wait_until_idle(window)
     plot = next(view for view in window.docks.panel(panel).views if isinstance(view, ChartView)).plot
     assert plot.chart is not None
-    handle, screen = next(each for each in plot.chart.handles if each.key == key), plot.screen_map
+    handle = next(each for each in plot.chart.handles if each.key == key)
+    screen = plot.screen_map
     if isinstance(handle, LineHandle):
         beam = Beam.of(handle, screen)
         start = beam.at(beam.grips[-1])
@@ -60,7 +61,8 @@ def step_times(window: Window, project: Project, panel: str, key: Hashable) -> l
     times = []
     for step in range(1, STEPS):
         swing = 110 * math.sin(step / 8)
-        before, began = window.document.project, time.perf_counter()
+        before = window.document.project
+        began = time.perf_counter()
         QTest.mouseMove(
             plot.viewport(),
             (start + QPointF(swing, swing if isinstance(handle, LineHandle) else -swing)).toPoint(),

@@ -36,7 +36,8 @@ def peak_memory(path: Path) -> None:
 
 def longest_wait(path: Path) -> None:
     """Cancel is heard at each report of progress. Processor time leaves out what a busy machine adds."""
-    baskets, moments = read_baskets(path), [time.thread_time()]
+    baskets = read_baskets(path)
+    moments = [time.thread_time()]
     found = associate(baskets, 1, Fraction(0), progress=lambda _: moments.append(time.thread_time()))
     waits = np.diff([*moments, time.thread_time()])
     detail = (

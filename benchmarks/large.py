@@ -49,7 +49,9 @@ _OWN_PANELS = {
 def table(rows: int) -> Dataset:
     """It has columns for each of the uses."""
     random = np.random.default_rng(0)
-    a, b, species = random.normal(size=rows), random.normal(size=rows), np.arange(rows) % 3
+    a = random.normal(size=rows)
+    b = random.normal(size=rows)
+    species = np.arange(rows) % 3
     y = a + random.normal(size=rows) > 0.5
     odds = np.exp(random.normal(size=(3, rows)) + (species == np.arange(3)[:, None]))
     odds /= odds.sum(axis=0)

@@ -44,7 +44,8 @@ def peer_itemsets(baskets: Baskets, least: int) -> tuple[pd.DataFrame, float]:
 def compare_itemsets(shop: Shop, baskets: Baskets) -> None:
     from mlxtend.frequent_patterns import fpgrowth
 
-    (table, support), found = peer_itemsets(baskets, shop.least), dict[str, int]()
+    table, support = peer_itemsets(baskets, shop.least)
+    found = dict[str, int]()
     ours, theirs = fastest(
         lambda: found.update(ours=len(mine(replace(baskets), shop.least))),
         lambda: found.update(theirs=len(fpgrowth(table, support))),
@@ -73,7 +74,8 @@ def compare_with_pyfim(shop: Shop, baskets: Baskets) -> None:
 def compare_rules(shop: Shop, baskets: Baskets) -> None:
     from mlxtend.frequent_patterns import association_rules, fpgrowth
 
-    own, peers = mine(baskets, shop.least_for_rules), fpgrowth(*peer_itemsets(baskets, shop.least_for_rules))
+    own = mine(baskets, shop.least_for_rules)
+    peers = fpgrowth(*peer_itemsets(baskets, shop.least_for_rules))
     found: dict[str, Any] = {}
 
     def with_measures() -> None:
@@ -114,7 +116,8 @@ def compare_command(shop: Shop, path: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help=", ".join(each.file for each in SHOPS))
-    folder, peers = parser.parse_args().folder, {name for name in ("mlxtend", "fim") if find_spec(name)}
+    folder = parser.parse_args().folder
+    peers = {name for name in ("mlxtend", "fim") if find_spec(name)}
     for absent in sorted({"mlxtend", "fim"} - peers):
         print(f"skip {absent}: install the extra `peers`")
     with tempfile.TemporaryDirectory() as scratch:

@@ -16,7 +16,8 @@ RESAMPLES = 2000
 
 
 def with_isoline(positive: Mask, score: Floats) -> float:
-    curve, costs = build_curve(score, positive, ~positive), Costs(Fraction(1), Fraction(1), Fraction(3, 10))
+    curve = build_curve(score, positive, ~positive)
+    costs = Costs(Fraction(1), Fraction(1), Fraction(3, 10))
     models = [BootstrapModel(curve, score, cheapest(curve, costs).point)]
     out_of_bag = bootstrap(models, (positive, ~positive), None, Criterion(costs), 0, RESAMPLES, 0).out_of_bag
     assert out_of_bag is not None
@@ -24,7 +25,8 @@ def with_isoline(positive: Mask, score: Floats) -> float:
 
 
 def with_a_loop(positive: Mask, score: Floats) -> float:
-    random, costs = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    costs = []
     classes = np.flatnonzero(positive), np.flatnonzero(~positive)
     for _ in range(RESAMPLES):
         rows = np.concatenate([random.choice(own, len(own)) for own in classes])

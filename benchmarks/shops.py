@@ -31,8 +31,10 @@ class Shop:
 
 def sparse(count: int, items: int, length: float) -> list[list[int]]:
     """Items of Zipf's popularity, and in a third of the baskets one of fifty bundles."""
-    random, popularity = np.random.default_rng(0), 1 / np.arange(2, items + 2)
-    lengths, bundles = random.geometric(1 / length, count), random.integers(0, min(items, 2000), (50, 3))
+    random = np.random.default_rng(0)
+    popularity = 1 / np.arange(2, items + 2)
+    lengths = random.geometric(1 / length, count)
+    bundles = random.integers(0, min(items, 2000), (50, 3))
     drawn = np.split(random.choice(items, lengths.sum(), p=popularity / popularity.sum()), np.cumsum(lengths))
     extras = random.integers(0, 3 * len(bundles), count)
     return [

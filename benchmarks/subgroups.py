@@ -50,7 +50,8 @@ def write_mushrooms(path: Path) -> None:
 
 
 def encoded(dataset: Dataset) -> tuple[list[Attribute], Floats]:
-    rows, target = np.arange(dataset.rows), dataset.column("type")
+    rows = np.arange(dataset.rows)
+    target = dataset.column("type")
     made = [attribute_of(each, dataset, rows, None, None) for each in dataset.columns if each is not target]
     values = (np.array(target.arrow().to_pylist()) == "p").astype(np.float64)
     return [attribute for attribute, own in made if own], values
@@ -63,7 +64,10 @@ def search(attributes: list[Attribute], values: Floats) -> list[float]:
 
 def compare(path: Path, python: str) -> None:
     """Both sides start from columns of text in memory, and then from columns that are already encoded."""
-    tables, ready, times, peers = [read_file(path) for _ in range(9)], encoded(read_file(path)), [], []
+    tables = [read_file(path) for _ in range(9)]
+    ready = encoded(read_file(path))
+    times = []
+    peers = []
     for _ in range(3):
         times.append(fastest(lambda: search(*encoded(tables.pop())), lambda: search(*ready)))
         printed = subprocess.check_output([python, "-W", "ignore", "-c", PEER, str(path)])

@@ -19,14 +19,16 @@ from engine.project.data import Data
 from engine.project.models.training import train
 from engine.project.project import Project
 
-NUMBERS, CATEGORIES = [f"x{n}" for n in range(10)], [f"kind{n}" for n in range(4)]
+NUMBERS = [f"x{n}" for n in range(10)]
+CATEGORIES = [f"kind{n}" for n in range(4)]
 SLOW = (Learner.KNN, Learner.FOREST)
 
 
 def table_of(rows: int, classes: int = 2) -> pd.DataFrame:
     """Ten numbers, one with gaps, and four categories of six values."""
     random = np.random.default_rng(0)
-    numbers, kinds = random.normal(size=(rows, len(NUMBERS))), random.integers(0, 6, (rows, len(CATEGORIES)))
+    numbers = random.normal(size=(rows, len(NUMBERS)))
+    kinds = random.integers(0, 6, (rows, len(CATEGORIES)))
     pulls = np.column_stack((numbers, kinds == 0)) @ random.normal(
         size=(len(NUMBERS) + len(CATEGORIES), classes)
     )
@@ -54,7 +56,8 @@ def pipeline_of(estimator: object) -> Pipeline:
 
 
 def compare(learner: Learner, rows: int) -> None:
-    table, cases = table_of(rows), rows * 4 // 5
+    table = table_of(rows)
+    cases = rows * 4 // 5
     estimator = (
         GaussianNB()
         if learner is Learner.BAYES

@@ -32,7 +32,8 @@ def timed_until_idle(window: Window, action: Callable[[], object]) -> tuple[floa
     while not window.is_idle:
         time.sleep(0.002)
         QApplication.processEvents()
-        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+        longest = max(longest, time.perf_counter() - last)
+        last = time.perf_counter()
     return last - began, longest
 
 

@@ -75,8 +75,9 @@ def evaluate(
 ) -> "results.Evaluation":
     """Compares models on the same rows, and recommends the cheapest model and threshold.
 
-    `label` names the column of true classes, and `scores` a column for each model. `cost_fn` and `cost_fp` are the
-    costs of a miss and of a false alarm, and `prevalence` is the share of live cases that are positive.
+    `label` names the column of true classes, and `scores` a column for each model. `cost_fn` and `cost_fp`
+    are the costs of a miss and of a false alarm, and `prevalence` is the share of live cases that are
+    positive.
     """
     return run_command("evaluate", locals())
 
@@ -165,7 +166,7 @@ def rules(
     report: File | None = None,
     **reading: Unpack[ReadingKeywords],
 ) -> "results.AssociationRules":
-    """Finds what goes with what in baskets. Each row is a basket, unless `basket` and `item` name two columns."""
+    """Finds association rules. Each row is a basket, unless `basket` and `item` name two columns."""
     return run_command("rules", locals())
 
 
@@ -272,5 +273,5 @@ def score(
 
 
 def report(project: File, *, seed: Whole | None = None, report: File | None = None) -> "Result":
-    """Gives a saved project's decision, as the function that suits it would. `report` also writes the whole report."""
+    """Gives a saved project's result. `report` also writes its whole report."""
     return run_command("report", locals())

@@ -33,6 +33,7 @@ def is_same_file(one: Path, other: Path) -> bool:
 
 
 def check_is_no_input(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuses an output path that is one of the files that were read."""
     if any(is_same_file(path, each) for each in inputs):
         raise Refusal(
             f"{quoted(path.name)} is a file that was read, and is never replaced. Choose another name."

@@ -22,6 +22,8 @@ _YEARS = 1700, 2200
 
 
 class Scale(Enum):
+    """How an axis writes its values."""
+
     NUMBER = "number"
     COUNT = "count"
     SHARE = "share"
@@ -32,6 +34,8 @@ class Scale(Enum):
 
 @dataclass(frozen=True)
 class Axis:
+    """An axis: its label, its range and its scale."""
+
     label: str
     low: float
     high: float
@@ -66,7 +70,8 @@ class Axis:
         if not 0 < wanted < math.inf:
             return []
         if self.scale is not Scale.NUMBER:
-            low, high = max(low, self.low), min(high, self.high)
+            low = max(low, self.low)
+            high = min(high, self.high)
         if self.scale is Scale.COUNT:
             wanted = max(wanted, 1)
         exponent = math.floor(math.log10(wanted))
@@ -76,6 +81,7 @@ class Axis:
         return [(float(f"{n * step}e{exponent}"), self._tick_label(n * step, exponent)) for n in multiples]
 
     def reading(self, value: float) -> str:
+        """A value on this axis, as a read-out gives it."""
         return percent(value) if self.scale is Scale.SHARE else format_number(value)
 
     def _tick_label(self, digits: int, exponent: int) -> str:
@@ -129,6 +135,8 @@ class Pointer:
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """Points joined in order."""
+
     key: str
     x: Floats
     y: Floats
@@ -140,6 +148,8 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Bars:
+    """Upright bars, each over a stretch of x."""
+
     key: str
     starts: Floats
     ends: Floats
@@ -150,6 +160,8 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Dots:
+    """Points, each drawn as a symbol."""
+
     key: str
     x: Floats
     y: Floats
@@ -160,6 +172,8 @@ class Dots:
 
 @dataclass(frozen=True, eq=False)
 class Label:
+    """Text beside a point."""
+
     key: str
     x: float
     y: float
@@ -280,6 +294,7 @@ class Card:
     hint: str = ""
 
     def holds(self, pointer: Pointer) -> bool:
+        """Whether the pointer is inside it."""
         return self.x <= pointer.x <= self.end_x and self.y <= pointer.y <= self.end_y
 
 
@@ -288,6 +303,8 @@ Handle = PointHandle | VLineHandle | LineHandle | RegionHandle | Card
 
 @dataclass(frozen=True)
 class LegendEntry:
+    """A line of the legend. With a `switch` it can be ticked."""
+
     text: str
     ink: Ink
     glyph: Glyph
@@ -299,6 +316,8 @@ class LegendEntry:
 
 @dataclass(frozen=True)
 class Readout:
+    """What stands under a plot while the pointer is over it."""
+
     text: str
     spot: PointHandle | None = None
     is_clickable: bool = False
@@ -306,6 +325,8 @@ class Readout:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
+    """A plot: its axes, the marks that it draws, and the handles that can be dragged."""
+
     key: str
     title: str
     x: Axis
@@ -325,6 +346,7 @@ class Chart:
     """In lines of text, for a drawing that is made of text."""
 
     def seen_through(self, viewport: Viewport | None) -> "Chart":
+        """The chart for a zoomed view, which may hold more detail."""
         return self.zoomed(viewport) if viewport and self.zoomed else self
 
     def ranges(self, viewport: Viewport | None) -> Viewport:

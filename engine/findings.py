@@ -9,9 +9,14 @@ from engine.charts import Chart
 from engine.formatting import UNDEFINED, Real, format_number, span
 from engine.palette import Ink, Tone
 
+TOTAL = "Total"
+"""The title of the row or the column that sums the others."""
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:
+    """A table's cell: its text, its value for export, how it looks, and what a click on it does."""
+
     text: str
     value: int | float | None = None
     """The unrounded number, for spreadsheets."""
@@ -49,6 +54,7 @@ def number_cell(
     hint: str = "",
     strong: bool = False,
 ) -> Cell:
+    """The cell of a number, or of the reason why it is undefined."""
     if value is None:
         return Cell(
             UNDEFINED, hint=f"Undefined, because {undefined_when}." if undefined_when else hint, muted=True
@@ -63,6 +69,7 @@ def interval_cell(
     hint: str = "",
     stale: bool = False,
 ) -> Cell:
+    """The cell of an interval, which may be absent."""
     if interval is None:
         return Cell("none", hint=hint, muted=True)
     return Cell(span(interval, write), hint=hint, stale=stale)
@@ -70,6 +77,8 @@ def interval_cell(
 
 @dataclass(frozen=True)
 class Header:
+    """A column's title."""
+
     text: str
     numeric: bool = False
     hint: str = ""
@@ -80,6 +89,8 @@ class Header:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Headers, and a function that gives any cell on demand, so that a table may have millions of rows."""
+
     key: str
     title: str
     headers: tuple[Header, ...]
@@ -98,9 +109,11 @@ class Table:
 
     @classmethod
     def of(cls, key: str, title: str, headers: Sequence[Header], rows: Sequence[Sequence[Cell]]) -> "Table":
+        """A table whose cells are all at hand."""
         return cls(key, title, tuple(headers), len(rows), lambda row, column: rows[row][column])
 
     def rows(self) -> Iterator[list[Cell]]:
+        """Each row's cells, from the top."""
         for row in range(self.row_count):
             yield [self.cell(row, column) for column in range(len(self.headers))]
 
@@ -120,12 +133,16 @@ class Action(Enum):
 
 @dataclass(frozen=True)
 class EmptyState:
+    """Why there is nothing to show, and the buttons that would change that."""
+
     text: str
     actions: tuple[Action, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
+    """All that a panel shows: a headline, sentences, notes, charts and tables."""
+
     headline: str = ""
     sentences: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -138,7 +155,7 @@ class Finding:
     """What to expect on new cases."""
     caveats: tuple[str, ...] = ()
     is_stale: bool = False
-    """The outlook, the doubts and any resampled figures answer an earlier question."""
+    """The out-of-bag estimate, the caveats and any resampled figures answer an earlier question."""
     empty_state: EmptyState | None = None
     """Set when there is nothing to show."""
     invitation: EmptyState | None = None
@@ -161,10 +178,13 @@ class Finding:
         )
 
     def chart_at(self, place: int) -> Chart | None:
+        """The chart at a position, if there are that many."""
         return self.charts[place] if place < len(self.charts) else None
 
     def chart(self, key: str) -> Chart:
+        """The chart with a key."""
         return next(chart for chart in self.charts if chart.key == key)
 
     def table(self, key: str) -> Table | None:
+        """The table with a key, if there is one."""
         return next((table for table in self.tables if table.key == key), None)

@@ -116,6 +116,7 @@ def span(interval: tuple[float, float], write: Callable[[Real], str] = format_nu
 
 
 def p_value(p: Real) -> str:
+    """A p-value to two figures, or `< 0.0001`."""
     return "< 0.0001" if p < 0.0001 else format_number(p, 2)
 
 
@@ -143,4 +144,5 @@ def truncate(text: str, most: int = 60) -> str:
 
 
 def quoted(text: str) -> str:
+    """A user's text in quotation marks, cut short if it is long."""
     return f'"{truncate(text)}"'

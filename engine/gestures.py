@@ -14,11 +14,13 @@ class Drag:
     start: Pointer
     now: Pointer
     turns: bool = False
-    """A lever is held by a grip."""
+    """A line's handle is held by a grip."""
 
 
 @dataclass(frozen=True)
 class Nudge:
+    """Arrow keys pressed on a handle, counted in steps."""
+
     key: Hashable
     right: int
     up: int
@@ -26,6 +28,8 @@ class Nudge:
 
 @dataclass(frozen=True)
 class Click:
+    """A click on a chart, away from its handles."""
+
     at: Pointer
     chart: str = ""
     """Its key, for a panel that has several."""
@@ -40,17 +44,23 @@ class Switch:
 
 @dataclass(frozen=True)
 class CellClick:
+    """A click on a cell that has an action."""
+
     action: Hashable
 
 
 @dataclass(frozen=True)
 class CellEdit:
+    """Text typed into a cell."""
+
     action: Hashable
     text: str
 
 
 @dataclass(frozen=True)
 class HeaderClick:
+    """A click on a column's title."""
+
     text: str
 
 

@@ -4,6 +4,8 @@ from enum import Enum
 
 
 class Tone(Enum):
+    """The colours that belong to no model."""
+
     TEXT = "text"
     MUTED = "muted"
     FAINT = "faint"
@@ -46,6 +48,7 @@ MODEL_COLOURS = len(_LIGHT_MODELS)
 
 
 def colour(ink: Ink, *, dark: bool = False) -> str:
+    """A tone's or a model's colour, as `#rrggbb`."""
     if isinstance(ink, Tone):
         return (_DARK if dark else _LIGHT)[ink]
     return (_DARK_MODELS if dark else _LIGHT_MODELS)[ink % MODEL_COLOURS]

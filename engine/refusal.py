@@ -45,6 +45,7 @@ class Refusal(Exception):
         self.remedies = remedies
 
     def worded(self, *, with_options: bool) -> str:
+        """The cause and its remedies. `with_options` names the command's option for each."""
         ways = [" with ".join(way.value) if with_options else way.value[0] for way in self.remedies]
         if not ways:
             return self.cause

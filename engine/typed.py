@@ -57,6 +57,7 @@ def _bounded(text: str, *, whole: bool) -> Fraction:
 
 
 def is_within_range(number: Fraction) -> bool:
+    """Whether a number is 0, or neither too small nor too large to work with."""
     return not number or Fraction(1, 10**LARGEST_EXPONENT) <= abs(number) <= 10**LARGEST_EXPONENT
 
 
@@ -95,6 +96,7 @@ def parse_prevalence(text: str) -> Fraction:
 
 
 def parse_share(text: str) -> Fraction:
+    """A share from 0 to 1, such as `90%` or `0.9`."""
     share = _exact(text)
     if not 0 <= share <= 1:
         raise Refusal(f"A share lies from 0 to 1, and {quoted(text)} does not. Write 90% or 0.9.")
@@ -102,6 +104,7 @@ def parse_share(text: str) -> Fraction:
 
 
 def parse_resamples(text: str) -> int:
+    """A number of resamples, up to the limit."""
     resamples = parse_count(text)
     if resamples > MAX_RESAMPLES:
         raise Refusal(f"The limit is {MAX_RESAMPLES:,} resamples. Take fewer, or 0 for none.")
@@ -122,6 +125,7 @@ def parse_threshold(text: str) -> float:
 
 
 def parse_seed(text: str) -> int:
+    """A seed, which is a whole number from 0."""
     return parse_count(text, "A seed")
 
 
@@ -137,6 +141,7 @@ def parse_count(text: str, noun: str = "A count") -> int:
 
 
 def parse_whole(least: int, most: int, text: str) -> int:
+    """A whole number within a range."""
     number = _exact(text, whole=True)
     if number.denominator != 1 or not least <= number <= most:
         raise Refusal(f"Type a whole number from {least:,} to {most:,}. {quoted(text)} is not one.")
@@ -144,6 +149,7 @@ def parse_whole(least: int, most: int, text: str) -> int:
 
 
 def parse_between(least: float, most: float, text: str) -> float:
+    """A number within a range."""
     number = float(_exact(text))
     if not least <= number <= most:
         raise Refusal(f"Type a number from {least:g} to {most:g}. {quoted(text)} is not one.")
@@ -151,10 +157,12 @@ def parse_between(least: float, most: float, text: str) -> float:
 
 
 def parse_finite(text: str) -> float:
+    """Any finite number, as a float."""
     return float(parse_signed(text))
 
 
 def parse_weight(text: str) -> Fraction:
+    """A number that is not negative."""
     weight = _exact(text)
     if weight < 0:
         raise Refusal(f"It cannot be negative, and {quoted(text)} is.")
@@ -162,6 +170,7 @@ def parse_weight(text: str) -> Fraction:
 
 
 def parse_signed(text: str) -> Fraction:
+    """Any finite number, exactly."""
     return _exact(text)
 
 

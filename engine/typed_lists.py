@@ -22,7 +22,8 @@ def parse_ranking(text: str) -> tuple[tuple[int, int], ...]:
     >>> parse_ranking("+ + (+ -) −")
     ((1, 0), (1, 0), (1, 1), (0, 1))
     """
-    plain, groups = re.sub(r"[\s,;]", "", text.lower()), []
+    plain = re.sub(r"[\s,;]", "", text.lower())
+    groups = []
     for found in re.finditer(r"[(\[{]([^()\[\]{}]*)[)\]}]|(.)", plain):
         cases = found[2] or found[1]
         if stray := next((each for each in cases if each not in _SIGNS), None):
@@ -79,6 +80,7 @@ def parse_word(text: str) -> tuple[float, ...]:
 
 
 def word_text(word: Sequence[float]) -> str:
+    """A word of outputs as it is typed: as signs, or as numbers."""
     is_signs = all(each in (-1, 0, 1) for each in word)
     return " ".join("-0+"[int(each) + 1] if is_signs else shortest(each) for each in word)
 
@@ -100,6 +102,7 @@ def parse_class_names(text: str) -> tuple[str, ...]:
 
 
 def class_names_text(names: Sequence[str]) -> str:
+    """Classes as they are typed: their names, or how many there are if they are numbered."""
     is_numbered = list(names) == [str(place + 1) for place in range(len(names))]
     return str(len(names)) if is_numbered else ", ".join(names)
 

@@ -16,6 +16,7 @@ from gui.window import Window
 
 
 def configure(app: QApplication) -> None:
+    """Gives the application its name and its style."""
     app.setOrganizationName("Isoline")
     app.setApplicationName("Isoline")
     app.setApplicationVersion(VERSION)
@@ -24,6 +25,7 @@ def configure(app: QApplication) -> None:
 
 
 def run_window(file: str | None) -> int:
+    """Opens the window, on a file if one is given, and runs until it closes."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = QApplication(sys.argv[:1])
     configure(app)

@@ -29,7 +29,9 @@ Keys = QKeySequence.StandardKey
 
 
 def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
-    opener, history = window.opener, window.document.history
+    """Each menu's entries, by its title."""
+    opener = window.opener
+    history = window.document.history
     return {
         "&File": [
             Command("&New", opener.start_empty, (Keys.New,)),
@@ -66,7 +68,12 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
                 "Report",
                 has_report,
             ),
-            Command("Report con&tents…", window.exporter.plan_report, ("Ctrl+Shift+P",), applies=has_report),
+            Command(
+                "Report con&tents…",
+                window.exporter.choose_report_contents,
+                ("Ctrl+Shift+P",),
+                applies=has_report,
+            ),
             Command(
                 "Score a &file…",
                 partial(window.annotate_a_file, SCORING),
@@ -103,14 +110,18 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             Command("&Help on this panel", partial(_help, window), (Keys.HelpContents, "F1")),
             Command("Man&ual", partial(Manual, window, CONTENTS)),
             Command("&Mouse and keys", partial(show_keys, window)),
-            *[Command("Add to the &desktop's menu", partial(add_to_desktop, window))]
-            * (sys.platform == "linux"),
+            *(
+                [Command("Add to the &desktop's menu", partial(add_to_desktop, window))]
+                if sys.platform == "linux"
+                else []
+            ),
             Command("&About Isoline", partial(show_about, window)),
         ],
     }
 
 
 def workspace_commands(window: "Window") -> list[Command]:
+    """A command for each workspace, which goes there."""
     return [
         Command(
             each.title,

@@ -18,7 +18,8 @@ _WIDE_WINDOW = 1700
 _LAYOUT_VERSION = len(PANELS)
 """A layout from before a panel existed has no place for it."""
 _AREA = Qt.DockWidgetArea.LeftDockWidgetArea
-_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_ACROSS = Qt.Orientation.Horizontal
+_DOWN = Qt.Orientation.Vertical
 
 
 class Docks:
@@ -31,7 +32,9 @@ class Docks:
         start_page: QWidget,
         workspace: Workspace,
     ) -> None:
-        self._window, self._build, self._start_page = window, build, start_page
+        self._window = window
+        self._build = build
+        self._start_page = start_page
         start_page.setParent(window)
         start_page.hide()
         self.entries = {each.key: each for each in PANELS}
@@ -52,6 +55,7 @@ class Docks:
             window.addDockWidget(_AREA, dock)
 
     def restyle(self) -> None:
+        """Gives the docks' buttons the theme's icons."""
         self._icons = {name: icon(name) for name in ("close", "float")}
         for dock in self.by_key.values():
             self._restyle(dock)
@@ -63,6 +67,7 @@ class Docks:
                 each.setIcon(drawn)
 
     def panel(self, key: str) -> Panel[Any]:
+        """The panel with a key, which is built on first use."""
         if key not in self.built:
             self.built[key] = self._build(self.entries[key].load())
             self.by_key[key].setWidget(self.built[key])
@@ -78,12 +83,15 @@ class Docks:
             self.by_key[key].raise_()
 
     def bring_forward(self, key: str) -> None:
+        """Opens a panel's dock, and raises its tab."""
         self._open(key)
         self.by_key[key].raise_()
 
     def _open(self, key: str) -> None:
         """Qt would give a dock that was closed the least room."""
-        dock, was_open, workspace = self.by_key[key], self.is_open(key), self.workspace
+        dock = self.by_key[key]
+        was_open = self.is_open(key)
+        workspace = self.workspace
         dock.show()
         if not was_open and key in workspace.below:
             self._window.resizeDocks([dock], [round(self._window.height() * workspace.below_share)], _DOWN)
@@ -95,10 +103,10 @@ class Docks:
 
     def set_aside(self, keys: set[str]) -> None:
         """Closes these for now, and opens those that were set aside before. A layout never remembers it."""
-        before, self._aside = (
-            self._aside,
-            {key for key in keys & set(self.workspace.keys) if key in self._aside or self.is_open(key)},
-        )
+        before = self._aside
+        self._aside = {
+            key for key in keys & set(self.workspace.keys) if key in self._aside or self.is_open(key)
+        }
         for key in before - self._aside:
             self._open(key)
         for key in self._aside - before:
@@ -137,10 +145,12 @@ class Docks:
             self.restore()
 
     def remember(self) -> None:
+        """Stores the workspace's arrangement."""
         self.set_aside(set())
         preferences.remember_bytes(self._setting, self._window.saveState(_LAYOUT_VERSION))
 
     def restore(self) -> None:
+        """Arranges the workspace as it was stored, or else afresh."""
         if self.workspace is not START and self._window.centralWidget() is not None:
             self._window.takeCentralWidget()
             self._start_page.setParent(self._window)
@@ -151,7 +161,9 @@ class Docks:
             self.restyle()
 
     def reset(self) -> None:
-        window, workspace = self._window, self.workspace
+        """Gives the workspace its first arrangement."""
+        window = self._window
+        workspace = self.workspace
         if workspace is START:
             for dock in self.by_key.values():
                 dock.hide()
@@ -191,7 +203,8 @@ class Docks:
             self._side_width(share) if docks else 0
             for docks, share in ((left, 0.26), (right, workspace.right_share))
         ]
-        middle, low = window.width() - sum(sides), workspace.below_share
+        middle = window.width() - sum(sides)
+        low = workspace.below_share
         window.resizeDocks(columns, [width for width in (sides[0], middle, sides[1]) if width], _ACROSS)
         window.resizeDocks(
             [centre[0], below[0]], [round(window.height() * share) for share in (0.95 - low, low)], _DOWN

@@ -19,6 +19,8 @@ _NOTHING = Project()
 
 @dataclass(frozen=True)
 class Edit:
+    """A change to the project, with its name for Undo. Edits of one run are undone together."""
+
     label: str
     change: Callable[[Project], Project]
     run: object = None
@@ -51,6 +53,8 @@ SCORING = Annotation("Score", "scored", with_decisions)
 
 
 class Document(QObject):
+    """Holds the project, applies edits to it, and knows whether it is saved."""
+
     changed = Signal(Project)
     file_changed = Signal()
     """It was saved, or replaced by another."""
@@ -103,16 +107,22 @@ class Document(QObject):
     def start_over(
         self, project: Project, path: Path | None = None, stamp: Stamp | None = None, *, is_saved: bool = True
     ) -> None:
-        self.stamp, self.inputs = stamp, set()
+        """Replaces the project, and forgets the history."""
+        self.stamp = stamp
+        self.inputs = set()
         self.history.clear()
         self._empty_dropped_steps()
-        self.path, self.opening, self._saved = path, object(), project if is_saved else None
+        self.path = path
+        self.opening = object()
+        self._saved = project if is_saved else None
         self._become(project)
         self.file_changed.emit()
         self.opened.emit(project)
 
     def mark_saved(self, project: Project, path: Path) -> None:
-        self.path, self._saved = path, project
+        """Records that a project was saved to a path."""
+        self.path = path
+        self._saved = project
         self.file_changed.emit()
 
     def _become(self, project: Project) -> None:
@@ -125,7 +135,10 @@ class _Step(QUndoCommand):
         self, become: Callable[[Project], None], edit: Edit, before: Project, after: Project
     ) -> None:
         super().__init__(edit.label)
-        self.become, self.run, self.before, self.after = become, edit.run, before, after
+        self.become = become
+        self.run = edit.run
+        self.before = before
+        self.after = after
 
     def id(self) -> int:
         return -1 if self.run is None else 1

@@ -16,12 +16,15 @@ Refused = Callable[[Refusal], object]
 
 
 class EditQueue(QObject):
+    """The slow edits that are waiting or under way."""
+
     said = Signal(str)
     led_to = Signal(str)
 
     def __init__(self, parent: QObject, document: Document, jobs: Jobs) -> None:
         super().__init__(parent)
-        self._document, self._jobs = document, jobs
+        self._document = document
+        self._jobs = jobs
         self._waiting: deque[tuple[Work, Refused]] = deque()
         self._job: Job | None = None
         self._started_on = Project()
@@ -29,13 +32,15 @@ class EditQueue(QObject):
         jobs.cancelled.connect(self._give_up)
 
     def start(self, work: Work, refused: Refused | None = None) -> None:
+        """Queues a slow edit."""
         self._waiting.append((work, refused or self._jobs.refused.emit))
         self._next()
 
     def _next(self) -> None:
         if self._job in self._jobs.running or not self._waiting:
             return
-        (work, refused), self._started_on = self._waiting.popleft(), self._document.project
+        work, refused = self._waiting.popleft()
+        self._started_on = self._document.project
         self._job = self._jobs.start(
             work.label[0].upper() + work.label[1:],
             partial(work.change, self._started_on),
@@ -44,7 +49,8 @@ class EditQueue(QObject):
         )
 
     def _take(self, work: Work, worked: Project) -> None:
-        before, self._started_on = self._started_on, Project()
+        before = self._started_on
+        self._started_on = Project()
         if work.clears_history:
             self._document.history.clear()
         self._document.apply(Edit(work.label, lambda project: adopt_data(project, worked)))

@@ -29,16 +29,22 @@ MESSAGE_MS = 8000
 
 
 class Exporter(QObject):
+    """The commands that write files or fill the clipboard."""
+
     edited = Signal(Edit)
 
     def __init__(self, window: QMainWindow, document: Document, jobs: Jobs) -> None:
         super().__init__(window)
-        self._window, self._document, self._jobs = window, document, jobs
+        self._window = window
+        self._document = document
+        self._jobs = jobs
 
     def export_report(self) -> None:
+        """Asks for a file, and writes the report."""
         self._ask("Export the report", "report", REPORT_FORMATS, files.save_report)
 
-    def plan_report(self) -> None:
+    def choose_report_contents(self) -> None:
+        """Asks what the report should hold."""
         from gui.dialogs.report_contents import ReportContents  # It imports every analysis.
 
         def take(settings: ReportSettings, exports: bool) -> None:
@@ -52,7 +58,8 @@ class Exporter(QObject):
 
     def export(self, panel: Panel[Any], key: str) -> None:
         """One chart or table of a panel. It is computed afresh, so it never lags behind the project."""
-        analysis, view = panel.analysis, _view_of(panel, key)
+        analysis = panel.analysis
+        view = _view_of(panel, key)
         viewport = view.plot.zoom if view and panel.is_current else None
 
         def afresh(project: Project, progress: Progress) -> Finding:
@@ -74,6 +81,8 @@ class Exporter(QObject):
             self._ask("Export the plot", key, FIGURE_FORMATS, save_figure)
 
     def export_new_rows(self, noun: str, new: Annotated) -> None:
+        """Asks for a file, and writes another file's rows with what was added to them."""
+
         def save(project: Project, path: Path, progress: Progress) -> str:
             return files.save_new_rows(project, new, path, progress)
 
@@ -92,6 +101,8 @@ class Exporter(QObject):
         self._jobs.start("Drawing the plot", lambda _: files.figure_png(chart, viewport), copy)
 
     def copy_cells(self, table: Table, rows: range, columns: range, headed: bool) -> None:
+        """Puts some of a table's cells on the clipboard."""
+
         def copy(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
             self._say(f"Copied {plural(len(rows), 'row')}.")

@@ -14,6 +14,8 @@ Result = TypeVar("Result")
 
 @dataclass(eq=False)
 class Job:
+    """One piece of background work, and how far it is."""
+
     label: str
     done: Callable[[Any], object]
     refused: Callable[[Refusal], object] | None
@@ -24,9 +26,11 @@ class Job:
 
     def let_go(self) -> None:
         """Whoever started a job may keep it, and its callbacks can hold a whole data set."""
-        self.done, self.refused = lambda result: None, None
+        self.done = lambda result: None
+        self.refused = None
 
     def report(self, share: float) -> None:
+        """Records the share that is done, or stops the work if it was cancelled."""
         if self.is_cancelled:
             raise Cancelled
         self.share = share
@@ -58,6 +62,7 @@ class Jobs(QObject):
         *,
         must_finish: bool = False,
     ) -> Job:
+        """Starts work on another thread. `done` or `refused` is then called on this one."""
         job = Job(label, done, refused, must_finish)
 
         def run() -> None:
@@ -83,10 +88,12 @@ class Jobs(QObject):
             self.changed.emit()
 
     def cancel(self, job: Job) -> None:
+        """Stops a job at the user's wish."""
         self.drop(job)
         self.cancelled.emit(job)
 
     def shut_down(self) -> None:
+        """Stops all jobs, and waits for their threads."""
         for job in list(self.running):
             self.drop(job)
         self._pool.waitForDone()
@@ -96,7 +103,8 @@ class Jobs(QObject):
             return
         self.running.remove(job)
         self.changed.emit()
-        done, refused = job.done, job.refused
+        done = job.done
+        refused = job.refused
         job.let_go()
         if result is not None:
             done(result[0])

@@ -15,6 +15,8 @@ Shortcut = QKeySequence.StandardKey | str
 
 @dataclass(frozen=True)
 class Command:
+    """An entry of a menu, and perhaps of the toolbar."""
+
     text: str
     run: Callable[[], object]
     shortcuts: tuple[Shortcut, ...] = ()
@@ -28,6 +30,8 @@ class Command:
 
 @dataclass(frozen=True)
 class Submenu:
+    """A menu within a menu, whose entries are listed when it opens."""
+
     text: str
     entries: Callable[[], Iterable["Entry"]]
     """Called each time it opens."""
@@ -38,6 +42,8 @@ Entry = Command | Submenu | QAction | None
 
 
 class Menus:
+    """Builds the menus, and keeps them up to date."""
+
     def __init__(
         self, window: QMainWindow, menus: dict[str, Sequence[Entry]], workspaces: Sequence[Command]
     ) -> None:
@@ -58,13 +64,16 @@ class Menus:
         self.restyle()
 
     def follow(self, project: Project) -> None:
+        """Enables the commands that apply to a project."""
         for action, applies in self._conditions.items():
             action.setEnabled(applies(project))
 
     def check(self, workspace: str) -> None:
+        """Ticks the current workspace."""
         self._workspaces[workspace].setChecked(True)
 
     def restyle(self) -> None:
+        """Gives the commands the theme's icons."""
         for action, name in self._icons.items():
             action.setIcon(icon(name))
 

@@ -11,17 +11,21 @@ from gui.registry import START, Workspace, home_of
 
 
 class Navigator(QObject):
+    """Moves between workspaces."""
+
     entered = Signal(str)
     """A workspace's title."""
 
     def __init__(self, parent: QObject, docks: Docks, document: Document) -> None:
         super().__init__(parent)
-        self._docks, self._shown = docks, document.project
+        self._docks = docks
+        self._shown = document.project
         self._task: Task | None = None
         document.changed.connect(self._follow)
         document.opened.connect(self._suit)
 
     def enter(self, workspace: Workspace) -> None:
+        """Shows a workspace."""
         self._docks.enter(workspace)
         self._docks.set_aside(routing.idle_panels(self._shown))
         self.entered.emit(workspace.title)
@@ -43,14 +47,16 @@ class Navigator(QObject):
         self._task = task
 
     def _suit(self, project: Project) -> None:
-        task, self._task = self._task, None
+        task = self._task
+        self._task = None
         if key := task.panel if task and task.example_key == project.example else routing.panel_for(project):
             self.go_home(key)
         elif project.dataset is not None:
             self.enter(START)
 
     def _follow(self, project: Project) -> None:
-        before, self._shown = self._shown, project
+        before = self._shown
+        self._shown = project
         has_new_roles = project.dataset is not None and project.roles != before.roles
         is_led = has_new_roles and (self._docks.workspace is START or project.roles.target)
         if is_led and (key := routing.panel_for(project)):

@@ -47,20 +47,27 @@ _LARGE_CELLS = 5_000_000
 
 
 class Opener(QObject):
+    """The commands that open data. Each asks first if unsaved work would be lost."""
+
     edited = Signal(Edit)
 
     def __init__(
         self, window: QMainWindow, document: Document, jobs: Jobs, saver: Saver, edit_queue: EditQueue
     ) -> None:
         super().__init__(window)
-        self._window, self._document, self._jobs, self._saver = window, document, jobs, saver
+        self._window = window
+        self._document = document
+        self._jobs = jobs
+        self._saver = saver
         self._edit_queue = edit_queue
         self._job: Job | None = None
 
     def ask_for_file(self) -> None:
+        """Asks for a file, and opens it."""
         ask_file_to_open(self._window, _FILTERS, self.open_file)
 
     def open_file(self, path: Path) -> None:
+        """Opens a project, or imports a data file."""
         if storage.is_project(path):
             self._saver.before_leaving(
                 partial(
@@ -71,18 +78,22 @@ class Opener(QObject):
             self._saver.before_leaving(partial(self._import, f"Open {path.name}", partial(read_file, path)))
 
     def paste_table(self) -> None:
+        """Imports the table on the clipboard."""
         reader = partial(read_pasted, QGuiApplication.clipboard().text())
         self._saver.before_leaving(partial(self._import, "Paste a table", reader))
 
     def open_example(self, example: Example) -> None:
+        """Opens an example."""
         self._saver.before_leaving(
             partial(self._build, f"Opening {example.title}", lambda _: example.open(), None)
         )
 
     def start_empty(self) -> None:
+        """Starts a project with no data."""
         self._saver.before_leaving(lambda: self._start(Project()))
 
     def choose_columns(self) -> None:
+        """Asks for the columns' roles again."""
         project = self._document.project
         if (dataset := project.data.own_dataset) is not None:
             self._ask_for_roles(dataset, project.data.own_roles if project.roles != Roles() else None)
@@ -95,6 +106,8 @@ class Opener(QObject):
         dialog.revise(dataset, roles)
 
     def reload(self) -> None:
+        """Reads the project's files again."""
+
         def outcome(before: Project, after: Project) -> str:
             return f"Read again: {plural(after.dataset.rows if after.dataset else 0, 'row')}."
 
@@ -119,6 +132,8 @@ class Opener(QObject):
         self.ask_for_like_file(verb, lambda dataset: self._edit_queue.start(work_on(dataset)))
 
     def ask_for_grid(self, label: str, edit: Callable[[Project, Grid], Project]) -> None:
+        """Asks for a file with a small table, and makes an edit with it."""
+
         def read(path: Path) -> None:
             self._document.inputs.add(path)
             self._jobs.start(
@@ -165,7 +180,8 @@ class Opener(QObject):
 
     def _build(self, label: str, build: Callable[[Progress], Project], path: Path | None) -> None:
         # The stamp is taken first, so that a change during the reading counts as one.
-        left, stamp = self._document.project, stamp_of(path) if path else None
+        left = self._document.project
+        stamp = stamp_of(path) if path else None
 
         def take(project: Project) -> None:
             def start() -> None:

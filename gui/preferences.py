@@ -12,29 +12,35 @@ def _text(key: str) -> str:
 
 
 def recent_files() -> list[Path]:
+    """The files that were opened last, newest first."""
     stored = QSettings().value("recent", [], list)
     return [Path(name) for name in stored] if isinstance(stored, list) else []
 
 
 def remember_file(path: Path) -> None:
+    """Puts a file first among the recent ones."""
     recent = [path, *(other for other in recent_files() if other != path)]
     QSettings().setValue("recent", [str(each) for each in recent[:MAX_RECENT]])
     remember_folder(path.parent)
 
 
 def forget_files() -> None:
+    """Empties the list of recent files."""
     QSettings().remove("recent")
 
 
 def data_folder() -> Path:
+    """The folder in which Isoline keeps its own files."""
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
 
 
 def last_folder() -> Path:
+    """The folder in which a file dialog starts."""
     return Path(_text("folder") or Path.cwd())
 
 
 def remember_folder(folder: Path) -> None:
+    """Sets the folder in which the next file dialog starts."""
     QSettings().setValue("folder", str(folder))
 
 
@@ -44,13 +50,16 @@ def dark_theme() -> bool | None:
 
 
 def remember_theme(dark: bool | None) -> None:
+    """Stores the theme. None follows the system."""
     QSettings().setValue("theme", "system" if dark is None else "dark" if dark else "light")
 
 
 def stored_bytes(key: str) -> QByteArray:
+    """A stored layout, which is empty if there is none."""
     stored = QSettings().value(key)
     return stored if isinstance(stored, QByteArray) else QByteArray()
 
 
 def remember_bytes(key: str, value: QByteArray) -> None:
+    """Stores a layout."""
     QSettings().setValue(key, value)

@@ -34,9 +34,13 @@ class _Claim:
 
 
 class Recovery(QObject):
+    """Writes snapshots of the document while it is unsaved."""
+
     def __init__(self, window: QMainWindow, document: Document, jobs: Jobs) -> None:
         super().__init__(window)
-        self._window, self._document, self._jobs = window, document, jobs
+        self._window = window
+        self._document = document
+        self._jobs = jobs
         self._quiet_jobs = Jobs(self)
         self._root = preferences.data_folder() / "recovery"
         self._own = _Claim(self._root / secrets.token_hex(8))
@@ -107,9 +111,13 @@ class Recovery(QObject):
         if self._quiet_jobs.running:
             self._timer.start()
             return
-        document, own = self._document, self._own
-        project, title, is_modified = document.project, document.title, document.is_modified
-        path, stamp = document.path, document.stamp
+        document = self._document
+        own = self._own
+        project = document.project
+        title = document.title
+        is_modified = document.is_modified
+        path = document.path
+        stamp = document.stamp
 
         def work(progress: Progress) -> None:
             try:

@@ -151,4 +151,5 @@ WORKSPACES = (
 
 
 def home_of(key: str) -> Workspace:
+    """The first workspace that has a panel."""
     return next(each for each in WORKSPACES if key in each.keys)

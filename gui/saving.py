@@ -27,19 +27,25 @@ def _nothing() -> None:
 
 
 class Saver(QObject):
+    """The commands that save the project."""
+
     def __init__(self, window: QMainWindow, document: Document, jobs: Jobs) -> None:
         super().__init__(window)
-        self._window, self._document, self._jobs = window, document, jobs
+        self._window = window
+        self._document = document
+        self._jobs = jobs
         self._job: Job | None = None
         self._writing = threading.Lock()
 
     def save(self, then: Then = _nothing) -> None:
+        """Saves to the project's file, or asks for one, and then calls `then`."""
         if self._document.path is None:
             self.save_as(then)
         else:
             self._write(self._document.path, then, checks=True)
 
     def save_as(self, then: Then = _nothing) -> None:
+        """Asks for a file, saves to it, and then calls `then`."""
         formats = {storage.SUFFIX.removeprefix("."): "Isoline project"}
         stem = stem_of(self._document.title)
         ask_file_to_save(
@@ -90,7 +96,8 @@ class Saver(QObject):
     def _write(self, path: Path, then: Then, *, checks: bool = False) -> None:
         """With `checks`, it asks before it replaces what something else has written."""
         document = self._document
-        project, opening = document.project, document.opening
+        project = document.project
+        opening = document.opening
 
         def write(progress: Progress) -> bool:
             with self._writing:

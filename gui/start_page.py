@@ -18,6 +18,8 @@ _ROWS = {True: ("Supervised", "with a target"), False: ("Unsupervised", "without
 
 
 class StartPage(QWidget):
+    """A card for each task, and a button to open a file."""
+
     file_wanted = Signal()
     task_chosen = Signal(object)
     example_chosen = Signal(object)
@@ -49,13 +51,15 @@ class StartPage(QWidget):
                 if (each.is_supervised, each.is_predictive) == (is_supervised, is_predictive)
             ]
             grid.addWidget(self._card(own), row + 3, column + 1)
-        centred, page = QHBoxLayout(), QVBoxLayout(self)
+        centred = QHBoxLayout()
+        page = QVBoxLayout(self)
         centred.addWidget(sheet)
         page.addStretch(1)
         page.addLayout(centred)
         page.addStretch(2)
 
     def show_source(self, name: str | None) -> None:
+        """Names the open file in the advice, if there is one."""
         self.advice.say(
             f"Or choose a task for {name}." if name else "Or choose a task, or play with its example."
         )
@@ -88,7 +92,8 @@ def _title(text: str, scale: float) -> QLabel:
 
 
 def _heading(name: str, meaning: str) -> QWidget:
-    heading, gloss = QWidget(), QLabel(meaning)
+    heading = QWidget()
+    gloss = QLabel(meaning)
     gloss.setForegroundRole(MUTED)
     column = QVBoxLayout(heading)
     column.setContentsMargins(0, 6, 6, 0)

@@ -27,6 +27,7 @@ X11_LIBRARIES = {
 
 
 def missing_packages(libraries: Mapping[str, str]) -> list[str]:
+    """The packages whose libraries do not load. There are none outside Linux."""
     if sys.platform != "linux":
         return []
     return [package for name, package in libraries.items() if not _loads(name)]
@@ -36,7 +37,8 @@ def why_no_window() -> str | None:
     """Asked before Qt is loaded, since Qt would abort."""
     if sys.platform != "linux":
         return None
-    platform, wayland = os.environ.get("QT_QPA_PLATFORM"), os.environ.get("WAYLAND_DISPLAY")
+    platform = os.environ.get("QT_QPA_PLATFORM")
+    wayland = os.environ.get("WAYLAND_DISPLAY")
     if not (platform or wayland or os.environ.get("DISPLAY")):
         return "There is no display for the window. isoline --help lists what runs without one."
     uses_x11 = platform == "xcb" if platform else not wayland

@@ -43,6 +43,7 @@ def apply_theme(dark: bool | None = None) -> None:
 
 
 def is_dark() -> bool:
+    """Whether the dark theme is in use."""
     return _dark
 
 
@@ -55,6 +56,7 @@ def qcolour(ink: Ink, opacity: float = 1) -> QColor:
 
 
 def scaled(font: QFont, factor: float = 1, *, bold: bool = False) -> QFont:
+    """A larger or a smaller copy of a font."""
     changed = QFont(font)
     changed.setPointSizeF(font.pointSizeF() * factor)
     changed.setBold(bold)
@@ -65,11 +67,11 @@ def icon(name: str) -> QIcon:
     """An icon from resources/icons, in the colour of the text."""
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
     renderer = QSvgRenderer(QByteArray(drawing.replace(b"currentColor", qcolour(Tone.TEXT).name().encode())))
-    made = QIcon()
+    result = QIcon()
     for size in (18, 36, 128):
         pixmap = QPixmap(size, size)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             renderer.render(painter)
-        made.addPixmap(pixmap)
-    return made
+        result.addPixmap(pixmap)
+    return result

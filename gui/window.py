@@ -40,6 +40,8 @@ _LARGEST_FILLED = 1920
 
 
 class Window(QMainWindow):
+    """Isoline's one window."""
+
     def __init__(self, size: QSize | None = None, workspace: Workspace = WORKSPACES[0]) -> None:
         """With no size, the window takes the one that it had last, or most of the screen."""
         super().__init__()
@@ -103,12 +105,14 @@ class Window(QMainWindow):
         return not self.jobs.running and not self.runner.is_waiting
 
     def apply(self, edit: Edit) -> None:
+        """Makes an edit, or says why it is refused."""
         try:
             self.document.apply(edit)
         except Refusal as refusal:
             self.refuse(refusal)
 
     def refuse(self, refusal: Refusal) -> None:
+        """Shows a refusal."""
         message_box(self, QMessageBox.Icon.Warning, str(refusal)).open()
 
     def take_action(self, action: Action, asker: Panel[Any] | None = None) -> None:
@@ -141,6 +145,7 @@ class Window(QMainWindow):
         self.opener.open_example(task.example)
 
     def choose_theme(self, dark: bool | None) -> None:
+        """Sets the theme. None follows the system."""
         preferences.remember_theme(dark)
         self._restyle()
 

@@ -20,6 +20,7 @@ CHECKS = (
 
 
 def main() -> int:
+    """Runs every check, and gives 1 if any failed."""
     environment.prepare_venv(with_tools=True)
     environment.require_system_packages(missing_packages(QT_LIBRARIES))
     variables = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}

@@ -14,6 +14,7 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 
 
 def prepare_venv(*, with_tools: bool) -> None:
+    """Installs what has changed since the last time. `with_tools` adds the linters and pytest."""
     if sys.hexversion < 0x030B0000:
         sys.exit("Isoline needs Python 3.11 or later.")
     inputs = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
@@ -48,6 +49,7 @@ def prepare_venv(*, with_tools: bool) -> None:
 
 
 def require_system_packages(packages: list[str]) -> None:
+    """Installs Debian packages, asking first unless it runs as root."""
     if not packages:
         return
     names = " ".join(packages)

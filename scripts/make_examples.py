@@ -26,6 +26,7 @@ MODELS = {
 
 
 def write_lines(name: str, header: str, rows: Iterable[str]) -> None:
+    """Writes one example as CSV."""
     (FOLDER / name).write_text("\n".join([header, *rows, ""]), newline="\n")
 
 
@@ -65,7 +66,8 @@ def write_outliers() -> None:
 
 def write_wines() -> None:
     """Out-of-fold probabilities from two measurements, so that the classes overlap."""
-    data, names = load_wine(as_frame=True), np.array(["A", "B", "C"])
+    data = load_wine(as_frame=True)
+    names = np.array(["A", "B", "C"])
     table = data.data[["alcohol", "malic_acid", "flavanoids", "color_intensity", "proline"]].copy()
     model = make_pipeline(StandardScaler(), LogisticRegression())
     shares = cross_val_predict(
@@ -86,9 +88,12 @@ def write_three_clouds() -> None:
 
 def write_blind_spot() -> None:
     """Illness is commoner among older smokers, and the score shows nothing at site C with an old device."""
-    random, size = np.random.default_rng(0), 1500
-    age, smokes = random.integers(20, 85, size), random.choice(["no", "yes"], size, p=[0.7, 0.3])
-    site, device = random.choice(list("ABC"), size), random.choice(["new", "old"], size)
+    random = np.random.default_rng(0)
+    size = 1500
+    age = random.integers(20, 85, size)
+    smokes = random.choice(["no", "yes"], size, p=[0.7, 0.3])
+    site = random.choice(list("ABC"), size)
+    device = random.choice(["new", "old"], size)
     is_ill = random.random(size) < np.where((age > 55) & (smokes == "yes"), 0.7, 0.25)
     odds = 3 * (is_ill & ~((site == "C") & (device == "old"))) - 1.8 + random.normal(size=size)
     columns = age, smokes, site, device, np.where(is_ill, "yes", "no"), (1 / (1 + np.exp(-odds))).round(3)

@@ -12,6 +12,7 @@ from scripts import environment
 
 
 def main() -> int:
+    """Starts Isoline from .venv, and gives its exit status."""
     environment.prepare_venv(with_tools=False)
 
     from engine.cli.arguments import opens_window

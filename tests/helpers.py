@@ -22,6 +22,7 @@ from engine.gestures import CellClick, CellEdit
 from engine.project.data import Data
 from engine.project.project import Project
 from engine.project.settings.decision import CostSettings
+from engine.storage.files import load_project, save_project
 
 
 def example(key):
@@ -192,3 +193,9 @@ def rewritten(project_file, folder, change):
         for name in set(source.namelist()) - {"project.json"}:
             target.writestr(name, source.read(name))
     return copy
+
+
+def cold(project, folder):
+    """The same project on new data sets, of which no cache knows."""
+    save_project(project, folder / "cold.isoline")
+    return load_project(folder / "cold.isoline")

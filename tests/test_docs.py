@@ -1,9 +1,11 @@
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
 
+import engine
 from engine.cli.run import run_command
 from engine.data import limits
 
@@ -46,3 +48,12 @@ def test_the_stated_limits_are_the_real_ones():
         "MAX_ENCODED_CELLS",
     ):
         assert f"| {getattr(limits, name):,} |" in page
+
+
+def test_the_python_pages_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "isoline", engine)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL)
+    names = {}
+    exec("".join(blocks).replace('"resources/', f'"{ROOT.as_posix()}/resources/'), names)
+    assert len(names["decisions"]) == len(names["frame"]) == names["result"].rows

@@ -45,6 +45,8 @@ _WISCONSIN = (
 
 @dataclass(frozen=True)
 class Example:
+    """A project that comes with Isoline, and the panel that it opens on."""
+
     key: str
     title: str
     build: Callable[[], Project]
@@ -52,6 +54,7 @@ class Example:
     """The key of the analysis that it is an example for."""
 
     def open(self) -> Project:
+        """Builds the project."""
         return replace(self.build(), example=self.key)
 
 
@@ -79,12 +82,14 @@ def _spam_tree() -> Project:
 
 
 def _outliers() -> Project:
-    dataset, roles = _read("outliers.csv", _OUTLIERS), Roles("class", "positive")
+    dataset = _read("outliers.csv", _OUTLIERS)
+    roles = Roles("class", "positive")
     return train(Project(Data(dataset, roles=roles)).with_settings(LossSettings(shows_fits=True)), LOSS_OF)
 
 
 def _wines() -> Project:
-    dataset, names = _read("wines.csv", _WINES), ("A", "B", "C")
+    dataset = _read("wines.csv", _WINES)
+    names = ("A", "B", "C")
     scores = tuple(ClassScore(f"logistic {name}", name, "logistic") for name in names)
     costs = tuple(ClassCost("A", name, Fraction(5)) for name in names[1:])
     return Project(
@@ -105,7 +110,8 @@ def _coded_regression() -> Project:
 
 
 def _baskets() -> Project:
-    dataset, mining = _read("five.basket", ""), MiningSettings(Fraction(3, 5), min_confidence=Fraction(3, 5))
+    dataset = _read("five.basket", "")
+    mining = MiningSettings(Fraction(3, 5), min_confidence=Fraction(3, 5))
     return Project(Data(dataset, roles=Roles(is_baskets=True, basket=BASKET, item=ITEM))).with_settings(
         RuleSettings(shows_all=True), mining
     )
@@ -160,6 +166,7 @@ EXAMPLES = (
 
 
 def example_called(key: str) -> Example:
+    """The example with a key."""
     return next(each for each in EXAMPLES if each.key == key)
 
 

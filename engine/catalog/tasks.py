@@ -13,6 +13,8 @@ from engine.project.project import Project
 
 @dataclass(frozen=True)
 class Task:
+    """A question that a user may bring, with the panel and the example that answer it."""
+
     name: str
     question: str
     panel: str

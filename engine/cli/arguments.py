@@ -50,6 +50,7 @@ def opens_window(words: Sequence[str]) -> bool:
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
+    """The options in a command line. Bad ones are refused."""
     # argparse takes -1e-3 and -inf for options, unless they are tied to theirs.
     tied: list[str] = []
     for word in words:

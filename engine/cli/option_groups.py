@@ -5,6 +5,7 @@ from pathlib import Path
 
 
 def add_search(parser: argparse.ArgumentParser) -> None:
+    """Adds the options of a search for subgroups."""
     add = parser.add_argument_group("the search").add_argument
     add("--feature", action="append", default=[], metavar="COL", help="search only these; repeatable")
     add("--drop", action="append", default=[], metavar="COL", help="do not search this; repeatable")
@@ -16,6 +17,7 @@ def add_search(parser: argparse.ArgumentParser) -> None:
 
 
 def add_columns(parser: argparse.ArgumentParser, *, needs_scores: bool) -> None:
+    """Adds the options that name the label and the scores."""
     columns = parser.add_argument_group("columns").add_argument
     columns("--label", required=True, metavar="COL", help="the true class")
     columns(
@@ -43,6 +45,7 @@ def add_columns(parser: argparse.ArgumentParser, *, needs_scores: bool) -> None:
 
 
 def add_decision(parser: argparse.ArgumentParser) -> None:
+    """Adds the options for costs, targets and resamples."""
     cost_settings = parser.add_argument_group("the decision").add_argument
     cost_settings("--cost-fn", metavar="X", help="the cost of a miss (default: 1)")
     cost_settings("--cost-fp", metavar="X", help="the cost of a false alarm (default: 1)")
@@ -68,6 +71,7 @@ def add_decision(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
+    """Adds the file, and the options for reading it."""
     parser.add_argument("file", type=Path, metavar="FILE")
     group = parser.add_argument_group("reading (found from the file unless given)")
     add = group.add_argument
@@ -97,6 +101,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
+    """Adds the options for what is printed and written."""
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print one JSON object")
     add("--report", type=Path, metavar="FILE", help="write a report, as .html or .pdf")

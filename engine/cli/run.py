@@ -14,6 +14,7 @@ REFUSED = 2
 
 
 def run_command(words: Sequence[str]) -> int:
+    """Runs a command line, and gives its exit status."""
     stdout.set_encoding()
     try:
         _answer(words)
@@ -46,7 +47,8 @@ def _answer(words: Sequence[str]) -> None:
         return
     from engine import api
 
-    command, as_json = given.pop("command"), given.pop("json", False)
+    command = given.pop("command")
+    as_json = given.pop("json", False)
     result = getattr(api, command)(**_keywords(command, given))
     for piece in result.json_pieces() if as_json else [str(result)]:
         stdout.write(piece)

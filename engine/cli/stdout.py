@@ -13,6 +13,7 @@ class ReaderLeft(Exception):
 
 
 def set_encoding() -> None:
+    """Makes sure that any name can be printed: as UTF-8 on Windows, and otherwise escaped."""
     # Windows gives a pipe its old code page, which has no ≥.
     is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
     for stream in (sys.stdout, sys.stderr):
@@ -21,6 +22,7 @@ def set_encoding() -> None:
 
 
 def write(text: str) -> None:
+    """Prints text at once, with no newline added."""
     try:
         print(text, end="", flush=True)
     except OSError as error:

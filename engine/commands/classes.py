@@ -45,8 +45,10 @@ def run(given: Namespace) -> ClassEvaluation:
 
 def result_for(project: Project) -> ClassEvaluation:
     """Judges a project's models of many classes, or else its typed table."""
-    comparison, settings = class_table.ANALYSIS.result(project), project.settings(ClassSettings)
-    table, verdict = class_table.present(project, comparison), class_decision.summary(project, comparison)
+    comparison = class_table.ANALYSIS.result(project)
+    settings = project.settings(ClassSettings)
+    table = class_table.present(project, comparison)
+    verdict = class_decision.summary(project, comparison)
     current = comparison.current(settings.model) if comparison else None
     figures: Json
     if comparison and current and project.dataset:
@@ -78,7 +80,8 @@ def _roles(given: Namespace, dataset: Dataset) -> Roles:
         _class_score(text, model, dataset) for text in given.probabilities or given.class_scores or ()
     )
     guesses = (ModelColumn(dataset.column(given.predicted).name, Role.PREDICTION),) if given.predicted else ()
-    label, count = dataset.column(given.label).name, column_name(dataset, given.count)
+    label = dataset.column(given.label).name
+    count = column_name(dataset, given.count)
     return Roles(
         label,
         models=guesses,
@@ -99,9 +102,12 @@ def _class_score(text: str, model: str, dataset: Dataset) -> ClassScore:
 
 
 def _model(comparison: ClassComparison, model: Classifier) -> Json:
-    multiclass_set, own, costs = comparison.multiclass_set, comparison.plain[model.name], comparison.costs
+    multiclass_set = comparison.multiclass_set
+    own = comparison.plain[model.name]
+    costs = comparison.costs
     bayes = comparison.bayes.get(model.name)
-    measures, (squared_error, log_loss) = _measures(multiclass_set.classes, own.table), own.errors
+    measures = _measures(multiclass_set.classes, own.table)
+    squared_error, log_loss = own.errors
     for place, each in enumerate(measures["per_class"].values()):
         each["auc"] = own.areas and own.areas.against_the_rest[place]
     return {

@@ -29,7 +29,8 @@ from engine.refusal import Refusal, accepted
 
 def run(given: Namespace) -> Clustering:
     """Clusters the rows, and writes them or another file's with their clusters if that is asked for."""
-    project, tabs = _project(given), [ClusterTab.PROFILES]
+    project = _project(given)
+    tabs = [ClusterTab.PROFILES]
     if given.label:
         tabs.append(ClusterTab.LABEL)
     if given.try_k:
@@ -37,13 +38,15 @@ def run(given: Namespace) -> Clustering:
     result = compute_clusters(cluster_inputs(project, tabs), no_progress)
     assert result is not None
     found = accepted(result.found)
-    comparison, finding = accepted(found.comparison), clusters.present(project, result, tabs)
+    comparison = accepted(found.comparison)
+    finding = clusters.present(project, result, tabs)
     if given.assign is not None:
         assigned = with_nearest_centres(project, read_like(given.assign, project, given))
         finding = replace(finding, notes=(*finding.notes, save_new_rows(project, assigned, given.out)))
     elif given.out and (table := finding.table("clustered")):
         save_table(project, table, given.out)
-    space, partition = found.space, found.partition
+    space = found.space
+    partition = found.partition
     rows = int(np.count_nonzero(~np.isnan(found.of_rows)))
     return Clustering(
         project=project,
@@ -84,8 +87,10 @@ def _project(given: Namespace) -> Project:
         format_of(given.out, TABLE_FORMATS)
     if given.assign is not None and not given.out:
         raise Refusal("--assign needs a file to write the rows to. Name one with --out.")
-    project, dataset = seeded(Project(), given), read_given(given)
-    label, count = column_name(dataset, given.label), column_name(dataset, given.count)
+    project = seeded(Project(), given)
+    dataset = read_given(given)
+    label = column_name(dataset, given.label)
+    count = column_name(dataset, given.count)
     roles = Roles(label, count=count, ignore_case=given.ignore_case)
     named, dropped = named_and_dropped(given, dataset, roles)
     _check_numeric(dataset, named)

@@ -61,6 +61,7 @@ def decision_given(given: Namespace) -> Project:
 
 
 def threshold_given(given: Namespace) -> float | None:
+    """The value of `threshold`, if it was given."""
     return parsed_if_given(given, "threshold", parse_threshold)
 
 
@@ -77,6 +78,7 @@ def declared(project: Project, given: Namespace) -> Project:
 
 
 def roles_given(given: Namespace, dataset: Dataset) -> Roles:
+    """The columns' roles that the options name."""
     label = dataset.column(given.label)
     roles = dict.fromkeys(column_names(dataset, given.scores), Role.HIGHER)
     for name in roles:

@@ -20,7 +20,8 @@ from engine.project.settings.decision import DecisionSettings, ManualThreshold
 
 def run(given: Namespace) -> Evaluation:
     """Every option is checked before the file is read, which may take a while."""
-    project, threshold = decision_options.decision_given(given), decision_options.threshold_given(given)
+    project = decision_options.decision_given(given)
+    threshold = decision_options.threshold_given(given)
     dataset = read_given(given)
     evaluation_set = build_evaluation_set(dataset, decision_options.roles_given(given, dataset))
     project = decision_options.declared(

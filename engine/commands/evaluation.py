@@ -30,13 +30,12 @@ def evaluation_of(
     findings: Callable[[], Iterable[Finding]],
 ) -> Evaluation:
     """The figures of a project that has a decision. Each model's table is also given at `threshold`."""
-    decision, evaluation_set, resampling = (
-        project.decision,
-        project.evaluation_set,
-        project.settings(ResamplingSettings),
-    )
+    decision = project.decision
+    evaluation_set = project.evaluation_set
+    resampling = project.settings(ResamplingSettings)
     assert decision is not None
-    finding, costs = decision_analysis.present(project, uncertainty), decision.costs
+    finding = decision_analysis.present(project, uncertainty)
+    costs = decision.costs
     names = [model.name for model in decision.models]
     return Evaluation(
         project=project,
@@ -78,7 +77,8 @@ def evaluation_of(
 
 
 def _recommendation(decision: Decision, uncertainty: Uncertainty) -> Recommendation:
-    best, plateau = decision.best, decision.plateau
+    best = decision.best
+    plateau = decision.plateau
     bootstrap = uncertainty.bootstrap_result.bootstrap if uncertainty.bootstrap_result else None
     return Recommendation(
         model=best.candidate.name if best else None,
@@ -86,18 +86,16 @@ def _recommendation(decision: Decision, uncertainty: Uncertainty) -> Recommendat
         cost=as_float(best.cost) if best else None,
         beats_no_model=decision.beats_trivial,
         nearly_as_cheap=(plateau.strictest.threshold, plateau.loosest.threshold) if plateau else None,
-        **_outlook(bootstrap.out_of_bag if bootstrap else None),
+        **_out_of_bag(bootstrap.out_of_bag if bootstrap else None),
     )
 
 
 def _model(
     project: Project, uncertainty: Uncertainty, decision: Decision, model: Candidate, threshold: float | None
 ) -> Json:
-    ranking, bootstrap_result, shown = (
-        uncertainty.ranking,
-        uncertainty.bootstrap_result,
-        project.settings(CurveSettings),
-    )
+    ranking = uncertainty.ranking
+    bootstrap_result = uncertainty.bootstrap_result
+    shown = project.settings(CurveSettings)
     position = (decision.models or decision.tables).index(model)
     intervals = ranking.auc_intervals[position] if ranking else None
     part = partial_auc(model.curve, *shown.false_alarm_rates) if shown.partial_auc else None
@@ -115,12 +113,13 @@ def _model(
         "at_threshold": None
         if threshold is None
         else _point(project, decision, decision.choice(model, model.curve.at(threshold))),
-        "resampled": own and {**_outlook(own.out_of_bag), "threshold_ci": own.thresholds, "wins": own.wins},
+        "resampled": own
+        and {**_out_of_bag(own.out_of_bag), "threshold_ci": own.thresholds, "wins": own.wins},
         **_score_figures(project, decision, model),
     }
 
 
-def _outlook(out_of_bag: OutOfBagEstimate | None) -> Json:
+def _out_of_bag(out_of_bag: OutOfBagEstimate | None) -> Json:
     return {
         "cost_out_of_bag": out_of_bag and out_of_bag.cost,
         "cost_ci": out_of_bag and out_of_bag.cost_interval,
@@ -132,7 +131,8 @@ def _outlook(out_of_bag: OutOfBagEstimate | None) -> Json:
 def _point(project: Project, decision: Decision, choice: OperatingPoint | None) -> Json | None:
     if choice is None:
         return None
-    table, live = choice.point.table, project.settings(CostSettings).prevalence
+    table = choice.point.table
+    live = project.settings(CostSettings).prevalence
     measures = {measure.key: measure.of(table) for measure in MEASURES}
     in_use = [in_live_use(measure, live) for measure in MEASURES]
     return {
@@ -149,7 +149,8 @@ def _point(project: Project, decision: Decision, choice: OperatingPoint | None) 
 
 
 def _score_figures(project: Project, decision: Decision, model: Candidate) -> Json:
-    scale, pairs = scale_for(project, model), pairs_of(model.curve)
+    scale = scale_for(project, model)
+    pairs = pairs_of(model.curve)
     losses = mean_losses(model.curve, scale).means if scale.has_margins else None
     card = brier_decomposition(model.curve, scale) if scale.is_probability else None
     return {

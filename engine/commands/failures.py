@@ -19,10 +19,12 @@ from engine.refusal import Refusal, accepted
 
 def run(given: Namespace) -> ErrorSubgroups:
     """Searches one model's misses and false alarms at a threshold."""
-    search, threshold = search_given(given), decision_options.threshold_given(given)
+    search = search_given(given)
+    threshold = decision_options.threshold_given(given)
     if len(given.scores) > 1:
         raise Refusal("One model is searched at a time. Give one --score.")
-    project, dataset = seeded(want_failures(Project()), given), read_given(given)
+    project = seeded(want_failures(Project()), given)
+    dataset = read_given(given)
     evaluation_set = build_evaluation_set(dataset, decision_options.roles_given(given, dataset))
     project = replace(project, data=Data(evaluation_set.dataset, evaluation_set=evaluation_set))
     project = project.with_settings(with_columns(search, given, evaluation_set.dataset, evaluation_set.roles))

@@ -19,6 +19,7 @@ Value = TypeVar("Value")
 
 
 def parsed(option: str, text: str, parse: Callable[[str], Value]) -> Value:
+    """An option's value, from its text."""
     try:
         return parse(text)
     except Refusal as refusal:
@@ -26,15 +27,18 @@ def parsed(option: str, text: str, parse: Callable[[str], Value]) -> Value:
 
 
 def parsed_if_given(given: Namespace, name: str, parse: Callable[[str], Value]) -> Value | None:
+    """An option's value, or None if it was not given."""
     text = getattr(given, name)
     return None if text is None else parsed(option_for(name), text, parse)
 
 
 def whole(option: str, text: str, least: int, most: int) -> int:
+    """An option's whole number, within a range."""
     return parsed(option, text, partial(parse_whole, least, most))
 
 
 def chosen(choices: Mapping[str, Value], name: str, noun: str) -> Value:
+    """The choice that a name stands for."""
     return choices[spelled(choices, name, noun)]
 
 
@@ -65,6 +69,7 @@ def seeded(project: Project, given: Namespace) -> Project:
 
 
 def column_name(dataset: Dataset, name: str | None) -> str | None:
+    """A named column's own spelling. None if no name was given."""
     return dataset.column(name).name if name else None
 
 

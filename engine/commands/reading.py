@@ -25,7 +25,8 @@ def read_given(given: Namespace, *, lines: bool | None = None) -> Dataset:
 
 def read_like(source: object, project: Project, given: Namespace) -> Dataset:
     """Other data with the columns of the project's."""
-    own, like = _options(given), options_for_new_file(project)
+    own = _options(given)
+    like = options_for_new_file(project)
     missing = tuple(dict.fromkeys(own.missing + like.missing))
     dataset = _read(source, replace(own, kinds=like.kinds + own.kinds, missing=missing), given)
     for name in given.text if source is given.data else ():
@@ -34,6 +35,7 @@ def read_like(source: object, project: Project, given: Namespace) -> Dataset:
 
 
 def grid_in(path: Path) -> Grid:
+    """The small table of costs, counts or a code in a file."""
     return read_grid(partial(read_file, path))
 
 

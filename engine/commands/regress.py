@@ -38,8 +38,10 @@ def run(given: Namespace) -> Regression:
         raise Refusal(
             f"Give a --feature to fit from{'' if given.at else ', or a --predicted column to judge'}."
         )
-    project, dataset = seeded(Project(), given), read_given(given)
-    features, predicted = column_names(dataset, given.features), column_names(dataset, given.predicted)
+    project = seeded(Project(), given)
+    dataset = read_given(given)
+    features = column_names(dataset, given.features)
+    predicted = column_names(dataset, given.predicted)
     target = dataset.column(given.target).name
     if target in (*features, *predicted):
         raise Refusal(f"The column {quoted(target)} is the target, so it cannot predict itself.")
@@ -51,10 +53,13 @@ def run(given: Namespace) -> Regression:
 
 
 def result_for(project: Project, places: Sequence[tuple[str, dict[str, str]]] = ()) -> Regression:
-    """Judges a project's regressions, and predicts by the first at each place: its text, and its value of each feature."""
-    result, settings = regression.ANALYSIS.result(project), project.settings(RegressionSettings)
-    models, finding = accepted(result.models), regression.every_model(project, result)
-    cases, regressors = models.cases, models.regressors(settings.fits)
+    """Judges a project's regressions, and predicts by the first at each (text, features' values)."""
+    result = regression.ANALYSIS.result(project)
+    settings = project.settings(RegressionSettings)
+    models = accepted(result.models)
+    finding = regression.every_model(project, result)
+    cases = models.cases
+    regressors = models.regressors(settings.fits)
     if not regressors:
         raise Refusal("The project has no regression. Open it, and add a fit.")
     predictions = [_predicted(values, cases, regressors[0]) for _, values in places]
@@ -116,7 +121,8 @@ def _fits(given: Namespace, dataset: Dataset, features: tuple[str, ...]) -> Regr
 
 
 def _model_json(models: Regressions, regressor: Regressor) -> Json:
-    model, fault = regressor.model, regression_tables.fault_of(models, regressor)
+    model = regressor.model
+    fault = regression_tables.fault_of(models, regressor)
     return {
         "name": regressor.name,
         "parameters": model.parameters if model else None,

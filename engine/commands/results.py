@@ -208,7 +208,7 @@ class Clustering(RowsUsed):
         return pd.DataFrame(self.centre_values, columns=list(self.features))
 
     def figures(self) -> Json:
-        """The fields that the JSON has. Those of a label and of other numbers of clusters only if asked for."""
+        """The JSON's fields. Those of a label and of other numbers of clusters only if asked for."""
         figures = super().figures() | {"centres": self.centre_values}
         if not figures["table"]:
             del figures["table"], figures["adjusted_rand"]

@@ -25,7 +25,8 @@ class RuleListing:
 
     def table(self, rows: slice = slice(None)) -> pa.Table:
         """A row for each rule. An undefined measure is null."""
-        rules, numbers = self.rules, self.order[rows]
+        rules = self.rules
+        numbers = self.order[rows]
         return pa.table(
             {
                 "body": name_lists(rules.itemsets, rules.bodies[numbers]),

@@ -55,8 +55,10 @@ def run(given: Namespace) -> AssociationRules:
 
 def result_for(project: Project) -> AssociationRules:
     """The rules that a project lists."""
-    found, settings = accepted(rules.ANALYSIS.result(project)), project.settings(RuleSettings)
-    screened, itemsets = found.screened, found.itemsets
+    found = accepted(rules.ANALYSIS.result(project))
+    settings = project.settings(RuleSettings)
+    screened = found.screened
+    itemsets = found.itemsets
     used = int(np.count_nonzero(found.transactions.of_row >= 0))
     notes = _with_options(project, found, notes_on(project, found))
 
@@ -115,9 +117,9 @@ def _read(given: Namespace) -> Dataset:
         return read_given(given, lines=False if given.basket else given.lines or is_dat or None)
     except Refusal as refusal:
         is_ragged = Remedy.DELIMITER in refusal.remedies and Remedy.LINES not in refusal.remedies
-        raise Refusal(
-            refusal.cause, *[Remedy.LINES] * (is_ragged and not given.basket), *refusal.remedies
-        ) from None
+        if is_ragged and not given.basket:
+            raise Refusal(refusal.cause, Remedy.LINES, *refusal.remedies) from None
+        raise
 
 
 def _with_options(project: Project, found: MinedRules, notes: Sequence[str]) -> tuple[str, ...]:

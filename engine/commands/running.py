@@ -1,4 +1,4 @@
-"""What every command does around its own work: it takes its options, guards its files, and words its refusals."""
+"""What every command does: it takes its options, guards its files, and words its refusals."""
 
 from argparse import Namespace
 from collections.abc import Iterable, Mapping

@@ -36,8 +36,10 @@ def run(given: Namespace) -> Subgroups:
         measure=chosen(_MEASURES, given.measure, "measure"),
         direction=chosen({each.value: each for each in Direction}, given.direction, "direction"),
     )
-    project, dataset = seeded(Project(), given), read_given(given)
-    label, count = dataset.column(given.label), column_name(dataset, given.count)
+    project = seeded(Project(), given)
+    dataset = read_given(given)
+    label = dataset.column(given.label)
+    count = column_name(dataset, given.count)
     value = None
     if given.positive is not None:
         classes = classes_in(label, given.ignore_case)
@@ -59,7 +61,8 @@ def result_for(project: Project) -> Subgroups:
     finding = subgroups.present(project, result)
     if result is None:
         raise Refusal(finding.empty_state.text if finding.empty_state else "")
-    task, outcome = accepted(result.task), accepted(result.outcome)
+    task = accepted(result.task)
+    outcome = accepted(result.outcome)
     return Subgroups(
         project=project,
         findings=lambda: [replace(finding, tables=finding.tables[:1] if outcome.found else ())],
@@ -84,6 +87,7 @@ def with_columns(search: SearchSettings, given: Namespace, dataset: Dataset, rol
 
 
 def subgroups_json(task: SubgroupTask, outcome: SearchResult) -> list[Json]:
+    """The subgroups that were found, as the JSON lists them."""
     return [
         {
             "conditions": list(map(str, each.conditions)),

@@ -7,6 +7,7 @@ from engine.findings import Finding, Table
 
 
 def as_text(findings: Iterable[Finding]) -> str:
+    """The findings' sentences and tables, safe to print in a terminal."""
     blocks = []
     for finding in findings:
         words = [finding.headline, *finding.words, *(f"Note: {note}" for note in finding.notes)]

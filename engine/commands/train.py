@@ -62,11 +62,9 @@ def run(given: Namespace) -> TrainedEvaluation | TrainedClassEvaluation:
 def _result(project: Project, threshold: float | None) -> TrainedEvaluation | TrainedClassEvaluation:
     """The trained models come first, in the order given."""
     trained = models.ANALYSIS.result(project)
-    training_set, settings, found = (
-        accepted(trained.training_set),
-        project.settings(TrainingSettings),
-        models.present(project, trained),
-    )
+    training_set = accepted(trained.training_set)
+    settings = project.settings(TrainingSettings)
+    found = models.present(project, trained)
     if project.roles.all_classes:
         verdict = class_decision.summary(project, trained.comparison)
         figures = classes.result_for(project).figures()
@@ -74,18 +72,20 @@ def _result(project: Project, threshold: float | None) -> TrainedEvaluation | Tr
         uncertainty = decision.ANALYSIS.result(project)
         verdict = decision.present(project, uncertainty)
         figures = evaluation_of(project, uncertainty, threshold, list).figures()
-    made = {each.name: each for each in models.trained_models(project, trained.comparison)}
+    by_name = {each.name: each for each in models.trained_models(project, trained.comparison)}
     own = [
         {
             **each,
-            "accuracy": made[each["name"]].accuracy,
-            "learner": models.described(made[each["name"]].spec),
+            "accuracy": by_name[each["name"]].accuracy,
+            "learner": models.described(by_name[each["name"]].spec),
         }
         for each in figures["models"]
-        if each["name"] in made
+        if each["name"] in by_name
     ]
     imported = [
-        {"accuracy": None, **each, "learner": None} for each in figures["models"] if each["name"] not in made
+        {"accuracy": None, **each, "learner": None}
+        for each in figures["models"]
+        if each["name"] not in by_name
     ]
     figures["models"] = [*own, *imported]
     figures["notes"] = list(dict.fromkeys([*found.notes, *figures["notes"]]))

@@ -58,7 +58,9 @@ def roles_for(given: Namespace, dataset: Dataset, roles: Roles) -> Roles:
         if given.costs or given.decode:
             raise Refusal("--costs and --decode are for many classes. For two, give --cost-fn and --cost-fp.")
         return roles
-    odd = [option_for(name) for name in _FOR_TWO_CLASSES if getattr(given, name)] + ["--score"] * has_scores
+    odd = [option_for(name) for name in _FOR_TWO_CLASSES if getattr(given, name)]
+    if has_scores:
+        odd.append("--score")
     if odd:
         label = quoted(roles.label or "")
         raise Refusal(
@@ -70,6 +72,7 @@ def roles_for(given: Namespace, dataset: Dataset, roles: Roles) -> Roles:
 
 
 def trained(project: Project, learners: Sequence[Learner], given: Namespace) -> Project:
+    """The project with each learner trained, directly or through the codes that were given."""
     if given.decode:
         way = chosen(_DECODINGS, given.decode, "way of decoding")
         project = ClassSettings.decoding.set(project, way)

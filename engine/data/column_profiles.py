@@ -53,7 +53,7 @@ class ExclusionReason(Enum):
     CLASS = "marked as a class"
 
 
-_FLAWS = {
+_EXCLUSIONS = {
     Flag.IGNORE: ExclusionReason.IGNORED,
     Flag.META: ExclusionReason.META,
     Flag.WEIGHT: ExclusionReason.WEIGHT,
@@ -63,6 +63,8 @@ _FLAWS = {
 
 @dataclass(frozen=True)
 class ColumnProfile:
+    """What a column is, and any reason not to use it as a feature."""
+
     name: str
     is_number: bool
     exclusion: ExclusionReason | None = None
@@ -98,12 +100,10 @@ def _examine(column: Column, target: Target, rows: Ints, options: ReadOptions) -
     if (dates or not is_number) and _is_nearly_all_distinct(column):
         return ColumnProfile(column.name, is_number, ExclusionReason.TIMES if dates else ExclusionReason.ID)
     if column.flag:
-        return ColumnProfile(column.name, is_number, _FLAWS[column.flag])
+        return ColumnProfile(column.name, is_number, _EXCLUSIONS[column.flag])
     if is_number:
-        values, is_doubtful = (
-            (dates.seconds if dates else _leniently(without_currency(column) or column))[rows],
-            False,
-        )
+        values = (dates.seconds if dates else _leniently(without_currency(column) or column))[rows]
+        is_doubtful = False
     else:
         categories = categories_in(column, None)
         if 1 < len(categories.names) < 7 and all(map(_OWN_VERDICT.fullmatch, categories.names[1:])):
@@ -167,7 +167,8 @@ def _is_copy(values: Floats, distinct: Floats, rows: Ints, target: Target) -> bo
     """One value for each class. A gap may be one of those values, or just a gap."""
     if len(distinct) > len(target.label.names):
         return False
-    codes, is_there = distinct.searchsorted(values), ~np.isnan(values)
+    codes = distinct.searchsorted(values)
+    is_there = ~np.isnan(values)
     readings = [np.ones(len(values), dtype=bool), *([is_there] if 2 * is_there.sum() >= len(values) else [])]
     for classes in (target.codes[rows], target.label.codes[rows]):
         for kept in readings:
@@ -195,7 +196,8 @@ def _lone_auc(values: Floats, rows: Ints, target: Target, is_number: bool) -> fl
         codes = np.where(gaps, 0, values).astype(np.int64)
         weights = np.ones(len(codes)) if counts is None else counts
         # A rare value counts as average, or one with a single row would always look right.
-        sizes, hits = np.bincount(codes, weights), np.bincount(codes, weights * positive)
+        sizes = np.bincount(codes, weights)
+        hits = np.bincount(codes, weights * positive)
         whole = hits.sum() / sizes.sum()
         rankings = [np.where(sizes >= _MIN_IN_A_LEVEL, hits / np.maximum(sizes, 1), whole)[codes]]
     areas = [build_curve(scores, positive, ~positive, counts).auc or 0.0 for scores in rankings]

@@ -23,6 +23,8 @@ MAX_VALUES = 200
 
 @dataclass(frozen=True)
 class Condition:
+    """A test of one column: against a category, against a cut, or for a missing value."""
+
     column: str
     test: Literal["=", "<=", ">", "is missing", "is not missing"]
     value: str = ""
@@ -41,9 +43,11 @@ class Condition:
 
     @property
     def as_typed(self) -> str:
-        return f"{spelled(self.column)} {self.test}" + f" {spelled(self.value)}" * (not self._is_about_gaps)
+        test = f"{spelled(self.column)} {self.test}"
+        return test if self._is_about_gaps else f"{test} {spelled(self.value)}"
 
     def rows_in(self, dataset: Dataset, ignore_case: bool | None) -> Mask:
+        """The rows that meet it."""
         column = dataset.column(self.column)
         if self._is_about_gaps:
             is_number = is_numeric(column, dataset.settled)
@@ -75,7 +79,8 @@ def attribute_of(
         cuts = quantile_cuts(values, 10, counts)
         places = np.arange(len(cuts) + 2)
         at_most = places <= np.arange(len(cuts))[:, None]
-        meets, kinds = np.vstack((at_most, ~at_most & (places <= len(cuts)))), np.repeat([0, 1], len(cuts))
+        meets = np.vstack((at_most, ~at_most & (places <= len(cuts))))
+        kinds = np.repeat([0, 1], len(cuts))
         tests: tuple[Literal["<=", ">"], ...] = ("<=", ">")
         conditions = [
             Condition(column.name, test, cut_text(column, cut), cut)
@@ -84,10 +89,8 @@ def attribute_of(
         ]
         if with_gaps and 0 < np.count_nonzero(np.isnan(values)) < len(values):
             # Or what the gaps do would be put down to a threshold.
-            meets, kinds = (
-                np.vstack((meets, places > len(cuts), places <= len(cuts))),
-                np.append(kinds, (0, 1)),
-            )
+            meets = np.vstack((meets, places > len(cuts), places <= len(cuts)))
+            kinds = np.append(kinds, (0, 1))
             conditions += [Condition(column.name, "is missing"), Condition(column.name, "is not missing")]
         return Attribute(binned(values, cuts), meets, kinds), conditions
     own = settled_categories(column, ignore_case)
@@ -143,4 +146,5 @@ def binned(values: Floats, cuts: Floats) -> NDArray[np.int16]:
 
 
 def cut_text(column: Column, cut: float) -> str:
+    """A cut as it is written: a date or a number."""
     return date_text(cut) if dates_in(column) else shortest(cut)

@@ -61,6 +61,8 @@ class _Column(ABC):
 
 @dataclass(frozen=True, eq=False)
 class NumberColumn(_Column):
+    """A column of numbers. NaN is missing."""
+
     values: Floats
     """NaN where missing."""
 
@@ -71,15 +73,19 @@ class NumberColumn(_Column):
         return int(np.count_nonzero(np.isnan(self.values)))
 
     def text_at(self, row: int) -> str:
+        """One value as text, or empty if it is missing."""
         value = float(self.values[row])
         return "" if value != value else shortest(value)
 
     def arrow(self, rows: slice = slice(None)) -> pa.ChunkedArray:
+        """Some rows as an Arrow array, with nulls for what is missing."""
         return pa.chunked_array([pa.array(self.values[rows], mask=np.isnan(self.values[rows]))])
 
 
 @dataclass(frozen=True, eq=False)
 class TextColumn(_Column):
+    """A column of categories or of free text. Null is missing."""
+
     text: pa.ChunkedArray
     """Null where missing."""
     decimal: str | None = "."
@@ -96,9 +102,11 @@ class TextColumn(_Column):
         return int(self.text.null_count)
 
     def text_at(self, row: int) -> str:
+        """One value, or empty if it is missing."""
         return self.text[row].as_py() or ""
 
     def arrow(self, rows: slice = slice(None)) -> pa.ChunkedArray:
+        """Some rows as an Arrow array."""
         return self.text[rows]
 
 
@@ -108,6 +116,8 @@ FileFormat = Literal["text", "pasted text", "workbook", "Parquet", "ARFF", "bask
 
 @dataclass(frozen=True)
 class Source:
+    """Where a data set came from."""
+
     name: str
     path: Path | None = None
     credit: str = ""
@@ -115,6 +125,8 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A table's columns, with how it was read and where each row stood."""
+
     source: Source
     columns: tuple[Column, ...]
     places: Ints
@@ -147,9 +159,11 @@ class Dataset:
         return self.rows + self.rows_skipped - used
 
     def place(self, row: int) -> str:
+        """Where a row stood in the file, such as `line 7`."""
         return f"{self.place_word} {self.places[row]}"
 
     def column(self, name: str) -> Column:
+        """The column with a name, in any letter case. An unknown one is refused."""
         try:
             return self.columns[find_name(self.names, name, "column")]
         except Refusal as refusal:

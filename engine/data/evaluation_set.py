@@ -24,6 +24,8 @@ from engine.refusal import Refusal, Remedy
 
 @dataclass(frozen=True, eq=False)
 class ModelScores:
+    """One model's score for each row, and its curve."""
+
     name: str
     role: Role
     scores: Floats
@@ -31,6 +33,7 @@ class ModelScores:
     curve: Curve
 
     def flags(self, threshold: float | None, rows: Ints | slice = slice(None)) -> Mask:
+        """Which of the rows a threshold flags. None flags nobody."""
         scores = self.scores[rows]
         if threshold is None:
             return np.zeros(len(scores), dtype=bool)
@@ -39,6 +42,8 @@ class ModelScores:
 
 @dataclass(frozen=True, eq=False)
 class EvaluationSet:
+    """The labels, the counts and the models' scores, on the rows that have them all."""
+
     dataset: Dataset
     """The one to show: a score column in which words were left out is numbers here."""
     roles: Roles
@@ -101,11 +106,14 @@ def build_evaluation_set(
     if counts is not None and not counts[used].any():
         raise Refusal(f"The column {quoted(roles.count or '')} counts no cases: it is 0 in every row used.")
 
-    positive, negative = frozen(used & is_positive), frozen(used & ~is_positive)
-    models, known = [], like.models if like and _has_the_cases(like, positive, negative, counts) else ()
+    positive = frozen(used & is_positive)
+    negative = frozen(used & ~is_positive)
+    models = []
+    known = like.models if like and _has_the_cases(like, positive, negative, counts) else ()
     for done, model in enumerate(roles.models):
         progress(done / len(roles.models))
-        own, lower = scores[model.name], model.role is Role.LOWER
+        own = scores[model.name]
+        lower = model.role is Role.LOWER
         same = [each.curve for each in known if each.scores is own and each.role is model.role]
         curve = same[0] if same else build_curve(own, positive, negative, counts, lower=lower)
         models.append(ModelScores(model.name, model.role, own, curve))
@@ -120,7 +128,8 @@ def build_evaluation_set(
         notes += (" ".join(filter(None, sentences)),)
     if len(negative_classes) > 1:
         notes += (
-            f"Counted together as negative: {join_words([quoted(name) for name in negative_classes], most=12)}.",
+            "Counted together as negative: "
+            f"{join_words([quoted(name) for name in negative_classes], most=12)}.",
         )
     roles = replace(roles, positive=positive_class)
     return EvaluationSet(

@@ -51,7 +51,8 @@ class FeatureLayout:
 
     def surprises(self, new: Features, known: Features, name: str) -> list[str]:
         """What new rows hold that the model cannot have learned about."""
-        unseen, notes = {}, []
+        unseen = {}
+        notes = []
         for (column, own), codes in zip(self.categories.items(), new.categories.T, strict=True):
             is_new = codes == len(own.names)
             if is_new.sum() == np.count_nonzero(codes) > _FEW_ROWS and len(own.names) <= MAX_LEVELS:
@@ -83,6 +84,7 @@ class FeatureLayout:
 def features_of(
     dataset: Dataset, names: Sequence[str], ignore_case: bool | None
 ) -> tuple[FeatureLayout, Features]:
+    """The features in the named columns, and the layout that reads them from another file."""
     # By name, so that the order of the file's columns settles nothing.
     columns = [dataset.column(name) for name in sorted(names, key=normalize_name)]
     numeric = tuple(column.name for column in columns if is_numeric(column, dataset.settled))
@@ -103,6 +105,7 @@ def numbers_of(column: Column, dataset: Dataset) -> Floats:
 
 
 def holds_percentages(column: Column) -> bool:
+    """Whether a column's first cells are written with a per cent sign."""
     return numbers.holds(column.as_written(0, _ROWS_FOR_A_SCALE), b"%")
 
 
@@ -128,6 +131,7 @@ def _numbers(column: Column, dataset: Dataset) -> Floats:
 
 
 def has(dataset: Dataset, name: str) -> bool:
+    """Whether a data set has a column of this name, in any letter case."""
     try:
         find_name(dataset.names, name, "column")
     except Refusal:

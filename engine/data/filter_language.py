@@ -83,7 +83,8 @@ def parse_filter(text: str) -> Filter | None:
     tree = parser.alternatives(depth=0)
     if rest := parser.rest():
         raise Refusal(
-            f"Type “and” or “or” before {quoted(rest)}. If the bracket is part of a name, put that in quotation marks."
+            f"Type “and” or “or” before {quoted(rest)}. If the bracket is part of a name, "
+            "put that in quotation marks."
         )
     return tree
 
@@ -132,7 +133,7 @@ def spelled(text: str) -> str:
 
 
 class _Parser:
-    """Recursive descent. A joint with nothing after it, or only an opening quotation mark, is still being typed."""
+    """Recursive descent. A last `and`, `or` or quotation mark is passed over, as still being typed."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -172,7 +173,9 @@ class _Parser:
 
     def _predicate(self, *, is_in_brackets: bool) -> Predicate | None:
         """It runs up to a joint, or to a closing bracket that is not its own, as that of `price (net)` is."""
-        start, end, own_brackets = self._place, len(self._text), 0
+        start = self._place
+        end = len(self._text)
+        own_brackets = 0
         for found in _WITHIN_A_TEST.finditer(self._text, start):
             if found["joint"] or (found["bracket"] == ")" and is_in_brackets and not own_brackets):
                 end = found.start()

@@ -18,7 +18,9 @@ def gaps_in_words(gaps: Mapping[str, Mask]) -> str:
 
 
 def left_out_note(unused: Mask, gaps: Mapping[str, Mask], dataset: Dataset) -> str:
-    rows, first = plural(int(np.count_nonzero(unused)), "row"), dataset.place(int(unused.argmax()))
+    """How many rows lack a value, in which columns, and where the first one is."""
+    rows = plural(int(np.count_nonzero(unused)), "row")
+    first = dataset.place(int(unused.argmax()))
     return f"Left out for a missing value: {rows} ({gaps_in_words(gaps)}), first on {first}."
 
 

@@ -24,6 +24,8 @@ _FEW_CLASSES = 12
 
 
 class Shape(Enum):
+    """What a file's rows are: cases, or baskets in one of three forms."""
+
     CASES = "A table of cases"
     ROWS = "Baskets, one in each row"
     LONG = "Baskets, one item in each row"
@@ -32,6 +34,8 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class ImportPreview:
+    """A data set under roles, with whatever stands in the way of opening it."""
+
     dataset: Dataset
     roles: Roles
     classes: tuple[tuple[str, int], ...] = ()
@@ -175,9 +179,11 @@ def _for_the_classes(roles: Roles, classes: tuple[str, ...]) -> Roles:
 
 
 def roles_in_shape(dataset: Dataset, shape: Shape) -> Roles:
+    """The suggested roles, for a file that is taken to have a shape."""
     if shape is Shape.CASES:
         return suggest_roles(dataset)
-    long, names = as_long_table(dataset), dataset.names
+    long = as_long_table(dataset)
+    names = dataset.names
     if shape is Shape.ROWS or len(names) < 2:
         return Roles(is_baskets=True)
     if len(names) == 2:

@@ -22,6 +22,7 @@ MAX_ENCODED_CELLS = 250_000_000
 
 
 def check_shape(rows: int, columns: int) -> None:
+    """Refuses a table with too many rows, columns or cells."""
     if columns > MAX_COLUMNS:
         raise Refusal(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Drop some.")
     if rows > MAX_ROWS:
@@ -33,6 +34,7 @@ def check_shape(rows: int, columns: int) -> None:
 
 
 def row_too_long(line: int) -> Refusal:
+    """The refusal of a row that is past the limit."""
     return Refusal(
         f"A row at or after line {line} is past the limit of {LONGEST_ROW // 2**20} MB. "
         "Look there for a very long cell, or for a quotation mark that is never closed."
@@ -40,11 +42,13 @@ def row_too_long(line: int) -> Refusal:
 
 
 def check_sheet(cells: int) -> None:
+    """Refuses a sheet that spans too many cells."""
     if cells > MAX_SHEET_CELLS:
         raise sheet_too_large()
 
 
 def sheet_too_large() -> Refusal:
+    """The refusal of a sheet that is past the limit."""
     return Refusal(
         f"The sheet spans more than the limit of {MAX_SHEET_CELLS:,} cells, or is damaged. "
         "Delete any stray cell far from the table, or save the table as CSV."
@@ -52,6 +56,7 @@ def sheet_too_large() -> Refusal:
 
 
 def check_size(size: int, most: int = MAX_BYTES) -> None:
+    """Refuses a file that unpacks to more than `most` bytes."""
     if size > most:
         raise Refusal(
             f"The file is past the limit of {most / 2**30:g} GB unpacked. "
@@ -69,6 +74,7 @@ def check_packing(size: int, packed_size: int) -> None:
 
 
 def check_training(cases: int, columns: int) -> None:
+    """Refuses too many cases or encoded cells to train on."""
     if cases > MAX_TRAINING_CASES:
         raise Refusal(
             f"{cases:,} cases are past the limit of {MAX_TRAINING_CASES:,} for training. Take a sample."
@@ -81,6 +87,7 @@ def check_training(cases: int, columns: int) -> None:
 
 
 def check_models(models: int) -> None:
+    """Refuses too many models."""
     if models > MAX_MODELS:
         raise Refusal(f"{models} models are past the limit of {MAX_MODELS}. Choose fewer, or remove some.")
 

@@ -27,6 +27,8 @@ _ROUNDING = 0.005
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
+    """One model of many classes: its choice for each row, and any scores."""
+
     name: str
     choices: Choices
     scores: tuple[Floats, ...] | None = None
@@ -40,6 +42,8 @@ class Classifier:
 
 @dataclass(frozen=True, eq=False)
 class MulticlassSet:
+    """The true classes, the counts and the models, on the rows that have them all."""
+
     classes: tuple[str, ...]
     """The label's, and any other that a model can give."""
     truth: Codes
@@ -50,6 +54,7 @@ class MulticlassSet:
     notes: tuple[str, ...]
 
     def model(self, name: str | None) -> Classifier | None:
+        """The model with a name, if there is one."""
         return next((each for each in self.models if each.name == name), None)
 
 
@@ -102,7 +107,8 @@ def imported_multiclass_set(dataset: Dataset, roles: Roles, more_classes: tuple[
 
 def why_not_probabilities(columns: Sequence[Floats], used: Mask, dataset: Dataset) -> str:
     """Empty if they are. Each may have been rounded to two places."""
-    total, is_outside = np.zeros(len(used)), np.zeros(len(used), dtype=bool)
+    total = np.zeros(len(used))
+    is_outside = np.zeros(len(used), dtype=bool)
     for column in columns:
         is_outside |= (column < 0) | (column > 1)
         total += np.clip(column, -1e100, 1e100)
@@ -117,7 +123,8 @@ class _Names:
     """The label's classes, and those that models add."""
 
     def __init__(self, label: Classes, ignore_case: bool | None) -> None:
-        self.label, self.ignore_case = label, ignore_case
+        self.label = label
+        self.ignore_case = ignore_case
         self.all = list(label.names)
 
     def find(self, name: str, beside: Sequence[str] = ()) -> str | None:
@@ -149,7 +156,8 @@ def _check_columns(dataset: Dataset, roles: Roles) -> None:
 
 def _guesses(column: Column, names: _Names, dataset: Dataset) -> tuple[list[str | None], Codes]:
     """Each distinct prediction's class, and each row's prediction."""
-    found, label = classes_in(column, False), names.label
+    found = classes_in(column, False)
+    label = names.label
     is_numbered = all(map(numbers.is_number, label.names))
     values = [None if is_numbered and numbers.is_missing_word(name) else name for name in found.names]
     new = [name for name in values if name is not None and names.find(name, found.names) is None]
@@ -207,6 +215,7 @@ def _check_every_class_is_scored(
         raise Refusal(
             "There is no column for the class "
             f"{join_words([quoted(multiclass_set.classes[place]) for place in lacking])} "
-            f"(first on {first}) among those of {truncate(model)}: {join_words([quoted(name) for name in own])}.",
+            f"(first on {first}) among those of {truncate(model)}: "
+            f"{join_words([quoted(name) for name in own])}.",
             Remedy.MISSING,
         )

@@ -49,6 +49,7 @@ def measured(dataset: Dataset, name: str) -> Floats:
 
 
 def in_years(seconds: Floats) -> Floats:
+    """Seconds since 1970, as years with a fraction."""
     return 1970 + seconds / _SECONDS_IN_A_YEAR
 
 
@@ -71,7 +72,8 @@ def numbers_by_likeness(
     dataset: Dataset, target: str, values: Floats, *, as_classes: bool
 ) -> tuple[str, ...]:
     """The other columns of numbers, by the share of variance that each has in common with the target."""
-    stride, ranked = max(1, dataset.rows // _LOOKED_AT), []
+    stride = max(1, dataset.rows // _LOOKED_AT)
+    ranked = []
     y = values[::stride]
     for each in (each for each in columns_of(dataset) if each.is_number and each.name != target):
         with suppress(Refusal):  # It is refused when it is chosen.
@@ -91,6 +93,7 @@ def number_names(dataset: Dataset | None) -> list[str]:
 def target_values(
     dataset: Dataset, name: str, as_classes: bool, ignore_case: bool | None
 ) -> tuple[Floats, tuple[str, ...]]:
+    """A target as numbers or as class codes, with NaN for what is missing; and the classes' names."""
     if not as_classes:
         return measured(dataset, name), ()
     classes = classes_in(dataset.column(name), ignore_case)
@@ -106,5 +109,6 @@ def target_values(
 def ranked_features(
     dataset: Dataset, target: str, as_classes: bool, ignore_case: bool | None
 ) -> tuple[str, ...]:
+    """The columns of numbers, from the one that goes most with a target."""
     values = target_values(dataset, target, as_classes, ignore_case)[0]
     return numbers_by_likeness(dataset, target, values, as_classes=as_classes)

@@ -5,6 +5,8 @@ from enum import Enum
 
 
 class Kind(Enum):
+    """What a column holds."""
+
     NUMBER = "number"
     CATEGORY = "category"
     TEXT = "text"

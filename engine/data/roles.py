@@ -9,6 +9,8 @@ from engine.refusal import Refusal
 
 
 class Role(Enum):
+    """What one column is used for."""
+
     OTHER = "other"
     LABEL = "label"
     HIGHER = "higher"
@@ -26,12 +28,16 @@ MODEL_ROLES = (Role.HIGHER, Role.LOWER, Role.PREDICTION)
 
 @dataclass(frozen=True)
 class ModelColumn:
+    """A column of one model's scores or predicted classes."""
+
     name: str
     role: Role = Role.HIGHER
 
 
 @dataclass(frozen=True)
 class ClassScore:
+    """A column of one model's scores for one of many classes."""
+
     column: str
     class_name: str
     """Empty if the column's name does not say."""
@@ -40,6 +46,8 @@ class ClassScore:
 
 @dataclass(frozen=True)
 class Roles:
+    """The columns that have a use, and how their classes are read."""
+
     label: str | None = None
     positive: str | None = None
     """None assumes it for a conventional pair, such as yes and no."""
@@ -74,6 +82,7 @@ class Roles:
         return {model.name for model in self.models} | {each.column for each in self.class_scores}
 
     def of(self, column: str) -> Role:
+        """One column's role."""
         if column in (self.label, self.target):
             return Role.LABEL
         if column == self.count:
@@ -129,5 +138,6 @@ class Roles:
 
 
 def check_one_role_each(columns: Sequence[str | None]) -> None:
+    """Refuses a column that is named twice."""
     if twice := next((name for name in columns if name and columns.count(name) > 1), None):
         raise Refusal(f"The column {quoted(twice)} is given two roles. Give it one.")

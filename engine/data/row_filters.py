@@ -61,7 +61,7 @@ def matching_rows(text: str, dataset: Dataset) -> Mask:
 
 
 def failing(condition: ColumnTest, met: Mask) -> Mask:
-    """The rows in which a test is false. One of a missing value is neither true nor false, but for `is missing`."""
+    """The rows in which a test is false. Of a missing value, only `is missing` is true or false."""
     failed = ~met
     if not condition.test.endswith("missing"):
         for column in filter(None, (condition.column, condition.other)):
@@ -96,7 +96,8 @@ def equality(column: Column, row: int) -> str:
 
 
 def _column_test(predicate: Predicate, dataset: Dataset) -> ColumnTest:
-    test, value = predicate.operator, predicate.value
+    test = predicate.operator
+    value = predicate.value
     if not test:
         if name := next(
             (
@@ -157,7 +158,8 @@ def _seconds(column: Column, test: str) -> Floats | None:
 
 
 def _in_period(seconds: Floats, test: str, period: tuple[float, float]) -> Mask:
-    is_before, is_after = seconds < period[0], seconds >= period[1]
+    is_before = seconds < period[0]
+    is_after = seconds >= period[1]
     # Against 0, the side of the period that a time lies on stands for the time itself.
     sides = is_after.view(np.int8) - is_before.view(np.int8)
     return np.asarray(COMPARISONS[test](sides, 0) & ~np.isnan(seconds))
@@ -189,7 +191,8 @@ def _present(column: Column) -> Mask:
 
 def _compared(left: Column, test: str, right: Column) -> Mask:
     if begins_with_dates(left) and begins_with_dates(right):
-        earlier, later = _seconds(left, test), _seconds(right, test)
+        earlier = _seconds(left, test)
+        later = _seconds(right, test)
         if earlier is not None and later is not None:
             return np.asarray(COMPARISONS[test](earlier, later) & ~np.isnan(earlier + later))
     if isinstance(left, TextColumn) and isinstance(right, TextColumn):
@@ -217,7 +220,8 @@ def _matches(column: Column, test: str, value: str) -> Mask:
     period = typed_period(value) if test in COMPARISONS else None
     if period and (seconds := _seconds(column, test)) is not None:
         return _in_period(seconds, test, period)
-    lowered, wanted = pc.utf8_lower(column.text), pc.utf8_lower(value).as_py()
+    lowered = pc.utf8_lower(column.text)
+    wanted = pc.utf8_lower(value).as_py()
     if test == "contains":
         return numbers.mask_of(pc.match_substring(lowered, wanted))
     return numbers.mask_of((pc.equal if test == "=" else pc.not_equal)(lowered, wanted))

@@ -47,6 +47,7 @@ _CONTEXT = _vocabulary("age year month day date time timestamp zip postcode sex 
 
 
 def suggest_roles(dataset: Dataset) -> Roles:
+    """The likeliest label with its positive class and its models, or else a number to predict."""
     profiles = [column for column in dataset.columns if _label_merit(column) > 0 and not _is_unused(column)]
     ends = dataset.columns[:1] + dataset.columns[-1:]
     label = max(reversed(profiles), key=lambda each: (_label_merit(each), each in ends), default=None)
@@ -172,18 +173,27 @@ def _label_merit(column: Column) -> float:
         for value in column.arrow(slice(_LOOKED_AT)).drop_null().unique()[:250].to_pylist()
     }
     values = [value.removesuffix(".0") for value in first if not numbers.is_missing_word(value)]
-    named = 4 * bool(words & _LABEL) + 2 * bool(words & _EVENT)
+    named = (4 if words & _LABEL else 0) + (2 if words & _EVENT else 0)
     if len(values) != 2 and not (
         named
         and 0 < len(values) <= (100 if column.kind is Kind.CATEGORY or words & {"label", "class"} else 20)
     ):
         return 0
-    unlikely = 4.5 * bool(words & _PREDICTION) + 2 * bool(words & (_BOOKKEEPING | _CONTEXT | _SCORE))
-    return max(0.1, 3 * (len(values) == 2) + named + bool(conventional_positive(values)) - unlikely)
+    points: float = named
+    if len(values) == 2:
+        points += 3
+    if conventional_positive(values):
+        points += 1
+    if words & _PREDICTION:
+        points -= 4.5
+    if words & (_BOOKKEEPING | _CONTEXT | _SCORE):
+        points -= 2
+    return max(0.1, points)
 
 
 def _is_count(column: Column) -> bool:
-    words, values = name_words(column), _first_numbers(column)
+    words = name_words(column)
+    values = _first_numbers(column)
     is_named_so = bool(words & _COUNT) and words <= _COUNT | _COUNT_FILLERS
     return is_named_so and len(values) > 0 and not _has_fractions(column)
 
@@ -248,6 +258,7 @@ def _recodes_label(column: Column, classes: Classes) -> bool:
     """A few values that each fix the class, like the scale from which the label was cut."""
     if not isinstance(column, NumberColumn) or len(classes.codes) < 50:
         return False
-    values, codes = column.values[:_LOOKED_AT], classes.codes[:_LOOKED_AT]
+    values = column.values[:_LOOKED_AT]
+    codes = classes.codes[:_LOOKED_AT]
     distinct = np.unique(values)
     return len(distinct) <= 10 and all(len(np.unique(codes[values == value])) <= 1 for value in distinct)

@@ -12,6 +12,8 @@ from engine.data.dataset import Column, NumberColumn
 
 @dataclass(frozen=True)
 class Summary:
+    """A column's missing and distinct values, and its range or its commonest values."""
+
     missing: int
     distinct: int
     least: float | None = None
@@ -23,6 +25,7 @@ class Summary:
 
 
 def summarise(column: Column, rows: Mask | None = None) -> Summary:
+    """The summary of a column, over some rows or all."""
     if isinstance(column, NumberColumn):
         return _of_numbers(column.values if rows is None else column.values[rows])
     text = column.text if rows is None else column.text.filter(rows)

@@ -22,6 +22,8 @@ _MAX_KEPT = 3
 
 @dataclass(frozen=True, eq=False)
 class Target:
+    """A label's classes, the class of each row, and the cases in each class."""
+
     label: Classes
     names: tuple[str, ...]
     """With a positive class: the negative, then the positive."""
@@ -32,6 +34,7 @@ class Target:
     """In cases."""
 
     def without(self, rows: Mask) -> "Target":
+        """The same target, with the marked rows left out."""
         return _target(self.label, self.names, np.where(rows, np.int16(-1), self.codes), self.counts)
 
 
@@ -44,7 +47,8 @@ def target_of(dataset: Dataset, roles: Roles, only: tuple[str, ...] = ()) -> Tar
     positive = None if roles.all_classes else positive_class_of(label, classes, roles, dataset)
     count = None if roles.count is None else dataset.column(roles.count)
     check_one_role_each([label.name, count.name if count else None])
-    key, kept = (classes.names, roles.ignore_case, positive, count), _targets(label)
+    key = (classes.names, roles.ignore_case, positive, count)
+    kept = _targets(label)
     if (known := kept.get(key)) is None:
         counts, missing = counts_in(count, dataset) if count else (None, None)
         known = _target(classes, *_sides(classes, positive), counts)
@@ -92,7 +96,9 @@ def _target(label: Classes, names: tuple[str, ...], codes: NDArray[np.int16], co
 
 
 def positive_class_of(label: Column, classes: Classes, roles: Roles, dataset: Dataset) -> str:
-    name, names = quoted(label.name), classes.names
+    """The positive class: as named, or by convention. If it is neither, the user is asked."""
+    name = quoted(label.name)
+    names = classes.names
     check_has_classes(label, classes)
     wanted = conventional_positive(names) if roles.positive is None else roles.positive
     found = None if wanted is None else classes.find(wanted)
@@ -117,11 +123,13 @@ def positive_class_of(label: Column, classes: Classes, roles: Roles, dataset: Da
 
 
 def check_has_classes(label: Column, classes: Classes) -> None:
+    """Refuses an empty label."""
     if not classes.names:
         raise Refusal(f"The column {quoted(label.name)} is empty. Choose another as the label.")
 
 
 def no_such_class(label: Column, classes: Classes, wanted: str) -> Refusal:
+    """The refusal of a class that the label does not have."""
     return Refusal(
         f"The column {quoted(label.name)} has no class {quoted(wanted)}, only {classes.described()}.",
         Remedy.POSITIVE,

@@ -11,6 +11,8 @@ from engine.evaluation.curve import Curve
 
 @dataclass(frozen=True)
 class PartialAuc:
+    """The area over a range of specificity, as it is and as McClish standardised it."""
+
     raw: float
     standardised: float | None
     """McClish's: ½ on the diagonal and 1 at best. None below the diagonal, where it has no meaning."""
@@ -21,14 +23,16 @@ def partial_auc(curve: Curve, low: Fraction, high: Fraction) -> PartialAuc | Non
     if curve.auc is None or low >= high:
         return None
     raw = _area_up_to(curve, high) - _area_up_to(curve, low)
-    least, most = float((high * high - low * low) / 2), float(high - low)
+    least = float((high * high - low * low) / 2)
+    most = float(high - low)
     return PartialAuc(raw, (1 + (raw - least) / (most - least)) / 2 if raw >= least * (1 - 1e-12) else None)
 
 
 @weak_lru_cache(size=4)
 def _area_up_to(curve: Curve, fpr: Fraction) -> float:
     """Each positive adds the false alarms by which its own place on the curve lies left of the edge."""
-    positives, negatives = curve.positives, curve.negatives
+    positives = curve.positives
+    negatives = curve.negatives
     edge = float(fpr * negatives.total)
     if not edge:
         return 0.0
@@ -53,7 +57,8 @@ def _area_up_to(curve: Curve, fpr: Fraction) -> float:
 @weak_lru_cache(size=2)
 def average_precision(curve: Curve, prevalence: Fraction | None = None) -> float | None:
     """The mean over the positives of the precision at each one's score: a sum of steps, not of trapezoids."""
-    pos, neg = curve.positives.total, curve.negatives.total
+    pos = curve.positives.total
+    neg = curve.negatives.total
     if not pos or (prevalence is not None and not neg):
         return None
     values, tp = curve.positives.distinct()

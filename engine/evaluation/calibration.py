@@ -41,6 +41,8 @@ class Steps:
 
 @dataclass(frozen=True, eq=False)
 class Bins:
+    """The cases, the positives and the mean prediction in each bin."""
+
     cases: Ints
     positives: Ints
     predicted: Floats
@@ -82,8 +84,11 @@ def isotonic(curve: Curve) -> Steps:
     for tally, corners in ((curve.positives, curve.hull.tp), (curve.negatives, curve.hull.fp)):
         ranks = np.array(corners, dtype=np.int64)[::-1]
         cases = -np.diff(ranks)
-        lowest, highest, held = np.full(len(cases), np.inf), np.full(len(cases), -np.inf), cases > 0
-        lowest[held], highest[held] = tally.ranked(ranks[:-1][held]), tally.ranked(ranks[1:][held] + 1)
+        lowest = np.full(len(cases), np.inf)
+        highest = np.full(len(cases), -np.inf)
+        held = cases > 0
+        lowest[held] = tally.ranked(ranks[:-1][held])
+        highest[held] = tally.ranked(ranks[1:][held] + 1)
         ends.append((lowest, highest, cases))
     (low, high, positives), (other_low, other_high, negatives) = ends
     return Steps(np.minimum(low, other_low), np.maximum(high, other_high), positives + negatives, positives)
@@ -91,8 +96,14 @@ def isotonic(curve: Curve) -> Steps:
 
 @weak_lru_cache(size=2)
 def brier_decomposition(curve: Curve, scale: ScoreScale) -> BrierDecomposition:
-    pos, neg = curve.positives.total, curve.negatives.total
-    total, squares, logs, predicted, certain = pos + neg, 0.0, 0.0, 0.0, 0.0
+    """The Brier score with its miscalibration, discrimination and uncertainty, and the log loss."""
+    pos = curve.positives.total
+    neg = curve.negatives.total
+    total = pos + neg
+    squares = 0.0
+    logs = 0.0
+    predicted = 0.0
+    certain = 0.0
     for is_positive, tally in ((True, curve.positives), (False, curve.negatives)):
         for scores, cases in tally.blocks():
             # The scores are the probabilities of one class or the other, and 1 − p would round small ones.
@@ -106,7 +117,8 @@ def brier_decomposition(curve: Curve, scale: ScoreScale) -> BrierDecomposition:
             certain += weighted_sum(np.isinf(own_logs).astype(np.float64), cases)
     steps = isotonic(curve)
     recalibrated = float(np.sum(steps.positives * (1 - steps.rates))) / total
-    error, uncertainty = squares / total, pos * neg / total**2
+    error = squares / total
+    uncertainty = pos * neg / total**2
     return BrierDecomposition(
         error,
         _beyond_rounding(error - recalibrated, error),
@@ -158,11 +170,13 @@ def _reaching(tally: Tally, tallies: tuple[Tally, Tally], ranks: Ints) -> Floats
     size = len(tally.scores)
     if not size:
         return np.full(len(ranks), np.inf)
-    low, high = np.zeros(len(ranks), dtype=np.int64), np.full(len(ranks), size)
+    low = np.zeros(len(ranks), dtype=np.int64)
+    high = np.full(len(ranks), size)
     while np.any(low < high):
         middle = np.minimum((low + high) // 2, size - 1)
         reached = sum(each.total - each.above(tally.scores[middle]) for each in tallies) >= ranks
-        low, high = np.where(reached, low, middle + 1), np.where(reached, middle, high)
+        low = np.where(reached, low, middle + 1)
+        high = np.where(reached, middle, high)
     return np.where(low < size, tally.scores[np.minimum(low, size - 1)], np.inf)
 
 

@@ -31,20 +31,25 @@ class Choices:
 
     @classmethod
     def without_ties(cls, classes: Codes, class_count: int) -> "Choices":
+        """The choices of a model that names one class for each row."""
         return cls(classes, class_count, np.empty(0, dtype=np.int64), np.empty((0, class_count), dtype=bool))
 
     def at(self, row: int) -> list[int]:
+        """The classes that are chosen for a row: one, several that tie, or none."""
         if self.classes[row] != TIED:
             return [int(self.classes[row])] if self.classes[row] >= 0 else []
         return np.flatnonzero(self.tied_among[self.tied_rows.searchsorted(row)]).tolist()
 
     def rows_of(self, place: int) -> Mask:
+        """The rows for which a class is chosen, alone or in a tie."""
         chosen: Mask = self.classes == place
         chosen[self.tied_rows[self.tied_among[:, place]]] = True
         return chosen
 
     def table(self, truth: Codes, counts: Ints | None) -> Confusion:
-        size, rows = self.class_count, np.flatnonzero((truth >= 0) & (self.classes >= 0))
+        """The confusion matrix. A tied case is shared equally among its classes."""
+        size = self.class_count
+        rows = np.flatnonzero((truth >= 0) & (self.classes >= 0))
         cells = truth[rows].astype(np.int64) * size + self.classes[rows]
         table = (
             np.bincount(cells, None if counts is None else counts[rows], size * size).reshape(size, size)
@@ -58,6 +63,7 @@ class Choices:
         return Confusion(np.where(np.abs(table - whole) < 1e-6, whole, table))
 
     def tied_cases(self, truth: Codes, counts: Ints | None) -> int:
+        """How many labelled cases are tied among classes."""
         rows = self.tied_rows[truth[self.tied_rows] >= 0]
         return len(rows) if counts is None else int(counts[rows].sum())
 
@@ -65,7 +71,8 @@ class Choices:
 def choose(columns: Sequence[Floats], class_count: int, leaders: Callable[[Floats], Mask]) -> Choices:
     """`leaders` marks the winners in a block of rows. A row with a missing score has none."""
     size = len(columns[0])
-    classes, tied_among = np.empty(size, dtype=np.int16), [np.empty((0, class_count), dtype=bool)]
+    classes = np.empty(size, dtype=np.int16)
+    tied_among = [np.empty((0, class_count), dtype=bool)]
     for rows in blocks(size, len(columns)):
         block = np.column_stack([column[rows] for column in columns])
         is_missing = np.isnan(block).any(axis=1)
@@ -78,11 +85,13 @@ def choose(columns: Sequence[Floats], class_count: int, leaders: Callable[[Float
 
 
 def blocks(rows: int, columns: int) -> list[slice]:
+    """Slices of the rows, each small enough to work on at once."""
     step = max(1, _CELLS_PER_BLOCK // columns)
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 def highest(scores: Floats) -> Mask:
+    """For each row of scores, the classes that have its highest."""
     return np.asarray(scores == scores.max(axis=1, keepdims=True))
 
 
@@ -104,21 +113,27 @@ def bayes_leaders(costs: Floats, posteriors: Floats) -> Mask:
 
 @dataclass(frozen=True)
 class Areas:
+    """Each class's AUC against the rest, and Hand and Till's mean over pairs."""
+
     against_the_rest: list[float | None]
     hand_till: float | None
     """The mean over ordered pairs of classes of how well one's score ranks it above the other."""
 
 
 def areas(columns: Sequence[Floats], truth: Codes, counts: Ints | None) -> Areas:
+    """The AUCs of one column of scores for each class."""
     rows = np.flatnonzero(truth >= 0)
-    classes, cases = truth[rows], None if counts is None else counts[rows]
+    classes = truth[rows]
+    cases = None if counts is None else counts[rows]
     sizes = np.bincount(classes, cases, len(columns)) * 1.0
     each: list[float | None] = [None] * len(columns)
-    present, pairs = np.flatnonzero(sizes), 0.0
+    present = np.flatnonzero(sizes)
+    pairs = 0.0
     if len(present) < 2:
         return Areas(each, None)
     for place in present.tolist():
-        scores, is_own = columns[place][rows], classes == place
+        scores = columns[place][rows]
+        is_own = classes == place
         own = Tally.of(scores[is_own], None if cases is None else cases[is_own])
         order = np.argsort(scores)
         above, at_least = own.above_and_at_least(scores[order])
@@ -136,10 +151,13 @@ def squared_error_and_log_loss(
 ) -> tuple[float, float]:
     """The means of ½·Σᵢ(pᵢ − [class is i])² and of −ln p(class)."""
     rows = np.flatnonzero(truth >= 0 if counts is None else (truth >= 0) & (counts > 0))
-    classes, cases = truth[rows], None if counts is None else counts[rows]
-    squares, given = 0.0, np.empty(len(rows))
+    classes = truth[rows]
+    cases = None if counts is None else counts[rows]
+    squares = 0.0
+    given = np.empty(len(rows))
     for place, column in enumerate(columns):
-        own, is_true = column[rows], classes == place
+        own = column[rows]
+        is_true = classes == place
         squares += weighted_sum(np.square(own - is_true), cases)
         given[is_true] = own[is_true]
     total = len(rows) if cases is None else int(cases.sum())

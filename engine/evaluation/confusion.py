@@ -79,6 +79,7 @@ class Confusion:
         return _share(float(np.sum(self.counts * costs)), self.total)
 
     def commonest_errors(self, most: int) -> list[tuple[int, int]]:
+        """The (actual, predicted) cells with the most errors, largest first."""
         errors = np.where(np.eye(len(self.counts), dtype=bool), 0, self.counts).ravel()
         order = np.argsort(-errors, kind="stable")[:most]
         return [divmod(int(place), len(self.counts)) for place in order if errors[place]]

@@ -9,6 +9,8 @@ MAX_CASES = 10**15
 
 
 class Outcome(Enum):
+    """The four cells of the table."""
+
     TP = "tp"
     FN = "fn"
     FP = "fp"

@@ -52,9 +52,11 @@ class Costs:
 
     def cost(self, table: Contingency) -> Fraction:
         """p·cost(FN)·fnr + (1−p)·cost(FP)·fpr, per case."""
-        misses, alarms = self.of_nobody, self.of_everybody
+        misses = self.of_nobody
+        alarms = self.of_everybody
         # One reduction in place of five: a drag prices dozens of tables in every frame.
-        below, beside = misses.denominator * (table.pos or 1), alarms.denominator * (table.neg or 1)
+        below = misses.denominator * (table.pos or 1)
+        beside = alarms.denominator * (table.neg or 1)
         return Fraction(
             misses.numerator * table.fn * beside + alarms.numerator * table.fp * below, below * beside
         )
@@ -66,6 +68,8 @@ class Costs:
 
 @dataclass(frozen=True)
 class Optimum:
+    """A model's best point, and those that tie with it."""
+
     point: Point
     """Of the cheapest points, the one with the fewest false alarms."""
     ties: tuple[Point, ...]
@@ -86,9 +90,12 @@ class OperatingRange:
 
 def cheapest(curve: Curve, costs: Costs) -> Optimum:
     """The cheapest point, by a binary search over the hull's edges."""
-    fp, tp = curve.hull.fp, curve.hull.tp
-    per_miss, per_alarm = costs.of_nobody / (tp[-1] or 1), costs.of_everybody / (fp[-1] or 1)
-    gain, loss = per_miss.numerator * per_alarm.denominator, per_alarm.numerator * per_miss.denominator
+    fp = curve.hull.fp
+    tp = curve.hull.tp
+    per_miss = costs.of_nobody / (tp[-1] or 1)
+    per_alarm = costs.of_everybody / (fp[-1] or 1)
+    gain = per_miss.numerator * per_alarm.denominator
+    loss = per_alarm.numerator * per_miss.denominator
 
     def saving(edge: int) -> int:
         return gain * (tp[edge + 1] - tp[edge]) - loss * (fp[edge + 1] - fp[edge])
@@ -118,14 +125,16 @@ def _level_run(step: Callable[[Point], Point | None], start: Point, costs: Costs
 @weak_lru_cache(size=4)
 def _on_edge(curve: Curve, edge: int) -> list[Point]:
     """The first points after a hull edge's start that lie exactly on that edge."""
-    start, end = curve.corner(edge), curve.corner(edge + 1)
+    start = curve.corner(edge)
+    end = curve.corner(edge + 1)
     scores = curve.positives.scores
     first, stop = (
         len(scores) if point.threshold is None else int(scores.searchsorted(curve.sign * point.threshold))
         for point in (end, start)
     )
     values, tp = curve.positives.distinct(first, stop)
-    rise, run = end.table.tp - start.table.tp, end.table.fp - start.table.fp
+    rise = end.table.tp - start.table.tp
+    run = end.table.fp - start.table.fp
     up = widened(tp - start.table.tp, rise * run)
     across = widened(curve.negatives.at_least(values) - start.table.fp, rise * run)
     level = values[np.flatnonzero(up * run == across * rise)][::-1]

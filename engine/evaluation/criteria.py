@@ -24,6 +24,8 @@ _Leader = tuple[Any, int, int, float | None]
 
 
 class Objective(Enum):
+    """What the best point is best at."""
+
     COST = "cost"
     TARGET = "target"
     """With a recall target, the fewest false alarms; with any other, the greatest recall."""
@@ -59,6 +61,8 @@ class Bound:
 
 @dataclass(frozen=True)
 class Criterion:
+    """An objective, with the costs and the targets under which it is judged."""
+
     costs: Costs
     objective: Objective = Objective.COST
     constraints: Constraints = Constraints()
@@ -69,7 +73,10 @@ class Criterion:
 
     @cached_property
     def bounds(self) -> list[Bound]:
-        constraints, p, zero, one = self.constraints, self.costs.prevalence, Fraction(0), Fraction(1)
+        constraints = self.constraints
+        p = self.costs.prevalence
+        zero = Fraction(0)
+        one = Fraction(1)
         found = []
         if constraints.min_recall is not None:
             found.append(Bound(-one, zero, -constraints.min_recall))
@@ -110,6 +117,7 @@ class Criterion:
         return missed + alarms
 
     def loss_of(self, table: Contingency) -> Fraction:
+        """What is minimised, for one table."""
         if self.objective is Objective.COST:
             return self.costs.cost(table)
         per_positive, per_negative = _per_case(*self.error_weights, table)
@@ -117,6 +125,7 @@ class Criterion:
         return loss
 
     def allows(self, table: Contingency) -> bool:
+        """Whether a table meets the targets."""
         if self.needs_a_flag and not table.tp:
             return False
         tpr, fpr = _per_case(Fraction(table.tp), Fraction(table.fp), table)
@@ -148,7 +157,8 @@ class _Search:
     """
 
     def __init__(self, criterion: Criterion, totals: Contingency) -> None:
-        self._criterion, self._totals = criterion, totals
+        self._criterion = criterion
+        self._totals = totals
         self._bounds = [self._whole(bound.up, bound.across, bound.most) for bound in criterion.bounds]
         self._weights = self._whole(*criterion.error_weights, Fraction(0))
 
@@ -172,18 +182,21 @@ class _Search:
         return holds
 
     def _loss(self, tp: Ints, fp: Ints) -> NDArray[Any]:
-        (per_tp, per_fp, _), wide = self._weights, self._wide(self._weights)
+        per_tp, per_fp, _ = self._weights
+        wide = self._wide(self._weights)
         loss: NDArray[Any] = self._criterion.loss(
             per_tp * wide(tp), per_tp * wide(self._totals.pos - tp), per_fp * wide(fp)
         )
         return loss
 
     def run(self, curve: Curve) -> Optimum | None:
-        scores, none = curve.positives.scores, np.zeros(1, dtype=np.int64)
+        scores = curve.positives.scores
+        none = np.zeros(1, dtype=np.int64)
         leaders: list[_Leader] = []
         if self._may_hold(none, none, none)[0]:
             leaders.append((self._loss(none, none)[0], 0, 0, None))
-        starts, width = np.arange(min(1, len(scores))), len(scores)
+        starts = np.arange(min(1, len(scores)))
+        width = len(scores)
         while len(starts):
             step = -(-width // _BRANCHES)
             places = np.minimum(starts[:, None] + np.arange(0, width + step, step), len(scores) - 1)
@@ -195,13 +208,17 @@ class _Search:
             leaders = self._leaders(leaders, cuts.ravel(), tp.ravel(), fp.ravel())
             if step == 1:
                 break
-            most_tp, fewest_tp, fewest_fp = tp[:, :-1].ravel(), tp[:, 1:].ravel(), fp[:, 1:].ravel()
+            most_tp = tp[:, :-1].ravel()
+            fewest_tp = tp[:, 1:].ravel()
+            fewest_fp = fp[:, 1:].ravel()
             opened = (most_tp > fewest_tp) & self._may_hold(fewest_tp, most_tp, fewest_fp)
             if leaders:
-                (least, lead_fp, minus_tp, _), ideal = leaders[0], self._loss(most_tp, fewest_fp)
+                least, lead_fp, minus_tp, _ = leaders[0]
+                ideal = self._loss(most_tp, fewest_fp)
                 wins_tie = (fewest_fp < lead_fp) | ((fewest_fp == lead_fp) & (most_tp > -minus_tp))
                 opened &= (ideal < least) | ((ideal == least) & wins_tie)
-            starts, width = np.unique(places[:, :-1].ravel()[opened]), step
+            starts = np.unique(places[:, :-1].ravel()[opened])
+            width = step
         if not leaders:
             return None
         best, *ties = (curve.at(None if cut is None else curve.sign * cut) for *_, cut in leaders)

@@ -31,6 +31,8 @@ class Point:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
+    """A model's sorted scores by class, with its AUC and its convex hull."""
+
     positives: Tally
     negatives: Tally
     sign: int
@@ -54,12 +56,14 @@ class Curve:
         lowest = self._next_up(cut[0], inclusive=True)
         if lowest is None:
             return self.nobody
-        tp, fp = int(self.positives.at_least(cut)[0]), int(self.negatives.at_least(cut)[0])
+        tp = int(self.positives.at_least(cut)[0])
+        fp = int(self.negatives.at_least(cut)[0])
         return Point(self.sign * lowest + 0.0, self.nobody.table.with_flagged(tp, fp))
 
     def corner(self, index: int) -> Point:
         """The point at one corner of the hull."""
-        fp, tp = self.hull.fp[index], self.hull.tp[index]
+        fp = self.hull.fp[index]
+        tp = self.hull.tp[index]
         lasts = [
             float(tally.ranked(np.array([rank]))[0])
             for tally, rank in ((self.positives, tp), (self.negatives, fp))
@@ -141,10 +145,12 @@ def build_curve(
         own = np.compress(rows, scores)
         return Tally.of(np.negative(own, out=own) if lower else own, None if counts is None else counts[rows])
 
-    positives, negatives = tally(positive), tally(negative)
+    positives = tally(positive)
+    negatives = tally(negative)
     values, tp = positives.distinct()
     fp_above, fp = negatives.above_and_at_least(values)
-    pos, neg = positives.total, negatives.total
+    pos = positives.total
+    neg = negatives.total
     # Each stretch's wrongly ranked pairs, twice over so that a tie is a whole number.
     twice_wrong = _twice_wrong(tp, fp_above, fp, neg)
     auc = float(1 - Fraction(sum(twice_wrong), 2 * pos * neg)) if pos and neg else None
@@ -163,7 +169,8 @@ def curve_of_table(table: Contingency) -> Curve:
 def _twice_wrong(tp: Ints, fp_above: Ints, fp: Ints, neg: int) -> list[int]:
     if not len(tp):
         return []
-    pos, starts = int(tp[0]), np.arange(0, len(tp), _STRETCH)
+    pos = int(tp[0])
+    starts = np.arange(0, len(tp), _STRETCH)
     if len(tp) == pos and pos * neg < 2**62:
         sums = np.add.reduceat(fp, starts) + np.add.reduceat(fp_above, starts)
     else:

@@ -10,6 +10,8 @@ from engine.evaluation.costs import Costs
 
 
 class Smoothing(Enum):
+    """How counts become a probability."""
+
     NONE = "none"
     LAPLACE = "Laplace"
     M_ESTIMATE = "m-estimate"
@@ -49,7 +51,8 @@ def bayes_threshold(costs: Costs, calibrated_at: Fraction) -> Fraction | None:
     >>> bayes_threshold(Costs(Fraction(10**6), Fraction(100), half), half)
     Fraction(1, 10001)
     """
-    alarms, misses = costs.of_everybody * calibrated_at, costs.of_nobody * (1 - calibrated_at)
+    alarms = costs.of_everybody * calibrated_at
+    misses = costs.of_nobody * (1 - calibrated_at)
     return ratio(alarms, alarms + misses)
 
 
@@ -68,7 +71,7 @@ def log_ratio(probability: Fraction) -> float:
 def mean_squared_error(
     counts: Sequence[tuple[int, int]], probabilities: Sequence[Fraction | None]
 ) -> Fraction:
-    """The Brier score of groups of (positives, negatives), each with one probability. An empty one needs none.
+    """The Brier score of groups of (positives, negatives), each with one probability unless it is empty.
 
     >>> mean_squared_error([(3, 1), (0, 0)], [Fraction(3, 4), None])
     Fraction(3, 16)

@@ -46,14 +46,17 @@ def bulk(curve: Curve) -> tuple[float, float]:
     classes = [scores for tally in (curve.positives, curve.negatives) if len(scores := _finite(tally))]
     if not classes:
         return -1.0, 1.0
-    low, high = min(scores[0] for scores in classes), max(scores[-1] for scores in classes)
+    low = min(scores[0] for scores in classes)
+    high = max(scores[-1] for scores in classes)
     inner_low = min(scores[len(scores) // 20] for scores in classes)
     inner_high = max(scores[-1 - len(scores) // 20] for scores in classes)
     if (reach := 2 * (inner_high - inner_low)) and few_scores(curve) is None:
-        low, high = max(low, inner_low - reach), min(high, inner_high + reach)
+        low = max(low, inner_low - reach)
+        high = min(high, inner_high + reach)
     if high - low <= max(abs(low), abs(high)) * 1e-12 + 1e-300:
         slack = max(abs(low) * 1e-12, 1e-300) if high > low else max(abs(low) / 2, 0.5)
-        low, high = low - slack, high + slack
+        low = low - slack
+        high = high + slack
     return (float(low), float(high)) if curve.sign > 0 else (-float(high), -float(low))
 
 
@@ -74,7 +77,8 @@ def histogram(curve: Curve, low: float, high: float) -> Histogram:
     starts = few_scores(curve)
     if starts is None:
         edges = _round_edges(bottom, top, sum(tally.total for tally in tallies))
-        starts, ends = edges[:-1], edges[1:]
+        starts = edges[:-1]
+        ends = edges[1:]
         counts = [-np.diff(tally.at_least(edges)) for tally in tallies]
     else:
         ends = starts + min([(top - bottom) / 24, *np.diff(starts).tolist()])

@@ -24,6 +24,8 @@ class Hull:
 
 @dataclass(frozen=True)
 class JointCorner:
+    """A corner of several models' joint hull, and the models that reach it."""
+
     fp: int
     tp: int
     """Counts on a scale common to all the hulls."""
@@ -45,7 +47,8 @@ def upper_hull(x: Ints, y: Ints) -> Ints:
     kept = _near_hull(x, y) if len(x) > 64 * _BLOCK else np.arange(len(x))
     largest = int(x[-1]) * int(y[-1])
     while len(kept) > 64:
-        dx, dy = np.diff(widened(x[kept], largest)), np.diff(widened(y[kept], largest))
+        dx = np.diff(widened(x[kept], largest))
+        dy = np.diff(widened(y[kept], largest))
         bends = np.concatenate(([True], dy[:-1] * dx[1:] > dy[1:] * dx[:-1], [True]))
         kept = kept[bends]
         if len(kept) > 0.9 * len(bends):
@@ -82,10 +85,12 @@ def _chain(x: Sequence[int], y: Sequence[int]) -> list[int]:
 @lru_cache(maxsize=8)
 def joint_hull(hulls: tuple[Hull, ...]) -> tuple[JointCorner, ...]:
     """The hull of several hulls in ROC space. Each needs both classes; their totals may differ."""
-    neg, pos = math.lcm(*(hull.fp[-1] for hull in hulls)), math.lcm(*(hull.tp[-1] for hull in hulls))
+    neg = math.lcm(*(hull.fp[-1] for hull in hulls))
+    pos = math.lcm(*(hull.tp[-1] for hull in hulls))
     owners: dict[tuple[int, int], list[int]] = {}
     for owner, hull in enumerate(hulls):
-        across, up = neg // hull.fp[-1], pos // hull.tp[-1]
+        across = neg // hull.fp[-1]
+        up = pos // hull.tp[-1]
         for fp, tp in zip(hull.fp, hull.tp, strict=True):
             owners.setdefault((fp * across, tp * up), []).append(owner)
     points = sorted(owners)

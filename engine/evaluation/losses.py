@@ -13,6 +13,8 @@ from engine.evaluation.score_scales import ScoreScale
 
 
 class Loss(Enum):
+    """The five losses."""
+
     ZERO_ONE = "0–1"
     HINGE = "hinge"
     LOGISTIC = "logistic"
@@ -58,6 +60,8 @@ _FORMULAS = {
 
 @dataclass(frozen=True)
 class MeanLosses:
+    """The mean of each loss, and the cases whose margin is infinite."""
+
     means: dict[Loss, float]
     infinite_margins: int
     """Cases on which the model is certain, rightly or wrongly."""
@@ -65,8 +69,10 @@ class MeanLosses:
 
 @weak_lru_cache(size=2)
 def mean_losses(curve: Curve, scale: ScoreScale) -> MeanLosses:
+    """The mean of each loss over a model's cases."""
     total = curve.positives.total + curve.negatives.total
-    means, infinite = dict.fromkeys(Loss, 0.0), 0
+    means = dict.fromkeys(Loss, 0.0)
+    infinite = 0
     with np.errstate(over="ignore"):
         for side, tally in ((1, curve.positives), (-1, curve.negatives)):
             for scores, cases in tally.blocks():
@@ -78,6 +84,7 @@ def mean_losses(curve: Curve, scale: ScoreScale) -> MeanLosses:
 
 
 def weighted_sum(values: Floats, cases: Ints | None) -> float:
+    """The sum of values, each counted for its cases."""
     return float(np.sum(values if cases is None else values * cases))
 
 

@@ -25,6 +25,8 @@ ONE_CLASS = "a class has no cases"
 
 @dataclass(frozen=True)
 class Measure:
+    """A measure's name and formula, and the functions for its value and its interval."""
+
     key: str
     name: str
     formula: str
@@ -50,6 +52,7 @@ def _f1_interval(table: Contingency) -> Interval | None:
 
 
 def average_recall(table: Contingency) -> Value:
+    """The mean of the true positive and the true negative rate."""
     return ratio(table.tp * table.neg + table.tn * table.pos, 2 * table.pos * table.neg)
 
 
@@ -93,6 +96,7 @@ def npv_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
 
 
 def accuracy_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
+    """The accuracy that a table's rates give at another prevalence."""
     shares = table.shares(prevalence)
     return shares[Outcome.TP] + shares[Outcome.TN] if shares else None
 
@@ -104,6 +108,7 @@ def _accuracy_interval(table: Contingency, prevalence: Fraction) -> Interval:
 
 
 def f1_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
+    """The F1 that a table's rates give at another prevalence."""
     shares = table.shares(prevalence)
     if shares is None:
         return None
@@ -222,7 +227,8 @@ def here_and_live(measure: Measure, prevalence: Fraction | None) -> list[Measure
     """Given a live prevalence, a measure that depends on prevalence says in its name which it takes."""
     if not prevalence or measure.key not in _FOLLOW_PREVALENCE:
         return [measure]
-    here, live = replace(measure, name=f"{measure.name}, here"), at_prevalence(measure, prevalence)
+    here = replace(measure, name=f"{measure.name}, here")
+    live = at_prevalence(measure, prevalence)
     return [here, live] if live else [here]
 
 

@@ -15,6 +15,8 @@ LEAST_TOLERANCE = 0.01
 
 @dataclass(frozen=True)
 class Plateau:
+    """The two ends of the stretch, and how much more a case may cost within it."""
+
     strictest: Point
     loosest: Point
     tolerance: float
@@ -23,9 +25,12 @@ class Plateau:
 
 def plateau(curve: Curve, best: Point, criterion: Criterion) -> Plateau:
     """It ends at the first threshold to either side that costs too much or misses a target."""
-    costs, table = criterion.costs, best.table
-    per_miss, per_alarm = float(costs.of_nobody), float(costs.of_everybody)
-    (best_fpr, best_tpr), least = table.rates, float(costs.cost(table))
+    costs = criterion.costs
+    table = best.table
+    per_miss = float(costs.of_nobody)
+    per_alarm = float(costs.of_everybody)
+    best_fpr, best_tpr = table.rates
+    least = float(costs.cost(table))
     error = math.hypot(
         per_miss * math.sqrt(best_tpr * (1 - best_tpr) / table.pos),
         per_alarm * math.sqrt(best_fpr * (1 - best_fpr) / table.neg),
@@ -33,12 +38,14 @@ def plateau(curve: Curve, best: Point, criterion: Criterion) -> Plateau:
     tolerance = max(error, LEAST_TOLERANCE * least)
 
     points = whole_outline(curve)
-    fpr, tpr = points.fp / table.neg, points.tp / table.pos
+    fpr = points.fp / table.neg
+    tpr = points.tp / table.pos
     is_far = per_miss * (1 - tpr) + per_alarm * fpr > (least + tolerance) * (1 + 1e-12)
     for bound in criterion.bounds:
         is_far |= float(bound.up) * tpr + float(bound.across) * fpr > float(bound.most) + 1e-15
     is_far[0] |= criterion.needs_a_flag
-    flagged, far = points.tp + points.fp, np.flatnonzero(is_far)
+    flagged = points.tp + points.fp
+    far = np.flatnonzero(is_far)
     first = int(far[flagged[far] < table.flagged].max(initial=-1)) + 1
     last = int(far[flagged[far] > table.flagged].min(initial=len(flagged))) - 1
     return Plateau(

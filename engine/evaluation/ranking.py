@@ -16,6 +16,8 @@ from engine.evaluation.thinning import Span, outline
 
 @dataclass(frozen=True)
 class Pairs:
+    """How many pairs are ranked rightly, tied and ranked wrongly."""
+
     right: int
     tied: int
     wrong: int
@@ -44,7 +46,8 @@ def pairs_of(curve: Curve) -> Pairs:
     values, at_least = curve.positives.distinct()
     above, level = (widened(counts, total) for counts in curve.negatives.above_and_at_least(values))
     cases = widened(-np.diff(at_least, append=0), total)
-    wrong, not_right = int(np.dot(cases, above)), int(np.dot(cases, level))
+    wrong = int(np.dot(cases, above))
+    not_right = int(np.dot(cases, level))
     return Pairs(total - not_right, not_right - wrong, wrong)
 
 
@@ -60,8 +63,10 @@ def tie_bounds(curve: Curve, fpr: Span, tpr: Span) -> tuple[tuple[Floats, Floats
     """The coverage curve with every tie broken for the worse, and for the better. Tied pairs lie between."""
     points = outline(curve, fpr, tpr)
     cuts = curve.sign * points.thresholds[1:]
-    fp_before, tp_before = curve.negatives.above(cuts), curve.positives.above(cuts)
-    fp, tp = points.fp[1:], points.tp[1:]
+    fp_before = curve.negatives.above(cuts)
+    tp_before = curve.positives.above(cuts)
+    fp = points.fp[1:]
+    tp = points.tp[1:]
 
     def path(*corners: Ints) -> Floats:
         return np.append(0.0, np.column_stack(corners).ravel())

@@ -11,6 +11,8 @@ _ROUNDING = 1e-13
 
 @dataclass(frozen=True)
 class RegressionErrors:
+    """The sum and the mean of squared errors, the mean absolute error, and R²."""
+
     sse: float
     mse: float
     mae: float

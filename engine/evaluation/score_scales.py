@@ -10,6 +10,8 @@ from engine.evaluation.curve import Curve
 
 
 class ScoreType(Enum):
+    """What kind of number a score is."""
+
     PROBABILITY = "probability"
     FIT = "least squares"
     """A least-squares fit to 0 and 1. It may leave that range, so it is no probability."""
@@ -38,6 +40,7 @@ class ScoreScale:
         return held if self.sign > 0 else 1 + held
 
     def held_at_probability(self, probability: float) -> float:
+        """The score, signed as a curve holds it, that stands for a probability."""
         return probability if self.sign > 0 else probability - 1
 
     def centred(self, held: Floats) -> Floats:
@@ -75,6 +78,7 @@ def score_range(curve: Curve) -> tuple[float, float]:
 
 
 def could_be_probabilities(curve: Curve) -> bool:
+    """Whether all of a model's scores lie from 0 to 1."""
     low, high = score_range(curve)
     return low >= 0 and high <= 1
 

@@ -13,6 +13,8 @@ _SUM_BLOCK = 32_768
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    """Sorted scores, with the cases that come before each."""
+
     scores: Floats
     """Ascending."""
     before: Ints | None = None
@@ -25,7 +27,8 @@ class Tally:
             scores.sort()
             return cls(frozen(scores))
         # A row that stands for no case must not become a threshold.
-        scores, counts = scores[counts > 0], counts[counts > 0]
+        scores = scores[counts > 0]
+        counts = counts[counts > 0]
         order = np.argsort(scores)
         return cls(frozen(scores[order]), frozen(np.concatenate(([0], np.cumsum(counts[order])))))
 
@@ -47,9 +50,11 @@ class Tally:
         return self.total - (positions if self.before is None else self.before[positions])
 
     def at_least(self, thresholds: Floats) -> Ints:
+        """The cases whose score is at or above each threshold."""
         return self.cases_from(self.scores.searchsorted(thresholds))
 
     def above(self, thresholds: Floats) -> Ints:
+        """The cases whose score is above each threshold."""
         return self.cases_from(self.scores.searchsorted(thresholds, "right"))
 
     def ranked(self, ranks: Ints) -> Floats:
@@ -85,6 +90,7 @@ class Tally:
         bounds = [*self.scores.searchsorted(ascending[::_SEARCH_BLOCK]).tolist(), len(self.scores)]
         for block, start in enumerate(range(0, len(ascending), _SEARCH_BLOCK)):
             here = slice(start, start + _SEARCH_BLOCK)
-            low, high = bounds[block], bounds[block + 1]
+            low = bounds[block]
+            high = bounds[block + 1]
             np.add(self.scores[low:high].searchsorted(ascending[here]), low, out=found[here])
         return found

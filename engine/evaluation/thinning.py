@@ -24,6 +24,7 @@ class Outline:
     tp: Ints
 
     def point(self, curve: Curve, index: int) -> Point:
+        """The operating point at one of its positions."""
         return curve.at(float(self.thresholds[index])) if index else curve.nobody
 
 
@@ -45,6 +46,7 @@ def outline(curve: Curve, fpr: Span, tpr: Span) -> Outline:
 
 
 def whole_outline(curve: Curve) -> Outline:
+    """The outline of a curve from end to end."""
     return outline(curve, (0, 1), (0, 1))
 
 

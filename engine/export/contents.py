@@ -12,6 +12,8 @@ from engine.project.settings.report import ReportSettings
 
 @dataclass(frozen=True)
 class Section:
+    """An analysis as a part of the report, and whether it is in."""
+
     key: str
     title: str
     is_in: bool
@@ -29,6 +31,7 @@ def sections_on_offer(project: Project) -> list[Section]:
 
 
 def reported(project: Project) -> list[Analysis[Any, Any]]:
+    """The analyses that are in the report, in order."""
     offered = (each for each in all_analyses() if _is_offered(project, each))
     return [
         each
@@ -42,5 +45,6 @@ def _is_offered(project: Project, analysis: Analysis[Any, Any]) -> bool:
 
 
 def default_title(project: Project) -> str:
+    """The report's title, unless the user gives one."""
     kind = "Decision report" if project.decision or project.roles.all_classes else "Report"
     return f"{kind}: {project.dataset.source.name}" if project.dataset else kind

@@ -60,6 +60,7 @@ _settings_lock = threading.Lock()  # matplotlib's settings are global.
 def render_figure(
     chart: Chart, file_format: str, viewport: Viewport | None = None, *, titled: bool = True
 ) -> bytes:
+    """A chart as the bytes of a file."""
     chart = chart.seen_through(viewport)
     texts = [chart.title, chart.x.label, chart.y.label, *(entry.text for entry in chart.legend)]
     texts += [line for card in chart.handles if isinstance(card, Card) for line in card.lines]
@@ -77,9 +78,11 @@ def render_figure(
 
 def _figure(chart: Chart, visible: Viewport, titled: bool) -> Figure:
     if chart.tallest:
-        width, height = 7.0, min(chart.tallest / 6, 7)
+        width = 7.0
+        height = min(chart.tallest / 6, 7)
     elif chart.aspect is None:
-        width, height = 4.8, 2.1
+        width = 4.8
+        height = 2.1
     else:
         width = min((3.2 if chart.aspect >= 1 else 2.2) / chart.aspect, 4.8)
         height = width * chart.aspect
@@ -188,7 +191,8 @@ def _draw_point_handle(axes: Axes, point_handle: PointHandle) -> None:
 
 
 def _draw_card(axes: Axes, card: Card, visible: Viewport) -> None:
-    corner, size = (card.x, card.y), (card.end_x - card.x, card.end_y - card.y)
+    corner = (card.x, card.y)
+    size = (card.end_x - card.x, card.end_y - card.y)
     if card.frame != "none":
         is_selected = card.frame == "selected"
         edge: dict[str, Any] = {
@@ -229,7 +233,8 @@ def _point_handle_style(symbol: str, ink: str, hollow: bool) -> dict[str, Any]:
 
 
 def _legend_key(entry: LegendEntry) -> Artist:
-    ink, symbol = colour(entry.ink), entry.glyph.removeprefix("hollow ")
+    ink = colour(entry.ink)
+    symbol = entry.glyph.removeprefix("hollow ")
     if symbol in _MARKERS:
         return Line2D([], [], **_point_handle_style(symbol, ink, symbol != entry.glyph))
     if entry.glyph in ("bar", "shade"):

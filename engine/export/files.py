@@ -17,12 +17,14 @@ from engine.project.project import Project
 
 
 def figure_png(chart: Chart, viewport: Viewport | None = None) -> bytes:
+    """A chart as a PNG image, for the clipboard."""
     from engine.export.figures import render_figure
 
     return render_figure(chart, "png", viewport)
 
 
 def save_figure(project: Project, chart: Chart, path: Path, viewport: Viewport | None = None) -> None:
+    """Writes a chart to a file."""
     from engine.export.figures import render_figure
 
     file_format = format_of(path, FIGURE_FORMATS)
@@ -31,6 +33,7 @@ def save_figure(project: Project, chart: Chart, path: Path, viewport: Viewport |
 
 
 def save_table(project: Project, table: Table, path: Path, progress: Progress = no_progress) -> None:
+    """Writes all rows of a table to a file."""
     _write_table(table, path, project.data.source_paths, progress)
 
 
@@ -55,6 +58,7 @@ def save_new_rows(project: Project, new: Annotated, path: Path, progress: Progre
 
 
 def save_report(project: Project, path: Path, progress: Progress = no_progress) -> None:
+    """Writes the project's report to a file."""
     from engine.export.report import render_report
 
     file_format = format_of(path, REPORT_FORMATS)

@@ -12,9 +12,11 @@ REPORT_FORMATS = {"pdf": "PDF document", "html": "Web page"}
 
 
 def format_of(path: Path, formats: Mapping[str, str]) -> str:
+    """The format that a file's ending names. Any other ending is refused."""
     suffix = path.suffix.lower().removeprefix(".")
     if suffix not in formats:
         raise Refusal(
-            f"The name {quoted(path.name)} should end in {join_words([f'.{f}' for f in formats], joint='or')}."
+            f"The name {quoted(path.name)} should end in "
+            f"{join_words([f'.{f}' for f in formats], joint='or')}."
         )
     return suffix

@@ -29,6 +29,7 @@ Page = dict[str, Any]
 
 
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
+    """The project's report, as the bytes of an HTML or a PDF file."""
     chosen = reported(project)
     steps = [
         part(progress, done / len(chosen) / 2, (done + 1) / len(chosen) / 2) for done in range(len(chosen))
@@ -82,12 +83,12 @@ def _section(title: str, finding: Finding, files: list[str], text: Callable[[str
 
 
 def _table(table: Table, text: Callable[[str], str]) -> Page:
-    headers = [*table.headers, *[Header("Definition")] * table.prints_hints]
+    headers = [*table.headers, *([Header("Definition")] if table.prints_hints else [])]
     rows = [
         [
             _cell(cell, header, text)
             for cell, header in zip(
-                [*row, *[Cell(row[0].hint, muted=True)] * table.prints_hints], headers, strict=True
+                [*row, *([Cell(row[0].hint, muted=True)] if table.prints_hints else [])], headers, strict=True
             )
         ]
         for row in table.rows()

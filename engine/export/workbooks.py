@@ -36,6 +36,7 @@ class _Exact(float):
 
 
 def write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
+    """Writes a table as one sheet. One that is too large for Excel is refused."""
     import xlsxwriter
 
     if table.row_count > XLSX_ROWS or len(table.headers) > XLSX_COLUMNS:
@@ -45,7 +46,8 @@ def write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
         )
     try:
         with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-            sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+            sheet = book.add_worksheet()
+            bold = book.add_format({"bold": True})
             style_of = cache(lambda code: book.add_format({"num_format": code}) if code else None)
             sheet.freeze_panes(1, 0)
             for column, header in enumerate(table.headers):
@@ -95,7 +97,8 @@ def _number(text: str | None, value: float) -> Formatted:
         return text, ""
     if (found := _DECIMAL.fullmatch(text)) is None:
         return value, ""
-    places, per_cent = found["places"] or "", found["per_cent"] or ""
+    places = found["places"] or ""
+    per_cent = found["per_cent"] or ""
     if len(places) == 3 and not per_cent and abs(value) >= 1000 and len(text.lstrip("-")) <= 7:
         return value, "#,##0"
     if per_cent or places.endswith("0") or (not places and len(text) > _GENERAL_WIDTH):

@@ -18,6 +18,8 @@ _ROWS_FOR_SPREAD = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Features:
+    """A matrix of numbers and a matrix of category codes, with a row for each case."""
+
     numbers: Floats
     """Rows by columns, with NaN for missing."""
     categories: Codes
@@ -31,6 +33,7 @@ class Features:
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> "Features":
+        """Features that are all numbers."""
         return cls(numbers, np.empty((len(numbers), 0), dtype=np.int32))
 
     @property
@@ -61,6 +64,7 @@ class Encoder:
         return cls(lows, highs, fills, centres, spreads, np.flatnonzero(gaps), levels)
 
     def numbers(self, features: Features) -> Floats:
+        """The numbers, with gaps filled and scaled as in training."""
         values = features.numbers
         if not np.isfinite(values).all():
             ends = np.where(values > 0, self.highs, self.lows)
@@ -71,6 +75,7 @@ class Encoder:
         return np.clip(scaled, -_LARGEST_ENCODED, _LARGEST_ENCODED, out=scaled)
 
     def gaps(self, features: Features) -> NDArray[np.bool_]:
+        """Where numbers are missing, in the columns that had gaps in training."""
         return np.isnan(features.numbers[:, self.gappy])
 
     def places(self, features: Features) -> Codes:
@@ -84,6 +89,7 @@ class Encoder:
         return found
 
     def matrix(self, features: Features) -> Floats:
+        """The whole encoding: the numbers, their gaps, and a column for each category."""
         numbers = self.numbers(features)
         start = numbers.shape[1] + len(self.gappy)
         width = start + sum(map(len, self.levels))
@@ -106,7 +112,8 @@ def _describe(values: Floats, for_trees: bool) -> tuple[float, ...]:
     has_gaps = finite is not values and bool(np.isnan(values).any())
     if not len(finite):
         return -1, 1, 0, 0, 1, has_gaps
-    low, high = float(finite.min()), float(finite.max())
+    low = float(finite.min())
+    high = float(finite.max())
     # Squares of the values themselves could overflow.
     size = max(abs(low), abs(high)) or 1.0
     shrunk = finite / size

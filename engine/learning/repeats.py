@@ -44,6 +44,7 @@ def even_out(scores: Floats, cases: Cases, cells: Ints, sizes: Ints) -> None:
     Only the folds set them apart, and a threshold between them could not be kept on new rows.
     """
     is_large = sizes[cells] >= MIN_IN_A_CELL
-    rows, own = cases.rows[is_large], cells[is_large]
+    rows = cases.rows[is_large]
+    own = cells[is_large]
     for column in scores.T if len(rows) else ():
         column[rows] = np.bincount(own, column[rows])[own] / sizes[own]

@@ -31,6 +31,7 @@ def some_rows(columns: Sequence[Floats], most: int, seed: int) -> Ints:
 
 
 def some_of(prints: Prints, most: int, seed: int) -> Ints:
+    """At most `most` rows, drawn by their fingerprints."""
     order = np.argsort(prints)
     return order[np.random.default_rng(seed).choice(len(order), min(most, len(order)), replace=False)]
 

@@ -18,7 +18,8 @@ _FITTING_SHARE = 0.85
 def out_of_fold(fit: Fitter, cases: Cases, folds: Ints, rows: int, progress: Progress) -> Floats:
     """Scores by row, NaN where a row has no case. A row of several cases gets the mean of theirs."""
     sums: Floats | None = None
-    sizes, used = np.bincount(cases.rows, minlength=rows), np.flatnonzero(np.bincount(folds))
+    sizes = np.bincount(cases.rows, minlength=rows)
+    used = np.flatnonzero(np.bincount(folds))
     for done, fold in enumerate(used):
         step = part(progress, done / len(used), (done + 1) / len(used))
         step(0)
@@ -33,6 +34,7 @@ def out_of_fold(fit: Fitter, cases: Cases, folds: Ints, rows: int, progress: Pro
 
 
 def predict(model: Model, features: Features, progress: Progress) -> Floats:
+    """A model's scores for any number of rows, batch by batch."""
     batches = []
     for start in range(0, len(features), model.rows_per_batch):
         progress(start / len(features))

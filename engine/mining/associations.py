@@ -23,6 +23,8 @@ _LEAST_SHARE = Fraction(1, 2000)
 
 @dataclass(frozen=True, eq=False)
 class Associations:
+    """The screened rules, and a lower support to try if the itemsets were cut short."""
+
     screened: Screened
     advised_count: int | None
     """One at which a search that stopped short would finish, if one was found."""
@@ -44,7 +46,9 @@ def associate(
     longest: int | None = None,
     progress: Progress = no_progress,
 ) -> Associations:
-    finding, ruling = part(progress, 0, 0.5), part(progress, 0.5, 0.9)
+    """Mines and screens the rules. A support or a confidence of None is chosen to suit the data."""
+    finding = part(progress, 0, 0.5)
+    ruling = part(progress, 0.5, 0.9)
     itemsets = (
         _useful_itemsets(baskets, longest, finding)
         if least is None

@@ -14,6 +14,8 @@ Places = NDArray[np.int32]
 
 @dataclass(frozen=True, eq=False)
 class Baskets:
+    """The distinct pairs of a basket and an item, sorted by item."""
+
     count: int
     """Those with no item count too."""
     names: tuple[str, ...]
@@ -25,6 +27,7 @@ class Baskets:
     def of(
         cls, count: int, names: Iterable[str], baskets: NDArray[np.integer], items: NDArray[np.integer]
     ) -> "Baskets":
+        """The baskets of pairs in any order, which may repeat."""
         keys = items.astype(np.int64) << 32
         keys |= baskets
         keys.sort()
@@ -50,5 +53,6 @@ class Baskets:
         return held
 
     def without(self, items: Iterable[int]) -> "Baskets":
+        """The same baskets, with some items taken out."""
         kept = ~np.isin(self.items, list(items))
         return self if kept.all() else Baskets(self.count, self.names, self.baskets[kept], self.items[kept])

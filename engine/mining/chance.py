@@ -19,6 +19,8 @@ _LARGEST_GROUP = 4
 
 @dataclass(frozen=True, eq=False)
 class Screened:
+    """Rules, each marked if it could be chance or adds nothing."""
+
     rules: Rules
     could_be_chance: Mask
     adds_nothing: Mask
@@ -41,11 +43,14 @@ def screen(rules: Rules, progress: Progress = no_progress) -> Screened:
     That follows Webb's layered critical values (2008). Each item must also tell, among the baskets that hold
     the rest of its side, whether the other side is there.
     """
-    itemsets, total = rules.itemsets, rules.itemsets.baskets.count
-    chance, nothing = np.ones(len(rules), dtype=bool), np.zeros(len(rules), dtype=bool)
+    itemsets = rules.itemsets
+    total = rules.itemsets.baskets.count
+    chance = np.ones(len(rules), dtype=bool)
+    nothing = np.zeros(len(rules), dtype=bool)
     sizes = itemsets.sizes[rules.wholes]
     for size in np.unique(sizes).tolist():
-        items, share = len(itemsets.levels[0].counts), math.log(ALPHA) - (size - 1) * math.log(2)
+        items = len(itemsets.levels[0].counts)
+        share = math.log(ALPHA) - (size - 1) * math.log(2)
         for_the_search = share - math.log(math.comb(items, size) * (2 ** (size - 1) - 1))
         for_the_items = share - math.log(len(itemsets.levels[size - 1].counts) * size)
         first, last = sizes.searchsorted([size, size + 1]).tolist()
@@ -54,20 +59,25 @@ def screen(rules: Rules, progress: Progress = no_progress) -> Screened:
             own = np.arange(start, min(start + _RULES_PER_BATCH, last))
             both, body, head = (each[own] for each in rules.counts)
             own = own[is_below(for_the_search, both, body, head, np.full(len(own), total))]
-            chance[own], nothing[own] = False, True
+            chance[own] = False
+            nothing[own] = True
             productive = _productive(rules, own, size, for_the_items)
             nothing[_undivided(rules, productive, size, for_the_items)] = False
     return Screened(rules, chance, nothing)
 
 
 def _productive(rules: Rules, own: Ints, size: int, level: float) -> Ints:
-    itemsets, index = rules.itemsets, rules.itemsets.index
-    level_items, first = itemsets.levels[size - 1].items, itemsets.starts[size - 1]
+    itemsets = rules.itemsets
+    index = rules.itemsets.index
+    level_items = itemsets.levels[size - 1].items
+    first = itemsets.starts[size - 1]
     for place in range(size if size > 2 else 0):
         item = level_items[rules.wholes[own] - first, place]
         sides = np.where(_holds(rules, rules.bodies[own], item), rules.bodies[own], rules.heads[own])
         tested = np.flatnonzero(itemsets.sizes[sides] > 1)
-        wholes, sides, key = rules.wholes[own[tested]], sides[tested], index.item_keys[item[tested]]
+        wholes = rules.wholes[own[tested]]
+        sides = sides[tested]
+        key = index.item_keys[item[tested]]
         whole_without, side_without = (
             itemsets.counts[index.find(index.keys[each] - key)] for each in (wholes, sides)
         )
@@ -78,7 +88,8 @@ def _productive(rules: Rules, own: Ints, size: int, level: float) -> Ints:
 
 def _undivided(rules: Rules, own: Ints, size: int, level: float) -> Ints:
     """Without the rules whose items are two unrelated groups: Chips, Pasta → Salsa, Sauce."""
-    itemsets, index = rules.itemsets, rules.itemsets.index
+    itemsets = rules.itemsets
+    index = rules.itemsets.index
     wholes = np.unique(rules.wholes[own])
     for group in (
         each for n in range(2, min(size // 2, _LARGEST_GROUP) + 1) for each in combinations(range(size), n)
@@ -94,7 +105,8 @@ def _undivided(rules: Rules, own: Ints, size: int, level: float) -> Ints:
 
 
 def _holds(rules: Rules, numbers: Places, items: Places) -> Mask:
-    itemsets, held = rules.itemsets, np.zeros(len(numbers), dtype=bool)
+    itemsets = rules.itemsets
+    held = np.zeros(len(numbers), dtype=bool)
     sizes = itemsets.sizes[numbers]
     for size in np.flatnonzero(np.bincount(sizes)).tolist():
         own = np.flatnonzero(sizes == size)
@@ -105,7 +117,8 @@ def _holds(rules: Rules, numbers: Places, items: Places) -> Mask:
 
 def is_below(level: float, both: Ints, first: Ints, second: Ints, total: Ints) -> Mask:
     """Whether Fisher's log p is at most `level`. The tail's first term settles most cases."""
-    term, ratio = _first_term(both, first, second, total), _ratio(both, first, second, total)
+    term = _first_term(both, first, second, total)
+    ratio = _ratio(both, first, second, total)
     is_possible = (both * total > first * second) & (term <= level)
     below: Mask = is_possible & (term - np.log1p(-np.minimum(ratio, 1 - 1e-12)) <= level)
     close = np.flatnonzero(is_possible & ~below)
@@ -121,15 +134,21 @@ def log_fisher(both: Ints, first: Ints, second: Ints, total: Ints) -> Floats:
     """
     # Below the mean, it is 1 less the upper tail of the first set against the second's complement.
     is_low = both * total <= first * second
-    shared, second = np.where(is_low, first - both + 1, both), np.where(is_low, total - second, second)
+    shared = np.where(is_low, first - both + 1, both)
+    second = np.where(is_low, total - second, second)
     is_empty = shared > np.minimum(first, second)
     shared = np.minimum(shared, np.minimum(first, second))
-    sums, terms, going, reached = np.ones(len(both)), np.ones(len(both)), np.arange(len(both)), shared
+    sums = np.ones(len(both))
+    terms = np.ones(len(both))
+    going = np.arange(len(both))
+    reached = shared
     while len(going):
         terms = terms * _ratio(reached, first[going], second[going], total[going])
         sums[going] += terms
         is_going = terms > 1e-11 * sums[going]
-        going, terms, reached = going[is_going], terms[is_going], reached[is_going] + 1
+        going = going[is_going]
+        terms = terms[is_going]
+        reached = reached[is_going] + 1
     tails = np.where(
         is_empty, -np.inf, np.minimum(_first_term(shared, first, second, total) + np.log(sums), 0)
     )

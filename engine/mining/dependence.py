@@ -10,6 +10,8 @@ from engine.mining.population import Population
 
 @dataclass(frozen=True, eq=False)
 class Dependence:
+    """The units that rows belong to, and the target's correlation within them."""
+
     units: Ints
     weights: Floats
     cells: Ints
@@ -21,16 +23,20 @@ class Dependence:
 
     @classmethod
     def of(cls, population: Population, units: Ints) -> "Dependence":
-        units, total = np.unique(units, return_inverse=True)[1], population.total
+        """Estimates the correlation within units, by analysis of variance."""
+        units = np.unique(units, return_inverse=True)[1]
+        total = population.total
         weights = weights_of(population.counts, len(units))
         sizes, sums = (
             np.bincount(units, each).astype(np.float64) for each in (weights, weights * population.values)
         )
-        correlation, count = 0.0, len(sizes)
+        correlation = 0.0
+        count = len(sizes)
         if 1 < count < total:
             between = float(np.sum((sums - sizes * population.mean) ** 2 / sizes))
             within = max(total * population.variance - between, 0) / (total - count)
-            between, usual = between / (count - 1), (total - float(sizes @ sizes) / total) / (count - 1)
+            between = between / (count - 1)
+            usual = (total - float(sizes @ sizes) / total) / (count - 1)
             correlation = max(between - within, 0) / ((between + (usual - 1) * within) or 1)
         return cls(units, weights, population.cells, sizes, correlation)
 

@@ -18,6 +18,8 @@ _OVERLAP = 0.7
 
 @dataclass(frozen=True, eq=False)
 class Discovery:
+    """The subgroups with their p-values, and how many near-copies were folded into them."""
+
     subgroups: tuple[Conjunction, ...]
     ps: tuple[float, ...]
     chance: Chance
@@ -44,7 +46,8 @@ def discover(
         listed, folded = _standing_out(test, goal, most, chance, part(progress, 0.6, 1))
     else:
         found = best_subgroups(population, goal, 2 * most, part(progress, 0.6, 1))
-        listed, folded = _each_pair_once(population, goal, found)[:most], 0
+        listed = _each_pair_once(population, goal, found)[:most]
+        folded = 0
     searched = ranked if prunes else population  # Its table of conditions is made already.
     ps = tuple(chance.p(test.surprise(searched.cover(each.conditions))) for each in listed)
     return Discovery(tuple(listed), ps, chance, folded, tuple(each.correlation for each in test.dependences))
@@ -61,7 +64,8 @@ class _Test:
 
     def surprise(self, cover: Mask) -> float:
         """Unsigned. There is none if the ranks point one way and the mean the other."""
-        ranked, cases = self.ranked, self.ranked.cases[cover].sum()
+        ranked = self.ranked
+        cases = self.ranked.cases[cover].sum()
         signed = ranked.surprise(cases, ranked.sums[cover].sum(), ranked.total, ranked.sums.sum())
         way = np.sign(self.population.excess(cases, self.population.sums[cover].sum()))
         return max(float(way * signed), 0) / self.inflation(cover)
@@ -71,12 +75,16 @@ def _standing_out(
     test: _Test, goal: SearchGoal, most: int, chance: Chance, progress: Progress
 ) -> tuple[list[Conjunction], int]:
     """Best first, and how many near-copies were folded into them."""
-    population, ranked, least = test.population, test.ranked, chance.least_surprise
+    population = test.population
+    ranked = test.ranked
+    least = chance.least_surprise
     # A condition is one of many that could have been added.
     gain = chi_squared_at(ALPHA / max(2 * len(ranked.kinds), 1))
     strict = replace(goal, least_surprise=least, least_gain=gain)
     pool = best_subgroups(ranked, strict, _MAX_FOLDED, part(progress, 0, 0.75))
-    listed, folded, strata = list[Conjunction](), 0, _Strata(ranked)
+    listed = list[Conjunction]()
+    folded = 0
+    strata = _Strata(ranked)
     for done, subgroup in enumerate(pool):
         progress(0.75 + 0.25 * done / len(pool))
         if len(listed) == most:
@@ -100,7 +108,8 @@ class _Strata:
     """The cells, parted by which of the listed subgroups they are in."""
 
     def __init__(self, population: Population) -> None:
-        self.population, self.places = population, np.zeros(len(population.cases), dtype=np.int64)
+        self.population = population
+        self.places = np.zeros(len(population.cases), dtype=np.int64)
         self.covers: list[Mask] = []
 
     def split(self, cover: Mask) -> None:
@@ -113,7 +122,8 @@ class _Strata:
 
     def is_news(self, cover: Mask, sign: float, least_surprise: float) -> bool:
         """Whether a subgroup stands out among rows that the listed ones treat alike, and copies none."""
-        population, places = self.population, self.places[cover]
+        population = self.population
+        places = self.places[cover]
         cases, sums = (
             np.bincount(places, each[cover], len(self.cases)).astype(np.float64)
             for each in (population.cases, population.sums)

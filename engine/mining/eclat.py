@@ -34,6 +34,8 @@ class TooMany(Exception):
 
 @dataclass(frozen=True)
 class Budget:
+    """The most itemsets and work that a search may take."""
+
     itemsets: int
     work: float
     """In words of 64 baskets, so that the same input always stops at the same place."""
@@ -41,6 +43,8 @@ class Budget:
 
 @dataclass(frozen=True, eq=False)
 class Level:
+    """The frequent itemsets of one size, with their counts."""
+
     items: Places
     """A row for each set, with its items in the order of their ranks."""
     counts: Ints
@@ -94,7 +98,10 @@ class _Index:
 
     def batches(self) -> list[range]:
         """Runs of ranks with bitsets of about the same length."""
-        found, start, words, pairs = [], 0, -(-self.sizes // 64), np.cumsum(self.pairs)
+        found = []
+        start = 0
+        words = -(-self.sizes // 64)
+        pairs = np.cumsum(self.pairs)
         while start < len(words) - 1:
             stop = min(
                 int(words.searchsorted(1.3 * words[start] + 1, "right")),
@@ -109,7 +116,10 @@ class _Index:
 
 class _Search:
     def __init__(self, least: int, budget: Budget, longest: int | None, progress: Progress) -> None:
-        self.least, self.budget, self.longest, self.progress = least, budget, longest, progress
+        self.least = least
+        self.budget = budget
+        self.longest = longest
+        self.progress = progress
         self.found: list[list[tuple[Ints, Places, Ints]]] = []
         self.totals: list[int] = []
         self.work = self.share = 0.0
@@ -139,7 +149,8 @@ class _Search:
 
     def _pairs(self, index: _Index, ranks: range) -> Iterator[_Family]:
         """Pairs are counted directly, which in sparse data is far quicker than trying them all."""
-        width, pieces = len(index.sizes) - ranks.start, self._occurrences(index, ranks)
+        width = len(index.sizes) - ranks.start
+        pieces = self._occurrences(index, ranks)
         kept = [next(pieces)] if index.pairs[ranks.start : ranks.stop].sum() <= _PAIRS_PER_BATCH else None
         met = None
         if kept and len(ranks) * width > _PAIRS_PER_BATCH:
@@ -158,7 +169,8 @@ class _Search:
                 yield from self._pairs(index, half)
             return
         rows, columns = np.divmod(frequent if met is None else met[frequent], width)
-        parents, lasts = rows + ranks.start, (columns + ranks.start).astype(np.int32)
+        parents = rows + ranks.start
+        lasts = (columns + ranks.start).astype(np.int32)
         first_place = self.add(2, parents, lasts, tallies[frequent])
         if self.longest == 2 or not np.any(np.diff(parents) == 0):
             return
@@ -175,15 +187,14 @@ class _Search:
 
     def _occurrences(self, index: _Index, ranks: range) -> Iterator[tuple[Ints, Ints]]:
         """For each pair in a basket: its cell in the tally, and the basket's place among the first item's."""
-        width, start, stop = (
-            len(index.sizes) - ranks.start,
-            index.starts[ranks.start],
-            index.starts[ranks.stop],
-        )
+        width = len(index.sizes) - ranks.start
+        start = index.starts[ranks.start]
+        stop = index.starts[ranks.stop]
         reach = np.cumsum(index.followers[start:stop])
         cuts = start + reach.searchsorted(np.arange(_PAIRS_PER_BATCH, reach[-1], _PAIRS_PER_BATCH), "right")
         for first, last in zip([start, *cuts], [*cuts, stop], strict=True):
-            own, followers = index.ranks[first:last], index.followers[first:last]
+            own = index.ranks[first:last]
+            followers = index.followers[first:last]
             self.spend(4 * followers.sum())
             cells = np.repeat((own - ranks.start) * np.int64(width) - ranks.start, followers)
             cells += index.in_basket_order.take(_runs(index.places[first:last] + 1, followers))
@@ -206,7 +217,9 @@ class _Search:
             bits, counts = _intersect(family.bits, left, right)
             kept = np.flatnonzero(counts >= self.least)
             if len(kept):
-                size, parents, lasts = family.size + 1, left[kept], family.lasts[right[kept]]
+                size = family.size + 1
+                parents = left[kept]
+                lasts = family.lasts[right[kept]]
                 first_place = self.add(size, parents + family.first_place, lasts, counts[kept])
                 if size != self.longest and len(kept) > 1:
                     own = bits if len(kept) == len(bits) else bits.take(kept, axis=0)
@@ -226,12 +239,11 @@ class _Search:
 
 def _intersect(bits: Bits, left: Ints, right: Ints) -> tuple[Bits, Ints]:
     words = bits.shape[1]
-    both, counts = np.empty((len(left), words), dtype=np.uint64), np.empty(len(left), dtype=np.int64)
+    both = np.empty((len(left), words), dtype=np.uint64)
+    counts = np.empty(len(left), dtype=np.int64)
     # A product with ones is the quickest way that NumPy has to add up short rows.
-    ones, step = (
-        np.ones(words, dtype=np.float32 if words < 2**18 else np.float64),
-        max(1, _WORDS_PER_STEP // words),
-    )
+    ones = np.ones(words, dtype=np.float32 if words < 2**18 else np.float64)
+    step = max(1, _WORDS_PER_STEP // words)
     for start in range(0, len(left), step):
         here = slice(start, start + step)
         own = np.take(bits, left[here], axis=0, out=both[here], mode="clip")

@@ -18,6 +18,8 @@ BUDGET = Budget(itemsets=2_000_000, work=4e9)
 
 @dataclass(frozen=True, eq=False)
 class Itemsets:
+    """The frequent itemsets of some baskets, size by size."""
+
     baskets: Baskets
     least: int
     levels: list[Level]
@@ -41,13 +43,16 @@ class Itemsets:
         return np.repeat(np.arange(1, len(self.levels) + 1, dtype=np.int8), np.diff(self.starts))
 
     def items_of(self, number: int) -> list[int]:
+        """The items of the itemset with a number."""
         size = int(self.sizes[number])
         return [int(item) for item in self.levels[size - 1].items[number - self.starts[size - 1]]]
 
     def names_of(self, number: int) -> list[str]:
+        """The sorted names of its items."""
         return sorted(self.baskets.names[item] for item in self.items_of(number))
 
     def having_any(self, items: Mask) -> Mask:
+        """The itemsets that hold any of the marked items."""
         return np.concatenate(
             [np.empty(0, dtype=bool), *(items[level.items].any(axis=1) for level in self.levels)]
         )
@@ -59,7 +64,9 @@ class Itemsets:
     @cached_property
     def closed_and_maximal(self) -> tuple[Mask, Mask]:
         """No superset is as frequent; and no superset is frequent at all."""
-        closed, maximal, index = np.ones(len(self), dtype=bool), np.ones(len(self), dtype=bool), self.index
+        closed = np.ones(len(self), dtype=bool)
+        maximal = np.ones(len(self), dtype=bool)
+        index = self.index
         for start, level in zip(self.starts[1:], self.levels[1:], strict=False):
             keys = index.keys[start : start + len(level.counts)]
             for items in level.items.T:
@@ -73,7 +80,8 @@ class Index:
     """A set's key is the sum of random keys of its items, so a subset's is one subtraction away."""
 
     def __init__(self, itemsets: Itemsets) -> None:
-        random, self._bits = np.random.default_rng(0), max(4, (4 * len(itemsets)).bit_length())
+        random = np.random.default_rng(0)
+        self._bits = max(4, (4 * len(itemsets)).bit_length())
         while True:
             self.item_keys: Keys = random.integers(0, 2**64, len(itemsets.baskets.names), dtype=np.uint64)
             sums = [self.item_keys[level.items].sum(axis=1, dtype=np.uint64) for level in itemsets.levels]
@@ -82,12 +90,14 @@ class Index:
             if np.all(np.diff(np.sort(self.keys))):
                 break
         self._seats = np.full(2**self._bits + 1024, -1, dtype=np.int32)
-        waiting, seats = np.arange(len(self.keys), dtype=np.int32), self._first_seats(self.keys)
+        waiting = np.arange(len(self.keys), dtype=np.int32)
+        seats = self._first_seats(self.keys)
         while len(waiting):
             is_free = self._seats[seats] < 0
             self._seats[seats[is_free]] = waiting[is_free]
             is_left = self._seats[seats] != waiting
-            waiting, seats = waiting[is_left], seats[is_left] + 1
+            waiting = waiting[is_left]
+            seats = seats[is_left] + 1
 
     def find(self, keys: Keys) -> Places:
         """The numbers of sets that are known to be frequent."""
@@ -118,12 +128,15 @@ def mine(
         )
     except TooMany:
         pass
-    fits, fails, levels = 1, longest, frequent_itemsets(baskets, least, budget, 1)
+    fits = 1
+    fails = longest
+    levels = frequent_itemsets(baskets, least, budget, 1)
     while fails is None or fails - fits > 1:
         # Sizes double until one fails, and then the gap is halved.
         size = 2 * fits if fails is None else (fits + fails) // 2
         try:
-            fits, levels = size, frequent_itemsets(baskets, least, budget, size, part(progress, 0.6, 1))
+            fits = size
+            levels = frequent_itemsets(baskets, least, budget, size, part(progress, 0.6, 1))
         except TooMany:
             fails = size
     return Itemsets(baskets, least, levels, fits)
@@ -133,7 +146,8 @@ def least_count_within(
     baskets: Baskets, floor: int, budget: Budget, progress: Progress, longest: int | None = None
 ) -> Itemsets | None:
     """Halves the count, and then the last step, for as long as all itemsets fit the budget."""
-    counts, found = [floor], None
+    counts = [floor]
+    found = None
     while counts[-1] < baskets.sizes.max(initial=0):
         counts.append(min(2 * counts[-1], int(baskets.sizes.max())))
 

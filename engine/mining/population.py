@@ -24,6 +24,8 @@ class Attribute:
 
 
 class Quality(Enum):
+    """The measures that subgroups can be ranked by."""
+
     WRACC = "WRAcc"
     AVERAGE_RECALL = "average recall"
     CHI_SQUARED = "chi-squared"
@@ -32,6 +34,8 @@ class Quality(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Population:
+    """The cases in each cell, with the target's sum and its sum of squares."""
+
     attributes: tuple[Attribute, ...]
     """With a bin for each cell."""
     cases: Floats
@@ -48,12 +52,15 @@ class Population:
     def of(
         cls, attributes: Sequence[Attribute], values: Floats, counts: Ints | None, *, is_binary: bool
     ) -> "Population":
-        keys, size = np.zeros(len(values), dtype=np.int64), 1
+        """Groups the rows into cells."""
+        keys = np.zeros(len(values), dtype=np.int64)
+        size = 1
         for each in attributes:
             if size * each.meets.shape[1] > 2**62:
                 keys = np.unique(keys, return_inverse=True)[1]
                 size = len(values)
-            keys, size = keys * each.meets.shape[1] + each.bins, size * each.meets.shape[1]
+            keys = keys * each.meets.shape[1] + each.bins
+            size = size * each.meets.shape[1]
         _, first, cells = np.unique(keys, return_index=True, return_inverse=True)
         weights = weights_of(counts, len(values))
         cases, sums, squares = (
@@ -123,6 +130,7 @@ class Population:
         )
 
     def cover(self, conditions: Sequence[int]) -> Mask:
+        """The cells that meet all of the conditions."""
         return np.asarray(self.table[:, list(conditions)].all(axis=1))
 
     def excess(self, cases: Floats, sums: Floats) -> Floats:
@@ -134,7 +142,8 @@ class Population:
 
         For a number, WRAcc is the coverage times the gap in means, and precision is that gap.
         """
-        excess, total = self.excess(cases, sums), self.total
+        excess = self.excess(cases, sums)
+        total = self.total
         match measure:
             case Quality.WRACC:
                 return excess / total**2
@@ -156,7 +165,8 @@ class Population:
         It is the likelihood ratio's G, which unlike χ² does not overrate a few rare cases or outliers.
         For a number it never exceeds the squared z, on which the search's bounds rest.
         """
-        rest, excess = all_cases - cases, sums * all_cases - cases * all_sums
+        rest = all_cases - cases
+        excess = sums * all_cases - cases * all_sums
         whole = self._fit(np.asarray(all_cases), np.asarray(all_sums))
         size = 2 * np.maximum(self._fit(cases, sums) + self._fit(rest, all_sums - sums) - whole, 0)
         if not self.is_binary:

@@ -17,6 +17,8 @@ _SETS_PER_BATCH = 4096
 
 
 class RuleMeasure(Enum):
+    """The measures of a rule."""
+
     SUPPORT = "support"
     CONFIDENCE = "confidence"
     LIFT = "lift"
@@ -47,7 +49,8 @@ class Rules:
 
     def values(self, measure: RuleMeasure, rules: Ints | slice = slice(None)) -> Floats:
         """Products of counts are taken in integers, so that equal measures come out equal."""
-        (both, body, head), total = (each[rules] for each in self.counts), self.itemsets.baskets.count
+        both, body, head = (each[rules] for each in self.counts)
+        total = self.itemsets.baskets.count
         match measure:
             case RuleMeasure.SUPPORT:
                 return both / total
@@ -76,9 +79,11 @@ def rules_of(
 ) -> Rules:
     """Past `most`, only those up to the greatest length that fits."""
     pieces: list[tuple[Places, Places, Places]] = [(np.empty(0, dtype=np.int32),) * 3]
-    found, complete_up_to = 0, None
+    found = 0
+    complete_up_to = None
     for size in range(2, len(itemsets.levels) + 1):
-        own, (first, last) = [], itemsets.starts[size - 1 : size + 1]
+        own = []
+        first, last = itemsets.starts[size - 1 : size + 1]
         step = max(1, min(_SETS_PER_BATCH, most >> size))
         for start in range(first, last, step):
             progress(start / len(itemsets))
@@ -97,18 +102,22 @@ def _rules_in(
     itemsets: Itemsets, size: int, numbers: range, confidence: Fraction
 ) -> list[tuple[Places, Places, Places]]:
     """Moves items from the body to the head, each later than the last, for as long as the rule holds."""
-    index, counts, first = itemsets.index, itemsets.counts, itemsets.starts[size - 1]
+    index = itemsets.index
+    counts = itemsets.counts
+    first = itemsets.starts[size - 1]
     item_keys = index.item_keys[
         itemsets.levels[size - 1].items[numbers.start - first : numbers.stop - first]
     ].ravel()
     # A seat is one item of one set.
-    seats, pieces = np.arange(len(item_keys)), []
+    seats = np.arange(len(item_keys))
+    pieces = []
     head_keys = item_keys
     for head_size in range(1, size):
         wholes = (seats // size + numbers.start).astype(np.int32)
         bodies = index.find(index.keys.take(wholes) - head_keys)
         kept = np.flatnonzero(reaches(counts.take(wholes), counts.take(bodies), confidence))
-        seats, head_keys = seats[kept], head_keys[kept]
+        seats = seats[kept]
+        head_keys = head_keys[kept]
         pieces.append((wholes[kept], bodies[kept], index.find(head_keys)))
         later = size - 1 - seats % size
         if head_size == size - 1 or not later.any():

@@ -41,6 +41,7 @@ class Chance:
         return float(self.greatest[-round(ALPHA * (len(self.greatest) + 1))]) * (1 + 1e-5) + 1e-9
 
     def p(self, surprise: float) -> float:
+        """The chance that the whole search finds as great a surprise in shuffled data."""
         if self.greatest is None:
             return min(1.0, self.tries * math.erfc(math.sqrt(abs(surprise) / 2)) / 2)
         return (1 + int(np.sum(self.greatest * (1 + 1e-5) + 1e-9 > abs(surprise)))) / (1 + len(self.greatest))
@@ -63,6 +64,7 @@ def conjunctions(population: Population, depth: int) -> float:
 def chance_of(
     population: Population, depth: int, direction: Direction, seed: int, progress: Progress
 ) -> Chance:
+    """The greatest surprise of each shuffle or, where shuffling costs too much, a Bonferroni bound."""
     tries = max(1.0, conjunctions(population, depth) * (2 if direction is Direction.BOTH else 1))
     shuffles = _shuffles_within_reach(population, depth)
     if not shuffles:
@@ -75,8 +77,10 @@ def chance_of(
     for done, drawn in enumerate(islice(_shuffled_sums(population, np.random.default_rng(seed)), shuffles)):
         progress(0)
         sums[:, done] = drawn
-    greatest, combinations = np.zeros(shuffles), list(_combinations(population.attributes, depth))
-    ones, starts = np.ones(cells, dtype=np.float32), np.arange(cells + 1, dtype=np.int32)
+    greatest = np.zeros(shuffles)
+    combinations = list(_combinations(population.attributes, depth))
+    ones = np.ones(cells, dtype=np.float32)
+    starts = np.arange(cells + 1, dtype=np.int32)
     for done, own in enumerate(combinations):
         progress(done / len(combinations))
         shape = [each.meets.shape[1] for each in own]
@@ -95,7 +99,8 @@ def _combinations(attributes: Sequence[Attribute], depth: int) -> Iterator[tuple
 
 
 def _shuffles_within_reach(population: Population, depth: int) -> int:
-    cells, work = len(population.cases), 0.0
+    cells = len(population.cases)
+    work = 0.0
     if (
         math.comb(len(population.attributes), min(depth, len(population.attributes))) > 50_000
         or population.total >= 2**24
@@ -139,7 +144,8 @@ def _under_conditions(cube: Singles, attributes: Sequence[Attribute]) -> Singles
 
 def _raise(greatest: Floats, population: Population, direction: Direction, sums: Singles) -> None:
     """Only a subgroup whose most extreme shuffle beats some shuffle's record needs a closer look."""
-    cases, sums = sums[:, -1].astype(np.float64), sums[:, :-1]
+    cases = sums[:, -1].astype(np.float64)
+    sums = sums[:, :-1]
     whole = population.total, float(population.sums.sum())
     extremes = (
         direction.merit(population.surprise(cases, each.astype(np.float64), *whole))
@@ -147,7 +153,8 @@ def _raise(greatest: Floats, population: Population, direction: Direction, sums:
     )
     close = np.flatnonzero(np.maximum(*extremes) > greatest.min())
     # G is at most twice χ², which takes no logarithms, so few of their shuffles need it worked out.
-    cases, sums = cases[close], sums[close]
+    cases = cases[close]
+    sums = sums[close]
     spreads = np.maximum(cases * (whole[0] - cases), 1) / whole[0] * (population.variance or 1)
     bounds = (sums - (cases * population.mean)[:, None]) ** 2 * (2.001 / spreads)[:, None]
     rows, shuffles = np.nonzero(bounds > greatest)

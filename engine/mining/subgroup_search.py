@@ -18,16 +18,21 @@ _ROUNDING = 1e-9
 
 
 class Direction(Enum):
+    """Whether a higher target is sought, a lower one, or either."""
+
     BOTH = "both"
     HIGHER = "higher"
     LOWER = "lower"
 
     def merit(self, signed: Floats) -> Floats:
+        """A signed quality, turned so that more is better."""
         return np.abs(signed) if self is Direction.BOTH else signed if self is Direction.HIGHER else -signed
 
 
 @dataclass(frozen=True)
 class SearchGoal:
+    """What a search ranks by, how deep it goes, and what it passes over."""
+
     measure: Quality = Quality.WRACC
     direction: Direction = Direction.BOTH
     depth: int = 3
@@ -39,6 +44,8 @@ class SearchGoal:
 
 @dataclass(frozen=True)
 class Conjunction:
+    """Conditions by their numbers, with the cases, the target's sum and the quality under them."""
+
     conditions: tuple[int, ...]
     cases: float
     sum: float
@@ -56,23 +63,30 @@ def best_subgroups(
 
 class _Search:
     def __init__(self, population: Population, goal: SearchGoal, most: int, progress: Progress) -> None:
-        self.population, self.goal, self.most, self.progress = population, goal, most, progress
+        self.population = population
+        self.goal = goal
+        self.most = most
+        self.progress = progress
         self.found: list[tuple[Ints, Floats, Floats, Floats]] = []
-        self.floor, self.waiting, self.share = 0.0, 0, 0.0
+        self.floor = 0.0
+        self.waiting = 0
+        self.share = 0.0
         self.tally = tally_for(population, lambda: progress(self.share))
         self.pairs_under = lru_cache(maxsize=8)(self._pairs_under)
 
     def visit(self, prefix: tuple[int, ...], within: NDArray[Any], options: Ints) -> None:
         """`options` are the conditions that may still be added, each only after those before it."""
         self.progress(self.share)
-        facts, left = self.tally.singles(within, options), self.goal.depth - len(prefix)
+        facts = self.tally.singles(within, options)
+        left = self.goal.depth - len(prefix)
         self._offer(prefix, options[:, None], facts[0], facts[1])
         if left == 1:
             return
         bounds = self._bounds(facts)
         order = np.argsort(-bounds, kind="stable")
         order = order[(bounds[order] > 0) & (bounds[order] >= self.floor)]
-        options, bounds = options[order], bounds[order]
+        options = options[order]
+        bounds = bounds[order]
         kinds = self.population.kinds[options]
         if left == 2:
             cases, sums = self.tally.pairs(within, options)
@@ -102,8 +116,11 @@ class _Search:
 
     def _bounds(self, facts: Floats) -> Floats:
         """The most that any part of each subgroup can reach: 0 if none can be surprising enough."""
-        population, goal, (cases, sums) = self.population, self.goal, facts[:2]
-        total, variance = population.total, population.variance or 1
+        population = self.population
+        goal = self.goal
+        cases, sums = facts[:2]
+        total = population.total
+        variance = population.variance or 1
         bounds = np.zeros(len(cases))
         for side, (excess, squares) in ((1, facts[2::2]), (-1, facts[3::2])):
             # By Cauchy and Schwarz, excess² / cases is at most the sum of that over the cells.
@@ -131,7 +148,8 @@ class _Search:
         return self.tally.pairs(within, np.arange(len(self.population.kinds)))
 
     def _offer(self, prefix: tuple[int, ...], added: Ints, cases: Floats, sums: Floats) -> None:
-        population, goal = self.population, self.goal
+        population = self.population
+        goal = self.goal
         quality = population.quality(goal.measure, cases, sums)
         merit = goal.direction.merit(quality)
         kept = np.flatnonzero(
@@ -145,7 +163,8 @@ class _Search:
         conditions = np.column_stack((np.tile(np.array(prefix, dtype=np.int64), (len(kept), 1)), added[kept]))
         if goal.least_gain and conditions.shape[1] > 1 and len(kept):
             each_adds = self._each_adds(conditions, cases[kept], sums[kept], np.sign(quality[kept]))
-            kept, conditions = kept[each_adds], conditions[each_adds]
+            kept = kept[each_adds]
+            conditions = conditions[each_adds]
         if len(kept):
             padded = np.pad(
                 np.sort(conditions), ((0, 0), (0, goal.depth - conditions.shape[1])), constant_values=-1
@@ -181,6 +200,7 @@ class _Search:
                 -merit.astype(np.float32),
             )
         )[: self.most]
-        self.found, self.waiting = [(conditions[order], cases[order], sums[order], quality[order])], 0
+        self.found = [(conditions[order], cases[order], sums[order], quality[order])]
+        self.waiting = 0
         if len(order) == self.most:
             self.floor = float(merit[order].min()) * (1 - 1e-6)

@@ -21,15 +21,18 @@ class ConditionTally(Protocol):
 
     everything: NDArray[Any]
 
-    def narrowed(self, within: NDArray[Any], condition: int) -> NDArray[Any]: ...
+    def narrowed(self, within: NDArray[Any], condition: int) -> NDArray[Any]:
+        """The part of `within` that also meets a condition."""
 
     def singles(self, within: NDArray[Any], options: Ints) -> Floats:
         """Six rows: cases, sum, the excess that lies above and below the mean, and their squares per case."""
 
-    def pairs(self, within: NDArray[Any], options: Ints) -> tuple[Floats, Floats]: ...
+    def pairs(self, within: NDArray[Any], options: Ints) -> tuple[Floats, Floats]:
+        """The cases and the target's sum under each two of the options, within a part."""
 
 
 def tally_for(population: Population, tick: Callable[[], None]) -> ConditionTally:
+    """The quicker way of counting for a population: by bitsets, or by products of matrices."""
     is_plain = population.is_binary and population.counts is None
     is_small = len(population.kinds) <= _MAX_FOR_BITS and len(population.values) <= 4 * len(population.cases)
     return _ByBits(population, tick) if is_plain and is_small else _ByProducts(population, tick)
@@ -39,7 +42,9 @@ class _ByProducts:
     """For any target. A subgroup is the numbers of its cells."""
 
     def __init__(self, population: Population, tick: Callable[[], None]) -> None:
-        self.population, self.tick, self.everything = population, tick, np.arange(len(population.cases))
+        self.population = population
+        self.tick = tick
+        self.everything = np.arange(len(population.cases))
         self.kind: type[np.floating] = (
             np.float32 if population.is_binary and population.total < 2**24 else np.float64
         )
@@ -59,8 +64,10 @@ class _ByProducts:
         )
 
     def pairs(self, within: Ints, options: Ints) -> tuple[Floats, Floats]:
-        population, size = self.population, len(options)
-        cases, sums = np.zeros((size, size)), np.zeros((size, size))
+        population = self.population
+        size = len(options)
+        cases = np.zeros((size, size))
+        sums = np.zeros((size, size))
         for block in _blocks(within):
             self.tick()
             meets: NDArray[np.floating] = population.table[block][:, options].astype(self.kind)
@@ -85,20 +92,24 @@ class _ByBits:
                 own = np.packbits(each.meets.take(each.bins[cells], axis=1), axis=1)
                 packed[first : first + len(own), start : start + own.shape[1]] = own
             first += len(each.meets)
-        self.bits, self.positive_words = packed.view(np.uint64), words[0]
+        self.bits = packed.view(np.uint64)
+        self.positive_words = words[0]
         self.everything = ~np.zeros(sum(words), dtype=np.uint64)
-        self.above, self.below = len(sides[1]), len(sides[0])
+        self.above = len(sides[1])
+        self.below = len(sides[0])
 
     def narrowed(self, within: Bits, condition: int) -> Bits:
         return np.asarray(within & self.bits[condition])
 
     def singles(self, within: Bits, options: Ints) -> Floats:
         cases, sums = self._counted(self.bits[options] & within)
-        above, below = sums * self.above, (cases - sums) * self.below
+        above = sums * self.above
+        below = (cases - sums) * self.below
         return np.array([cases, sums, above, below, above * self.above, below * self.below])
 
     def pairs(self, within: Bits, options: Ints) -> tuple[Floats, Floats]:
-        own, tallies = self.bits[options] & within, np.zeros((2, len(options), len(options)))
+        own = self.bits[options] & within
+        tallies = np.zeros((2, len(options), len(options)))
         step = max(1, _WORDS_PER_STEP // max(own.size, 1))
         for start in range(0, len(own), step):
             self.tick()

@@ -1,4 +1,4 @@
-"""Which model and which threshold: what follows from a project's data and stakes."""
+"""Which model and which threshold: what follows from a project's data and costs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,6 +34,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class OperatingPoint:
+    """A candidate at one threshold, and its cost per case."""
+
     candidate: Candidate
     point: Point
     cost: Fraction | None
@@ -42,6 +44,8 @@ class OperatingPoint:
 
 @dataclass(frozen=True, eq=False)
 class Decision:
+    """The candidates, each one's best point under the criterion, and the best of all."""
+
     models: tuple[Candidate, ...]
     tables: tuple[Candidate, ...]
     candidates: tuple[Candidate, ...]
@@ -64,9 +68,11 @@ class Decision:
         return self.criterion.objective is Objective.COST
 
     def choice(self, candidate: Candidate, point: Point) -> OperatingPoint:
+        """A candidate's point, with its cost."""
         return _priced(candidate, point, self.costs)
 
     def best_of(self, candidate: Candidate) -> OperatingPoint | None:
+        """A candidate's own best point. None if it has none that meets the targets."""
         return self.choice(candidate, self.optima[candidate].point) if candidate in self.optima else None
 
     @property
@@ -77,7 +83,8 @@ class Decision:
     def beats_trivial(self) -> bool:
         if self.best is None:
             return False
-        table, criterion = self.best.point.table, self.criterion
+        table = self.best.point.table
+        criterion = self.criterion
         trivial = (self.totals, self.totals.with_flagged(self.totals.pos, self.totals.neg))
         candidates = [criterion.loss_of(rule) for rule in trivial if criterion.allows(rule)]
         return table not in trivial and (
@@ -100,14 +107,15 @@ class Decision:
 
     @property
     def hull(self) -> tuple[JointCorner, ...]:
-        """The rivals' joint hull; empty with one class or no rival."""
+        """The candidates' joint hull; empty with one class or no candidate."""
         if not self.candidates or not self.totals.has_both_classes:
             return ()
         return joint_hull(tuple(candidate.curve.hull for candidate in self.candidates))
 
     def dominators(self, table: Candidate) -> list[Candidate]:
         """The models and typed tables on show that reach a point better than a typed table's."""
-        typed, found = table.typed, []
+        typed = table.typed
+        found = []
         for other in (*self.models, *self.tables):
             totals = other.curve.nobody.table
             if typed and other != table and not other.hidden and totals.has_both_classes:
@@ -135,7 +143,7 @@ def candidates_in(
 def criterion_for(
     first: Candidate, cost_settings: CostSettings, criterion_settings: CriterionSettings
 ) -> Criterion:
-    """The criterion that the settings stand for. The default prevalence is that of the first candidate's cases."""
+    """The criterion that the settings stand for. By default the prevalence is the first candidate's."""
     totals = first.curve.nobody.table
     prevalence = cost_settings.prevalence or Fraction(totals.pos, totals.total)
     return Criterion(
@@ -159,13 +167,11 @@ def decide(
     candidates = tuple(candidate for candidate in field if not candidate.hidden)
     can_judge = totals.has_both_classes or (criterion.is_plain_cost and costs.can_price(totals))
     optima = {each: found for each in field if can_judge and (found := _best_for(each.curve, criterion))}
-    choices = [_priced(rival, optima[rival].point, costs) for rival in candidates if rival in optima]
+    choices = [_priced(each, optima[each].point, costs) for each in candidates if each in optima]
     best = min(choices, key=lambda choice: _rank(choice.point.table, criterion), default=None)
 
     current = best
-    picked = next(
-        (rival for rival in candidates if manual and rival.scored and rival.name == manual.model), None
-    )
+    picked = next((each for each in candidates if manual and each.scored and each.name == manual.model), None)
     if manual and picked:
         point = (
             optima[picked].point

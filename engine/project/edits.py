@@ -69,7 +69,8 @@ def step_threshold(project: Project, steps: int) -> Project:
     current = project.decision.current if project.decision else None
     if current is None:
         return project
-    curve, point = current.candidate.curve, current.point
+    curve = current.candidate.curve
+    point = current.point
     for _ in range(abs(steps)):
         point = (curve.looser if steps > 0 else curve.stricter)(point) or point
     return move_to(project, current.candidate, point)
@@ -157,7 +158,9 @@ def free_table_name(project: Project, text: str) -> str:
 
 
 def rename_table(project: Project, text: str) -> Project:
-    shown, name = project.shown_table, free_table_name(project, text)
+    """Renames the typed table on show."""
+    shown = project.shown_table
+    name = free_table_name(project, text)
     if shown is None or shown.name == name:
         return project
     return show_table(change_table(project, shown.name, replace(shown, name=name)), name)

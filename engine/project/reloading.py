@@ -16,12 +16,14 @@ class RolesDoNotFit(Refusal):
 
     def __init__(self, refusal: Refusal, dataset: Dataset, roles: Roles) -> None:
         super().__init__(refusal.cause, *refusal.remedies)
-        self.dataset, self.roles = dataset, roles
+        self.dataset = dataset
+        self.roles = roles
 
 
 def reread(project: Project, progress: Progress) -> tuple[Dataset, EvaluationSet | None, Roles]:
     """The source file as it is now, read and understood as before."""
-    fresh, roles = read_again(project.dataset, part(progress, 0, 0.6)), project.data.own_roles
+    fresh = read_again(project.dataset, part(progress, 0, 0.6))
+    roles = project.data.own_roles
     try:
         if roles.label is not None:
             roles = replace(roles, label=fresh.column(roles.label).name)
@@ -32,6 +34,7 @@ def reread(project: Project, progress: Progress) -> tuple[Dataset, EvaluationSet
 
 
 def read_again(dataset: Dataset | None, progress: Progress) -> Dataset:
+    """Reads a data set's file as it now is, under the same options."""
     if dataset is None or dataset.source.path is None:
         raise Refusal("This data did not come from a file, so it cannot be read again.")
     # The same sheet, even if another has been put before it.
@@ -40,6 +43,7 @@ def read_again(dataset: Dataset | None, progress: Progress) -> Dataset:
 
 def _following_renames(roles: Roles, before: list[str], after: list[str]) -> Roles:
     """A new name in the very place of one that has gone is offered that one's role."""
-    gone, come = set(before).difference(after), set(after).difference(before)
+    gone = set(before).difference(after)
+    come = set(after).difference(before)
     renamed = {old: new for old, new in zip(before, after, strict=False) if old in gone and new in come}
     return roles.renamed(lambda name: renamed.get(name, name))

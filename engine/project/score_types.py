@@ -16,6 +16,7 @@ from engine.refusal import Refusal
 
 
 def scale_of(project: Project, model: ModelScores) -> ScoreScale:
+    """What a model's scores mean."""
     curve = model.curve
     declared = next(
         (each for each in project.settings(ScoreTypeSettings).declared if each.model == model.name), None
@@ -34,6 +35,7 @@ def scale_of(project: Project, model: ModelScores) -> ScoreScale:
 
 
 def declare_score_type(name: str, project: Project, score_type: ScoreType) -> Project:
+    """Says what a model's scores are. They must lie from 0 to 1 to be probabilities."""
     model = _model(project, name)
     if score_type is ScoreType.PROBABILITY and not could_be_probabilities(model.curve):
         low, high = map(format_number, score_range(model.curve))
@@ -48,10 +50,12 @@ def declare_score_type(name: str, project: Project, score_type: ScoreType) -> Pr
 
 
 def declare_boundary(name: str, project: Project, boundary: float | None) -> Project:
+    """Sets the score at which a model's margin is 0."""
     return declare(project, DeclaredScoreType(_model(project, name).name, ScoreType.OTHER, boundary))
 
 
 def declare(project: Project, declared: DeclaredScoreType) -> Project:
+    """Records what a model's scores are, in place of what was said before."""
     others = [each for each in project.settings(ScoreTypeSettings).declared if each.model != declared.model]
     return ScoreTypeSettings.declared.set(
         project, tuple(sorted([*others, declared], key=lambda each: each.model))

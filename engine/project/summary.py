@@ -6,7 +6,9 @@ from engine.project.project import Project
 
 
 def source_summary(project: Project) -> str:
-    dataset, evaluation_set = project.dataset, project.evaluation_set
+    """The file's name, its rows and classes, and its credit."""
+    dataset = project.dataset
+    evaluation_set = project.evaluation_set
     if dataset is None:
         return "No data set is open."
     facts = [

@@ -34,7 +34,8 @@ class ModelSpec:
 class TrainedModel:
     """A trained model, by its specification and the place of its scores.
 
-    With two classes the scores are the data set's column of this name. With many, they are `columns` of the outputs.
+    With two classes the scores are the data set's column of this name. With many, they are `columns` of the
+    outputs.
     """
 
     name: str

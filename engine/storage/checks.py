@@ -12,7 +12,8 @@ from engine.project.trained_model import MAX_FOLDS, TrainedModel
 def check_data(data: Data) -> None:
     """Refuses trained models that do not fit their data, or their own learners."""
     roles = data.roles
-    columns, models = data.dataset.names if data.dataset else [], [model.name for model in roles.models]
+    columns = data.dataset.names if data.dataset else []
+    models = [model.name for model in roles.models]
     trained = [each.name for each in data.binary_models]
     require(
         not trained or columns[-len(trained) :] == models[-len(trained) :] == trained,
@@ -25,7 +26,8 @@ def check_data(data: Data) -> None:
         "the classes do not match the roles",
     )
     for each in data.trained:
-        spec, validation = each.spec, each.spec.validation
+        spec = each.spec
+        validation = each.spec.validation
         require(2 <= validation.folds <= MAX_FOLDS and validation.seed >= 0, "the folds are out of range")
         require(
             spec.features and all(map(math.isfinite, each.line or ())), "a model's specification is not whole"
@@ -40,7 +42,8 @@ def check_data(data: Data) -> None:
 
 
 def _check_outputs(data: Data, model: TrainedModel) -> None:
-    outputs, code = data.outputs, model.code
+    outputs = data.outputs
+    code = model.code
     names = set(outputs.names) if outputs and outputs.rows == data.rows else set()
     require(code is None or (code.is_well_formed and code.classes == model.classes), "a code is not whole")
     width = code.width if code else len(model.classes)

@@ -1,7 +1,8 @@
 """Frozen values to and from JSON, led by their type annotations. Nothing in a file ever names a class.
 
-A field is stored under its name, unless it is declared with another `key`. A member of an enumeration is stored
-by its name in lower case, never by the text that the window shows. A test holds all of these to a golden file.
+A field is stored under its name, unless it is declared with another `key`. A member of an enumeration is
+stored by its name in lower case, never by the text that the window shows. A test holds all of these to a
+golden file.
 """
 
 import math
@@ -93,7 +94,8 @@ def decode(kind: type[Value], stored: object) -> Value:
 
 def stored_fields(kind: type) -> dict[str, StoredField]:
     """A dataclass's fields, by their keys in a file."""
-    hints, found = _type_hints(kind), {}
+    hints = _type_hints(kind)
+    found = {}
     for field in fields(kind):
         if isinstance(field.default, Setting):
             found[field.default.key or field.name] = StoredField(field.name, get_args(hints[field.name])[0])
@@ -119,7 +121,8 @@ def check_keys(stored: Iterable[str], known: Collection[str]) -> None:
 
 
 def _decode(kind: Any, stored: Any) -> Any:
-    origin, parts = get_origin(kind), get_args(kind)
+    origin = get_origin(kind)
+    parts = get_args(kind)
     if origin in (types.UnionType, Union):
         return None if stored is None and type(None) in parts else _decode(parts[0], stored)
     if origin is Literal and stored in parts:

@@ -21,15 +21,18 @@ from engine.project.trained_model import TrainedModel
 from engine.refusal import Refusal
 from engine.storage.checks import check_data
 from engine.storage.codec import check_keys, decode, encode, settings_classes
+from engine.version import VERSION
 
 FORMAT = "isoline project"
-VERSION = 3
+FORMAT_VERSION = 3
 DATA_KEYS = ("data", "training", "outputs")
 _HEADER = ("format", "version", "saved_by")
 
 
 @dataclass(frozen=True)
 class StoredColumn:
+    """What the file says of one column."""
+
     name: str
     kind: Kind
     decimal: str | None = None
@@ -41,6 +44,8 @@ class StoredColumn:
 
 @dataclass(frozen=True)
 class StoredData:
+    """What the file says of one data set."""
+
     name: str
     columns: tuple[StoredColumn, ...]
     path: str | None = None
@@ -79,14 +84,14 @@ def datasets_of(project: Project) -> dict[str, Dataset]:
 
 
 def describe(project: Project, folder: Path) -> dict[str, Any]:
-    """The contents of project.json. Every setting is written, so that a later change of a default changes no project."""
+    """The contents of project.json. Every setting is written, so that a new default changes no project."""
     data = project.data
     models = StoredModels(
         data.roles, data.training_file.roles if data.training_file else None, data.trained, data.binary_view
     )
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": FORMAT_VERSION,
         "saved_by": f"Isoline {VERSION}",
         "example": project.example,
         **dict.fromkeys(DATA_KEYS),
@@ -101,10 +106,10 @@ def parse(text: bytes) -> dict[str, Any]:
     description = json.loads(text)
     if not isinstance(description, dict) or description.get("format") != FORMAT:
         raise ValueError("it does not describe a project")
-    if decode(int, description["version"]) > VERSION:
+    if decode(int, description["version"]) > FORMAT_VERSION:
         raise Refusal(
             f"The project was saved by a newer Isoline, in version {description['version']} of the format. "
-            f"This one reads up to version {VERSION}. Update Isoline to open it."
+            f"This one reads up to version {FORMAT_VERSION}. Update Isoline to open it."
         )
     if description["version"] < 1:
         raise ValueError("it has no such version")
@@ -112,11 +117,13 @@ def parse(text: bytes) -> dict[str, Any]:
 
 
 def stored_data(description: dict[str, Any]) -> dict[str, StoredData]:
+    """The data sets that a description lists, by their keys."""
     stored = {key: description.get(key) for key in DATA_KEYS} | {"data": description["data"]}
     return {key: decode(StoredData, each) for key, each in stored.items() if each is not None}
 
 
 def dataset_of(stored: StoredData, columns: Sequence[Column], places: Ints, folder: Path) -> Dataset:
+    """A data set, from its description and its cells. Its path is relative to `folder`."""
     path = None if stored.path is None else Path(os.path.normpath(folder / stored.path))
     shared = {name: getattr(stored, name) for name in _SHARED}
     return Dataset(Source(stored.name, path, stored.credit), tuple(columns), places, **shared)
@@ -138,7 +145,8 @@ def project_of(description: dict[str, Any], datasets: dict[str, Dataset], progre
 
 
 def _checked_project(description: dict[str, Any], datasets: dict[str, Dataset]) -> Project:
-    classes, example = settings_classes(), description["example"]
+    classes = settings_classes()
+    example = description["example"]
     check_keys(description, (*_HEADER, "example", *DATA_KEYS, "models", "settings"))
     check_keys(description["settings"], classes)
     try:

@@ -28,10 +28,12 @@ _MAX_DESCRIPTION_BYTES = 64 * 2**20
 
 
 def is_project(path: Path) -> bool:
+    """Whether a file is named as a project."""
     return path.suffix.lower() == SUFFIX
 
 
 def save_project(project: Project, path: Path, progress: Progress = no_progress) -> None:
+    """Writes a project. A failure leaves any old file whole."""
     if not is_project(path):
         raise Refusal(f"The name {quoted(path.name)} should end in {SUFFIX}.")
     with replacing(path, project.data.source_paths) as file, zipfile.ZipFile(file, "w") as archive:
@@ -43,6 +45,7 @@ def save_project(project: Project, path: Path, progress: Progress = no_progress)
 
 
 def load_project(path: Path, progress: Progress = no_progress) -> Project:
+    """Reads a project of this or any earlier version of the format."""
     with refusing_damage(path.name), zipfile.ZipFile(path) as archive:
         if archive.getinfo(DESCRIPTION).file_size > _MAX_DESCRIPTION_BYTES:
             raise ValueError("its description is past the limit")
@@ -69,6 +72,7 @@ def restore(
 
 @contextmanager
 def refusing_damage(name: str) -> Iterator[None]:
+    """Turns the errors of reading a damaged file into one refusal."""
     damage = (zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, RuntimeError)
     try:
         yield

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.data.dataset import Dataset
 from engine.storage import version_2
-from engine.storage.description import VERSION
+from engine.storage.description import FORMAT_VERSION
 
 Description = dict[str, Any]
 Migration = Callable[[Description, dict[str, Dataset]], tuple[Description, dict[str, Dataset]]]
@@ -23,6 +23,6 @@ MIGRATIONS: dict[int, Migration] = {
 
 def migrate(description: Description, datasets: dict[str, Dataset]) -> tuple[Description, dict[str, Dataset]]:
     """A description and its data sets, as the current version would have saved them."""
-    for version in range(description["version"], VERSION):
+    for version in range(description["version"], FORMAT_VERSION):
         description, datasets = MIGRATIONS[version](description, datasets)
     return description, datasets

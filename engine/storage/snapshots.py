@@ -25,6 +25,8 @@ _OWN_KEYS = ("title", "project_file", "stamp", "cells")
 
 @dataclass(frozen=True)
 class Recovered:
+    """A project from a snapshot, and the file that it belonged to."""
+
     project: Project
     path: Path | None
     """The project file that the work belongs in, if it had one."""
@@ -43,6 +45,7 @@ class Snapshots:
     def keep(
         self, project: Project, title: str, path: Path | None, stamp: Stamp | None, progress: Progress
     ) -> None:
+        """Writes a snapshot. Cells that are there already are not written again."""
         with self._lock:
             progress(0)  # A job that was overtaken while it waited ends here.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -59,6 +62,7 @@ class Snapshots:
             self._remove(spared={_DESCRIPTION, *cells.values()})
 
     def clear(self) -> None:
+        """Deletes the snapshot and its folder."""
         with self._lock:
             (self.folder / _DESCRIPTION).unlink(missing_ok=True)
             self._remove(spared=set())
@@ -78,10 +82,12 @@ class Snapshots:
             return None
 
     def recover(self, progress: Progress) -> Recovered:
+        """Reads the snapshot."""
         with self._lock, files.refusing_damage("The recovered work"):
             description = parse((self.folder / _DESCRIPTION).read_bytes())
             own = {key: description.pop(key, None) for key in _OWN_KEYS}
-            cells, path = own["cells"], own["project_file"]
+            cells = own["cells"]
+            path = own["project_file"]
             project = files.restore(
                 description, lambda key: (self.folder / cells[key]).read_bytes(), self.folder, progress
             )

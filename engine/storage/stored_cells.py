@@ -35,7 +35,8 @@ def write_cells(dataset: Dataset, file: IO[bytes], progress: Progress) -> None:
         *((f"{prefix}text of {column.name}", pa.string()) for column in with_text),
         (f"{prefix}place", pa.int64()),
     ]
-    schema, step = pa.schema(fields), max(1000, _CELLS_PER_GROUP // len(fields))
+    schema = pa.schema(fields)
+    step = max(1000, _CELLS_PER_GROUP // len(fields))
     texts = [name for name, kind in fields if kind == pa.string()]
     with pq.ParquetWriter(file, schema, compression="zstd", use_dictionary=texts) as writer:
         for start in range(0, dataset.rows, step):
@@ -58,7 +59,8 @@ def read_cells(stored: StoredData, cells: bytes, folder: Path, progress: Progres
         len(with_text) + 1,
     )
     *arrays, places = table.columns
-    width, spool = len(stored.columns), Spool()
+    width = len(stored.columns)
+    spool = Spool()
     texts = dict(zip(with_text, arrays[width:], strict=True))
     columns = [
         _column(column, array, _cell_text(texts.get(column.name), spool))
@@ -70,7 +72,8 @@ def read_cells(stored: StoredData, cells: bytes, folder: Path, progress: Progres
 def _unlike_the_values(column: Column, rows: slice) -> pa.ChunkedArray:
     """Null where the value spells the cell, as it does for nearly all that a program wrote."""
     assert column.written is not None
-    text, plain = column.written.slice(rows.start, rows.stop), numbers.as_text(column.arrow(rows))
+    text = column.written.slice(rows.start, rows.stop)
+    plain = numbers.as_text(column.arrow(rows))
     return pc.if_else(pc.not_equal(text, plain.fill_null("")), text, None)
 
 

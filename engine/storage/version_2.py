@@ -1,4 +1,4 @@
-"""From version 2 of the format to version 3, which has keys of its own in place of the code's names and the window's words."""
+"""From version 2 of the format to 3, whose keys are neither the code's names nor the window's words."""
 
 import copy
 import re
@@ -119,7 +119,8 @@ def to_version_3(
     new = {"example": None, "models": {}, **copy.deepcopy(description)}
     for old_path, new_path in _MOVES.items():
         _move(new, old_path, new_path)
-    models, settings = new["models"], new["settings"]
+    models = new["models"]
+    settings = new["settings"]
     models["roles"] = models.get("roles") or {}
     models["trained"] = [*settings.pop("made", ()), *settings.pop("learned", ())]
     for each in models["trained"]:

@@ -63,7 +63,8 @@ def rule_filter(text: str, names: Collection[str]) -> str:
 
 def _split(pattern: re.Pattern[str], text: str) -> list[tuple[str, str]]:
     """Each part, with the joint after it."""
-    parts, start = [], 0
+    parts = []
+    start = 0
     for found in pattern.finditer(text):
         if found["joint"]:
             parts.append((text[start : found.start()], found["joint"]))
@@ -87,7 +88,8 @@ def _rule_test(text: str, names: Collection[str]) -> str:
     if found is None or _FIGURE_TEST.match(text):
         return text
     items, has_or = _items(found["items"], names, is_exact=bool(found["exact"]))
-    negation, side = found["not"] or "", found["side"] or ""
+    negation = found["not"] or ""
+    side = found["side"] or ""
     if len(items) > 1 and (has_or or negation):
         return f"{negation}({' or '.join(side + _item(each) for each in items)})"
     return negation + side + ", ".join(map(_item, items)) if items else text
@@ -101,7 +103,8 @@ def _item(text: str) -> str:
 def _items(text: str, names: Collection[str], *, is_exact: bool) -> tuple[list[str], bool]:
     """The items that a list named, and whether `or` joined any. The longest name that existed won."""
     parts = [(part, joint) for part, joint in _split(_ITEM_JOINT, text) if part.strip('"')]
-    items, has_or = [], False
+    items = []
+    has_or = False
     while parts:
         for length in range(len(parts), 0, -1):
             name = "".join(part + joint for part, joint in parts[: length - 1]) + parts[length - 1][0]

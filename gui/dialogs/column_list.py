@@ -26,6 +26,8 @@ _ROLES = [
 
 
 class ColumnList(QTableWidget):
+    """A row for each column, with a chooser for its kind and its role."""
+
     role_chosen = Signal(str, Role)
     kind_chosen = Signal(str, Kind)
 
@@ -51,6 +53,7 @@ class ColumnList(QTableWidget):
         self.verticalScrollBar().valueChanged.connect(self._fill)
 
     def show_preview(self, preview: ImportPreview) -> None:
+        """Shows a preview's columns."""
         self._preview = preview
         if preview.dataset.names != self._names:
             self._names = preview.dataset.names
@@ -73,7 +76,8 @@ class ColumnList(QTableWidget):
             return
         first = max(self.rowAt(0), 0)
         for row in range(first, min(first + 60, len(self._names))):
-            name, column = self._names[row], self._preview.dataset.columns[row]
+            name = self._names[row]
+            column = self._preview.dataset.columns[row]
             if row not in self.choosers:
                 kind, role = self.choosers[row] = Chooser(f"Kind of {name}"), Chooser(f"Role of {name}")
                 kind.setToolTip(tooltip("In a category, 1 and 1.0 are one value. In text, they are two."))

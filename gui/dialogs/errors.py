@@ -15,6 +15,8 @@ from gui.widgets.text import Prose
 
 
 class ErrorDialog(QDialog):
+    """An apology, with details to copy."""
+
     def __init__(self, parent: QWidget, details: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("Unexpected error")
@@ -51,6 +53,7 @@ class ErrorReporter(QObject):
         self._raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        """Prints an uncaught exception, and has it shown. It can be called on any thread."""
         details = "".join(traceback.format_exception(kind, error, trace))
         print(details, file=sys.stderr)
         self._raised.emit(

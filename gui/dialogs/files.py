@@ -19,6 +19,7 @@ Chosen = Callable[[Path], object]
 
 
 def ask_file_to_open(parent: QWidget, filters: Sequence[str], chosen: Chosen) -> None:
+    """Asks for a file that exists, and passes it to `chosen`."""
     dialog = _dialog(parent, "Open", filters, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()

@@ -28,6 +28,7 @@ _KEYS = {
 
 
 def show_keys(parent: QWidget) -> None:
+    """Lists what the mouse and the keys do."""
     rows = "".join(
         f"<tr><td><b>{what}</b></td><td><nobr>{how}</nobr></td></tr>" for what, how in _KEYS.items()
     )
@@ -38,6 +39,7 @@ def show_keys(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
+    """Shows the version."""
     text = (
         f"Isoline {VERSION}\n\nWhich model, which threshold, and what it costs.\n\n"
         "Your data stays on this machine: Isoline opens no network connection."
@@ -49,6 +51,7 @@ def show_about(parent: QWidget) -> None:
 
 
 def add_to_desktop(parent: QWidget) -> None:
+    """Adds Isoline to a Linux desktop's menu, and says whether that worked."""
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation))
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -52,7 +52,8 @@ class ImportDialog(QDialog):
         """Without a reader, only the roles can change. With a use, the columns need none."""
         super().__init__(parent)
         self.preview: ImportPreview | None = None
-        self._jobs, self._reader = jobs, reader
+        self._jobs = jobs
+        self._reader = reader
         self._job: Job | None = None
         self._options = ReadOptions()
         self._use = use
@@ -66,7 +67,8 @@ class ImportDialog(QDialog):
         self.reading = ReadingOptions()
         self.reading.setEnabled(reader is not None)
         self.shape = Chooser("Shape")
-        self.basket, self.item = Chooser("Basket"), Chooser("Item")
+        self.basket = Chooser("Basket")
+        self.item = Chooser("Item")
         self.quantity = Chooser("Quantity")
         self.quantity.setToolTip("Rows where it is 0 or less, such as returns, are left out")
         self.label = Chooser("Label", "Choose…")
@@ -151,9 +153,11 @@ class ImportDialog(QDialog):
         column.addLayout(closing)
 
     def read(self, options: ReadOptions) -> None:
+        """Reads the file again, under other options."""
         if (reader := self._reader) is None:
             return
-        self._options, self.preview = options, None
+        self._options = options
+        self.preview = None
         self.reading.show_options(options, options)
         roles = self._roles
         suggests = self._models_are_suggested
@@ -168,11 +172,14 @@ class ImportDialog(QDialog):
 
     def revise(self, dataset: Dataset, roles: Roles | None) -> None:
         """Starts from data that is already open."""
-        self._options, self._roles, self._models_are_suggested = dataset.options, roles, roles is None
+        self._options = dataset.options
+        self._roles = roles
+        self._models_are_suggested = roles is None
         self._show_controls()
         self._preview_again(dataset)
 
     def confirm(self) -> None:
+        """Takes the data under its roles, once any reading has finished."""
         self.reading.flush()
         preview = self.preview
         if self._job in self._jobs.running:
@@ -196,7 +203,8 @@ class ImportDialog(QDialog):
         self._job = self._jobs.start(label, work, done, self._refuse)
 
     def _preview_again(self, dataset: Dataset) -> None:
-        roles, suggests = self._roles, self._models_are_suggested
+        roles = self._roles
+        suggests = self._models_are_suggested
         fault = self.preview.fault if self.preview else None
         self._start(
             "Looking at the columns",
@@ -240,7 +248,8 @@ class ImportDialog(QDialog):
 
     def _show_preview(self, shown: ImportPreview) -> None:
         is_new_data = self.preview is None or self.preview.dataset is not shown.dataset
-        self.preview, roles = shown, shown.roles
+        self.preview = shown
+        roles = shown.roles
         if self._roles is not None:
             self._roles = roles
         self._options = shown.dataset.options

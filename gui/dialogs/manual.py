@@ -12,6 +12,8 @@ CONTENTS = "README.md"
 
 
 class Manual(QDialog):
+    """Shows the pages of `docs`."""
+
     def __init__(self, parent: QWidget, place: str) -> None:
         """`place` is a page, and perhaps one of its headings after #."""
         super().__init__(parent)
@@ -32,6 +34,7 @@ class Manual(QDialog):
         self.turn_to(place)
 
     def turn_to(self, place: str) -> None:
+        """Shows a page, or a heading in it, such as `window.md#filters`."""
         name, _, heading = place.partition("#")
         url = QUrl.fromLocalFile(MANUAL / name)
         url.setFragment(heading)

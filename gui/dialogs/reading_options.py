@@ -45,6 +45,8 @@ _PAUSE_MS = 500
 
 
 class ReadingOptions(QWidget):
+    """The controls for the encoding, the separator, the header and the like."""
+
     changed = Signal(ReadOptions)
 
     def __init__(self) -> None:
@@ -104,6 +106,7 @@ class ReadingOptions(QWidget):
         self._pause.timeout.connect(self.flush)
 
     def show_dataset(self, dataset: Dataset) -> None:
+        """Shows the controls that suit a data set's format."""
         self._sheets = dataset.sheets
         self._show_only(_CONTROLS[dataset.file_format])
         self.show_options(dataset.options, dataset.settled)
@@ -120,6 +123,7 @@ class ReadingOptions(QWidget):
         self._change("sheet", sheet)
 
     def show_options(self, options: ReadOptions, settled: ReadOptions) -> None:
+        """Shows what was asked for, and what was settled on."""
         self._options = options
         self.sheet.offer([(name, name) for name in self._sheets], settled.sheet)
         self.encoding.offer(list(_ENCODINGS.items()), settled.encoding)

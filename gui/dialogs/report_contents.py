@@ -21,6 +21,8 @@ from gui.widgets.text import MUTED, Prose
 
 
 class ReportContents(QDialog):
+    """The dialog that sets the report's settings."""
+
     planned = Signal(object, bool)
     """The ReportPlan, and whether to export at once."""
 
@@ -28,13 +30,15 @@ class ReportContents(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Report contents")
-        self._plan, self._offered = project.settings(ReportSettings), sections_on_offer(project)
+        self._plan = project.settings(ReportSettings)
+        self._offered = sections_on_offer(project)
         self.title = QLineEdit(self._plan.title, placeholderText=default_title(project))
         self.notes = QPlainTextEdit(self._plan.notes, tabChangesFocus=True)
         self.notes.setPlaceholderText("Shown under the title: who it is for, where the costs come from…")
         self.notes.setMaximumHeight(6 * self.fontMetrics().lineSpacing())
         self.sections = {each.title: QCheckBox(each.title) for each in self._offered}
-        boxes, rows = QGridLayout(), (len(self._offered) + 2) // 3
+        boxes = QGridLayout()
+        rows = (len(self._offered) + 2) // 3
         for place, each in enumerate(self._offered):
             self.sections[each.title].setChecked(each.is_in)
             self.sections[each.title].setEnabled(each.is_offered)

@@ -18,12 +18,15 @@ from gui.widgets.tables.long_table import LongTable
 from gui.widgets.text import MUTED, OneLine, Prose
 
 _FILTER_HINT = (
-    "A word to look for, or conditions joined by and, or, not and brackets: =, !=, <, <=, >, >=, contains, is missing, "
+    "A word to look for, or conditions joined by and, or, not and brackets: =, !=, <, <=, >, >=, "
+    "contains, is missing, "
     "is not missing. It narrows this table and its export, never the decision."
 )
 
 
 class DataPanel(Panel[RowsResult | None]):
+    """The Data panel."""
+
     analysis = rows.ANALYSIS
 
     def __init__(self, runner: Runner) -> None:

@@ -16,6 +16,8 @@ from gui.widgets.slider import Slider
 
 
 class Dial(Row):
+    """A slider beside a field."""
+
     def __init__(
         self,
         panel: Panel[Any],
@@ -27,10 +29,14 @@ class Dial(Row):
     ) -> None:
         """`edit` takes the place of simply giving the setting its value."""
         edit = edit or setting.set
-        slider, field = Slider(name), Field(name, setting.parse, hint, width=8)
+        slider = Slider(name)
+        field = Field(name, setting.parse, hint, width=8)
         super().__init__(name, slider, field)
-        self.slider, self.field = slider, field
-        self._panel, self._edit, self._write = panel, edit, write
+        self.slider = slider
+        self.field = field
+        self._panel = panel
+        self._edit = edit
+        self._write = write
         self._stops: Sequence[Any] = ()
         self._value: Any = 0
         slider.setToolTip(field.toolTip())
@@ -40,7 +46,8 @@ class Dial(Row):
 
     def show_value(self, value: Any, stops: Sequence[Any]) -> None:
         """The slider rests on the stop that is nearest to a typed value."""
-        self._stops, self._value = stops, value
+        self._stops = stops
+        self._value = value
         nearest = min(range(len(stops)), key=lambda place: abs(stops[place] - value))
         self.slider.show_value(nearest, 0, len(stops) - 1)
         if not self.slider.isSliderDown():
@@ -52,7 +59,8 @@ class Dial(Row):
             self._move(onward[0 if steps > 0 else -1], None)
 
     def _move(self, place: int, run: object) -> None:
-        value, edit = self._stops[place], self._edit
+        value = self._stops[place]
+        edit = self._edit
         self._value = value
         self.field.show_value(self._write(value))  # The panel may answer only once the drag pauses.
         label = f"moving “{self.slider.accessibleName()}”"

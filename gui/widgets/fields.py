@@ -40,7 +40,8 @@ class Field(QLineEdit):
     ) -> None:
         """`width` is in digits."""
         super().__init__()
-        self._parse, self._optional = parse, optional
+        self._parse = parse
+        self._optional = optional
         self._visit = object()
         self._shown = ""
         self._complaint = ""
@@ -164,6 +165,7 @@ class Chooser(QComboBox):
         self.activated.connect(self._report)
 
     def offer(self, options: Sequence[tuple[str, Any]], current: object) -> None:
+        """Lists the options, and shows the current one."""
         if [value for _, value in options] != [value for _, value in self._options]:
             self.clear()
             self.addItems([text for text, _ in options])
@@ -194,25 +196,28 @@ class Chooser(QComboBox):
 
 
 def button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
-    made = QPushButton(text)
-    made.setAutoDefault(False)
-    made.setToolTip(tooltip(hint))
-    made.clicked.connect(lambda: clicked())
-    return made
+    """A button that calls a function."""
+    widget = QPushButton(text)
+    widget.setAutoDefault(False)
+    widget.setToolTip(tooltip(hint))
+    widget.clicked.connect(lambda: clicked())
+    return widget
 
 
 def toggle_button(text: str, hint: str) -> QPushButton:
-    made = button(text, lambda: None, hint)
-    made.setCheckable(True)
-    return made
+    """A button that stays down."""
+    widget = button(text, lambda: None, hint)
+    widget.setCheckable(True)
+    return widget
 
 
 def menu_button(
     text: str, options: Sequence[tuple[str, Any]], chosen: Callable[[Any], object], hint: str
 ) -> QPushButton:
-    made = button(text, lambda: None, hint)
-    menu = QMenu(made)
+    """A button whose menu passes an option's value to `chosen`."""
+    widget = button(text, lambda: None, hint)
+    menu = QMenu(widget)
     for name, value in options:
         menu.addAction(name, partial(chosen, value))
-    made.setMenu(menu)
-    return made
+    widget.setMenu(menu)
+    return widget

@@ -13,6 +13,8 @@ PADDING = 6
 
 
 class FlatHeader(QHeaderView):
+    """A table's header, drawn without bevels."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
         self.lines = 1
@@ -72,6 +74,7 @@ class ChoiceTabs(QTabBar):
         self.currentChanged.connect(self._report)
 
     def show_choice(self, value: object) -> None:
+        """Shows a value's tab, without reporting it."""
         with QSignalBlocker(self):
             self.setCurrentIndex(self._values.index(value))
 
@@ -85,7 +88,8 @@ class ChoiceTabs(QTabBar):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             for index in range(self.count()):
-                tab, is_current = self.tabRect(index), index == self.currentIndex()
+                tab = self.tabRect(index)
+                is_current = index == self.currentIndex()
                 if is_current:
                     painter.fillRect(tab, qcolour(Tone.ACCENT, 0.18 if self.hasFocus() else 0.07))
                     painter.fillRect(tab.adjusted(0, tab.height() - 2, 0, 0), qcolour(Tone.ACCENT))

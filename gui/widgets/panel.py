@@ -180,10 +180,12 @@ class Panel(QWidget, Generic[Result]):
         return box
 
     def stack(self, *widgets: QWidget, stretch: int = 0) -> None:
+        """Adds widgets to the panel, from the top down."""
         for widget in widgets:
             self.column.addWidget(widget, stretch)
 
     def wired(self, view: View) -> View:
+        """Connects a chart's or a table's gestures and exports to the panel, and gives it back."""
         view.gestured.connect(self._respond)
         view.export_requested.connect(self.export_requested)
         view.copy_requested.connect(
@@ -193,6 +195,7 @@ class Panel(QWidget, Generic[Result]):
         return view
 
     def bind(self, field: Field, edit: Callable[[Project, Any], Project]) -> None:
+        """Makes an edit of each value that is typed in a field."""
         label = f"typing in “{field.accessibleName()}”"
         field.typed.connect(lambda value, run: self.edited.emit(Edit(label, lambda p: edit(p, value), run)))
         field.withdrawn.connect(lambda run: self.edited.emit(Edit(label, lambda project: project, run)))
@@ -200,12 +203,15 @@ class Panel(QWidget, Generic[Result]):
     def bind_choice(
         self, control: Chooser | ChoiceTabs, label: str, edit: Callable[[Project, Any], Project]
     ) -> None:
+        """Makes an edit of each choice."""
         control.chosen.connect(partial(self.send, label, edit))
 
     def bind_tick(self, box: QAbstractButton, label: str, edit: Callable[[Project, bool], Project]) -> None:
+        """Makes an edit of each click on a tick box."""
         box.clicked.connect(lambda: self.send(label, edit, box.isChecked()))
 
     def send(self, label: str, edit: Callable[..., Project], *values: object) -> None:
+        """Asks for the edit `edit(project, *values)`. `label` names it for Undo."""
         self.edited.emit(Edit(label, lambda project: edit(project, *values)))
 
     def work(
@@ -214,9 +220,11 @@ class Panel(QWidget, Generic[Result]):
         change: Callable[[Project, Progress], Project],
         outcome: Callable[[Project, Project], str] = lambda before, after: "",
     ) -> None:
+        """Asks for a slow edit, in the background."""
         self.work_wanted.emit(Work(label, change, outcome))
 
     def load_grid(self, label: str, edit: Callable[[Project, Grid], Project]) -> None:
+        """Asks for a file with a small table, for an edit."""
         self.grid_wanted.emit(label, edit)
 
     def _respond(self, gesture: Gesture | None, label: str, run: object) -> None:
@@ -264,7 +272,9 @@ class Panel(QWidget, Generic[Result]):
 
     def _let_go(self) -> None:
         """A result or a finding can keep a whole data set in memory."""
-        self._presented, self.finding, self._gesture = None, Finding(), (None, None)
+        self._presented = None
+        self.finding = Finding()
+        self._gesture = (None, None)
         self._work.release()
         self._show_empty_state(EmptyState("Working it out…", ()))
 
@@ -290,7 +300,8 @@ class Panel(QWidget, Generic[Result]):
         self.mark_stale("Cancelled, so this is out of date. Any change brings it up to date.")
 
     def _show(self, finding: Finding) -> None:
-        self._presented, self.finding = self.project, finding
+        self._presented = self.project
+        self.finding = finding
         self.mark_stale("")
         if finding.empty_state:
             self._show_empty_state(finding.empty_state)

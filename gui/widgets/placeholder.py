@@ -29,6 +29,7 @@ class Placeholder(QWidget):
         column.addStretch()
 
     def show_empty_state(self, empty_state: EmptyState) -> None:
+        """Shows the reason, and its buttons."""
         self.text.say(empty_state.text)
         for action, each in self.buttons.items():
             each.setVisible(action in empty_state.actions)

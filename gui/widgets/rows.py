@@ -9,7 +9,8 @@ class Row(QWidget):
     def __init__(self, *items: QWidget | str | None) -> None:
         super().__init__()
         self._labels: dict[QWidget, QLabel] = {}
-        line, label = QHBoxLayout(self), None
+        line = QHBoxLayout(self)
+        label = None
         line.setContentsMargins(0, 0, 0, 0)
         line.setSpacing(6)
         for item in items:
@@ -21,17 +22,21 @@ class Row(QWidget):
                 line.addWidget(item)
                 if label is not None:
                     label.setBuddy(item)
-                    self._labels[item], label = label, None
+                    self._labels[item] = label
+                    label = None
 
     def show_only_if(self, is_shown: bool, *controls: QWidget) -> None:
+        """Shows or hides controls, with their labels."""
         for control in controls:
             for each in (control, self._labels.get(control, control)):
                 each.setVisible(is_shown)
 
     def relabel(self, control: QWidget, text: str) -> None:
+        """Changes a control's label."""
         self._labels[control].setText(text)
         control.setAccessibleName(text)
 
     def stretch(self, widget: QWidget) -> None:
+        """Gives a widget the spare width."""
         if isinstance(line := self.layout(), QHBoxLayout):
             line.setStretchFactor(widget, 1)

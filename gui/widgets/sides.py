@@ -15,7 +15,9 @@ def beside(
     left_share: float = 0.36,
 ) -> None:
     """The left side scrolls if it must."""
-    sheet, plots, both = QWidget(), QVBoxLayout(), QHBoxLayout()
+    sheet = QWidget()
+    plots = QVBoxLayout()
+    both = QHBoxLayout()
     controls = QVBoxLayout(sheet)
     controls.setContentsMargins(0, 0, 10, 0)
     controls.setSpacing(5)
@@ -35,6 +37,7 @@ def beside(
 
 
 def scrolling(sheet: QWidget) -> QScrollArea:
+    """A frameless area in which a widget scrolls."""
     area = QScrollArea()
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QSlider
 
 
 class Slider(QSlider):
+    """A slider over whole numbers."""
+
     moved = Signal(int, object)
     """The value, and a token shared by the moves of one drag."""
 
@@ -18,6 +20,7 @@ class Slider(QSlider):
         self.valueChanged.connect(self._report)
 
     def show_value(self, value: int, least: int, most: int) -> None:
+        """Shows a value and its range, unless the user is dragging."""
         if not self.isSliderDown():
             with QSignalBlocker(self):
                 self.setRange(least, most)

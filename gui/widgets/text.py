@@ -18,20 +18,24 @@ _COMPARISON = re.compile(" ([≥≤=]) ")
 
 
 def tooltip(text: str) -> str:
+    """Text for a tooltip, which wraps and is never read as HTML."""
     return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
 def menu_text(text: str) -> str:
+    """Text for a menu, in which `&` and tabs mean nothing."""
     return text.replace("&", "&&").replace("\t", " ")
 
 
 def context_menu(parent: QWidget) -> QMenu:
+    """A menu that is deleted when it closes."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
 
 
 def message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    """A box of plain text that is deleted when it closes."""
     box = QMessageBox(icon, "Isoline", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -65,11 +69,14 @@ class Prose(QWidget):
         self.say(text)
 
     def text(self) -> str:
+        """The text on show."""
         return self._text
 
     def say(self, text: str) -> None:
+        """Shows text. With none, the label hides."""
         if text != self._text:
-            self._text, self._unbroken = text, _COMPARISON.sub("\u00a0\\1\u00a0", text)
+            self._text = text
+            self._unbroken = _COMPARISON.sub("\u00a0\\1\u00a0", text)
             self.setAccessibleName(text)
             self._fit(at_least=self.minimumHeight() if text else 0)
             self.update()
@@ -142,9 +149,11 @@ class OneLine(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:
+        """The text on show."""
         return self._text
 
     def say(self, text: str) -> None:
+        """Shows text, and all of it in the tooltip."""
         if text != self._text:
             self._text = text
             self.setAccessibleName(text)
@@ -161,6 +170,7 @@ class OneLine(QWidget):
 
 
 def add_heading(layout: QLayout, text: str = "") -> Prose:
+    """Adds a small heading to a layout."""
     heading = Prose(text, role=MUTED, bold=True)
     layout.addWidget(heading)
     return heading

@@ -16,7 +16,7 @@ from tests.gui.user import LEFT, Key
 from tests.helpers import project_of, texts
 
 
-def test_typed_stakes_apply_without_enter_and_keep_their_spelling(user):
+def test_typed_costs_apply_without_enter_and_keep_their_spelling(user):
     panel = user.panel("decision")
     for field, text in ((panel.miss, "1e6"), (panel.false_alarm, "100"), (panel.prevalence, "1 in 1000000")):
         user.type(field, text, then=None)

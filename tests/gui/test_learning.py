@@ -49,7 +49,7 @@ def test_suggested_scores_can_be_turned_into_features(user, write):
     assert user.panel("models").headline.text() == "Learn to predict y = 1 from 3 features."
 
 
-def test_ticks_and_settings_reach_the_recipe_and_a_model_can_be_removed(learner):
+def test_ticks_and_settings_reach_the_spec_and_a_model_can_be_removed(learner):
     panel = learner.panel("models")
     learner.click_cell(panel.features, 1, 0)
     learner.type(next(field for (each, key), field in panel.settings.items() if key == "depth"), "2")

@@ -26,7 +26,7 @@ from engine.data.dataset import Dataset
 from engine.storage.description import describe
 from gui.registry import PANELS
 from tests.gui.monkey import Monkey
-from tests.helpers import as_csv, class_columns, findings, mixed_columns, plain
+from tests.helpers import as_csv, class_columns, cold, findings, mixed_columns, plain
 
 STEPS_ON_A_PANEL = 5
 SHORT = STEPS_ON_A_PANEL * len(PANELS)
@@ -58,9 +58,8 @@ def files(write):
     return [write(content, name) for name, content in contents.items()]
 
 
-def check_nothing_is_stale(window):
-    project = window.document.project
-    assert project == window.document.project
+def check_nothing_is_stale(window, folder):
+    project = cold(window.document.project, folder)
     for key, panel in window.docks.built.items():
         if not panel.visibleRegion().isEmpty() and not panel.lag.text().startswith("Cancelled"):
             assert panel.is_current, key
@@ -134,7 +133,7 @@ def test_random_actions(user, qtbot, qtlog, files, tmp_path):
         attempt(monkey.step)
         if step % STEPS_ON_A_PANEL == STEPS_ON_A_PANEL - 1:
             attempt(monkey.settle)
-            attempt(check_nothing_is_stale, user.window)
+            attempt(check_nothing_is_stale, user.window, tmp_path)
         if (step + 1) % SHORT == 0:
             attempt(monkey.settle)
             attempt(check_reopening, monkey)

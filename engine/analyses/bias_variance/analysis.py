@@ -56,7 +56,8 @@ class VarianceControls:
 
 def controls(project: Project, result: VarianceResult) -> VarianceControls:
     """What the controls show for this result."""
-    settings, experiment = project.settings(VarianceSettings), result.experiment
+    settings = project.settings(VarianceSettings)
+    experiment = result.experiment
     found = VarianceControls(
         result.columns,
         target_of(project),
@@ -77,7 +78,9 @@ def controls(project: Project, result: VarianceResult) -> VarianceControls:
 
 def present(project: Project, result: VarianceResult) -> Finding:
     """The fits, their dartboard, and the parts of the error."""
-    settings, experiment, points = project.settings(VarianceSettings), result.experiment, result.points
+    settings = project.settings(VarianceSettings)
+    experiment = result.experiment
+    points = result.points
     if isinstance(experiment, Refusal):
         return Finding(invitation=EmptyState(str(experiment), ()))
     x_name, y_name = (truncate(points.x_name, 30), truncate(points.y_name, 30)) if points else ("x", "y")
@@ -100,11 +103,9 @@ def respond(project: Project, result: VarianceResult, gesture: Gesture) -> Proje
     experiment = result.experiment
     if isinstance(experiment, Refusal) or experiment.form is not project.settings(VarianceSettings).form:
         return project
-    settings, axis, stepped_axis = (
-        project.settings(VarianceSettings),
-        charts.across(experiment),
-        SteppedAxis(experiment.complexities),
-    )
+    settings = project.settings(VarianceSettings)
+    axis = charts.across(experiment)
+    stepped_axis = SteppedAxis(experiment.complexities)
     match gesture:
         case Drag(charts.AT, _, at) | Click(at, "many fits"):
             return set_x(project, dropped(at, axis)[0] if at.viewport else experiment.on_grid(at.x))
@@ -118,6 +119,7 @@ def respond(project: Project, result: VarianceResult, gesture: Gesture) -> Proje
 
 
 def sources(project: Project) -> list[tuple[str, Truth | None]]:
+    """What can be sampled, each with its name: the data, and the known functions."""
     data = [(f"Data: {truncate(project.dataset.source.name, 40)}", None)] if project.dataset else []
     return [*data, *TRUTHS]
 
@@ -135,12 +137,15 @@ def _shown_x(settings: VarianceSettings, experiment: Experiment) -> float:
 
 
 def _headline(experiment: Experiment, complexity: int) -> str:
-    form, best = experiment.form, charts.best_complexity(experiment)
-    errors, least = experiment.overall(complexity), experiment.overall(best)
+    form = experiment.form
+    best = charts.best_complexity(experiment)
+    errors = experiment.overall(complexity)
+    least = experiment.overall(best)
     start = f"With {form.named(complexity)} the squared error is {format_number(errors.total)}"
     if complexity == best or errors.total <= least.total:
         return f"{start}, the least of those compared."
-    extra_bias, extra_variance = errors.squared_bias - least.squared_bias, errors.variance - least.variance
+    extra_bias = errors.squared_bias - least.squared_bias
+    extra_variance = errors.variance - least.variance
     cause = "variance" if extra_variance > extra_bias else "bias"
     return (
         f"{start}; {form.named(best)} would give {format_number(least.total)}, mainly through less {cause}."
@@ -161,7 +166,8 @@ def _setting(project: Project, experiment: Experiment, x_name: str, y_name: str)
 
 
 def _notes(project: Project, experiment: Experiment, points: Points | None, spot: Spot) -> list[str]:
-    settings, notes = project.settings(VarianceSettings), []
+    settings = project.settings(VarianceSettings)
+    notes = []
     if spot.near is not None and points:
         notes.append("The truth is unknown, so bias² and noise come as one figure.")
         used = min(len(points.x), MAX_ROWS)
@@ -190,7 +196,8 @@ def _notes(project: Project, experiment: Experiment, points: Points | None, spot
             else "The simplest best fit is used"
         )
         notes.append(
-            f"{way} where it has too few for {settings.form.named(settings.complexity)}: {plural(short, 'sample')}."
+            f"{way} where it has too few for {settings.form.named(settings.complexity)}: "
+            f"{plural(short, 'sample')}."
         )
     return notes
 
@@ -208,16 +215,19 @@ def _parts_table(experiment: Experiment, complexity: int, spot: Spot, x_name: st
         for (name, ink, value), (_, _, mean) in zip(here, overall, strict=True)
     ]
     if spot.near is None:
-        where, heads = "at", [Header("At x", True), Header("Over all x", True, "The mean from 0 to 1")]
+        where = "at"
+        heads = [Header("At x", True), Header("Over all x", True, "The mean from 0 to 1")]
     else:
         hint = f"The mean over the {plural(len(spot.near), 'row')} nearest to the line, which are shaded"
-        where, heads = "near", [Header("Near the line", True, hint), Header("All rows", True)]
+        where = "near"
+        heads = [Header("Near the line", True, hint), Header("All rows", True)]
     title = f"The parts of the squared error {where} {x_name} = {shortest(spot.x)}, and overall"
     return Table.of("error parts", title, [Header("Part"), *heads], rows)
 
 
 def _sweep_table(experiment: Experiment) -> Table:
-    errors, best = list(charts.sweep(experiment).items()), charts.best_complexity(experiment)
+    errors = list(charts.sweep(experiment).items())
+    best = charts.best_complexity(experiment)
     names = [experiment.form.setting, *(name for name, _, _ in charts.parts_of(experiment, errors[0][1]))]
 
     def cell(row: int, column: int) -> Cell:

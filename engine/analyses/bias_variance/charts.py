@@ -30,7 +30,10 @@ from engine.palette import Ink, Tone
 AT = "x"
 COMPLEXITY = "complexity"
 MAX_DRAWN = 25
-_FITS, _MEAN, _BIAS, _VARIANCE = 0, 1, 3, 2
+_FITS = 0
+_MEAN = 1
+_BIAS = 3
+_VARIANCE = 2
 _RINGS = 4
 
 
@@ -46,23 +49,26 @@ def parts_of(experiment: Experiment, errors: Errors) -> list[tuple[str, Ink, flo
 
 
 def across(experiment: Experiment, label: str = "") -> Axis:
+    """The axis of x, over the experiment's grid."""
     return Axis(label, float(experiment.grid[0]), float(experiment.grid[-1]), padding=0.01)
 
 
 def fits_chart(experiment: Experiment, complexity: int, spot: Spot, x_name: str, y_name: str) -> Chart:
-    count, known = len(spot.predictions), experiment.truth is not None
+    """The fits to many samples and their mean, with a line to drag along x."""
+    count = len(spot.predictions)
+    known = experiment.truth is not None
     hint = f"{x_name} = {shortest(spot.x)}. Drag to split the error elsewhere. The arrow keys do it too."
     handles: list[Handle] = [
         *([] if spot.near is None else [RegionHandle("near", spot.near.min(), spot.near.max(), Tone.FAINT)]),
         VLineHandle(AT, "x", hint, spot.x, Tone.MUTED),
-        PointHandle("aim", "", "", spot.x, spot.aim, Tone.TEXT, "diamond", size=10),
+        PointHandle("expected", "", "", spot.x, spot.expected, Tone.TEXT, "diamond", size=10),
         PointHandle("mean", "", "", spot.x, float(spot.predictions.mean()), _MEAN, size=10),
     ]
     fits = f"{MAX_DRAWN} of the {count} fits" if count > MAX_DRAWN else plural(count, "fit")
     legend = [
-        LegendEntry("The truth", Tone.TEXT, "dashed", format_number(spot.aim))
+        LegendEntry("The truth", Tone.TEXT, "dashed", format_number(spot.expected))
         if known
-        else LegendEntry("Rows nearby", Tone.TEXT, "diamond", format_number(spot.aim)),
+        else LegendEntry("Rows nearby", Tone.TEXT, "diamond", format_number(spot.expected)),
         LegendEntry("Mean fit", _MEAN, "solid", format_number(float(spot.predictions.mean()))),
         LegendEntry("± 1 standard deviation", _MEAN, "shade"),
         LegendEntry(fits, _FITS, "solid"),
@@ -87,7 +93,7 @@ def dartboard(experiment: Experiment, spot: Spot, x_name: str) -> Chart:
     """
     step = round_step(float(experiment.y.std()) / 6) if experiment.truth is None else 0.25
     step = max(step, round_step(experiment.noise / 2)) if experiment.noise else step
-    errors = (spot.predictions - spot.aim) / 2**0.5
+    errors = (spot.predictions - spot.expected) / 2**0.5
     darts = np.column_stack((np.append(errors, errors.mean()), np.append(np.roll(errors, 1), errors.mean())))
     rings = np.hypot(*darts.T) / step
     darts = darts / (step * np.maximum(rings / (_RINGS + 0.25), 1))[:, None]
@@ -117,11 +123,13 @@ def dartboard(experiment: Experiment, spot: Spot, x_name: str) -> Chart:
 
 @weak_lru_cache(size=1)
 def sweep(experiment: Experiment) -> dict[int, Errors]:
+    """The parts of the error at every complexity."""
     return {complexity: experiment.overall(complexity) for complexity in experiment.complexities}
 
 
 @weak_lru_cache(size=1)
 def has_unsure_bias(experiment: Experiment) -> bool:
+    """Whether, at any complexity, the bias is too small to tell from sampling error."""
     return any(map(experiment.bias_is_lost, experiment.complexities))
 
 
@@ -134,11 +142,10 @@ def best_complexity(experiment: Experiment) -> int:
 
 
 def complexity_chart(experiment: Experiment, complexity: int) -> Chart:
-    stepped_axis, form, best = (
-        SteppedAxis(experiment.complexities),
-        experiment.form,
-        best_complexity(experiment),
-    )
+    """The parts of the error against complexity, with a line to drag."""
+    stepped_axis = SteppedAxis(experiment.complexities)
+    form = experiment.form
+    best = best_complexity(experiment)
     top, marks = _sweep_marks(experiment)
     hint = f"{form.named(complexity)}. Drag to change it. The arrow keys do it too."
     legend = [
@@ -177,7 +184,8 @@ def _upward(experiment: Experiment, label: str = "") -> Axis:
     if experiment.truth:
         reach = 1.3 + 2 * experiment.noise
         return Axis(label, -reach, reach)
-    low, high = float(experiment.y.min()), float(experiment.y.max())
+    low = float(experiment.y.min())
+    high = float(experiment.y.max())
     return Axis(label, low, high, padding=0.1) if low < high else Axis(label, low - 1, low + 1)
 
 
@@ -191,18 +199,18 @@ def _still_marks(experiment: Experiment) -> tuple[Mark, ...]:
 
 @weak_lru_cache(size=2)
 def _fit_marks(experiment: Experiment, complexity: int) -> tuple[Mark, ...]:
-    grid, curves, (low, high) = (
-        experiment.grid,
-        experiment.outcome(complexity).curves,
-        _upward(experiment).limits,
-    )
+    grid = experiment.grid
+    curves = experiment.outcome(complexity).curves
+    low, high = _upward(experiment).limits
     held = partial(np.clip, a_min=2 * low - high, a_max=2 * high - low)
-    mean, spread = curves.mean(axis=0), curves.std(axis=0)
+    mean = curves.mean(axis=0)
+    spread = curves.std(axis=0)
     # One line runs to and fro through the fits, and turns outside the plot. It draws far faster than many.
     beyond = (grid[-1] - grid[0]) * 0.02
     y = np.pad(held(curves[:MAX_DRAWN]), ((0, 0), (1, 1)), mode="edge")
     x = np.tile(np.concatenate(([grid[0] - beyond], grid, [grid[-1] + beyond])), (len(y), 1))
-    x[1::2], y[1::2] = x[1::2, ::-1], y[1::2, ::-1]
+    x[1::2] = x[1::2, ::-1]
+    y[1::2] = y[1::2, ::-1]
     band = held(np.concatenate((mean - spread, (mean + spread)[::-1])))
     dots, *truth = _still_marks(experiment)
     return (
@@ -217,7 +225,9 @@ def _fit_marks(experiment: Experiment, complexity: int) -> tuple[Mark, ...]:
 @lru_cache(maxsize=2)
 def _board(step: float) -> tuple[Mark, ...]:
     turn = np.linspace(0, 2 * np.pi, 91)
-    x, y, rings = np.cos(turn), np.sin(turn), range(_RINGS, 0, -1)
+    x = np.cos(turn)
+    y = np.sin(turn)
+    rings = range(_RINGS, 0, -1)
     return (
         *(Area(f"ring {ring}", ring * x, ring * y, Tone.FAINT, 0.13) for ring in rings),
         *(
@@ -231,11 +241,13 @@ def _board(step: float) -> tuple[Mark, ...]:
 @weak_lru_cache(size=1)
 def _sweep_marks(experiment: Experiment) -> tuple[float, tuple[Mark, ...]]:
     """The plot's top leaves room for the simplest fit. Wild ones run off it."""
-    errors, places = list(sweep(experiment).values()), SteppedAxis(experiment.complexities).places
+    errors = list(sweep(experiment).values())
+    places = SteppedAxis(experiment.complexities).places
     simplest = errors[-1 if experiment.form is Form.NEIGHBOURS else 0].total
     top = min(1.25 * simplest, 1.05 * max(each.total for each in errors)) or 1.0
     values = np.array([[value for _, _, value in parts_of(experiment, each)] for each in errors])
-    (bias, *others), (_, *parts) = np.minimum(values.T, 20 * top), parts_of(experiment, errors[0])
+    bias, *others = np.minimum(values.T, 20 * top)
+    _, *parts = parts_of(experiment, errors[0])
     marks: list[Mark] = [Line("unsure bias", places, bias, _BIAS, 1, "dotted")]
     is_sure = [not experiment.bias_is_lost(each) for each in experiment.complexities]
     for start, end in np.flatnonzero(np.diff([0, *is_sure, 0])).reshape(-1, 2):

@@ -66,7 +66,8 @@ def truth_of(project: Project) -> Truth | None:
 
 def variance_inputs(project: Project) -> VarianceInputs:
     """What the experiment takes."""
-    settings, truth = project.settings(VarianceSettings), truth_of(project)
+    settings = project.settings(VarianceSettings)
+    truth = truth_of(project)
     if truth:
         return VarianceInputs(
             truth,
@@ -81,7 +82,8 @@ def variance_inputs(project: Project) -> VarianceInputs:
 
 def compute_variance(inputs: VarianceInputs, progress: Progress) -> VarianceResult:
     """Fits every compared complexity to every sample."""
-    source, columns = inputs.source, number_names(inputs.dataset)
+    source = inputs.source
+    columns = number_names(inputs.dataset)
     if isinstance(source, Truth):
         return VarianceResult(_experiment(source, inputs.sampling, progress=progress), columns)
     if source is None:
@@ -99,7 +101,8 @@ def compute_variance(inputs: VarianceInputs, progress: Progress) -> VarianceResu
 
 
 def _usable_points(inputs: PointInputs) -> Points:
-    target, points = inputs.target, inputs.points()
+    target = inputs.target
+    points = inputs.points()
     if points is None:
         raise Refusal(f"There is no other column of numbers to predict {quoted(target)} from.")
     if len(points.x) < MIN_ROWS:
@@ -111,20 +114,20 @@ def _usable_points(inputs: PointInputs) -> Points:
 
 
 def _run(source: Truth | Points, sampling: Sampling, progress: Progress) -> Experiment:
-    noise, size, samples, form, seed = (
-        sampling.noise,
-        sampling.size,
-        sampling.samples,
-        sampling.form,
-        sampling.seed,
-    )
+    noise = sampling.noise
+    size = sampling.size
+    samples = sampling.samples
+    form = sampling.form
+    seed = sampling.seed
     most = COMPLEXITIES[form][-1]
     if isinstance(source, Truth):
         drawn = [source.sample(noise, size, seed, number) for number in range(samples)]
         ensemble = Ensemble(form, drawn, most, progress)
         return Experiment(form, size, _compared(form, size), ensemble, GRID, *drawn[0], source, noise)
     rows = some_rows((source.x, source.y), MAX_ROWS, seed)
-    x, y, size = source.x[rows], source.y[rows], min(size, len(rows))
+    x = source.x[rows]
+    y = source.y[rows]
+    size = min(size, len(rows))
     for name, values, whole in ((source.x_name, x, source.x), (source.y_name, y, source.y)):
         if values.min() == values.max():
             where = "every row" if whole.min() == whole.max() else f"all {len(rows):,} rows that were drawn"

@@ -31,11 +31,13 @@ def present(
     project: Project, result: ClusterResult | None, tabs: Sequence[ClusterTab] | None = None
 ) -> Finding:
     """The clusters, with the charts and tables of the tab on show unless other tabs are named."""
-    settings, dataset = project.settings(ClusterSettings), project.dataset
+    settings = project.settings(ClusterSettings)
+    dataset = project.dataset
     if dataset is None or result is None:
         text = "Open a table with columns of numbers to find the rows that are alike."
         return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
-    columns, found = columns_table(result.profiles, settings), result.found
+    columns = columns_table(result.profiles, settings)
+    found = result.found
     if isinstance(found, Refusal):
         if not columns.row_count:
             return Finding(
@@ -44,7 +46,8 @@ def present(
                 )
             )
         return Finding(tables=(columns,), invitation=EmptyState(str(found), ()))
-    spec, selection = result.inputs.spec, project.selection
+    spec = result.inputs.spec
+    selection = project.selection
     opened = selection.number if isinstance(selection, ClusterSelection) else None
     parts = [_tab(spec, found, tab) for tab in ([settings.shown_tab] if tabs is None else tabs)]
     return Finding(
@@ -72,12 +75,10 @@ def for_report(project: Project, progress: Progress) -> Finding:
 
 
 def sketch(project: Project, last: ClusterResult | None) -> Finding | None:
-    """What the last result lets follow a drag: the charts, and the headline if it is quick. None if nothing."""
-    settings, spec, found = (
-        project.settings(ClusterSettings),
-        ClusterSpec.of(project.settings(ClusterSettings)),
-        same_space(project, last),
-    )
+    """What can follow a drag from the last result: the charts, and the headline if it is quick."""
+    settings = project.settings(ClusterSettings)
+    spec = ClusterSpec.of(project.settings(ClusterSettings))
+    found = same_space(project, last)
     if last is None or found is None or spec.linkage is not last.inputs.spec.linkage:
         return None
     space = found.space
@@ -104,7 +105,9 @@ def label_options(project: Project, result: ClusterResult) -> list[str]:
 
 
 def _tab(spec: ClusterSpec, found: Clusters, tab: ClusterTab) -> Finding:
-    space, partition, tree = found.space, found.partition, found.hierarchy
+    space = found.space
+    partition = found.partition
+    tree = found.hierarchy
     labels = partition.labels[space.sample]
     match tab:
         case ClusterTab.MAP:

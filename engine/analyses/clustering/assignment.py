@@ -30,7 +30,8 @@ def with_nearest_centres(project: Project, new: Dataset, progress: Progress = no
     _check_columns(inputs.dataset, space, new)
     centres = partition_of(space, inputs.spec, progress=part(progress, 0.3, 1)).centres
     values = np.column_stack([finite_numbers(new, name) for name in space.names])
-    is_whole, numbers = ~np.isnan(values).any(axis=1), np.full(new.rows, np.nan)
+    is_whole = ~np.isnan(values).any(axis=1)
+    numbers = np.full(new.rows, np.nan)
     numbers[is_whole] = kmeans.nearest(space.points_at(values[is_whole]), centres) + 1
     assigned = int(is_whole.sum())
     outcome = f"Assigned {plural(assigned, 'row')} to the nearest centre."

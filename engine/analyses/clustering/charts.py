@@ -34,11 +34,13 @@ _BLADE_POINTS = 200
 
 
 def best_elbow_point(elbow: Sequence[ElbowPoint]) -> ElbowPoint | None:
+    """The number of clusters with the highest silhouette. None if none has one."""
     scored = [each for each in elbow if each.silhouette is not None]
     return max(scored, key=lambda each: each.silhouette or 0, default=None)
 
 
 def elbow_charts(elbow: Sequence[ElbowPoint], k: int) -> tuple[Chart, Chart]:
+    """The inertia and the silhouette against the number of clusters."""
     across = Axis("Clusters", 1, max(len(elbow), 2), Scale.COUNT, zooms=False)
     rule = VLineHandle(
         HOW_MANY,
@@ -48,10 +50,8 @@ def elbow_charts(elbow: Sequence[ElbowPoint], k: int) -> tuple[Chart, Chart]:
         Tone.TEXT,
     )
     ks = np.arange(1.0, len(elbow) + 1)
-    left, widths = (
-        np.array([each.inertia_left for each in elbow]),
-        np.array([each.silhouette or 0 for each in elbow]),
-    )
+    left = np.array([each.inertia_left for each in elbow])
+    widths = np.array([each.silhouette or 0 for each in elbow])
     best = best_elbow_point(elbow)
     marked = (
         [PointHandle("best", "best", "", best.k, best.silhouette or 0, Tone.ACCENT, "diamond")]
@@ -82,7 +82,9 @@ def elbow_charts(elbow: Sequence[ElbowPoint], k: int) -> tuple[Chart, Chart]:
 
 def silhouette_chart(space: FeatureSpace, labels: Ints, widths: Floats) -> Chart:
     """A blade for each cluster, with its rows from the best placed down."""
-    weights, marks, start = space.sample_weights / space.sample_weights.sum(), list[Mark](), 0.0
+    weights = space.sample_weights / space.sample_weights.sum()
+    marks = list[Mark]()
+    start = 0.0
     held = np.unique(labels).tolist()
     gap = 0.1 / len(held)
     for cluster in held:
@@ -96,7 +98,8 @@ def silhouette_chart(space: FeatureSpace, labels: Ints, widths: Floats) -> Chart
             Label(f"number {cluster}", 1, (start + edges[-1]) / 2, str(cluster + 1), cluster, "right")
         )
         start = edges[-1] - gap
-    mean, bottom = float(weights @ widths), start + gap
+    mean = float(weights @ widths)
+    bottom = start + gap
     marks.append(Line("mean", np.full(2, mean), np.array([bottom, 0]), Tone.TEXT, 1.2, "dashed"))
     return Chart(
         "silhouettes",
@@ -122,12 +125,11 @@ def telling_features(space: FeatureSpace, partition: Partition, most: int) -> li
 def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
     """A row for each feature, named inside the plot, where there is room for a long name."""
     features = telling_features(space, partition, MAX_PROFILED)
-    gaps, y = standing(space, partition)[:, features], -np.arange(len(features), dtype=np.float64)
-    held, low, high = (
-        np.flatnonzero(partition.sizes).tolist(),
-        min(np.nanmin(gaps), -1),
-        max(np.nanmax(gaps), 1),
-    )
+    gaps = standing(space, partition)[:, features]
+    y = -np.arange(len(features), dtype=np.float64)
+    held = np.flatnonzero(partition.sizes).tolist()
+    low = min(np.nanmin(gaps), -1)
+    high = max(np.nanmax(gaps), 1)
     marks: list[Mark] = [Line("all", np.zeros(2), np.array([0.5, y[-1] - 0.5]), Tone.FAINT, 1.2, "dashed")]
     for place, level in zip(features, y.tolist(), strict=True):
         marks.append(Line(f"row {place}", np.array([low, high]), np.full(2, level), Tone.GRID, 1))
@@ -144,7 +146,7 @@ def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
     for cluster in held:
         marks.append(Line(f"line {cluster}", gaps[cluster], y, cluster, 1.5, opacity=0.6))
         marks.append(Dots(f"dots {cluster}", gaps[cluster], y, cluster, 9, symbol_of(cluster)))
-    title = f"The {len(y)} that differ most" * (len(y) < len(space.names))
+    title = f"The {len(y)} that differ most" if len(y) < len(space.names) else ""
     return Chart(
         "profiles",
         "The clusters' profiles",
@@ -162,7 +164,9 @@ def profile_chart(space: FeatureSpace, partition: Partition) -> Chart:
 
 
 def classes_chart(comparison: LabelComparison, noun: str) -> Chart:
-    tops, k = np.cumsum(comparison.table, axis=1).astype(np.float64), len(comparison.table)
+    """A stacked bar for each cluster, of the label's classes."""
+    tops = np.cumsum(comparison.table, axis=1).astype(np.float64)
+    k = len(comparison.table)
     marks = [
         Area(
             f"bar {cluster} {place}",

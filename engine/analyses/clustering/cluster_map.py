@@ -29,6 +29,7 @@ def symbol_of(cluster: int) -> Symbol:
 
 
 def regions_chart(space: FeatureSpace, plane: Projection, centres: Floats) -> Chart:
+    """The map of k-means: the rows, each centre's region, and the centres to drag."""
     labels = nearest(space.sampled[:MAX_DOTS], centres)
     return Chart(
         "cluster-map",
@@ -64,11 +65,13 @@ def cluster_under(plane: Projection, labels: Ints, centres: Floats | None, point
 
 
 def map_notes(space: FeatureSpace, *, has_regions: bool) -> list[str]:
-    notes = [f"The map shows {MAX_DOTS:,} points, drawn at random."] * (len(space.points) > MAX_DOTS)
+    """What the map leaves out or flattens."""
+    notes = [f"The map shows {MAX_DOTS:,} points, drawn at random."] if len(space.points) > MAX_DOTS else []
     if len(space.names) > 2:
         shares = space.components[2]
         notes.append(f"The map's two principal components hold {percent(shares.sum())} of the variance.")
-        notes += ["Its regions are a slice, so a row off that plane may show in another's."] * has_regions
+        if has_regions:
+            notes.append("Its regions are a slice, so a row off that plane may show in another's.")
     return notes
 
 
@@ -88,8 +91,8 @@ def _axes(space: FeatureSpace, plane: Projection) -> tuple[Axis, Axis]:
 
 def _component_title(names: Sequence[str], number: int, axis: Floats, share: float) -> str:
     leading = [place for place in np.argsort(-np.abs(axis), kind="stable")[:3] if abs(axis[place]) >= 0.3]
-    parts = [f"{'−' * bool(axis[place] < 0)}{truncate(names[place], 16)}" for place in leading]
-    return f"Component {number} ({percent(share)}){': ' * bool(parts)}{join_words(parts)}"
+    parts = [f"{'−' if axis[place] < 0 else ''}{truncate(names[place], 16)}" for place in leading]
+    return f"Component {number} ({percent(share)}){': ' if parts else ''}{join_words(parts)}"
 
 
 def _dots(plane: Projection, labels: Ints) -> tuple[Mark, ...]:
@@ -116,7 +119,7 @@ def _point_handles(plane: Projection, centres: Floats, *, can_move: bool) -> tup
     point_handles = []
     for place, (x, y) in enumerate(plane.shown(centres).tolist()):
         name = f"centre of cluster {place + 1}"
-        hint = f"Drag to move the {name}. The arrow keys do it too." * can_move
+        hint = f"Drag to move the {name}. The arrow keys do it too." if can_move else ""
         point_handles.append(
             PointHandle(
                 Centre(place),
@@ -135,7 +138,8 @@ def _point_handles(plane: Projection, centres: Floats, *, can_move: bool) -> tup
 
 def _regions(plane: Projection, axes: tuple[Axis, Axis], centres: Floats) -> list[Mark]:
     """Where the plane cuts each centre's region."""
-    (left, right), (bottom, top) = axes[0].limits, axes[1].limits
+    left, right = axes[0].limits
+    bottom, top = axes[1].limits
     frame = (
         np.array([[left, bottom], [right, bottom], [right, top], [left, top]]) - plane.shift
     ) / plane.stretch

@@ -46,7 +46,9 @@ class ClusterSpec:
 
 
 def cut_of(space: FeatureSpace, tree: Hierarchy, k: int) -> Partition:
-    labels, weights = tree.labels(k), space.weights[space.sample]
+    """The partition that a cut into k clusters leaves, largest cluster first."""
+    labels = tree.labels(k)
+    weights = space.weights[space.sample]
     centres = kmeans.means_of(space.sampled, weights, labels, k)
     return tally_clusters(space.sampled, weights, *largest_first(weights, centres, labels))
 
@@ -76,10 +78,12 @@ def hierarchy_in(space: FeatureSpace, linkage: Linkage, *, progress: Progress = 
 @weak_lru_cache(size=4)
 def partition_of(space: FeatureSpace, spec: ClusterSpec, *, progress: Progress = no_progress) -> Partition:
     """The cluster of every point."""
-    points, weights = space.points, space.weights
+    points = space.points
+    weights = space.weights
     if spec.linkage:
         tree = hierarchy_in(space, spec.linkage, progress=progress)
-        cut, labels = cut_of(space, tree, clusters_in(tree, spec)), np.full(len(points), -1)
+        cut = cut_of(space, tree, clusters_in(tree, spec))
+        labels = np.full(len(points), -1)
         labels[space.sample] = cut.labels
         return replace(cut, labels=labels)
     if initial_centres := initial_centres_in(space, spec):
@@ -106,7 +110,9 @@ def elbow_points(
     space: FeatureSpace, linkage: Linkage | None, *, progress: Progress = no_progress
 ) -> tuple[ElbowPoint, ...]:
     """The inertia and the mean silhouette of the sample in each number of clusters."""
-    points, weights, most = space.sampled, space.sample_weights, min(MAX_TRIED, len(space.sample))
+    points = space.sampled
+    weights = space.sample_weights
+    most = min(MAX_TRIED, len(space.sample))
     tried: list[tuple[float, float | None]] = []
     for k in range(1, most + 1):
         own = part(progress, (k - 1) / most, k / most)

@@ -92,7 +92,8 @@ class ClusterResult:
 
 def cluster_inputs(project: Project, tabs: Collection[ClusterTab] | None = None) -> ClusterInputs | None:
     """What the tab on show takes, unless other tabs are named. None without data."""
-    dataset, settings = project.data.own_dataset, project.settings(ClusterSettings)
+    dataset = project.data.own_dataset
+    settings = project.settings(ClusterSettings)
     if dataset is None:
         return None
     tabs = [settings.shown_tab] if tabs is None else tabs
@@ -124,7 +125,8 @@ def partition_rows(inputs: ClusterInputs, progress: Progress) -> tuple[FeatureSp
 
 
 def _clusters(inputs: ClusterInputs, progress: Progress) -> Clusters:
-    dataset, spec = inputs.dataset, inputs.spec
+    dataset = inputs.dataset
+    spec = inputs.spec
     space, partition = partition_rows(inputs, part(progress, 0, 0.5))
     best = None
     if initial_centres_in(space, spec):
@@ -162,6 +164,6 @@ def _leaf_names(dataset: Dataset, space: FeatureSpace) -> tuple[str, ...]:
     ids = [dataset.column(each.name) for each in columns_of(dataset) if each.exclusion is ExclusionReason.ID]
     _, firsts, sizes = np.unique(space.places, return_index=True, return_counts=True)
     return tuple(
-        (ids[0].text_at(row) if ids else dataset.place(row)) + f" +{size - 1}" * (size > 1)
+        (ids[0].text_at(row) if ids else dataset.place(row)) + (f" +{size - 1}" if size > 1 else "")
         for row, size in zip(space.rows[firsts].tolist(), sizes.tolist(), strict=True)
     )

@@ -30,6 +30,7 @@ _HEIGHTS = {
 
 
 def cut_height(tree: Hierarchy, spec: ClusterSpec) -> float:
+    """Where the cut is drawn: as dragged, or midway between the two merges that give k clusters."""
     return sum(tree.gap(clusters_in(tree, spec))) / 2 if spec.cut is None else spec.cut
 
 
@@ -45,7 +46,9 @@ def dragged_height(tree: Hierarchy, pointer: Pointer) -> float:
 
 
 def dendrogram(space: FeatureSpace, tree: Hierarchy, spec: ClusterSpec, leaf_names: tuple[str, ...]) -> Chart:
-    k, height = clusters_in(tree, spec), cut_height(tree, spec)
+    """The hierarchy's chart, coloured by cluster below the cut."""
+    k = clusters_in(tree, spec)
+    height = cut_height(tree, spec)
     marks = _branches(space, tree, k)
     shown = min(tree.points, MAX_BRANCHES)
     names = tuple(leaf_names[point] for point in tree.branches(shown)[::-1]) if leaf_names else ("",)
@@ -64,6 +67,7 @@ def dendrogram(space: FeatureSpace, tree: Hierarchy, spec: ClusterSpec, leaf_nam
 
 
 def cluster_at(space: FeatureSpace, tree: Hierarchy, k: int, pointer: Pointer) -> int:
+    """The cluster of the branch that is level with the pointer."""
     branches = tree.branches(min(tree.points, MAX_BRANCHES))
     branch = branches[::-1][min(max(int(pointer.y), 0), len(branches) - 1)]
     return _cluster_of(space, tree, k)[int(tree.starts[branch])]
@@ -77,8 +81,10 @@ def _cluster_of(space: FeatureSpace, tree: Hierarchy, k: int) -> list[int]:
 
 @weak_lru_cache(size=20)
 def _branches(space: FeatureSpace, tree: Hierarchy, k: int) -> tuple[Mark, ...]:
-    leaves, size = tree.branches(min(tree.points, MAX_BRANCHES)).tolist(), tree.points
-    heights, children = [0.0] * size + tree.heights.tolist(), tree.children.tolist()
+    leaves = tree.branches(min(tree.points, MAX_BRANCHES)).tolist()
+    size = tree.points
+    heights = [0.0] * size + tree.heights.tolist()
+    children = tree.children.tolist()
     levels = {leaf: len(leaves) - 0.5 - place for place, leaf in enumerate(leaves)}
     for node in range(2 * size - len(leaves), 2 * size - 1):
         levels[node] = sum(levels[child] for child in children[node - size]) / 2
@@ -94,14 +100,14 @@ def _branches(space: FeatureSpace, tree: Hierarchy, k: int) -> tuple[Mark, ...]:
             path += [corner, *walk(child, ends), corner, here]
         return path
 
-    tops, clusters = tree.branches(k).tolist(), _cluster_of(space, tree, k)
+    tops = tree.branches(k).tolist()
+    clusters = _cluster_of(space, tree, k)
     x, y = np.array(walk(2 * size - 2, {top: heights[top] for top in tops})).T
     marks: list[Mark] = [Line("trunk", x, y, Tone.FAINT, 1.4)]
     for top in tops:
         cluster = clusters[tree.starts[top]]
         x, y = np.array(walk(top, dict.fromkeys(leaves, 0.0))).T
         marks.append(Line(f"branch {cluster}", x, y, cluster, 1.4))
-        marks += [Label(f"number {cluster}", 0, levels[top], f"{cluster + 1} ", cluster, "left")] * (
-            k <= MAX_NAMED
-        )
+        if k <= MAX_NAMED:
+            marks.append(Label(f"number {cluster}", 0, levels[top], f"{cluster + 1} ", cluster, "left"))
     return tuple(marks)

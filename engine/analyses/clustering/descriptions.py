@@ -35,6 +35,8 @@ _AS_GOOD = 0.92
 
 @dataclass(frozen=True)
 class Description:
+    """Conditions that pick out a cluster, and how well they do."""
+
     conditions: tuple[Condition, ...]
     recall: float
     """The share of the cluster that meets them."""
@@ -55,6 +57,8 @@ class Description:
 
 @dataclass(frozen=True, eq=False)
 class LabelComparison:
+    """The cases by cluster and by the class of a label."""
+
     column: str
     classes: tuple[str, ...]
     table: Ints
@@ -63,7 +67,9 @@ class LabelComparison:
 
 
 def label_of(project: Project) -> str | None:
-    dataset, name = project.data.own_dataset, project.settings(ClusterSettings).label
+    """The column that clusters are compared with: the chosen one, or else the data's label."""
+    dataset = project.data.own_dataset
+    name = project.settings(ClusterSettings).label
     return name if dataset and name in dataset.names else project.roles.label
 
 
@@ -105,12 +111,14 @@ def descriptions_of(
 ) -> tuple[Description | None, ...]:
     """A few conditions for each cluster. They are searched for in the sample, and measured on every row."""
     searched, attributes, conditions = _conditions(dataset, inputs, space, progress=part(progress, 0, 0.2))
-    labels, found = partition.labels[space.places], list[Description | None]()
+    labels = partition.labels[space.places]
+    found = list[Description | None]()
     counts = None if space.counts is None else space.counts[searched]
     for cluster in range(partition.k):
         own = part(progress, 0.2 + 0.8 * cluster / partition.k, 0.2 + 0.8 * (cluster + 1) / partition.k)
         own(0)
-        is_in, best = labels[searched] == cluster, None
+        is_in = labels[searched] == cluster
+        best = None
         if conditions and is_in.any() and not is_in.all():
             best = _best(Population.of(attributes, is_in.astype(np.float64), counts, is_binary=True), own)
         if best is None:
@@ -161,14 +169,16 @@ def _conditions(
     dataset: Dataset, inputs: SpaceInputs, space: FeatureSpace, *, progress: Progress
 ) -> tuple[Ints, list[Attribute], list[Condition]]:
     """On the features first, and then on the other columns that describe the rows."""
-    roles, is_drawn = inputs.roles, np.zeros(len(space.points), dtype=bool)
+    roles = inputs.roles
+    is_drawn = np.zeros(len(space.points), dtype=bool)
     is_drawn[space.sample] = True
     searched = np.flatnonzero(is_drawn[space.places])
     counts = None if space.counts is None else space.counts[searched]
     taken = {*space.names, roles.label, roles.count, *roles.model_columns}
     others = [*profiles_of(dataset, inputs), *(each for each in columns_of(dataset) if not each.is_number)]
     names = [*space.names, *(each.name for each in others if not each.exclusion and each.name not in taken)]
-    attributes, conditions = list[Attribute](), list[Condition]()
+    attributes = list[Attribute]()
+    conditions = list[Condition]()
     for done, name in enumerate(names):
         progress(done / len(names))
         if len(conditions) >= _MAX_CONDITIONS:
@@ -178,6 +188,7 @@ def _conditions(
             attribute, own = attribute_of(
                 dataset.column(name), dataset, space.rows[searched], counts, roles.ignore_case
             )
-            attributes += [attribute] * bool(own)
+            if own:
+                attributes.append(attribute)
             conditions += _rounded(own)
     return searched, attributes, conditions

@@ -40,6 +40,7 @@ def carry_over_k(project: Project, k: int) -> Project:
 
 
 def step_k(project: Project, steps: int) -> Project:
+    """Raises or lowers k, within its range."""
     return set_k(project, min(max(project.settings(ClusterSettings).k + steps, 1), MAX_CLUSTERS))
 
 
@@ -60,6 +61,7 @@ def switch_feature(project: Project, profile: ColumnProfile) -> Project:
 
 
 def place_centres(project: Project, space: FeatureSpace, values: Floats) -> Project:
+    """Sets the centres by hand, one row of `values` each, in the features' own units."""
     return ClusterSettings.initial_centres.set(
         project, InitialCentres(space.names, tuple(map(tuple, values.tolist())))
     )

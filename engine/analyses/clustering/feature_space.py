@@ -35,6 +35,8 @@ MAX_PAIRED = 3000
 
 @dataclass(frozen=True, eq=False)
 class FeatureSpace:
+    """The distinct rows as weighted points, and the way back to the rows and their units."""
+
     names: tuple[str, ...]
     dates: frozenset[str]
     origin: Floats
@@ -79,9 +81,11 @@ class FeatureSpace:
         return principal_axes(self.points, self.weights)
 
     def points_at(self, values: Floats) -> Floats:
+        """Values in the features' own units, as points of this space."""
         return (values - self.origin) / self.units
 
     def values_at(self, points: Floats) -> Floats:
+        """Points of this space, in the features' own units."""
         return points * self.units + self.origin
 
 
@@ -125,19 +129,22 @@ def profiles_of(dataset: Dataset, inputs: SpaceInputs) -> list[ColumnProfile]:
 @weak_lru_cache(size=2)
 def space_of(dataset: Dataset, inputs: SpaceInputs, *, progress: Progress = no_progress) -> FeatureSpace:
     """The complete rows as distinct, scaled points. It refuses if there are none, or no features."""
-    profiles, count = profiles_of(dataset, inputs), inputs.roles.count
+    profiles = profiles_of(dataset, inputs)
+    count = inputs.roles.count
     names = tuple(each.name for each in profiles if inputs.features.uses(each))
     if not profiles:
         raise Refusal("Clustering takes a column of numbers besides the label, and this table has none.")
     if not names:
         excluded = [f"{truncate(each.name)} is {each.exclusion.value}" for each in profiles if each.exclusion]
         raise Refusal(
-            f"No column is a feature{': ' * bool(excluded)}{join_words(excluded)}. Choose at least one."
+            f"No column is a feature{': ' if excluded else ''}{join_words(excluded)}. Choose at least one."
         )
     if len(names) > MAX_CLUSTER_FEATURES:
         most = f"{MAX_CLUSTER_FEATURES:,}"
         raise Refusal(f"{len(names):,} features are past the limit of {most} for clustering. Choose fewer.")
-    columns, gaps, is_whole = list[Floats](), [], np.ones(dataset.rows, dtype=bool)
+    columns = list[Floats]()
+    gaps = []
+    is_whole = np.ones(dataset.rows, dtype=bool)
     for name in names:
         progress(len(columns) / len(names) / 2)
         columns.append(finite_numbers(dataset, name))

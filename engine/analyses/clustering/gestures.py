@@ -53,7 +53,8 @@ def same_space(project: Project, result: ClusterResult | None) -> Clusters | Non
 
 def known_centres(project: Project, result: ClusterResult | None) -> Floats | None:
     """The centres of k-means. None if it would take a pass over the rows to know them."""
-    spec, found = ClusterSpec.of(project.settings(ClusterSettings)), same_space(project, result)
+    spec = ClusterSpec.of(project.settings(ClusterSettings))
+    found = same_space(project, result)
     if result is None or found is None or spec.linkage:
         return None
     if (initial_centres := initial_centres_in(found.space, spec)) and not initial_centres.steps:
@@ -62,8 +63,9 @@ def known_centres(project: Project, result: ClusterResult | None) -> Floats | No
 
 
 def shown_k(project: Project, result: ClusterResult | None) -> int:
-    """The number of clusters that the panel shows: k, or as many as the cut leaves of the hierarchy on screen."""
-    spec, found = ClusterSpec.of(project.settings(ClusterSettings)), same_space(project, result)
+    """The number of clusters on show: k, or as many as the cut leaves of the hierarchy on screen."""
+    spec = ClusterSpec.of(project.settings(ClusterSettings))
+    found = same_space(project, result)
     if spec.cut is None or result is None or found is None or found.hierarchy is None:
         return spec.k
     return clusters_in(found.hierarchy, spec) if result.inputs.spec.linkage is spec.linkage else spec.k
@@ -80,10 +82,8 @@ def _moved_k(project: Project, space: FeatureSpace, gesture: Drag | Nudge) -> Pr
     if isinstance(gesture, Drag):
         return edits.set_k(project, min(max(round(gesture.now.x), 1), most))
     # A higher cut leaves fewer clusters.
-    steps, k = (
-        (gesture.right + gesture.up) * (-1 if is_cut else 1),
-        min(project.settings(ClusterSettings).k, most),
-    )
+    steps = (gesture.right + gesture.up) * (-1 if is_cut else 1)
+    k = min(project.settings(ClusterSettings).k, most)
     return edits.step_k(project, min(k + steps, most) - project.settings(ClusterSettings).k)
 
 
@@ -95,7 +95,9 @@ def _moved_centre(
     gesture: Drag | Nudge | CellEdit,
 ) -> Project:
     """Nothing moves while the centres on screen are about to be replaced."""
-    space, plane, cluster = found.space, found.projection, centre.cluster
+    space = found.space
+    plane = found.projection
+    cluster = centre.cluster
     if centres is None or cluster >= len(centres):
         return project
     values = space.values_at(centres)
@@ -109,7 +111,8 @@ def _moved_centre(
 
 
 def _cluster_under(found: Clusters, click: Click) -> int | None:
-    space, partition = found.space, found.partition
+    space = found.space
+    partition = found.partition
     if click.chart == "dendrogram" and found.hierarchy:
         return dendrogram.cluster_at(space, found.hierarchy, partition.k, click.at)
     if click.chart != "cluster-map":

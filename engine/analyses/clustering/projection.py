@@ -52,19 +52,27 @@ class Projection:
 @weak_lru_cache(size=1)
 def projection_of(space: FeatureSpace) -> Projection:
     """Projects every point, to find the map's ranges."""
-    size, stretch, shift, first_days = len(space.names), np.ones(2), np.zeros(2), {}
+    size = len(space.names)
+    stretch = np.ones(2)
+    shift = np.zeros(2)
+    first_days = {}
     if size > 2:
         base, axes, _ = space.components
     else:
-        base, axes = np.zeros(size), np.eye(2, size)
-        stretch[:size], shift[:size] = space.units, space.origin
+        base = np.zeros(size)
+        axes = np.eye(2, size)
+        stretch[:size] = space.units
+        shift[:size] = space.origin
         for place in (place for place, name in enumerate(space.names) if name in space.dates):
             first_days[place] = (space.points[:, place].min() * stretch[place] + shift[place]) // _DAY * _DAY
-            stretch[place], shift[place] = stretch[place] / _DAY, (shift[place] - first_days[place]) / _DAY
+            stretch[place] = stretch[place] / _DAY
+            shift[place] = (shift[place] - first_days[place]) / _DAY
     places = (axes @ space.points.T - (axes @ base)[:, None]) * stretch[:, None] + shift[:, None]
-    dots, ranges = places[:, space.sample[:MAX_DOTS]].T, []
+    dots = places[:, space.sample[:MAX_DOTS]].T
+    ranges = []
     for own in places[:size]:
-        low, high = float(own.min()), float(own.max())
+        low = float(own.min())
+        high = float(own.max())
         # What rounding leaves of a direction in which nothing varies is no range to show.
         is_flat = high - low <= 1e-12 * max(abs(low), np.ptp(places[0]) if size > 2 else 0)
         room = max(1, 1e-9 * abs(low)) if is_flat else 0

@@ -23,12 +23,15 @@ _STRUCTURE = (
     (-2, "hardly apart"),
 )
 _CLAIMS_A_GAP = 0.5
-_NEARLY_ALL, _HARDLY_ANY = 0.9, 0.01
+_NEARLY_ALL = 0.9
+_HARDLY_ANY = 0.01
 
 
 def headline(space: FeatureSpace, spec: ClusterSpec, tree: Hierarchy | None, partition: Partition) -> str:
-    sizes, k = [f"{size:,}" for size in partition.sizes.tolist()], partition.k
-    found = f"{plural(k, 'cluster')} of {join_words(sizes, 6)} {space.noun}{'s' * (sizes != ['1'])}"
+    """How many clusters there are, their sizes and their inertia."""
+    sizes = [f"{size:,}" for size in partition.sizes.tolist()]
+    k = partition.k
+    found = f"{plural(k, 'cluster')} of {join_words(sizes, 6)} {space.noun}{'s' if sizes != ['1'] else ''}"
     if k > 6:
         found = (
             f"{k} clusters of {partition.sizes.min():,} to {plural(int(partition.sizes.max()), space.noun)}"
@@ -43,7 +46,7 @@ def headline(space: FeatureSpace, spec: ClusterSpec, tree: Hierarchy | None, par
             if initial_centres.steps == MAX_STEPS
             else f"after {plural(initial_centres.steps, 'step')}"
         )
-        lead = f"Your centres{f', {steps},' * bool(initial_centres.steps)} give"
+        lead = f"Your centres{f', {steps},' if initial_centres.steps else ''} give"
     else:
         lead = "k-means finds"
     return f"{lead} {found}, with a scatter of {format_number(partition.inertia, 4)}."
@@ -51,7 +54,10 @@ def headline(space: FeatureSpace, spec: ClusterSpec, tree: Hierarchy | None, par
 
 def quality(found: Clusters) -> list[str]:
     """How tight the clusters are, and how well apart."""
-    space, partition, best, sentences = found.space, found.partition, found.best, []
+    space = found.space
+    partition = found.partition
+    best = found.best
+    sentences = []
     if (total := _total_inertia(found)) > 0:
         share = percent(round(partition.inertia / total, 12))
         sentences.append(
@@ -68,6 +74,7 @@ def quality(found: Clusters) -> list[str]:
 
 
 def choice(elbow: Sequence[ElbowPoint]) -> list[str]:
+    """Which number of clusters has the highest silhouette."""
     if (best := best_elbow_point(elbow)) is None:
         return []
     return [
@@ -76,7 +83,9 @@ def choice(elbow: Sequence[ElbowPoint]) -> list[str]:
 
 
 def agreement(space: FeatureSpace, comparison: LabelComparison) -> list[str]:
-    name, table = truncate(comparison.column), comparison.table
+    """How well the clusters match the label."""
+    name = truncate(comparison.column)
+    table = comparison.table
     if not table.any():
         return [f"No {space.noun} with a cluster has a value of {name}."]
     index = adjusted_rand(table)
@@ -89,42 +98,48 @@ def agreement(space: FeatureSpace, comparison: LabelComparison) -> list[str]:
         f"Against {name}, the adjusted Rand index is {worth}, and {percent(purity(table))} "
         "are of their cluster's commonest class."
     ]
-    sentences += [f"That leaves out {plural(comparison.unlabelled, space.noun)} with no {name}."] * bool(
-        comparison.unlabelled
-    )
-    return sentences + [f"{name} is also a feature, which flatters the match."] * (
-        comparison.column in space.names
+    if comparison.unlabelled:
+        sentences.append(f"That leaves out {plural(comparison.unlabelled, space.noun)} with no {name}.")
+    return sentences + (
+        [f"{name} is also a feature, which flatters the match."] if comparison.column in space.names else []
     )
 
 
 def notes(result: ClusterResult, found: Clusters) -> list[str]:
     """What was left out, scaled or sampled on the way."""
-    dataset, spec, inputs = result.inputs.dataset, result.inputs.spec, result.inputs.space
-    space, partition, label = found.space, found.partition, inputs.roles.label
+    dataset = result.inputs.dataset
+    spec = result.inputs.spec
+    inputs = result.inputs.space
+    space = found.space
+    partition = found.partition
+    label = inputs.roles.label
     said = _shortfall(space, spec, found.hierarchy, partition)
     if left_out := dataset.rows - len(space.rows):
         said.append(f"Left out for a missing value: {plural(left_out, 'row')} ({join_words(space.gaps)}).")
     how = "each scaled to a standard deviation of 1" if inputs.scales else "in their own units"
-    dates = ", with dates in seconds" * bool(space.dates and not inputs.scales)
+    dates = ", with dates in seconds" if space.dates and not inputs.scales else ""
     said.append(f"Features, {how}{dates}: {join_words([truncate(name, 30) for name in space.names])}.")
     unused = [
         f"{truncate(c.name, 30)} ({c.exclusion.value})"
         for c in result.profiles
         if c.exclusion and not inputs.features.uses(c)
     ]
-    unused += [f"{truncate(label or '', 30)} (the label)"] * bool(label)
+    if label:
+        unused.append(f"{truncate(label or '', 30)} (the label)")
     unused += [
         f"{truncate(each.name, 30)} ({each.exclusion.value if each.exclusion else 'a category'})"
         for each in columns_of(dataset)
         if not each.is_number and each.name != label
     ]
-    said += [f"Not features: {join_words(unused, 5)}."] * bool(unused)
+    if unused:
+        said.append(f"Not features: {join_words(unused, 5)}.")
     return [*said, *_method(space, spec, partition), *dataset.notes]
 
 
 def _verdict(found: Clusters, mean: float) -> str:
     """A few outliers give a high mean, and so does any cut through an even spread."""
-    space, partition = found.space, found.partition
+    space = found.space
+    partition = found.partition
     *_, second, largest = sorted(partition.sizes.tolist())
     total = int(partition.sizes.sum())
     if largest >= _NEARLY_ALL * total and second <= max(1, _HARDLY_ANY * total):
@@ -147,9 +162,10 @@ def _total_inertia(found: Clusters) -> float:
 def _shortfall(
     space: FeatureSpace, spec: ClusterSpec, tree: Hierarchy | None, partition: Partition
 ) -> list[str]:
-    k, said = partition.k, []
+    k = partition.k
+    said = []
     if spec.cut is None and spec.k > len(space.points):
-        exist = f"{plural(len(space.points), 'distinct point')} exist{'s' * (len(space.points) == 1)}"
+        exist = f"{plural(len(space.points), 'distinct point')} exist{'s' if len(space.points) == 1 else ''}"
         said.append(f"Only {exist}, so there cannot be {spec.k} clusters.")
     if tree:
         low, high = tree.gap(k)
@@ -159,7 +175,8 @@ def _shortfall(
             )
         elif high - low <= 1e-12 * high:
             said.append(
-                f"Merges tie at {format_number(high)}, so no cut leaves exactly {k} clusters. These are one way."
+                f"Merges tie at {format_number(high)}, so no cut leaves exactly {k} clusters. "
+                "These are one way."
             )
     return said
 
@@ -168,11 +185,15 @@ def _method(space: FeatureSpace, spec: ClusterSpec, partition: Partition) -> lis
     sample = f"a sample of {len(space.sample):,} of the {len(space.points):,} distinct points"
     if spec.linkage:
         outside = plural(space.cases - int(partition.sizes.sum()), space.noun)
-        return [
-            f"The hierarchy is of {sample}, so {outside} have no cluster. k-means takes all."
-        ] * space.is_sampled
-    said = [f"These are the best of {restarts_for(len(space.sample), partition.k)} starts."] * (
-        not initial_centres_in(space, spec)
+        return (
+            [f"The hierarchy is of {sample}, so {outside} have no cluster. k-means takes all."]
+            if space.is_sampled
+            else []
+        )
+    said = (
+        [f"These are the best of {restarts_for(len(space.sample), partition.k)} starts."]
+        if not initial_centres_in(space, spec)
+        else []
     )
     uses_it = f"The starts, silhouettes, search for descriptions and trials of k use {sample}."
-    return said + [uses_it] * space.is_sampled
+    return said + ([uses_it] if space.is_sampled else [])

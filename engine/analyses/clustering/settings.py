@@ -16,11 +16,15 @@ FURTHEST = 1e120
 
 
 class Method(Enum):
+    """How the clusters are found."""
+
     K_MEANS = "k-means"
     HIERARCHY = "hierarchy"
 
 
 class ClusterTab(Enum):
+    """The views of the Clusters panel."""
+
     MAP = "Map"
     DENDROGRAM = "Dendrogram"
     CHOICE = "How many"

@@ -35,9 +35,12 @@ def clusters_table(
     widths: Floats | None,
     opened: int | None,
 ) -> Table:
-    labels, lines = partition.labels[space.sample], []
+    """A row for each cluster: its size, its description and its silhouette."""
+    labels = partition.labels[space.sample]
+    lines = []
     for cluster, (size, found) in enumerate(zip(partition.sizes.tolist(), descriptions, strict=True)):
-        own, number = labels == cluster, cluster + 1
+        own = labels == cluster
+        number = cluster + 1
         width = (
             float(np.average(widths[own], weights=space.sample_weights[own]))
             if widths is not None and own.any()
@@ -87,11 +90,11 @@ def clusters_table(
 
 
 def profiles_table(space: FeatureSpace, partition: Partition, *, can_move: bool) -> Table:
-    features, gaps = (
-        telling_features(space, partition, MAX_LISTED),
-        np.nan_to_num(standing(space, partition)),
-    )
-    values, lines = space.values_at(np.vstack((partition.centres, space.mean))).tolist(), []
+    """Each cluster's mean in the features that differ most. With `can_move` they can be typed over."""
+    features = telling_features(space, partition, MAX_LISTED)
+    gaps = np.nan_to_num(standing(space, partition))
+    values = space.values_at(np.vstack((partition.centres, space.mean))).tolist()
+    lines = []
     for place in features:
         is_date = space.names[place] in space.dates
         cells = [
@@ -102,7 +105,8 @@ def profiles_table(space: FeatureSpace, partition: Partition, *, can_move: bool)
                 cells[cluster], tint=min(abs(gap) / 6, 0.35), fill=Tone.ACCENT if gap > 0 else Tone.ALERT
             )
             if can_move and not is_date:
-                hint, action = "Type to move this centre.", Centre(cluster, place)
+                hint = "Type to move this centre."
+                action = Centre(cluster, place)
                 cells[cluster] = replace(cells[cluster], hint=hint, action=action, editable=True)
         lines.append([Cell(space.names[place]), *cells])
     lines.append(
@@ -113,11 +117,12 @@ def profiles_table(space: FeatureSpace, partition: Partition, *, can_move: bool)
         *(Header(str(n + 1), True) for n in range(partition.k)),
         Header("All", True),
     ]
-    cut_short = f": the {MAX_LISTED} features that differ most" * (len(features) < len(space.names))
+    cut_short = f": the {MAX_LISTED} features that differ most" if len(features) < len(space.names) else ""
     return Table.of("centres", f"{'Centres' if can_move else 'Means'}{cut_short}", headers, lines)
 
 
 def elbow_table(elbow: Sequence[ElbowPoint]) -> Table:
+    """The inertia and the silhouette at each number of clusters."""
     best = best_elbow_point(elbow)
     lines = [
         [
@@ -136,6 +141,7 @@ def elbow_table(elbow: Sequence[ElbowPoint]) -> Table:
 
 
 def comparison_table(comparison: LabelComparison) -> Table:
+    """The cases by cluster and class."""
     lines = [
         [
             Cell(

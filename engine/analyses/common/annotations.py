@@ -11,6 +11,8 @@ from engine.project.project import Project
 
 @dataclass(frozen=True)
 class Annotated:
+    """The rows with the added columns, and a sentence on what was found."""
+
     dataset: Dataset
     outcome: str
 

@@ -19,6 +19,7 @@ _HEADERS = (
 
 @weak_lru_cache(size=1)
 def summaries_of(dataset: Dataset) -> list[Summary]:
+    """A summary of each column, over all rows."""
     return [summarise(column) for column in dataset.columns]
 
 

@@ -9,6 +9,8 @@ from engine.project.settings.feature_choice import FeatureChoice
 
 
 def columns_table(profiles: Sequence[ColumnProfile], choice: FeatureChoice) -> Table:
+    """Every column with its tick, and what it is or why it is no feature."""
+
     def cell(row: int, column: int) -> Cell:
         each = profiles[row]
         is_used = choice.uses(each)
@@ -23,7 +25,7 @@ def columns_table(profiles: Sequence[ColumnProfile], choice: FeatureChoice) -> T
 
 def _remark(profile: ColumnProfile, is_used: bool) -> str:
     if profile.exclusion:
-        return profile.exclusion.value + ", but used" * is_used
+        return profile.exclusion.value + (", but used" if is_used else "")
     if not is_used:
         return "left out"
     return "nearly the answer" if profile.lone_auc else "a number" if profile.is_number else "a category"

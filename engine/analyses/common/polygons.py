@@ -14,7 +14,8 @@ def cut(corners: Sequence[Corner], across: float, up: float, bound: float) -> li
     """
     kept = []
     for (x, y), (next_x, next_y) in pairwise([*corners, *corners[:1]]):
-        before, after = across * x + up * y - bound, across * next_x + up * next_y - bound
+        before = across * x + up * y - bound
+        after = across * next_x + up * next_y - bound
         if before <= 0:
             kept.append((x, y))
         if min(before, after) < 0 < max(before, after):

@@ -44,6 +44,7 @@ class RowTable:
         return self.dataset.rows if self.order is None else len(self.order)
 
     def cell(self, position: int, column: int) -> Cell:
+        """One cell, by the row's position in the order shown."""
         row = position if self.order is None else int(self.order[position])
         if column == 0:
             line = Cell(str(place := int(self.dataset.places[row])), place, muted=True)
@@ -56,6 +57,7 @@ class RowTable:
         return Cell(own.text_at(row)) if self.shows_values else _as_it_came(own, row)
 
     def condition_of(self, position: int, column: int) -> str:
+        """The filter that keeps the rows with this cell's value."""
         row = position if self.order is None else int(self.order[position])
         if column >= self.first_own:
             return equality(self.dataset.columns[column - self.first_own], row)
@@ -63,6 +65,7 @@ class RowTable:
         return f"{spelled(name)} = {spelled(self.cell(position, column).text)}" if column else ""
 
     def batches(self) -> Iterator[list[Any]]:
+        """All rows in order, as batches of Arrow columns, for export."""
         columns = [ExportedColumn(column, self.dataset, self.order) for column in self.dataset.columns]
         step = max(1, min(_BATCH_ROWS, _BATCH_CELLS // len(columns)))
         for start in range(0, len(self), step):
@@ -114,7 +117,8 @@ def plain_table(dataset: Dataset) -> Table:
 
 
 def _as_it_came(column: Column, row: int) -> Cell:
-    value, written = column.text_at(row), column.written_at(row).strip()
+    value = column.text_at(row)
+    written = column.written_at(row).strip()
     if not written or written == value:
         return Cell(value)
     if not value:

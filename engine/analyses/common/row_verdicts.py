@@ -24,18 +24,22 @@ VERDICT_TEXTS = (
 
 @dataclass(frozen=True)
 class Judge:
+    """The model and threshold by which each row is flagged."""
+
     evaluation_set: EvaluationSet
     model: ModelScores
     threshold: float | None
 
     def codes(self, rows: Ints | slice = slice(None)) -> NDArray[np.int8]:
         """Each row's position in `Outcome`, or one past the end if it is left out."""
-        positive, negative = self.evaluation_set.positive[rows], self.evaluation_set.negative[rows]
+        positive = self.evaluation_set.positive[rows]
+        negative = self.evaluation_set.negative[rows]
         codes = 2 * negative.view(np.int8) + ~self.model.flags(self.threshold, rows)
         return np.where(positive | negative, codes, np.int8(_LEFT_OUT))
 
 
 def judge_of(project: Project) -> Judge | None:
+    """The current model at its threshold. None without one."""
     current = project.decision.current if project.decision else None
     if project.evaluation_set is None or current is None or current.candidate.scored is None:
         return None

@@ -12,8 +12,8 @@ from engine.charts import Axis, Pointer
 @dataclass(frozen=True)
 class SteppedAxis:
     """
-    >>> rungs = SteppedAxis((1, 4, 16))
-    >>> rungs.place(2), rungs.nearest(2.4), rungs.between(2.0), rungs.step(5, -1), rungs.step(5, 3)
+    >>> degrees = SteppedAxis((1, 4, 16))
+    >>> degrees.place(2), degrees.nearest(2.4), degrees.between(2.0), degrees.step(5, -1), degrees.step(5, 3)
     (1.0, 16, 8, 4, 16)
     """
 
@@ -24,21 +24,25 @@ class SteppedAxis:
         return np.arange(0.5, len(self.values), dtype=np.float64)
 
     def axis(self, label: str) -> Axis:
+        """The chart's axis, with a tick for each value."""
         names = tuple(f"{value:,}" for value in self.values)
         return Axis(label, 0, len(names), padding=0, zooms=False, names=names)
 
     def place(self, value: float) -> float:
-        """In proportion to the logarithm between two rungs, and on the last rung beyond it."""
+        """In proportion to the logarithm between two values, and on the last value beyond it."""
         logs = np.log2(np.maximum([value, *self.values], 0.5))
         return float(np.interp(logs[0], logs[1:], self.places))
 
     def nearest(self, place: float) -> int:
+        """The value whose stretch of the axis holds a place."""
         return self.values[min(max(math.floor(place), 0), len(self.values) - 1)]
 
     def between(self, place: float) -> int:
+        """The whole number at a place, interpolated on a logarithmic scale."""
         return round(2 ** float(np.interp(place, self.places, np.log2(self.values))))
 
     def step(self, value: int, steps: int) -> int:
+        """The value that lies some steps above or below another."""
         onward = [each for each in self.values[:: 1 if steps > 0 else -1] if (each - value) * steps > 0]
         return onward[: abs(steps)][-1] if onward else value
 

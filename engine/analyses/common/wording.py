@@ -45,10 +45,12 @@ def named_classes(label: str | None, positive: str, others: Sequence[str]) -> tu
 
 
 def has_thresholds(candidate: Candidate) -> bool:
+    """Whether a candidate gives scores, and not only classes or counts."""
     return candidate.scored is not None and candidate.scored.role is not Role.PREDICTION
 
 
 def comparison(candidate: Candidate) -> str:
+    """The sign between a score and its threshold: ≥, or ≤ where lower scores are positive."""
     return "≥" if candidate.curve.sign > 0 else "≤"
 
 
@@ -83,6 +85,7 @@ def rule(candidate: Candidate, point: Point, threshold: str = "") -> str:
 
 
 def current_rule(project: Project, current: OperatingPoint) -> str:
+    """The rule at the current point, with the threshold as it was typed."""
     is_typed = project.manual_threshold is not None and project.manual_threshold.threshold is not None
     return rule(
         current.candidate, current.point, current_threshold_text(project, current) if is_typed else ""
@@ -108,7 +111,7 @@ def excess(cost: float, best: float) -> str:
 
 
 def validation(project: Project) -> str:
-    """How the scores of the models that Isoline made were kept honest."""
+    """How the scores of the models that Isoline trained were kept honest."""
     if project.data.training_file:
         return (
             f"on a test file, after learning from {truncate(project.data.training_file.dataset.source.name)}"
@@ -123,10 +126,11 @@ def validation(project: Project) -> str:
 
 
 def outcome_of(project: Project, applied: Applied) -> str:
+    """How many rows of a new file were flagged, and by which rule."""
     current = project.decision.current if project.decision else None
     rule = f", by {current_rule(project, current)}" if current else ""
-    unscored = f" Without a score, and so undecided: {plural(applied.unscored, 'row')}." * bool(
-        applied.unscored
+    unscored = (
+        f" Without a score, and so undecided: {plural(applied.unscored, 'row')}." if applied.unscored else ""
     )
     unscored += "".join(f" {note}" for note in applied.notes)
     if applied.flagged is None:
@@ -148,7 +152,7 @@ def training_outcome(before: Project, after: Project) -> str:
         reused = (
             f" Trained {len(columns - known):,} of {plural(len(columns), 'column')}; the others were there."
         )
-        return f"Added {join_words(added)}.{reused * bool(columns & known)}"
+        return f"Added {join_words(added)}.{reused if columns & known else ''}"
     if gone := [truncate(name) for name in old if name not in new]:
         return f"Removed {join_words(gone)}, which no longer applied. Undo goes back."
     return (

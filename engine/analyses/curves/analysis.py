@@ -119,7 +119,8 @@ def _readout(decision: Decision, frame: Frame, pointer: Pointer) -> Readout:
 
 
 def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
-    notes, live = [], project.settings(CostSettings).prevalence
+    notes = []
+    live = project.settings(CostSettings).prevalence
     if project.settings(CurveSettings).space is Space.MEASURES:
         notes.append("Measures against the threshold need a model on show, so this is ROC space.")
     if live and isinstance(frame, PrevalenceFrame | BenefitFrame):

@@ -21,6 +21,8 @@ _STEEPEST = 1e30
 
 @dataclass(frozen=True)
 class EnvelopeFrame(Frame):
+    """A plane in which each operating point is a line, and a model is the best of its lines."""
+
     @property
     def right(self) -> float:
         return 1
@@ -30,19 +32,24 @@ class EnvelopeFrame(Frame):
         raise NotImplementedError
 
     def slope_at(self, x: Floats) -> Floats:
+        """The ROC slope that each x stands for."""
         raise NotImplementedError
 
     def height(self, fpr: Floats | float, tpr: Floats | float, x: Floats) -> Floats:
+        """The height at x of the line of an operating point with these rates."""
         raise NotImplementedError
 
     def position(self, slope: float) -> float:
+        """The x of an ROC slope, kept within the plot."""
         return min(float(self.x_at(np.array([min(slope, _STEEPEST)]))[0]), self.right)
 
     def grid(self, viewport: Viewport | None) -> Floats:
+        """Evenly spaced values of x over what is visible."""
         left, right = viewport.x if viewport else (0, self.right)
         return np.linspace(max(left, 0), min(right, self.right), _GRID)
 
     def trace(self, curve: Curve, viewport: Viewport | None) -> Places:
+        """The envelope of a model's lines."""
         return self.stops(curve, viewport)[:2]
 
     def envelope(self, fpr: Floats, tpr: Floats, viewport: Viewport | None) -> tuple[Floats, Floats, Ints]:
@@ -54,12 +61,14 @@ class EnvelopeFrame(Frame):
         return x, self.height(fpr[corners], tpr[corners], x), corners
 
     def stops(self, curve: Curve, viewport: Viewport | None) -> Stops:
+        """The envelope's vertices, each with the operating point that is best there."""
         x, y, corners = self.envelope(*_hull_rates(curve.hull), viewport)
         return x, y, lambda index: curve.corner(int(corners[index]))
 
     def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
         """On the point's own line, where that comes nearest to the envelope and to the current costs."""
-        hull, table = curve.hull, point.table
+        hull = curve.hull
+        table = point.table
         slopes = [_STEEPEST, *_slopes(*_hull_rates(hull)).tolist(), 0.0]
         corner = bisect_right(hull.fp, table.fp) - 1
         is_corner = (hull.fp[corner], hull.tp[corner]) == (table.fp, table.tp)
@@ -68,6 +77,7 @@ class EnvelopeFrame(Frame):
         return x, float(self.height(*table.rates, np.array([x]))[0])
 
     def baselines(self) -> dict[str, Places]:
+        """The lines of flagging nobody and of flagging everybody."""
         x = np.unique(np.concatenate((np.linspace(0, self.right, _GRID + 1), [min(0.5, self.right)])))
         return {"Flag nobody": (x, self.height(0, 0, x)), "Flag everybody": (x, self.height(1, 1, x))}
 
@@ -81,18 +91,22 @@ class CostFrame(EnvelopeFrame):
         return "Cost curves"
 
     def axes(self, positive: str, negative: str) -> tuple[Axis, Axis]:
+        """The probability cost, and the normalised expected cost."""
         return (
             Axis("Misses' share of the stakes (probability cost)", 0, 1, Scale.SHARE),
             Axis("Cost, as a share of the worst", 0, 0.5, Scale.SHARE),
         )
 
     def x_at(self, slopes: Floats) -> Floats:
+        """The probability cost of each ROC slope."""
         return 1 / (1 + slopes)
 
     def slope_at(self, x: Floats) -> Floats:
+        """The ROC slope of each probability cost."""
         return (1 - x) / np.maximum(x, 1 / _STEEPEST)
 
     def height(self, fpr: Floats | float, tpr: Floats | float, x: Floats) -> Floats:
+        """The normalised expected cost of these rates."""
         return x * (1 - tpr) + (1 - x) * fpr
 
 
@@ -113,21 +127,26 @@ class BenefitFrame(EnvelopeFrame):
         return min(0.99, 25 * self.prevalence)
 
     def axes(self, positive: str, negative: str) -> tuple[Axis, Axis]:
+        """The threshold probability, and the net benefit."""
         return (
             Axis("Threshold probability", 0, self.right, Scale.SHARE),
             Axis("Net benefit per case", -0.1 * self.prevalence, self.prevalence),
         )
 
     def x_at(self, slopes: Floats) -> Floats:
+        """The threshold probability of each ROC slope."""
         return slopes * self.prevalence / (slopes * self.prevalence + 1 - self.prevalence)
 
     def slope_at(self, x: Floats) -> Floats:
+        """The ROC slope of each threshold probability."""
         return x / (1 - x) * (1 - self.prevalence) / self.prevalence
 
     def height(self, fpr: Floats | float, tpr: Floats | float, x: Floats) -> Floats:
+        """The net benefit of these rates."""
         return np.maximum(self.prevalence * (tpr - fpr * self.slope_at(x)), -self.prevalence)
 
     def stops(self, curve: Curve, viewport: Viewport | None) -> Stops:
+        """The decision curve: the scores cut at each probability if they are ones, or else the envelope."""
         if not self.by_probability:
             return super().stops(curve, viewport)
         x = self.grid(viewport)
@@ -137,6 +156,7 @@ class BenefitFrame(EnvelopeFrame):
         return x, self.height(fpr, tpr, x), lambda index: curve.at(float(x[index]))
 
     def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
+        """Where an operating point lies on the decision curve."""
         if not self.by_probability:
             return super().place(curve, point, slope)
         x = self.right if point.threshold is None else min(point.threshold, self.right)

@@ -39,12 +39,15 @@ class Frame:
         return 0.75
 
     def axes(self, positive: str, negative: str) -> tuple[Axis, Axis]:
+        """The horizontal and the vertical axis, named for the two classes."""
         raise NotImplementedError
 
     def trace(self, curve: Curve, viewport: Viewport | None) -> Places:
+        """The line that stands for a model."""
         raise NotImplementedError
 
     def stops(self, curve: Curve, viewport: Viewport | None) -> Stops:
+        """The places along that line where a threshold can rest, each with its operating point."""
         raise NotImplementedError
 
     def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
@@ -56,6 +59,7 @@ class Frame:
         raise NotImplementedError
 
     def shows_as_point(self, curve: Curve) -> bool:
+        """Whether a model is drawn as one point, and not as a line."""
         return False
 
     def nearest(self, curve: Curve, pointer: Pointer) -> tuple[Point, float]:
@@ -70,13 +74,15 @@ class Frame:
         if self.shows_as_point(curve):
             return point, float(distances[1])
         x, y = in_pixels(*self.trace(curve, pointer.viewport))
-        dx, dy = np.diff(x), np.diff(y)
+        dx = np.diff(x)
+        dy = np.diff(y)
         along = np.clip(-(x[:-1] * dx + y[:-1] * dy) / np.maximum(dx * dx + dy * dy, 1e-12), 0, 1)
         return point, float(np.hypot(x[:-1] + along * dx, y[:-1] + along * dy).min())
 
     def model_under(
         self, decision: Decision, pointer: Pointer, reach: float
     ) -> tuple[Candidate, Point] | None:
+        """The visible model within `reach` pixels of the pointer, and its nearest point."""
         found = [
             (model, *self.nearest(model.curve, pointer)) for model in decision.models if not model.hidden
         ]
@@ -86,7 +92,10 @@ class Frame:
 
 @dataclass(frozen=True)
 class RateFrame(Frame):
+    """A plane in which a pair of rates is one point."""
+
     def project(self, fpr: Floats, tpr: Floats) -> Places:
+        """The places of pairs of rates."""
         raise NotImplementedError
 
     def spans(self, viewport: Viewport | None) -> tuple[Span, Span]:
@@ -98,20 +107,25 @@ class RateFrame(Frame):
         return self.project(fpr, tpr)
 
     def trace(self, curve: Curve, viewport: Viewport | None) -> Places:
+        """The curve, thinned to what is visible."""
         return self.along(*rates_of(curve, outline(curve, *self.spans(viewport))))
 
     def stops(self, curve: Curve, viewport: Viewport | None) -> Stops:
+        """The thinned curve's points."""
         points = outline(curve, *self.spans(viewport))
         return *self.project(*rates_of(curve, points)), partial(points.point, curve)
 
     def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
+        """Where an operating point lies. The slope plays no part."""
         return self.place_of(point.table)
 
     def place_of(self, table: Contingency) -> tuple[float, float]:
+        """Where a contingency table lies."""
         x, y = self.project(*np.array(table.rates)[:, None])
         return float(x[0]), float(y[0])
 
     def baselines(self) -> dict[str, Places]:
+        """The line of chance."""
         return {"Chance": self.along(np.array([0.0, 1.0]), np.array([0.0, 1.0]))}
 
     def shows_as_point(self, curve: Curve) -> bool:
@@ -141,6 +155,7 @@ class RocFrame(RateFrame):
         return 0.5 if self.width > self.height else 2
 
     def axes(self, positive: str, negative: str) -> tuple[Axis, Axis]:
+        """False alarms across and cases caught upwards, as rates or as counts."""
         if self.space is Space.ROC:
             return Axis(f"False alarm rate ({negative})", 0, 1, Scale.SHARE), _recall_axis(positive)
         return (
@@ -149,15 +164,19 @@ class RocFrame(RateFrame):
         )
 
     def project(self, fpr: Floats, tpr: Floats) -> Places:
+        """The rates, scaled to the plot's sides."""
         return fpr * self.width, tpr * self.height
 
     def rates(self, pointer: Pointer) -> tuple[float, float]:
+        """The false and the true positive rate under the pointer."""
         return pointer.x / self.width, pointer.y / self.height
 
     def spans(self, viewport: Viewport | None) -> tuple[Span, Span]:
+        """The visible ranges of the false and the true positive rate."""
         if viewport is None:
             return (0, 1), (0, 1)
-        (left, right), (bottom, top) = viewport.x, viewport.y
+        left, right = viewport.x
+        bottom, top = viewport.y
         return (left / self.width, right / self.width), (bottom / self.height, top / self.height)
 
 
@@ -173,6 +192,7 @@ class PrevalenceFrame(RateFrame):
         return "Precision and recall" if self.space is Space.PRECISION else f"{self.space.value} curves"
 
     def axes(self, positive: str, negative: str) -> tuple[Axis, Axis]:
+        """The axes of the precision-recall, gain or lift chart."""
         if self.space is Space.PRECISION:
             return _recall_axis(positive), Axis("Precision", 0, 1, Scale.SHARE)
         up = (
@@ -197,28 +217,34 @@ class PrevalenceFrame(RateFrame):
 
         Joining precisions by a straight line would promise too much (Davis and Goadrich, 2006).
         """
-        across, up = np.diff(fpr), np.diff(tpr)
+        across = np.diff(fpr)
+        up = np.diff(tpr)
         pieces = np.where((across > 0) & (across + up > 0.01), 24, 1)
         stretch = np.repeat(np.arange(len(pieces)), pieces)
         firsts = np.cumsum(pieces) - pieces
         share = (np.arange(len(stretch)) - firsts[stretch] + 1) / pieces[stretch]
-        stretch, share = np.append(0, stretch), np.append(NEAR_ORIGIN, share**3)
+        stretch = np.append(0, stretch)
+        share = np.append(NEAR_ORIGIN, share**3)
         return self.project(fpr[stretch] + share * across[stretch], tpr[stretch] + share * up[stretch])
 
     def spans(self, viewport: Viewport | None) -> tuple[Span, Span]:
+        """Ranges of the false and the true positive rate that hold all that is visible."""
         if viewport is None:
             return (0, 1), (0, 1)
-        (left, right), p = viewport.x, self.prevalence
+        left, right = viewport.x
+        p = self.prevalence
         if self.space is Space.PRECISION:
             return (0, 1), (left, right)
         return ((left - p) / (1 - p), right / (1 - p)), viewport.y if self.space is Space.GAIN else (0, 1)
 
 
 def rates_of(curve: Curve, points: Outline) -> Places:
+    """The false and the true positive rates of an outline's points."""
     return points.fp / curve.negatives.total, points.tp / curve.positives.total
 
 
 def pixels_between(place: tuple[float, float], pointer: Pointer) -> float:
+    """The distance on screen from a place to the pointer."""
     return math.hypot(
         (place[0] - pointer.x) / pointer.x_per_pixel, (place[1] - pointer.y) / pointer.y_per_pixel
     )

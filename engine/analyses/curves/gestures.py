@@ -33,6 +33,7 @@ _STEP = Fraction(1, 100)
 
 
 def respond(project: Project, uncertainty: Uncertainty | None, gesture: Gesture) -> Project:
+    """The project after a gesture on the canvas or its legend."""
     if isinstance(gesture, Switch):
         return _switch(project, gesture.key)
     decision = project.decision
@@ -40,7 +41,8 @@ def respond(project: Project, uncertainty: Uncertainty | None, gesture: Gesture)
         return project
     if project.settings(CurveSettings).space is Space.MEASURES:
         return threshold_line.respond(project, gesture)
-    frame, current = frame_for(project, decision), decision.current
+    frame = frame_for(project, decision)
+    current = decision.current
     match gesture:
         case Click():
             found = frame.model_under(decision, gesture.at, _CLICK_PIXELS)
@@ -123,9 +125,11 @@ def _move_table(project: Project, table: TypedTable, frame: RocFrame, gesture: D
     counts = table.counts
     if isinstance(gesture, Drag):
         fpr, tpr = frame.rates(gesture.now)
-        tp, fp = round(tpr * counts.pos), round(fpr * counts.neg)
+        tp = round(tpr * counts.pos)
+        fp = round(fpr * counts.neg)
     else:
-        tp, fp = counts.tp + gesture.up, counts.fp + gesture.right
+        tp = counts.tp + gesture.up
+        fp = counts.fp + gesture.right
     moved = counts.with_flagged(min(max(tp, 0), counts.pos), min(max(fp, 0), counts.neg))
     return edits.show_table(edits.change_table(project, table.name, replace(table, counts=moved)), table.name)
 
@@ -147,10 +151,12 @@ def _slope_under(decision: Decision, best: OperatingPoint, frame: RocFrame, drag
     The line then rolls along the hull, but the pivot stays, so that one place always means one ratio.
     """
     pivot_x, pivot_y = best.point.table.rates
-    (start_x, start_y), (x, y) = frame.rates(drag.start), frame.rates(drag.now)
+    start_x, start_y = frame.rates(drag.start)
+    x, y = frame.rates(drag.now)
     resting = math.atan(decision.costs.slope or 0)
     side = math.copysign(1, (start_x - pivot_x) * math.cos(resting) + (start_y - pivot_y) * math.sin(resting))
-    across, up = side * (x - pivot_x), side * (y - pivot_y)
+    across = side * (x - pivot_x)
+    up = side * (y - pivot_y)
     nearer_end = math.pi / 2 if up > across else 0
     angle = math.atan2(up, across) if across > 0 and up > 0 else nearer_end
     return math.tan(min(max(angle, _FLATTEST), math.pi / 2 - _FLATTEST))
@@ -181,7 +187,8 @@ def _slide(
 
 def _nudge_line(project: Project, decision: Decision, best: OperatingPoint, up: int) -> Project:
     step = (decision.costs.of_nobody + decision.costs.of_everybody) * _STEP
-    least, compared = best.cost or Fraction(0), project.settings(CurveSettings).compared_cost
+    least = best.cost or Fraction(0)
+    compared = project.settings(CurveSettings).compared_cost
     cost = max(Fraction(0), (least if compared is None else compared) - up * step)
     return CurveSettings.compared_cost.set(
         project, None if abs(cost - least) < step / 2 else _rounded(float(cost))

@@ -49,20 +49,20 @@ class Layers:
     options: list[LegendEntry] = field(default_factory=list)
 
     def add_targets(self) -> None:
+        """Shades where the targets are met."""
         if isinstance(self.frame, RateFrame) and (bounds := self.decision.criterion.bounds):
             self.marks.append(marks.region_mark(tuple(bounds), self.frame))
             self.results.append(LegendEntry("Meets the targets", Tone.MUTED, "shade"))
 
     def add_band(self) -> None:
-        """It does not depend on the stakes, so it is never stale."""
-        current, bootstrap_result = self.decision.current, self.uncertainty.bootstrap_result
+        """It does not depend on the costs, so it is never stale."""
+        current = self.decision.current
+        bootstrap_result = self.uncertainty.bootstrap_result
         is_shown = self.project.settings(CurveSettings).band
         if not (isinstance(self.frame, RateFrame) and current and self.decision.models):
             return
-        model, resampled = (
-            current.candidate,
-            bootstrap_result.of(current.candidate.name) if bootstrap_result else None,
-        )
+        model = current.candidate
+        resampled = bootstrap_result.of(current.candidate.name) if bootstrap_result else None
         if self.frame.shows_as_point(model.curve) or (resampled is None and self.uncertainty.is_current):
             return
         if resampled and is_shown:
@@ -72,8 +72,11 @@ class Layers:
         )
 
     def add_guides(self) -> None:
-        frame, shown = self.frame, self.project.settings(CurveSettings)
-        totals, candidates = self.decision.totals, self.decision.candidates
+        """Adds the baselines, the hull and the optional isometrics."""
+        frame = self.frame
+        shown = self.project.settings(CurveSettings)
+        totals = self.decision.totals
+        candidates = self.decision.candidates
         baselines = marks.baselines(frame)
         self.marks += baselines
         if not (isinstance(frame, BenefitFrame) and frame.by_probability):
@@ -110,7 +113,9 @@ class Layers:
         ]
 
     def add_plateau(self) -> None:
-        found, best = self.decision.plateau, self.decision.best
+        """Marks the thresholds that cost nearly the same as the best."""
+        found = self.decision.plateau
+        best = self.decision.best
         if found and best and isinstance(self.frame, RateFrame):
             model = best.candidate
             self.marks.append(marks.stretch_mark(model.curve, found.strictest, found.loosest, self.frame))
@@ -129,6 +134,7 @@ class Layers:
             self.results.append(LegendEntry(name, Tone.ACCENT, "shade"))
 
     def add_curves(self) -> None:
+        """Adds each model's curve and its legend entry."""
         for position, model in enumerate(self.decision.models):
             if not model.hidden:
                 self.marks += marks.curve_marks(model.curve, model.colour, self.frame, self.viewport)
@@ -139,7 +145,8 @@ class Layers:
             )
 
     def _area(self, model: Candidate, position: int) -> str:
-        project, shown = self.project, self.project.settings(CurveSettings)
+        project = self.project
+        shown = self.project.settings(CurveSettings)
         if self.frame.space is Space.PRECISION:
             bootstrap_result = self.uncertainty.bootstrap_result
             is_fresh = (
@@ -158,7 +165,9 @@ class Layers:
         return f"AUC {fixed(model.curve.auc)}"
 
     def add_partial_range(self) -> None:
-        frame, shown = self.frame, self.project.settings(CurveSettings)
+        """Adds the range of the partial AUC, with a handle at each end."""
+        frame = self.frame
+        shown = self.project.settings(CurveSettings)
         if not isinstance(frame, RocFrame) or not self.decision.models:
             return
         self.options.append(
@@ -182,7 +191,10 @@ class Layers:
                 )
 
     def add_costs(self) -> None:
-        frame, best, costs = self.frame, self.decision.best, self.decision.costs
+        """Adds the cost line, and the one that it is compared with."""
+        frame = self.frame
+        best = self.decision.best
+        costs = self.decision.costs
         if not self.decision.is_by_cost or costs.slope is None:
             return
         if isinstance(frame, EnvelopeFrame):
@@ -193,8 +205,10 @@ class Layers:
             self.results.append(LegendEntry("Your costs", Tone.TEXT, "solid"))
         if not isinstance(frame, RocFrame) or best is None or best.cost is None:
             return
-        across, up = math.cos(angle := math.atan(costs.slope)), math.sin(angle)
-        direction, (x, y) = (across * frame.width, up * frame.height), frame.place_of(best.point.table)
+        across = math.cos(angle := math.atan(costs.slope))
+        up = math.sin(angle)
+        direction = (across * frame.width, up * frame.height)
+        x, y = frame.place_of(best.point.table)
         slide = "Slide to see what a parallel line costs."
         turn = "Turn to change the cost ratio. The arrow keys do it too."
         self.results.append(LegendEntry("Least cost", Tone.TEXT, "solid", format_number(best.cost)))
@@ -211,9 +225,11 @@ class Layers:
         )
 
     def add_typed_tables(self) -> None:
+        """Adds each typed table, to be dragged."""
         frame = self.frame
         for table in self.decision.tables:
-            key, is_dominated = TypedTableAction(table.name), bool(self.decision.dominators(table))
+            key = TypedTableAction(table.name)
+            is_dominated = bool(self.decision.dominators(table))
             if table.typed and not table.hidden and isinstance(frame, RateFrame):
                 about = f"{truncate(table.name)}: {described(self.decision, table.typed)}"
                 hint = f"{about} Drag to change its counts." if isinstance(frame, RocFrame) else ""
@@ -229,15 +245,25 @@ class Layers:
             glyph = symbol if isinstance(frame, RateFrame) else marks.dash_of(table.colour)
             self.names.append(
                 LegendEntry(
-                    table.name, table.colour, glyph, "dominated" * is_dominated, key, not table.hidden
+                    table.name,
+                    table.colour,
+                    glyph,
+                    "dominated" if is_dominated else "",
+                    key,
+                    not table.hidden,
                 )
             )
 
     def add_points(self) -> None:
-        decision, best, current = self.decision, self.decision.best, self.decision.current
+        """Adds the best and the current operating point."""
+        decision = self.decision
+        best = self.decision.best
+        current = self.decision.current
         if current is None or not decision.models:
             return
-        rule, colour, standing = wording.current_rule(self.project, current), current.candidate.colour, ""
+        rule = wording.current_rule(self.project, current)
+        colour = current.candidate.colour
+        standing = ""
         if decision.is_at_best:
             standing = "best"
         elif best:
@@ -250,7 +276,7 @@ class Layers:
                 )
             )
             more = (current.cost or 0) - (best.cost or 0)
-            standing = f"{'+' * (more >= 0)}{format_number(more)}" if decision.is_by_cost else ""
+            standing = f"{'+' if more >= 0 else ''}{format_number(more)}" if decision.is_by_cost else ""
         hint = f"{rule}: {described(decision, current.point.table)} Drag it along the curve."
         self.handles.append(
             PointHandle(keys.OPERATING_POINT, "operating point", hint, *self._place(current), colour)
@@ -265,6 +291,7 @@ class Layers:
 
 
 def described(decision: Decision, table: Contingency) -> str:
+    """A table's cases caught, false alarms and cost, for the read-out."""
     fpr, tpr = table.rates
     return (
         f"caught {table.tp:,} ({percent(tpr)}), false alarms {table.fp:,} ({percent(fpr)}), "

@@ -31,6 +31,7 @@ def dash_of(colour: int) -> Dash:
 
 @weak_lru_cache(size=2)
 def curve_marks(curve: Curve, colour: int, frame: Frame, viewport: Viewport | None) -> tuple[Mark, ...]:
+    """A model's line, with dots if it has few points; or its one point."""
     x, y, _ = frame.stops(curve, viewport)
     if frame.shows_as_point(curve):
         return (Dots(f"point {colour}", x[1:2], y[1:2], colour, size=10, symbol="square"),)
@@ -40,6 +41,7 @@ def curve_marks(curve: Curve, colour: int, frame: Frame, viewport: Viewport | No
 
 @lru_cache(maxsize=4)
 def baselines(frame: Frame) -> tuple[Line, ...]:
+    """The frame's baselines, each with a dash of its own."""
     return tuple(
         Line(name, *places, Tone.FAINT, width=1.2, dash=dash)
         for (name, places), dash in zip(frame.baselines().items(), _DASHES, strict=False)
@@ -59,14 +61,17 @@ def hull_mark(hulls: tuple[Hull, ...], frame: RateFrame | EnvelopeFrame) -> Line
 
 @weak_lru_cache(size=2)
 def band_mark(resampled: Resampled, colour: int, frame: RateFrame) -> Area:
+    """The bootstrap's band round a curve."""
     # Precision at no false alarms at all says nothing, so the other frames start one step on.
     shown = slice(0 if isinstance(frame, RocFrame) else 1, None)
-    (low, high), fpr = (end[shown] for end in resampled.band), BAND_RATES[shown]
+    low, high = (end[shown] for end in resampled.band)
+    fpr = BAND_RATES[shown]
     return Area("band", *frame.project(np.append(fpr, fpr[::-1]), np.append(low, high[::-1])), colour, 0.13)
 
 
 @weak_lru_cache(size=2)
 def stretch_mark(curve: Curve, first: Point, last: Point, frame: RateFrame) -> Line:
+    """A broad stroke along a curve, between two of its points."""
     points = whole_outline(curve)
     flagged = points.tp + points.fp
     between = (flagged > first.table.flagged) & (flagged < last.table.flagged)
@@ -82,7 +87,8 @@ def stretch_mark(curve: Curve, first: Point, last: Point, frame: RateFrame) -> L
 @lru_cache(maxsize=4)
 def region_mark(bounds: tuple[Bound, ...], frame: RateFrame) -> Area:
     """What meets the targets: the unit square of ROC space, cut by each bound, and bent into the frame."""
-    zero, one = Fraction(0), Fraction(1)
+    zero = Fraction(0)
+    one = Fraction(1)
     corners = [(zero, zero), (one, zero), (one, one), (zero, one)]
     for bound in (*bounds, Bound(-one, -one, -Fraction(NEAR_ORIGIN))):
         ring = [((x, y), bound.across * x + bound.up * y - bound.most) for x, y in (*corners, *corners[:1])]
@@ -106,12 +112,15 @@ def isometrics(
 
     That is accuracy where w is the share of positives, and average recall where w is ½.
     """
-    weight, marks = positive_weight, list[Mark]()
+    weight = positive_weight
+    marks = list[Mark]()
     for tenths in range(1, 10):
         level = tenths / 10
         fpr = np.clip([(1 - weight - level) / (1 - weight), (1 - level) / (1 - weight)], 0, 1)
         tpr = (level - (1 - weight) * (1 - fpr)) / weight
-        x, y, key = fpr * frame.width, tpr * frame.height, f"{dash} {tenths}"
+        x = fpr * frame.width
+        y = tpr * frame.height
+        key = f"{dash} {tenths}"
         marks.append(Line(key, x, y, Tone.FAINT, width=1, dash=dash))
         if labels_at_top:
             label = Label(

@@ -32,14 +32,17 @@ _COST = "cost"
 def measures_chart(
     project: Project, decision: Decision, current: OperatingPoint, viewport: Viewport | None
 ) -> Chart:
-    model, live = current.candidate, project.settings(CostSettings).prevalence
+    """The chosen measures against the threshold, which can be dragged."""
+    model = current.candidate
+    live = project.settings(CostSettings).prevalence
     x = threshold_line.score_axis(project, model)
     span = viewport.x if viewport else x.limits
-    lines, legend = [], []
+    lines = []
+    legend = []
     # Typed tables are not drawn here, so they must not shift the colours.
     for colour, key in enumerate((_COST, *_DRAWN), start=len(decision.models)):
         is_shown = key in project.settings(CurveSettings).measures
-        name = "Cost per case" + ", live" * bool(live) if key == _COST else _measure(key, live).name
+        name = "Cost per case" + (", live" if live else "") if key == _COST else _measure(key, live).name
         if is_shown:
             lines.append(
                 _cost_line(model.curve, span, decision.costs, colour)

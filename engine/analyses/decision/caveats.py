@@ -76,13 +76,16 @@ def resampling_caveats(decision: Decision, uncertainty: Uncertainty) -> list[str
 
 def immediate_caveats(decision: Decision) -> list[str]:
     """What can be said at once, without resampling."""
-    found, best, fewest = [], decision.best, min(decision.totals.pos, decision.totals.neg)
+    found = []
+    best = decision.best
+    fewest = min(decision.totals.pos, decision.totals.neg)
     if best and (plateau := decision.plateau):
         ends = [end.threshold for end in (plateau.strictest, plateau.loosest)]
         low, high = sorted(best.candidate.curve.sign * math.inf if end is None else end for end in ends)
         between = thresholds_text(best.candidate, (low, high))
         found.append(
-            f"A threshold {between} costs nearly the same: within {format_number(plateau.tolerance, 2)} a case."
+            f"A threshold {between} costs nearly the same: "
+            f"within {format_number(plateau.tolerance, 2)} a case."
         )
     if 0 < fewest < MIN_CASES:
         found.append("One class has a single case, so there are no intervals.")
@@ -101,6 +104,7 @@ def threshold_ends(model: Candidate, interval: Interval) -> list[str]:
 
 
 def thresholds_text(model: Candidate, interval: Interval) -> str:
+    """An interval of thresholds in words, where an end may flag nobody."""
     low, high = threshold_ends(model, interval)
     if "nobody" in (low, high):
         return f"of {low} or above" if high == "nobody" else f"of {high} or below"
@@ -138,7 +142,8 @@ def _against_no_model(bootstrap_result: BootstrapResult, out_of_bag: OutOfBagEst
 
 
 def _against_the_others(bootstrap_result: BootstrapResult, own: Resampled) -> str:
-    winner, candidates = truncate(bootstrap_result.winner or ""), bootstrap_result.request.candidates
+    winner = truncate(bootstrap_result.winner or "")
+    candidates = bootstrap_result.request.candidates
     others = {
         truncate(name): share
         for name, share in zip(candidates, own.beats, strict=True)
@@ -150,7 +155,9 @@ def _against_the_others(bootstrap_result: BootstrapResult, own: Resampled) -> st
     if close := [name for name, share in others.items() if share < TOLD_APART]:
         least = min(others.values())
         # Wins count a share of each tie.
-        outright = f" and outright in {percent(least)}" * (least < own.wins)
-        bar = f"{outright}, short of the {percent(TOLD_APART)} that it takes" * (own.wins > _LOOKS_SURE)
+        outright = f" and outright in {percent(least)}" if least < own.wins else ""
+        bar = (
+            f"{outright}, short of the {percent(TOLD_APART)} that it takes" if own.wins > _LOOKS_SURE else ""
+        )
         return f"These rows cannot tell {winner} apart from {join_words(close, joint='or')}: {wins}{bar}."
     return f"{wins}, clearly ahead of {join_words(list(others))}."

@@ -53,7 +53,8 @@ def _resampled(decision: Decision, bootstrap_result: BootstrapResult, *, is_stal
     for model in decision.models:
         if (own := bootstrap_result.of(model.name)) is None:
             continue
-        out_of_bag, has_ends = own.out_of_bag, own.thresholds and wording.has_thresholds(model)
+        out_of_bag = own.out_of_bag
+        has_ends = own.thresholds and wording.has_thresholds(model)
         ends = (
             " to ".join(caveats.threshold_ends(model, own.thresholds))
             if own.thresholds and has_ends
@@ -81,12 +82,10 @@ def _resampled(decision: Decision, bootstrap_result: BootstrapResult, *, is_stal
 
 
 def _areas(project: Project, decision: Decision, uncertainty: Uncertainty) -> Table:
-    ranking, bootstrap_result, live, shown = (
-        uncertainty.ranking,
-        uncertainty.bootstrap_result,
-        project.settings(CostSettings).prevalence,
-        project.settings(CurveSettings),
-    )
+    ranking = uncertainty.ranking
+    bootstrap_result = uncertainty.bootstrap_result
+    live = project.settings(CostSettings).prevalence
+    shown = project.settings(CurveSettings)
     headers = [
         Header("Model"),
         Header("AUC", True),
@@ -175,7 +174,8 @@ def _comparisons(decision: Decision, ranking: CurveStatistics) -> Table:
 
 
 def _notes(project: Project, decision: Decision) -> list[str]:
-    resampling, notes = project.settings(ResamplingSettings), []
+    resampling = project.settings(ResamplingSettings)
+    notes = []
     if not has_intervals(decision.totals):
         return [f"There are no intervals or tests, since {_FEW}."]
     if resampling.resamples:

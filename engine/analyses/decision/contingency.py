@@ -32,11 +32,14 @@ _OUTCOME_TERMS = {
 
 def present(project: Project, result: None) -> Finding:
     """The counts at the operating point or as typed, and their measures."""
-    typed, current = project.shown_table, project.decision.current if project.decision else None
+    typed = project.shown_table
+    current = project.decision.current if project.decision else None
     if typed:
-        name, counts = typed.name, typed.counts
+        name = typed.name
+        counts = typed.counts
     elif current:
-        name, counts = wording.current_rule(project, current), current.point.table
+        name = wording.current_rule(project, current)
+        counts = current.point.table
     else:
         return needs_scores(project, "to see the counts and their measures", or_table=True)
     tables = [_counts(project, name, counts, typed is not None), _measures(project, counts)]
@@ -111,7 +114,9 @@ def _counts(project: Project, name: str, counts: Contingency, is_typed: bool) ->
 
 def _measures(project: Project, counts: Contingency) -> Table:
     def row(measure: measures.Measure) -> list[Cell]:
-        write, value, formula = percent if measure.is_share else _plain, measure.of(counts), measure.formula
+        write = percent if measure.is_share else _plain
+        value = measure.of(counts)
+        formula = measure.formula
         has_interval = measure.interval and value is not None and intervals.has_intervals(counts)
         return [
             Cell(measure.name, hint=formula),
@@ -119,9 +124,11 @@ def _measures(project: Project, counts: Contingency) -> Table:
             interval_cell(measure.interval(counts), write) if measure.interval and has_interval else Cell(""),
         ]
 
-    shown, live = [], project.settings(CostSettings).prevalence
+    shown = []
+    live = project.settings(CostSettings).prevalence
     if project.decision:
-        name, cost = "Cost per case, live" if live else "Cost per case", partial(_cost, project)
+        name = "Cost per case, live" if live else "Cost per case"
+        cost = partial(_cost, project)
         shown.append(measures.Measure("cost", name, COST_FORMULA, cost, measures.ONE_CLASS, is_share=False))
     for measure in measures.MEASURES:
         shown += measures.here_and_live(measure, live)

@@ -73,7 +73,10 @@ def default_prevalence(project: Project) -> str:
     if project.decision is None:
         return ""
     totals = project.decision.totals
-    return f"{percent(Fraction(totals.pos, totals.total))}, as in the {'data' if project.evaluation_set else 'table'}"
+    return (
+        f"{percent(Fraction(totals.pos, totals.total))}, "
+        f"as in the {'data' if project.evaluation_set else 'table'}"
+    )
 
 
 def reading(project: Project) -> str:
@@ -100,11 +103,9 @@ def _directions(project: Project) -> dict[str, str]:
 
 
 def _assumptions(project: Project, decision: Decision) -> Table:
-    cost_settings, totals, evaluation_set = (
-        project.settings(CostSettings),
-        decision.totals,
-        project.evaluation_set,
-    )
+    cost_settings = project.settings(CostSettings)
+    totals = decision.totals
+    evaluation_set = project.evaluation_set
     live = typed_share(cost_settings.prevalence) if cost_settings.prevalence else default_prevalence(project)
     rows = [
         [Cell("A miss costs"), Cell(as_typed(cost_settings.miss), float(cost_settings.miss))],

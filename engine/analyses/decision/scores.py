@@ -39,11 +39,13 @@ def _bars(curve: Curve, colour: int, span: tuple[float, float]) -> tuple[Bars, B
 
 
 def _chart(project: Project, decision: Decision, current: OperatingPoint, viewport: Viewport | None) -> Chart:
-    model, curve = current.candidate, current.candidate.curve
+    model = current.candidate
+    curve = current.candidate.curve
     positive, negative = wording.class_names(project.evaluation_set)
     x = threshold_line.score_axis(project, model)
     above, below = _bars(curve, model.colour, viewport.x if viewport else x.limits)
-    top, bottom = above.heights.max(initial=0), below.heights.min(initial=0)
+    top = above.heights.max(initial=0)
+    bottom = below.heights.min(initial=0)
     handles, line_legend = threshold_line.handles(project, decision, current)
     return Chart(
         "scores",

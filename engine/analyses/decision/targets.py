@@ -23,6 +23,7 @@ _TARGET_WORDS = {
 
 
 def asked_for(constraints: Constraints) -> str:
+    """The targets that are set, in words."""
     return join_words(
         [
             f"{words} {typed_share(share)}"

@@ -22,6 +22,7 @@ _PADDING = 0.07
 
 
 def score_axis(project: Project, model: Candidate) -> Axis:
+    """An axis over the bulk of a model's scores, which says which way is positive."""
     positive, _ = wording.class_names(project.evaluation_set)
     meaning = f"{'higher' if model.curve.sign > 0 else 'lower'} means {positive}"
     meaning = meaning if wording.has_thresholds(model) else f"1 where it predicts {positive}"
@@ -32,7 +33,9 @@ def handles(
     project: Project, decision: Decision, current: OperatingPoint
 ) -> tuple[tuple[Handle, ...], list[LegendEntry]]:
     """The line, and behind it the thresholds that cost nearly the least."""
-    model, manual, rule = current.candidate, project.manual_threshold, wording.current_rule(project, current)
+    model = current.candidate
+    manual = project.manual_threshold
+    rule = wording.current_rule(project, current)
     is_typed = manual and manual.model == model.name and manual.threshold is not None
     line = VLineHandle(
         "threshold",
@@ -56,6 +59,7 @@ def handles(
 
 
 def respond(project: Project, gesture: Gesture) -> Project:
+    """The project after the threshold's line is dragged, nudged or clicked."""
     decision = project.decision
     if decision is None or decision.current is None:
         return project
@@ -69,6 +73,7 @@ def respond(project: Project, gesture: Gesture) -> Project:
 
 
 def readout(decision: Decision, current: OperatingPoint, pointer: Pointer) -> Readout:
+    """What a threshold under the pointer would catch and cost."""
     choice = decision.choice(current.candidate, _point_at(decision, current, pointer))
     table = choice.point.table
     return Readout(
@@ -79,7 +84,8 @@ def readout(decision: Decision, current: OperatingPoint, pointer: Pointer) -> Re
 
 def _point_at(decision: Decision, current: OperatingPoint, pointer: Pointer) -> Point:
     """The operating point whose line would be drawn nearest to the pointer."""
-    curve, own_best = current.candidate.curve, decision.best_of(current.candidate)
+    curve = current.candidate.curve
+    own_best = decision.best_of(current.candidate)
 
     def pixels_to(point: Point) -> float:
         return abs(_line_at(curve, point.threshold) - pointer.x) / pointer.x_per_pixel

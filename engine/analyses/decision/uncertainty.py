@@ -39,6 +39,8 @@ class BootstrapRequest:
 
 @dataclass(frozen=True, eq=False)
 class BootstrapResult:
+    """A bootstrap, with the request that it answers."""
+
     request: BootstrapRequest
     winner: str | None
     bootstrap: Bootstrap | None
@@ -46,6 +48,7 @@ class BootstrapResult:
     live_average_precisions: tuple[float | None, ...]
 
     def of(self, model: str) -> Resampled | None:
+        """One model's resamples. None if it had none."""
         candidates = self.request.candidates
         return (
             self.bootstrap.models[candidates.index(model)] if self.bootstrap and model in candidates else None
@@ -99,7 +102,9 @@ def outdated(project: Project, last: Uncertainty | None) -> Uncertainty:
 
 @weak_lru_cache(size=1)
 def _compare_curves(evaluation_set: EvaluationSet, *, progress: Progress) -> CurveStatistics:
-    curves, intervals, precisions = [model.curve for model in evaluation_set.models], [], []
+    curves = [model.curve for model in evaluation_set.models]
+    intervals = []
+    precisions = []
     for done, curve in enumerate(curves):
         progress(0.3 * done / len(curves))
         intervals.append(auc_intervals(curve))
@@ -122,7 +127,8 @@ def _resample(
 ) -> BootstrapResult:
     hidden = frozenset(model.name for model in evaluation_set.models) - set(request.candidates)
     decision = decide(*candidates_in(evaluation_set, hidden, ()), request.criterion, None)
-    resampling, best = request.resampling, decision.best
+    resampling = request.resampling
+    best = decision.best
     precisions = []
     for model in evaluation_set.models:
         progress(0)

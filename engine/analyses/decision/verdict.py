@@ -16,7 +16,9 @@ from engine.project.settings.decision import CostSettings, CriterionSettings
 
 
 def headline(project: Project, decision: Decision, uncertainty: Uncertainty) -> str:
-    best, noun = decision.best, "model" if decision.models else "table"
+    """The decision in one sentence: which model, and by which rule."""
+    best = decision.best
+    noun = "model" if decision.models else "table"
     positive, negative = wording.class_names(project.evaluation_set)
     if not decision.candidates:
         return f"Every {noun} is hidden. Show one in the legend of the curves."
@@ -43,7 +45,8 @@ def headline(project: Project, decision: Decision, uncertainty: Uncertainty) -> 
 
 def consequences(decision: Decision) -> list[str]:
     """What the best achieves, and what happens to 1,000 live cases."""
-    best, criterion = decision.best, decision.criterion
+    best = decision.best
+    criterion = decision.criterion
     if not decision.candidates:
         return []
     if best is None or best.cost is None:
@@ -64,6 +67,7 @@ def consequences(decision: Decision) -> list[str]:
 
 
 def per_thousand(choice: OperatingPoint, prevalence: Fraction) -> str:
+    """The cases caught, missed and falsely flagged in 1,000 at a prevalence."""
     shares = choice.point.table.shares(prevalence) or dict.fromkeys(Outcome, Fraction(0))
     caught, missed, alarms = (
         format_number(1000 * shares[cell]) for cell in (Outcome.TP, Outcome.FN, Outcome.FP)
@@ -73,7 +77,9 @@ def per_thousand(choice: OperatingPoint, prevalence: Fraction) -> str:
 
 def exploration(project: Project, decision: Decision) -> list[str]:
     """How the user's own point and line stand to the best."""
-    best, current, compared = decision.best, decision.current, project.settings(CurveSettings).compared_cost
+    best = decision.best
+    current = decision.current
+    compared = project.settings(CurveSettings).compared_cost
     if best is None or best.cost is None:
         return []
     sentences = []
@@ -104,6 +110,7 @@ def exploration(project: Project, decision: Decision) -> list[str]:
 
 
 def notes(project: Project, decision: Decision) -> list[str]:
+    """What else bears on the decision, such as rows left out and ties."""
     found = [*(project.evaluation_set.notes if project.evaluation_set else ()), *_ties(decision)]
     found += dict.fromkeys(note for trained in project.data.binary_models for note in trained.notes)
     field = decision.models or decision.tables
@@ -160,17 +167,21 @@ def notes(project: Project, decision: Decision) -> list[str]:
 
 
 def _trivial_rule(decision: Decision) -> str:
-    criterion, nobody = decision.criterion, decision.totals
+    criterion = decision.criterion
+    nobody = decision.totals
     rules = {"nobody": nobody, "everybody": nobody.with_flagged(nobody.pos, nobody.neg)}
     return min(rules, key=lambda whom: (not criterion.allows(rules[whom]), criterion.loss_of(rules[whom])))
 
 
 def _rates(decision: Decision, choice: OperatingPoint) -> str:
-    table, criterion = choice.point.table, decision.criterion
+    table = choice.point.table
+    criterion = decision.criterion
     fpr, tpr = table.rates
     totals = decision.totals
-    live = "live " * (
-        criterion.objective is Objective.F1 and criterion.costs.prevalence * totals.total != totals.pos
+    live = (
+        "live "
+        if criterion.objective is Objective.F1 and criterion.costs.prevalence * totals.total != totals.pos
+        else ""
     )
     facts = [f"recall {percent(tpr)}", f"false alarm rate {percent(fpr)}"]
     if criterion.constraints.min_precision is not None or criterion.objective is Objective.F1:
@@ -182,7 +193,8 @@ def _rates(decision: Decision, choice: OperatingPoint) -> str:
     if criterion.objective in (Objective.F1, Objective.YOUDEN):
         facts.insert(
             0,
-            f"{live}{'F1' if criterion.objective is Objective.F1 else 'index'} {fixed(1 - criterion.loss_of(table))}",
+            f"{live}{'F1' if criterion.objective is Objective.F1 else 'index'} "
+            f"{fixed(1 - criterion.loss_of(table))}",
         )
     return ", ".join(facts)
 
@@ -196,7 +208,10 @@ def _saving(decision: Decision, cost: Fraction) -> str:
             f"Flagging {others} costs {format_number(most)}."
         )
     own = f"It costs {format_number(cost)} a case. " if decision.beats_trivial else ""
-    return f"{own}Flagging {whom} costs {format_number(least)} a case, and flagging {others} costs {format_number(most)}."
+    return (
+        f"{own}Flagging {whom} costs {format_number(least)} a case, "
+        f"and flagging {others} costs {format_number(most)}."
+    )
 
 
 def _ties(decision: Decision) -> list[str]:

@@ -36,7 +36,9 @@ from engine.refusal import Refusal
 from engine.typed import parse_signed
 from engine.typed_lists import parse_probabilities
 
-COSTS, PLAIN, BAYES = "class costs", "most probable", "by the Bayes rule"
+COSTS = "class costs"
+PLAIN = "most probable"
+BAYES = "by the Bayes rule"
 _NO_POSTERIORS = "the model gives no probabilities"
 _STEP = 0.012
 _MAX_NAMED = 3
@@ -52,9 +54,11 @@ class CostAction:
 
 def present(project: Project, comparison: ClassComparison | None) -> Finding:
     """Which model and rule to use, the costs, and the risks of one posterior."""
-    settings, classes = project.settings(ClassSettings), _classes(project, comparison)
+    settings = project.settings(ClassSettings)
+    classes = _classes(project, comparison)
     model = comparison.current(settings.model) if comparison else None
-    costs, posterior = cost_matrix(classes, settings.costs), posterior_of(project, comparison)
+    costs = cost_matrix(classes, settings.costs)
+    posterior = posterior_of(project, comparison)
     tables = [_costs(project, classes, costs), _risks(classes, costs, posterior)]
     dots: tuple[Mark, ...] = ()
     if comparison and model:
@@ -63,10 +67,12 @@ def present(project: Project, comparison: ClassComparison | None) -> Finding:
         if len(classes) == 3:
             dots = triangle.row_dots(comparison.multiclass_set, model.name)
     elif comparison:
-        headline, sentences = "There is no model to decide with yet.", []
+        headline = "There is no model to decide with yet."
+        sentences = []
     else:
         cost = class_table.typed_confusion(settings.table).cost(costs)
-        headline, sentences = f"At these costs, the typed table costs {format_number(cost)} a case.", []
+        headline = f"At these costs, the typed table costs {format_number(cost)} a case."
+        sentences = []
     is_of_row = _row_posterior(project, comparison) is not None
     row = project.dataset.place(settings.row) if project.dataset and settings.row is not None else ""
     asides = [_about_the_posterior(row if is_of_row else "the posterior below", classes, costs, posterior)]
@@ -84,7 +90,8 @@ def present(project: Project, comparison: ClassComparison | None) -> Finding:
 
 def for_report(project: Project, progress: Progress) -> Finding:
     """The finding, without the risks unless a posterior or a row was chosen."""
-    found, settings = ANALYSIS.run(project, progress), project.settings(ClassSettings)
+    found = ANALYSIS.run(project, progress)
+    settings = project.settings(ClassSettings)
     if settings.posterior or settings.row is not None:
         return found
     return replace(found, asides=(), tables=tuple(table for table in found.tables if table.key != "risks"))
@@ -119,7 +126,8 @@ def respond(project: Project, comparison: ClassComparison | None, gesture: Gestu
 
 def posterior_of(project: Project, comparison: ClassComparison | None) -> Floats:
     """The chosen row's posterior, or the typed one, or else an even one."""
-    typed, size = project.settings(ClassSettings).posterior, len(_classes(project, comparison))
+    typed = project.settings(ClassSettings).posterior
+    size = len(_classes(project, comparison))
     if (of_row := _row_posterior(project, comparison)) is not None:
         return of_row
     return np.array(typed, dtype=np.float64) if len(typed) == size else np.full(size, 1 / size)
@@ -134,7 +142,9 @@ def posterior_text(project: Project, comparison: ClassComparison | None) -> str:
 
 
 def checked_posterior(project: Project, text: str) -> tuple[Fraction, ...]:
-    shares, size = parse_probabilities(text), len(classes_of(project))
+    """Typed probabilities, if there is one for each class."""
+    shares = parse_probabilities(text)
+    size = len(classes_of(project))
     if len(shares) != size:
         raise Refusal(f"There are {size} classes, so type {size} probabilities.")
     return shares
@@ -145,10 +155,8 @@ def _classes(project: Project, comparison: ClassComparison | None) -> tuple[str,
 
 
 def _row_posterior(project: Project, comparison: ClassComparison | None) -> Floats | None:
-    model, row = (
-        comparison.current(project.settings(ClassSettings).model) if comparison else None,
-        project.settings(ClassSettings).row,
-    )
+    model = comparison.current(project.settings(ClassSettings).model) if comparison else None
+    row = project.settings(ClassSettings).row
     if row is None or model is None or model.scores is None or not model.has_posteriors:
         return None
     shares = np.array([own[row] for own in model.scores])
@@ -156,16 +164,19 @@ def _row_posterior(project: Project, comparison: ClassComparison | None) -> Floa
 
 
 def _verdict(project: Project, comparison: ClassComparison) -> tuple[str, list[str]]:
-    multiclass_set, best, costs = comparison.multiclass_set, comparison.best, comparison.costs
+    multiclass_set = comparison.multiclass_set
+    best = comparison.best
+    costs = comparison.costs
     assert best is not None
-    plain, bayes, name = (
-        comparison.plain[best.name].table,
-        comparison.bayes.get(best.name),
-        truncate(best.name),
-    )
+    plain = comparison.plain[best.name].table
+    bayes = comparison.bayes.get(best.name)
+    name = truncate(best.name)
     cost = comparison.least_cost(best)
     blind = plain.costs_of_always_saying(costs)
-    baseline = f"Always saying {truncate(multiclass_set.classes[int(blind.argmin())])} costs {format_number(blind.min())}."
+    baseline = (
+        f"Always saying {truncate(multiclass_set.classes[int(blind.argmin())])} costs "
+        f"{format_number(blind.min())}."
+    )
     if cost >= blind.min():
         return "No model beats always saying the same class.", [
             f"At best, {name} costs {format_number(cost)} a case. {baseline}"
@@ -183,7 +194,8 @@ def _verdict(project: Project, comparison: ClassComparison) -> tuple[str, list[s
         ]
     other = plain.cost(costs) or 0.0
     sentences = [
-        f"It costs {format_number(cost)} a case, against {format_number(other)} for its most probable class. {baseline}"
+        f"It costs {format_number(cost)} a case, "
+        f"against {format_number(other)} for its most probable class. {baseline}"
     ]
     if cost > other:
         sentences.append(
@@ -193,9 +205,11 @@ def _verdict(project: Project, comparison: ClassComparison) -> tuple[str, list[s
 
 
 def _models(comparison: ClassComparison, current: Classifier) -> Table:
-    costs, rows = comparison.costs, []
+    costs = comparison.costs
+    rows = []
     for colour, model in enumerate(comparison.multiclass_set.models):
-        table, bayes = comparison.plain[model.name].table, comparison.bayes.get(model.name)
+        table = comparison.plain[model.name].table
+        bayes = comparison.bayes.get(model.name)
         rows.append(
             [
                 Cell(
@@ -218,10 +232,8 @@ def _models(comparison: ClassComparison, current: Classifier) -> Table:
 
 
 def _costs(project: Project, classes: tuple[str, ...], costs: Floats) -> Table:
-    typed, largest = (
-        {(each.actual, each.predicted): each.cost for each in project.settings(ClassSettings).costs},
-        np.abs(costs).max(),
-    )
+    typed = {(each.actual, each.predicted): each.cost for each in project.settings(ClassSettings).costs}
+    largest = np.abs(costs).max()
 
     def cell(row: int, column: int) -> Cell:
         cost = typed.get((classes[row], classes[column]), Fraction(row != column))
@@ -265,7 +277,8 @@ def _both_tables(project: Project, comparison: ClassComparison, model: Classifie
 
 
 def _risks(classes: tuple[str, ...], costs: Floats, posterior: Floats) -> Table:
-    risks, leading = posterior @ costs, bayes_leaders(costs, posterior[None])[0].tolist()
+    risks = posterior @ costs
+    leading = bayes_leaders(costs, posterior[None])[0].tolist()
     rows = [
         [
             Cell(name, strong=leads, swatch=place if len(classes) == 3 else None),

@@ -11,7 +11,7 @@ from engine.analyses.multiclass.selection import ClassCell
 from engine.arrays import Floats
 from engine.charts import Axis, Card, Chart, Heat, Pointer, Readout
 from engine.evaluation.confusion import Confusion
-from engine.findings import Cell, Header, Table
+from engine.findings import TOTAL, Cell, Header, Table
 from engine.formatting import UNDEFINED, Real, format_number, join_words, percent, truncate
 from engine.palette import Tone
 from engine.project.models.class_comparison import ClassComparison
@@ -19,7 +19,6 @@ from engine.project.settings.multiclass import Shares
 
 MAX_PRINTED = 12
 """More columns than this do not fit a page, so a report has the heat map instead."""
-TOTAL = "Total"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +53,17 @@ class Counted:
 
     def heat(self) -> Floats:
         """From −1 to 1, with errors below 0. Each kind has its own scale, or no error would ever show."""
-        values, is_right = np.nan_to_num(self.values()), np.eye(len(self.classes), dtype=bool)
+        values = np.nan_to_num(self.values())
+        is_right = np.eye(len(self.classes), dtype=bool)
         errors = max(values[~is_right].max(initial=0), values.max() / 5) or 1
         return np.where(is_right, values / (values[is_right].max() or 1), -values / errors)
 
     def grid(self) -> Table:
-        size, table, values, heat = len(self.classes), self.table, self.values(), self.heat()
+        """The counts as a table, with their totals."""
+        size = len(self.classes)
+        table = self.table
+        values = self.values()
+        heat = self.heat()
 
         def cell(row: int, column: int) -> Cell:
             if column == 0:
@@ -74,11 +78,9 @@ class Counted:
                     else table.total
                 )
                 return replace(count_cell(float(total)), muted=True)
-            count, value, names = (
-                float(table.counts[row, column]),
-                float(values[row, column]),
-                (self.classes[row], self.classes[column]),
-            )
+            count = float(table.counts[row, column])
+            value = float(values[row, column])
+            names = (self.classes[row], self.classes[column])
             can_edit = self.is_typed and self.shares is Shares.COUNTS
             use = (
                 "Click to type another count."
@@ -108,10 +110,13 @@ class Counted:
         return Table(self.key, self.title, headers, size + 1, cell, in_report=size <= MAX_PRINTED)
 
     def heat_map(self) -> Chart:
-        size, chosen = len(self.classes), self.selected
+        """The counts as a chart, for more classes than a table shows well."""
+        size = len(self.classes)
+        chosen = self.selected
         marker: tuple[Card, ...] = ()
         if chosen and chosen.actual in self.classes and chosen.predicted in self.classes:
-            x, y = self.classes.index(chosen.predicted), size - 1 - self.classes.index(chosen.actual)
+            x = self.classes.index(chosen.predicted)
+            y = size - 1 - self.classes.index(chosen.actual)
             marker = (Card("selected", x, y, x + 1, y + 1, (), Tone.TEXT, 0.6, "selected"),)
         return Chart(
             f"{self.key} map",
@@ -149,6 +154,7 @@ def leaders(merits: Mapping[str, Real | None]) -> tuple[str, bool, Real | None]:
 def square(
     key: str, title: str, corner: str, classes: Sequence[str], cell: Callable[[int, int], Cell]
 ) -> Table:
+    """A table with a row and a column for each class."""
     headers = (Header(corner), *(Header(name, True) for name in classes))
 
     def with_names(row: int, column: int) -> Cell:
@@ -158,14 +164,17 @@ def square(
 
 
 def count_text(count: float) -> str:
+    """A count that may hold shares of tied cases."""
     return f"{int(count):,}" if count.is_integer() else f"{count:,.2f}".rstrip("0")
 
 
 def count_cell(count: float) -> Cell:
+    """The cell of a count that may hold shares of tied cases."""
     return Cell(count_text(count), int(count) if count.is_integer() else count)
 
 
 def cell_under(pointer: Pointer, size: int) -> tuple[int, int]:
+    """The row and the column of a heat map that are nearest to the pointer."""
     row, column = (min(max(int(place), 0), size - 1) for place in (size - pointer.y, pointer.x))
     return row, column
 
@@ -176,10 +185,8 @@ def _share_cell(share: float) -> Cell:
 
 def _readout(counted: Counted, pointer: Pointer) -> Readout:
     row, column = cell_under(pointer, len(counted.classes))
-    names, count = (
-        [truncate(counted.classes[place]) for place in (row, column)],
-        counted.table.counts[row, column],
-    )
+    names = [truncate(counted.classes[place]) for place in (row, column)]
+    count = counted.table.counts[row, column]
     return Readout(
         f"{names[0]} taken for {names[1]}: {format_number(count)}.", is_clickable=not counted.is_typed
     )

@@ -72,10 +72,11 @@ def inputs(project: Project) -> ClassRegressionInputs | None:
 
 
 def compute(inputs: ClassRegressionInputs | None, progress: Progress) -> ClassRegressionResult | None:
-    """Fits the chosen feature, or else the one that goes most with the classes. None if the data do not suit."""
+    """Fits the chosen feature, or else the one that best tells the classes. None if the data do not suit."""
     if inputs is None or (dataset := inputs.data.dataset) is None:
         return None
-    roles, target = inputs.data.roles, shown_target(inputs.data)
+    roles = inputs.data.roles
+    target = shown_target(inputs.data)
     taken = {roles.label, roles.count, *roles.model_columns}
     offered = {
         each.name: each
@@ -98,21 +99,26 @@ def present(project: Project, result: ClassRegressionResult | None) -> Finding:
     if result is None:
         text = f"This takes a label of 3 to {MAX_PRINTED} classes, and a column of numbers."
         return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
-    name, fitted = result.feature, result.fitted
+    name = result.feature
+    fitted = result.fitted
     if fitted is None:
         return Finding(
             invitation=EmptyState(f"{truncate(name)} has fewer than two values. Choose another column.", ())
         )
-    (each, one), size = fitted.tables, len(result.classes)
+    each, one = fitted.tables
+    size = len(result.classes)
     charts, strays = _drawn(fitted, result.classes, name)
     notes = [
         "Least squares on a 0/1 target estimates that class's probability. "
         "One fit to codes gives their mean, "
         "so a case that is either the first class or the last comes out as one in between.",
         "Both are judged on the rows that they were fitted to.",
-        *["Some fits leave 0 to 1, which a probability cannot."] * strays,
-        *[f"Left out for a missing or infinite value: {plural(fitted.left_out, 'row')}."]
-        * bool(fitted.left_out),
+        *(["Some fits leave 0 to 1, which a probability cannot."] if strays else []),
+        *(
+            [f"Left out for a missing or infinite value: {plural(fitted.left_out, 'row')}."]
+            if fitted.left_out
+            else []
+        ),
     ]
     rows = [
         [
@@ -148,7 +154,9 @@ def present(project: Project, result: ClassRegressionResult | None) -> Finding:
 def _fit(target: Target, column: NumberColumn, degree: int | None) -> _Fitted | None:
     has_cases = (target.codes >= 0) & (True if target.counts is None else target.counts > 0)
     rows = np.flatnonzero(has_cases & (np.abs(column.values) < _LARGEST))
-    x, classes, size = column.values[rows], target.codes[rows], len(target.names)
+    x = column.values[rows]
+    classes = target.codes[rows]
+    size = len(target.names)
     if not len(x) or x.min() == x.max():
         return None
     counts = None if target.counts is None else target.counts[rows]
@@ -177,11 +185,9 @@ def _leaders(fits: ClassFits, way: int, block: Floats) -> Mask:
 
 
 def _charts(classes: tuple[str, ...], feature: str, fits: ClassFits, x: Floats) -> tuple[Chart, Chart]:
-    values, (own, nearest), across = (
-        fits.at(x),
-        fits.merits(x),
-        Axis(truncate(feature), x[0], x[-1], padding=0.01),
-    )
+    values = fits.at(x)
+    own, nearest = fits.merits(x)
+    across = Axis(truncate(feature), x[0], x[-1], padding=0.01)
     posteriors = Axis("Fit to 0/1", min(0, values[:, :-1].min()), max(1, values[:, :-1].max()), zooms=False)
     means = Axis(
         "Fit to the codes",
@@ -228,7 +234,8 @@ def _charts(classes: tuple[str, ...], feature: str, fits: ClassFits, x: Floats) 
 
 
 def _strips(x: Floats, merits: Floats, up: Axis) -> list[Mark]:
-    winners, (low, high) = merits.argmax(axis=1), up.limits
+    winners = merits.argmax(axis=1)
+    low, high = up.limits
     starts: list[int] = np.flatnonzero(np.diff(winners, prepend=-1)).tolist()
     return [
         Area(

@@ -39,13 +39,18 @@ _NO_CASES = "the class has no cases"
 
 def present(project: Project, comparison: ClassComparison | None) -> Finding:
     """The current model's table or the typed one, with its measures."""
-    model, settings = shown_model(project, comparison), project.settings(ClassSettings)
+    model = shown_model(project, comparison)
+    settings = project.settings(ClassSettings)
     if comparison and not comparison.multiclass_set.models and not settings.shows_typed:
         return Finding(invitation=NO_MODEL)
     if comparison and model:
-        name, classes, table = truncate(model.model.name), comparison.multiclass_set.classes, model.table
+        name = truncate(model.model.name)
+        classes = comparison.multiclass_set.classes
+        table = model.table
     else:
-        name, classes, table = "The typed table", settings.table.classes, typed_confusion(settings.table)
+        name = "The typed table"
+        classes = settings.table.classes
+        table = typed_confusion(settings.table)
     selected = selected_cell(project, by_bayes=False) if model else None
     counted = Counted(
         COUNTS, f"{settings.shares.value}: {name}", classes, table, settings.shares, model is None, selected
@@ -89,10 +94,8 @@ def table_options(
     project: Project, comparison: ClassComparison | None
 ) -> tuple[list[tuple[str, str | None]], str | None]:
     """What can be shown, and what is."""
-    multiclass_set, shown = (
-        comparison.multiclass_set if comparison else None,
-        shown_model(project, comparison),
-    )
+    multiclass_set = comparison.multiclass_set if comparison else None
+    shown = shown_model(project, comparison)
     names: list[tuple[str, str | None]] = [
         (each.name, each.name) for each in (multiclass_set.models if multiclass_set else ())
     ]
@@ -106,6 +109,7 @@ def table_options(
 
 @lru_cache(maxsize=2)
 def typed_confusion(table: ClassTable) -> Confusion:
+    """The confusion matrix of typed counts."""
     return Confusion(np.array(table.counts, dtype=np.float64))
 
 
@@ -218,7 +222,8 @@ def _overall(table: Confusion, model: ClassifierMetrics | None) -> Table:
 
 
 def _confusions(counted: Counted, errors: list[tuple[int, int]]) -> list[Table]:
-    table, classes = counted.table, counted.classes
+    table = counted.table
+    classes = counted.classes
     rows = [
         [
             Cell(
@@ -232,7 +237,7 @@ def _confusions(counted: Counted, errors: list[tuple[int, int]]) -> list[Table]:
     ]
     kinds = np.count_nonzero(table.counts) - np.count_nonzero(table.counts.diagonal())
     headers = [
-        Header("Actual → predicted" + f": the top {len(rows)} of {kinds:,}" * bool(kinds > len(rows))),
+        Header("Actual → predicted" + (f": the top {len(rows)} of {kinds:,}" if kinds > len(rows) else "")),
         Header("Cases", True),
         Header("Of class", True, "As a share of the actual class"),
     ]
@@ -249,7 +254,8 @@ def _notes(
     notes = list(comparison.multiclass_set.notes)
     if model.ties:
         notes.append(
-            f"Tied among t classes, and counted as 1/t for each: {count_text(float(model.ties))} of the cases."
+            "Tied among t classes, and counted as 1/t for each: "
+            f"{count_text(float(model.ties))} of the cases."
         )
     return [*notes, *class_grids.cascade_notes(comparison, [model.model.name])]
 

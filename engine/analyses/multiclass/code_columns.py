@@ -67,11 +67,13 @@ def title_of(code: Code, column: int, *, by_name: bool = False) -> str:
 
 
 def sides_of(code: Code, column: int) -> Sides:
+    """The names of the classes that a column marks + and those that it marks −."""
     plus, minus = (frozenset(code.classes[place] for place in places) for places in code.sides(column))
     return plus, minus
 
 
 def columns_table(project: Project, result: CodeResult | None, code: Code) -> Table:
+    """A row for each column of the code."""
     headers = [Header("Column"), Header("Separates")]
     sizes = result.class_sizes if result else {}
     trained = result.columns_by(project.settings(ClassSettings).code_learner) if result else {}

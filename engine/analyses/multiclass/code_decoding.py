@@ -23,17 +23,21 @@ _MAX_SPACED = 12
 
 
 def options(code: Code) -> list[tuple[str, Decoding]]:
+    """The ways in which a code can be decoded, each with its name."""
     by_loss = [(f"{loss.value.capitalize()} loss", Decoding(DecodingRule.LOSS, loss)) for loss in Loss]
     cascade = [("Cascade: the first + wins", Decoding(DecodingRule.CASCADE))] if cascade_order(code) else []
     return [("Voting", Decoding(DecodingRule.VOTING)), *by_loss, *cascade]
 
 
 def name_of(way: Decoding) -> str:
+    """A way of decoding, as it reads in a sentence."""
     return f"{way.loss.value} loss" if way.rule is DecodingRule.LOSS else way.rule.value
 
 
 def checked_word(project: Project, text: str) -> tuple[float, ...]:
-    word, code = parse_word(text), code_of(project)
+    """A typed word, if it has one output for each column of the code."""
+    word = parse_word(text)
+    code = code_of(project)
     if code and len(word) != code.width:
         raise Refusal(
             f"The code has {plural(code.width, 'column')}, and that is {plural(len(word), 'output')}."
@@ -43,10 +47,8 @@ def checked_word(project: Project, text: str) -> tuple[float, ...]:
 
 def shown_word(project: Project, result: CodeResult | None, code: Code) -> tuple[Floats, bool]:
     """The outputs, and whether they are the chosen row's. Without a word, every model says +."""
-    settings, trained = (
-        project.settings(ClassSettings),
-        result.columns_by(project.settings(ClassSettings).code_learner) if result else {},
-    )
+    settings = project.settings(ClassSettings)
+    trained = result.columns_by(project.settings(ClassSettings).code_learner) if result else {}
     sides = (
         [sides_of(code, column) for column in range(code.width)]
         if trained and settings.row is not None
@@ -60,20 +62,18 @@ def shown_word(project: Project, result: CodeResult | None, code: Code) -> tuple
 
 
 def shown_text(project: Project, result: CodeResult | None, code: Code) -> str:
+    """The word being decoded, as it stands in its field."""
     outputs, is_of_row = shown_word(project, result, code)
     return " ".join(f"{each:.3g}" for each in outputs) if is_of_row else word_text(outputs.tolist())
 
 
 def present(project: Project, result: CodeResult | None, code: Code) -> Finding:
-    way, (outputs, is_of_row) = (
-        project.settings(ClassSettings).decoding.for_code(code),
-        shown_word(project, result, code),
-    )
+    """The class that a word decodes to, and its distance from each class's word."""
+    way = project.settings(ClassSettings).decoding.for_code(code)
+    outputs, is_of_row = shown_word(project, result, code)
     votes = decoding.vote_distances(code, outputs[None])
-    losses, winning = (
-        decoding.loss_distances(code, outputs[None], way.loss),
-        decoding.winners(code, way, outputs[None])[0],
-    )
+    losses = decoding.loss_distances(code, outputs[None], way.loss)
+    winning = decoding.winners(code, way, outputs[None])[0]
     rows = [
         [
             Cell(name, strong=wins),
@@ -127,11 +127,9 @@ def _verdict(code: Code, way: Decoding, nearest: Mask, winning: Mask) -> str:
 
 
 def _notes(project: Project, result: CodeResult | None, is_of_row: bool) -> list[str]:
-    row, dataset, multiclass_set = (
-        project.settings(ClassSettings).row,
-        project.dataset,
-        result.comparison.multiclass_set if result else None,
-    )
+    row = project.settings(ClassSettings).row
+    dataset = project.dataset
+    multiclass_set = result.comparison.multiclass_set if result else None
     if row is None or dataset is None or multiclass_set is None:
         return []
     if not is_of_row:

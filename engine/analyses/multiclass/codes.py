@@ -49,7 +49,8 @@ def present(project: Project, result: CodeResult | None) -> Finding:
     if (code := code_of(project)) is None:
         text = f"An output code takes a label of 2 to {MAX_CODED_CLASSES} classes."
         return Finding(empty_state=EmptyState(text, (Action.CHOOSE_COLUMNS, Action.OPEN_EXAMPLE)))
-    checked, tab = check(code), project.settings(ClassSettings).code_tab
+    checked = check(code)
+    tab = project.settings(ClassSettings).code_tab
     if tab is CodeTab.DECODE:
         return code_decoding.present(project, result, code)
     if tab is CodeTab.COMPARE:
@@ -63,7 +64,7 @@ def present(project: Project, result: CodeResult | None) -> Finding:
     return Finding(
         _headline(code, checked),
         notes=tuple(_notes(code, checked)),
-        charts=(_picture(code),) * is_wide,
+        charts=((_picture(code),) if is_wide else ()),
         tables=tuple(tables),
     )
 
@@ -76,7 +77,7 @@ def for_report(project: Project, progress: Progress) -> Finding:
         CodeTab.COMPARE,
         CodeTab.CODE,
         CodeTab.DISTANCES,
-        *[CodeTab.DECODE] * bool(settings.word or settings.row is not None),
+        *([CodeTab.DECODE] if settings.word or settings.row is not None else []),
     ]
     parts = {tab: present(ClassSettings.code_tab.set(project, tab), result) for tab in tabs}
     if code := code_of(project):
@@ -209,7 +210,8 @@ def _distances(code: Code, checked: Checked) -> Table:
         distance = float(checked.distances[row, column])
         is_least = distance == checked.least_distance
         return replace(
-            number_cell(distance, trimmed, strong=is_least, hint="Σⱼ(1 − cⱼc′ⱼ)/2"), tint=0.15 * is_least
+            number_cell(distance, trimmed, strong=is_least, hint="Σⱼ(1 − cⱼc′ⱼ)/2"),
+            tint=0.15 if is_least else 0,
         )
 
     return square("distances", "Distances between the words", "Class", code.classes, cell)
@@ -222,10 +224,12 @@ def _comparison(project: Project, comparison: ClassComparison | None) -> Finding
         return Finding(
             invitation=EmptyState(text, () if comparison else (Action.OPEN_FILE, Action.OPEN_EXAMPLE))
         )
-    rows, colours = [], {model.name: colour for colour, model in enumerate(comparison.multiclass_set.models)}
+    rows = []
+    colours = {model.name: colour for colour, model in enumerate(comparison.multiclass_set.models)}
     current = comparison.current(settings.model)
     for each in project.data.multiclass_models:
-        own, checked = comparison.plain[each.name], each.code and check(each.code)
+        own = comparison.plain[each.name]
+        checked = each.code and check(each.code)
         is_current = current is not None and current.name == each.name
         rows.append(
             [
@@ -265,8 +269,10 @@ def _comparison(project: Project, comparison: ClassComparison | None) -> Finding
         }
         for has_code in (True, False)
     )
-    others = " Codes without a cascade go by exponential loss." * (
-        settings.decoding.rule is DecodingRule.CASCADE
+    others = (
+        " Codes without a cascade go by exponential loss."
+        if settings.decoding.rule is DecodingRule.CASCADE
+        else ""
     )
     return Finding(
         _winners(coded, direct),

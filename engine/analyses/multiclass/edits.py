@@ -31,10 +31,12 @@ def choose_classifier(project: Project, name: str | None) -> Project:
 
 
 def set_table(project: Project, table: ClassTable) -> Project:
+    """Replaces the typed table, and shows it."""
     return _change(project, table=table, shows_typed=project.roles.all_classes)
 
 
 def set_count(project: Project, row: int, column: int, count: int) -> Project:
+    """Sets one count of the typed table."""
     counts = [list(each) for each in project.settings(ClassSettings).table.counts]
     counts[row][column] = count
     return set_table(
@@ -44,7 +46,8 @@ def set_count(project: Project, row: int, column: int, count: int) -> Project:
 
 def name_table_classes(project: Project, classes: tuple[str, ...]) -> Project:
     """Counts and costs keep their places."""
-    table, size = project.settings(ClassSettings).table, len(classes)
+    table = project.settings(ClassSettings).table
+    size = len(classes)
     counts = tuple((*row, *[0] * size)[:size] for row in (*table.counts, *[()] * size)[:size])
     if not project.roles.all_classes:
         renamed = dict(zip(table.classes, classes, strict=False))
@@ -58,10 +61,12 @@ def name_table_classes(project: Project, classes: tuple[str, ...]) -> Project:
 
 
 def paste_table(project: Project, grid: Grid) -> Project:
+    """Replaces the typed table with pasted counts."""
     return set_table(project, ClassTable(*grids.counts_in_grid(grid)))
 
 
 def set_cost(project: Project, actual: str, predicted: str, cost: Fraction) -> Project:
+    """Sets the cost of predicting one class when the truth is another."""
     costs = {(each.actual, each.predicted): each.cost for each in project.settings(ClassSettings).costs}
     return _with_costs(project, costs | {(actual, predicted): cost})
 
@@ -77,10 +82,12 @@ def load_costs(project: Project, grid: Grid) -> Project:
 
 
 def type_posterior(project: Project, posterior: tuple[Fraction, ...]) -> Project:
+    """Decides on typed probabilities, in place of a row's."""
     return _change(project, posterior=posterior, row=None)
 
 
 def type_word(project: Project, word: tuple[float, ...] | None) -> Project:
+    """Decodes a typed word, in place of a row's."""
     return _change(project, word=word or (), row=None)
 
 
@@ -97,7 +104,9 @@ def checked_line(project: Project, line: int) -> int:
 
 
 def step_row(project: Project, steps: int) -> Project:
-    row, rows = project.settings(ClassSettings).row, project.dataset.rows if project.dataset else 0
+    """Looks at a later or an earlier row of the data."""
+    row = project.settings(ClassSettings).row
+    rows = project.dataset.rows if project.dataset else 0
     return _change(project, row=0 if row is None else min(max(row + steps, 0), rows - 1)) if rows else project
 
 
@@ -109,6 +118,7 @@ def use_scheme(project: Project, scheme: Scheme) -> Project:
 
 
 def name_code_classes(project: Project, classes: tuple[str, ...]) -> Project:
+    """Gives the code other classes. A preset is made again, and an edited code keeps what fits."""
     code = _code(project)
     if code.scheme:
         return _change(project, code=preset(code.scheme, classes, code.seed))
@@ -125,6 +135,7 @@ def set_sign(project: Project, row: int, column: int, sign: int | None = None) -
 
 
 def add_column(project: Project) -> Project:
+    """Adds a column of zeros to the code."""
     code = _code(project)
     return _edited(
         project, code.classes, np.column_stack((code.signs, np.zeros(len(code.classes), dtype=np.int8)))
@@ -132,6 +143,7 @@ def add_column(project: Project) -> Project:
 
 
 def remove_column(project: Project, column: int) -> Project:
+    """Takes a column out of the code."""
     code = _code(project)
     return _edited(project, code.classes, np.delete(code.signs, column, axis=1))
 
@@ -148,7 +160,8 @@ def move_class(project: Project, row: int, steps: int) -> Project:
 
 def load_code(project: Project, grid: Grid) -> Project:
     """Rows are matched to the data's classes by name, or by position if they are just numbered."""
-    code, classes = grids.code_in(grid), coded_classes(project)
+    code = grids.code_in(grid)
+    classes = coded_classes(project)
     if classes is not None:
         places = [place_of(name, code.classes) for name in classes]
         if None in places and code.classes == tuple(str(place + 1) for place in range(len(classes))):

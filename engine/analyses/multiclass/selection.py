@@ -64,7 +64,8 @@ def prediction_names(project: Project) -> dict[str, Kind]:
 
 def _predictions(inputs: tuple[ComparisonInputs, str | None], progress: Progress) -> AddedColumns:
     compared, chosen = inputs
-    comparison, data = compare_tables(compared), compared.data
+    comparison = compare_tables(compared)
+    data = compared.data
     if data.dataset is None or (model := comparison.current(chosen)) is None:
         return AddedColumns()
     columns = prediction_columns(
@@ -83,7 +84,8 @@ def _rows_in_cell(
     if compared is None:
         return None
     comparison = compare_tables(compared)
-    multiclass_set, model = comparison.multiclass_set, comparison.current(chosen)
+    multiclass_set = comparison.multiclass_set
+    model = comparison.current(chosen)
     if model is None or {cell.actual, cell.predicted} - set(multiclass_set.classes):
         return None
     bayes = comparison.bayes.get(model.name) if cell.by_bayes else None

@@ -24,6 +24,7 @@ _MAX_DOTS = 600
 
 
 def triangle_chart(classes: Sequence[str], costs: Floats, posterior: Floats, dots: tuple[Mark, ...]) -> Chart:
+    """The triangle, coloured by the cheapest decision, with one posterior to drag."""
     shown = np.maximum(posterior, 0)
     x, y = shown / shown.sum() @ _CORNERS if shown.sum() else _CORNERS.mean(axis=0)
     hint = "Drag to try another posterior. The arrow keys do it too."
@@ -56,6 +57,7 @@ def posterior_at(x: float, y: float) -> tuple[Fraction, ...]:
 
 
 def place_of(posterior: Floats) -> tuple[float, float]:
+    """Where three probabilities lie on the triangle."""
     x, y = posterior @ _CORNERS
     return float(x), float(y)
 
@@ -77,7 +79,8 @@ def row_dots(multiclass_set: MulticlassSet, name: str) -> tuple[Mark, ...]:
 
 @lru_cache(maxsize=2)
 def _regions(classes: tuple[str, ...], flat_costs: tuple[float, ...]) -> tuple[Mark, ...]:
-    costs, marks = np.reshape(flat_costs, (3, 3)), list[Mark]()
+    costs = np.reshape(flat_costs, (3, 3))
+    marks = list[Mark]()
     for place in range(3):
         # A corner is the first two shares, since the third follows from them.
         corners = [(1.0, 0.0), (0.0, 1.0), (0.0, 0.0)]

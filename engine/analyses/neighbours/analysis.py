@@ -48,7 +48,7 @@ def respond(project: Project, result: NeighbourResult, gesture: Gesture) -> Proj
 
 
 def for_report(project: Project, progress: Progress) -> Finding:
-    """The tab on show. A map that cannot be drawn says why, so that the other views do not stand without a word."""
+    """The tab on show. A map that cannot be drawn says why."""
     found = ANALYSIS.run(project, progress)
     return Finding(sentences=(found.invitation.text,)) if found.invitation else found
 
@@ -71,6 +71,7 @@ def other_views(project: Project, progress: Progress) -> Finding:
 
 
 def sources(project: Project) -> list[tuple[str, Pattern | str]]:
+    """What can be predicted, each with its name: the data's columns, and the generated patterns."""
     names = project.data.own_dataset.names if project.data.own_dataset else []
     return [*((name, name) for name in names), *((f"Generated: {each.value}", each) for each in Pattern)]
 

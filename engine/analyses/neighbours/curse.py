@@ -20,15 +20,19 @@ DIMENSION_AXIS = SteppedAxis(tuple(2**power for power in range(11)))
 DIMENSION_STOPS = (*range(1, 11), 12, 15, 20, 30, 50, 100, 200, 500, 1000)
 SHARE_STOPS = tuple(Fraction(each, 1000) for each in (1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 700, 900))
 
-_UNIFORM, _OWN = 0, 1
+_UNIFORM = 0
+_OWN = 1
 _USUAL_DIMENSIONS = 10
 _LISTED = (1, 2, 5, 10, 100)
 
 
 def present(project: Project, result: CubeResult) -> Finding:
     """The side of the cube against the number of dimensions, with the data's own marked."""
-    share, dimensions = project.settings(NeighbourSettings).share, dimensions_of(project, result)
-    side, sentences, notes = cube_side(float(share), dimensions), [], []
+    share = project.settings(NeighbourSettings).share
+    dimensions = dimensions_of(project, result)
+    side = cube_side(float(share), dimensions)
+    sentences = []
+    notes = []
     hint = f"{plural(dimensions, 'dimension')}. Drag for more or fewer. The arrow keys do it too."
     place = DIMENSION_AXIS.place(dimensions)
     handles: list[VLineHandle | PointHandle] = [
@@ -37,8 +41,10 @@ def present(project: Project, result: CubeResult) -> Finding:
     ]
     legend = [LegendEntry("Uniform data", _UNIFORM, "solid", percent(side))]
     if project.dataset and (found := result.found):
-        (cubes, complete), name = found, truncate(project.dataset.source.name, 40)
-        own, uniform = cubes.side(share), cube_side(float(share), cubes.dimensions)
+        cubes, complete = found
+        name = truncate(project.dataset.source.name, 40)
+        own = cubes.side(share)
+        uniform = cube_side(float(share), cubes.dimensions)
         sentences.append(
             f"{name} has {plural(cubes.dimensions, 'feature')} with numbers. Around its typical row the cube "
             f"spans {percent(own)}, against {percent(uniform)} if it were uniform."
@@ -93,6 +99,7 @@ def dimensions_of(project: Project, result: CubeResult) -> int:
 
 
 def respond(project: Project, result: CubeResult, gesture: Gesture) -> Project:
+    """The project after the number of dimensions is dragged, nudged or clicked."""
     match gesture:
         case Drag("dimensions", _, at) | Click(at):
             return NeighbourSettings.dimensions.set(project, DIMENSION_AXIS.between(at.x))

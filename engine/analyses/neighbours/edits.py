@@ -20,7 +20,8 @@ def choose_source(project: Project, source: Pattern | str) -> Project:
 def choose_features(project: Project, shown: ColumnChoice, across: str | None, up: str | None) -> Project:
     """Changes one of the two features on show. Choosing the other side's column swaps the two."""
     if across == up:
-        across, up = shown.up, shown.across
+        across = shown.up
+        up = shown.across
     settings = project.settings(NeighbourSettings)
     return project.with_settings(
         replace(

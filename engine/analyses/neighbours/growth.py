@@ -19,17 +19,17 @@ from engine.project.project import Project
 
 SIZE_AXIS = SteppedAxis(GROWING_SIZES)
 
-_NEIGHBOURS, _POLYNOMIAL = 0, 1
+_NEIGHBOURS = 0
+_POLYNOMIAL = 1
 
 
 def present(project: Project, result: GrowthResult) -> Finding:
     """Both learners at the chosen size, and their distances from the truth at every size."""
-    settings, now = (
-        project.settings(NeighbourSettings),
-        result.races[project.settings(NeighbourSettings).size],
-    )
-    form, least = f"degree {settings.degree}", result.least_distance
-    outlook = (
+    settings = project.settings(NeighbourSettings)
+    now = result.races[project.settings(NeighbourSettings).size]
+    form = f"degree {settings.degree}"
+    least = result.least_distance
+    trend = (
         f"No polynomial of {form} comes nearer than {format_number(least)}, however many points there are."
         if least
         else f"The truth is a polynomial of {form} or less, so here that form approaches it too."
@@ -38,12 +38,13 @@ def present(project: Project, result: GrowthResult) -> Finding:
         f"y = {settings.truth.formula}, with noise of standard deviation {shortest(settings.noise)}. "
         "k is √N, so it grows while k/N falls.",
         f"Times were measured on this computer; predicting is for {TIMED_QUERIES} values of x.",
-        *[f"The first {len(now.x):,} points are drawn."] * (len(now.x) < now.size),
+        *([f"The first {len(now.x):,} points are drawn."] if len(now.x) < now.size else []),
     ]
     return Finding(
-        f"With {now.size:,} generated points, {now.k}-NN is {format_number(now.lazy.distance)} from E[y | x], "
+        f"With {now.size:,} generated points, "
+        f"{now.k}-NN is {format_number(now.lazy.distance)} from E[y | x], "
         f"and {form} is {format_number(now.polynomial.distance)} from it.",
-        (outlook,),
+        (trend,),
         tuple(notes),
         (_fits_chart(settings, now), _sizes_chart(settings, result, now)),
         (_table(settings, now),),
@@ -51,6 +52,7 @@ def present(project: Project, result: GrowthResult) -> Finding:
 
 
 def respond(project: Project, gesture: Gesture) -> Project:
+    """The project after the sample's size is dragged, nudged or clicked."""
     match gesture:
         case Drag("size", _, at) | Click(at, "distance by size"):
             return NeighbourSettings.size.set(project, SIZE_AXIS.nearest(at.x))
@@ -94,7 +96,8 @@ def _fits_chart(settings: NeighbourSettings, now: LearnerComparison) -> Chart:
 def _sizes_chart(settings: NeighbourSettings, result: GrowthResult, now: LearnerComparison) -> Chart:
     races = [result.races[size] for size in SIZE_AXIS.values]
     near, formed = np.array([(each.lazy.distance, each.polynomial.distance) for each in races]).T
-    least, place = result.least_distance, SIZE_AXIS.place(now.size)
+    least = result.least_distance
+    place = SIZE_AXIS.place(now.size)
     top = 1.15 * max(near.max(), min(formed.max(), 2 * max(least, near.max())))
     hint = f"{now.size:,} points. Drag for more or fewer. The arrow keys do it too."
     axis = SIZE_AXIS.axis("Points, N")
@@ -127,7 +130,10 @@ def _sizes_chart(settings: NeighbourSettings, result: GrowthResult, now: Learner
 
 def _readout(races: dict[int, LearnerComparison], pointer: Pointer) -> Readout:
     there = races[SIZE_AXIS.nearest(pointer.x)]
-    distances = f"k-NN {format_number(there.lazy.distance)}, the polynomial {format_number(there.polynomial.distance)}"
+    distances = (
+        f"k-NN {format_number(there.lazy.distance)}, "
+        f"the polynomial {format_number(there.polynomial.distance)}"
+    )
     return Readout(f"With {there.size:,} points: {distances}.", is_clickable=True)
 
 

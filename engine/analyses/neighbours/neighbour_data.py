@@ -36,6 +36,8 @@ _GENERATED = 200
 
 @dataclass(frozen=True, eq=False)
 class NeighbourData:
+    """Places on a plane, each with a number or a class to predict."""
+
     places: Floats
     """A row for each case that has all three values."""
     targets: Floats
@@ -95,7 +97,9 @@ class DataSource:
 
 
 def source_of(project: Project) -> Pattern | str:
-    settings, dataset = project.settings(NeighbourSettings), project.data.own_dataset
+    """The name of the column to predict, or the pattern that is generated instead."""
+    settings = project.settings(NeighbourSettings)
+    dataset = project.data.own_dataset
     wanted = (settings.target, target_of(project), project.roles.label)
     target = next((name for name in wanted if dataset and name and name in dataset.names), None)
     return settings.pattern or target or Pattern.CLASSES
@@ -103,13 +107,15 @@ def source_of(project: Project) -> Pattern | str:
 
 @weak_lru_cache(size=2)
 def neighbours_in(data: NeighbourData, scaled: bool) -> Neighbours:
+    """The data, ready to be searched for neighbours."""
     return Neighbours(data.places, data.targets, len(data.classes), scaled=scaled)
 
 
 @weak_lru_cache(size=2)
 def cubes_in(dataset: Dataset, apart: frozenset[str], seed: int) -> tuple[Cubes, int] | None:
     """The cubes in all of the other features that are numbers, and the number of rows that have them all."""
-    columns, complete = [], np.ones(dataset.rows, dtype=bool)
+    columns = []
+    complete = np.ones(dataset.rows, dtype=bool)
     for each in (
         each
         for each in columns_of(dataset)
@@ -128,11 +134,9 @@ def cubes_in(dataset: Dataset, apart: frozenset[str], seed: int) -> tuple[Cubes,
 
 def map_source(project: Project) -> Pattern | DataSource:
     """What a project's map is made from."""
-    settings, dataset, source = (
-        project.settings(NeighbourSettings),
-        project.data.own_dataset,
-        source_of(project),
-    )
+    settings = project.settings(NeighbourSettings)
+    dataset = project.data.own_dataset
+    source = source_of(project)
     if dataset is None or isinstance(source, Pattern):
         return Pattern(source)
     return DataSource(
@@ -160,7 +164,8 @@ def no_features(project: Project) -> frozenset[str]:
 
 def choice_of(source: DataSource) -> ColumnChoice:
     """The columns in use, with the defaults filled in."""
-    target, numbers = source.target, number_names(source.dataset)
+    target = source.target
+    numbers = number_names(source.dataset)
     as_classes = target not in numbers or (
         target == source.roles.label if source.as_classes is None else source.as_classes
     )

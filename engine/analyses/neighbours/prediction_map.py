@@ -40,7 +40,8 @@ from engine.refusal import Refusal
 
 MAX_LISTED = 7
 
-_LOW, _HIGH = 0, 1
+_LOW = 0
+_HIGH = 1
 _SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "diamond")
 _MAX_LIT = 25
 """More are drawn as plain dots, which is quicker."""
@@ -60,9 +61,13 @@ def present(project: Project, result: MapResult) -> Finding:
     found = result.found
     if isinstance(found, Refusal):
         return Finding(invitation=EmptyState(str(found), ()))
-    settings, data, model = project.settings(NeighbourSettings), found.data, found.model
-    query, drawn = query_of(settings, data), _draw_map(found, settings.k)
-    circle, k = model.around(query, settings.k), min(settings.k, len(model))
+    settings = project.settings(NeighbourSettings)
+    data = found.data
+    model = found.model
+    query = query_of(settings, data)
+    drawn = _draw_map(found, settings.k)
+    circle = model.around(query, settings.k)
+    k = min(settings.k, len(model))
     where = f"{data.names[0]} = {trimmed(query[0])} and {data.names[1]} = {trimmed(query[1])}"
     return Finding(
         f"At {where}, {k}-NN predicts {_prediction(data, model, circle)}.",
@@ -77,14 +82,16 @@ def respond(project: Project, result: MapResult, gesture: Gesture) -> Project:
     """Moves the query."""
     if isinstance(result.found, Refusal):
         return project
-    data, settings = result.found.data, project.settings(NeighbourSettings)
+    data = result.found.data
+    settings = project.settings(NeighbourSettings)
     x, y = _axes(data)
     match gesture:
         case Drag("query", _, at) | Click(at):
             across, up = dropped(at, x, y)
         case Nudge("query", right, rise):
             before = query_of(settings, data).tolist()
-            across, up = nudged(before[0], right, x), nudged(before[1], rise, y)
+            across = nudged(before[0], right, x)
+            up = nudged(before[1], rise, y)
         case _:
             return project
     return project.with_settings(replace(settings, query_across=across, query_up=up))
@@ -102,7 +109,8 @@ def query_at(typed: tuple[float | None, float | None], data: NeighbourData) -> F
 
 @weak_lru_cache(size=1)
 def _middle(data: NeighbourData) -> tuple[float, float]:
-    (x, y), (across, up) = _axes(data), data.median
+    x, y = _axes(data)
+    across, up = data.median
     return dropped(Pointer(across, up, (x.high - x.low) / 50, (y.high - y.low) / 50), x, y)
 
 
@@ -115,7 +123,8 @@ def _axes(data: NeighbourData) -> tuple[Axis, Axis]:
 
 @weak_lru_cache(size=1)
 def _draw_map(found: PredictionMap, k: int) -> _Map:
-    data, answers = found.data, found.answers
+    data = found.data
+    answers = found.answers
     x, y = _axes(data)
     marks, legend = (_class_marks if data.classes else _number_marks)(data, answers, (*x.limits, *y.limits))
     has_ties = bool(data.classes) and bool(np.any(np.count_nonzero(answers, axis=1) > 1))
@@ -134,11 +143,10 @@ def _symbol(code: int) -> Symbol:
 def _class_marks(
     data: NeighbourData, answers: Floats, corners: tuple[float, float, float, float]
 ) -> tuple[list[Mark], list[LegendEntry]]:
-    alone, targets = np.count_nonzero(answers, axis=1) == 1, data.targets[data.sampled]
-    shades, inks = (
-        (0.02 + 0.14 * answers**2) * (answers > 0) * alone[:, None],
-        range(min(len(data.classes), MODEL_COLOURS)),
-    )
+    alone = np.count_nonzero(answers, axis=1) == 1
+    targets = data.targets[data.sampled]
+    shades = (0.02 + 0.14 * answers**2) * (answers > 0) * alone[:, None]
+    inks = range(min(len(data.classes), MODEL_COLOURS))
     marks: list[Mark] = [
         Heat(
             f"region {ink}",
@@ -159,8 +167,10 @@ def _class_marks(
 def _number_marks(
     data: NeighbourData, answers: Floats, corners: tuple[float, float, float, float]
 ) -> tuple[list[Mark], list[LegendEntry]]:
-    middle, name = data.mean_target, data.names[2]
-    reach, gaps = float(np.abs(answers - middle).max()) or 1.0, data.targets[data.sampled] - middle
+    middle = data.mean_target
+    name = data.names[2]
+    reach = float(np.abs(answers - middle).max()) or 1.0
+    gaps = data.targets[data.sampled] - middle
     sizes = np.minimum(3 * np.abs(gaps) // reach, 2)
     marks: list[Mark] = [
         Heat("map", 0.4 * (answers.reshape(MAP_ROWS, MAP_COLUMNS) - middle) / reach, _HIGH, _LOW, corners)
@@ -179,7 +189,8 @@ def _number_marks(
 
 
 def _verdict(found: PredictionMap, k: int) -> str:
-    rows, size = len(found.data.sampled), len(found.model)
+    rows = len(found.data.sampled)
+    size = len(found.model)
     if found.held_out is None:
         return f"With only {size} rows, {k}-NN cannot be judged by leaving one out."
     own, plain = found.held_out
@@ -192,20 +203,24 @@ def _verdict(found: PredictionMap, k: int) -> str:
 def _prediction(data: NeighbourData, model: Neighbours, circle: Circle) -> str:
     if not data.classes:
         return f"{data.names[2]} = {format_number(model.answers(circle).item())}"
-    (votes,), (codes,) = model.votes(circle), np.nonzero(model.winners(circle)[0])
-    names, most = [truncate(data.classes[code], 30) for code in codes], float(votes.max())
+    (votes,) = model.votes(circle)
+    (codes,) = np.nonzero(model.winners(circle)[0])
+    names = [truncate(data.classes[code], 30) for code in codes]
+    most = float(votes.max())
     score = f"{format_number(round(most, 9))} of {plural(round(votes.sum()), 'vote')}"
     if len(names) > 1:
         return f"{join_words(names, joint='or')}: each has {score}, from equally near"
     is_tied = np.count_nonzero(votes > most - 1e-9) > 1
-    return f"{names[0]}, with {score}{': a tie, which goes to the nearer' * bool(is_tied)}"
+    return f"{names[0]}, with {score}{': a tie, which goes to the nearer' if is_tied else ''}"
 
 
 def _chart(
     data: NeighbourData, model: Neighbours, k: int, drawn: _Map, query: Floats, circle: Circle
 ) -> Chart:
-    used, (x, y) = circle.weights[0] > 0, _axes(data)
-    places, values = model.places[circle.sites[0, used][:MAX_SAMPLED]], circle.values[0, used][:MAX_SAMPLED]
+    used = circle.weights[0] > 0
+    x, y = _axes(data)
+    places = model.places[circle.sites[0, used][:MAX_SAMPLED]]
+    values = circle.values[0, used][:MAX_SAMPLED]
     reach = circle.distances[0, used].max() * model.scales
     spokes = np.stack((np.broadcast_to(query, places.shape), places), axis=1).reshape(-1, 2)
     ring = query + reach * np.column_stack((np.cos(_TURN), np.sin(_TURN)))
@@ -258,7 +273,8 @@ def _table(data: NeighbourData, model: Neighbours, circle: Circle) -> Table:
 
     def cell(row: int, column: int) -> Cell:
         place = used[row]
-        site, value = circle.sites[0, place], float(circle.values[0, place])
+        site = circle.sites[0, place]
+        value = float(circle.values[0, place])
         if column == 0:
             return Cell(data.classes[int(value)], swatch=int(value)) if data.classes else number_cell(value)
         if column < 3:
@@ -280,8 +296,11 @@ def _table(data: NeighbourData, model: Neighbours, circle: Circle) -> Table:
 
 def _notes(project: Project, found: PredictionMap, circle: Circle, drawn: _Map) -> list[str]:
     data = found.data
-    settings, size, notes = project.settings(NeighbourSettings), len(data.targets), []
-    model, used = found.model, circle.weights[0] > 0
+    settings = project.settings(NeighbourSettings)
+    size = len(data.targets)
+    notes = []
+    model = found.model
+    used = circle.weights[0] > 0
     if (sharing := int(model.sizes[circle.sites[0, used]].sum())) > settings.k:
         notes.append(f"Rows tie for the last places, so {sharing:,} share the {settings.k}.")
     if settings.k > size:
@@ -298,7 +317,8 @@ def _notes(project: Project, found: PredictionMap, circle: Circle, drawn: _Map) 
     if isinstance(source_of(project), Pattern):
         is_unchosen = project.dataset is not None and settings.pattern is None
         notes.append(
-            "These points are generated." + " Choose a column to predict to map the data." * is_unchosen
+            "These points are generated."
+            + (" Choose a column to predict to map the data." if is_unchosen else "")
         )
     elif project.roles.count:
         notes.append(f"A row is taken as often as {truncate(project.roles.count)} says.")

@@ -17,6 +17,8 @@ DEGREES = range(11)
 
 
 class NeighbourTab(Enum):
+    """The views of the Nearest neighbours panel."""
+
     MAP = "Map"
     GROWTH = "More data"
     CURSE = "More dimensions"

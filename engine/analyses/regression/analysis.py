@@ -36,7 +36,8 @@ _NO_MODEL = "Add a fit, or choose columns under Columns."
 
 def present(project: Project, result: RegressionResult) -> Finding:
     """The models side by side, with the tab on show."""
-    settings, models = project.settings(RegressionSettings), result.models
+    settings = project.settings(RegressionSettings)
+    models = result.models
     if settings.tab is RegressionTab.WAVE:
         return error_surfaces.wave_surface(settings.wave)
     listings: tuple[Table, ...] = ()
@@ -47,7 +48,8 @@ def present(project: Project, result: RegressionResult) -> Finding:
     if isinstance(models, Refusal):
         actions = (Action.OPEN_EXAMPLE,) if settings.target is None else ()
         return Finding(tables=listings, invitation=EmptyState(str(models), actions))
-    cases, regressors = models.cases, models.regressors(settings.fits)
+    cases = models.cases
+    regressors = models.regressors(settings.fits)
     if not regressors:
         return Finding(tables=listings, notes=cases.notes, invitation=EmptyState(_NO_MODEL, ()))
     place = current_place(project, regressors)
@@ -77,13 +79,15 @@ def for_report(project: Project, progress: Progress) -> Finding:
 
 def every_model(project: Project, result: RegressionResult) -> Finding:
     """Every model's figures and the plots that judge them, and the surface that is on screen."""
-    settings, models = project.settings(RegressionSettings), result.models
+    settings = project.settings(RegressionSettings)
+    models = result.models
     shown = (
         present(project, result) if settings.tab in (RegressionTab.SURFACE, RegressionTab.WAVE) else Finding()
     )
     if isinstance(models, Refusal):
         return replace(shown, sentences=(str(models),))
-    cases, regressors = models.cases, models.regressors(settings.fits)
+    cases = models.cases
+    regressors = models.regressors(settings.fits)
     if not regressors:
         return shown
     finding = _verdict(result, models, regressors, regressors)
@@ -106,7 +110,8 @@ def _chart(
     project: Project, models: Regressions, regressors: list[Regressor], tab: RegressionTab
 ) -> Chart | None:
     cases = models.cases
-    place, inks = current_place(project, regressors), inks_of(project, cases)
+    place = current_place(project, regressors)
+    inks = inks_of(project, cases)
     match tab:
         case RegressionTab.FITS if cases.x is not None:
             return regression_plots.fits_chart(cases, regressors, inks, place, is_sandbox(project))
@@ -131,7 +136,7 @@ def _verdict(
         if outcome.found:
             sentences.append(in_words(task, outcome.found[0]))
             tables.append(
-                subgroups_table("misfits", "Where the errors are large", task, outcome.found, None, None)
+                subgroups_table("large errors", "Where the errors are large", task, outcome.found, None, None)
             )
         else:
             sentences.append(f"In no subgroup is the {task.subject} larger than chance would give.")
@@ -144,7 +149,8 @@ def _verdict(
 
 
 def _headline(cases: RegressionCases, regressors: list[Regressor]) -> str:
-    best, target = regression_tables.best_of(regressors), truncate(cases.y_name)
+    best = regression_tables.best_of(regressors)
+    target = truncate(cases.y_name)
     if best is None or best.validation is None:
         return (
             f"With {plural(len(cases.y), 'point')}, "
@@ -155,15 +161,16 @@ def _headline(cases: RegressionCases, regressors: list[Regressor]) -> str:
     name = f"{best.name} on {truncate(cases.x_name)}" if best.fit else truncate(best.name)
     figures = (
         f"RMSE {format_number(best.validation.rmse)} and R² "
-        f"{fixed(best.validation.r2)}{', cross-validated' * bool(best.model)}"
+        f"{fixed(best.validation.r2)}{', cross-validated' if best.model else ''}"
     )
     if best.validation.r2 <= 0:
         return f"No model here predicts {target} better than its mean does. The closest is {name}: {figures}."
-    return f"The {'best ' * (len(regressors) > 1)}model of {target} is {name}: {figures}."
+    return f"The {'best ' if len(regressors) > 1 else ''}model of {target} is {name}: {figures}."
 
 
 def _notes(cases: RegressionCases, regressors: list[Regressor]) -> tuple[str, ...]:
-    notes, size = list(cases.notes), len(cases.y)
+    notes = list(cases.notes)
+    size = len(cases.y)
     if len(cases.drawn) < size:
         notes.append(
             f"The plots show {len(cases.drawn):,} of the {size:,} points. Fits, errors and means use all."

@@ -24,6 +24,8 @@ MAX_PARAMETERS = 300
 
 @dataclass(frozen=True, eq=False)
 class Design:
+    """The features of a linear regression, and the powers of each number."""
+
     layout: FeatureLayout
     features: Features
     powers: tuple[tuple[int, ...], ...]
@@ -32,6 +34,8 @@ class Design:
 
 @dataclass(frozen=True, eq=False)
 class RegressionCases:
+    """The target, the features and the imported predictions, on the rows that have them all."""
+
     y: Floats
     y_name: str
     x: Floats | None
@@ -74,6 +78,7 @@ CaseSource = CaseInputs | tuple[Place, ...] | None
 
 
 def is_sandbox(project: Project) -> bool:
+    """Whether the fits are to points placed by hand."""
     return project.settings(RegressionSettings).in_sandbox or project.dataset is None
 
 
@@ -134,7 +139,8 @@ def _in_data(
     gappy += [count] if count and (dataset.column(count).missing or not len(rows)) else []
     if not len(rows):
         raise Refusal(
-            f"No row has a value in {'each of ' * (len(gappy) > 1)}{join_words([*map(quoted, gappy)])}. "
+            "No row has a value in "
+            f"{'each of ' if len(gappy) > 1 else ''}{join_words([*map(quoted, gappy)])}. "
             "Choose other columns."
         )
     kept = {name: own[rows] for name, own in numbers.items()}

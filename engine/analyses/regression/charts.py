@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analyses.regression.actions import SandboxPoint
 from engine.analyses.regression.cases import RegressionCases
-from engine.analyses.regression.computation import Regressions, Regressor, ladder
+from engine.analyses.regression.computation import Regressions, Regressor, complexities_for
 from engine.analyses.regression.settings import SANDBOX_SIDE, Fit
 from engine.analyses.regression.tables import best_of
 from engine.arrays import Floats
@@ -33,16 +33,20 @@ _POINT_HINT = "Drag it, or drag it off the plot to remove it."
 
 
 def axis_over(label: str, *values: Floats) -> Axis:
-    low, high = min(float(each.min()) for each in values), max(float(each.max()) for each in values)
+    """An axis that holds all of the values, with a little room."""
+    low = min(float(each.min()) for each in values)
+    high = max(float(each.max()) for each in values)
     room = 0 if high - low > 1e-9 * max(abs(low), abs(high), 1e-200) else abs(low) / 20 or 1
     return Axis(truncate(label, 50), low - room, high + room)
 
 
 @weak_lru_cache(size=2)
 def scatter(cases: RegressionCases, is_sandbox: bool) -> tuple[Axis, Axis, Dots]:
+    """The two axes and the dots of the target against the feature."""
     assert cases.x is not None
-    x, y = cases.x[cases.drawn], cases.y[cases.drawn]
-    box = [np.array([0.0, SANDBOX_SIDE])] * is_sandbox
+    x = cases.x[cases.drawn]
+    y = cases.y[cases.drawn]
+    box = [np.array([0.0, SANDBOX_SIDE])] if is_sandbox else []
     dots = Dots("points", x, y, Tone.FAINT if len(x) > 50 else Tone.MUTED, _dot_size(len(x)))
     return axis_over(cases.x_name, x, *box), axis_over(cases.y_name, y, *box), dots
 
@@ -54,6 +58,7 @@ def fits_chart(
     current: int | None,
     is_sandbox: bool,
 ) -> Chart:
+    """The scatter with each fit's curve."""
     across, up, dots = scatter(cases, is_sandbox)
     curves = {place: each for place, each in enumerate(regressors) if each.fit}
     places = enumerate(zip(dots.x.tolist(), dots.y.tolist(), strict=True)) if is_sandbox else ()
@@ -78,7 +83,7 @@ def fits_chart(
 def complexity_chart(models: Regressions, fit: Fit, ink: int) -> Chart:
     """The training and the held-out error at each stop of the slider, with a line at this fit."""
     across, up, marks, legend = _complexity_plot(models, fit.form, ink)
-    steps = ladder(fit.form, models.cases)
+    steps = complexities_for(fit.form, models.cases)
     place = float(np.interp(fit.complexity, steps, np.arange(len(steps)))) + 0.5
     line = VLineHandle(
         "complexity",
@@ -103,7 +108,8 @@ def residuals_chart(
     cases: RegressionCases, regressors: list[Regressor], inks: list[int], current: int, *, of_actual: bool
 ) -> Chart:
     """The current model's cases, and every model's conditional mean."""
-    own, actual = regressors[current], cases.y[cases.drawn]
+    own = regressors[current]
+    actual = cases.y[cases.drawn]
     heights = actual if of_actual else actual - own.drawn
     means = [(each.means[0], each.means[1] - (0 if of_actual else each.means[0])) for each in regressors]
     name = truncate(cases.y_name, 36)
@@ -119,7 +125,8 @@ def residuals_chart(
         Line("no error", ends, ends * of_actual, Tone.MUTED, 1, "dashed"),
     ]
     for place, (x, y) in enumerate(means):
-        x, y = _near(x, across), _near(y, up)
+        x = _near(x, across)
+        y = _near(y, up)
         marks += [
             Line(f"mean {place}", x, y, inks[place], 3 if place == current else 1.5),
             Dots(f"means {place}", x, y, inks[place], 6),
@@ -148,19 +155,19 @@ def residuals_chart(
 def _complexity_plot(
     models: Regressions, form: Form, ink: int
 ) -> tuple[Axis, Axis, tuple[Mark, ...], tuple[LegendEntry, ...]]:
-    cases, fits = models.cases, models.ladders[form]
+    cases = models.cases
+    fits = models.ladders[form]
     training, validation = (
         np.array([errors.rmse if (errors := getattr(each, kind)) else np.nan for each in fits])
         for kind in ("training", "validation")
     )
     top = min(float(np.nanmax([*training, *validation])), 2.5 * cases.variance**0.5) or 1
-    up, places = (
-        Axis(f"RMSE of {truncate(cases.y_name, 36)}", 0, top, zooms=False),
-        np.arange(0.5, len(fits), dtype=np.float64),
-    )
+    up = Axis(f"RMSE of {truncate(cases.y_name, 36)}", 0, top, zooms=False)
+    places = np.arange(0.5, len(fits), dtype=np.float64)
     marks: list[Mark] = []
     for key, errors, colour in (("training", training, Tone.MUTED), ("validation", validation, ink)):
-        x, y = places[~np.isnan(errors)], _near(errors[~np.isnan(errors)], up)
+        x = places[~np.isnan(errors)]
+        y = _near(errors[~np.isnan(errors)], up)
         marks += [
             Line(key, x, y, colour, dash="dashed" if key == "training" else "solid"),
             Dots(f"{key} dots", x, y, colour, 6),
@@ -175,17 +182,21 @@ def _complexity_plot(
             )
         )
     label = "Neighbours (fewer make a more complex fit)" if form is Form.NEIGHBOURS else form.setting
-    across = Axis(label, 0, len(fits), padding=0, zooms=False, names=tuple(map(str, ladder(form, cases))))
+    across = Axis(
+        label, 0, len(fits), padding=0, zooms=False, names=tuple(map(str, complexities_for(form, cases)))
+    )
     return across, up, tuple(marks), tuple(legend)
 
 
 @weak_lru_cache(size=2)
 def _curve(regressor: Regressor, ink: int, is_current: bool, across: Axis, up: Axis) -> Line:
-    model, x = regressor.model, np.linspace(*across.limits, 700)
+    model = regressor.model
+    x = np.linspace(*across.limits, 700)
     assert model is not None
     assert not isinstance(model, LinearFit)
     if isinstance(model, Staircase):
-        x, y = np.repeat([x[0], *model.edges, x[-1]], 2)[1:-1], np.repeat(model.levels, 2)
+        x = np.repeat([x[0], *model.edges, x[-1]], 2)[1:-1]
+        y = np.repeat(model.levels, 2)
     else:
         y = model(x)
     return Line(

@@ -41,6 +41,8 @@ _MAX_BINS = 15
 
 @dataclass(frozen=True, eq=False)
 class Regressor:
+    """A fitted or an imported model of a number, with its errors."""
+
     name: str
     training: RegressionErrors | None
     """None for imported predictions."""
@@ -134,10 +136,11 @@ def inks_of(project: Project, cases: RegressionCases) -> list[int]:
 
 
 def current_place(project: Project, regressors: list[Regressor]) -> int:
+    """The position of the model that is looked at."""
     return min(project.settings(RegressionSettings).current, len(regressors) - 1)
 
 
-def ladder(form: Form, cases: RegressionCases) -> list[int]:
+def complexities_for(form: Form, cases: RegressionCases) -> list[int]:
     """The complexities that are all worked out beforehand, so that a drag only looks them up."""
     return [each for each in LADDERS[form] if each <= max(len(cases.y), 2)]
 
@@ -158,7 +161,7 @@ def _judge_all(inputs: RegressionInputs, progress: Progress) -> Regressions:
 
 @weak_lru_cache(size=len(Form))
 def _judge_ladder(cases: RegressionCases, form: Form, *, progress: Progress) -> list[Regressor]:
-    return _judge_fits(cases, form, ladder(form, cases), progress)
+    return _judge_fits(cases, form, complexities_for(form, cases), progress)
 
 
 @weak_lru_cache(size=2 * MAX_FITS)
@@ -171,7 +174,8 @@ def _judge_fits(
 ) -> list[Regressor]:
     assert cases.x is not None
     progress(0)
-    family, fits = family_of(form, cases.x, cases.y, complexities[-1]), []
+    family = family_of(form, cases.x, cases.y, complexities[-1])
+    fits = []
     for done, each in enumerate(complexities):
         progress((done + 1) / (len(complexities) + 1))
         judged = _judged(cases, form.named(each), family.fitted(each), family.held_out(each))
@@ -193,7 +197,8 @@ def _judge_others(cases: RegressionCases, *, progress: Progress) -> list[Regress
 
 
 def _error_task(inputs: CaseInputs, cases: RegressionCases, regressor: Regressor) -> SubgroupTask:
-    dataset, count = inputs.points.dataset, inputs.points.count
+    dataset = inputs.points.dataset
+    count = inputs.points.count
     sizes = np.bincount(cases.rows, minlength=dataset.rows)
     sums = np.bincount(cases.rows, _absolute_errors(cases, regressor), dataset.rows)
     return SubgroupTask(
@@ -208,16 +213,21 @@ def _error_task(inputs: CaseInputs, cases: RegressionCases, regressor: Regressor
 
 
 def _absolute_errors(cases: RegressionCases, regressor: Regressor) -> Floats:
-    fit, model, judged = regressor.fit, regressor.model, regressor.validation or regressor.training
+    fit = regressor.fit
+    model = regressor.model
+    judged = regressor.validation or regressor.training
     if judged and not judged.sse:
         return np.zeros(len(cases.y))
     if fit and cases.x is not None:
         family = family_of(fit.form, cases.x, cases.y, fit.complexity)
-        held_out, fitted = family.held_out(fit.complexity), family.fitted(fit.complexity)
+        held_out = family.held_out(fit.complexity)
+        fitted = family.fitted(fit.complexity)
     elif isinstance(model, LinearFit) and cases.design:
-        held_out, fitted = model.held_out(cases.design.features, cases.y), model(cases.design.features)
+        held_out = model.held_out(cases.design.features, cases.y)
+        fitted = model(cases.design.features)
     else:
-        held_out, fitted = None, cases.imported[regressor.name]
+        held_out = None
+        fitted = cases.imported[regressor.name]
     return np.abs(cases.y - (fitted if held_out is None else held_out))
 
 
@@ -228,6 +238,7 @@ def _judged(cases: RegressionCases, name: str, fitted: Floats | None, held_out: 
     )
     predicted = fitted if held_out is None else held_out
     assert predicted is not None
-    drawn, bins = predicted[cases.drawn], min(_MAX_BINS, max(1, round(len(predicted) ** 0.5 / 2)))
+    drawn = predicted[cases.drawn]
+    bins = min(_MAX_BINS, max(1, round(len(predicted) ** 0.5 / 2)))
     edges = np.sort(drawn)[np.arange(1, bins) * len(drawn) // bins]
     return Regressor(name, training, validation, drawn, conditional_means(predicted, cases.y, edges))

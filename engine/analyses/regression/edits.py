@@ -28,10 +28,9 @@ _PREDICTION_NAME = re.compile(
 
 
 def change(project: Project, **settings: Any) -> Project:
-    before, after = (
-        project.settings(RegressionSettings),
-        replace(project.settings(RegressionSettings), **settings),
-    )
+    """Changes any of the settings. Each model that stays keeps its colour."""
+    before = project.settings(RegressionSettings)
+    after = replace(project.settings(RegressionSettings), **settings)
     if len(after.models) != len(before.models):
         after = replace(after, inks=_kept_inks(before, after))
     return project.with_settings(after)
@@ -54,6 +53,7 @@ def choose_target(project: Project, name: str | None) -> Project:
 
 
 def choose_feature(project: Project, name: str) -> Project:
+    """Sets the feature across, and adds a straight line if there is no fit."""
     return change(
         project,
         feature=name,
@@ -79,11 +79,13 @@ def add_fit(project: Project, form: Form | None) -> Project:
 
 
 def remove_fit(project: Project, place: int) -> Project:
+    """Takes out the fit at a position."""
     fits = project.settings(RegressionSettings).fits
     return change(project, fits=fits[:place] + fits[place + 1 :], current=max(place - 1, 0))
 
 
 def set_complexity(project: Project, place: int, complexity: int) -> Project:
+    """Sets a fit's degree, steps or k."""
     fits = project.settings(RegressionSettings).fits
     return change(
         project, fits=(*fits[:place], replace(fits[place], complexity=complexity), *fits[place + 1 :])
@@ -101,15 +103,18 @@ def parse_powers(text: str) -> tuple[int, ...]:
 def set_powers(project: Project, column: str, powers: tuple[int, ...]) -> Project:
     """With none, the column leaves the linear regression."""
     settings = project.settings(RegressionSettings)
-    terms = [each for each in settings.terms if each.column != column] + [Term(column, powers)] * bool(powers)
+    terms = [each for each in settings.terms if each.column != column]
+    if powers:
+        terms.append(Term(column, powers))
     return change(project, terms=tuple(terms), current=len(settings.fits) if terms else 0)
 
 
 def switch_predictions(project: Project, column: str) -> Project:
+    """Takes a column for predictions of the target, or stops doing so."""
     names = project.settings(RegressionSettings).predictions
     return change(
         project,
-        predictions=tuple(each for each in names if each != column) + (column,) * (column not in names),
+        predictions=tuple(each for each in names if each != column) if column in names else (*names, column),
     )
 
 
@@ -122,7 +127,8 @@ def place_point(project: Project, index: int, place: Place | None) -> Project:
 
 def _kept_inks(before: RegressionSettings, after: RegressionSettings) -> tuple[int, ...]:
     """A model that stays keeps its colour, and a new one takes the first that is free."""
-    waiting, kept = before.coloured, list[int | None]()
+    waiting = before.coloured
+    kept = list[int | None]()
     for model in after.models:
         place = next((place for place, (own, _) in enumerate(waiting) if own == model), None)
         kept.append(None if place is None else waiting.pop(place)[1])

@@ -17,13 +17,16 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @weak_lru_cache(size=1)
 def origin_of(cases: RegressionCases) -> float:
+    """The value from which the feature's powers are taken, so that they stay readable."""
     return 0.0 if cases.x is None else origin_for(cases.x)
 
 
 @weak_lru_cache(size=12)
 def equation(cases: RegressionCases, regressor: Regressor) -> str:
     """Empty for imported predictions."""
-    x, y, model = truncate(cases.x_name, 30), truncate(cases.y_name, 30), regressor.model
+    x = truncate(cases.x_name, 30)
+    y = truncate(cases.y_name, 30)
+    model = regressor.model
     match model:
         case Polynomial() if cases.x is not None:
             origin = origin_of(cases)
@@ -52,7 +55,9 @@ def power(name: str, origin: float, exponent: int) -> str:
     ('x', '(year − 2004)³', '')
     """
     base = f"({name} {'−' if origin > 0 else '+'} {abs(origin):.15g})" if origin else name
-    return (base + str(exponent).translate(_RAISED) * (exponent > 1)) * (exponent > 0)
+    if exponent > 1:
+        return base + str(exponent).translate(_RAISED)
+    return base if exponent == 1 else ""
 
 
 def _linear_terms(model: LinearFit, design: Design) -> list[tuple[float, str, float]]:
@@ -80,9 +85,10 @@ def _raised(reach: float, exponent: int) -> float:
 
 def _sum(terms: Sequence[tuple[float, str, float]], cases: RegressionCases) -> str:
     """A term is a weight, a name, and the most that it multiplies. Large ones cancel, so keep more digits."""
-    spread, text = cases.variance**0.5 or abs(float(cases.y[0])) or 1.0, ""
+    spread = cases.variance**0.5 or abs(float(cases.y[0])) or 1.0
+    text = ""
     for weight, name, reach in terms:
         if (size := abs(weight) * reach / spread) > 1e-10:
             digits = min(15, 4 + math.ceil(math.log10(min(max(size, 1), 1e20))))
             text += f" {'−' if weight < 0 else '+'} {abs(weight):.{digits}g} {name}".rstrip()
-    return ("−" * text.startswith(" −") + text[3:]) or "0"
+    return (("−" if text.startswith(" −") else "") + text[3:]) or "0"

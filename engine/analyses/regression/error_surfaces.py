@@ -44,11 +44,14 @@ _ARROW = LegendEntry("downhill", Tone.ALERT, "solid")
 
 
 def line_surface(cases: RegressionCases, chosen: Place | None, is_sandbox: bool) -> Finding:
+    """The MSE over a line's intercept and slope, beside the line at the chosen point."""
     if (drawing := _bowl(cases)) is None:
         return Finding(asides=("A line has no unique fit unless x varies: its Hessian is singular.",))
     bowl, axes, rings = drawing
     a, b = place = line_place(cases, chosen)
-    slope, (across, up, dots), origin = bowl.at(a, b), scatter(cases, is_sandbox), origin_of(cases)
+    slope = bowl.at(a, b)
+    across, up, dots = scatter(cases, is_sandbox)
+    origin = origin_of(cases)
     ends = np.array(across.limits)
     lines = [
         Line(
@@ -66,7 +69,8 @@ def line_surface(cases: RegressionCases, chosen: Place | None, is_sandbox: bool)
     where = "This is the minimum: the gradient is zero" if place == bowl.lowest else _gradient(slope)
     return Finding(
         asides=(
-            f"The line {format_number(a, 4)} {'−' if b < 0 else '+'} {format_number(abs(b), 4)} {name} has an MSE of "
+            f"The line {format_number(a, 4)} {'−' if b < 0 else '+'} {format_number(abs(b), 4)} "
+            f"{name} has an MSE of "
             f"{format_number(slope.value)}. {where}.",
             f"The Hessian's eigenvalues, {_curvatures(slope)}, are positive everywhere, "
             "so there is one minimum.",
@@ -102,13 +106,16 @@ def line_place(cases: RegressionCases, chosen: Place | None) -> Place:
 
 
 def moved_line(cases: RegressionCases, chosen: Place | None, gesture: Gesture) -> Place | None:
+    """The intercept and slope after a gesture on their surface."""
     drawing = _bowl(cases)
     return _moved(line_place(cases, chosen), gesture, drawing[1], [drawing[0].lowest]) if drawing else chosen
 
 
 def wave_surface(place: Place) -> Finding:
+    """The MSE over a sine's frequency and phase, with the descent from the chosen point."""
     wave, marks = _landscape()
-    slope, path = wave.at(*place), wave.descent(*place)
+    slope = wave.at(*place)
+    path = wave.descent(*place)
     here = next((kind for *own, kind in wave.stationary if tuple(own) == place), None)
     signs = {2: "both positive", 1: "of mixed signs", 0: "both negative"}[
         sum(each > 0 for each in slope.curvatures)
@@ -151,6 +158,7 @@ def wave_surface(place: Place) -> Finding:
 
 
 def moved_wave(place: Place, gesture: Gesture) -> Place:
+    """The frequency and phase after a gesture on their surface or table."""
     places = [(a, b) for a, b, _ in _landscape()[0].stationary]
     if isinstance(gesture, CellClick) and isinstance(gesture.action, SurfacePoint):
         return gesture.action.place
@@ -168,7 +176,8 @@ def _moved(place: Place, gesture: Gesture, axes: tuple[Axis, Axis], magnets: lis
         for a, b in magnets:
             if math.hypot((a - at.x) / at.x_per_pixel, (b - at.y) / at.y_per_pixel) <= _SNAP_PIXELS:
                 return a, b
-        a, b = at.x, at.y
+        a = at.x
+        b = at.y
     else:
         return place
     return _rounded(a, axes[0]), _rounded(b, axes[1])
@@ -232,7 +241,8 @@ def _bowl(cases: RegressionCases) -> tuple[Bowl, tuple[Axis, Axis], tuple[Mark, 
         Axis(label, float(own.min()), float(own.max()), padding=0, zooms=False)
         for label, own in zip(labels, outer, strict=True)
     )
-    a, b = np.linspace(across.low, across.high, 360), np.linspace(up.high, up.low, 240)[:, None]
+    a = np.linspace(across.low, across.high, 360)
+    b = np.linspace(up.high, up.low, 240)[:, None]
     bands = np.minimum(np.floor(_RINGS * np.sqrt(bowl.excess(a, b) / reach)), _RINGS + 3) / (_RINGS + 3)
     corners = across.low, across.high, up.low, up.high
     marks: list[Mark] = [Heat("errors", 0.35 * bands**1.4, Tone.ACCENT, Tone.ACCENT, corners)]

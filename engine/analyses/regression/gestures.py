@@ -9,7 +9,7 @@ from engine.analyses.regression import charts, error_surfaces
 from engine.analyses.regression import edits as regression_edits
 from engine.analyses.regression.actions import PredictionsAction, RegressorAction, SandboxPoint, TermAction
 from engine.analyses.regression.cases import RegressionCases, is_sandbox
-from engine.analyses.regression.computation import RegressionResult, current_place, ladder
+from engine.analyses.regression.computation import RegressionResult, complexities_for, current_place
 from engine.analyses.regression.settings import SANDBOX_SIDE, Fit, Place, RegressionSettings, RegressionTab
 from engine.analyses.subgroups.selection import SubgroupSelection
 from engine.analyses.subgroups.tasks import Subgroup
@@ -28,30 +28,35 @@ class RegressionControls:
 
     place: int = 0
     fit: Fit | None = None
-    ladder: tuple[int, ...] = ()
+    complexities: tuple[int, ...] = ()
     parameters: Place | None = None
     """The point on a surface."""
     x_name: str | None = None
 
     @property
-    def rung(self) -> int:
+    def position(self) -> int:
         return min(
-            int(np.searchsorted(self.ladder, self.fit.complexity if self.fit else 0)), len(self.ladder) - 1
+            int(np.searchsorted(self.complexities, self.fit.complexity if self.fit else 0)),
+            len(self.complexities) - 1,
         )
 
 
 def controls(project: Project, result: RegressionResult) -> RegressionControls:
     """What the fields show for the current model."""
-    settings, models = project.settings(RegressionSettings), result.models
+    settings = project.settings(RegressionSettings)
+    models = result.models
     if settings.tab is RegressionTab.WAVE:
         return RegressionControls(parameters=settings.wave)
     if isinstance(models, Refusal):
         return RegressionControls()
-    cases, regressors = models.cases, models.regressors(settings.fits)
+    cases = models.cases
+    regressors = models.regressors(settings.fits)
     place = current_place(project, regressors)
     fit = regressors[place].fit if regressors else None
     line = error_surfaces.line_place(cases, settings.line) if settings.tab is RegressionTab.SURFACE else None
-    return RegressionControls(place, fit, tuple(ladder(fit.form, cases)) if fit else (), line, cases.x_name)
+    return RegressionControls(
+        place, fit, tuple(complexities_for(fit.form, cases)) if fit else (), line, cases.x_name
+    )
 
 
 def respond(project: Project, result: RegressionResult, gesture: Gesture) -> Project:
@@ -63,16 +68,17 @@ def respond(project: Project, result: RegressionResult, gesture: Gesture) -> Pro
         return _in_table(project, gesture)
     if not isinstance(gesture, Drag | Nudge | Click) or isinstance(result.models, Refusal):
         return project
-    key, cases = gesture.chart if isinstance(gesture, Click) else gesture.key, result.models.cases
+    key = gesture.chart if isinstance(gesture, Click) else gesture.key
+    cases = result.models.cases
     if key in (error_surfaces.SURFACE_POINT, "line surface"):
         return RegressionSettings.line.set(project, error_surfaces.moved_line(cases, settings.line, gesture))
     if key == "complexity" and (now := controls(project, result)).fit:
         if isinstance(gesture, Nudge):
-            rung = now.rung + gesture.right + gesture.up
+            position = now.position + gesture.right + gesture.up
         else:
-            rung = int(gesture.now.x if isinstance(gesture, Drag) else gesture.at.x)
+            position = int(gesture.now.x if isinstance(gesture, Drag) else gesture.at.x)
         return regression_edits.set_complexity(
-            project, now.place, now.ladder[min(max(rung, 0), len(now.ladder) - 1)]
+            project, now.place, now.complexities[min(max(position, 0), len(now.complexities) - 1)]
         )
     return _in_sandbox(project, cases, gesture) if is_sandbox(project) else project
 
@@ -92,7 +98,8 @@ def _in_sandbox(project: Project, cases: RegressionCases, gesture: Gesture) -> P
         case Click(at, "fits"):
             return regression_edits.place_point(project, len(points), (round(at.x, 2), round(at.y, 2)))
         case Nudge(SandboxPoint(index), right, rise):
-            x, y = points[index][0] + right / 10, points[index][1] + rise / 10
+            x = points[index][0] + right / 10
+            y = points[index][1] + rise / 10
             return regression_edits.place_point(project, index, (round(x, 9), round(y, 9)))
         case Drag(SandboxPoint(index), now=at):
             across, up, _ = charts.scatter(cases, True)

@@ -48,17 +48,16 @@ class PointInputs:
 
 def target_of(project: Project) -> str | None:
     """The number to predict, while the data have it."""
-    dataset, name = project.data.own_dataset, project.settings(RegressionSettings).target
+    dataset = project.data.own_dataset
+    name = project.settings(RegressionSettings).target
     return name if dataset and name in dataset.names else None
 
 
 def point_inputs(project: Project) -> PointInputs | None:
     """What the data's points take. None until a target is chosen."""
-    dataset, target, settings = (
-        project.data.own_dataset,
-        target_of(project),
-        project.settings(RegressionSettings),
-    )
+    dataset = project.data.own_dataset
+    target = target_of(project)
+    settings = project.settings(RegressionSettings)
     if dataset is None or target is None:
         return None
     return PointInputs(dataset, target, settings.feature, settings.predictions, project.roles.count)
@@ -66,7 +65,8 @@ def point_inputs(project: Project) -> PointInputs | None:
 
 @weak_lru_cache(size=2)
 def _points(dataset: Dataset, feature: str, target: str, count: str | None) -> Points:
-    x, y = measured(dataset, feature), measured(dataset, target)
+    x = measured(dataset, feature)
+    y = measured(dataset, target)
     rows, left_out = case_rows(dataset, count, ~(np.isnan(x) | np.isnan(y)))
     return Points(x[rows], y[rows], feature, target, left_out)
 

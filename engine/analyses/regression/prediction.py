@@ -24,7 +24,8 @@ def predict_at(values: dict[str, str], cases: RegressionCases, regressor: Regres
         is_settled = model.is_unique or model.parameters is None or (cases.x is not None and x[0] in cases.x)
         return float(model(x)[0]) if is_settled else None
     assert cases.design is not None
-    layout, codes = cases.design.layout, []
+    layout = cases.design.layout
+    codes = []
     for (name, categories), known in zip(layout.categories.items(), model.levels, strict=True):
         codes.append(categories.codes_in(_as_column(values[name]))[0])
         if codes[-1] not in known:

@@ -23,6 +23,8 @@ Place = tuple[float, float]
 
 
 class RegressionTab(Enum):
+    """The views of the Regression panel."""
+
     FITS = "Fits"
     COMPLEXITY = "Complexity"
     RESIDUALS = "Residuals"
@@ -92,7 +94,7 @@ class RegressionSettings(Settings):
     @property
     def models(self) -> list[Fit | str | None]:
         """None stands for the linear regression."""
-        return [*self.fits, *[None] * bool(self.terms), *self.predictions]
+        return [*self.fits, *([None] if self.terms else []), *self.predictions]
 
     @property
     def coloured(self) -> list[tuple[Fit | str | None, int]]:

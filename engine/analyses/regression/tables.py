@@ -42,8 +42,13 @@ class FitFault(Enum):
 
 def fault_of(models: Regressions, regressor: Regressor) -> tuple[FitFault, str] | None:
     """What is wrong with a fit, if anything is, with a sentence that says why."""
-    cases, model, fit, name = models.cases, regressor.model, regressor.fit, _opening(regressor.name)
-    training, validation, points = regressor.training, regressor.validation, plural(len(cases.y), "point")
+    cases = models.cases
+    model = regressor.model
+    fit = regressor.fit
+    name = _opening(regressor.name)
+    training = regressor.training
+    validation = regressor.validation
+    points = plural(len(cases.y), "point")
     if model is None or training is None:
         return None
     if not model.is_unique and model.parameters is None:
@@ -109,9 +114,11 @@ def summary_table(
 ) -> Table:
     """Each model's size, held-out error and verdict."""
     cases = models.cases
-    best, rows = best_of(regressors), []
+    best = best_of(regressors)
+    rows = []
     for place, each in enumerate(regressors):
-        fault, parameters = fault_of(models, each), each.model.parameters if each.model else None
+        fault = fault_of(models, each)
+        parameters = each.model.parameters if each.model else None
         rows.append(
             [
                 Cell(
@@ -142,6 +149,7 @@ def summary_table(
 
 
 def errors_table(key: str, regressors: list[Regressor]) -> Table:
+    """Each model's errors, in training and in validation."""
     rows = [
         [
             Cell(f"{each.name}, {kind}" if len(regressors) > 1 else kind.capitalize()),
@@ -160,6 +168,7 @@ def errors_table(key: str, regressors: list[Regressor]) -> Table:
 
 
 def equations_table(cases: RegressionCases, regressors: list[Regressor]) -> Table:
+    """Each fitted model's equation."""
     rows = [[Cell(each.name), Cell(equation(cases, each))] for each in regressors if each.model]
     return Table.of("equations", "Equations", [Header("Model"), Header("Equation")], rows)
 
@@ -170,7 +179,9 @@ def columns_table(settings: RegressionSettings, profiles: Sequence[ColumnProfile
     powers = {each.column: each.powers for each in settings.terms}
 
     def cell(row: int, place: int) -> Cell:
-        name, is_number, exclusion = columns[row].name, columns[row].is_number, columns[row].exclusion
+        name = columns[row].name
+        is_number = columns[row].is_number
+        exclusion = columns[row].exclusion
         if place == 0:
             hint = (
                 f"{name}. "
@@ -207,6 +218,7 @@ def columns_table(settings: RegressionSettings, profiles: Sequence[ColumnProfile
 
 
 def points_table(project: Project) -> Table:
+    """The sandbox's points, to be typed over, with an empty row for a new one."""
     points = project.settings(RegressionSettings).sandbox
 
     def cell(row: int, place: int) -> Cell:

@@ -31,7 +31,8 @@ def present(project: Project, result: RowsResult | None) -> Finding:
         return Finding(
             empty_state=EmptyState("Open a file to see its rows.", (Action.OPEN_FILE, Action.OPEN_EXAMPLE))
         )
-    dataset, judge = result.dataset, judge_of(project)
+    dataset = result.dataset
+    judge = judge_of(project)
     if result.summaries is not None:
         table = summary_table(dataset, result.summaries)
     else:

@@ -66,7 +66,8 @@ def rows_inputs(project: Project) -> RowsInputs | None:
     """What the Data panel's rows take. None without data."""
     if project.dataset is None:
         return None
-    settings, judge = project.settings(RowSettings), judge_of(project)
+    settings = project.settings(RowSettings)
+    judge = judge_of(project)
     added = (each.added_columns(project) for each in all_analyses())
     return RowsInputs(
         dataset=project.dataset,

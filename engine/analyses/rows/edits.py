@@ -19,7 +19,8 @@ from engine.refusal import Refusal
 
 def checked_filter(project: Project, shown: Dataset | None, text: str) -> str:
     """A typed filter, if it fits the columns on show or an added column that is not shown just now."""
-    tree, dataset = parse_filter(text), project.dataset
+    tree = parse_filter(text)
+    dataset = project.dataset
     if dataset is None:
         return text.strip()
     with suppress(Refusal):

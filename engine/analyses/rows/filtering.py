@@ -64,7 +64,9 @@ class _Columns:
     """A verdict is tested on its few texts, so that a drag redoes only what the threshold can change."""
 
     def __init__(self, own: Dataset, shown: Dataset, judge: Judge | None, leading: Sequence[str]) -> None:
-        self._own, self._shown, self._judge = own, shown, judge
+        self._own = own
+        self._shown = shown
+        self._judge = judge
         self._line = _line(own, leading[0])
         self._verdicts: dict[Column, Sequence[str]] = {
             TextColumn(name, pa.chunked_array([spellings])): spellings[:_CODES]
@@ -89,7 +91,8 @@ class _Columns:
         return failing(replace(condition, column=column, other=other), met)
 
     def meeting(self, condition: ColumnTest) -> Mask:
-        column, other = condition.column, condition.other
+        column = condition.column
+        other = condition.other
         if column is None:
             return self._anywhere(condition)
         if column not in self._verdicts and other not in self._verdicts:
@@ -110,7 +113,8 @@ class _Columns:
 
     def _anywhere(self, condition: ColumnTest) -> Mask:
         """In every column but the line."""
-        rows, own = _kept(self._own, condition), set(self._own.columns)
+        rows = _kept(self._own, condition)
+        own = set(self._own.columns)
         for column in (*self._verdicts, *(each for each in self._shown.columns if each not in own)):
             search = search_in(column, condition.value)
             if search and normalize_name(condition.value) in map(
@@ -157,5 +161,5 @@ def _values_in_words(column: TextColumn) -> str:
         return "It is empty."
     commonest = np.argsort(-counted.field("counts").to_numpy(), kind="stable")[:_MAX_VALUES]
     values = [quoted(value) for value in counted.field("values").take(commonest).to_pylist()]
-    more = [f"{len(counted) - len(values):,} more"] * (len(counted) > len(values))
+    more = [f"{len(counted) - len(values):,} more"] if len(counted) > len(values) else []
     return f"It holds {join_words([*values, *more], most=_MAX_VALUES + 1)}."

@@ -46,7 +46,8 @@ def present(project: Project, found: MinedRules | Refusal) -> Finding:
     if isinstance(found, Refusal):
         actions = (Action.CHOOSE_COLUMNS,) if project.dataset else (Action.OPEN_FILE, Action.OPEN_EXAMPLE)
         return Finding(empty_state=EmptyState(str(found), actions))
-    settings, baskets = project.settings(RuleSettings), found.transactions.baskets
+    settings = project.settings(RuleSettings)
+    baskets = found.transactions.baskets
     rule = picked_rule(project, found)
     settings = replace(settings, picked=rule)
     counts = rule and rule_sentences.counts_of(baskets, rule)
@@ -76,13 +77,16 @@ def present(project: Project, found: MinedRules | Refusal) -> Finding:
         case RuleTab.ITEMS:
             tables.insert(0, items_table(baskets, project.settings(MiningSettings).excluded, settings.filter))
     asides = (rule_sentences.in_words(rule, counts),) if rule and counts else ()
-    headline, hidden = rule_sentences.headline(found, settings), rule_sentences.hidden(found, settings)
+    headline = rule_sentences.headline(found, settings)
+    hidden = rule_sentences.hidden(found, settings)
     if settings.tab is RuleTab.ITEMSETS:
-        headline, hidden = rule_sentences.itemsets_headline(found), _CLOSURES
+        headline = rule_sentences.itemsets_headline(found)
+        hidden = _CLOSURES
     elif settings.tab is RuleTab.ITEMS:
         hidden = "Untick an item to mine without it."
     elif settings.tab is RuleTab.LATTICE:
-        headline, hidden = _LATTICE, f"{charts[0].title}."
+        headline = _LATTICE
+        hidden = f"{charts[0].title}."
     faults = [] if settings.tab is RuleTab.LATTICE else filters.faults_in(settings.filter, baskets)
     return Finding(
         headline,
@@ -101,8 +105,11 @@ def for_report(project: Project, progress: Progress) -> Finding:
         RuleTab.RULES,
         RuleTab.GRAPH,
         RuleTab.SCATTER,
-        *[project.settings(RuleSettings).tab]
-        * (project.settings(RuleSettings).tab in (RuleTab.ITEMSETS, RuleTab.LATTICE)),
+        *(
+            [project.settings(RuleSettings).tab]
+            if project.settings(RuleSettings).tab in (RuleTab.ITEMSETS, RuleTab.LATTICE)
+            else []
+        ),
     ]
     first, *others = [ANALYSIS.run(RuleSettings.tab.set(project, each), progress) for each in tabs]
     if first.empty_state:
@@ -202,7 +209,8 @@ def _graphed(found: MinedRules, settings: RuleSettings) -> dict[ItemRule, float]
 def _in_graph(found: MinedRules, settings: RuleSettings) -> dict[ItemRule, float]:
     if chosen := _graphed(found, settings):
         return chosen
-    rules, numbers = found.screened.rules, shown_rules(found, settings)[:MAX_IN_GRAPH]
+    rules = found.screened.rules
+    numbers = shown_rules(found, settings)[:MAX_IN_GRAPH]
     lifts = rules.values(RuleMeasure.LIFT, numbers).tolist()
     return {rule_of(rules, number): lift for number, lift in zip(numbers.tolist(), lifts, strict=True)}
 

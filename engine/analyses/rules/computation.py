@@ -66,7 +66,9 @@ class MinedRules:
 
 def rule_inputs(project: Project) -> RuleInputs | None:
     """What the mining and its lists take. None without data."""
-    dataset, roles, settings = project.data.own_dataset, project.roles, project.settings(RuleSettings)
+    dataset = project.data.own_dataset
+    roles = project.roles
+    settings = project.settings(RuleSettings)
     if dataset is None:
         return None
     return RuleInputs(
@@ -91,7 +93,8 @@ def compute_rules(inputs: RuleInputs | None, progress: Progress) -> MinedRules |
 
 
 def _listed(inputs: RuleInputs, progress: Progress) -> MinedRules:
-    dataset, roles = inputs.dataset, inputs.roles
+    dataset = inputs.dataset
+    roles = inputs.roles
     found = _mine(dataset, roles, inputs.mining, progress=progress)
     passes = filters.rules_meeting(inputs.filter, found.screened.rules)
     if not inputs.shows_all:

@@ -17,7 +17,8 @@ from engine.palette import Tone
 MAX_IN_LATTICE = 6
 Thing = TypeVar("Thing")
 _GRAPH_HINT = "Thicker means more lift. Click a dot to pick its rule."
-_LEFT, _RIGHT = 0.35, 0.65
+_LEFT = 0.35
+_RIGHT = 0.65
 _HALF_CARD = 0.21
 _ALONG = np.linspace(0, 1, 16)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
@@ -34,7 +35,9 @@ def graph_chart(lifts: dict[ItemRule, float], picked: ItemRule | None, *, by_han
     greatest = max(lifts.values(), default=1)
     marks: list[Mark] = []
     for rule, lift in lifts.items():
-        ink, width, y = Tone.ALERT if rule == picked else 0, 1 + 3 * lift / greatest, middle[rule]
+        ink = Tone.ALERT if rule == picked else 0
+        width = 1 + 3 * lift / greatest
+        y = middle[rule]
         paths = [(_LEFT, left[name]) for name in rule.body] + [(_RIGHT, right[name]) for name in rule.head]
         for x, end in paths:
             marks.append(
@@ -68,6 +71,7 @@ def graph_chart(lifts: dict[ItemRule, float], picked: ItemRule | None, *, by_han
 
 
 def rule_at(rules: list[ItemRule], pointer: Pointer) -> ItemRule | None:
+    """The rule of the graph that is under the pointer."""
     return _rule_near(_laid_out(rules)[1], pointer)
 
 
@@ -85,7 +89,9 @@ def lattice_items(itemsets: Itemsets) -> list[int]:
 
 @weak_lru_cache(size=1)
 def lattice_chart(itemsets: Itemsets) -> Chart:
-    baskets, items = itemsets.baskets, lattice_items(itemsets)
+    """The sets of a few items, layer by layer, with the rare ones pruned."""
+    baskets = itemsets.baskets
+    items = lattice_items(itemsets)
     letters = dict(zip(items, _letters([baskets.names[item] for item in items]), strict=True))
     layers = [list(combinations(items, size)) for size in range(1, len(items) + 1)]
     counts = {each: int(baskets.holding(each).sum()) for layer in layers for each in layer}
@@ -95,14 +101,14 @@ def lattice_chart(itemsets: Itemsets) -> Chart:
         for layer in layers
         for place, each in enumerate(layer)
     }
-    lines, cards, texts = list[Mark](), list[Card](), list[str]()
+    lines = list[Mark]()
+    cards = list[Card]()
+    texts = list[str]()
     for each, (x, y) in places.items():
         subsets = list(combinations(each, len(each) - 1)) if len(each) > 1 else []
         rare = [subset for subset in subsets if counts[subset] < itemsets.least]
-        is_frequent, half = (
-            counts[each] >= itemsets.least,
-            min(0.48 * width / len(layers[len(each) - 1]), width / 14),
-        )
+        is_frequent = counts[each] >= itemsets.least
+        half = min(0.48 * width / len(layers[len(each) - 1]), width / 14)
         for subset in subsets:
             path = (
                 np.array([x, places[subset][0]]),

@@ -59,7 +59,8 @@ def _named(baskets: Baskets, text: str, is_exact: bool) -> dict[str, Mask]:
     """The items that each name meets. The longest name that exists wins."""
 
     def meeting(start: int, stop: int) -> tuple[str, Mask]:
-        wanted, names = text[start:stop].strip('"'), _folded_names(baskets)
+        wanted = text[start:stop].strip('"')
+        names = _folded_names(baskets)
         return wanted, np.array(
             [each.strip('"') == wanted if is_exact else wanted in each for each in names], dtype=bool
         )
@@ -68,13 +69,16 @@ def _named(baskets: Baskets, text: str, is_exact: bool) -> dict[str, Mask]:
         for last in reversed(range(first, min(first + _MAX_COMMAS + 1, len(spans)))):
             yield last, *meeting(spans[first][0], spans[last][1])
 
-    spans, (whole, met) = pieces(text), meeting(0, len(text))
+    spans = pieces(text)
+    whole, met = meeting(0, len(text))
     if met.any() or not spans:
         return {whole: met}
-    named, first = {}, 0
+    named = {}
+    first = 0
     while first < len(spans):
         last, wanted, met = next(each for each in readings(first) if each[2].any() or each[0] == first)
-        named[wanted], first = met, last + 1
+        named[wanted] = met
+        first = last + 1
     return named
 
 

@@ -45,6 +45,8 @@ _SHARES = ("support", "confidence", "p")
 
 @dataclass(frozen=True)
 class NumberTest:
+    """A comparison of one of a rule's figures with a number."""
+
     name: str
     test: str
     value: float
@@ -135,7 +137,9 @@ def _numbers(name: str, rules: Rules) -> Floats:
 
 
 def _test(predicate: Predicate) -> NumberTest | ItemTest:
-    text, name, test = predicate.text, predicate.name.lower(), predicate.operator
+    text = predicate.text
+    name = predicate.name.lower()
+    test = predicate.operator
     is_number = name in _NUMBERS and test in COMPARISONS
     later = [text[start:stop] for start, stop in pieces(text)[1:]]
     if any(_NEXT_TEST.match(each) or (is_number and each[0].isalpha()) for each in later):
@@ -162,8 +166,9 @@ def _number_test(name: str, test: str, text: str) -> NumberTest:
     if name in ("length", "baskets") and text.endswith("%"):
         raise Refusal(f"Type a whole number after {name}. For a share of the baskets, use support.")
     if name in _SHARES and (not 0 <= value <= 1 or (value == 1 and test == ">")):
-        ways = [f"{name} {test} {text}%"] * (0 < value <= 100 and not text.endswith("%"))
-        ways += [f"baskets {test} {text}"] * (name == "support" and value > 0 and text.isdecimal())
+        ways = [f"{name} {test} {text}%"] if 0 < value <= 100 and not text.endswith("%") else []
+        if name == "support" and value > 0 and text.isdecimal():
+            ways.append(f"baskets {test} {text}")
         raise Refusal(
             f"{quoted(name)} lies from 0 to 1, or 100%. Write {join_words(ways, joint='or') or '5% or 0.05'}."
         )

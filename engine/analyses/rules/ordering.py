@@ -34,7 +34,8 @@ def descends(key: SortKey, ascends: bool) -> bool:
 @weak_lru_cache(size=3)
 def rules_in_order(found: Associations, shows_all: bool, key: SortKey | None, ascends: bool) -> Ints:
     """The rules' numbers, sorted by a column or else with the strongest evidence first."""
-    screened, rules = found.screened, found.screened.rules
+    screened = found.screened
+    rules = found.screened.rules
     if key is None or key not in RULE_COLUMNS:
         own = np.arange(len(rules)) if shows_all else np.flatnonzero(screened.is_listed)
         names = _alphabetical(rules.itemsets)
@@ -64,7 +65,8 @@ def itemsets_in_order(
     closed, maximal = itemsets.closed_and_maximal
     own = np.flatnonzero(kept & {Closure.CLOSED: closed, Closure.MAXIMAL: maximal}.get(closure, True))
     if key is None or key not in ITEMSET_COLUMNS:
-        key, ascends = SortKey.BASKETS, False
+        key = SortKey.BASKETS
+        ascends = False
     names = _alphabetical(itemsets)[own]
     columns: dict[SortKey, NDArray[Any]] = {
         SortKey.ITEMS: names,
@@ -84,13 +86,15 @@ def alphabet_of(itemsets: Itemsets) -> tuple[pa.Array, Ints]:
 
 
 def verdicts_of(screened: Screened, numbers: Ints) -> Ints:
+    """A sort key for rules: 0 if one stands out, plus 1 if it could be chance, plus 2 if it adds nothing."""
     return screened.could_be_chance[numbers] + 2 * screened.adds_nothing[numbers]
 
 
 @weak_lru_cache(size=1)
 def _alphabetical(itemsets: Itemsets) -> Floats:
     """Each set's place in a dictionary."""
-    ranks, width = alphabet_of(itemsets)[1], len(itemsets.levels)
+    ranks = alphabet_of(itemsets)[1]
+    width = len(itemsets.levels)
     rows = [
         np.pad(np.sort(ranks[level.items]), ((0, 0), (0, width - level.items.shape[1])), constant_values=-1)
         for level in itemsets.levels

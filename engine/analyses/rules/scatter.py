@@ -31,7 +31,9 @@ from engine.gestures import Drag, Nudge
 from engine.mining.rules import RuleMeasure
 from engine.palette import Tone
 
-SUPPORT, CONFIDENCE, BOTH = "least support", "least confidence", "both cut-offs"
+SUPPORT = "least support"
+CONFIDENCE = "least confidence"
+BOTH = "both cut-offs"
 _GRID = 110
 """Of rules that fall on one spot of this grid, one is drawn."""
 _REACH_PIXELS = 9
@@ -48,12 +50,17 @@ class _Cloud:
 
 
 def scatter_chart(found: MinedRules, settings: RuleSettings, picked: tuple[float, float] | None) -> Chart:
+    """The rules as dots, with the two cut-offs."""
     cloud = _cloud(found)
-    (across, up), (support, confidence) = cloud.axes, cut_offs(found, settings)
-    x, y = min(max(math.log10(support), across.low), across.high), min(max(float(confidence), up.low), 1)
+    across, up = cloud.axes
+    support, confidence = cut_offs(found, settings)
+    x = min(max(math.log10(support), across.low), across.high)
+    y = min(max(float(confidence), up.low), 1)
     # At rest the lines stand aside, or they would take the clicks on rules with the least support.
-    x -= _ASIDE * (across.high - across.low) * (settings.least_support is None)
-    y -= _ASIDE * (up.high - up.low) * (settings.least_confidence is None)
+    if settings.least_support is None:
+        x -= _ASIDE * (across.high - across.low)
+    if settings.least_confidence is None:
+        y -= _ASIDE * (up.high - up.low)
     handles: list[Handle] = [
         VLineHandle(
             SUPPORT,
@@ -87,11 +94,12 @@ def scatter_chart(found: MinedRules, settings: RuleSettings, picked: tuple[float
         handles.insert(
             0, PointHandle("picked", "", "", math.log10(picked[0]), picked[1], Tone.ALERT, size=11)
         )
-    right, bottom = across.limits[1], up.limits[0]
+    right = across.limits[1]
+    bottom = up.limits[0]
     shade = Area("below", np.array([x, right, right, x]), np.array([bottom, bottom, y, y]), Tone.TEXT, 0.07)
     legend = [
         LegendEntry("Listed", 0, "circle"),
-        *[LegendEntry("Otherwise hidden", Tone.FAINT, "circle")] * settings.shows_all,
+        *([LegendEntry("Otherwise hidden", Tone.FAINT, "circle")] if settings.shows_all else []),
     ]
     return Chart(
         "rule scatter",
@@ -107,6 +115,7 @@ def scatter_chart(found: MinedRules, settings: RuleSettings, picked: tuple[float
 
 
 def cut_offs(found: MinedRules, settings: RuleSettings) -> tuple[Fraction, Fraction]:
+    """The least support and confidence that are listed, never below what was mined."""
     itemsets = found.itemsets
     mined = Fraction(itemsets.least, max(itemsets.baskets.count, 1))
     return max(settings.least_support or mined, mined), max(
@@ -115,12 +124,15 @@ def cut_offs(found: MinedRules, settings: RuleSettings) -> tuple[Fraction, Fract
 
 
 def moved(found: MinedRules, settings: RuleSettings, gesture: Drag | Nudge) -> RuleSettings:
+    """The settings after a cut-off is dragged or nudged."""
     if isinstance(gesture, Drag):
-        x, y = gesture.now.x, gesture.now.y
+        x = gesture.now.x
+        y = gesture.now.y
     else:
         support, confidence = cut_offs(found, settings)
         right, up = (gesture.right, gesture.up) if gesture.key == BOTH else [gesture.right + gesture.up] * 2
-        x, y = math.log10(support) + 0.05 * right, float(confidence) + 0.01 * up
+        x = math.log10(support) + 0.05 * right
+        y = float(confidence) + 0.01 * up
     return replace(
         settings,
         least_support=settings.least_support if gesture.key == CONFIDENCE else _cut_off_at(found, SUPPORT, x),
@@ -155,11 +167,14 @@ def _dot_under(found: MinedRules, settings: RuleSettings, pointer: Pointer) -> i
 
 @weak_lru_cache(size=1)
 def _cloud(found: MinedRules) -> _Cloud:
-    screened, rules = found.screened, found.screened.rules
+    screened = found.screened
+    rules = found.screened.rules
     numbers = np.flatnonzero(found.passes)
-    x, y = np.log10(rules.values(RuleMeasure.SUPPORT, numbers)), rules.values(RuleMeasure.CONFIDENCE, numbers)
+    x = np.log10(rules.values(RuleMeasure.SUPPORT, numbers))
+    y = rules.values(RuleMeasure.CONFIDENCE, numbers)
     support, confidence = cut_offs(found, RuleSettings())
-    low, bottom = min(math.log10(support), -0.1), min(float(confidence), 0.9)
+    low = min(math.log10(support), -0.1)
+    bottom = min(float(confidence), 0.9)
     across = Axis("Support", low, max(float(x.max(initial=low)), min(low + 0.3, 0)), Scale.LOG_SHARE)
     up = Axis("Confidence", bottom, 1, Scale.SHARE)
     spots = np.round((x - low) / (across.high - low) * _GRID) * (_GRID + 1) + np.round(
@@ -179,11 +194,10 @@ def _cloud(found: MinedRules) -> _Cloud:
 def _readout(found: MinedRules, settings: RuleSettings, pointer: Pointer) -> Readout:
     if (number := _dot_under(found, settings, pointer)) is None:
         return Readout("")
-    rules, one = found.screened.rules, np.array([number])
-    rule, (support, confidence, lift) = (
-        rule_of(rules, number),
-        (float(rules.values(each, one)[0]) for each in list(RuleMeasure)[:3]),
-    )
+    rules = found.screened.rules
+    one = np.array([number])
+    rule = rule_of(rules, number)
+    support, confidence, lift = (float(rules.values(each, one)[0]) for each in list(RuleMeasure)[:3])
     text = f"{truncate(', '.join(rule.body))} → {truncate(', '.join(rule.head))}: lift {format_number(lift)}."
     spot = PointHandle("hover", "", "", math.log10(support), confidence, 0, hollow=True, size=11)
     is_listed = number in shown_rules(found, settings)

@@ -26,7 +26,10 @@ class Counts:
 
 
 def notes_on(project: Project, found: MinedRules) -> list[str]:
-    itemsets, mining, total = found.itemsets, project.settings(MiningSettings), found.itemsets.baskets.count
+    """What was mined, which settings Isoline chose, and what it left out."""
+    itemsets = found.itemsets
+    mining = project.settings(MiningSettings)
+    total = found.itemsets.baskets.count
     chosen = [
         name
         for name, is_given in (
@@ -39,8 +42,7 @@ def notes_on(project: Project, found: MinedRules) -> list[str]:
         f"{plural(len(itemsets), 'itemset')} in at least {itemsets.least:,} of {plural(total, 'basket')} "
         f"({percent(itemsets.least / total)}), "
         f"and rules with a confidence from {typed_share(found.screened.rules.confidence)}."
-        + f" Isoline chose the {join_words(chosen)}."
-        * bool(chosen)
+        + (f" Isoline chose the {join_words(chosen)}." if chosen else "")
     ]
     if size := found.associations.complete_up_to:
         advice = (
@@ -61,14 +63,16 @@ def notes_on(project: Project, found: MinedRules) -> list[str]:
 
 
 def headline(found: MinedRules, settings: RuleSettings) -> str:
-    screened, shown = found.screened, len(shown_rules(found, settings))
+    """How many rules stand out, or pass the filter."""
+    screened = found.screened
+    shown = len(shown_rules(found, settings))
     real = int(screened.is_listed.sum())
     if not len(screened.rules):
         return "There is no rule at this support and confidence."
     if shown != (len(screened.rules) if settings.shows_all else real):
-        tests = ["the filter"] * bool(settings.filter) + ["the cut-offs"] * bool(
-            settings.least_support or settings.least_confidence
-        )
+        tests = ["the filter"] if settings.filter else []
+        if settings.least_support or settings.least_confidence:
+            tests.append("the cut-offs")
         among = plural(len(screened.rules) if settings.shows_all else real, "rule")
         return f"{shown:,} of {among} {'passes' if shown == 1 else 'pass'} {join_words(tests)}."
     if settings.shows_all:
@@ -84,8 +88,8 @@ def narrowing(settings: RuleSettings) -> list[str]:
         for name, least in (("support", settings.least_support), ("confidence", settings.least_confidence))
         if least
     ]
-    said = [f"The filter is “{settings.filter}”."] * bool(settings.filter)
-    return said + [f"The cut-offs ask for {join_words(cut_offs)}."] * bool(cut_offs)
+    said = [f"The filter is “{settings.filter}”."] if settings.filter else []
+    return said + ([f"The cut-offs ask for {join_words(cut_offs)}."] if cut_offs else [])
 
 
 def way_out(found: MinedRules, settings: RuleSettings) -> EmptyState | None:
@@ -100,35 +104,43 @@ def way_out(found: MinedRules, settings: RuleSettings) -> EmptyState | None:
 
 
 def itemsets_headline(found: MinedRules) -> str:
-    shown, whole = len(found.itemset_order), len(found.itemsets)
-    return f"{shown:,} of " * (shown != whole) + f"{plural(whole, 'frequent itemset')}."
+    """How many itemsets are frequent, and how many of them are listed."""
+    shown = len(found.itemset_order)
+    whole = len(found.itemsets)
+    return (f"{shown:,} of " if shown != whole else "") + f"{plural(whole, 'frequent itemset')}."
 
 
 def hidden(found: MinedRules, settings: RuleSettings) -> str:
-    chance, nothing = int(found.screened.could_be_chance.sum()), int(found.screened.adds_nothing.sum())
-    reasons = [f"{chance:,} that could be chance"] * bool(chance) + [
-        f"{plural(nothing, 'that adds', 'that add')} nothing to a simpler rule"
-    ] * bool(nothing)
+    """How many rules could be chance or add nothing. Empty if none do."""
+    chance = int(found.screened.could_be_chance.sum())
+    nothing = int(found.screened.adds_nothing.sum())
+    reasons = [f"{chance:,} that could be chance"] if chance else []
+    if nothing:
+        reasons.append(f"{plural(nothing, 'that adds', 'that add')} nothing to a simpler rule")
     return f"{'Among them' if settings.shows_all else 'Hidden'}: {join_words(reasons)}." if reasons else ""
 
 
 @weak_lru_cache(size=2 + MAX_IN_GRAPH)
 def counts_of(baskets: Baskets, rule: ItemRule) -> Counts:
+    """The baskets that hold a rule's body, its head, and both."""
     body, head = (baskets.holding(map(baskets.names.index, side)) for side in (rule.body, rule.head))
     return Counts(int(np.sum(body & head)), int(body.sum()), int(head.sum()), baskets.count)
 
 
 def named(names: tuple[str, ...]) -> str:
+    """Items' names, as they read in a sentence."""
     return join_words([truncate(name) for name in names])
 
 
 def in_words(rule: ItemRule, counts: Counts) -> str:
+    """A rule or an itemset as a sentence."""
     if not rule.head or not counts.body or not counts.head:
         return (
             f"{plural(counts.body, 'basket has', 'baskets have')} {named(rule.body)}: "
             f"{percent(counts.body / counts.total)} of all."
         )
-    confidence, usual = Fraction(counts.both, counts.body), Fraction(counts.head, counts.total)
+    confidence = Fraction(counts.both, counts.body)
+    usual = Fraction(counts.head, counts.total)
     return (
         f"Of the {plural(counts.body, 'basket')} with {named(rule.body)}, {percent(confidence)} also have "
         f"{named(rule.head)}. "
@@ -137,7 +149,10 @@ def in_words(rule: ItemRule, counts: Counts) -> str:
 
 
 def two_by_two(rule: ItemRule, counts: Counts) -> Table:
-    body, head, rest = named(rule.body), named(rule.head), counts.total - counts.body
+    """The baskets by whether they hold the body and the head."""
+    body = named(rule.body)
+    head = named(rule.head)
+    rest = counts.total - counts.body
     rows = [
         [
             Cell(name, hint=name),

@@ -43,12 +43,16 @@ class SortKey(Enum):
 
 @dataclass(frozen=True)
 class ItemRule:
+    """A rule or an itemset, by its items' names."""
+
     body: tuple[str, ...]
     head: tuple[str, ...] = ()
     """Empty for an itemset."""
 
 
 class RuleTab(Enum):
+    """The views of the Rules panel."""
+
     RULES = "Rules"
     SCATTER = "Scatter"
     GRAPH = "Graph"
@@ -58,6 +62,8 @@ class RuleTab(Enum):
 
 
 class Closure(Enum):
+    """Which itemsets are listed."""
+
     ALL = "All itemsets"
     CLOSED = "Closed"
     MAXIMAL = "Maximal"

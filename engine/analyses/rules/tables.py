@@ -63,6 +63,7 @@ def p_text(log_p: float) -> str:
 
 
 def rule_of(rules: Rules, number: int) -> ItemRule:
+    """The rule with a number, by its items' names."""
     body, head = (tuple(rules.itemsets.names_of(int(side[number]))) for side in (rules.bodies, rules.heads))
     return ItemRule(body, head)
 
@@ -82,11 +83,14 @@ def is_shown(found: MinedRules, settings: RuleSettings, rule: ItemRule) -> bool:
 
 def rules_table(found: MinedRules, settings: RuleSettings) -> Table:
     """The picked rule is strong."""
-    screened, rules, order = found.screened, found.screened.rules, shown_rules(found, settings)
+    screened = found.screened
+    rules = found.screened.rules
+    order = shown_rules(found, settings)
 
     def cell(row: int, column: int) -> Cell:
         number = int(order[row])
-        one, is_hidden = np.array([number]), not screened.is_listed[number]
+        one = np.array([number])
+        is_hidden = not screened.is_listed[number]
         if column < 2:
             rule = rule_of(rules, number)
             text = ", ".join(rule.head if column else rule.body)
@@ -119,7 +123,8 @@ def rules_table(found: MinedRules, settings: RuleSettings) -> Table:
 
 def itemsets_table(found: MinedRules, settings: RuleSettings) -> Table:
     """The frequent itemsets that pass the filter."""
-    itemsets, order = found.itemsets, found.itemset_order
+    itemsets = found.itemsets
+    order = found.itemset_order
     kinds = pa.array(["", "closed", "closed and maximal"])
 
     def kind_of(numbers: Ints) -> pa.Array:
@@ -128,7 +133,8 @@ def itemsets_table(found: MinedRules, settings: RuleSettings) -> Table:
 
     def cell(row: int, column: int) -> Cell:
         number = int(order[row])
-        names, count = tuple(itemsets.names_of(number)), int(itemsets.counts[number])
+        names = tuple(itemsets.names_of(number))
+        count = int(itemsets.counts[number])
         return (
             Cell(
                 text := ", ".join(names),
@@ -163,7 +169,8 @@ def name_lists(itemsets: Itemsets, numbers: Places | Ints) -> pa.Array:
     """Each set's names in order, as a list."""
     by_name, ranks = alphabet_of(itemsets)
     sizes = itemsets.sizes[numbers].astype(np.int64)
-    starts, members = np.cumsum(sizes) - sizes, np.empty(sizes.sum(), dtype=np.int64)
+    starts = np.cumsum(sizes) - sizes
+    members = np.empty(sizes.sum(), dtype=np.int64)
     for size in np.flatnonzero(np.bincount(sizes)).tolist():
         own = np.flatnonzero(sizes == size)
         items = itemsets.levels[size - 1].items[numbers[own] - itemsets.starts[size - 1]]
@@ -172,6 +179,7 @@ def name_lists(itemsets: Itemsets, numbers: Places | Ints) -> pa.Array:
 
 
 def joined_names(itemsets: Itemsets, numbers: Places | Ints) -> pa.Array:
+    """Each itemset's items, joined by commas."""
     return pc.binary_join(name_lists(itemsets, numbers), ", ")
 
 
@@ -186,11 +194,13 @@ def on_paper(table: Table, *, has_verdict: bool) -> Table:
 
 
 def items_table(baskets: Baskets, excluded: frozenset[str], wanted: str) -> Table:
+    """The items, commonest first, each with a tick for whether it is mined."""
     order = np.argsort(-baskets.sizes, kind="stable")
     order = order[filters.items_meeting(wanted, baskets)[order]]
 
     def cell(row: int, column: int) -> Cell:
-        name, size = baskets.names[order[row]], int(baskets.sizes[order[row]])
+        name = baskets.names[order[row]]
+        size = int(baskets.sizes[order[row]])
         if column:
             return Cell(f"{plural(size, 'basket')} ({percent(size / baskets.count)})", size, muted=True)
         return Cell(

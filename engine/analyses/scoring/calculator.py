@@ -16,7 +16,9 @@ _FORMULAS = {
 
 
 def present(typed: CalculatorSettings) -> Finding:
-    size, fits = len(typed.counts), len(typed.priors) in (0, len(typed.counts))
+    """The squared errors and the estimates that follow from the typed numbers."""
+    size = len(typed.counts)
+    fits = len(typed.priors) in (0, len(typed.counts))
     notes = (
         ()
         if fits
@@ -28,6 +30,7 @@ def present(typed: CalculatorSettings) -> Finding:
 
 
 def as_list(numbers: Sequence[Fraction | int]) -> str:
+    """Numbers as they are typed in a list."""
     return ", ".join(as_typed(Fraction(each)) for each in numbers)
 
 

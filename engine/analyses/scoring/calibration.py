@@ -28,7 +28,8 @@ from engine.project.project import Project
 from engine.project.settings.decision import CostSettings
 
 METHOD_NAMES = {Learner.ISOTONIC: "Isotonic", Learner.PLATT: "Logistic"}
-_BAYES, _BEST = "bayes", "best"
+_BAYES = "bayes"
+_BEST = "best"
 _NOT_PROBABILITIES = "these scores are not probabilities"
 _SPLIT = (
     Header("Squared error", True, "The mean of (probability − outcome)², or Brier score"),
@@ -61,7 +62,8 @@ class CalibrationResult:
 
 def inputs(project: Project) -> CalibrationInputs | None:
     """What the panel's figures take. None while it shows the calculator, or no model."""
-    settings, model = project.settings(CalibrationSettings), project.current_model
+    settings = project.settings(CalibrationSettings)
+    model = project.current_model
     if model is None or settings.diagram is Diagram.CALCULATOR:
         return None
     scale = scale_for(project, model)
@@ -88,7 +90,8 @@ def compute(inputs: CalibrationInputs | None, progress: Progress) -> Calibration
 
 def present(project: Project, result: CalibrationResult) -> Finding:
     """The reliability diagram with the two thresholds, or the calculator."""
-    model, decision = project.current_model, project.decision
+    model = project.current_model
+    decision = project.decision
     if project.settings(CalibrationSettings).diagram is Diagram.CALCULATOR:
         return calculator.present(project.settings(CalculatorSettings))
     if project.evaluation_set is None:
@@ -97,7 +100,9 @@ def present(project: Project, result: CalibrationResult) -> Finding:
         return Finding(invitation=threshold_line.ALL_HIDDEN.empty_state)
     if result.reliability is None:
         return Finding(tables=(scores_table(project, result),), invitation=EmptyState(_why_not(model), ()))
-    scale, card, totals = result.reliability.scale, result.decompositions[model.curve], decision.totals
+    scale = result.reliability.scale
+    card = result.decompositions[model.curve]
+    totals = decision.totals
     positive = wording.class_names(project.evaluation_set)[0]
     thresholds = _thresholds(project, decision, model, scale)
     return Finding(
@@ -129,7 +134,8 @@ def summary(project: Project) -> Finding:
 
 def respond(project: Project, result: CalibrationResult, gesture: Gesture) -> Project:
     """Moves the threshold, or chooses a model or one of the two thresholds."""
-    model, decision = project.current_model, project.decision
+    model = project.current_model
+    decision = project.decision
     if model is None or decision is None:
         return project
     scale = scale_for(project, model)
@@ -156,6 +162,7 @@ def bayes_cut(decision: Decision, scale: ScoreScale) -> float | None:
 
 
 def scores_table(project: Project, result: CalibrationResult) -> Table:
+    """Each model's Brier score and its parts."""
     rows = []
     for model, scale in every_scale(project).items():
         card = result.decompositions[model.curve] if scale.is_probability else None
@@ -186,10 +193,8 @@ def _miscalibration(card: BrierDecomposition) -> str:
 
 
 def _why_not(model: Candidate) -> str:
-    scores, (low, high) = (
-        f"The scores of {truncate(model.name)}",
-        map(format_number, score_range(model.curve)),
-    )
+    scores = f"The scores of {truncate(model.name)}"
+    low, high = map(format_number, score_range(model.curve))
     if could_be_probabilities(model.curve):
         return f"{scores} are not taken as probabilities. Say so above if they are, or recalibrate them."
     return f"{scores} run from {low} to {high}, so they are not probabilities. Recalibrate them to get some."
@@ -203,7 +208,8 @@ def _lines(
     def drawn_at(score: float) -> float:
         return min(max(score if scale.sign > 0 else 1 - score, -0.02), 1.02)
 
-    manual, rule = project.manual_threshold, wording.current_rule(project, decision.current)
+    manual = project.manual_threshold
+    rule = wording.current_rule(project, decision.current)
     own = (
         manual.threshold
         if manual and manual.model == model.name and manual.threshold is not None
@@ -221,10 +227,12 @@ def _lines(
 
 
 def _thresholds(project: Project, decision: Decision, model: Candidate, scale: ScoreScale) -> Table | None:
-    bayes, best = bayes_cut(decision, scale), decision.best_of(model)
+    bayes = bayes_cut(decision, scale)
+    best = decision.best_of(model)
     if bayes is None or best is None:
         return None
-    by_rule, comparison = decision.choice(model, model.curve.at(bayes)), wording.comparison(model)
+    by_rule = decision.choice(model, model.curve.at(bayes))
+    comparison = wording.comparison(model)
     why = "Right for calibrated probabilities, at your costs and prevalence. Click to use it."
     rows = [
         [

@@ -35,7 +35,8 @@ Fits = list[tuple[Candidate, TrainedModel]]
 
 def present(project: Project, result: LossResult) -> Finding:
     """The fits' ROC curves, their boundaries, and each one's mean under each loss."""
-    fits, evaluation_set = fits_by_loss(project), project.evaluation_set
+    fits = fits_by_loss(project)
+    evaluation_set = project.evaluation_set
     if not fits or evaluation_set is None or not evaluation_set.totals.has_both_classes:
         text = "Fit a linear scorer of the features under each loss, and compare them here."
         return Finding(invitation=EmptyState(text, (Action.OPEN_EXAMPLE,)))
@@ -55,7 +56,7 @@ def present(project: Project, result: LossResult) -> Finding:
         headline,
         notes=(
             f"The curves and the means are {wording.validation(project)}."
-            + " The lines are fitted to all cases." * bool(boundaries),
+            + (" The lines are fitted to all cases." if boundaries else ""),
         ),
         charts=(_curves(evaluation_set, fits, None), *boundaries),
         tables=(_table(project, result, fits),),
@@ -87,13 +88,13 @@ def _boundaries(evaluation_set: EvaluationSet, fits: Fits) -> list[Chart]:
         return []
     x, y, dots = cloud
     middle = np.array([x.low + x.high, y.low + y.high]) / 2
-    levers = []
+    handles = []
     for model, (across, up, offset) in lines:
         if size := across**2 + up**2:
             # The line's point that is nearest to the middle of the plot, in the plot's own proportions.
             normal = np.array([across * (x.high - x.low) ** 2, up * (y.high - y.low) ** 2])
             point = middle - normal * (middle @ (across, up) + offset) / (normal @ (across, up))
-            levers.append(
+            handles.append(
                 LineHandle(
                     model.name, "", "", point[0], point[1], -up / size**0.5, across / size**0.5, model.colour
                 )
@@ -105,7 +106,7 @@ def _boundaries(evaluation_set: EvaluationSet, fits: Fits) -> list[Chart]:
     )
     legend += tuple(LegendEntry(model.name, model.colour, "solid") for model, _ in lines)
     hint = f"Where each fit scores 0. Round dots are {positive}."
-    return [Chart("boundaries", "Where each fit scores 0", x, y, dots, tuple(levers), legend, 1, hint)]
+    return [Chart("boundaries", "Where each fit scores 0", x, y, dots, tuple(handles), legend, 1, hint)]
 
 
 @weak_lru_cache(size=1)
@@ -115,7 +116,8 @@ def _cloud(
     first, second = map(evaluation_set.dataset.column, sorted(features, key=normalize_name))
     if not (isinstance(first, NumberColumn) and isinstance(second, NumberColumn)):
         return None
-    is_drawn, dots = (np.abs(first.values) < 1e100) & (np.abs(second.values) < 1e100), []
+    is_drawn = (np.abs(first.values) < 1e100) & (np.abs(second.values) < 1e100)
+    dots = []
     for key, rows, ink in (
         ("negatives", evaluation_set.negative, Tone.FAINT),
         ("positives", evaluation_set.positive, Tone.TEXT),

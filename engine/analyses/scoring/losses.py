@@ -59,7 +59,8 @@ def present(project: Project, result: LossResult) -> Finding:
     """The losses over the current model's margins, or else the fits."""
     if project.settings(LossSettings).shows_fits:
         return loss_fits.present(project, result)
-    model, chart = project.current_model, _chart(project, result, None)
+    model = project.current_model
+    chart = _chart(project, result, None)
     tables = [means_table(project, result)] if model else []
     scale = scale_for(project, model) if model else None
     notes = []
@@ -111,6 +112,7 @@ def respond(project: Project, result: LossResult, gesture: Gesture) -> Project:
 
 
 def means_table(project: Project, result: LossResult) -> Table:
+    """Each model's mean under each loss."""
     rows = []
     for model, scale in every_scale(project).items():
         means = result.means[model.curve, scale].means if scale.has_margins else {}
@@ -181,14 +183,13 @@ def _inks(project: Project) -> dict[Loss, Ink]:
 
 
 def _chart(project: Project, result: LossResult, viewport: Viewport | None) -> Chart:
-    settings, x, shown, model = (
-        project.settings(LossSettings),
-        _axis(project, result),
-        _with_margins(project),
-        project.current_model,
-    )
+    settings = project.settings(LossSettings)
+    x = _axis(project, result)
+    shown = _with_margins(project)
+    model = project.current_model
     span = viewport.x if viewport else x.limits
-    drawn, inks = [loss for loss in Loss if loss not in settings.hidden], _inks(project)
+    drawn = [loss for loss in Loss if loss not in settings.hidden]
+    inks = _inks(project)
     place = min(max(settings.margin, x.limits[0]), x.limits[1])
     values = {loss: _loss_at(loss, settings.margin) for loss in Loss}
     hint = f"z = {shortest(settings.margin)}. Drag to read off the losses. The arrow keys do it too."

@@ -21,11 +21,15 @@ from engine.project.settings.curves import Space
 _MAX_RULED = 40
 _LEAST_ASPECT = 0.4
 """Cells too small to rule need not be square, and a rare positive class would leave a sliver."""
-_RIGHT, _TIED, _WRONG = Tone.ACCENT, Tone.HIGHLIGHT, Tone.ALERT
+_RIGHT = Tone.ACCENT
+_TIED = Tone.HIGHLIGHT
+_WRONG = Tone.ALERT
 
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
+    """A ranking to draw, with its pairs counted."""
+
     key: str
     title: str
     curve: Curve
@@ -40,7 +44,8 @@ class Ranked:
 
 def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
     """Needs both classes."""
-    curve, pairs = ranked.curve, ranked.pairs
+    curve = ranked.curve
+    pairs = ranked.pairs
     frame = RocFrame(Space.COVERAGE, curve.negatives.total, curve.positives.total)
     lit = [Line("lit", *ranked.lit, Tone.TEXT, width=6, opacity=0.8)] if ranked.lit else []
     return Chart(
@@ -70,12 +75,14 @@ def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
 
 
 def error_sentence(pairs: Pairs, model: str = "") -> str:
+    """The ranking error, with the pairs that it is made of."""
     ties = f" and {pairs.tied:,} tied, at half each," if pairs.tied else ""
     lead = f"{model} has a ranking error of" if model else "Ranking error"
     return f"{lead} {percent(pairs.error)}: {pairs.wrong:,} wrong{ties} of {plural(pairs.total, 'pair')}."
 
 
 def pairs_table(rows: list[tuple[Cell, Pairs]]) -> Table:
+    """The right, tied and wrong pairs of each ranking."""
     headers = [
         Header("Ranking"),
         Header("Error", True, "(wrong + tied/2) / (Pos · Neg), which is 1 − AUC"),
@@ -101,7 +108,8 @@ def pairs_table(rows: list[tuple[Cell, Pairs]]) -> Table:
 @weak_lru_cache(size=2)
 def _regions(curve: Curve, frame: RocFrame, viewport: Viewport | None) -> tuple[Mark, ...]:
     (low_x, low_y), (high_x, high_y) = tie_bounds(curve, *frame.spans(viewport))
-    width, height = float(frame.width), float(frame.height)
+    width = float(frame.width)
+    height = float(frame.height)
     regions: list[Mark] = [
         Area("right", np.append(low_x, width), np.append(low_y, 0), _RIGHT, 0.16),
         Area("wrong", np.append(high_x, 0), np.append(high_y, height), _WRONG, 0.22),
@@ -122,12 +130,14 @@ def _is_ruled(frame: RocFrame) -> bool:
 
 
 def _readout(ranked: Ranked, pointer: Pointer) -> Readout:
-    positives, negatives = ranked.curve.positives, ranked.curve.negatives
+    positives = ranked.curve.positives
+    negatives = ranked.curve.negatives
     up, across = (
         min(max(int(place) + 1, 1), tally.total)
         for place, tally in ((pointer.y, positives), (pointer.x, negatives))
     )
-    positive, negative = positives.ranked(np.array([up]))[0], negatives.ranked(np.array([across]))[0]
+    positive = positives.ranked(np.array([up]))[0]
+    negative = negatives.ranked(np.array([across]))[0]
     verdict = (
         "tied" if positive == negative else "ranked rightly" if positive > negative else "ranked wrongly"
     )

@@ -41,18 +41,21 @@ def compute(curves: tuple[Curve, ...], progress: Progress) -> dict[Curve, Pairs]
 
 def present(project: Project, result: dict[Curve, Pairs]) -> Finding:
     """The pairs of the typed ranking, or else of the current model."""
-    model, models = project.current_model, project.decision.models if project.decision else ()
+    model = project.current_model
+    models = project.decision.models if project.decision else ()
     typed = project.settings(RankingSettings).typed
     rows = [(model_cell(project, each), result[each.curve]) for each in models]
     if typed or model is None:
         groups = typed or parse_ranking(SAMPLE_RANKING)
-        name, curve = truncate(ranking_text(groups)), _curve_of(groups)
+        name = truncate(ranking_text(groups))
+        curve = _curve_of(groups)
         ranked = Ranked(
             "ranking", f"{_TITLE}: {name}", curve, pairs_of(curve), len(models), ("positive", "negative")
         )
         rows.insert(0, (Cell(name, swatch=ranked.colour, strong=True), ranked.pairs))
     else:
-        name, classes = truncate(model.name), wording.class_names(project.evaluation_set)
+        name = truncate(model.name)
+        classes = wording.class_names(project.evaluation_set)
         ranked = Ranked(
             "ranking", f"{_TITLE}: {name}", model.curve, result[model.curve], model.colour, classes
         )

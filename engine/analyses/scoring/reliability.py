@@ -87,7 +87,9 @@ def _marks(curve: Curve, colour: int, found: Reliability) -> tuple[Mark, ...]:
         has_dots = len(np.unique(x)) <= _MAX_DOTS and bool(np.all(steps.lowest == steps.highest))
     else:
         bins = found.observed
-        x, y, has_dots = bins.predicted, bins.observed, True
+        x = bins.predicted
+        y = bins.observed
+        has_dots = True
     band = found.band
     across = band.predicted if len(band.predicted) > 1 else band.predicted + np.array([-0.01, 0.01])
     low, high = (np.broadcast_to(each, across.shape) for each in (band.low, band.high))
@@ -113,11 +115,15 @@ def _readout(found: Reliability, pointer: Pointer) -> Readout:
         steps = found.observed
         place = int(steps.places(np.array([scale.held_at_probability(pointer.x)]))[0])
         ends = scale.probabilities(np.array([steps.lowest[place], steps.highest[place]]))
-        predicted, cases, observed = " to ".join(dict.fromkeys(map(percent, ends))), steps.cases, steps.rates
+        predicted = " to ".join(dict.fromkeys(map(percent, ends)))
+        cases = steps.cases
+        observed = steps.rates
     else:
         bins = found.observed
         place = int(np.abs(bins.predicted - pointer.x).argmin())
-        predicted, cases, observed = f"{percent(bins.predicted[place])} on average", bins.cases, bins.observed
+        predicted = f"{percent(bins.predicted[place])} on average"
+        cases = bins.cases
+        observed = bins.observed
     return Readout(
         f"Predicted {predicted}: {percent(observed[place])} of {plural(int(cases[place]), 'case')}."
     )

@@ -16,17 +16,19 @@ SCORE_TYPE_NAMES = {
 
 
 def scale_for(project: Project, model: Candidate) -> ScoreScale:
+    """What a candidate's scores mean. A typed table has none."""
     return scale_of(project, model.scored) if model.scored else ScoreScale(ScoreType.OTHER)
 
 
 def every_scale(project: Project) -> dict[Candidate, ScoreScale]:
+    """What each model's scores mean."""
     return {
         model: scale_for(project, model) for model in (project.decision.models if project.decision else ())
     }
 
 
 def current_score_type(project: Project) -> tuple[ScoreType, bool, str] | None:
-    """The current model's sense, whether it takes a boundary, and that boundary as typed."""
+    """The current model's score type, whether it takes a boundary, and that boundary as typed."""
     if (model := project.current_model) is None:
         return None
     scale = scale_for(project, model)
@@ -55,6 +57,7 @@ def as_margin(scale: ScoreScale) -> str:
 
 
 def model_cell(project: Project, model: Candidate, hint: str = "") -> Cell:
+    """A model's name, to be clicked to look at that model."""
     return Cell(
         model.name,
         hint=f"{hint} Click to look at this model.".strip(),

@@ -39,6 +39,8 @@ class RankingSettings(Settings):
 
 
 class Diagram(Enum):
+    """The views of the Calibration panel."""
+
     ISOTONIC = "Isotonic"
     BINNED = "Binned"
     CALCULATOR = "Calculator"

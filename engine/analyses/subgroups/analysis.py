@@ -40,13 +40,16 @@ def present(project: Project, result: SubgroupResult | None) -> Finding:
     if result is None:
         text = "Subgroups need a table with a column to explain. These baskets hold only items."
         return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
-    task, outcome, search = result.task, result.outcome, project.settings(SearchSettings)
+    task = result.task
+    outcome = result.outcome
+    search = project.settings(SearchSettings)
     if isinstance(task, Refusal):
         return Finding(invitation=EmptyState(str(task), ()))
     columns = columns_table(task.profiles, search)
     if isinstance(outcome, Refusal):
         return Finding(tables=(columns,), invitation=EmptyState(str(outcome), ()))
-    shown, picked = result.listed, result.picked
+    shown = result.listed
+    picked = result.picked
     tables = [subgroups_table("subgroups", "Subgroups", task, shown, picked, search.measure), columns]
     if picked and result.distribution:
         tables.append(_distribution(target_name(project) or "", picked, result.distribution))

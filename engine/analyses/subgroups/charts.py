@@ -26,16 +26,13 @@ def plot_of(
     x, y = places_of(population, shown)
     if population.is_binary:
         pos = round(population.sums.sum())
-        across, up = (
-            Axis("Other cases covered", 0, round(population.total) - pos, Scale.COUNT),
-            Axis(f"Covered: {subject}", 0, pos, Scale.COUNT),
-        )
+        across = Axis("Other cases covered", 0, round(population.total) - pos, Scale.COUNT)
+        up = Axis(f"Covered: {subject}", 0, pos, Scale.COUNT)
     else:
-        means, margin = np.append(y, outcome.centre), outcome.spread / 4
-        across, up = (
-            Axis("Cases", 0, population.total, Scale.COUNT),
-            Axis(f"Mean {subject}", float(means.min()) - margin, float(means.max()) + margin),
-        )
+        means = np.append(y, outcome.centre)
+        margin = outcome.spread / 4
+        across = Axis("Cases", 0, population.total, Scale.COUNT)
+        up = Axis(f"Mean {subject}", float(means.min()) - margin, float(means.max()) + margin)
     scale = outcome.spread if measure in (Quality.WRACC, Quality.PRECISION) else 1
     best = max((abs(each.quality) for each in shown), default=0)
     step = next(iter(place for place, _ in Axis("", 0, best).ticks(best / 1e6, best, _LINES)), 0)
@@ -52,7 +49,8 @@ def plot_of(
             (line[0] >= across.low) & (line[0] <= across.high) & (line[1] >= up.low) & (line[1] <= up.high)
         )
         if is_inside.sum() > 1:
-            own_x, own_y = line[0][is_inside], line[1][is_inside]
+            own_x = line[0][is_inside]
+            own_y = line[1][is_inside]
             marks.append(
                 Line(f"level {level}", own_x, own_y, Tone.FAINT, 1.2, "dashed" if level else "solid")
             )
@@ -76,6 +74,7 @@ def plot_of(
 
 
 def places_of(population: Population, subgroups: Sequence[Subgroup]) -> tuple[Floats, Floats]:
+    """The subgroups' negatives and positives or, for a number, their sizes and means."""
     cases, means = (
         np.array([(each.cases, each.mean) for each in subgroups], dtype=np.float64).reshape(-1, 2).T
     )
@@ -83,6 +82,7 @@ def places_of(population: Population, subgroups: Sequence[Subgroup]) -> tuple[Fl
 
 
 def subgroup_under(population: Population, shown: Sequence[Subgroup], pointer: Pointer) -> Subgroup | None:
+    """The subgroup whose dot is under the pointer."""
     x, y = places_of(population, shown)
     pixels = np.hypot((x - pointer.x) / pointer.x_per_pixel, (y - pointer.y) / pointer.y_per_pixel)
     return shown[int(pixels.argmin())] if len(shown) and pixels.min() <= _REACH_PIXELS else None

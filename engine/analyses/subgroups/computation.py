@@ -87,13 +87,15 @@ class SubgroupResult:
 
 def target_name(project: Project) -> str | None:
     """The column to explain: the chosen one, or else the label."""
-    dataset, name = project.data.own_dataset, project.settings(SubgroupSettings).target
+    dataset = project.data.own_dataset
+    name = project.settings(SubgroupSettings).target
     return name if dataset and name in dataset.names else project.roles.label or project.roles.target
 
 
 def subgroup_inputs(project: Project) -> SubgroupInputs | None:
     """What the search takes. None without a table that has columns to search."""
-    dataset, settings = project.data.own_dataset, project.settings(SubgroupSettings)
+    dataset = project.data.own_dataset
+    settings = project.settings(SubgroupSettings)
     if dataset is None or dataset.settled.lines:
         return None
     searched = SearchInputs(
@@ -111,7 +113,8 @@ def compute_subgroups(inputs: SubgroupInputs | None, progress: Progress) -> Subg
     """Searches, judges any typed subgroup, and describes the picked one."""
     if inputs is None:
         return None
-    dataset, searched = inputs.dataset, inputs.searched
+    dataset = inputs.dataset
+    searched = inputs.searched
     options = attempt(partial(_target_options, dataset, searched))
     if isinstance(options, Refusal):
         return SubgroupResult(TargetOptions(), options, options)
@@ -143,7 +146,8 @@ def _search(dataset: Dataset, inputs: SearchInputs, *, progress: Progress) -> Se
 def _target_options(dataset: Dataset, inputs: SearchInputs) -> TargetOptions:
     if inputs.target is None:
         return TargetOptions()
-    column, roles = dataset.column(inputs.target), inputs.roles
+    column = dataset.column(inputs.target)
+    roles = inputs.roles
     if isinstance(column, NumberColumn) and len(np.unique(column.values[:100_000])) > _MAX_CLASSES:
         return TargetOptions(has_mean=True)
     classes = classes_in(column, roles.ignore_case).names
@@ -160,21 +164,25 @@ def _target_options(dataset: Dataset, inputs: SearchInputs) -> TargetOptions:
 
 
 def _task(dataset: Dataset, inputs: SearchInputs) -> SubgroupTask:
-    name, roles = inputs.target, inputs.roles
+    name = inputs.target
+    roles = inputs.roles
     if name is None:
         raise Refusal("Choose a column whose classes or mean may differ between subgroups.")
-    column, options = dataset.column(name), _target_options(dataset, inputs)
+    column = dataset.column(name)
+    options = _target_options(dataset, inputs)
     if options.value is not None:
         target = target_of(
             dataset,
             Roles(name, options.value, count=roles.count, rest_negative=True, ignore_case=roles.ignore_case),
         )
-        values, counts = np.where(target.codes < 0, np.nan, target.codes), target.counts
+        values = np.where(target.codes < 0, np.nan, target.codes)
+        counts = target.counts
         subject = f"{truncate(name)} = {truncate(options.value)}"
     elif isinstance(column, NumberColumn) and options.has_mean:
         target = no_target(dataset)
         counts = counts_in(dataset.column(roles.count), dataset)[0] if roles.count else None
-        values, subject = np.where(np.isfinite(column.values), column.values, np.nan), truncate(name)
+        values = np.where(np.isfinite(column.values), column.values, np.nan)
+        subject = truncate(name)
     else:
         classes = classes_in(column, roles.ignore_case)
         if not classes.names:

@@ -42,11 +42,9 @@ FailureInputs = tuple[EvaluationSet, ErrorSearch] | None
 
 def failure_inputs(project: Project) -> FailureInputs:
     """What the searches take, with the columns and the depth of the Subgroups panel. None without a model."""
-    evaluation_set, dataset, current = (
-        project.evaluation_set,
-        project.data.own_dataset,
-        project.decision and project.decision.current,
-    )
+    evaluation_set = project.evaluation_set
+    dataset = project.data.own_dataset
+    current = project.decision and project.decision.current
     if not (evaluation_set and dataset and current and current.candidate.scored):
         return None
     return evaluation_set, ErrorSearch(
@@ -67,7 +65,8 @@ def find_failures(inputs: FailureInputs, progress: Progress) -> Failures | Refus
 
 @weak_lru_cache(size=1)
 def _search(evaluation_set: EvaluationSet, inputs: ErrorSearch, *, progress: Progress) -> Failures:
-    dataset, roles = inputs.dataset, inputs.roles
+    dataset = inputs.dataset
+    roles = inputs.roles
     flags = inputs.model.flags(inputs.threshold)
     profiles = profiles_beside(
         dataset, no_target(dataset), (roles.label, roles.count), roles.model_columns, inputs.group

@@ -32,7 +32,9 @@ def present(project: Project, result: Failures | Refusal) -> Finding:
     if not result[0][0].features(project.settings(SearchSettings)):
         text = "Finding where a model fails takes other columns that describe the cases."
         return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
-    sentences, tables, weak = [], [], []
+    sentences = []
+    tables = []
+    weak = []
     for kind, among, (task, outcome) in zip(KINDS, _AMONG, result, strict=True):
         if not outcome.found:
             sentences.append(f"Among the {among}, no subgroup has more {kind} than chance would give.")

@@ -1,4 +1,4 @@
-"""Runs a quest's subgroup search: on all rows where that is quick, and otherwise on a sample of them."""
+"""Runs a task's subgroup search: on all rows where that is quick, and otherwise on a sample of them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -63,7 +63,8 @@ def search_subgroups(
         units=units,
         progress=part(progress, 0.2, 0.9),
     )
-    found, is_sampled = [], len(rows) < len(values)
+    found = []
+    is_sampled = len(rows) < len(values)
     for done, each in enumerate(discovery.subgroups):
         progress(0.9 + 0.1 * done / len(discovery.subgroups))
         own = tuple(sorted((conditions[place] for place in each.conditions), key=str))
@@ -97,7 +98,8 @@ def _sample(task: SubgroupTask, search: SearchSettings, seed: int, progress: Pro
     """A rare class keeps its rows under the measures whose order does not depend on its share."""
     if len(rows := task.rows) <= MAX_SEARCHED:
         return rows
-    names, dataset = sorted(task.features(search), key=str.casefold), task.dataset
+    names = sorted(task.features(search), key=str.casefold)
+    dataset = task.dataset
 
     def contents() -> Iterator[Floats | Codes]:
         yield task.values
@@ -107,7 +109,8 @@ def _sample(task: SubgroupTask, search: SearchSettings, seed: int, progress: Pro
             is_number = is_numeric(column, dataset.settled)
             yield numbers_of(column, dataset) if is_number else categories_in(column, task.ignore_case).codes
 
-    prints, sides = fingerprints(contents(), dataset.rows), [rows]
+    prints = fingerprints(contents(), dataset.rows)
+    sides = [rows]
     if task.is_binary and search.measure in (Quality.WRACC, Quality.AVERAGE_RECALL):
         sides = sorted((rows[task.values[rows] == value] for value in (0, 1)), key=len)
     drawn: list[Ints] = []
@@ -120,22 +123,25 @@ def _sample(task: SubgroupTask, search: SearchSettings, seed: int, progress: Pro
 def _population(
     task: SubgroupTask, search: SearchSettings, scale: SearchResult, rows: Ints, progress: Progress
 ) -> tuple[Population, list[Condition]]:
-    (values, counts), dataset, made = _cases(task, rows), task.dataset, []
+    values, counts = _cases(task, rows)
+    dataset = task.dataset
+    per_column = []
     for done, name in enumerate(names := sorted(task.features(search), key=str.casefold)):
         progress(done / len(names))
-        made.append(
+        per_column.append(
             attribute_of(
                 dataset.column(name), dataset, rows, counts, task.ignore_case, with_gaps=search.prunes
             )
         )
-        if sum(len(own) for _, own in made) > MAX_CONDITIONS:
+        if sum(len(own) for _, own in per_column) > MAX_CONDITIONS:
             raise Refusal(
                 f"The {len(names):,} columns give more than the limit of {MAX_CONDITIONS:,} conditions. "
                 "Choose fewer columns."
             )
-    attributes, standard = [each for each, own in made if own], (values - scale.centre) / scale.spread
+    attributes = [each for each, own in per_column if own]
+    standard = (values - scale.centre) / scale.spread
     population = Population.of(attributes, standard, counts, is_binary=task.is_binary)
-    return population, [each for _, own in made for each in own]
+    return population, [each for _, own in per_column for each in own]
 
 
 def _depth(population: Population, search: SearchSettings) -> tuple[int, list[str]]:
@@ -158,7 +164,8 @@ def _notes(task: SubgroupTask, search: SearchSettings, discovery: Discovery) -> 
         if each.exclusion and not search.uses(each):
             by_exclusion.setdefault(each.exclusion, []).append(truncate(each.name))
     skipped = [
-        f"{join_words(names) if len(names) <= _MAX_NAMED else plural(len(names), 'column')} ({exclusion.value})"
+        f"{join_words(names) if len(names) <= _MAX_NAMED else plural(len(names), 'column')} "
+        f"({exclusion.value})"
         for exclusion, names in by_exclusion.items()
     ]
     how = (
@@ -166,16 +173,19 @@ def _notes(task: SubgroupTask, search: SearchSettings, discovery: Discovery) -> 
         if greatest is None
         else f"{len(greatest)} shuffles"
     )
-    notes = [f"p allows for the whole search, by {how}." + " It tests the ranks." * (not task.is_binary)]
+    notes = [
+        f"p allows for the whole search, by {how}." + (" It tests the ranks." if not task.is_binary else "")
+    ]
     alike = [truncate(name) for name, own in zip(task.units, discovery.correlations, strict=True) if own > 0]
-    notes += [
-        f"It also allows for the likeness of rows that share their {join_words(alike, joint='or')}."
-    ] * bool(alike)
-    notes += [
-        f"Each counted case is taken to have its row's very {task.subject}. If that is an average, "
-        "p is too small."
-    ] * (task.counts is not None and not task.is_binary)
-    notes += [
-        f"Folded into better subgroups: {plural(discovery.folded, 'near-copy', 'near-copies')}."
-    ] * bool(discovery.folded)
-    return notes + [f"Not searched: {'; '.join(skipped)}."] * bool(skipped)
+    if alike:
+        notes.append(
+            f"It also allows for the likeness of rows that share their {join_words(alike, joint='or')}."
+        )
+    if task.counts is not None and not task.is_binary:
+        notes.append(
+            f"Each counted case is taken to have its row's very {task.subject}. If that is an average, "
+            "p is too small."
+        )
+    if discovery.folded:
+        notes.append(f"Folded into better subgroups: {plural(discovery.folded, 'near-copy', 'near-copies')}.")
+    return notes + ([f"Not searched: {'; '.join(skipped)}."] if skipped else [])

@@ -47,7 +47,7 @@ def subgroups_table(
                 Cell(
                     each.name,
                     hint=each.typed or " and ".join(own.as_typed for own in each.conditions),
-                    caption="typed" * bool(each.typed),
+                    caption="typed" if each.typed else "",
                     strong=each == picked,
                     action=action_of(each),
                 ),
@@ -75,9 +75,13 @@ def subgroups_table(
 
 
 def in_words(task: SubgroupTask, found: Subgroup) -> str:
+    """A subgroup as a sentence, against all cases."""
     cases, total = task.totals
     where = f"Where {truncate(found.name, 120)} ({plural(found.cases, 'case')})"
     if task.is_binary:
         usual = percent(total / cases)
         return f"{where}, {percent(found.mean)} {task.verb} {task.subject}, against {usual} of all."
-    return f"{where}, the mean {task.subject} is {format_number(found.mean)}, against {format_number(total / cases)} for all."
+    return (
+        f"{where}, the mean {task.subject} is {format_number(found.mean)}, "
+        f"against {format_number(total / cases)} for all."
+    )

@@ -32,6 +32,7 @@ class SubgroupTask:
     """It joins cases to the subject."""
 
     def features(self, search: SearchSettings) -> list[str]:
+        """The names of the columns to search."""
         return [each.name for each in self.profiles if search.uses(each)]
 
     @property
@@ -56,6 +57,7 @@ class SubgroupTask:
         return float(weights.sum()), float(weights @ self.values[rows])
 
     def covered(self, conditions: Sequence[Condition]) -> Mask:
+        """The rows that meet all of the conditions."""
         covered: Mask = np.logical_and.reduce(
             [
                 np.ones(self.dataset.rows, dtype=bool),
@@ -67,6 +69,8 @@ class SubgroupTask:
 
 @dataclass(frozen=True)
 class Subgroup:
+    """A conjunction of conditions, with its size, its target's mean and its quality."""
+
     conditions: tuple[Condition, ...]
     cases: int
     mean: float
@@ -83,6 +87,8 @@ class Subgroup:
 
 @dataclass(frozen=True, eq=False)
 class SearchResult:
+    """The subgroups that were found, and the cases that they were found among."""
+
     found: tuple[Subgroup, ...]
     population: Population | None
     """All cases, as one cell. None if the target does not vary."""

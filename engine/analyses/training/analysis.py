@@ -139,7 +139,8 @@ def present(project: Project, result: TrainingResult) -> Finding:
     if project.dataset is None:
         text = "Open a file with a label and features to train models."
         return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
-    training_set, settings = result.training_set, project.settings(TrainingSettings)
+    training_set = result.training_set
+    settings = project.settings(TrainingSettings)
     if isinstance(training_set, Refusal):
         return Finding(empty_state=EmptyState(str(training_set), (Action.CHOOSE_COLUMNS,)))
     trained = trained_models(project, result.comparison)
@@ -160,6 +161,7 @@ def present(project: Project, result: TrainingResult) -> Finding:
 
 
 def parser_of(setting: HyperparameterRange) -> Callable[[str], float]:
+    """The function that reads a typed hyperparameter, within its range."""
     if setting.is_whole:
         return partial(parse_whole, int(setting.least), int(setting.most))
     return partial(parse_between, setting.least, setting.most)
@@ -178,7 +180,9 @@ def respond(project: Project, result: TrainingResult, gesture: Gesture) -> Proje
 
 
 def group_options(project: Project) -> list[tuple[str, str | None]]:
-    roles, dataset = project.roles, project.data.own_dataset
+    """The columns that could keep rows in one fold, each with its name."""
+    roles = project.roles
+    dataset = project.data.own_dataset
     names = [name for name in (dataset.names if dataset else ()) if name not in (roles.label, roles.count)]
     return [("No groups", None), *((name, name) for name in names)]
 
@@ -191,6 +195,7 @@ def asks_about_case(project: Project, result: TrainingResult) -> bool:
 
 
 def left_out(training_set: TrainingSet, choice: FeatureChoice) -> list[str]:
+    """Which columns are not features, and why."""
     unused = [
         f"{truncate(each.name)} ({each.exclusion.value})"
         for each in training_set.profiles
@@ -209,6 +214,7 @@ def described(spec: ModelSpec) -> str:
 
 
 def default_text(setting: HyperparameterRange) -> str:
+    """A hyperparameter's default, as its field shows it."""
     return _setting_text(setting.default)
 
 
@@ -227,7 +233,8 @@ def _setting_text(value: float | None) -> str:
 
 def _headline(project: Project, training_set: TrainingSet, trained: list[ModelSummary]) -> str:
     if not trained:
-        return f"Learn to predict {_aim(training_set)} from {plural(len(training_set.features(project.settings(TrainingSettings))), 'feature')}."
+        features = training_set.features(project.settings(TrainingSettings))
+        return f"Learn to predict {_target_text(training_set)} from {plural(len(features), 'feature')}."
     if training_set.roles.all_classes:
         names, tied, accuracy = class_grids.leaders({each.name: each.accuracy for each in trained})
         verb = "tie, and are right" if tied else "is right most often," if len(trained) > 1 else "is right"
@@ -237,7 +244,7 @@ def _headline(project: Project, training_set: TrainingSet, trained: list[ModelSu
     return f"{names} {verb} an AUC of {fixed(auc)}."
 
 
-def _aim(training_set: TrainingSet) -> str:
+def _target_text(training_set: TrainingSet) -> str:
     label = training_set.roles.label or ""
     return (
         truncate(label)
@@ -251,7 +258,7 @@ def _size(project: Project, training_set: TrainingSet) -> str:
     split = (
         f"in {plural(len(sizes), 'class', 'classes')}"
         if training_set.roles.all_classes
-        else f"of which {sizes[1]:,} are {_aim(training_set)}"
+        else f"of which {sizes[1]:,} are {_target_text(training_set)}"
     )
     size = f"{plural(sum(sizes), 'case')}, {split}"
     if project.data.training_file is None:
@@ -273,7 +280,7 @@ def _test_size(project: Project, training_set: TrainingSet) -> str:
     if project.evaluation_set is None:
         return plural(project.dataset.rows if project.dataset else 0, "row")
     totals = project.evaluation_set.totals
-    return f"{plural(totals.total, 'case')}, of which {totals.pos:,} are {_aim(training_set)}"
+    return f"{plural(totals.total, 'case')}, of which {totals.pos:,} are {_target_text(training_set)}"
 
 
 def _results(project: Project, trained: list[ModelSummary], current: str | None) -> Table:
@@ -294,7 +301,7 @@ def _results(project: Project, trained: list[ModelSummary], current: str | None)
     ]
     headers = [
         Header("Model"),
-        Header("AUC", True, "Hand and Till's" * has_many),
+        Header("AUC", True, "Hand and Till's" if has_many else ""),
         Header("Accuracy", True, "" if has_many else _ACCURACY),
     ]
     return Table.of("trained", "Trained models", headers, rows)

@@ -57,7 +57,8 @@ def present(project: Project, result: TreeResult | Refusal) -> Finding:
             empty_state=EmptyState(str(result), (*sides, Action.CHOOSE_COLUMNS, Action.OPEN_EXAMPLE))
         )
     read = Readings(project, result.tree, result.classes)
-    tree, reading = read.tree, project.settings(TreeSettings).reading
+    tree = read.tree
+    reading = project.settings(TreeSettings).reading
     charts = [tree_chart(tree, _TITLES[reading], [_face(read, leaf) for leaf in range(len(tree.paths))])]
     if all(tree.totals):
         curve = read.ranking
@@ -118,11 +119,14 @@ def _type_into(project: Project, tree: FeatureTree, leaf: int, column: int, text
 
 
 def _face(read: Readings, leaf: int) -> LeafFace:
-    probability, score, (positive, negative) = read.probabilities[leaf], read.scores[leaf], _sides(read)
+    probability = read.probabilities[leaf]
+    score = read.scores[leaf]
+    positive, negative = _sides(read)
     tint = 0.0 if probability is None else 0.5 * float(probability)
     match read.project.settings(TreeSettings).reading:
         case Reading.DECISIONS:
-            says, tint = positive if read.flags[leaf] else negative, 0.35 * read.flags[leaf]
+            says = positive if read.flags[leaf] else negative
+            tint = 0.35 * read.flags[leaf]
         case Reading.SCORES:
             says = _signed(score)
         case Reading.RANKING:
@@ -146,17 +150,17 @@ def _bare(name: str) -> str:
 
 
 def _signed(score: float | None) -> str:
-    return UNDEFINED if score is None else "+" * (score > 0) + format_number(round(score, 9))
+    return UNDEFINED if score is None else ("+" if score > 0 else "") + format_number(round(score, 9))
 
 
 def _leaves(read: Readings) -> Table:
-    project, (positive, negative) = read.project, _sides(read)
-    can_edit, rows = is_spam_tree(project), []
+    project = read.project
+    positive, negative = _sides(read)
+    can_edit = is_spam_tree(project)
+    rows = []
     for leaf, (path, counts) in enumerate(zip(read.tree.paths, read.tree.counts, strict=True)):
-        is_typed, score = (
-            can_edit and project.settings(TreeSettings).typed[leaf] is not None,
-            read.scores[leaf],
-        )
+        is_typed = can_edit and project.settings(TreeSettings).typed[leaf] is not None
+        score = read.scores[leaf]
         numbers = [
             *map(number_cell, counts),
             number_cell(read.probabilities[leaf], fixed, undefined_when=_EMPTY),
@@ -167,7 +171,7 @@ def _leaves(read: Readings) -> Table:
                 replace(each, action=GridAction(leaf, place), editable=True, hint=hint)
                 for place, each in enumerate(numbers)
             ]
-            numbers[2] = replace(numbers[2], caption="typed" * is_typed)
+            numbers[2] = replace(numbers[2], caption="typed" if is_typed else "")
         rows.append(
             [
                 Cell(
@@ -195,7 +199,8 @@ def _leaves(read: Readings) -> Table:
 
 
 def _notes(read: Readings) -> list[str]:
-    project, tree = read.project, read.tree
+    project = read.project
+    tree = read.tree
     if is_spam_tree(project):
         return []
     source = (

@@ -63,7 +63,8 @@ class TreeResult:
 
 def tree_inputs(project: Project) -> TreeInputs:
     """What the project's tree takes."""
-    view, settings = project.settings(TreeSettings), project.settings(TrainingSettings)
+    view = project.settings(TreeSettings)
+    settings = project.settings(TrainingSettings)
     growth = Growth(view.leaves, view.depth, view.least_leaf, settings.seed, settings.ignore_case)
     return TreeInputs(project.data, is_spam_tree(project), settings.features, settings.group, growth)
 
@@ -156,5 +157,5 @@ def _worded(question: NodeTest, layout: FeatureLayout, two_valued: Mask) -> tupl
     )
     if question.kind == "is missing":
         return name, gap
-    low, high = (" or missing" * (question.missing_says is side) for side in (True, False))
+    low, high = ((" or missing" if question.missing_says is side else "") for side in (True, False))
     return name, (f"≤ {cut}{low}", f"> {cut}{high}")

@@ -23,6 +23,8 @@ _MIN_COLUMNS = 4
 
 @dataclass(frozen=True)
 class LeafFace:
+    """What a leaf shows, and its colour."""
+
     lines: tuple[str, ...]
     ink: Ink
     tint: float
@@ -30,6 +32,7 @@ class LeafFace:
 
 
 def tree_chart(tree: FeatureTree, title: str, faces: Sequence[LeafFace]) -> Chart:
+    """The tree, drawn with its questions and its leaves."""
     lines, questions, top = _skeleton(tree)
     leaves = tuple(
         Card(
@@ -55,7 +58,7 @@ def tree_chart(tree: FeatureTree, title: str, faces: Sequence[LeafFace]) -> Char
         marks=lines,
         handles=(*questions, *leaves),
         hint="Click a leaf to light its rows and its stretch of curve."
-        + " Scroll to zoom." * (len(faces) > 8),
+        + (" Scroll to zoom." if len(faces) > 8 else ""),
         readout=partial(_readout, tree, questions, leaves),
         has_axes=False,
         tallest=1.4 * max(top, 3 * _LEAF_HEIGHT),
@@ -63,6 +66,7 @@ def tree_chart(tree: FeatureTree, title: str, faces: Sequence[LeafFace]) -> Char
 
 
 def leaf_under(tree: FeatureTree, pointer: Pointer) -> int | None:
+    """The position of the leaf under the pointer."""
     is_on_one = 0 <= pointer.x < len(tree.paths) and 0 <= pointer.y <= _LEAF_HEIGHT
     return int(pointer.x) if is_on_one else None
 
@@ -79,8 +83,10 @@ def _skeleton(tree: FeatureTree) -> tuple[tuple[Mark, ...], tuple[Card, ...], fl
             return node + 0.5, node, node + 1
         children = [place(child, levels_left - 1) for child in node.children]
         (left_x, left, _), (right_x, _, right) = children
-        middle, bottom = (left_x + right_x) / 2, _LEAF_HEIGHT + levels_left * _LEVEL - _QUESTION_HEIGHT
-        level, answers_top = bottom + _QUESTION_HEIGHT / 2, bottom - 0.15
+        middle = (left_x + right_x) / 2
+        bottom = _LEAF_HEIGHT + levels_left * _LEVEL - _QUESTION_HEIGHT
+        level = bottom + _QUESTION_HEIGHT / 2
+        answers_top = bottom - 0.15
         for answer, child, (x, start, end) in zip(node.answers, node.children, children, strict=True):
             reach = _LEAF_HEIGHT if isinstance(child, int) else bottom - _LEVEL + _QUESTION_HEIGHT
             path = np.array([middle, x, x]), np.array([level, level, reach])

@@ -13,6 +13,8 @@ from engine.evaluation.estimates import estimates
 
 @dataclass(frozen=True)
 class Branch:
+    """A question, with a subtree or a leaf for each answer."""
+
     question: str
     answers: tuple[str, str]
     children: tuple["Branch | int", "Branch | int"]
@@ -21,6 +23,8 @@ class Branch:
 
 @dataclass(frozen=True, eq=False)
 class FeatureTree:
+    """A tree, with the counts in its leaves and the leaf of each row."""
+
     root: Branch | int
     paths: tuple[str, ...]
     counts: tuple[tuple[int, int], ...]

@@ -24,6 +24,8 @@ _curve_of = lru_cache(maxsize=8)(curve_of_groups)
 
 @dataclass(frozen=True)
 class Readings:
+    """The leaves' probabilities, scores, ranks and decisions, under the project's costs."""
+
     project: Project
     tree: FeatureTree
     classes: tuple[str, str]
@@ -58,6 +60,7 @@ class Readings:
         return [each is not None and each > threshold for each in self.probabilities]
 
     def curve(self, scores: list[float | None] | list[int]) -> Curve:
+        """The coverage curve that one score for each leaf gives."""
         return _curve_of(self.tree.counts, tuple(score or 0.0 for score in scores))
 
     @property
@@ -73,7 +76,9 @@ class Readings:
 
 def _decisions(read: Readings) -> str:
     flagged = [counts for counts, is_flagged in zip(read.tree.counts, read.flags, strict=True) if is_flagged]
-    (pos, neg), tp, fp = read.tree.totals, sum(each[0] for each in flagged), sum(each[1] for each in flagged)
+    pos, neg = read.tree.totals
+    tp = sum(each[0] for each in flagged)
+    fp = sum(each[1] for each in flagged)
     table = Contingency(tp, pos - tp, fp, neg - fp)
     cost = format_number(read.costs.cost(table)) if read.costs.can_price(table) else UNDEFINED
     leaves = plural(len(read.flags), "leaf", "leaves")

@@ -12,6 +12,8 @@ MAX_LEAVES = 32
 
 
 class Reading(Enum):
+    """What the leaves are read as."""
+
     DECISIONS = "Decisions"
     SCORES = "Scores"
     RANKING = "Ranking"

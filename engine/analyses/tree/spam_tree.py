@@ -27,7 +27,9 @@ _SPAM_PATHS = ("Viagra = 0 and lottery = 0", "Viagra = 0 and lottery = 1", "Viag
 
 
 def is_spam_tree(project: Project) -> bool:
-    dataset, roles = project.data.own_dataset, project.roles
+    """Whether the data is still that of the spam tree's example."""
+    dataset = project.data.own_dataset
+    roles = project.roles
     if (
         project.example != SPAM_EXAMPLE
         or dataset is None
@@ -41,7 +43,8 @@ def is_spam_tree(project: Project) -> bool:
 
 def with_spam_counts(project: Project, counts: tuple[tuple[int, int], ...]) -> Project:
     """The spam tree is its own data set, with scores as the reading gives them, so other panels follow."""
-    own, before = project.data.own_dataset, spam_tree_in(project.data)
+    own = project.data.own_dataset
+    before = spam_tree_in(project.data)
     assert own is not None
     gives_probabilities = project.settings(TreeSettings).reading is Reading.PROBABILITIES
     probabilities = (

@@ -25,23 +25,27 @@ from engine.data.values import numbers
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
-BASKET, ITEM = "basket", "item"
+BASKET = "basket"
+ITEM = "item"
 
 _SEPARATORS = ",;\t|"
 _CELLS_LOOKED_AT = 10_000
 
 
 def is_always_baskets(file: TextFile, head: str) -> bool:
+    """Whether a file is in a format that holds nothing but baskets."""
     is_spaced = not any(mark in head for mark in _SEPARATORS) and re.fullmatch(r"[0-9\s]+", head)
     return file.suffix == ".basket" or (file.suffix == ".dat" and bool(is_spaced))
 
 
 def looks_like_baskets(head: str) -> bool:
+    """Whether the start of a text file reads as one basket a line."""
     rows = _rows(head, _separator(head, None), ROWS_LOOKED_AT)
     return _are_baskets(rows[: -1 if len(head) > 10_000 else None])
 
 
 def sheet_looks_like_baskets(table: Cells) -> bool:
+    """Whether the top of a sheet reads as one basket a row."""
     columns = [numbers.as_text(each[:ROWS_LOOKED_AT]).fill_null("").to_pylist() for each in table.arrays]
     return _are_baskets([table.names, *map(list, zip(*columns, strict=True))])
 
@@ -72,13 +76,17 @@ def _are_baskets(rows: list[list[str]]) -> bool:
 
 
 def read_lines(file: TextFile, options: ReadOptions, progress: Progress) -> Cells:
+    """Reads one basket from each line."""
     separator = _separator(file.head(0)[:100_000], options.delimiter)
     if separator == " " and options.delimiter is None and file.suffix == ".basket":
         separator = ","
-    items, places, filled = [], [], 0
+    items = []
+    places = []
+    filled = 0
     for line, text in file.runs_of_lines(progress):
         lists = _split(text, separator)
-        cells, own = pc.utf8_trim_whitespace(pc.list_flatten(lists)), pc.list_parent_indices(lists).to_numpy()
+        cells = pc.utf8_trim_whitespace(pc.list_flatten(lists))
+        own = pc.list_parent_indices(lists).to_numpy()
         if file.suffix == ".basket":
             cells = pc.replace_substring_regex(cells, r"\s*=\s*[0-9.]+$", "")  # Orange's quantities.
         is_filled = numbers.mask_of(pc.not_equal(cells, ""))

@@ -43,6 +43,8 @@ _FILLER = re.compile(r"\d+|.|all|and|as|at|by|for|from|in|of|on|per|the|to")
 
 @dataclass(frozen=True)
 class Preamble:
+    """Where the baskets begin, and whether each starts with an id."""
+
     last_line: int = 0
     has_ids: bool = False
     """Each line below starts with its basket's name."""
@@ -57,7 +59,8 @@ def find_preamble(items: pa.ChunkedArray, places: NDArray[np.integer], header_ro
     if header := _header_line(lines):
         return _below_header(lines, header, f"Line {header} is a header, so the baskets start below it.")
     remark = max(takewhile(lambda line: _is_remark(lines.filled[line]), lines.filled), default=0)
-    last, notes = _last_title_line(lines, remark), []
+    last = _last_title_line(lines, remark)
+    notes = []
     if last:
         notes.append(
             f"Line {last} is a {'remark' if last == remark else 'title'}, so the baskets start below it. "
@@ -103,7 +106,8 @@ class _Lines:
     """The cells of the first lines, by line, and questions about the rest of the file."""
 
     def __init__(self, items: pa.ChunkedArray, places: NDArray[np.integer], most: int) -> None:
-        self._items, self._places = items, places
+        self._items = items
+        self._places = places
         self.cells: dict[int, list[str]] = {}
         stop = self._start_below(most)
         for line, cell in zip(places[:stop].tolist(), items[:stop].to_pylist(), strict=True):
@@ -155,7 +159,8 @@ def _header_line(lines: _Lines) -> int:
 
 
 def _names_columns(lines: _Lines, line: int) -> bool:
-    row, below = lines.filled[line], lines.below(line)
+    row = lines.filled[line]
+    below = lines.below(line)
     first = int(bool(_ID_NAME.fullmatch(lines.cells[line][0])))
     items = {cell for other in below for cell in lines.cells[other][first:] if cell}
     if items.intersection(row):

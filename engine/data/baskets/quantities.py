@@ -32,7 +32,8 @@ def likely_quantity(dataset: Dataset, taken: Collection[str | None] = ()) -> str
 def purchases(dataset: Dataset, quantity: str) -> tuple[Mask, list[str]]:
     """The rows to keep, and notes on the others. A missing quantity is no sign of a return."""
     column = dataset.column(quantity)
-    values, name = numbers_in(column, dataset), quoted(column.name)
+    values = numbers_in(column, dataset)
+    name = quoted(column.name)
     reasons = {"0 or less": values <= 0}
     if not isinstance(column, NumberColumn):
         strays = numbers.parse(column.text, column.decimal or ".")[1]
@@ -58,6 +59,7 @@ def unheeded_returns(dataset: Dataset, basket: str, item: str) -> tuple[str, str
 
 
 def counted(dataset: Dataset, rows: Mask) -> str:
+    """How many rows are marked, and where the first one is."""
     return f"{plural(int(rows.sum()), 'row')}, first on {dataset.place(int(rows.argmax()))}"
 
 

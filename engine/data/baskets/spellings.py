@@ -21,13 +21,15 @@ def merged_spellings(column: Column, found: Categories, prefix: str = "") -> lis
     for spelling in spellings:
         alike.setdefault(normalize_name(spelling), set()).add(_spaced(spelling))
     return [
-        f"{truncate(prefix + name)} (also {join_words([truncate(each) for each in sorted(others)], _MAX_NAMED)})"
+        f"{truncate(prefix + name)} (also "
+        f"{join_words([truncate(each) for each in sorted(others)], _MAX_NAMED)})"
         for name in found.names[1:]
         if (others := alike[normalize_name(name)] - {_spaced(name)})
     ]
 
 
 def spelling_notes(merged: Sequence[str]) -> list[str]:
+    """The note on items whose spellings were merged, if any were."""
     note = (
         f"Spellings that differ only by letter case count as one, for {plural(len(merged), 'item')}: "
         f"{join_words(merged, _MAX_NAMED)}."

@@ -29,6 +29,7 @@ _LABEL_WORDS = frozenset({"label", "target", "y", "class", "outcome", "truth"})
 
 
 def suggest_baskets(dataset: Dataset) -> Roles | None:
+    """The roles under which a table is baskets. None if it does not look so."""
     if dataset.settled.lines:
         return Roles(is_baskets=True, basket=BASKET, item=ITEM)
     if any(name_words(each) & _LABEL_WORDS and not _is_ticked(each) for each in dataset.columns):

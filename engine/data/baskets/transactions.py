@@ -32,6 +32,8 @@ _MAX_STRAYS = 3
 
 @dataclass(frozen=True, eq=False)
 class Transactions:
+    """The baskets, and the basket that each row belongs to."""
+
     baskets: Baskets
     of_row: Ints
     """Each row's basket, or −1."""
@@ -39,10 +41,12 @@ class Transactions:
     merges_case: bool
 
     def rows_in(self, baskets: Mask) -> Ints:
+        """The rows of the marked baskets."""
         return np.flatnonzero(np.append(baskets, False)[self.of_row])
 
 
 def transactions_in(dataset: Dataset, roles: Roles) -> Transactions:
+    """The baskets that a data set holds under its roles."""
     return _transactions(dataset, roles.basket, roles.item, roles.quantity, roles.ignore_case)
 
 
@@ -65,17 +69,20 @@ def _transactions(
         raise Refusal(f"The column {quoted(ids.name)} is given as both the basket and the item. Choose two.")
     check_one_role_each([basket, item, quantity])
     check_size(dataset.rows)
-    own, keys = settled_categories(dataset.column(item), ignore_case), _basket_keys(ids)
+    own = settled_categories(dataset.column(item), ignore_case)
+    keys = _basket_keys(ids)
     is_whole = (own.codes > 0) & ~np.isnan(keys)
     if not is_whole.any():
         raise Refusal(f"No row has both {quoted(basket)} and {quoted(item)}. Choose other columns.")
-    is_bought, notes = np.ones(dataset.rows, dtype=bool), list(dataset.notes)
+    is_bought = np.ones(dataset.rows, dtype=bool)
+    notes = list(dataset.notes)
     if quantity is not None:
         is_bought, left_out = purchases(dataset, quantity)
         notes += left_out
         if not np.any(is_whole & is_bought):
             raise Refusal(f"No item has a {quoted(quantity)} above 0. Choose another quantity, or none.")
-    rows, of_row = np.flatnonzero(is_whole & is_bought), np.full(dataset.rows, -1)
+    rows = np.flatnonzero(is_whole & is_bought)
+    of_row = np.full(dataset.rows, -1)
     of_row[rows] = (distinct := np.unique(keys[rows])).searchsorted(keys[rows])
     if (is_lacking := is_bought & ~is_whole).any():
         notes.append(f"Left out for lack of a basket or an item: {counted(dataset, is_lacking)}.")
@@ -96,7 +103,9 @@ def _from_rows(dataset: Dataset, ignore_case: bool | None) -> Transactions:
     names: list[str] = []
     merged: list[str] = []
     flagged: list[str] = []
-    rows, items, ids = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)], []
+    rows = [np.empty(0, dtype=np.int64)]
+    items = [np.empty(0, dtype=np.int64)]
+    ids = []
     for column, candidate in zip(
         dataset.columns, screen_features(no_target(dataset), dataset.columns, dataset.settled), strict=True
     ):
@@ -147,8 +156,10 @@ def _are_codes(column: Column) -> bool:
 
 
 def _number_items(column: Column, dataset: Dataset) -> tuple[list[str], Ints]:
-    name, values = column.name, numbers_of(column, dataset)
-    distinct, is_missing = np.unique(values[~np.isnan(values)]), np.isnan(values)
+    name = column.name
+    values = numbers_of(column, dataset)
+    distinct = np.unique(values[~np.isnan(values)])
+    is_missing = np.isnan(values)
     if len(distinct) <= _FEW_NUMBERS:
         return [f"{name}={cut_text(column, each)}" for each in distinct.tolist()], np.where(
             is_missing, -1, distinct.searchsorted(values)
@@ -177,5 +188,6 @@ def _refuse_spoiled_flag(column: Column, dataset: Dataset) -> None:
 
 
 def check_size(pairs: int) -> None:
+    """Refuses more pairs of a basket and an item than the limit."""
     if pairs > MAX_PAIRS:
         raise Refusal(f"The baskets hold more than the limit of {MAX_PAIRS:,} items in all. Take a sample.")

@@ -45,11 +45,13 @@ class _BadRow(Exception):
 
 
 def looks_like_arff(head: str) -> bool:
+    """Whether a file's first line, past any comments, is `@relation`."""
     first = re.search(r"^[ \t]*[^%\s].*", head.replace("\r", "\n"), re.MULTILINE)
     return first is not None and first[0].lstrip().lower().startswith("@relation")
 
 
 def read_arff(file: TextFile, options: ReadOptions, progress: Progress) -> Cells:
+    """Reads the attributes and the rows."""
     lines = _numbered_lines(file, progress)
     attributes = _attributes(lines)
     limits.check_shape(0, len(attributes))
@@ -98,7 +100,7 @@ def read_arff(file: TextFile, options: ReadOptions, progress: Progress) -> Cells
         rows_skipped=len(bad_lines),
     )
     for column in cells.columns:
-        if column.date_format and (odd := dates.first_misfit(column.cells, column.date_format)) is not None:
+        if column.date_format and (odd := dates.first_non_date(column.cells, column.date_format)) is not None:
             cells.notes.append(
                 f"The format of {quoted(column.name)}, {quoted(column.date_format)}, is not used, "
                 f"since line {places[odd]} has {quoted(column.cells[odd].as_py())}."
@@ -180,7 +182,8 @@ def _row(line: str, attributes: list[_Attribute]) -> tuple[Row, str | None]:
             )
         return list(map(_cell, tokens, attributes)), weight
 
-    indices, values = tokens[1:-1:2], tokens[2:-1:2]
+    indices = tokens[1:-1:2]
+    values = tokens[2:-1:2]
     if tokens[-1] != "}" or len(indices) != len(values):
         raise _BadRow("is not a whole list of positions and values in braces")
     row = [attribute.omitted for attribute in attributes]

@@ -30,6 +30,7 @@ class Leaf:
 
 
 def leaf_columns(fields: Sequence[pa.Field], above: tuple[str, ...] = ()) -> Iterator[Leaf]:
+    """The columns of a schema, with each struct replaced by its fields."""
     for field in fields:
         if pa.types.is_struct(field.type):
             yield from leaf_columns(field.type, (*above, field.name))
@@ -55,16 +56,20 @@ def flattened(batch: pa.RecordBatch) -> list[tuple[str, pa.Array]]:
 
 
 def is_text(kind: pa.DataType) -> bool:
+    """Whether an Arrow type holds text, plain or in a dictionary."""
     return _value_type(kind) in (pa.string(), pa.large_string(), pa.string_view())
 
 
 def is_flat(kind: pa.DataType) -> bool:
-    own, types = _value_type(kind), pa.types
+    """Whether an Arrow type has one value in each cell that Isoline can read."""
+    own = _value_type(kind)
+    types = pa.types
     is_plain = types.is_primitive(own) or types.is_decimal(own) or types.is_null(own)
     return is_text(kind) or kind == pa.uuid() or bool(is_plain)
 
 
 def decoded(column: pa.Array) -> pa.Array:
+    """A column without its dictionary, and with UUIDs as text."""
     if column.type == pa.uuid():
         return pa.array([raw and str(UUID(bytes=raw)) for raw in column.storage.to_pylist()], pa.string())
     if isinstance(column, pa.ExtensionArray):
@@ -109,7 +114,8 @@ def _is_known_zone(zone: str | None) -> bool:
 
 def _raw_column(name: str, column: pa.ChunkedArray) -> RawColumn:
     """Floats where they hold the values exactly, and otherwise text."""
-    kind, types = column.type, pa.types
+    kind = column.type
+    types = pa.types
     if types.is_float32(kind) or types.is_float16(kind):
         return RawColumn(name, pa.chunked_array([float32.widened(column.to_numpy())]))
     if types.is_floating(kind) or types.is_null(kind):

@@ -51,6 +51,7 @@ class Cells:
 
 
 def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Progress) -> Dataset:
+    """Tidies the cells, and settles each column's kind."""
     limits.check_shape(len(cells.places), len(cells.columns))
     _tidy(cells, part(progress, 0, 0.3))
     if cells.file_format in ("text", "workbook"):
@@ -81,6 +82,7 @@ def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Pro
 
 
 def bad_rows_note(lines: Sequence[int]) -> str:
+    """The note on malformed rows that were left out."""
     where = join_words([f"line {line}" for line in lines], most=6)
     return f"Left out as malformed: {plural(len(lines), 'row')} ({where})."
 
@@ -111,13 +113,15 @@ def _tidied(text: pa.ChunkedArray) -> pa.ChunkedArray:
     if any(not raw.isascii() or any(space in raw for space in b" \t\n\r") for raw in numbers.raw_bytes(text)):
         trimmed = pc.utf8_trim_whitespace(text)
         if not (shorter := pc.binary_length(trimmed)).equals(lengths):
-            text, lengths = trimmed, shorter
+            text = trimmed
+            lengths = shorter
     return numbers.blanked(text, pc.equal(lengths, 0)) if pc.min(lengths).as_py() == 0 else text
 
 
 def _name_columns(cells: Cells) -> str | None:
     """Gives each a name of its own, and drops the empty ones that had none. Returns the label's name."""
-    given, names = cells.names, _unique_names(cells.names)
+    given = cells.names
+    names = _unique_names(cells.names)
     if repeated := [new for new, old in zip(names, given, strict=True) if old and new != old]:
         cells.notes.append(f"Repeated column names are numbered, as in {repeated[0]}.")
     cells.columns = [

@@ -55,12 +55,14 @@ class _Piece:
 
 
 def read_clean(file: TextFile, dialect: Dialect, options: ReadOptions, progress: Progress) -> Cells | None:
+    """Reads the file quickly. None if it needs the careful reader."""
     is_plain = file.encoding in ("utf-8", "cp1252") and not file.is_gzipped and dialect.header_line
     if not is_plain or file.size < 2 * PIECE_BYTES or dialect.fields != len(dialect.names):
         return None
     pieces: list[_Piece] = []
     pending: deque[Future[_Piece]] = deque()
-    plan, spool = None, Spool()
+    plan = None
+    spool = Spool()
     try:
         with ThreadPoolExecutor(_WORKERS) as pool:
             for lines in _pieces(file, dialect):
@@ -109,7 +111,9 @@ def _pieces(file: TextFile, dialect: Dialect) -> Iterator[memoryview]:
 def _plan(lines: memoryview, as_text: _Plan, options: ReadOptions) -> _Plan:
     if as_text.dialect.orange:
         return as_text
-    marks, few_valued, start = {}, set(), bytes(lines[: PIECE_BYTES // 16])
+    marks = {}
+    few_valued = set()
+    start = bytes(lines[: PIECE_BYTES // 16])
     chosen = {normalize_name(name) for name, _ in options.kinds}
     for position, text in enumerate(_texts(lines[: start.rfind(b"\n") + 1 or len(lines)], as_text)):
         head = numbers.first_values(pa.chunked_array([pc.ascii_trim_whitespace(text)]))
@@ -150,7 +154,8 @@ def _texts(lines: memoryview, plan: _Plan) -> list[pa.Array]:
 
 
 def _parse(lines: memoryview, plan: _Plan, spool: Spool) -> _Piece:
-    cells, written = _texts(lines, plan), {}
+    cells = _texts(lines, plan)
+    written = {}
     rows = len(cells[0])
     # End to end, a thousand short columns take as few calls as one. Long ones are not worth the copy.
     together = max(1, _CELLS_AT_ONCE // rows)

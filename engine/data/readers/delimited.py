@@ -27,7 +27,7 @@ _LINE_END = r"\r\n|\r|\n"
 
 
 @dataclass
-class _Misfits:
+class _BadRows:
     """Rows whose number of fields is not the usual one, by position below the header."""
 
     dialect: Dialect
@@ -36,14 +36,15 @@ class _Misfits:
     bad: dict[int, int] = field(default_factory=dict)
     """The others, with their number of fields."""
     line_breaks: dict[int, int] = field(default_factory=dict)
-    """Within quotes, for every misfit."""
+    """Within quotes, for every bad row."""
 
     def __call__(self, row: arrow_csv.InvalidRow) -> str:
         position = row.number - self.dialect.lines_before_data - 1
         self.line_breaks[position] = row.text.count("\n") or row.text.count("\r")
         if len(row.text) > limits.LONGEST_ROW:
             return "error"
-        fields, width = split_row(row.text, self.dialect.delimiter), len(self.dialect.names)
+        fields = split_row(row.text, self.dialect.delimiter)
+        width = len(self.dialect.names)
         if self.dialect.orange:
             fields += [""] * (width - len(fields))
         cells = [cell.strip() for cell in fields]
@@ -57,6 +58,7 @@ class _Misfits:
 
 
 def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Progress) -> Cells:
+    """Finds a file's dialect, and reads its cells."""
     dialect = find_dialect(head, options, is_named_tab=file.suffix == ".tab")
     cells = read_clean(file, dialect, options, progress) or _read_with_care(file, dialect, options, progress)
     if dialect.orange:
@@ -65,7 +67,7 @@ def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Pr
 
 
 def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, progress: Progress) -> Cells:
-    large_errors = _Misfits(dialect)
+    large_errors = _BadRows(dialect)
     columns = _read_fields(file, large_errors, options, progress)
 
     positions = np.delete(
@@ -87,7 +89,8 @@ def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, prog
         notes.append(f"Quoted text runs over several lines, first on line {first}.")
     del columns[width:]
     if overflowing.any():
-        columns, positions = [column.filter(~overflowing) for column in columns], positions[~overflowing]
+        columns = [column.filter(~overflowing) for column in columns]
+        positions = positions[~overflowing]
     if large_errors.mended:
         columns, positions = _with_rows(columns, positions, large_errors.mended)
     if not dialect.header_line:
@@ -100,7 +103,7 @@ def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, prog
 
 
 def _read_fields(
-    file: TextFile, large_errors: _Misfits, options: ReadOptions, progress: Progress
+    file: TextFile, large_errors: _BadRows, options: ReadOptions, progress: Progress
 ) -> list[pa.ChunkedArray]:
     dialect = large_errors.dialect
     batches: list[pa.RecordBatch] = []
@@ -133,7 +136,7 @@ def _first_long_row(batch: pa.RecordBatch) -> int | None:
     return int(np.argmax(is_long)) if np.any(is_long) else None
 
 
-def _batches(file: TextFile, dialect: Dialect, large_errors: _Misfits) -> Iterator[pa.RecordBatch]:
+def _batches(file: TextFile, dialect: Dialect, large_errors: _BadRows) -> Iterator[pa.RecordBatch]:
     names = [str(position) for position in range(dialect.fields)]
     with file.stream() as stream:
         yield from arrow_csv.open_csv(
@@ -143,7 +146,7 @@ def _batches(file: TextFile, dialect: Dialect, large_errors: _Misfits) -> Iterat
                 column_names=names,
                 block_size=limits.LONGEST_ROW,
                 encoding=file.encoding,
-                use_threads=False,  # Only then does a misfit come with its number.
+                use_threads=False,  # Only then does a bad row come with its number.
             ),
             arrow_csv.ParseOptions(
                 delimiter=dialect.delimiter,
@@ -172,7 +175,8 @@ def _line_of_each_position(
     lines = np.arange(first, first + len(positions) + len(of_large_errors))
     if breaks.any() or any(of_large_errors.values()):
         extra = np.zeros(len(lines), dtype=np.int64)
-        extra[positions], extra[list(of_large_errors)] = breaks, list(of_large_errors.values())
+        extra[positions] = breaks
+        extra[list(of_large_errors)] = list(of_large_errors.values())
         lines[1:] += np.cumsum(extra[:-1])
     return lines
 
@@ -187,7 +191,7 @@ def _unclosed(line: int) -> Refusal:
     return Refusal(f"A quotation mark on line {line} is never closed. Close it, or take it out.")
 
 
-def _judge(bad: dict[int, int], large_errors: _Misfits, lines: Ints, options: ReadOptions) -> list[str]:
+def _judge(bad: dict[int, int], large_errors: _BadRows, lines: Ints, options: ReadOptions) -> list[str]:
     """Refuses rows with the wrong number of fields, or else says that they are left out."""
     for position in bad:
         # Leaving this row out would take every line that it swallowed along with it.
@@ -196,7 +200,8 @@ def _judge(bad: dict[int, int], large_errors: _Misfits, lines: Ints, options: Re
     if not bad:
         return []
     if not options.leave_out_bad_rows:
-        first, width = min(bad), plural(len(large_errors.dialect.names), "column")
+        first = min(bad)
+        width = plural(len(large_errors.dialect.names), "column")
         cause = (
             f"The row on line {lines[first]} has {plural(bad[first], 'field')}, but the table has {width}."
         )

@@ -36,6 +36,8 @@ def long_cells_allowed() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Dialect:
+    """A delimited file's separator, its header, and where its data begin."""
+
     delimiter: str
     header_line: int
     """Counted from 1; 0 if there is none."""
@@ -47,11 +49,13 @@ class Dialect:
     orange: OrangeHeader | None = None
 
     def settle(self, options: ReadOptions, encoding: str) -> ReadOptions:
+        """The options, with what was found filled in."""
         return replace(options, encoding=encoding, delimiter=self.delimiter, header_row=self.header_line)
 
 
 @long_cells_allowed()
 def split_row(text: str, delimiter: str) -> list[str]:
+    """The cells of one line."""
     return next(csv.reader([text], delimiter=delimiter, skipinitialspace=delimiter != " "), [])
 
 

@@ -27,7 +27,8 @@ def read_frame(frame: Any, options: ReadOptions = ReadOptions(), progress: Progr
         table = pa.table(frame)
     else:
         raise Refusal(
-            f"The data is a path, a pandas or Polars data frame, or an Arrow table, and not {type(frame).__name__}."
+            "The data is a path, a pandas or Polars data frame, or an Arrow table, "
+            f"and not {type(frame).__name__}."
         )
     limits.check_shape(table.num_rows, table.num_columns)
     leaves = list(leaf_columns(table.schema))
@@ -56,7 +57,7 @@ def _name(name: object) -> str:
 
 
 def _column(column: Any) -> pa.Array | pa.ChunkedArray:
-    """A copy, since Arrow would share the frame's memory. What Arrow has no plain type for goes by its text."""
+    """A copy, since Arrow would share the frame's memory. What has no plain type goes by its text."""
     with suppress(pa.ArrowException, OverflowError, TypeError):
         array = pa.array(column.copy(), from_pandas=True)
         values = array.type.value_type if pa.types.is_dictionary(array.type) else array.type

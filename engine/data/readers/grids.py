@@ -27,6 +27,8 @@ _TOTALS = ("total", "sum", "all", "totals", "grand total", "σ")
 
 @dataclass(frozen=True)
 class Grid:
+    """A small table's header and rows, as text."""
+
     source: str
     header: tuple[str, ...] | None
     rows: tuple[tuple[str, ...], ...]
@@ -53,7 +55,8 @@ def read_grid(read: Reader) -> Grid:
     as_text = read(replace(dataset.options, kinds=tuple((name, Kind.CATEGORY) for name in dataset.names)))
 
     def cell(column: int, row: int) -> str:
-        own, text = dataset.columns[column], as_text.columns[column].text_at(row)
+        own = dataset.columns[column]
+        text = as_text.columns[column].text_at(row)
         plain = own.text_at(row) if isinstance(own, NumberColumn) else ""
         return canonical(text) if plain and by_value(text) == plain else plain or text
 
@@ -69,7 +72,8 @@ def costs_in(
 ) -> tuple[tuple[str, ...], dict[tuple[str, str], Fraction]]:
     """By actual and predicted class. A class that is in the file but not among `classes` is passed over."""
     grid = _with_header(grid)
-    actual, predicted = [row[0] for row in grid.rows], list((grid.header or ())[1:])
+    actual = [row[0] for row in grid.rows]
+    predicted = list((grid.header or ())[1:])
     own = tuple(classes or map(canonical, actual))
     rows = _places(own, actual, "row", grid)
     columns = _places(own, predicted, "column", grid)
@@ -106,7 +110,8 @@ def counts_in_grid(grid: Grid) -> tuple[tuple[str, ...], tuple[tuple[int, ...], 
         ]
         names = tuple(canonical(grid.rows[place][0]) for place in kept)
         predicted = header[: len(header) - has_totals]
-        columns, parsed = _places(names, predicted, "column", grid), grid.parsed(parse_count)
+        columns = _places(names, predicted, "column", grid)
+        parsed = grid.parsed(parse_count)
         _places(predicted, names, "row", grid)  # No column may lack its row either.
         values = [[parsed[place][column] for column in columns] for place in kept]
     check_names(names)
@@ -135,6 +140,7 @@ def code_in(grid: Grid) -> Code:
 
 
 def check_names(names: Sequence[str]) -> None:
+    """Refuses too few or too many classes, or one that is named twice."""
     if not 2 <= len(names) <= MAX_TYPED_CLASSES:
         raise Refusal(f"There should be from 2 to {MAX_TYPED_CLASSES} classes, and not {len(names):,}.")
     if not all(names):

@@ -18,6 +18,8 @@ _LONGEST_PREAMBLE = 40
 
 @dataclass(frozen=True)
 class Start:
+    """A table's first row, and whether that is a header."""
+
     row: int
     """The position of the table's first row."""
     is_header: bool

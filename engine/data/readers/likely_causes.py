@@ -11,6 +11,7 @@ _ASSUMED = "is not Unicode, and was read as Windows-1252 (cp1252)."
 
 
 def notes_on(dataset: Dataset) -> list[str]:
+    """The notes on what was assumed in reading a data set."""
     notes = []
     if _assumes_encoding(dataset.options, dataset.settled):
         notes.append(f"The file {_ASSUMED} If its letters look wrong, choose another encoding.")
@@ -22,7 +23,8 @@ def notes_on(dataset: Dataset) -> list[str]:
 def with_likely_causes(refusal: Refusal, datasets: Iterable[Dataset]) -> Refusal:
     """Letters beyond ASCII in a refusal may be garbled ones, and a column that it names may be formulas."""
     for dataset in datasets:
-        cause, remedies = refusal.cause, refusal.remedies
+        cause = refusal.cause
+        remedies = refusal.remedies
         is_offered = Remedy.ENCODING in remedies
         if _assumes_encoding(dataset.options, dataset.settled) and not cause.isascii() and not is_offered:
             refusal = Refusal(f"{cause} {quoted(dataset.source.name)} {_ASSUMED}", Remedy.ENCODING, *remedies)

@@ -23,6 +23,8 @@ _PREFIXED = re.compile(r"(?P<flags>[cimw]?[CDST]?[cimw]?)(?<=.)#(?P<name>.+)")
 
 @dataclass(frozen=True)
 class OrangeHeader:
+    """The names, kinds and flags that an Orange header gives."""
+
     names: list[str]
     rows: int
     kinds: dict[int, Kind]
@@ -40,7 +42,8 @@ class OrangeHeader:
             cells.notes.append("The two rows below the header are taken as Orange's types and flags.")
         if weights := [truncate(column.name) for column in cells.columns if column.flag is Flag.WEIGHT]:
             cells.notes.append(
-                f"The rows' weights are in the column {join_words(weights)}. They apply only as a count column."
+                f"The rows' weights are in the column {join_words(weights)}. "
+                "They apply only as a count column."
             )
 
 

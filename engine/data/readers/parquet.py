@@ -27,6 +27,7 @@ _BATCH_ROWS_OF_DELTAS = 20_000
 
 
 def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
+    """Reads a Parquet file's flat columns."""
     packed_size = path.stat().st_size
 
     def check(size: int) -> None:
@@ -80,7 +81,9 @@ def read_flat_columns(
         read_dictionary=plain,
         coerce_int96_timestamp_unit=_int96_unit(file, metadata),
     )
-    batches, rows, size = [], 0, 0
+    batches = []
+    rows = 0
+    size = 0
     for batch in reader.iter_batches(step, columns=list(dict.fromkeys(leaf.name for leaf in flat))):
         progress(min(1.0, rows / total))
         limits.check_shape(rows := rows + batch.num_rows, 0)

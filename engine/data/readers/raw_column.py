@@ -15,6 +15,8 @@ from engine.data.values.cell_text import CellText, Spool
 
 @dataclass
 class RawColumn:
+    """A column's cells, with whatever the file itself says of their type."""
+
     name: str
     """Empty for a column without one."""
     cells: pa.ChunkedArray
@@ -52,6 +54,7 @@ class RawColumn:
             self.change(numbers.blanked(self.cells, is_word), spool)
 
     def keep_rows(self, kept: Mask, spool: Spool) -> None:
+        """Drops all but the marked rows, in place."""
         self.cells = self.cells.filter(kept)
         if self.stored is not None:
             self.stored = self.stored.filter(kept)

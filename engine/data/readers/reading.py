@@ -61,6 +61,7 @@ _OTHER_FORMATS = {
 
 
 def read_file(path: Path, options: ReadOptions = ReadOptions(), progress: Progress = no_progress) -> Dataset:
+    """Reads a file in any format that Isoline knows."""
     try:
         if path.exists() and not path.is_file():
             raise OSError("it is a folder or a pipe, not a file")
@@ -73,6 +74,7 @@ def read_file(path: Path, options: ReadOptions = ReadOptions(), progress: Progre
 
 
 def read_pasted(text: str, options: ReadOptions = ReadOptions(), progress: Progress = no_progress) -> Dataset:
+    """Reads a table from the clipboard's text."""
     if not text.strip():
         raise Refusal("The clipboard is empty, or holds no text. Copy a table's cells first.")
     with tempfile.TemporaryDirectory() as folder:

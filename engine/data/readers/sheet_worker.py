@@ -81,7 +81,8 @@ def _messages(path: Path, wanted: str | None) -> Iterator[dict[str, object]]:
     if sheet.start is None or sheet.end is None:
         raise Refusal(f"The sheet {quoted(sheet.name)} is empty.", Remedy.SHEET)
     limits.check_sheet(sheet.height * sheet.width)
-    left, unsaved = sheet.start[1], dict[int, list[int]]()
+    left = sheet.start[1]
+    unsaved = dict[int, list[int]]()
     for number, column in unsaved_formulas(path, sheet.name):
         if left <= column <= sheet.end[1]:
             unsaved.setdefault(number, []).append(column - left)
@@ -108,6 +109,7 @@ def _refuse(cause: str, *remedies: Remedy) -> None:
 
 
 def main(path: str, wanted: str | None = None) -> None:
+    """Prints the sheet, or the reason why it cannot be read."""
     if sys.platform == "linux":
         import resource
 

@@ -31,6 +31,7 @@ Value = float | str | None
 
 
 def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
+    """Reads the sheet in a process of its own."""
     about: dict[str, Any] = {}
     rows: list[list[Value]] = []
     size = 0
@@ -77,6 +78,7 @@ def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
 
 
 def has_password() -> Refusal:
+    """The refusal of an encrypted workbook."""
     return Refusal("The workbook has a password. Save a copy without one.")
 
 

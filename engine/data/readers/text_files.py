@@ -25,6 +25,8 @@ _GZIP = b"\x1f\x8b"
 
 @dataclass(frozen=True)
 class TextFile:
+    """A text file, with its unpacked size and its encoding."""
+
     path: Path
     is_gzipped: bool
     size: int
@@ -38,7 +40,8 @@ class TextFile:
 
     def head(self, lines_skipped: int) -> str:
         """Enough of the start to find the table's layout."""
-        head, wanted = "", lines_skipped + ROWS_LOOKED_AT
+        head = ""
+        wanted = lines_skipped + ROWS_LOOKED_AT
         for block in self.blocks(_BLOCK // 8):
             head += block
             if max(head.count("\n"), head.count("\r")) > wanted or len(head) > 2 * limits.LONGEST_ROW:
@@ -51,6 +54,7 @@ class TextFile:
 
     @contextmanager
     def stream(self) -> Iterator[pa.NativeFile]:
+        """Opens its unpacked bytes."""
         with pa.OSFile(str(self.path)) as raw, _unpacked(raw, self.is_gzipped) as stream:
             yield stream
 
@@ -74,12 +78,15 @@ class TextFile:
 
     def runs_of_lines(self, progress: Progress) -> Iterator[tuple[int, str]]:
         """Each with its first line's number. Line feeds alone part the lines, and the last one has none."""
-        first, done, rest = 1, 0, ""
+        first = 1
+        done = 0
+        rest = ""
         for block in self.blocks():
             progress(min(1.0, done / self.size))
             done += len(block)
             # A closing return waits for its line feed.
-            text, waiting = (rest + block).removesuffix("\r"), "\r" * (rest + block).endswith("\r")
+            text = (rest + block).removesuffix("\r")
+            waiting = "\r" if (rest + block).endswith("\r") else ""
             lines, joint, rest = text.replace("\r\n", "\n").replace("\r", "\n").rpartition("\n")
             if joint:
                 yield first, lines
@@ -90,11 +97,15 @@ class TextFile:
 
 
 def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
+    """Checks a text file's size, and finds its encoding unless that is given."""
     with path.open("rb") as file:
         is_gzipped = file.read(2) == _GZIP
     packed_size = path.stat().st_size
     limits.check_size(packed_size)
-    size, uncertainty, line_ends, may_be_too_long = 0, b"", 0, False
+    size = 0
+    uncertainty = b""
+    line_ends = 0
+    may_be_too_long = False
     with pa.OSFile(str(path)) as raw, _unpacked(raw, is_gzipped) as stream:
         while block := stream.read(_BLOCK):
             size += len(block)

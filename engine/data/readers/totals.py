@@ -57,7 +57,8 @@ def summary_rows(columns: Sequence[pa.ChunkedArray]) -> tuple[list[int], list[in
 
 class _Table:
     def __init__(self, columns: Sequence[pa.ChunkedArray]) -> None:
-        self._columns, self._rows = columns, len(columns[0])
+        self._columns = columns
+        self._rows = len(columns[0])
 
     def _first_filled(self, row: int) -> pa.ChunkedArray:
         return next(column for column in self._columns if column[row].is_valid)

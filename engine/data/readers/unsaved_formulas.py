@@ -7,7 +7,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 _BLOCK = 2**22
-_WORKBOOK, _RELATIONS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+_WORKBOOK = "xl/workbook.xml"
+_RELATIONS = "xl/_rels/workbook.xml.rels"
 
 Place = tuple[int, int]
 """A row and a column, from 0."""
@@ -26,7 +27,8 @@ def unsaved_formulas(path: Path, sheet: str) -> list[Place]:
         # XlsxWriter saves a 0 for every formula, and asks whoever opens the file to calculate them all.
         calculation = book.find("{*}calcPr")
         zeros_stand_in = calculation is not None and calculation.get("fullCalcOnLoad") in ("1", "true")
-        empty, zeros = [], []
+        empty = []
+        zeros = []
         for block, formula in _formulas(archive, member):
             if not formula["value"]:
                 empty.append(_place(block, formula))

@@ -21,6 +21,8 @@ _SHORTEST_WORD = 3
 
 @dataclass(frozen=True, eq=False)
 class Categories:
+    """A column's distinct values, and the code of each row."""
+
     names: tuple[str, ...]
     """By code. The first is empty, and stands for missing."""
     codes: Codes
@@ -53,6 +55,7 @@ class Categories:
 
 @weak_lru_cache(size=1)
 def categories_in(column: Column, ignore_case: bool | None) -> Categories:
+    """A column's categories, with any spellings whose letter case is in doubt."""
     spellings, raw = spellings_in(column)
     rows: Counter[str] = Counter()
     for spelling, size in zip(spellings, np.bincount(raw).tolist(), strict=False):
@@ -70,6 +73,7 @@ def categories_in(column: Column, ignore_case: bool | None) -> Categories:
 
 
 def settled_categories(column: Column, ignore_case: bool | None) -> Categories:
+    """A column's categories. It refuses spellings whose letter case is in doubt."""
     found = categories_in(column, ignore_case)
     if found.doubtful:
         raise Refusal(

@@ -42,12 +42,14 @@ class Spool:
         offsets = offsets.slice(_OFFSET_BYTES * text.offset, _OFFSET_BYTES * (len(text) + 1))
         first, last = np.frombuffer(offsets, np.int32)[[0, -1]].tolist()
         try:
-            offsets_at, first_at = self._append(offsets), self._append(characters[first:last])
+            offsets_at = self._append(offsets)
+            first_at = self._append(characters[first:last])
         except OSError:
             return text
         return _Spooled(self, offsets_at, first_at - first, len(text))
 
     def read(self, position: int, size: int) -> bytes:
+        """The bytes that were kept at a position."""
         assert self._file is not None
         with self._lock:
             self._file.seek(position)
@@ -102,14 +104,17 @@ class CellText:
         >>> CellText([pa.array(["1.0", "2.50"]), pa.array(["NA"])]).slice(1, 9).to_pylist()
         ['2.50', 'NA']
         """
-        chunks, place = [], bisect_right(self._starts, start) - 1
+        chunks = []
+        place = bisect_right(self._starts, start) - 1
         while start < min(stop, self._starts[-1]):
             end = min(stop, self._starts[place + 1])
             chunks.append(_loaded(self._parts[place].slice(start - self._starts[place], end - start)))
-            start, place = end, place + 1
+            start = end
+            place = place + 1
         return pa.chunked_array(chunks, pa.string())
 
     def filtered(self, kept: Mask, spool: Spool) -> "CellText":
+        """The text of the marked rows."""
         parts = []
         for part, start in zip(self._parts, self._starts, strict=False):
             own = kept[start : start + len(part)]
@@ -118,6 +123,7 @@ class CellText:
 
     @classmethod
     def of(cls, text: pa.ChunkedArray, spool: Spool) -> "CellText":
+        """Keeps a column's text, in memory or in the spool."""
         return cls(map(spool.keep, text.chunks))
 
 

@@ -22,6 +22,8 @@ CONVENTIONAL_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("true", "false"),
 
 @dataclass(frozen=True, eq=False)
 class Classes:
+    """A column's classes, their sizes, and the class of each row."""
+
     names: tuple[str, ...]
     """Sorted, so that nothing depends on the order of the rows."""
     sizes: tuple[int, ...]
@@ -39,6 +41,7 @@ class Classes:
         return place_of(wanted.strip(), self.names, beside)
 
     def rows_of(self, position: int | None) -> Mask:
+        """The rows of the class at a position. None has no rows."""
         return np.zeros(len(self.codes), dtype=bool) if position is None else self.codes == position
 
     def seen_in(self, rows: Mask) -> "Classes":
@@ -51,6 +54,7 @@ class Classes:
         )
 
     def described(self, joint: str = "and") -> str:
+        """The classes' names, as they read in a sentence."""
         return join_words([quoted(name) for name in self.names], joint=joint)
 
 
@@ -104,6 +108,7 @@ def polarity(name: str) -> bool | None:
 
 
 def natural_order(name: str) -> tuple[Decimal, str, str]:
+    """A sort key that puts numbers first, by value, and then words."""
     return Decimal(name if PLAIN_NUMBER.fullmatch(name) else "inf"), normalize_name(name), name
 
 

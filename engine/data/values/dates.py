@@ -42,12 +42,15 @@ _JAVA_LETTERS = {
 
 @dataclass(frozen=True, eq=False)
 class Dates:
+    """Dates as seconds since 1970, and whether the day and the month could be swapped."""
+
     seconds: Floats
     """From the start of 1970."""
     is_ambiguous: bool
     """The day and the month could be the other way round."""
 
     def checked(self, column: Column) -> Floats:
+        """The seconds. Ambiguous dates are refused."""
         if self.is_ambiguous:
             raise Refusal(
                 f"The dates in {quoted(column.name)} could have the day or the month first. "
@@ -73,10 +76,10 @@ def dates_in(column: Column) -> Dates | None:
     return Dates(frozen(found[0]), not np.array_equal(found[0], found[-1], equal_nan=True))
 
 
-def first_misfit(cells: pa.ChunkedArray, date_format: str) -> int | None:
+def first_non_date(cells: pa.ChunkedArray, date_format: str) -> int | None:
     """The first row that is not spelled as a SimpleDateFormat says. With rare letters in it, none is.
 
-    >>> first_misfit(pa.chunked_array([["31.01.24", None, "01.31.24"]]), "dd.MM.yy")
+    >>> first_non_date(pa.chunked_array([["31.01.24", None, "01.31.24"]]), "dd.MM.yy")
     2
     """
     pattern = _pattern_of(date_format)
@@ -109,7 +112,8 @@ def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
     parts = pc.extract_regex(cells, spelling)
     if parts.null_count > cells.null_count:
         return None
-    parts, is_there = parts.drop_null(), numbers.mask_of(cells.is_valid())
+    parts = parts.drop_null()
+    is_there = numbers.mask_of(cells.is_valid())
 
     def text_of(name: str) -> pa.ChunkedArray:
         if name in parts.type.names:
@@ -121,7 +125,9 @@ def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
         return np.nan_to_num(numbers.parse(numbers.blanked(text, pc.equal(text, "")), ".")[0])
 
     named = pc.index_in(pc.utf8_slice_codeunits(pc.utf8_lower(text_of("month")), 0, 3), pa.array(_MONTHS))
-    year, month, day = number("year"), number("month") + pc.fill_null(named, -1).to_numpy() + 1, number("day")
+    year = number("year")
+    month = number("month") + pc.fill_null(named, -1).to_numpy() + 1
+    day = number("day")
     year += np.where(year >= 100, 0, np.where(year < 69, 2000, 1900))
     start = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
     first, after = (

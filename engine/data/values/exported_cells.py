@@ -30,7 +30,8 @@ class NumberCells:
 
     def for_csv(self) -> pa.ChunkedArray:
         """The text, but for a cell such as 1.125 that the other columns would make a reader misread."""
-        text, dataset = self.text, self.dataset
+        text = self.text
+        dataset = self.dataset
         is_from_text = dataset.file_format in ("text", "pasted text")
         if is_from_text and dataset.settled.decimal != ",":
             return text
@@ -61,15 +62,20 @@ def _shows_decimal_commas(dataset: Dataset) -> bool:
 
 
 class ExportedColumn:
+    """One column, in the order in which its rows are written."""
+
     def __init__(self, column: Column, dataset: Dataset, order: Ints | None) -> None:
         """`order` holds the rows to export, unless they are all of them as they stand."""
-        self._column, self._dataset, self._order = column, dataset, order
+        self._column = column
+        self._dataset = dataset
+        self._order = order
         self._text = None
         if order is not None and (column.written or not isinstance(column, NumberColumn)):
             # Taking from one chunk is quick; taking from many joins them again for every batch.
             self._text = column.as_written(0, dataset.rows).cast(pa.large_string()).combine_chunks()
 
     def cells(self, start: int, stop: int) -> pa.ChunkedArray | NumberCells:
+        """The cells of a run of rows."""
         column = self._column
         rows = slice(start, stop) if self._order is None else self._order[start:stop]
         if self._text is not None:

@@ -23,7 +23,8 @@ def typed_columns(
     raw: list[RawColumn], dataset: Dataset, spool: Spool, progress: Progress
 ) -> tuple[tuple[Column, ...], str]:
     """The columns and the file's decimal mark. `raw` is emptied along the way, to free its memory."""
-    options, names = dataset.options, {each.name for each in raw}
+    options = dataset.options
+    names = {each.name for each in raw}
     chosen = dict(options.kinds)
     respelled = {normalize_name(name): kind for name, kind in options.kinds if name not in names}
     for each in raw:
@@ -66,7 +67,9 @@ def numbers_in(column: Column, dataset: Dataset) -> Floats:
 
 def with_words_left_out(dataset: Dataset, names: Collection[str]) -> Dataset:
     """Makes numbers of these columns where stray words kept them text, and says which words went."""
-    columns, notes, spool = list(dataset.columns), list(dataset.notes), Spool()
+    columns = list(dataset.columns)
+    notes = list(dataset.notes)
+    spool = Spool()
     for position, column in enumerate(columns):
         if column.name in names and isinstance(column, TextColumn) and column.decimal:
             _, strays = numbers.parse(column.text, column.decimal)
@@ -88,8 +91,10 @@ def with_words_left_out(dataset: Dataset, names: Collection[str]) -> Dataset:
 
 
 def _stray_refusal(column: TextColumn, strays: Mask, dataset: Dataset) -> Refusal:
-    row, others = int(strays.argmax()), int(strays.sum()) - 1
-    cell, name = column.text_at(row), quoted(column.name)
+    row = int(strays.argmax())
+    others = int(strays.sum()) - 1
+    cell = column.text_at(row)
+    name = quoted(column.name)
     found = f"{dataset.place(row)} has {quoted(cell)}"
     if others:
         found += f" (and {plural(others, 'more row')})"
@@ -150,7 +155,8 @@ def _as_numbers(column: TextColumn, values: Floats, spool: Spool) -> NumberColum
 
 
 def _from_floats(raw: RawColumn, decimal: str, dataset: Dataset, spool: Spool) -> Column:
-    stored, written = raw.cells.to_numpy(), raw.written
+    stored = raw.cells.to_numpy()
+    written = raw.written
     values = _without_markers(stored, dataset.options.missing, ".")
     values = _without_markers(values, dataset.options.missing, decimal)
     if written is None and values is not stored:

@@ -28,7 +28,8 @@ _SPACERS = " '’\u00a0\u202f\u2009"
 
 
 def _pattern(decimal: str) -> str:
-    thousands, point = ("," if decimal == "." else r"\."), re.escape(decimal)
+    thousands = "," if decimal == "." else r"\."
+    point = re.escape(decimal)
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:{thousands}[0-9]{{3}})+|(?:[{_SPACERS}][0-9]{{3}})+))"
     number = rf"(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][+−-]?[0-9]+|[{_SPACERS}]?%)?"
     signed = rf"[+−–-]?(?:{number}|[iI][nN][fF](?:[iI][nN][iI][tT][yY])?|∞)"
@@ -50,6 +51,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing_word(cell: str) -> bool:
+    """Whether a cell stands for a missing value, as `NA` and `#DIV/0!` do."""
     return cell.lower() in MISSING_WORDS or (cell[:1] in "#E" and bool(re.match(_SPREADSHEET_ERROR, cell)))
 
 
@@ -74,10 +76,12 @@ def holds(text: pa.ChunkedArray, *needles: bytes) -> bool:
 
 
 def blanked(text: pa.ChunkedArray, where: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The text, with nulls where it is marked."""
     return pc.if_else(where, None, text) if pc.any(where).as_py() else text
 
 
 def without_missing_words(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The text, with nulls for the words that stand for a missing value."""
     text = blanked(text, pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS, pa.string())))
     if holds(text, b"#", b"Err:"):
         text = blanked(text, pc.fill_null(pc.match_substring_regex(text, _SPREADSHEET_ERROR), False))
@@ -120,7 +124,8 @@ def parse(text: pa.ChunkedArray, decimal: str) -> tuple[Floats, Mask | None]:
         [np.zeros(0, dtype=bool), *(np.zeros(len(v), dtype=bool) if s is None else s for v, s in parts)]
     )
     for doubtful in (_lone_thousands(text, values, decimal), odd_among_percentages(text, values)):
-        strays[doubtful], values[doubtful] = True, np.nan
+        strays[doubtful] = True
+        values[doubtful] = np.nan
     return values, strays if strays.any() else None
 
 
@@ -143,8 +148,10 @@ def odd_among_percentages(text: pa.ChunkedArray, values: Floats) -> Ints:
     """
     if not holds(text, b"%"):
         return np.empty(0, dtype=np.int64)
-    has_sign, is_telling = mask_of(pc.match_substring(text, "%")), np.abs(values) > 0
-    signed, bare = np.flatnonzero(has_sign & is_telling), np.flatnonzero(~has_sign & is_telling)
+    has_sign = mask_of(pc.match_substring(text, "%"))
+    is_telling = np.abs(values) > 0
+    signed = np.flatnonzero(has_sign & is_telling)
+    bare = np.flatnonzero(~has_sign & is_telling)
     if len(bare) < len(signed):
         return bare
     sizes = np.abs(values[bare])

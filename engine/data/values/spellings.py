@@ -31,6 +31,7 @@ def canonical(text: str) -> str:
 
 
 def caseless(text: str) -> str:
+    """The key that spellings share if they differ only by letter case."""
     return normalize_name(canonical(text))
 
 
@@ -80,11 +81,13 @@ def _unchanged(text: str) -> str:
 
 
 def _with_trailing_zeros(value: float, written: str) -> str:
-    name, zeros = shortest(value), _TRAILING_ZEROS.fullmatch(written)
+    name = shortest(value)
+    zeros = _TRAILING_ZEROS.fullmatch(written)
     return name + zeros[1] if zeros and "." in name and "e" not in name else name
 
 
 def _encoded(cells: pa.ChunkedArray) -> tuple[pa.Array, Codes]:
     encoded = cells.dictionary_encode().combine_chunks()
-    distinct, places = encoded.dictionary, encoded.indices
+    distinct = encoded.dictionary
+    places = encoded.indices
     return distinct, (places.fill_null(len(distinct)) if places.null_count else places).to_numpy()

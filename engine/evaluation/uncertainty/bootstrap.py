@@ -24,6 +24,8 @@ _OUT_OF_BAG_WEIGHT = 0.8
 
 @dataclass(frozen=True)
 class BootstrapModel:
+    """A model to resample: its curve, its scores by row, and its best point."""
+
     curve: Curve
     scores: Floats
     best: Point | None
@@ -43,6 +45,8 @@ class OutOfBagEstimate:
 
 @dataclass(frozen=True, eq=False)
 class Resampled:
+    """What the resamples show of one model."""
+
     out_of_bag: OutOfBagEstimate | None
     thresholds: Interval | None
     """On the user's scale. Flagging nobody is the infinity at the strict end."""
@@ -57,6 +61,8 @@ class Resampled:
 
 @dataclass(frozen=True)
 class Bootstrap:
+    """What the resamples show of each model, and of choosing among them."""
+
     models: tuple[Resampled, ...]
     out_of_bag: OutOfBagEstimate | None
     """For the whole choice, of the model as well as its threshold."""
@@ -118,7 +124,7 @@ def bootstrap(
         for model, own, share in zip(entrants, picks, shares, strict=True)
     )
     return Bootstrap(
-        models, None if winner is None else _outlook(entrants[winner].best, picks, shares, criterion)
+        models, None if winner is None else _out_of_bag(entrants[winner].best, picks, shares, criterion)
     )
 
 
@@ -133,7 +139,8 @@ def _pick(
 ) -> _Picks:
     flagged = positives, negatives
     tp, fp = (weights @ side for weights, side in zip(draws, flagged, strict=True))
-    tpr, fpr = tp / tp[:, -1:], fp / fp[:, -1:]
+    tpr = tp / tp[:, -1:]
+    fpr = fp / fp[:, -1:]
     per_miss, per_alarm = _scaled(*criterion.error_weights)
     loss = criterion.loss(per_miss * tpr, per_miss * (1 - tpr), per_alarm * fpr)
     for bound in criterion.bounds:
@@ -183,7 +190,7 @@ def _resampled(
         thresholds = float(ends.min()) + 0.0, float(ends.max()) + 0.0
     low, high = np.quantile(own.band, (0.025, 0.975), axis=0).astype(np.float64)
     return Resampled(
-        _outlook(model.best, [own], is_met[None].astype(np.float64), criterion),
+        _out_of_bag(model.best, [own], is_met[None].astype(np.float64), criterion),
         thresholds,
         float(share.mean()),
         tuple(float(np.mean(own.loss * (1 + _NEAR) < other.loss)) for other in picks),
@@ -192,7 +199,7 @@ def _resampled(
     )
 
 
-def _outlook(
+def _out_of_bag(
     best: Point | None, picks: Sequence[_Picks], shares: Floats, criterion: Criterion
 ) -> OutOfBagEstimate | None:
     """The rows that chose a threshold flatter it, and a resample's fewer distinct rows undersell it.
@@ -203,7 +210,9 @@ def _outlook(
     """
     if best is None:
         return None
-    table, costs, rates = best.table, criterion.costs, []
+    table = best.table
+    costs = criterion.costs
+    rates = []
     for here, by_model in (
         (table.tp / table.pos, [(own.unseen_tpr, own.tpr) for own in picks]),
         (table.fp / table.neg, [(own.unseen_fpr, own.fpr) for own in picks]),
@@ -218,7 +227,8 @@ def _outlook(
             else here + (unseen - whole) * bool(table.flagged and table.passed)
         )
         rates.append(float(np.clip(np.average(np.nan_to_num(expected), weights=weights), 0, 1)))
-    (tpr, fpr), weight = rates, _OUT_OF_BAG_WEIGHT if criterion.is_plain_cost else 1
+    tpr, fpr = rates
+    weight = _OUT_OF_BAG_WEIGHT if criterion.is_plain_cost else 1
     misses = table.fn + weight * ((1 - tpr) * table.pos - table.fn)
     alarms = table.fp + weight * (fpr * table.neg - table.fp)
     interval = sum_of_rates(

@@ -20,6 +20,8 @@ from engine.progress import Progress, no_progress
 
 @dataclass(frozen=True)
 class AucIntervals:
+    """An AUC's 95% interval, as DeLong gave it and on the logit scale."""
+
     delong: Interval
     """AUC ± 1.96 standard errors, cut at 0 and 1, as pROC gives it."""
     logit: Interval
@@ -28,6 +30,8 @@ class AucIntervals:
 
 @dataclass(frozen=True)
 class AucComparison:
+    """The difference between two models' AUCs on the same cases, and its test."""
+
     first: int
     second: int
     difference: float | None
@@ -38,7 +42,9 @@ class AucComparison:
 
 
 def auc_intervals(curve: Curve) -> AucIntervals | None:
-    auc, totals = curve.auc, curve.nobody.table
+    """The intervals of a curve's AUC. None if a class is too small."""
+    auc = curve.auc
+    totals = curve.nobody.table
     if auc is None or not has_intervals(totals):
         return None
     parts = [_spread(curve.positives, curve.negatives), _spread(curve.negatives, curve.positives)]
@@ -48,7 +54,8 @@ def auc_intervals(curve: Curve) -> AucIntervals | None:
         return AucIntervals(delong, _without_spread(auc, totals.pos, totals.neg))
     # Satterthwaite's degrees of freedom: a few badly ranked cases can carry most of the variance.
     freedom = error**4 / sum(variance**2 / own for variance, own in parts)
-    centre, reach = math.log(auc / (1 - auc)), _student(freedom) * error / (auc * (1 - auc))
+    centre = math.log(auc / (1 - auc))
+    reach = _student(freedom) * error / (auc * (1 - auc))
     low, high = ((1 + math.tanh(end / 2)) / 2 for end in (centre - reach, centre + reach))
     return AucIntervals(delong, (low, high))
 
@@ -72,7 +79,9 @@ def compare_aucs(
             AucComparison(a, b, difference) for (a, b), difference in zip(pairs, differences, strict=True)
         ]
 
-    variances, pos, neg = np.zeros(len(pairs)), curves[0].positives.total, curves[0].negatives.total
+    variances = np.zeros(len(pairs))
+    pos = curves[0].positives.total
+    neg = curves[0].negatives.total
     for side, (rows, cases, others) in enumerate(((positive, pos, neg), (negative, neg, pos))):
         placements: list[Floats] = []
         for curve, own in zip(curves, scores, strict=True):
@@ -107,7 +116,8 @@ def holm(ps: Sequence[float]) -> list[float]:
     >>> [round(p, 3) for p in holm([0.04, 0.01, 0.03])]
     [0.06, 0.03, 0.06]
     """
-    adjusted, floor = [0.0] * len(ps), 0.0
+    adjusted = [0.0] * len(ps)
+    floor = 0.0
     for rank, position in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
         floor = adjusted[position] = max(floor, min(1.0, (len(ps) - rank) * ps[position]))
     return adjusted

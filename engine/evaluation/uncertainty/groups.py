@@ -31,10 +31,12 @@ def candidate_cuts(curve: Curve, best: Point) -> Floats:
     That is every score while there are few. Otherwise they are every score next to the best, and ever
     fewer further away.
     """
-    positives, negatives = curve.positives, curve.negatives
+    positives = curve.positives
+    negatives = curve.negatives
     if positives.total + negatives.total <= _ALL_CUTS_UP_TO:
         return np.unique(np.concatenate((positives.scores, negatives.scores)))[::-1]
-    own, others = _scores_around(positives, best.table.tp), _scores_around(negatives, best.table.fp)
+    own = _scores_around(positives, best.table.tp)
+    others = _scores_around(negatives, best.table.fp)
     if few := positives.total <= _ALL_CUTS_UP_TO / 2:
         own = np.unique(positives.scores)
     # A corner of the curve lies at the last positive before a negative, and the reverse.
@@ -80,7 +82,8 @@ def flagged_by_group(
     for start, stop in zip([0, *ends], ends, strict=False):
         progress(start / len(cases))
         here = np.arange(start, stop)
-        small, large = here[cases[here] <= groups], here[cases[here] > groups]
+        small = here[cases[here] <= groups]
+        large = here[cases[here] > groups]
         cell = np.repeat(small, cases[small])
         group = np.arange(total) if total == groups else random.integers(groups, size=len(cell))
         shares = random.multinomial(cases[large], np.full(groups, 1 / groups))
@@ -98,12 +101,14 @@ def _cells(
 
     So the result is the same for any order of the rows, and for a count column as for repeated rows.
     """
-    key, radix = np.zeros(len(bins[0]), dtype=np.int64), 1
+    key = np.zeros(len(bins[0]), dtype=np.int64)
+    radix = 1
     is_packed = True
     for own, size in zip(bins, sizes, strict=True):
         if radix * (size + 1) >= 2**62:
             distinct, key = np.unique(key, return_inverse=True)
-            radix, is_packed = len(distinct), False
+            radix = len(distinct)
+            is_packed = False
         key *= size + 1
         key += own
         radix *= size + 1

@@ -16,6 +16,7 @@ ROUGH_BELOW = 30
 
 
 def has_intervals(table: Contingency) -> bool:
+    """Whether both classes have enough cases for an interval."""
     return min(table.pos, table.neg) >= MIN_CASES
 
 
@@ -37,7 +38,9 @@ def sum_of_rates(*terms: tuple[float, float, int]) -> Interval:
 
     Each side adds the parts' own reaches in quadrature (Zou and Donner's method of variance recovery).
     """
-    total, down, up = 0.0, [], []
+    total = 0.0
+    down = []
+    up = []
     for weight, hits, cases in terms:
         low, high = wilson(hits, cases) or (0, 0)
         share = hits / (cases or 1)
@@ -58,7 +61,8 @@ def ratio_of_rates(hits: int, cases: int, other_hits: int, other_cases: int) -> 
 
     def score(log_ratio: float) -> float:
         ratio = math.exp(log_ratio)
-        linear, both = ratio * (cases + other_hits) + hits + other_cases, hits + other_hits
+        linear = ratio * (cases + other_hits) + hits + other_cases
+        both = hits + other_hits
         root = math.sqrt(max(0, linear**2 - 4 * ratio * (cases + other_cases) * both))
         other = 2 * both / (linear + root)
         variance = ratio * other * (1 - ratio * other) / cases + ratio**2 * other * (1 - other) / other_cases
@@ -74,6 +78,7 @@ def live_precision(table: Contingency, prevalence: Fraction) -> Interval | None:
 
 
 def live_npv(table: Contingency, prevalence: Fraction) -> Interval | None:
+    """The interval of the negative predictive value at another prevalence."""
     return _posterior(ratio_of_rates(table.tn, table.neg, table.fn, table.pos), 1 - prevalence)
 
 

@@ -13,6 +13,8 @@ STEPS = 12
 
 @dataclass(frozen=True, eq=False)
 class ClassFits:
+    """The fitted lines, as a function that gives their values at any x."""
+
     codes: Floats
     """Of the classes, one apart and centred: −1, 0 and 1 for three."""
     at: Callable[[Floats], Floats]
@@ -44,7 +46,8 @@ def fit_classes(x: Floats, classes: Ints, class_count: int, cases: Floats, degre
         shares = sizes / sizes.sum(axis=1, keepdims=True)
         levels = np.column_stack((shares, shares @ codes))
         return ClassFits(codes, lambda new: levels[step_of(new)])
-    middle, half = x.min() / 2 + x.max() / 2, (x.max() / 2 - x.min() / 2) or 1
+    middle = x.min() / 2 + x.max() / 2
+    half = (x.max() / 2 - x.min() / 2) or 1
 
     def terms(new: Floats) -> Floats:
         return np.polynomial.chebyshev.chebvander((new - middle) / half, degree).astype(np.float64)

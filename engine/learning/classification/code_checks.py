@@ -11,6 +11,8 @@ from engine.learning.classification.codes import Code, Scheme, Signs, opposition
 
 
 class Defect(Enum):
+    """The kinds of fault that a code can have."""
+
     EQUAL_ROWS = "equal rows"
     UNUSED_CLASS = "a class in no column"
     ONE_SIDED = "a column that lacks a side"
@@ -29,6 +31,8 @@ class Defect(Enum):
 
 @dataclass(frozen=True)
 class Fault:
+    """A defect, and the rows or the columns that have it."""
+
     defect: Defect
     places: tuple[int, ...]
     """Rows or columns, as the defect has it."""
@@ -36,6 +40,8 @@ class Fault:
 
 @dataclass(frozen=True, eq=False)
 class Checked:
+    """A code's faults, the distances between its words, and the wrong outputs that it survives."""
+
     faults: tuple[Fault, ...]
     distances: Floats
     """Σⱼ(1 − cⱼc′ⱼ)/2 for each two words."""
@@ -53,8 +59,11 @@ class Checked:
 
 @lru_cache(maxsize=16)
 def check(code: Code) -> Checked:
-    signs, opposed = code.signs, oppositions(code.signs)
-    is_used, has_sides = np.asarray(signs.any(axis=1)), (signs.min(axis=0) < 0) & (signs.max(axis=0) > 0)
+    """Finds a code's faults and distances."""
+    signs = code.signs
+    opposed = oppositions(code.signs)
+    is_used = np.asarray(signs.any(axis=1))
+    has_sides = (signs.min(axis=0) < 0) & (signs.max(axis=0) > 0)
     faults = [Fault(Defect.EQUAL_ROWS, rows) for rows in _alike(signs, is_used)]
     faults += [Fault(Defect.UNUSED_CLASS, (row,)) for row in np.flatnonzero(~is_used).tolist()]
     faults += [Fault(Defect.ONE_SIDED, (column,)) for column in np.flatnonzero(~has_sides).tolist()]
@@ -73,7 +82,8 @@ def check(code: Code) -> Checked:
 
 def cascade_order(code: Code) -> list[int] | None:
     """The class that each column picks from those left, and then the last. None for other codes."""
-    left, order = set(range(len(code.classes))), []
+    left = set(range(len(code.classes)))
+    order = []
     for column in range(code.width):
         plus, minus = code.sides(column)
         if len(plus) != 1 or {*plus, *minus} != left:
@@ -97,7 +107,8 @@ def _survives(signs: Signs) -> int:
     out, and at worst loses ½ where only it is. A wrong model takes 2 off that lead in the first kind of
     column, and 1 in the second.
     """
-    used, opposed = (signs != 0).astype(np.float64), oppositions(signs)
+    used = (signs != 0).astype(np.float64)
+    opposed = oppositions(signs)
     only_own = used @ (1 - used).T
     lead = opposed + (only_own - only_own.T) / 2
     fatal = np.where(lead <= 2 * opposed, np.ceil(lead / 2), opposed + np.ceil(lead - 2 * opposed))

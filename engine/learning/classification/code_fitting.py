@@ -44,10 +44,8 @@ def fit_columns(
             )
 
     def predict(features: Features) -> Floats:
-        outputs, given = (
-            np.tile(fixed, (len(features), 1)),
-            encoder.matrix(features) if is_encoded else features,
-        )
+        outputs = np.tile(fixed, (len(features), 1))
+        given = encoder.matrix(features) if is_encoded else features
         for column, model in fitted.items():
             outputs[:, column] = _centred(learner, model(given)[:, 1])
         return outputs

@@ -21,6 +21,8 @@ _TRIES = 30
 
 
 class Scheme(Enum):
+    """The preset codes."""
+
     ONE_VS_REST = "one-vs-rest"
     FIXED_ORDER = "fixed-order"
     ONE_VS_ONE = "one-vs-one"
@@ -32,6 +34,8 @@ class Scheme(Enum):
 
 @dataclass(frozen=True)
 class Code:
+    """A word of +, − and 0 for each class."""
+
     classes: tuple[str, ...]
     words: tuple[str, ...]
     """Of `+`, `-` and `0`."""
@@ -43,6 +47,7 @@ class Code:
     def of(
         cls, classes: tuple[str, ...], signs: Signs, scheme: Scheme | None = None, seed: int = 0
     ) -> "Code":
+        """The code of a matrix of signs, with a row for each class."""
         check_size(len(classes), signs.shape[1])
         letters = np.frombuffer(_SYMBOLS.encode(), dtype=np.uint8)[signs + 1]
         return cls(classes, tuple(row.tobytes().decode() for row in letters), scheme, seed)
@@ -71,6 +76,7 @@ class Code:
 
 
 def check_size(classes: int, columns: int) -> None:
+    """Refuses a code with too few or too many classes or columns."""
     if not 2 <= classes <= MAX_CODED_CLASSES:
         raise Refusal(f"An output code takes from 2 to {MAX_CODED_CLASSES} classes, and not {classes:,}.")
     if not 1 <= columns <= MAX_CODE_COLUMNS:

@@ -17,6 +17,8 @@ _LARGEST_LOSS = 1e300
 
 
 class DecodingRule(Enum):
+    """How outputs are compared with the classes' words."""
+
     VOTING = "voting"
     LOSS = "loss"
     CASCADE = "cascade"
@@ -24,6 +26,8 @@ class DecodingRule(Enum):
 
 @dataclass(frozen=True)
 class Decoding:
+    """A rule, and the loss that it uses if it uses one."""
+
     rule: DecodingRule = DecodingRule.LOSS
     loss: Loss = Loss.EXPONENTIAL
     """It also settles a tied vote."""

@@ -1,4 +1,4 @@
-"""Fits one learner to cases. A fitted model lives only in memory: a project keeps its recipe instead."""
+"""Fits one learner to cases. A fitted model lives only in memory: a project keeps its spec instead."""
 
 import os
 from collections.abc import Callable
@@ -30,12 +30,15 @@ _LEAST_VARIANCE = 1e-3
 
 @dataclass(frozen=True)
 class Model:
+    """A fitted model, which gives each row of features a score for each class."""
+
     predict: Callable[[Features], Floats]
     """Gives a score for each row and class."""
     rows_per_batch: int = _ROWS_PER_BATCH
     """How many to score between two chances to cancel."""
 
     def __call__(self, features: Features) -> Floats:
+        """Each row's score for each class."""
         return self.predict(features)
 
 
@@ -69,6 +72,7 @@ def fit(learner: Learner, settings: Hyperparameters, cases: Cases, seed: int, pr
 
 
 def encoder_for(learner: Learner, features: Features) -> Encoder:
+    """The encoding that suits a learner, fitted to the training features."""
     return Encoder.fitted(features, for_trees=learner in _TREE_LEARNERS)
 
 
@@ -81,6 +85,7 @@ def fit_encoded(
     seed: int,
     progress: Progress,
 ) -> Callable[[Floats], Floats]:
+    """Fits a learner to an encoded matrix, and gives the function that scores new rows."""
     if learner in LOSS_OF:
         weights, offset = fit_scorer(LOSS_OF[learner], matrix, 2.0 * classes - 1, progress)
         return lambda new: np.outer(new @ weights + offset, [-1, 1])
@@ -107,7 +112,8 @@ def fit_encoded(
 def _votes(neighbours: Any, classes: Ints, new: Floats) -> Floats:
     """Each class's share of the neighbours. A tied vote leans, by a hair, to the class that is nearer."""
     distances, rows = neighbours.kneighbors(new)
-    voters, size = neighbours.classes_.searchsorted(classes)[rows], len(neighbours.classes_)
+    voters = neighbours.classes_.searchsorted(classes)[rows]
+    size = len(neighbours.classes_)
     cells = (np.arange(len(new))[:, None] * size + voters).ravel()
     weights = 1 + _HAIR / (1 + distances.ravel())
     votes = np.bincount(cells, weights, len(new) * size).reshape(len(new), size)
@@ -115,7 +121,9 @@ def _votes(neighbours: Any, classes: Ints, new: Floats) -> Floats:
 
 
 def estimator_for(learner: Learner, settings: Hyperparameters, cases: int, seed: int) -> Any:
-    whole, state = {key: int(value) for key, value in settings.items()}, seed % 2**32
+    """The scikit-learn estimator of a learner, not yet fitted."""
+    whole = {key: int(value) for key, value in settings.items()}
+    state = seed % 2**32
     match learner:
         case Learner.TREE:
             from sklearn.tree import DecisionTreeClassifier
@@ -163,7 +171,8 @@ def _logistic_regression(penalty: float) -> Any:
 
 
 def _grow_forest(forest: Any, matrix: Any, classes: Ints, progress: Progress) -> None:
-    trees, cores = forest.n_estimators, os.cpu_count() or 1
+    trees = forest.n_estimators
+    cores = os.cpu_count() or 1
     batch = cores * max(1, _CASES_PER_BATCH // (cores * len(classes)))
     for grown in range(0, trees, batch):
         progress(grown / trees)
@@ -177,7 +186,8 @@ def _boost(booster: Any, matrix: Floats, classes: Ints, progress: Progress) -> N
 
     The booster has no callback, and a warm start would bin the cases and run every earlier tree again.
     """
-    rounds, losses = count(), []
+    rounds = count()
+    losses = []
 
     def watched_loss(sample_weight: Floats | None) -> Any:
         losses.append(loss := type(booster)._get_loss(booster, sample_weight))
@@ -203,9 +213,11 @@ def _fit_bayes(settings: Hyperparameters, cases: Cases) -> Model:
     from scipy.special import softmax
     from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
-    encoder, numbers = Encoder.fitted(cases.features), cases.features.numbers
+    encoder = Encoder.fitted(cases.features)
+    numbers = cases.features.numbers
     is_flag = np.all((numbers == encoder.lows) | (numbers == encoder.highs) | np.isnan(numbers), axis=0)
-    smooth, flags = np.flatnonzero(~is_flag), np.flatnonzero(is_flag & (encoder.lows < encoder.highs))
+    smooth = np.flatnonzero(~is_flag)
+    flags = np.flatnonzero(is_flag & (encoder.lows < encoder.highs))
     # The last level is for the rare and the unseen, of which a column may have none.
     has_others = (encoder.places(cases.features) == [len(each) for each in encoder.levels]).any(axis=0)
     sizes = [len(levels) + bool(others) for levels, others in zip(encoder.levels, has_others, strict=True)]
@@ -215,7 +227,8 @@ def _fit_bayes(settings: Hyperparameters, cases: Cases) -> Model:
         return np.column_stack((encoder.places(features), highs, encoder.gaps(features))).astype(np.int64)
 
     seen, totals = np.unique_counts(cases.classes)
-    priors, codes = np.log(totals / len(cases)), counted(cases.features)
+    priors = np.log(totals / len(cases))
+    codes = counted(cases.features)
     normal = tables = None
     if len(smooth):
         normal = GaussianNB(var_smoothing=_LEAST_VARIANCE).fit(

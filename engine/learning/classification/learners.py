@@ -10,6 +10,8 @@ from engine.evaluation.score_scales import ScoreScale, ScoreType
 
 
 class Learner(Enum):
+    """The ways in which a model can be trained."""
+
     TREE = "tree"
     KNN = "knn"
     LINEAR = "linear"
@@ -41,6 +43,8 @@ class Learner(Enum):
 
 @dataclass(frozen=True)
 class HyperparameterRange:
+    """A hyperparameter's name, its default, and the values that it can take."""
+
     key: str
     title: str
     hint: str
@@ -51,6 +55,7 @@ class HyperparameterRange:
     is_whole: bool = True
 
     def allows(self, value: float) -> bool:
+        """Whether it can take a value."""
         return self.least <= value <= self.most and (value == int(value) or not self.is_whole)
 
     def for_cases(self, cases: int) -> float:

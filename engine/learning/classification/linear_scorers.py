@@ -31,7 +31,8 @@ def fit_scorer(loss: Loss, matrix: Floats, signs: Floats, progress: Progress) ->
         gradient = np.append(pulls @ matrix + PENALTY * weights, pulls.sum())
         return (losses.sum() + PENALTY * weights @ weights / 2) / len(signs), gradient / len(signs)
 
-    line, stages = np.zeros(matrix.shape[1] + 1), _stages(loss)
+    line = np.zeros(matrix.shape[1] + 1)
+    stages = _stages(loss)
     for done, sloped in enumerate(stages):
         options = {"maxiter": 1000, "ftol": 1e-11, "gtol": 1e-7}
         line = minimize(objective, line, (sloped, done / len(stages)), "L-BFGS-B", True, options=options).x

@@ -18,7 +18,8 @@ _BLOCK = 65_536
 def fit_isotonic(scores: Floats, positive: Mask, progress: Progress) -> Recalibration:
     """A step of one class alone gets half a case of the other, so that no new case is held impossible."""
     steps = isotonic(build_curve(scores, positive, ~positive))
-    rates, halves = steps.rates, 0.5 / (steps.cases + 1)
+    rates = steps.rates
+    halves = 0.5 / (steps.cases + 1)
     if len(rates) > 1:
         rates[0] = rates[0] or min(halves[0], rates[1] / 2)
         rates[-1] = rates[-1] if rates[-1] < 1 else max(1 - halves[-1], (1 + rates[-2]) / 2)
@@ -40,7 +41,8 @@ def fit_platt(scores: Floats, positive: Mask, progress: Progress) -> Recalibrati
             return np.nan_to_num((values / size - centre) / spread, neginf=ends[0], posinf=ends[1])
 
     pos = int(positive.sum())
-    x, targets = scaled(scores), np.where(positive, (pos + 1) / (pos + 2), 1 / (len(scores) - pos + 2))
+    x = scaled(scores)
+    targets = np.where(positive, (pos + 1) / (pos + 2), 1 / (len(scores) - pos + 2))
     line = np.array([0.0, np.log(targets.mean() / (1 - targets.mean()))])
     loss, step = _newton(line, x, targets)
     for _ in range(_MAX_STEPS):
@@ -54,12 +56,16 @@ def fit_platt(scores: Floats, positive: Mask, progress: Progress) -> Recalibrati
 
 def _newton(line: Floats, x: Floats, targets: Floats) -> tuple[float, Floats]:
     """The log loss of a line, and Newton's step from it."""
-    loss, gradient, hessian = 0.0, np.zeros(2), 1e-12 * len(x) * np.eye(2)
+    loss = 0.0
+    gradient = np.zeros(2)
+    hessian = 1e-12 * len(x) * np.eye(2)
     for start in range(0, len(x), _BLOCK):
-        here, wanted = x[start : start + _BLOCK], targets[start : start + _BLOCK]
+        here = x[start : start + _BLOCK]
+        wanted = targets[start : start + _BLOCK]
         odds = line[0] * here + line[1]
         fitted = _logistic(odds)
-        errors, weights = fitted - wanted, fitted * (1 - fitted)
+        errors = fitted - wanted
+        weights = fitted * (1 - fitted)
         loss += np.sum(np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds))) - wanted * odds)
         gradient += errors @ here, errors.sum()
         hessian += [[weights @ here**2, both := weights @ here], [both, weights.sum()]]

@@ -14,6 +14,8 @@ from engine.learning.folds import Cases
 
 @dataclass(frozen=True)
 class NodeTest:
+    """The question at a node: is a feature this category, missing, or at most this number."""
+
     kind: Literal["at most", "is missing", "is"]
     column: int
     """Among the numbers or, for `is`, among the categories."""
@@ -22,6 +24,7 @@ class NodeTest:
     """For `at most`. None if no case here lacks the number."""
 
     def asked_of(self, features: Features, rows: Ints) -> Mask:
+        """The answer for each of the rows."""
         if self.kind == "is":
             return np.asarray(features.categories[rows, self.column] == self.value)
         values = features.numbers[rows, self.column]
@@ -32,6 +35,8 @@ class NodeTest:
 
 @dataclass(frozen=True)
 class Fork:
+    """A node's question, and the subtree or the leaf for each answer."""
+
     question: NodeTest
     yes: "Fork | None"
     no: "Fork | None"
@@ -63,15 +68,14 @@ def grow(cases: Cases, most_leaves: int, most_depth: int, least_leaf: int, seed:
             return None
         column = int(nodes.feature[node])
         is_low = matrix[rows, column] <= nodes.threshold[node]
-        low, high = (
-            fork(nodes.children_left[node], rows[is_low]),
-            fork(nodes.children_right[node], rows[~is_low]),
-        )
+        low = fork(nodes.children_left[node], rows[is_low])
+        high = fork(nodes.children_right[node], rows[~is_low])
         if column >= numbers.shape[1]:
             return Fork(flags[column - numbers.shape[1]], high, low)
         values = numbers[rows, column]
         gaps = np.isnan(values)
-        below, above = values[is_low & ~gaps], values[~is_low & ~gaps]
+        below = values[is_low & ~gaps]
+        above = values[~is_low & ~gaps]
         if not len(below) or not len(above):
             return Fork(NodeTest("is missing", column), *((high, low) if len(below) else (low, high)))
         missing_says = bool(is_low[gaps][0]) if gaps.any() else None

@@ -19,7 +19,8 @@ def distinct_points(columns: Sequence[Floats]) -> tuple[Floats, Ints]:
     """
     keys = fingerprints(columns, len(columns[0]))
     order = np.argsort(keys)
-    points, is_new = np.empty((len(columns), len(keys))), np.zeros(len(keys), dtype=bool)
+    points = np.empty((len(columns), len(keys)))
+    is_new = np.zeros(len(keys), dtype=bool)
     is_new[0] = True
     for own, column in zip(points, columns, strict=True):
         np.take(column, order, out=own, mode="clip")

@@ -17,7 +17,8 @@ def touching_pair(points: Floats, weights: Floats, labels: Ints, means: Floats) 
         others = held[held != one]
         nearest = others[np.argsort(((means[others] - means[one]) ** 2).sum(axis=1), kind="stable")]
         for other in nearest[:_NEIGHBOURS].tolist():
-            own, way = (labels == one) | (labels == other), means[other] - means[one]
+            own = (labels == one) | (labels == other)
+            way = means[other] - means[one]
             along = (points[own] - means[one]) @ way / (way @ way or 1)
             if not _thins_out(along, weights[own]):
                 return min(one, other), max(one, other)

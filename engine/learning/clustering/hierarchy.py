@@ -11,6 +11,8 @@ from engine.progress import Progress, no_progress
 
 
 class Linkage(Enum):
+    """How the distance between two clusters is measured."""
+
     WARD = "ward"
     AVERAGE = "average"
     COMPLETE = "complete"
@@ -40,9 +42,11 @@ class Hierarchy:
         return np.asarray(nodes[np.argsort(self.starts[nodes])])
 
     def labels(self, k: int) -> Ints:
+        """Each point's cluster, when there are k."""
         return np.repeat(np.arange(k), self.sizes[self.branches(k)])[self.starts[: self.points]]
 
     def clusters_at(self, height: float) -> int:
+        """How many clusters a cut at a height leaves."""
         return self.points - int(self.heights.searchsorted(height, side="right"))
 
     def gap(self, k: int) -> tuple[float, float]:
@@ -59,13 +63,18 @@ def hierarchy_of(
     >>> hierarchy_of(np.array([[0.0], [2], [9]]), np.ones(3), Linkage.AVERAGE).heights.tolist()
     [2.0, 8.0]
     """
-    size, masses, gaps = len(points), weights.copy(), squared_distances(points, points)
+    size = len(points)
+    masses = weights.copy()
+    gaps = squared_distances(points, points)
     if linkage is Linkage.WARD:
         gaps /= np.add.outer(0.5 / masses, 0.5 / masses)
     else:
         np.sqrt(gaps, out=gaps)
     np.fill_diagonal(gaps, np.inf)
-    chain, merges, reached, gone = list[int](), list[tuple[float, int, int]](), np.zeros(size), np.zeros(size)
+    chain = list[int]()
+    merges = list[tuple[float, int, int]]()
+    reached = np.zeros(size)
+    gone = np.zeros(size)
     while len(merges) < size - 1:
         chain = chain or [int(gone.argmin())]
         other = int((gaps[here := chain[-1]] + gone).argmin())
@@ -73,7 +82,8 @@ def hierarchy_of(
             chain.append(other)
             continue
         progress(len(merges) / size)
-        a, b = chain.pop(), chain.pop()
+        a = chain.pop()
+        b = chain.pop()
         # Rounding must not put a merge below those that it joins.
         reached[a] = max(gaps[a, b], reached[a], reached[b])
         merges.append((float(reached[a]), a, b))
@@ -97,7 +107,9 @@ def _joined(linkage: Linkage, gaps: Floats, masses: Floats, a: int, b: int) -> F
 
 def _numbered(merges: list[tuple[float, int, int]], heights: Floats) -> Hierarchy:
     size = len(merges) + 1
-    nodes, sizes, children = list(range(size)), [1] * size, []
+    nodes = list(range(size))
+    sizes = [1] * size
+    children = []
     for _, a, b in merges:
         children.append(sorted((nodes[a], nodes[b]), key=lambda node: -sizes[node]))
         sizes.append(sizes[nodes[a]] + sizes[nodes[b]])

@@ -13,7 +13,8 @@ MAX_STEPS = 500
 _BLOCK_CELLS = 100_000
 _RESTART_CELLS = 200_000
 """Points times centres times restarts."""
-_MIN_RESTARTS, _MAX_RESTARTS = 10, 200
+_MIN_RESTARTS = 10
+_MAX_RESTARTS = 200
 _REFINED = 5
 _SETTLES_EXACTLY = 20_000
 _TOLERANCE = 1e-4
@@ -21,6 +22,7 @@ _TOLERANCE = 1e-4
 
 
 def squared_distances(these: Floats, those: Floats) -> Floats:
+    """The squared Euclidean distance from each of these points to each of those."""
     from scipy.spatial.distance import cdist
 
     return np.asarray(cdist(these, those, "sqeuclidean"))
@@ -48,6 +50,7 @@ def inertias(points: Floats, weights: Floats, labels: Ints, centres: Floats) -> 
 
 
 def restarts_for(points: int, k: int) -> int:
+    """How many starts k-means is given: fewer as the work grows."""
     return min(max(_RESTART_CELLS // (points * k), _MIN_RESTARTS), _MAX_RESTARTS)
 
 
@@ -56,13 +59,16 @@ def best_centres(
 ) -> Floats:
     """The least scatter of many runs from k-means++ starts. For a few thousand points, and at least k."""
     runs = _starts(points, weights, k, restarts_for(len(points), k), np.random.default_rng(seed))
-    labels, totals = np.full((len(runs), len(points)), -1), np.zeros(len(runs))
-    moving, weighted = np.arange(len(runs)), np.vstack((weights, points.T * weights))
+    labels = np.full((len(runs), len(points)), -1)
+    totals = np.zeros(len(runs))
+    moving = np.arange(len(runs))
+    weighted = np.vstack((weights, points.T * weights))
     for step in range(MAX_STEPS):
         progress(step / (step + 15))
         squares = squared_distances(runs[moving].swapaxes(0, 1).reshape(-1, points.shape[1]), points)
         own, least = _least(squares.reshape(k, len(moving), -1))
-        before, totals[moving] = totals[moving], least @ weights
+        before = totals[moving]
+        totals[moving] = least @ weights
         # A run that creeps is left to the refinement, if it is among the best.
         has_moved = np.abs(before - totals[moving]) > _TOLERANCE * totals[moving]
         labels[moving] = own
@@ -87,27 +93,32 @@ def lloyd(
     A point is looked at again only once the centres have moved far enough to change its mind. A centre
     with no points moves to the point that is served worst.
     """
-    k, spent = len(centres), 0.0
+    k = len(centres)
+    spent = 0.0
     labels, margins = _nearest(points, centres, lambda _: progress(0))
     masses, sums = _totals(points, weights, labels, k)
-    rest = _TOLERANCE * points[:_SETTLES_EXACTLY].var(axis=0).mean() * (len(points) > _SETTLES_EXACTLY)
+    rest = _TOLERANCE * points[:_SETTLES_EXACTLY].var(axis=0).mean() if len(points) > _SETTLES_EXACTLY else 0
     for step in range(steps):
         progress(step / (step + 15))
         moved = np.where(masses[:, None] > 0, sums / np.maximum(masses, 1e-300)[:, None], centres)
         if is_short := not masses.all():
             moved[masses.argmin()] = points[((points - moved[labels]) ** 2).sum(axis=1).argmax()]
-        shifts, centres = ((moved - centres) ** 2).sum(axis=1), moved
+        shifts = ((moved - centres) ** 2).sum(axis=1)
+        centres = moved
         spent += np.sqrt(np.sort(shifts)[-2:]).sum()
         doubtful = np.flatnonzero(margins <= spent * (1 + 1e-9))
         own, margin = _nearest(points[doubtful], centres)
         margins[doubtful] = margin + spent
-        changed, own = doubtful[own != labels[doubtful]], own[own != labels[doubtful]]
-        before, labels[changed] = labels[changed], own
+        changed = doubtful[own != labels[doubtful]]
+        own = own[own != labels[doubtful]]
+        before = labels[changed]
+        labels[changed] = own
         if not is_short and (not len(changed) or shifts.sum() <= rest):
             break
         if rest:
             gained, lost = (_totals(points[changed], weights[changed], each, k) for each in (own, before))
-            masses, sums = masses + gained[0] - lost[0], sums + gained[1] - lost[1]
+            masses = masses + gained[0] - lost[0]
+            sums = sums + gained[1] - lost[1]
         else:
             masses, sums = _totals(points, weights, labels, k)
     return centres, labels
@@ -115,7 +126,8 @@ def lloyd(
 
 def _least(squares: Floats) -> tuple[Ints, Floats]:
     """Along the first axis, where `argmin` is slow."""
-    least, labels = squares.min(axis=0), np.zeros(squares.shape[1:], dtype=np.uint8)
+    least = squares.min(axis=0)
+    labels = np.zeros(squares.shape[1:], dtype=np.uint8)
     is_open = np.ones(least.shape, dtype=bool)
     for own in squares[:-1]:
         is_open &= own != least
@@ -125,7 +137,8 @@ def _least(squares: Floats) -> tuple[Ints, Floats]:
 
 def _nearest(points: Floats, centres: Floats, progress: Progress = no_progress) -> tuple[Ints, Floats]:
     """Also how much further the second nearest is."""
-    labels, margins = np.empty(len(points), dtype=np.int64), np.empty(len(points))
+    labels = np.empty(len(points), dtype=np.int64)
+    margins = np.empty(len(points))
     size = max(_BLOCK_CELLS // len(centres), 1)
     for start in range(0, len(points), size):
         progress(start / len(points))
@@ -144,7 +157,8 @@ def _totals(points: Floats, weights: Floats, labels: Ints, k: int) -> tuple[Floa
 
 def _starts(points: Floats, weights: Floats, k: int, runs: int, random: "np.random.Generator") -> Floats:
     """By run, centre and feature. Each next centre is the better of two, drawn by squared distance."""
-    starts, least = np.empty((runs, k, points.shape[1])), np.full((runs, len(points)), np.inf)
+    starts = np.empty((runs, k, points.shape[1]))
+    least = np.full((runs, len(points)), np.inf)
     every = np.arange(runs)
     for place in range(k):
         reached = np.cumsum(weights * (least if place else np.ones_like(least)), axis=1)
@@ -154,15 +168,18 @@ def _starts(points: Floats, weights: Floats, k: int, runs: int, random: "np.rand
             least, squared_distances(points[drawn.ravel()], points).reshape(*drawn.shape, -1)
         )
         better = (squares @ weights).argmin(axis=0)
-        starts[:, place], least = points[drawn[better, every]], squares[better, every]
+        starts[:, place] = points[drawn[better, every]]
+        least = squares[better, every]
     return starts
 
 
 def _refined(points: Floats, weights: Floats, centres: Floats, labels: Ints) -> tuple[Floats, Ints]:
     """Hartigan's moves of one point at a time, which lower the scatter where Lloyd's steps are stuck."""
-    every, k = np.arange(len(points)), len(centres)
+    every = np.arange(len(points))
+    k = len(centres)
     for _ in range(_RESTART_CELLS // (5 * len(points))):
-        masses, squares = np.bincount(labels, weights, k), squared_distances(centres, points)
+        masses = np.bincount(labels, weights, k)
+        squares = squared_distances(centres, points)
         left = masses[labels] - weights
         saved = np.where(left > 0.5, masses[labels] / np.maximum(left, 0.5), 0) * squares[labels, every]
         added = masses[:, None] / (masses[:, None] + weights) * squares

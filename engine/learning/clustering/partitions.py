@@ -30,11 +30,13 @@ class Partition:
 
 
 def largest_first(weights: Floats, centres: Floats, labels: Ints) -> tuple[Floats, Ints]:
+    """The centres and the labels, numbered from the largest cluster down."""
     order = np.lexsort((*centres.T[::-1], -np.bincount(labels, weights, len(centres))))
     return centres[order], np.argsort(order)[labels]
 
 
 def tally_clusters(points: Floats, weights: Floats, centres: Floats, labels: Ints) -> Partition:
+    """The partition of labelled points, with each cluster's size, inertia and mean."""
     k = len(centres)
     return Partition(
         centres,

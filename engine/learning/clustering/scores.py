@@ -25,8 +25,10 @@ def silhouettes(
     held, labels = np.unique(labels, return_inverse=True)
     if len(held) < 2:
         return None
-    members, every = (labels[:, None] == np.arange(len(held))) * weights[:, None], np.arange(len(points))
-    masses, sums = members.sum(axis=0), np.empty(members.shape)
+    members = (labels[:, None] == np.arange(len(held))) * weights[:, None]
+    every = np.arange(len(points))
+    masses = members.sum(axis=0)
+    sums = np.empty(members.shape)
     for start in range(0, len(points), _BLOCK):
         progress(start / len(points))
         sums[start : start + _BLOCK] = (
@@ -51,7 +53,9 @@ def adjusted_rand(table: Ints) -> Fraction | None:
     def pairs(counts: Ints) -> int:
         return sum(count * (count - 1) // 2 for count in counts.ravel().tolist())
 
-    both, down, across = pairs(table), pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
+    both = pairs(table)
+    down = pairs(table.sum(axis=1))
+    across = pairs(table.sum(axis=0))
     every = pairs(table.sum(keepdims=True))
     room = every * (down + across) - 2 * down * across
     return Fraction(2 * (every * both - down * across), room) if room else None
@@ -63,5 +67,5 @@ def mean_silhouette(widths: Floats | None, weights: Floats) -> float | None:
 
 
 def purity(table: Ints) -> float:
-    """The share of cases that are of their cluster's commonest class, from the counts by cluster and class."""
+    """The share of cases in their cluster's commonest class, from the counts by cluster and class."""
     return float(table.max(axis=1).sum() / table.sum())

@@ -24,6 +24,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True, eq=False)
 class TimedFit:
+    """A fit's curve, its distance from the truth, and the time that it took."""
+
     curve: Floats
     """Along the grid."""
     distance: float
@@ -34,6 +36,8 @@ class TimedFit:
 
 @dataclass(frozen=True, eq=False)
 class LearnerComparison:
+    """The fits to one sample."""
+
     size: int
     k: int
     x: Floats
@@ -61,6 +65,7 @@ def scan(x: Floats, y: Floats, k: int, queries: Floats) -> Floats:
 
 
 def distance(curve: Floats, truth: Truth) -> float:
+    """The root mean squared distance of a curve from the truth, over 0 to 1."""
     return math.sqrt(np.trapezoid(np.clip(curve - truth.at(GRID), -1e100, 1e100) ** 2, GRID))
 
 
@@ -76,7 +81,8 @@ def least_distance(truth: Truth, degree: int) -> float:
 @lru_cache(maxsize=512)
 def compare_learners(truth: Truth, noise: float, size: int, degree: int, seed: int) -> LearnerComparison:
     """It is kept, so that the times do not change while they are on screen."""
-    (x, y), queries = truth.sample(noise, size, seed), np.linspace(0, 1, TIMED_QUERIES)
+    x, y = truth.sample(noise, size, seed)
+    queries = np.linspace(0, 1, TIMED_QUERIES)
     polynomial, fitting = _timed(lambda: Polynomials(x, y, degree).curve(degree))
     curve = polynomial(GRID)
     formed = TimedFit(curve, distance(curve, truth), fitting, _timed(lambda: polynomial(queries))[1])
@@ -86,7 +92,9 @@ def compare_learners(truth: Truth, noise: float, size: int, degree: int, seed: i
 
 @lru_cache(maxsize=512)
 def _neighbours(truth: Truth, noise: float, size: int, seed: int) -> tuple[TimedFit, TimedFit]:
-    (x, y), k, queries = truth.sample(noise, size, seed), growing_k(size), np.linspace(0, 1, TIMED_QUERIES)
+    x, y = truth.sample(noise, size, seed)
+    k = growing_k(size)
+    queries = np.linspace(0, 1, TIMED_QUERIES)
     kept, keeping = _timed(lambda: (x.copy(), y.copy()))
     means, sorting = _timed(lambda: RunningMeans(x, y).curve(k))
     curve = means(GRID)

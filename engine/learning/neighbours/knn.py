@@ -64,11 +64,14 @@ class Neighbours:
     def __init__(self, places: Floats, targets: Floats, classes: int = 0, *, scaled: bool = True) -> None:
         """`places` has a row for each case. With `classes`, the targets are codes from 0."""
         order = np.lexsort((targets, *places.T[::-1]))
-        places, targets, self.classes = places[order], targets[order], classes
+        places = places[order]
+        targets = targets[order]
+        self.classes = classes
         is_new = np.any(places[1:] != places[:-1], axis=1)
         is_first = np.append(True, is_new | (targets[1:] != targets[:-1]) if classes else is_new)
         starts = np.flatnonzero(is_first)
-        self.places, self.sizes = places[starts], np.diff(starts, append=len(places))
+        self.places = places[starts]
+        self.sizes = np.diff(starts, append=len(places))
         self.values = targets[starts] if classes else np.add.reduceat(targets, starts) / self.sizes
         self.site_of = np.empty(len(order), dtype=np.int64)
         self.site_of[order] = np.cumsum(is_first) - 1
@@ -81,6 +84,7 @@ class Neighbours:
         return len(self.site_of)
 
     def around(self, query: Floats, k: int) -> Circle:
+        """The k nearest neighbours of one point, with any that tie for the last place."""
         return next(circle for rows, circle in self._circles(query[None], k) if len(rows))
 
     def cases_around(self, query: Floats, k: int) -> tuple[Ints, Floats]:
@@ -111,26 +115,32 @@ class Neighbours:
     def winners(self, circle: Circle) -> Mask:
         """A tied vote goes to the class with the nearer rows. If those tie too, several classes win."""
         leaders = _highest(self.votes(circle))
-        tied, place = np.flatnonzero(leaders.sum(axis=1) > 1), 0
-        so_far, width = np.zeros(leaders.shape), circle.sites.shape[1]
+        tied = np.flatnonzero(leaders.sum(axis=1) > 1)
+        place = 0
+        so_far = np.zeros(leaders.shape)
+        width = circle.sites.shape[1]
         while len(tied) and place < width:
             so_far[tied, circle.values[tied, place].astype(np.int64)] += circle.weights[tied, place]
             gaps = circle.distances[tied, min(place + 1, width - 1)] - circle.distances[tied, place]
             judged = tied[(gaps > circle.slack[tied]) | (place == width - 1)]
             leaders[judged] = _highest(np.where(leaders[judged], so_far[judged], -1))
-            tied, place = tied[leaders[tied].sum(axis=1) > 1], place + 1
+            tied = tied[leaders[tied].sum(axis=1) > 1]
+            place = place + 1
         return leaders
 
     def answers(self, circle: Circle) -> Floats:
+        """What each query's neighbours predict: a class or a mean."""
         totals = circle.weights.sum(axis=1)
         if self.classes:
             return np.asarray(self.votes(circle) * self.winners(circle) / totals[:, None])
         return np.asarray((circle.weights * circle.values).sum(axis=1) / totals)
 
     def _gathered(self, circles: Iterator[tuple[Ints, Circle]], count: int, progress: Progress) -> Floats:
-        answers, done = np.empty((count, self.classes) if self.classes else count), 0
+        answers = np.empty((count, self.classes) if self.classes else count)
+        done = 0
         for rows, circle in circles:
-            answers[rows], done = self.answers(circle), done + len(rows)
+            answers[rows] = self.answers(circle)
+            done = done + len(rows)
             progress(done / count)
         return answers
 
@@ -139,14 +149,17 @@ class Neighbours:
     ) -> Iterator[tuple[Ints, Circle]]:
         """In batches. Queries whose tie may go on past the sites that were fetched are asked again."""
         k = min(k, len(self) - (own is not None))
-        waiting, width = np.arange(len(queries)), k + _SPARE
+        waiting = np.arange(len(queries))
+        width = k + _SPARE
         while len(waiting):
-            width, again = min(width, len(self.places)), []
+            width = min(width, len(self.places))
+            again = []
             for rows in np.array_split(
                 waiting, min(len(waiting), 1 + len(waiting) * width // _CELLS_AT_ONCE)
             ):
                 distances, sites = self._index.nearest((queries[rows] - self._centre) / self.scales, width)
-                sizes, values = self.sizes[sites], self.values[sites]
+                sizes = self.sizes[sites]
+                values = self.values[sites]
                 if own is not None and own_targets is not None:
                     is_own = sites == own[rows, None]
                     sizes = sizes - is_own
@@ -163,7 +176,8 @@ class Neighbours:
                 again.append(rows[~whole])
                 parts = sites, distances, weights, values, slack
                 yield rows[whole], Circle(*(each[whole] for each in parts))
-            waiting, width = np.concatenate(again), 2 * width
+            waiting = np.concatenate(again)
+            width = 2 * width
 
 
 def _highest(votes: Floats) -> Mask:
@@ -177,11 +191,13 @@ def leave_one_out(
 
     For classes these are the accuracy and the largest class's share. For a number they are two RMSEs.
     """
-    own, size = targets[rows], len(targets)
+    own = targets[rows]
+    size = len(targets)
     answers = model.held_out(rows, own, k, progress)
     if answers.ndim == 1:
         misses = answers - own, (own - targets.mean()) * size / (size - 1)
         return float(np.sqrt(np.mean(misses[0] ** 2))), float(np.sqrt(np.mean(misses[1] ** 2)))
-    codes, winners = own.astype(np.int64), answers > 0
+    codes = own.astype(np.int64)
+    winners = answers > 0
     right = np.mean(winners[np.arange(len(rows)), codes] / winners.sum(axis=1))
     return float(right), float(np.bincount(codes).max() / len(rows))

@@ -14,6 +14,8 @@ Family = Polynomials | Staircases | RunningMeans
 
 
 class Form(Enum):
+    """A polynomial, a step function, or a running mean."""
+
     POLYNOMIAL = "Polynomial"
     STEPS = "Steps"
     NEIGHBOURS = "k-NN"
@@ -32,7 +34,7 @@ class Form(Enum):
         >>> [form.named(3) for form in Form]
         ['degree 3', '3 steps', '3-NN']
         """
-        steps = f"{complexity} step{'s' * (complexity != 1)}"
+        steps = f"{complexity} step{'s' if complexity != 1 else ''}"
         return {
             Form.POLYNOMIAL: f"degree {complexity}",
             Form.STEPS: steps,

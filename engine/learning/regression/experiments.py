@@ -29,6 +29,8 @@ class ManyFits:
 
 @dataclass(frozen=True)
 class Errors:
+    """The three parts of the expected squared error."""
+
     squared_bias: float
     """On data it includes the noise."""
     variance: float
@@ -45,7 +47,7 @@ class Spot:
 
     x: float
     predictions: Floats
-    aim: float
+    expected: float
     """The truth, or the mean of the rows nearby."""
     errors: Errors
     near: Floats | None = None
@@ -54,6 +56,8 @@ class Spot:
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
+    """Many samples, and their fits at each complexity as they are asked for."""
+
     form: Form
     size: int
     complexities: tuple[int, ...]
@@ -70,6 +74,7 @@ class Experiment:
     _outcomes: dict[int, ManyFits] = field(default_factory=dict)
 
     def outcome(self, complexity: int) -> ManyFits:
+        """The fits at one complexity."""
         if (known := self._outcomes.get(complexity)) is None:
             if self.truth:
                 curves = self.ensemble.predictions(complexity, self.grid)
@@ -82,6 +87,7 @@ class Experiment:
         return known
 
     def overall(self, complexity: int) -> Errors:
+        """The parts of the error at one complexity, averaged over x."""
         parts = self.outcome(complexity).parts
         # The trapezoid rule: the grid's ends, where fits are wildest, stand for half a step each.
         bias, variance = (
@@ -91,6 +97,7 @@ class Experiment:
         return Errors(bias, variance, self.noise**2)
 
     def on_grid(self, x: float) -> float:
+        """The place on the grid that is nearest to x."""
         return float(self.grid[np.abs(self.grid - x).argmin()])
 
     def bias_is_lost(self, complexity: int) -> bool:
@@ -99,16 +106,19 @@ class Experiment:
         return bool(self.overall(complexity).variance / fits > _NEGLIGIBLE * self.y.var() > 0)
 
     def spot(self, complexity: int, x: float) -> Spot:
-        outcome, (places,) = self.outcome(complexity), np.nonzero(self.grid == x)
+        """The fits' predictions and the parts of the error at one x."""
+        outcome = self.outcome(complexity)
+        (places,) = np.nonzero(self.grid == x)
         at = np.array([x])
         values = outcome.curves[:, places[:1]] if len(places) else self.ensemble.predictions(complexity, at)
         if self.truth:
-            parts = split(values, aim := self.truth.at(at))
+            parts = split(values, expected := self.truth.at(at))
             errors = Errors(parts.squared_bias.item(), parts.variance.item(), self.noise**2)
-            return Spot(x, values[:, 0], aim.item(), errors)
+            return Spot(x, values[:, 0], expected.item(), errors)
         gaps = np.abs(self.x - x)
         last = min(max(_MIN_NEAR, round(_NEAR_SHARE * len(gaps))), len(gaps)) - 1
-        near, parts = gaps <= np.partition(gaps, last)[last] * (1 + 1e-12), outcome.parts
+        near = gaps <= np.partition(gaps, last)[last] * (1 + 1e-12)
+        parts = outcome.parts
         errors = Errors(float(parts.squared_bias[near].mean()), float(parts.variance[near].mean()), 0)
         return Spot(x, values[:, 0], float(self.y[near].mean()), errors, self.x[near])
 

@@ -32,11 +32,13 @@ class Powers:
 
     @classmethod
     def of(cls, x: Floats, powers: Sequence[int]) -> "Powers":
+        """A well-conditioned basis for some powers of x."""
         centre = float(np.median(x))
         scale = float(np.abs(x - centre).max()) or 1.0
         # Moving the origin changes the model unless every lower power is there too.
         origin = origin_for(x) if max(powers) == len(powers) > 1 else 0.0
-        shift, width = Fraction(centre) - Fraction(origin), max(powers) + 1
+        shift = Fraction(centre) - Fraction(origin)
+        width = max(powers) + 1
         rows = np.array(
             [
                 [
@@ -73,7 +75,8 @@ class LinearFit:
         self.numbers = [Powers.of(x, own) for x, own in zip(features.numbers.T, powers, strict=True)]
         self.levels = [np.unique(codes) for codes in features.categories.T]
         self.parameters = 1 + sum(map(len, powers)) + sum(len(each) - 1 for each in self.levels)
-        middle, triangle = float(y.mean()), np.zeros((self.parameters + 1, self.parameters + 1))
+        middle = float(y.mean())
+        triangle = np.zeros((self.parameters + 1, self.parameters + 1))
         for rows, design in self._blocks(features):
             progress(rows.start / len(y))
             stacked = np.vstack((triangle, np.column_stack((design, y[rows] - middle))))
@@ -82,7 +85,8 @@ class LinearFit:
         self._lengths = np.where(lengths > 0, lengths, 1)
         left, values, right = np.linalg.svd(triangle[:, :-1] / self._lengths, full_matrices=False)
         is_kept = values > _DEPENDENT * values[0]
-        self._whitening, self._free = (right[is_kept] / self._lengths).T / values[is_kept], right[~is_kept]
+        self._whitening = (right[is_kept] / self._lengths).T / values[is_kept]
+        self._free = right[~is_kept]
         self._weights = self._whitening @ (left[:, is_kept].T @ triangle[:, -1])
         self._weights[0] += middle
 
@@ -91,6 +95,7 @@ class LinearFit:
         return not len(self._free)
 
     def __call__(self, features: Features) -> Floats:
+        """The prediction for each row of features."""
         return np.concatenate([design @ self._weights for _, design in self._blocks(features)])
 
     def determines(self, features: Features) -> Mask:
@@ -108,7 +113,8 @@ class LinearFit:
     def coefficients(self) -> tuple[float, list[Floats]]:
         """The constant, and then those of each number's powers and of each category's other codes."""
         sizes = [len(each.powers) for each in self.numbers] + [len(each) - 1 for each in self.levels]
-        constant, parts = float(self._weights[0]), np.split(self._weights[1:], np.cumsum(sizes)[:-1])
+        constant = float(self._weights[0])
+        parts = np.split(self._weights[1:], np.cumsum(sizes)[:-1])
         for place, each in enumerate(self.numbers):
             constant -= float(parts[place] @ each.polynomials[:, 0])
             parts[place] = parts[place] @ each.mixtures
@@ -118,7 +124,8 @@ class LinearFit:
         size = max(_CELLS_PER_BLOCK // self.parameters, 1)
         for start in range(0, len(features.numbers), size):
             rows = slice(start, start + size)
-            numbers, codes = features.numbers[rows], features.categories[rows]
+            numbers = features.numbers[rows]
+            codes = features.categories[rows]
             columns = [each.columns(x) for each, x in zip(self.numbers, numbers.T, strict=True)]
             flags = [own[:, None] == each[1:] for each, own in zip(self.levels, codes.T, strict=True)]
             yield rows, np.column_stack((np.ones(len(numbers)), *columns, *flags))

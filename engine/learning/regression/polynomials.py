@@ -14,6 +14,8 @@ _PINNED = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Polynomial:
+    """One fitted polynomial, to be called at any x."""
+
     centre: float
     scale: float
     recurrence: Floats
@@ -27,7 +29,9 @@ class Polynomial:
         return len(self.weights) == self.parameters
 
     def __call__(self, x: Floats) -> Floats:
-        t, basis = (x - self.centre) / self.scale, np.ones((len(self.weights), len(x)))
+        """Its value at each x."""
+        t = (x - self.centre) / self.scale
+        basis = np.ones((len(self.weights), len(x)))
         with np.errstate(over="ignore", invalid="ignore"):
             for j in range(len(basis) - 1):
                 earlier = self.recurrence[: j + 1, j] @ basis[: j + 1]
@@ -36,7 +40,8 @@ class Polynomial:
 
     def coefficients(self, origin: float = 0) -> Floats:
         """Of the powers of x − origin, from the constant up."""
-        t, size = np.array([origin - self.centre, 1]) / self.scale, len(self.weights)
+        t = np.array([origin - self.centre, 1]) / self.scale
+        size = len(self.weights)
         basis = np.eye(size)
         for j in range(size - 1):
             product = np.convolve(t, basis[j, : j + 1])
@@ -50,11 +55,14 @@ class Polynomials:
 
     def __init__(self, x: Floats, y: Floats, degree: int) -> None:
         distinct, self._places, counts = np.unique(x, return_inverse=True, return_counts=True)
-        self._y, self._shares = y, counts / len(x)
+        self._y = y
+        self._shares = counts / len(x)
         self._centre = float(distinct[len(distinct) // 2])
         self._scale = float(np.abs(distinct - self._centre).max()) or 1.0
-        t, size = (distinct - self._centre) / self._scale, min(degree + 1, len(distinct))
-        basis, self._recurrence = np.ones((size, len(t))), np.zeros((size, size))
+        t = (distinct - self._centre) / self._scale
+        size = min(degree + 1, len(distinct))
+        basis = np.ones((size, len(t)))
+        self._recurrence = np.zeros((size, size))
         for j in range(size - 1):
             new = t * basis[j]
             before = np.sqrt(self._shares @ new**2)
@@ -67,16 +75,19 @@ class Polynomials:
                 basis = basis[: j + 1]
                 break
             basis[j + 1] = new / length
-        self._basis, middle = basis, float(y.mean())
+        self._basis = basis
+        middle = float(y.mean())
         self._weights = basis @ np.bincount(self._places, y - middle) / len(x)
         self._weights[0] += middle
 
     def curve(self, degree: int) -> Polynomial:
+        """The fit of one degree."""
         return Polynomial(
             self._centre, self._scale, self._recurrence, self._weights[: degree + 1], degree + 1
         )
 
     def fitted(self, degree: int) -> Floats:
+        """The fit's value at each of the points."""
         return np.asarray((self._weights[: degree + 1] @ self._basis[: degree + 1])[self._places])
 
     def held_out(self, degree: int) -> Floats | None:
@@ -99,5 +110,6 @@ def origin_for(x: Floats) -> float:
     >>> origin_for(np.array([1.0, 8])), origin_for(np.array([2001.0, 2007]))
     (0.0, 2004.0)
     """
-    middle, width = float(x.min() / 2 + x.max() / 2), float(np.ptp(x))
+    middle = float(x.min() / 2 + x.max() / 2)
+    width = float(np.ptp(x))
     return round(middle, -math.floor(math.log10(width))) if 0 < 3 * width < abs(middle) else 0.0

@@ -15,6 +15,8 @@ _FLAT = 1e-9
 
 
 class Stationary(Enum):
+    """What a place with no gradient is."""
+
     GLOBAL_MINIMUM = "global minimum"
     LOCAL_MINIMUM = "local minimum"
     GLOBAL_MAXIMUM = "global maximum"
@@ -24,6 +26,8 @@ class Stationary(Enum):
 
 @dataclass(frozen=True)
 class Slope:
+    """The error at a place, with its gradient and its two principal curvatures."""
+
     value: float
     gradient: tuple[float, float]
     curvatures: tuple[float, float]
@@ -44,12 +48,15 @@ class Bowl:
     @classmethod
     def of(cls, x: Floats, y: Floats, origin: float) -> "Bowl":
         """x must vary."""
-        across, up, mean_x = x - x.mean(), y - y.mean(), float(x.mean()) - origin
+        across = x - x.mean()
+        up = y - y.mean()
+        mean_x = float(x.mean()) - origin
         slope = float(across @ up / (across @ across))
         lowest = float(y.mean()) - slope * mean_x, slope
         return cls(mean_x, float(x.var()), lowest, float(np.mean((up - slope * across) ** 2)), float(y.var()))
 
     def at(self, a: float, b: float) -> Slope:
+        """The error and its derivatives at an intercept and a slope."""
         turn = b - self.lowest[1]
         lift = a - self.lowest[0] + turn * self.mean_x
         trace = 2 * (1 + self.mean_x**2 + self.variance_x)
@@ -80,23 +87,25 @@ class Wave:
     y: Floats
 
     def values(self, places: Floats) -> Floats:
+        """The error at each (frequency, phase)."""
         return np.asarray(np.mean((np.sin(self._angles(places)) - self.y) ** 2, axis=-1))
 
     def gradients(self, places: Floats) -> Floats:
+        """The error's gradient at each (frequency, phase)."""
         angles = self._angles(places)
         return np.asarray(2 * (np.sin(angles) - self.y) * np.cos(angles) @ self._inner / len(self.x))
 
     def hessians(self, places: Floats) -> Floats:
+        """The error's second derivatives at each (frequency, phase)."""
         angles = self._angles(places)
         weights = 2 * (np.cos(2 * angles) + self.y * np.sin(angles)) / len(self.x)
         return np.asarray(np.einsum("...n,ni,nj->...ij", weights, self._inner, self._inner))
 
     def at(self, frequency: float, phase: float) -> Slope:
+        """The error and its derivatives at one frequency and phase."""
         place = np.array([frequency, phase])
-        (across, up), (lesser, greater) = (
-            self.gradients(place).tolist(),
-            np.linalg.eigvalsh(self.hessians(place)).tolist(),
-        )
+        across, up = self.gradients(place).tolist()
+        lesser, greater = np.linalg.eigvalsh(self.hessians(place)).tolist()
         return Slope(float(self.values(place)), (across, up), (lesser, greater))
 
     def descent(self, frequency: float, phase: float) -> Floats:
@@ -122,7 +131,8 @@ class Wave:
         places = places[np.argsort(self.values(places))]
         rising = (np.linalg.eigvalsh(self.hessians(places)) > 0).sum(axis=1).tolist()
         kinds = [(Stationary.LOCAL_MAXIMUM, Stationary.SADDLE, Stationary.LOCAL_MINIMUM)[n] for n in rising]
-        kinds[0], kinds[-1] = Stationary.GLOBAL_MINIMUM, Stationary.GLOBAL_MAXIMUM
+        kinds[0] = Stationary.GLOBAL_MINIMUM
+        kinds[-1] = Stationary.GLOBAL_MAXIMUM
         return [(a, b, kind) for (a, b), kind in zip(places.tolist(), kinds, strict=True)]
 
     @cached_property

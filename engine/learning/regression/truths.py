@@ -10,6 +10,8 @@ GRID = frozen(np.arange(201) / 200)
 
 
 class Truth(Enum):
+    """The functions that can be sampled."""
+
     SINE = "Sine"
     LINE = "Line"
     PARABOLA = "Parabola"
@@ -57,7 +59,8 @@ class Truth(Enum):
 def plane_sample(size: int, seed: int, *, has_classes: bool) -> tuple[Floats, Floats]:
     """Places in the unit square, with a noisy hill and hollow, or with two classes along a noisy wave."""
     random = np.random.default_rng(seed)
-    places, noise = random.random((size, 2)).round(3), random.standard_normal(size)
+    places = random.random((size, 2)).round(3)
+    noise = random.standard_normal(size)
     across, up = places.T
     if has_classes:
         return places, (up + 0.1 * noise > 0.5 + 0.25 * np.sin(2 * np.pi * across)).astype(np.float64)

@@ -20,7 +20,9 @@ from engine.refusal import Refusal
 
 
 def open_binary_view(binary_view: BinaryView, project: Project, progress: Progress = no_progress) -> Project:
-    multiclass_set, dataset = multiclass_set_of(project), project.dataset
+    """Makes two classes, or one and the rest, the project's two-class data."""
+    multiclass_set = multiclass_set_of(project)
+    dataset = project.dataset
     if multiclass_set is None or dataset is None or not multiclass_set.models:
         raise Refusal("There is no model to judge. Train one, or choose a column of predictions or scores.")
     if binary_view.positive == binary_view.negative or {
@@ -28,7 +30,8 @@ def open_binary_view(binary_view: BinaryView, project: Project, progress: Progre
         binary_view.negative or binary_view.positive,
     } - set(multiclass_set.classes):
         raise Refusal("Choose two different classes of the data.")
-    place, truth = multiclass_set.classes.index(binary_view.positive), multiclass_set.truth
+    place = multiclass_set.classes.index(binary_view.positive)
+    truth = multiclass_set.truth
     other = None if binary_view.negative is None else multiclass_set.classes.index(binary_view.negative)
     positive = frozen(truth == place)
     negative = frozen((truth >= 0) & ~positive if other is None else truth == other)
@@ -84,7 +87,7 @@ def open_binary_view(binary_view: BinaryView, project: Project, progress: Progre
 
 
 def with_binary_view_again(project: Project, progress: Progress) -> Project:
-    """After the models have changed. A duel that no longer applies is closed."""
+    """After the models have changed. A binary view that no longer applies is closed."""
     if project.data.binary_view is not None:
         try:
             return open_binary_view(project.data.binary_view, project, progress)
@@ -100,8 +103,8 @@ def binary_view_scores(model: Classifier, place: int, other: int | None) -> Floa
     own = model.scores[place]
     if other is None:
         return np.array(own)
-    rival = model.scores[other]
+    theirs = model.scores[other]
     with np.errstate(invalid="ignore", over="ignore"):
         if model.score_type is ScoreType.PROBABILITY:
-            return np.where(own == rival, 0.5, own / (own + rival))
-        return np.where(own == rival, 0.0, own - rival)
+            return np.where(own == theirs, 0.5, own / (own + theirs))
+        return np.where(own == theirs, 0.0, own - theirs)

@@ -104,7 +104,8 @@ class ClassComparison:
 
 def cost_matrix(classes: tuple[str, ...], costs: tuple[ClassCost, ...]) -> Floats:
     """The costs by actual and by predicted class, with 0 for right and 1 for wrong unless given."""
-    matrix, places = 1 - np.eye(len(classes)), {name: place for place, name in enumerate(classes)}
+    matrix = 1 - np.eye(len(classes))
+    places = {name: place for place, name in enumerate(classes)}
     for each in costs:
         if each.actual in places and each.predicted in places:
             matrix[places[each.actual], places[each.predicted]] = each.cost
@@ -150,7 +151,8 @@ def compare_classifiers(inputs: ComparisonInputs | None, progress: Progress) -> 
     if inputs is None:
         return None
     comparison = compare_tables(inputs)
-    multiclass_set, outputs = comparison.multiclass_set, inputs.data.outputs
+    multiclass_set = comparison.multiclass_set
+    outputs = inputs.data.outputs
     for done, model in enumerate(multiclass_set.models):
         progress(done / len(multiclass_set.models))
         plain = comparison.plain[model.name]
@@ -182,7 +184,8 @@ def _by_cascade(multiclass_set: MulticlassSet, outputs: Dataset, trained: Traine
 
 @weak_lru_cache(size=2)
 def _bayes(multiclass_set: MulticlassSet, costs: tuple[ClassCost, ...]) -> dict[str, ClassifierMetrics]:
-    matrix, plain = cost_matrix(multiclass_set.classes, costs), _judged(multiclass_set)
+    matrix = cost_matrix(multiclass_set.classes, costs)
+    plain = _judged(multiclass_set)
     if np.array_equal(matrix, 1 - np.eye(len(matrix))):
         return plain
     leaders = partial(class_scores.bayes_leaders, matrix)

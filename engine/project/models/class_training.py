@@ -34,10 +34,8 @@ from engine.refusal import Refusal
 
 def train_code(project: Project, progress: Progress = no_progress) -> Project:
     """The editor's code, with the editor's learner."""
-    training_set, code = (
-        training_set_of(project.data, project.settings(TrainingSettings).group),
-        code_of(project),
-    )
+    training_set = training_set_of(project.data, project.settings(TrainingSettings).group)
+    code = code_of(project)
     if code is None or not project.roles.all_classes:
         raise Refusal("An output code needs data with a label of 2 to 100 classes, kept as they are.")
     if faults := [each.defect.value for each in code_checks.check(code).faults if each.defect.is_fatal]:
@@ -48,19 +46,20 @@ def train_code(project: Project, progress: Progress = no_progress) -> Project:
         training_set.checked_features(project.settings(TrainingSettings)),
     )
     name = f"{spec.learner.value}, {code.scheme.value if code.scheme else 'edited code'}"
-    return with_learned(project, [TrainedModel(name, spec, code.classes, code=code)], progress)
+    return with_trained_models(project, [TrainedModel(name, spec, code.classes, code=code)], progress)
 
 
 def train_directly(project: Project, specs: Sequence[ModelSpec], progress: Progress) -> Project:
+    """Trains learners that take many classes as they are."""
     if any(spec.learner not in OFFERED for spec in specs):
         raise Refusal("That takes two classes. Choose a positive class, and count every other as negative.")
     classes = training_set_of(project.data, project.settings(TrainingSettings).group).target.names
-    return with_learned(
+    return with_trained_models(
         project, [TrainedModel(each.learner.value, each, classes) for each in specs], progress
     )
 
 
-def with_learned(project: Project, new: Sequence[TrainedModel], progress: Progress) -> Project:
+def with_trained_models(project: Project, new: Sequence[TrainedModel], progress: Progress) -> Project:
     """Models that were validated in another way are made again, so that all are compared fairly."""
     multiclass_set = multiclass_set_of(project)
     taken = [model.name for model in (multiclass_set.models if multiclass_set else ())]
@@ -75,7 +74,8 @@ def with_learned(project: Project, new: Sequence[TrainedModel], progress: Progre
     )
 
 
-def remove_learned(name: str, project: Project, progress: Progress) -> Project:
+def remove_model(name: str, project: Project, progress: Progress) -> Project:
+    """Takes out a trained model of many classes."""
     return _assembled(
         project, [each for each in project.data.multiclass_models if each.name != name], progress
     )
@@ -100,7 +100,8 @@ def on_other_data(
 
 def fit_of(trained: TrainedModel, classes: tuple[str, ...], columns: Sequence[int]) -> Fitter:
     """For some columns of a code, or for a whole model that has none."""
-    spec, code = trained.spec, trained.code
+    spec = trained.spec
+    code = trained.code
     if code is None:
         return partial(fit_spec, spec)
     signs = code.signs[[code.classes.index(name) for name in classes]][:, list(columns)]
@@ -134,7 +135,9 @@ def _assembled(project: Project, wanted: Sequence[TrainedModel], progress: Progr
     ]
     names = list(dict.fromkeys(name for each in trained for name in each.columns))
     limits.check_outputs(dataset.rows, len(names))
-    due, done, trainer = sum(name not in columns for name in names), 0, None
+    due = sum(name not in columns for name in names)
+    done = 0
+    trainer = None
     for place, each in enumerate(trained):
         missing = {name: column for column, name in enumerate(each.columns) if name not in columns}
         if not missing:
@@ -151,9 +154,9 @@ def _assembled(project: Project, wanted: Sequence[TrainedModel], progress: Progr
     outputs = (
         Dataset(Source("outputs"), tuple(columns[name] for name in names), dataset.places) if names else None
     )
-    made = _with_outputs(edits.with_trained(project, trained), outputs)
-    multiclass_set_of(made)
-    return with_binary_view_again(made, part(progress, 1, 1))
+    changed = _with_outputs(edits.with_trained(project, trained), outputs)
+    multiclass_set_of(changed)
+    return with_binary_view_again(changed, part(progress, 1, 1))
 
 
 def _own(scores: Floats, column: int) -> Floats:

@@ -1,4 +1,4 @@
-"""Follows a recipe: to score the rows on show, or the rows of a new file."""
+"""Trains by a model's spec: to score the rows on show, or the rows of a new file."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -41,7 +41,7 @@ from engine.refusal import Refusal
 
 
 class Trainer:
-    """Follows recipes on one project's rows, and prepares the cases once for those that share them."""
+    """Trains by specs on one project's rows, and prepares the cases once for those that share them."""
 
     def __init__(self, data: Data, group: str | None) -> None:
         self.data = data
@@ -51,16 +51,19 @@ class Trainer:
         )
 
     def cases_for(self, spec: ModelSpec) -> tuple[FeatureLayout, Cases]:
+        """The cases that a spec learns from, and the layout of their features."""
         return self._cases(spec.features, spec.validation, spec.ignore_case)
 
     def make(self, trained: TrainedModel, progress: Progress) -> tuple[TrainedModel, Floats]:
+        """Trains a model of two classes, and gives it with its scores."""
         scores, notes = self.scores(trained.spec, partial(fit_spec, trained.spec), progress)
         line = _line(trained.spec, self.cases_for(trained.spec)[1], part(progress, 1, 1))
         return replace(trained, notes=tuple(notes), line=line), frozen(scores[:, 1].copy())
 
     def scores(self, spec: ModelSpec, fit: Fitter, progress: Progress) -> tuple[Floats, list[str]]:
         """For each row on show, from a model that did not learn from that row; and any warnings."""
-        dataset, (layout, cases) = self.data.dataset, self.cases_for(spec)
+        dataset = self.data.dataset
+        layout, cases = self.cases_for(spec)
         assert dataset is not None
         notes = feature_warnings(self.training_set, spec.features, spec.validation.group)
         if self.data.training_file:
@@ -92,6 +95,7 @@ class Trainer:
 
 
 def spec_for(project: Project, learner: Learner, features: tuple[str, ...]) -> ModelSpec:
+    """A learner's spec, under the project's training settings."""
     settings = project.settings(TrainingSettings)
     return ModelSpec(
         learner,
@@ -122,10 +126,8 @@ def free_name(stem: str, taken: Iterable[str]) -> str:
     >>> free_name("tree", ["Tree", "tree 2"])
     'tree 3'
     """
-    names, used = (
-        (stem if number == 1 else f"{stem} {number}" for number in count(1)),
-        set(map(normalize_name, taken)),
-    )
+    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    used = set(map(normalize_name, taken))
     return next(name for name in names if normalize_name(name) not in used)
 
 
@@ -142,7 +144,7 @@ def recalibrate(project: Project, trained: TrainedModel, progress: Progress) -> 
 
 
 def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> tuple[Floats, list[str]]:
-    """A model's scores for other rows. One that Isoline made is first fitted to all the cases."""
+    """A model's scores for other rows. One that Isoline trained is first fitted to all the cases."""
     if (trained := project.data.binary_model(name)) is None:
         had_percentages = project.dataset is not None and holds_percentages(project.dataset.column(name))
         check_scale(new.column(name), new, had_percentages=had_percentages)
@@ -162,7 +164,9 @@ def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> 
 
 
 def checked_folds(cases: Cases, spec: ModelSpec, names: tuple[str, ...]) -> Ints:
-    folds, group = deal(cases, spec.validation.folds), spec.validation.group
+    """Each case's fold. It refuses folds that leave a class with nothing to learn from."""
+    folds = deal(cases, spec.validation.folds)
+    group = spec.validation.group
     spread = [len(np.flatnonzero(np.bincount(folds[cases.classes == place]))) for place in range(len(names))]
     if sum(count > 1 for count in spread) < 2:
         lone = quoted(names[spread.index(min(spread))])
@@ -172,13 +176,15 @@ def checked_folds(cases: Cases, spec: ModelSpec, names: tuple[str, ...]) -> Ints
 
 
 def fit_spec(spec: ModelSpec, cases: Cases, progress: Progress) -> Model:
+    """Fits a spec's learner to cases."""
     settings = settled(spec.learner, dict(spec.settings), len(cases))
     return estimators.fit(spec.learner, settings, cases, spec.validation.seed, progress)
 
 
 def feature_warnings(training_set: TrainingSet, features: Collection[str], group: str | None) -> list[str]:
     """What may make a model look better here than it will be in use."""
-    names, notes = set(features), []
+    names = set(features)
+    notes = []
     used = [each for each in training_set.profiles if each.name in names]
     if copies := [truncate(each.name) for each in used if each.exclusion is ExclusionReason.COPY]:
         notes.append(f"Used as you asked, though a copy of the label: {join_words(copies)}.")
@@ -190,7 +196,7 @@ def feature_warnings(training_set: TrainingSet, features: Collection[str], group
         )
     if lone := [f"{truncate(each.name)} (AUC {fixed(each.lone_auc)})" for each in used if each.lone_auc]:
         notes.append(
-            f"Alone, {'each of ' * (len(lone) > 1)}{join_words(lone)} nearly separates the classes. "
+            f"Alone, {'each of ' if len(lone) > 1 else ''}{join_words(lone)} nearly separates the classes. "
             "Leave out any column that is not known before the outcome."
         )
     if group is None and (ids := [truncate(each.name) for each in used if each.may_be_a_group]):
@@ -223,7 +229,8 @@ def _line(spec: ModelSpec, cases: Cases, progress: Progress) -> tuple[float, flo
         return None
     if not np.all(np.isnan(numbers) | (np.abs(numbers) < 1e100)) or np.isnan(numbers).all(axis=0).any():
         return None
-    low, size = np.nanmin(numbers, axis=0), np.nanmax(numbers, axis=0) - np.nanmin(numbers, axis=0)
+    low = np.nanmin(numbers, axis=0)
+    size = np.nanmax(numbers, axis=0) - np.nanmin(numbers, axis=0)
     probes = Features.of_numbers(low + np.array([[0, 0], [1, 0], [0, 1]]) * size)
     corner, *along = fit_spec(spec, cases, progress)(probes)[:, 1]
     weights = (np.array(along) - corner) / np.where(size > 0, size, 1)
@@ -254,8 +261,10 @@ def _shared_groups(training_set: TrainingSet, test: Dataset, group: str | None) 
                     own.codes
                 ].sum()
             )
-            notes += [
-                f"{again:,} of the test file's {plural(test.rows, 'row')} share their {truncate(name)} with "
-                "the training file, which flatters the models if they are to be used on new ones."
-            ] * bool(again)
+            if again:
+                notes.append(
+                    f"{again:,} of the test file's {plural(test.rows, 'row')} share their "
+                    f"{truncate(name)} with "
+                    "the training file, which flatters the models if they are to be used on new ones."
+                )
     return notes

@@ -32,7 +32,7 @@ def decoded_set(data: Data, decoding: Decoding) -> MulticlassSet | None:
     imported = imported_set(data)
     if imported is None or not data.multiclass_models or data.outputs is None:
         return imported
-    return _with_learned(imported, data.outputs, data.multiclass_models, decoding)
+    return _with_trained(imported, data.outputs, data.multiclass_models, decoding)
 
 
 def imported_set(data: Data) -> MulticlassSet | None:
@@ -51,7 +51,8 @@ def classes_of(project: Project) -> tuple[str, ...]:
 
 def code_of(project: Project) -> Code | None:
     """The editor's code. With data it is for the data's classes, unless there are too few or too many."""
-    code, classes = project.settings(ClassSettings).code, coded_classes(project)
+    code = project.settings(ClassSettings).code
+    classes = coded_classes(project)
     if classes is None:
         return code or _preset(None, project.settings(ClassSettings).table.classes)
     if not 2 <= len(classes) <= MAX_CODED_CLASSES:
@@ -72,6 +73,7 @@ def coded_classes(project: Project) -> tuple[str, ...] | None:
 
 
 def outputs_of(outputs: Dataset, trained: TrainedModel) -> list[Floats]:
+    """A trained model's columns of outputs."""
     columns = {column.name: column for column in outputs.columns}
     return [numbers_in(columns[name], outputs) for name in trained.columns]
 
@@ -80,11 +82,9 @@ def classifier_of(
     trained: TrainedModel, columns: list[Floats], classes: tuple[str, ...], decoding: Decoding
 ) -> Classifier:
     """With its classes in the places that they have among `classes`."""
-    places, rows, code = (
-        [place_of(name, classes) or 0 for name in trained.classes],
-        len(columns[0]),
-        trained.code,
-    )
+    places = [place_of(name, classes) or 0 for name in trained.classes]
+    rows = len(columns[0])
+    code = trained.code
     score_type = ScoreType.OTHER if code else trained.spec.learner.scale.score_type
     own = _code_scores(code, columns) if code else columns
     scores = [np.broadcast_to(0.0, rows)] * len(classes)
@@ -112,7 +112,7 @@ def _code_scores(code: Code, columns: list[Floats]) -> list[Floats]:
 
 
 @weak_lru_cache(size=1)
-def _with_learned(
+def _with_trained(
     imported: MulticlassSet, outputs: Dataset, trained: tuple[TrainedModel, ...], decoding: Decoding
 ) -> MulticlassSet:
     models = [classifier_of(each, outputs_of(outputs, each), imported.classes, decoding) for each in trained]

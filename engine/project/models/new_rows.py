@@ -31,6 +31,8 @@ from engine.refusal import Refusal
 
 @dataclass(frozen=True)
 class Applied:
+    """The new rows with their scores and decisions, and how many were flagged."""
+
     dataset: Dataset
     """The new file, after the columns of decisions and scores."""
     flagged: int | None
@@ -40,11 +42,13 @@ class Applied:
 
 
 def options_for_new_file(project: Project) -> ReadOptions:
+    """The options under which a new file is read as the project's own was."""
     dataset = project.data.training_file.dataset if project.data.training_file else project.data.own_dataset
     return options_like(dataset, project.roles.model_columns) if dataset else ReadOptions()
 
 
 def apply_model(project: Project, new: Dataset, progress: Progress = no_progress) -> Applied:
+    """Scores a new file's rows, and decides on each."""
     if project.roles.all_classes:
         return _classified(project, new, progress)
     return _at_the_threshold(project, new, partial(scores_in, new, project, progress=progress))
@@ -52,7 +56,8 @@ def apply_model(project: Project, new: Dataset, progress: Progress = no_progress
 
 def _classified(project: Project, new: Dataset, progress: Progress) -> Applied:
     """By the current model of many classes; and at the threshold too, if two sides are open."""
-    comparison, binary_view = comparison_of(project), project.data.binary_view
+    comparison = comparison_of(project)
+    binary_view = project.data.binary_view
     if comparison is None or (current := comparison.current(project.settings(ClassSettings).model)) is None:
         raise Refusal("There is no model to score with. Train one, or choose columns of scores.")
     classes = comparison.multiclass_set.classes
@@ -103,7 +108,8 @@ def _at_the_threshold(
         raise Refusal("There is no model to score with. Train one, or choose a column of scores.")
     if model.role is Role.PREDICTION:
         raise Refusal(f"{truncate(model.name)} holds predicted classes, so it has no threshold to apply.")
-    threshold, manual = current.point.threshold, project.manual_threshold
+    threshold = current.point.threshold
+    manual = project.manual_threshold
     if manual and manual.model == model.name and manual.threshold is not None:
         threshold = manual.threshold
     elif threshold is not None:
@@ -112,7 +118,8 @@ def _at_the_threshold(
             model.curve.rounded(threshold) if current.point.table.passed else -model.curve.sign * np.inf
         )
     scores, notes = scores_of(model.name)
-    flags, gaps = replace(model, scores=scores).flags(threshold), np.isnan(scores)
+    flags = replace(model, scores=scores).flags(threshold)
+    gaps = np.isnan(scores)
     words = pa.array(["not flagged", "flagged"]).take(pa.array(flags.view(np.int8), mask=gaps))
     added = [TextColumn(unused_name("Decision", new), pa.chunked_array([words]))]
     own = (

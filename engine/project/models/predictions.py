@@ -24,7 +24,7 @@ def score_name(model: str, class_name: str) -> str:
 def prediction_columns(
     model: Classifier, classes: tuple[str, ...], costs: tuple[ClassCost, ...], roles: Roles, beside: Dataset
 ) -> list[Column]:
-    """The class that a model favours; the Bayes decision if there are costs; and its scores unless imported."""
+    """A model's favoured class, the Bayes decision if there are costs, and its scores unless imported."""
     columns: list[Column] = [_named(unused_name(PREDICTED, beside), model.choices, classes)]
     if costs and model.scores and model.has_posteriors:
         decided = choose(model.scores, len(classes), partial(bayes_leaders, cost_matrix(classes, costs)))

@@ -37,7 +37,8 @@ def train(project: Project, learners: Iterable[Learner], progress: Progress = no
     return with_specs(project, [(each.learner.value, each) for each in specs], progress)
 
 
-def train_as_planned(project: Project, progress: Progress) -> Project:
+def train_ticked(project: Project, progress: Progress) -> Project:
+    """Trains the learners that are ticked."""
     return train(
         project, [each for each in Learner if each in project.settings(TrainingSettings).learners], progress
     )
@@ -46,6 +47,7 @@ def train_as_planned(project: Project, progress: Progress) -> Project:
 def add_recalibration(
     name: str, method: Learner, project: Project, progress: Progress = no_progress
 ) -> Project:
+    """Adds a model that maps another's scores to probabilities."""
     if project.data.model(name) is None:
         raise Refusal(f"There is no model {quoted(name)}.")
     spec = ModelSpec(method, (), (name,), project.settings(TrainingSettings).validation)
@@ -65,7 +67,7 @@ def with_specs(project: Project, specs: Sequence[tuple[str, ModelSpec]], progres
     check_models(len(wanted) + len(project.data.own_roles.models))
     if tuple(wanted) == project.data.binary_models:
         return project
-    return _with_made(
+    return _with_trained(
         project, wanted, [each.name for each in wanted if each in project.data.binary_models], progress
     )
 
@@ -73,16 +75,17 @@ def with_specs(project: Project, specs: Sequence[tuple[str, ModelSpec]], progres
 def remove_model(name: str, project: Project, progress: Progress = no_progress) -> Project:
     """Its recalibrations go with it."""
     if project.roles.all_classes:
-        return class_training.remove_learned(name, project, progress)
+        return class_training.remove_model(name, project, progress)
     wanted = [each for each in project.data.binary_models if each.name != name]
-    return _with_made(project, wanted, [each.name for each in wanted], progress)
+    return _with_trained(project, wanted, [each.name for each in wanted], progress)
 
 
 def revised(
     dataset: Dataset, evaluation_set: EvaluationSet | None, roles: Roles, project: Project, progress: Progress
 ) -> Project:
     """The data under other roles, or read again. Models are made again if they have to be."""
-    before, after = project.roles, evaluation_set.roles if evaluation_set else roles
+    before = project.roles
+    after = evaluation_set.roles if evaluation_set else roles
     if (before.label, before.positive, before.all_classes) != (
         after.label,
         after.positive,
@@ -97,10 +100,8 @@ def revised(
                 training_file=training_file,
             )
         )
-    own, lost = (
-        project.data.own_dataset,
-        {(m.name,) for m in project.data.own_roles.models if m not in after.models},
-    )
+    own = project.data.own_dataset
+    lost = {(m.name,) for m in project.data.own_roles.models if m not in after.models}
     still_hold = (
         own is not None
         and own.columns == dataset.columns
@@ -109,7 +110,9 @@ def revised(
     )
     if after.all_classes:
         return class_training.on_other_data(project, dataset, after, progress, still_hold=still_hold)
-    columns = _made_columns(project, [each.name for each in project.data.binary_models]) if still_hold else {}
+    columns = (
+        _score_columns(project, [each.name for each in project.data.binary_models]) if still_hold else {}
+    )
     return _assembled(
         project,
         evaluation_set.dataset if evaluation_set else dataset,
@@ -122,6 +125,7 @@ def revised(
 
 
 def reloaded(project: Project, progress: Progress) -> Project:
+    """Reads the project's files again, and trains its models again."""
     reading = part(progress, 0, 0.3 if project.data.binary_models or project.data.multiclass_models else 1)
     if training := project.data.training_file:
         fresh = read_again(training.dataset, reading) if training.dataset.source.path else training.dataset
@@ -154,6 +158,7 @@ def use_test_file(test: Dataset, project: Project, progress: Progress = no_progr
 
 
 def use_folds(project: Project, progress: Progress = no_progress) -> Project:
+    """Goes back from a test file to cross-validation on the training file."""
     if project.data.training_file is None:
         return project
     return _moved_to(
@@ -179,11 +184,11 @@ def _moved_to(project: Project, dataset: Dataset, roles: Roles, progress: Progre
     )
 
 
-def _with_made(
+def _with_trained(
     project: Project, wanted: Sequence[TrainedModel], kept: Collection[str], progress: Progress
 ) -> Project:
     assert project.data.own_dataset is not None
-    columns = _made_columns(project, kept)
+    columns = _score_columns(project, kept)
     return _assembled(
         project,
         project.data.own_dataset,
@@ -195,7 +200,7 @@ def _with_made(
     )
 
 
-def _made_columns(project: Project, names: Collection[str]) -> dict[str, Column]:
+def _score_columns(project: Project, names: Collection[str]) -> dict[str, Column]:
     return {name: project.dataset.column(name) for name in names} if project.dataset else {}
 
 
@@ -221,7 +226,8 @@ def _assembled(
     trainer: Trainer | None = None
     due = [each for each in wanted if each.name not in ready]
     for trained in wanted:
-        spec, place = trained.spec, due.index(trained) if trained in due else 0
+        spec = trained.spec
+        place = due.index(trained) if trained in due else 0
         step = part(progress, place / (len(due) or 1), (place + 1) / (len(due) or 1))
         if has(own, trained.name):
             raise Refusal(

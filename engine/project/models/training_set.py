@@ -68,13 +68,15 @@ def training_set_of(data: Data, group: str | None) -> TrainingSet:
     scores = frozenset(data.own_roles.model_columns)
     if data.training_file is None:
         return TrainingSet(data.own_dataset or data.dataset, data.roles, shown_target(data), group, scores)
-    dataset, roles = data.training_file.dataset, training_roles(data)
+    dataset = data.training_file.dataset
+    roles = training_roles(data)
     return TrainingSet(dataset, roles, target_of(dataset, roles), group, scores | roles.model_columns)
 
 
 def binary_training_set_of(data: Data, group: str | None) -> TrainingSet:
     """The training set of two classes: with many, the two sides that are open in the Decide workspace."""
-    training_set, binary_view = training_set_of(data, group), data.binary_view
+    training_set = training_set_of(data, group)
+    binary_view = data.binary_view
     if not training_set.roles.all_classes:
         return training_set
     if binary_view is None:
@@ -101,7 +103,9 @@ def shown_target(data: Data) -> Target:
 def training_roles(data: Data) -> Roles:
     """The training file's own scores and count, under the label that is in use."""
     assert data.training_file is not None
-    dataset, own, roles = data.training_file.dataset, data.training_file.roles, data.roles
+    dataset = data.training_file.dataset
+    own = data.training_file.roles
+    roles = data.roles
     label = roles.label and dataset.column(roles.label).name
     models = tuple(model for model in own.models if model.name != label)
     return replace(
@@ -114,6 +118,7 @@ def training_roles(data: Data) -> Roles:
 
 
 def cases_of(dataset: Dataset, target: Target, features: Features, validation: Validation) -> Cases:
+    """The labelled rows as shuffled cases. It refuses a label with one class."""
     if len(target.names) < 2:
         raise Refusal(f"There is nothing to learn, since every case is {quoted(''.join(target.names))}.")
     for name, size in zip(target.names, target.sizes, strict=True):

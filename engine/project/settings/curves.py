@@ -9,6 +9,8 @@ from engine.project.settings.setting import Setting, Settings
 
 
 class Space(Enum):
+    """The planes in which models can be drawn."""
+
     ROC = "ROC"
     COVERAGE = "Coverage"
     PRECISION = "Precision"

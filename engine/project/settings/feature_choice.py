@@ -1,4 +1,4 @@
-"""Which columns are features: those without a flaw, but for what the user has ticked or unticked."""
+"""Which columns are features: those not excluded, but for what the user has ticked or unticked."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -25,8 +25,10 @@ class FeatureChoice:
 
     def switched(self, profile: ColumnProfile) -> Self:
         """The choice with one column ticked or unticked. Only what differs from the default is kept."""
-        own, is_wanted = {profile.name}, not self.uses(profile)
-        named, dropped = self.named - own, self.dropped - own
+        own = {profile.name}
+        is_wanted = not self.uses(profile)
+        named = self.named - own
+        dropped = self.dropped - own
         if profile.exclusion:
             return replace(self, named=named | own if is_wanted else named, dropped=dropped)
         return replace(self, named=named, dropped=dropped if is_wanted else dropped | own)

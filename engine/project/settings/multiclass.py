@@ -37,6 +37,8 @@ TEXTBOOK_TABLE = ClassTable(("1", "2", "3"), ((15, 2, 3), (7, 15, 8), (2, 3, 45)
 
 
 class Shares(Enum):
+    """Whether the table shows counts, or shares of its rows or its columns."""
+
     COUNTS = "Counts"
     OF_ROW = "Of row"
     OF_COLUMN = "Of column"
@@ -55,6 +57,8 @@ class ClassCost:
 
 
 class CodeTab(Enum):
+    """The views of the Output codes panel."""
+
     CODE = "Code"
     DISTANCES = "Distances"
     DECODE = "Decode"

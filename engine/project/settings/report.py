@@ -18,9 +18,11 @@ class ReportSettings(Settings):
     """These two hold analyses' keys. Any other is in the report once it has been used."""
 
     def has(self, key: str, *, by_default: bool) -> bool:
+        """Whether a section is in the report."""
         return key in self.added or (by_default and key not in self.left_out)
 
     def with_section(self, key: str, *, is_wanted: bool) -> "ReportSettings":
+        """These settings, with a section put in or left out."""
         if is_wanted:
             return replace(self, added=self.added | {key}, left_out=self.left_out - {key})
         return replace(self, added=self.added - {key}, left_out=self.left_out | {key})

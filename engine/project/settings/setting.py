@@ -1,4 +1,4 @@
-"""A setting is declared once, with its default and its range. That types it, checks it, saves it and undoes it."""
+"""A setting is declared once, with its default and its range, and is then checked, saved and undone."""
 
 from dataclasses import replace
 from functools import cache

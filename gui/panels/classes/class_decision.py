@@ -11,9 +11,9 @@ from engine.findings import Finding
 from engine.project.models.class_comparison import ClassComparison
 from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings
+from gui.panels.classes.line_field import LineField
 from gui.runner import Runner
 from gui.widgets.fields import Complaints, Field, button
-from gui.widgets.line_field import LineField
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
@@ -23,6 +23,8 @@ from gui.widgets.text import MUTED, Prose
 
 
 class ClassDecisionPanel(Panel[ClassComparison | None]):
+    """The Decision, k classes panel."""
+
     analysis = class_decision.ANALYSIS
     scrolls = True
 

@@ -15,12 +15,15 @@ from gui.widgets.text import MUTED, Prose
 
 
 class ClassRegressionPanel(Panel[ClassRegressionResult | None]):
+    """The Classes by regression panel."""
+
     analysis = class_regression.ANALYSIS
     scrolls = True
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
-        self.feature, self.degree = Chooser("Feature"), Chooser("Form of the fits")
+        self.feature = Chooser("Feature")
+        self.degree = Chooser("Form of the fits")
         self.headline = Prose(bold=True)
         self.charts = [self.wired(ChartView(least_height=200)) for _ in range(2)]
         self.ways = self.wired(ShortTable())

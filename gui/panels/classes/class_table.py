@@ -28,6 +28,8 @@ from gui.widgets.text import MUTED, Prose
 
 
 class ClassTablePanel(Panel[ClassComparison | None]):
+    """The Contingency, k classes panel."""
+
     analysis = class_table.ANALYSIS
     scrolls = True
 
@@ -44,7 +46,8 @@ class ClassTablePanel(Panel[ClassComparison | None]):
         self.headline = Prose(bold=True)
         self.map = self.wired(ChartView(least_height=320))
         self.counts = self.wired(GridTable(most_rows=13))
-        self.positive, self.negative = Chooser("Positive class"), Chooser("Negative class")
+        self.positive = Chooser("Positive class")
+        self.negative = Chooser("Negative class")
         self.decide = button(
             "Decide", self._open_binary_view, "Open these two sides in the Decide workspace."
         )
@@ -92,7 +95,7 @@ class ClassTablePanel(Panel[ClassComparison | None]):
         self.send("pasting a table", lambda project: class_edits.paste_table(project, read_grid(reader)))
 
     def _open_binary_view(self) -> None:
-        duel = BinaryView(self.positive.value, self.negative.value)
+        view = BinaryView(self.positive.value, self.negative.value)
         self.work_wanted.emit(
-            Work("opening two sides", partial(binary_view.open_binary_view, duel), leads_to="curves")
+            Work("opening two sides", partial(binary_view.open_binary_view, view), leads_to="curves")
         )

@@ -15,9 +15,9 @@ from engine.project.models.multiclass import code_of, coded_classes
 from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings, CodeTab
 from engine.typed_lists import class_names_text, parse_class_names
+from gui.panels.classes.line_field import LineField
 from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button
-from gui.widgets.line_field import LineField
 from gui.widgets.panel import Panel
 from gui.widgets.rows import Row
 from gui.widgets.tables.grid_view import GridTable
@@ -27,6 +27,8 @@ from gui.widgets.text import MUTED, Prose, Steady
 
 
 class CodesPanel(Panel[CodeResult | None]):
+    """The Output codes panel."""
+
     analysis = codes.ANALYSIS
     scrolls = True
 
@@ -99,11 +101,9 @@ class CodesPanel(Panel[CodeResult | None]):
         self.column.addStretch(1)
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, code, has_data = (
-            project.settings(ClassSettings),
-            code_of(project),
-            coded_classes(project) is not None,
-        )
+        view = project.settings(ClassSettings)
+        code = code_of(project)
+        has_data = coded_classes(project) is not None
         assert code is not None
         self.scheme.offer([(name, each) for each, name in codes.SCHEME_NAMES.items()], code.scheme)
         self.learner.offer([(each.title, each) for each in models.LEARNERS], view.code_learner)

@@ -24,6 +24,8 @@ _TABLES = ("resampled", "areas", "comparisons")
 
 
 class CertaintyPanel(Panel[Uncertainty]):
+    """The Certainty panel."""
+
     analysis = certainty.ANALYSIS
     scrolls = True
 

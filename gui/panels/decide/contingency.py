@@ -17,6 +17,8 @@ from gui.widgets.text import MUTED, Prose, add_heading
 
 
 class ContingencyPanel(Panel[None]):
+    """The Contingency panel."""
+
     analysis = contingency.ANALYSIS
     scrolls = True
 
@@ -53,7 +55,8 @@ class ContingencyPanel(Panel[None]):
         self.bind(self.name, edits.rename_table)
 
     def present(self, project: Project, finding: Finding) -> None:
-        shown, live = project.shown_table, contingency.live_title(project)
+        shown = project.shown_table
+        live = contingency.live_title(project)
         options = [
             *([(live, None)] if live else []),
             *((table.name, table.name) for table in project.typed_tables),

@@ -15,6 +15,8 @@ from gui.widgets.text import MUTED, Prose
 
 
 class CurvesPanel(Panel[Uncertainty]):
+    """The Curves panel."""
+
     analysis = curves.ANALYSIS
 
     def __init__(self, runner: Runner) -> None:

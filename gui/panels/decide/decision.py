@@ -1,4 +1,4 @@
-"""The verdict, the stakes that lead to it, and the operating point."""
+"""The verdict, the costs that lead to it, and the operating point."""
 
 from functools import partial
 
@@ -35,6 +35,8 @@ _TARGETS = {
 
 
 class DecisionPanel(Panel[Uncertainty]):
+    """The Decision panel."""
+
     analysis = decision.ANALYSIS
     scrolls = True
 

@@ -12,6 +12,8 @@ from gui.widgets.text import MUTED, Prose
 
 
 class FailuresPanel(Panel[Failures | Refusal]):
+    """The Failures panel."""
+
     analysis = failures.ANALYSIS
     scrolls = True
 
@@ -20,7 +22,8 @@ class FailuresPanel(Panel[Failures | Refusal]):
         self.headline = Prose(size=1.1, bold=True)
         self.sentences = [Prose() for _ in failures.KINDS]
         self.tables = {kind: self.wired(ShortTable(picks_rows=True, most_rows=10)) for kind in failures.KINDS}
-        self.hint, self.notes = Prose(role=MUTED), Prose(role=MUTED)
+        self.hint = Prose(role=MUTED)
+        self.notes = Prose(role=MUTED)
         self.stack(self.headline)
         for sentence, table in zip(self.sentences, self.tables.values(), strict=True):
             self.column.addSpacing(6)

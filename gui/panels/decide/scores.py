@@ -10,6 +10,8 @@ from gui.widgets.text import MUTED, Prose
 
 
 class ScoresPanel(Panel[None]):
+    """The Scores panel."""
+
     analysis = scores.ANALYSIS
 
     def __init__(self, runner: Runner) -> None:

@@ -33,11 +33,14 @@ from gui.widgets.text import MUTED, Prose
 
 
 class ClustersPanel(Panel[ClusterResult | None]):
+    """The Clusters panel."""
+
     analysis = clusters.ANALYSIS
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
-        self.method, self.linkage = Chooser("Method"), Chooser("Linkage")
+        self.method = Chooser("Method")
+        self.linkage = Chooser("Linkage")
         self.k = Field("Clusters", ClusterSettings.k.parse, "How many: k. Up and Down step it.", width=3)
         self.cut = Field(
             "Cut",
@@ -86,22 +89,18 @@ class ClustersPanel(Panel[ClusterResult | None]):
             self.wired(ShortTable()),
             self.wired(ShortTable(most_rows=8)),
         )
-        self.headline, self.words, self.aside, self.notes = (
-            Prose(bold=True),
-            Prose(),
-            Prose(),
-            Prose(role=MUTED),
-        )
+        self.headline = Prose(bold=True)
+        self.words = Prose()
+        self.aside = Prose()
+        self.notes = Prose(role=MUTED)
         self.tabs = ChoiceTabs("View", [(each.value, each) for each in ClusterTab])
         self.label = Chooser("Label to compare with", "Choose a column…")
         self.plots = [self.wired(ChartView(least_height=170)) for _ in range(2)]
 
         self._centres = Row(self.step, self.settle, self.reset, None, self.assign)
         self._hierarchy = Row(self.linkage, "Cut at", self.cut)
-        self._keeping, self._comparing = (
-            Row(self.add_column, None, self.export),
-            Row("Compare with", self.label),
-        )
+        self._keeping = Row(self.add_column, None, self.export)
+        self._comparing = Row("Compare with", self.label)
         self._lay_out()
         self._connect()
 
@@ -129,7 +128,8 @@ class ClustersPanel(Panel[ClusterResult | None]):
         beside(self.column, left, right, left_share=0.43)
 
     def _connect(self) -> None:
-        after_k, set_afresh = self._with_shown_k, cluster_edits.set_afresh
+        after_k = self._with_shown_k
+        set_afresh = cluster_edits.set_afresh
         self.bind_choice(self.method, "choosing the method", after_k(cluster_edits.choose_method))
         self.bind_choice(
             self.linkage, "choosing the linkage", after_k(partial(set_afresh, ClusterSettings.linkage))
@@ -188,7 +188,8 @@ class ClustersPanel(Panel[ClusterResult | None]):
         self._show_charts(finding)
 
     def _show_settings(self, project: Project) -> None:
-        view, found = project.settings(ClusterSettings), same_space(project, self.last_result)
+        view = project.settings(ClusterSettings)
+        found = same_space(project, self.last_result)
         is_placed = found is not None and initial_centres_in(found.space, ClusterSpec.of(view)) is not None
         self.method.offer([(name, each) for each, name in clusters.METHOD_NAMES.items()], view.method)
         self.linkage.offer([(name, each) for each, name in LINKAGE_NAMES.items()], view.linkage)

@@ -34,15 +34,22 @@ _SCALINGS = [("In standard deviations", True), ("In the features' own units", Fa
 
 
 class NeighboursPanel(Panel[NeighbourResult]):
+    """The Nearest neighbours panel."""
+
     analysis = neighbours.ANALYSIS
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
         self.tabs = self.setting_tabs("View", NeighbourSettings.tab)
-        self.headline, self.verdict, self.notes = Prose(bold=True), Prose(), Prose(role=MUTED)
-        self.source, self.kind = Chooser("Predict"), Chooser("Take the target")
-        self.across, self.up = Chooser("Feature across"), Chooser("Feature up")
-        self.scaling, self.truth = Chooser("Distances"), Chooser("Truth")
+        self.headline = Prose(bold=True)
+        self.verdict = Prose()
+        self.notes = Prose(role=MUTED)
+        self.source = Chooser("Predict")
+        self.kind = Chooser("Take the target")
+        self.across = Chooser("Feature across")
+        self.up = Chooser("Feature up")
+        self.scaling = Chooser("Distances")
+        self.truth = Chooser("Truth")
         self.query = [
             Field(f"Query {side}", parse_finite, "The case whose neighbours are lit.", width=12)
             for side in ("across", "up")
@@ -59,7 +66,8 @@ class NeighboursPanel(Panel[NeighbourResult]):
         self.share = Dial(
             self, "Share", NeighbourSettings.share, "How much of the data the cube holds.", typed_share
         )
-        self.table, self.table_title = self.wired(ShortTable()), Prose(role=MUTED, bold=True)
+        self.table = self.wired(ShortTable())
+        self.table_title = Prose(role=MUTED, bold=True)
         self.rows = button("Neighbours' rows", partial(self.send, "opening the neighbours", open_neighbours))
         self.charts = [self.wired(ChartView(least_height=200)) for _ in range(2)]
         self._arrange()
@@ -132,7 +140,9 @@ class NeighboursPanel(Panel[NeighbourResult]):
             each.show_chart(finding.chart_at(place))
 
     def _show_map_controls(self, project: Project, result: MapResult) -> None:
-        view, choice, found = project.settings(NeighbourSettings), result.choice, result.found
+        view = project.settings(NeighbourSettings)
+        choice = result.choice
+        found = result.found
         self.source.offer(neighbours.sources(project), source_of(project))
         self.kind.setVisible(choice is not None and choice.target in result.numbers)
         if choice:

@@ -28,12 +28,15 @@ from gui.widgets.text import MUTED, Prose, Steady
 
 
 class RegressionPanel(Panel[RegressionResult]):
+    """The Regression panel."""
+
     analysis = regression.ANALYSIS
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
         self._controls = regression_gestures.RegressionControls()
-        self.target, self.feature = Chooser("Target", "Choose a number…"), Chooser("Feature", "Choose…")
+        self.target = Chooser("Target", "Choose a number…")
+        self.feature = Chooser("Feature", "Choose…")
         self.slider = Slider("Complexity")
         self.complexity = Field(
             "Complexity", self._parse_complexity, "The picked fit's degree, steps or neighbours.", width=5
@@ -48,14 +51,12 @@ class RegressionPanel(Panel[RegressionResult]):
         self.parameters = [
             Field(name, parse_finite, "The point on the surface.", width=11) for name in ("Height", "Slope")
         ]
-        self.headline, self.sentences, self.asides, self.notes = (
-            Prose(bold=True),
-            Prose(),
-            Prose(),
-            Prose(role=MUTED),
-        )
+        self.headline = Prose(bold=True)
+        self.sentences = Prose()
+        self.asides = Prose()
+        self.notes = Prose(role=MUTED)
         self.tables = {
-            key: self.wired(ShortTable()) for key in ("regressors", "errors", "misfits", "stationary")
+            key: self.wired(ShortTable()) for key in ("regressors", "errors", "large errors", "stationary")
         }
         self.large_errors = self.setting_tick(
             QCheckBox("Find where the errors are large"),
@@ -85,7 +86,7 @@ class RegressionPanel(Panel[RegressionResult]):
                 self.asides,
                 self.sentences,
                 self.large_errors,
-                self.tables["misfits"],
+                self.tables["large errors"],
                 self.tables["stationary"],
                 self.notes,
             ],
@@ -104,9 +105,11 @@ class RegressionPanel(Panel[RegressionResult]):
             self.bind(field, partial(self._type_parameter, which))
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, is_playing = project.settings(RegressionSettings), is_sandbox(project)
+        view = project.settings(RegressionSettings)
+        is_playing = is_sandbox(project)
         controls = self._controls = regression_gestures.controls(project, self.result)
-        names, target = [each.name for each in self.result.columns if each.is_number], target_of(project)
+        names = [each.name for each in self.result.columns if each.is_number]
+        target = target_of(project)
         self.target.offer(
             [*((name, name) for name in names), ("the sandbox's y", None)],
             None if is_playing else target or "",
@@ -123,7 +126,7 @@ class RegressionPanel(Panel[RegressionResult]):
         self._fitting.show_only_if(controls.fit is not None, self.slider, self.complexity, self.remove)
         if controls.fit:
             self._fitting.relabel(self.slider, controls.fit.form.setting)
-            self.slider.show_value(controls.rung, 0, len(controls.ladder) - 1)
+            self.slider.show_value(controls.position, 0, len(controls.complexities) - 1)
             self.complexity.show_value(str(controls.fit.complexity))
         self._point.setVisible(controls.parameters is not None and bool(finding.charts))
         labels = ("Height", "Slope") if is_fitting else ("Frequency", "Phase")
@@ -148,8 +151,9 @@ class RegressionPanel(Panel[RegressionResult]):
         allowed = self._controls.fit.form.complexities if self._controls.fit else range(1)
         return parse_whole(allowed[0], allowed[-1], text)
 
-    def _slide(self, rung: int, run: object) -> None:
-        place, complexity = self._controls.place, self._controls.ladder[rung]
+    def _slide(self, position: int, run: object) -> None:
+        place = self._controls.place
+        complexity = self._controls.complexities[position]
         self.edited.emit(
             Edit(
                 "changing the complexity",

@@ -26,13 +26,19 @@ from gui.widgets.text import MUTED, Prose, Steady
 
 
 class VariancePanel(Panel[VarianceResult]):
+    """The Bias and variance panel."""
+
     analysis = variance.ANALYSIS
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
-        self.headline, self.setting, self.notes = Prose(bold=True), Prose(), Prose(role=MUTED)
-        self.source, self.form = Chooser("Samples of"), Chooser("Learner")
-        self.target, self.feature = Chooser("Predict", "Choose…"), Chooser("From")
+        self.headline = Prose(bold=True)
+        self.setting = Prose()
+        self.notes = Prose(role=MUTED)
+        self.source = Chooser("Samples of")
+        self.form = Chooser("Learner")
+        self.target = Chooser("Predict", "Choose…")
+        self.feature = Chooser("From")
         self.noise = Dial(
             self, "Noise", VarianceSettings.noise, "The standard deviation of y around the truth."
         )
@@ -100,11 +106,9 @@ class VariancePanel(Panel[VarianceResult]):
         )
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, truth, shown = (
-            project.settings(VarianceSettings),
-            truth_of(project),
-            variance.controls(project, self.result),
-        )
+        view = project.settings(VarianceSettings)
+        truth = truth_of(project)
+        shown = variance.controls(project, self.result)
         self.source.offer(variance.sources(project), truth)
         self._columns.setVisible(truth is None)
         self.target.offer([(name, name) for name in shown.columns], shown.target)

@@ -14,9 +14,9 @@ from engine.findings import Finding
 from engine.project.models import training
 from engine.project.project import Project
 from engine.typed_lists import parse_counts, parse_probabilities
+from gui.panels.learn.model_row import ModelRow
 from gui.runner import Runner
 from gui.widgets.fields import Complaints, Field, menu_button
-from gui.widgets.model_row import ModelRow
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
@@ -25,6 +25,8 @@ from gui.widgets.text import MUTED, Prose, Steady
 
 
 class CalibrationPanel(Panel[CalibrationResult]):
+    """The Calibration panel."""
+
     analysis = calibration.ANALYSIS
     scrolls = True
 
@@ -66,7 +68,8 @@ class CalibrationPanel(Panel[CalibrationResult]):
         )
 
     def _lay_out(self) -> None:
-        typed, tables = self.typed, self.tables
+        typed = self.typed
+        tables = self.tables
         self._calculator = QWidget()
         sums = QVBoxLayout(self._calculator)
         sums.setContentsMargins(0, 0, 0, 0)
@@ -90,10 +93,8 @@ class CalibrationPanel(Panel[CalibrationResult]):
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
-        calculator, calculates = (
-            project.settings(CalculatorSettings),
-            project.settings(CalibrationSettings).diagram is Diagram.CALCULATOR,
-        )
+        calculator = project.settings(CalculatorSettings)
+        calculates = project.settings(CalibrationSettings).diagram is Diagram.CALCULATOR
         self._calculator.setVisible(calculates)
         self._headline_box.setVisible(bool(finding.headline))
         self.recalibrate.setVisible(not calculates)

@@ -11,10 +11,10 @@ from engine.analyses.scoring.settings import LossSettings
 from engine.findings import Finding
 from engine.project.models import training
 from engine.project.project import Project
+from gui.panels.learn.model_row import ModelRow
 from gui.runner import Runner
 from gui.widgets.fields import Complaints, menu_button
 from gui.widgets.flat import ChoiceTabs
-from gui.widgets.model_row import ModelRow
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
@@ -23,6 +23,8 @@ from gui.widgets.text import MUTED, Prose, Steady
 
 
 class LossesPanel(Panel[LossResult]):
+    """The Losses panel."""
+
     analysis = losses.ANALYSIS
     scrolls = True
 

@@ -24,6 +24,8 @@ from gui.widgets.text import MUTED, Prose, add_heading
 
 
 class ModelsPanel(Panel[TrainingResult]):
+    """The Models panel."""
+
     analysis = models.ANALYSIS
     scrolls = True
 
@@ -148,7 +150,7 @@ class ModelsPanel(Panel[TrainingResult]):
         self.send("choosing the learners", switch_learner, learner)
 
     def _train(self) -> None:
-        self.work("training", training.train_as_planned, training_outcome)
+        self.work("training", training.train_ticked, training_outcome)
 
     def _remove(self) -> None:
         if name := models.removable_name(self.project, self.result):

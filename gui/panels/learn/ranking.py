@@ -17,6 +17,8 @@ from gui.widgets.text import Prose
 
 
 class RankingPanel(Panel[Any]):
+    """The Ranking panel."""
+
     analysis = ranking.ANALYSIS
     scrolls = True
 

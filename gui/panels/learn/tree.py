@@ -38,6 +38,8 @@ _TYPED: tuple[Setting[Any], ...] = (
 
 
 class TreePanel(Panel[TreeResult | Refusal]):
+    """The Tree panel."""
+
     analysis = tree.ANALYSIS
     scrolls = True
 
@@ -108,7 +110,8 @@ class TreePanel(Panel[TreeResult | Refusal]):
             self.bind(fields[setting.name], partial(set_tree, setting))
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, fields = project.settings(TreeSettings), self.fields
+        view = project.settings(TreeSettings)
+        fields = self.fields
         self.readings.show_choice(view.reading)
         self.smoothing.offer([(name, each) for each, name in tree.SMOOTHING_NAMES.items()], view.smoothing)
         self._top.show_only_if(view.uses_m_estimate, fields["m"], fields["prior"])

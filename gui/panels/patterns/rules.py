@@ -30,6 +30,8 @@ _FILTER_EXAMPLES = {
 
 
 class RulesPanel(Panel[MinedRules | Refusal]):
+    """The Rules panel."""
+
     analysis = rules.ANALYSIS
     scrolls = True
 
@@ -127,7 +129,8 @@ class RulesPanel(Panel[MinedRules | Refusal]):
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the mining may take a while.
-        view, mining = project.settings(RuleSettings), project.settings(MiningSettings)
+        view = project.settings(RuleSettings)
+        mining = project.settings(MiningSettings)
         self.support.show_value(
             str(mining.min_count or "") if mining.min_support is None else typed_share(mining.min_support)
         )

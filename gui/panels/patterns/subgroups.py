@@ -25,16 +25,17 @@ _WIDE_PANEL = 500
 
 
 class SubgroupsPanel(Panel[SubgroupResult | None]):
+    """The Subgroups panel."""
+
     analysis = subgroups.ANALYSIS
     scrolls = True
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
-        self.target, self.value = (
-            Chooser("Target column", "Choose a column…"),
-            Chooser("Class", "Choose a class…"),
-        )
-        self.direction, self.measure = Chooser("Direction"), Chooser("Measure")
+        self.target = Chooser("Target column", "Choose a column…")
+        self.value = Chooser("Class", "Choose a class…")
+        self.direction = Chooser("Direction")
+        self.measure = Chooser("Measure")
         self.deepest = self.setting_field(
             "Depth", SearchSettings.depth, "The most conditions in a subgroup.", width=2
         )
@@ -100,13 +101,15 @@ class SubgroupsPanel(Panel[SubgroupResult | None]):
         """The distribution stands beside the plot where the plot would otherwise be out of sight."""
         tables = self.found.minimumHeight() + self.distribution.minimumHeight()
         needed = tables + _LINES_AROUND * self.fontMetrics().height()
-        ways, is_beside = QBoxLayout.Direction, needed > self.height() and self.width() > _WIDE_PANEL
+        ways = QBoxLayout.Direction
+        is_beside = needed > self.height() and self.width() > _WIDE_PANEL
         self._details.setDirection(ways.LeftToRight if is_beside else ways.TopToBottom)
         self._details.setStretch(0, is_beside)
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the search may take a while.
-        view, search = project.settings(SubgroupSettings), project.settings(SearchSettings)
+        view = project.settings(SubgroupSettings)
+        search = project.settings(SearchSettings)
         self.direction.offer(
             [(name, each) for each, name in subgroups.DIRECTION_NAMES.items()], search.direction
         )
@@ -117,7 +120,8 @@ class SubgroupsPanel(Panel[SubgroupResult | None]):
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
-        view, result = project.settings(SubgroupSettings), self.result
+        view = project.settings(SubgroupSettings)
+        result = self.result
         assert result is not None
         columns, values = subgroups.target_options(project, result.options)
         self.target.offer([(name, name) for name in columns], target_name(project))

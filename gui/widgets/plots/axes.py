@@ -19,7 +19,9 @@ def surround(metrics: QFontMetrics) -> QMargins:
 
 
 def paint_axes(painter: QPainter, chart: Chart, screen: Screen, whole: QRectF) -> None:
-    box, metrics = screen.box, painter.fontMetrics()
+    """Paints the grid, the ticks and both titles."""
+    box = screen.box
+    metrics = painter.fontMetrics()
     line = metrics.height()
     across = chart.x.ticks(*screen.visible.x, max(2, int(box.width() / (3.2 * line))))
     while len(across) > 2 and sum(metrics.horizontalAdvance(text) + line for _, text in across) > box.width():

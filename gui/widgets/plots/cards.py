@@ -35,7 +35,8 @@ def _fits(card: Card, box: QRectF, font: QFont, size: float) -> bool:
 
 
 def _paint(painter: QPainter, card: Card, box: QRectF, fonts: dict[bool, QFont]) -> None:
-    metrics, room = QFontMetricsF(fonts[False]), box.width() - 2 * _PADDING
+    metrics = QFontMetricsF(fonts[False])
+    room = box.width() - 2 * _PADDING
     if card.frame == "none":
         width = min(max(map(metrics.horizontalAdvance, card.lines), default=0), room) + 2 * _PADDING
         painter.fillRect(

@@ -17,6 +17,8 @@ _RESTYLES = QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange
 
 
 class ChartView(QWidget):
+    """Shows one chart."""
+
     gestured = Signal(object, str, object)
     export_requested = Signal(str)
     copy_requested = Signal(str)
@@ -25,7 +27,8 @@ class ChartView(QWidget):
     def __init__(self, *, least_height: int = 130, has_legend: bool = True) -> None:
         self.chart: Chart | None = None
         super().__init__()
-        self._least_height, self._has_legend = least_height, has_legend
+        self._least_height = least_height
+        self._has_legend = has_legend
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.plot = Plot(self)
@@ -42,11 +45,13 @@ class ChartView(QWidget):
         self.hide()  # Or a panel that awaits its first finding takes room from the others for every plot.
 
     def show_chart(self, chart: Chart | None) -> None:
+        """Shows a chart. None hides the view."""
         self.setVisible(chart is not None)
         if chart is None:
             self.let_go()
             return
-        before, self.chart = self.chart, chart
+        before = self.chart
+        self.chart = chart
         self.plot.show_chart(chart)
         self.legend.show_entries(chart.legend if self._has_legend else ())
         if before is None or _shape(before) != _shape(chart):
@@ -60,10 +65,12 @@ class ChartView(QWidget):
         self.plot.show_chart(None)
 
     def copy(self) -> None:
+        """Asks for the chart to be copied."""
         if self.chart:
             self.copy_requested.emit(self.chart.key)
 
     def export(self) -> None:
+        """Asks for the chart to be exported."""
         if self.chart:
             self.export_requested.emit(self.chart.key)
 
@@ -75,7 +82,8 @@ class ChartView(QWidget):
 
     def _arrange(self) -> None:
         """Placed by hand, since no Qt layout keeps a plot's inner box at a fixed aspect."""
-        line, surround = self.readout.sizeHint().height(), self.plot.surround
+        line = self.readout.sizeHint().height()
+        surround = self.plot.surround
         legend_width = min(self.fontMetrics().horizontalAdvance("x" * 31), self.width() // 3) * bool(
             self.legend.rows
         )

@@ -10,12 +10,14 @@ DASHES = {"solid": Qt.PenStyle.SolidLine, "dashed": Qt.PenStyle.DashLine, "dotte
 
 
 def pen(ink: Ink, width: float = 1, dash: str = "solid", opacity: float = 1) -> QPen:
+    """A pen with round ends."""
     return QPen(
         qcolour(ink, opacity), width, DASHES[dash], Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
     )
 
 
 def draw_symbol(painter: QPainter, centre: QPointF, symbol: str, size: float, ink: Ink, hollow: bool) -> None:
+    """Draws one symbol, filled or hollow."""
     painter.setPen(QPen(qcolour(ink), 2) if hollow else QPen(qcolour(Tone.PAPER), 1.5))
     painter.setBrush(qcolour(Tone.PAPER if hollow else ink))
     reach = size / 2 - hollow

@@ -15,7 +15,7 @@ from gui.widgets.plots.drawing import draw_symbol, pen
 
 GRIP_RADIUS = 7.5
 _LINE_REACH = 6
-_KNOB_REACH = 11
+_POINT_REACH = 11
 _LONGEST_ARM = 150
 _SHORTEST_ARM = 34
 _FAR = 1e6
@@ -38,12 +38,14 @@ class Screen:
         return (self.visible.y[1] - self.visible.y[0]) / max(self.box.height(), 1)
 
     def pixel(self, x: float, y: float) -> QPointF:
+        """Where a point of the chart is on screen."""
         return QPointF(
             self.box.left() + (x - self.visible.x[0]) / self.x_per_pixel,
             self.box.bottom() - (y - self.visible.y[0]) / self.y_per_pixel,
         )
 
     def pointer(self, pixel: QPointF) -> Pointer:
+        """The point of the chart at a pixel."""
         return Pointer(
             self.visible.x[0] + (pixel.x() - self.box.left()) * self.x_per_pixel,
             self.visible.y[0] + (self.box.bottom() - pixel.y()) * self.y_per_pixel,
@@ -68,7 +70,7 @@ class Hold:
 
 @dataclass(frozen=True)
 class Beam:
-    """A lever in pixels. Lengths run along it from the pivot."""
+    """A line handle in pixels. Lengths run along it from the pivot."""
 
     pivot: QPointF
     unit: QPointF
@@ -77,23 +79,30 @@ class Beam:
     """Where it enters and leaves the plot."""
 
     @classmethod
-    def of(cls, lever: LineHandle, screen: Screen) -> "Beam":
-        pivot = screen.pixel(lever.x, lever.y)
-        across, up = lever.dx / screen.x_per_pixel, lever.dy / screen.y_per_pixel
+    def of(cls, line: LineHandle, screen: Screen) -> "Beam":
+        """The part of a line's handle that crosses the plot."""
+        pivot = screen.pixel(line.x, line.y)
+        across = line.dx / screen.x_per_pixel
+        up = line.dy / screen.y_per_pixel
         unit = QPointF(across, -up) / math.hypot(across, up)
-        first, last, box = -math.inf, math.inf, screen.box
+        first = -math.inf
+        last = math.inf
+        box = screen.box
         for start, step, low, high in (
             (pivot.x(), unit.x(), box.left(), box.right()),
             (pivot.y(), unit.y(), box.top(), box.bottom()),
         ):
             enters, leaves = sorted((edge - start) / (step or 1e-12) for edge in (low, high))
-            first, last = max(first, enters), min(last, leaves)
+            first = max(first, enters)
+            last = min(last, leaves)
         return cls(pivot, unit, first, last)
 
     def at(self, length: float) -> QPointF:
+        """The pixel at a distance along it from the pivot."""
         return self.pivot + self.unit * length
 
     def length_of(self, pixel: QPointF) -> float:
+        """The distance along it that is nearest to a pixel."""
         return min(max(QPointF.dotProduct(pixel - self.pivot, self.unit), self.first), self.last)
 
     @property
@@ -101,14 +110,15 @@ class Beam:
         """One to each side of the pivot, within the plot where there is room."""
         if self.first >= self.last:
             return []
-        middle, inset = min(max(0.0, self.first), self.last), GRIP_RADIUS + 4
+        middle = min(max(0.0, self.first), self.last)
+        inset = GRIP_RADIUS + 4
         arms = (max(self.first + inset, middle - _LONGEST_ARM), min(self.last - inset, middle + _LONGEST_ARM))
         roomy = [arm for arm in arms if abs(arm - middle) >= _SHORTEST_ARM]
         return roomy or [middle - _SHORTEST_ARM]
 
 
 def hold_at(handles: Sequence[Handle], screen: Screen, pixel: QPointF) -> Hold | None:
-    """Knobs and grips come before lines, and what is drawn on top before the rest."""
+    """Points and grips come before lines, and what is drawn on top before the rest."""
     cursors = Qt.CursorShape
     spots: list[Hold] = []
     lines: list[Hold] = []
@@ -131,7 +141,7 @@ def hold_at(handles: Sequence[Handle], screen: Screen, pixel: QPointF) -> Hold |
     def distance(hold: Hold) -> int:
         return round(QLineF(hold.anchor, pixel).length())
 
-    for holds, reach in ((spots, _KNOB_REACH), (lines, _LINE_REACH)):
+    for holds, reach in ((spots, _POINT_REACH), (lines, _LINE_REACH)):
         if holds and distance(nearest := min(holds, key=distance)) <= reach:
             return nearest
     return None
@@ -145,6 +155,7 @@ def paint_handles(
     focused: Hashable,
     turning_at: QPointF | None,
 ) -> None:
+    """Paints the handles, and marks those under the mouse or in focus."""
     cards = [
         (card, QRectF(screen.pixel(card.x, card.end_y), screen.pixel(card.end_x, card.y)))
         for card in handles
@@ -164,7 +175,7 @@ def paint_handles(
             _paint_rule(painter, handle, screen, is_lit or has_focus)
         elif isinstance(handle, LineHandle):
             turns = is_lit and lit is not None and lit.turns
-            _paint_lever(
+            _paint_line(
                 painter,
                 handle,
                 screen,
@@ -183,7 +194,7 @@ def _paint_point_handle(
     if point_handle.hint:
         painter.setPen(QPen(qcolour(Tone.ACCENT), 2) if has_focus else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(qcolour(point_handle.ink, 0.38 if is_lit else 0.2))
-        halo = max(_KNOB_REACH, point_handle.size / 2 + 4) + is_lit
+        halo = max(_POINT_REACH, point_handle.size / 2 + 4) + is_lit
         painter.drawEllipse(centre, halo, halo)
     draw_symbol(
         painter, centre, point_handle.symbol, point_handle.size, point_handle.ink, point_handle.hollow
@@ -199,7 +210,8 @@ def _paint_point_handle(
 
 
 def _paint_rule(painter: QPainter, rule: VLineHandle, screen: Screen, is_lit: bool) -> None:
-    box, ink = screen.box, Tone.ACCENT if is_lit else rule.ink
+    box = screen.box
+    ink = Tone.ACCENT if is_lit else rule.ink
     x = max(-_FAR, min(_FAR, screen.pixel(rule.x, 0).x()))
     shaded = QRectF(x if rule.shades == "right" else x - 2 * _FAR, box.top(), 2 * _FAR, box.height())
     if rule.shades:
@@ -215,24 +227,25 @@ def _paint_rule(painter: QPainter, rule: VLineHandle, screen: Screen, is_lit: bo
         painter.drawLine(QPointF(x + offset, box.top() - 2), QPointF(x + offset, box.top() + 6))
 
 
-def _paint_lever(
+def _paint_line(
     painter: QPainter,
-    lever: LineHandle,
+    line: LineHandle,
     screen: Screen,
     is_lit: bool,
     grips_lit: bool,
     turning_at: QPointF | None,
 ) -> None:
-    beam = Beam.of(lever, screen)
+    beam = Beam.of(line, screen)
     if beam.first >= beam.last:
         return
-    grips = beam.grips if lever.turn_hint else []
+    grips = beam.grips if line.turn_hint else []
     if turning_at is not None:
         grips = [beam.length_of(turning_at)]
-    painter.setPen(pen(Tone.ACCENT if is_lit else lever.ink, 2.2 if is_lit else 1.5, lever.dash))
+    painter.setPen(pen(Tone.ACCENT if is_lit else line.ink, 2.2 if is_lit else 1.5, line.dash))
     painter.drawLine(beam.at(min([beam.first, *grips])), beam.at(max([beam.last, *grips])))
     for grip in grips:
-        ink, centre = Tone.ACCENT if grips_lit else lever.ink, beam.at(grip)
+        ink = Tone.ACCENT if grips_lit else line.ink
+        centre = beam.at(grip)
         painter.setPen(pen(ink, 1.5))
         painter.setBrush(qcolour(Tone.PAPER))
         painter.drawEllipse(centre, GRIP_RADIUS, GRIP_RADIUS)
@@ -240,5 +253,6 @@ def _paint_lever(
         normal = QPointF(-beam.unit.y(), beam.unit.x())
         painter.setPen(pen(ink, 1.3))
         for side in (-1, 1):
-            tip, base = centre + normal * (4.4 * side), centre + normal * (1.8 * side)
+            tip = centre + normal * (4.4 * side)
+            base = centre + normal * (1.8 * side)
             painter.drawPolyline([base - beam.unit * 2.6, tip, base + beam.unit * 2.6])

@@ -18,6 +18,8 @@ _ROW_GAP = 7
 
 
 class LegendRow(QCheckBox):
+    """One entry, which is a tick box if it can be switched."""
+
     def __init__(self, entry: LegendEntry) -> None:
         super().__init__()
         self.setFixedHeight(self.fontMetrics().height() + _ROW_GAP)
@@ -25,6 +27,7 @@ class LegendRow(QCheckBox):
         self.show_entry(entry)
 
     def show_entry(self, entry: LegendEntry) -> None:
+        """Shows an entry."""
         self.entry = entry
         self.setChecked(entry.shown)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if entry.switch else Qt.FocusPolicy.NoFocus)
@@ -36,7 +39,9 @@ class LegendRow(QCheckBox):
         return bool(self.entry.switch)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        entry, middle, metrics = self.entry, self.height() / 2, self.fontMetrics()
+        entry = self.entry
+        middle = self.height() / 2
+        metrics = self.fontMetrics()
         with QPainter(self) as painter:
             if entry.switch:
                 option = QStyleOptionButton()
@@ -67,6 +72,8 @@ class LegendRow(QCheckBox):
 
 
 class Legend(QScrollArea):
+    """The list of entries."""
+
     switched = Signal(object)
 
     def __init__(self, parent: QWidget, plot: QWidget) -> None:
@@ -86,9 +93,11 @@ class Legend(QScrollArea):
         self.setWidget(sheet)
 
     def height_for(self, rows: int) -> int:
+        """The height of some rows, in pixels."""
         return rows * (self.fontMetrics().height() + _ROW_GAP)
 
     def show_entries(self, entries: Sequence[LegendEntry]) -> None:
+        """Shows the entries, in the rows that are there where it can."""
         while len(self.rows) > len(entries):
             row = self.rows.pop()
             row.hide()

@@ -21,12 +21,15 @@ class _Scatter(pg.ScatterPlotItem):  # type: ignore[misc]
 
 
 class MarkItems:
+    """The items in a plot, by their marks' keys."""
+
     def __init__(self, view_box: pg.ViewBox, font: QFont) -> None:
         self._view_box = view_box
         self._font = scaled(font, 0.8)
         self._items: dict[str, tuple[Mark, QGraphicsItem]] = {}
 
     def show(self, marks: Sequence[Mark]) -> None:
+        """Shows these marks and no others."""
         wanted = {mark.key: mark for mark in marks}
         for key, (mark, item) in list(self._items.items()):
             if wanted.get(key) is not mark:
@@ -49,7 +52,8 @@ class MarkItems:
                 line_pen.setCosmetic(True)
                 item = pg.PlotCurveItem(mark.x, mark.y, pen=line_pen, antialias=True, skipFiniteCheck=True)
             case Dots():
-                symbol, brush = _SYMBOLS[mark.symbol], qcolour(mark.ink)
+                symbol = _SYMBOLS[mark.symbol]
+                brush = qcolour(mark.ink)
                 item = _Scatter(mark.x, mark.y, size=mark.size, symbol=symbol, pen=None, brush=brush)
             case Bars():
                 widths = (mark.ends - mark.starts) * 0.92

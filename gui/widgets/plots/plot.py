@@ -37,6 +37,8 @@ class _Press:
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """The plot itself: its marks, its handles and its zoom."""
+
     gestured = Signal(object, str, object)
     """A gesture (or None, which takes back the drag so far), its name for Undo, and the drag's token."""
     read_out = Signal(str)
@@ -67,12 +69,15 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._marks = MarkItems(self._box, self.font())
 
     def restyle(self) -> None:
+        """Draws everything again in the theme's colours."""
         self._marks.show(())
         self.chart = None
         self._draw()
 
     def show_chart(self, chart: Chart | None) -> None:
-        before, self._whole = self._whole, chart
+        """Shows a chart. The zoom stays if the axes do."""
+        before = self._whole
+        self._whole = chart
         if chart is None or (self.zoom and before and _zoomable(before) != _zoomable(chart)):
             self.reset_zoom()
         else:
@@ -81,6 +86,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._point_at(self._mouse)  # What lies under a still mouse may have changed, as after Undo.
 
     def reset_zoom(self) -> None:
+        """Shows the whole chart."""
         self.zoom = self.chart = None
         self._draw()
         self.zoomed.emit()
@@ -100,7 +106,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _draw(self) -> None:
         if self._whole is None:
             return
-        before, chart = self.chart, self._whole.seen_through(self.zoom)
+        before = self.chart
+        chart = self._whole.seen_through(self.zoom)
         self.chart = chart
         if before is None or (before.x, before.y) != (chart.x, chart.y):
             self._set_axes(chart)
@@ -110,7 +117,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def _set_axes(self, chart: Chart) -> None:
         self._box.setGeometry(QRectF(self.rect().marginsRemoved(self.surround)))
-        (left, right), (bottom, top) = chart.x.limits, chart.y.limits
+        left, right = chart.x.limits
+        bottom, top = chart.y.limits
         self._box.setLimits(
             xMin=left,
             xMax=right,
@@ -127,7 +135,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _follow_zoom(self) -> None:
         if self._whole is None:
             return
-        visible, (left, right) = self.screen_map.visible, self._whole.x.limits
+        visible = self.screen_map.visible
+        left, right = self._whole.x.limits
         is_whole = visible.x[1] - visible.x[0] >= (right - left) * 0.999
         self.zoom = None if is_whole else visible
         self._draw()
@@ -190,7 +199,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if press.hold is None:
             super().mouseMoveEvent(event)
         elif press.has_moved:
-            hold, screen = press.hold, self.screen_map
+            hold = press.hold
+            screen = self.screen_map
             now = screen.pointer(hold.anchor + press.now - press.start)
             drag = Drag(hold.key, screen.pointer(hold.anchor), now, hold.turns)
             self.gestured.emit(drag, f"{'turning' if hold.turns else 'moving'} the {hold.name}", press.run)
@@ -201,7 +211,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or self._press is None:
             return
-        press, self._press = self._press, None
+        press = self._press
+        self._press = None
         if press.hold is None:
             super().mouseReleaseEvent(event)
             if not press.has_moved and self.screen_map.box.contains(press.start):
@@ -229,17 +240,18 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._follow_zoom()
 
     def _point_at(self, pixel: QPointF | None) -> None:
-        chart, screen, before = (
-            self.chart,
-            self.screen_map,
-            (self._hover, self._readout and self._readout.spot),
-        )
-        self._mouse, self._hover, self._readout = pixel, None, None
+        chart = self.chart
+        screen = self.screen_map
+        before = (self._hover, self._readout and self._readout.spot)
+        self._mouse = pixel
+        self._hover = None
+        self._readout = None
         if chart and pixel is not None:
             self._hover = hold_at(chart.handles, screen, pixel)
             if self._hover is None and chart.readout and screen.box.contains(pixel):
                 self._readout = chart.readout(screen.pointer(pixel))
-        can_click, cursors = self._readout and self._readout.is_clickable, Qt.CursorShape
+        can_click = self._readout and self._readout.is_clickable
+        cursors = Qt.CursorShape
         resting = cursors.PointingHandCursor if can_click else cursors.ArrowCursor
         self.viewport().setCursor(self._hover.cursor if self._hover else resting)
         self.read_out.emit(self._hover.hint if self._hover else self._readout.text if self._readout else "")
@@ -250,17 +262,20 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return [handle for handle in reversed(self.chart.handles) if handle.hint] if self.chart else []
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, movable = Qt.Key(event.key()), self._movable()
+        key = Qt.Key(event.key())
+        movable = self._movable()
         handle = next(
             (each for each in movable if each.key == self._focused), movable[0] if movable else None
         )
         if key == Qt.Key.Key_Escape and self._press and self._press.hold:
-            press, self._press = self._press, None
+            press = self._press
+            self._press = None
             self.gestured.emit(None, "", press.run)
         elif key in _ARROWS and handle and self._press is None:
             steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             right, up = _ARROWS[key]
-            self._focused, self._shows_focus = handle.key, True
+            self._focused = handle.key
+            self._shows_focus = True
             self.gestured.emit(
                 Nudge(handle.key, right * steps, up * steps), f"nudging the {handle.name}", None
             )
@@ -276,7 +291,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        reasons, movable = Qt.FocusReason, self._movable()
+        reasons = Qt.FocusReason
+        movable = self._movable()
         if movable and event.reason() in (reasons.TabFocusReason, reasons.BacktabFocusReason):
             self._focus_on(movable[0 if event.reason() == reasons.TabFocusReason else -1])
 
@@ -296,7 +312,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return bool(super().focusNextPrevChild(forwards))
 
     def _focus_on(self, handle: Handle) -> None:
-        self._focused, self._shows_focus = handle.key, True
+        self._focused = handle.key
+        self._shows_focus = True
         self.read_out.emit(f"The arrow keys move the {handle.name}; Shift takes ten steps.")
         self.viewport().update()
 

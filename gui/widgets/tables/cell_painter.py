@@ -42,14 +42,15 @@ class CellPainter(QStyledItemDelegate):
         self._small_metrics = QFontMetrics(self._small)
 
     def width_of(self, cell: Cell, *, captioned: bool = True) -> int:
+        """The width that a cell needs, in pixels."""
         text = self._metrics[cell.strong].horizontalAdvance(truncate(cell.text, _LONGEST_SHOWN))
         return (
             text
             + 2 * PADDING
             + 2
-            + captioned * self._caption_width(cell)
-            + _SWATCH_WIDTH * (cell.swatch is not None)
-            + _TICK_WIDTH * (cell.checked is not None)
+            + (self._caption_width(cell) if captioned else 0)
+            + (0 if cell.swatch is None else _SWATCH_WIDTH)
+            + (0 if cell.checked is None else _TICK_WIDTH)
         )
 
     def _caption_width(self, cell: Cell) -> int:
@@ -57,9 +58,11 @@ class CellPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         column = index.column()
-        cell, header = self._model.cell(index.row(), column), self._model.table.headers[column]
+        cell = self._model.cell(index.row(), column)
+        header = self._model.table.headers[column]
         numeric = header.numeric
-        rect, state = option.rect, option.state
+        rect = option.rect
+        state = option.state
         _paint_ground(painter, rect, state, cell, header)
 
         room = rect.adjusted(PADDING, 0, -PADDING, 0)
@@ -79,7 +82,7 @@ class CellPainter(QStyledItemDelegate):
             painter.setFont(self._small)
             painter.setPen(qcolour(Tone.MUTED))
             painter.drawText(room, LEFT if numeric else RIGHT, cell.caption)
-        width = room.width() - has_caption * self._caption_width(cell)
+        width = room.width() - (self._caption_width(cell) if has_caption else 0)
         text = self._metrics[cell.strong].elidedText(
             truncate(cell.text, _LONGEST_SHOWN),
             Qt.TextElideMode.ElideLeft if header.keeps_ends else self.elision,
@@ -138,10 +141,8 @@ def _paint_ground(
 
 def _paint_tick(painter: QPainter, option: QStyleOptionViewItem, room: QRect, is_checked: bool) -> None:
     box = QStyleOptionButton()
-    box.rect, box.palette = (
-        QRect(room.left(), room.center().y() - 6, 14, 14),
-        QApplication.palette("QCheckBox"),  # type: ignore[call-overload]
-    )
+    box.rect = QRect(room.left(), room.center().y() - 6, 14, 14)
+    box.palette = QApplication.palette("QCheckBox")  # type: ignore[call-overload]
     box.state = QStyle.StateFlag.State_Enabled | (
         QStyle.StateFlag.State_On if is_checked else QStyle.StateFlag.State_Off
     )

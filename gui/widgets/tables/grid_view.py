@@ -6,8 +6,7 @@ from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QWidget
 
-from engine.analyses.multiclass.class_grids import TOTAL
-from engine.findings import Table
+from engine.findings import TOTAL, Table
 from engine.gestures import CellEdit
 from engine.palette import Tone
 from gui.theme import qcolour, scaled
@@ -26,6 +25,8 @@ _MIN_LETTERS = 4
 
 
 class ColumnTitles(FlatHeader):
+    """The titles above the grid."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.stand_ins: dict[str, str] = {}
@@ -36,6 +37,8 @@ class ColumnTitles(FlatHeader):
 
 
 class RowNames(QHeaderView):
+    """The names beside the grid."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical, parent)
         self.setSectionsClickable(True)
@@ -52,10 +55,13 @@ class RowNames(QHeaderView):
 
 
 class GridTable(TableView):
+    """A grid that scrolls both ways."""
+
     def __init__(self, *, most_rows: int = 12, keys: Collection[str] = ()) -> None:
         """Each of `keys` is reported as an edit of the current cell."""
         super().__init__()
-        self._most_rows, self._keys = most_rows, keys
+        self._most_rows = most_rows
+        self._keys = keys
         self._needed: list[int] = []
         self._titles: list[int] = []
         self._names: list[str] = []
@@ -63,7 +69,8 @@ class GridTable(TableView):
         self.setHorizontalHeader(self.titles)
         self.titles.setHighlightSections(False)
         self.titles.setSelectionModel(QItemSelectionModel(self.cells, self))
-        self.titles.lines, self.titles.padding = 2 if keys else 1, 2
+        self.titles.lines = 2 if keys else 1
+        self.titles.padding = 2
         self.titles.setFont(scaled(self.font(), 0.88))
         self.row_names = RowNames(self)
         self.setVerticalHeader(self.row_names)
@@ -89,12 +96,15 @@ class GridTable(TableView):
         return (index.row(), max(index.column() - 1, 0)) if index.isValid() else None
 
     def go_to(self, row: int, column: int) -> None:
-        last_row, last_column = self.table.row_count - 1, len(self.table.headers) - 2
+        """Moves to a cell, or to the nearest that there is."""
+        last_row = self.table.row_count - 1
+        last_column = len(self.table.headers) - 2
         self.setCurrentIndex(
             self.cells.index(min(max(row, 0), last_row), 1 + min(max(column, 0), last_column))
         )
 
     def show_table(self, table: Table | None) -> None:
+        """Shows a table. None hides the view."""
         self.setVisible(table is not None)
         if table is None:
             self.let_go()
@@ -137,7 +147,9 @@ class GridTable(TableView):
 
     def _cell_widths(self) -> list[int]:
         """For each column, the names' too."""
-        rows, columns, width_of = self.table.row_count, len(self.table.headers), self.painter.width_of
+        rows = self.table.row_count
+        columns = len(self.table.headers)
+        width_of = self.painter.width_of
         if self._is_small_square:
             return [
                 max(_NARROWEST_CELL, *(width_of(self.cells.cell(row, column)) for row in range(rows)))
@@ -158,7 +170,8 @@ class GridTable(TableView):
 
     def _squeezed(self, names: list[str], room: int) -> tuple[int, list[int]]:
         """The width of the names, and of each column. Long names give way to the numbers."""
-        needed, wanted = self._needed[1:], min(self._names_width(names), _WIDEST_NAME + 20)
+        needed = self._needed[1:]
+        wanted = min(self._names_width(names), _WIDEST_NAME + 20)
         margin = min(wanted, max(room - sum(needed), _NARROWEST_NAME))
         widths = list(needed)
         for _ in range(room - margin - sum(needed)):
@@ -184,8 +197,10 @@ class GridTable(TableView):
             return
         scrolls_down = self.table.row_count > self._most_rows
         room = self.width() - scrolls_down * self.verticalScrollBar().sizeHint().width()
-        names, numbers = self._names, dict[str, str]()
-        margin, usual = min(self._names_width(names), _WIDEST_NAME), max(_USUAL_CELL, *self._needed[1:])
+        names = self._names
+        numbers = dict[str, str]()
+        margin = min(self._names_width(names), _WIDEST_NAME)
+        usual = max(_USUAL_CELL, *self._needed[1:])
         widths = [max(usual, title) for title in self._titles[1:]]
         if margin + sum(widths) <= room:
             spare = min((room - margin - sum(widths)) // len(widths), 30)
@@ -198,13 +213,15 @@ class GridTable(TableView):
                 names = [f"{numbers[name]}  {name}" if name in numbers else name for name in names]
                 margin, widths = self._squeezed(names, room)
         room -= margin
-        self.column_titles.stand_ins, self.row_names.labels = numbers, names
+        self.column_titles.stand_ins = numbers
+        self.row_names.labels = names
         self.row_names.setFixedWidth(margin)
         for header in (self.titles, self.row_names):
             header.viewport().update()
         for column, width in enumerate(widths, start=1):
             self.setColumnWidth(column, width)
-        overflows, policies = sum(widths) > room, Qt.ScrollBarPolicy
+        overflows = sum(widths) > room
+        policies = Qt.ScrollBarPolicy
         self.setHorizontalScrollBarPolicy(
             policies.ScrollBarAlwaysOn if overflows else policies.ScrollBarAlwaysOff
         )

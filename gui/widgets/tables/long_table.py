@@ -42,11 +42,13 @@ class LongTable(TableView):
         self.horizontalScrollBar().valueChanged.connect(self._measure)
 
     def show_table(self, table: Table | None) -> None:
+        """Shows a table. None hides the view."""
         self.setVisible(table is not None)
         if table is None:
             self.let_go()
             return
-        before, left = self.table, self.horizontalScrollBar().value()
+        before = self.table
+        left = self.horizontalScrollBar().value()
         widths = [self.columnWidth(column) for column in self._measured]
         self.setAccessibleName(table.title)
         if self.cells.show_table(table, self._visible_rows(), self._visible_columns()) is None:
@@ -79,7 +81,8 @@ class LongTable(TableView):
 
     def _measure(self) -> None:
         """Fits columns to their first rows only as they come into view, since there may be thousands."""
-        first, count = max(self.columnAt(0), 0), self.table.row_count
+        first = max(self.columnAt(0), 0)
+        count = self.table.row_count
         rows = [*range(min(count, _ROWS_MEASURED)), *range(max(count - 1, 0), count)]
         for column in range(first, min(first + 50, len(self.table.headers))):
             if column not in self._measured:
@@ -126,7 +129,8 @@ class PickList(LongTable):
         if not self._wanted or not self.table.headers:
             return
         others = [self.columnWidth(column) for column in range(len(self._wanted), len(self.table.headers))]
-        width, wanted = self.width() - self.verticalScrollBar().sizeHint().width(), sum(self._wanted)
+        width = self.width() - self.verticalScrollBar().sizeHint().width()
+        wanted = sum(self._wanted)
         # The texts end where a column does, so that no number is cut in half.
         rooms = [width - sum(others[:count]) for count in range(len(others) + 1)]
         rooms = rooms[self._in_sight - len(self._wanted) :]
@@ -139,4 +143,5 @@ class PickList(LongTable):
             left = len(self._wanted) - done
             width = room * own // wanted if room >= wanted else min(own, max(room // left, _NARROWEST_TEXT))
             self.setColumnWidth(column, width)
-            room, wanted = room - width, wanted - own
+            room = room - width
+            wanted = wanted - own

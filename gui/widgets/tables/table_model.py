@@ -28,6 +28,8 @@ EMPTY = Table.of("", "", (), ())
 
 
 class TableModel(QAbstractTableModel):
+    """Holds a table, and the cells that were asked for."""
+
     cell_edited = Signal(object, str)
 
     def __init__(self, parent: QObject) -> None:
@@ -36,6 +38,7 @@ class TableModel(QAbstractTableModel):
         self._seen: dict[tuple[int, int], Cell] = {}
 
     def cell(self, row: int, column: int) -> Cell:
+        """One cell, which is worked out once."""
         if (cell := self._seen.get((row, column))) is None:
             if len(self._seen) > _MAX_CELLS_KEPT:
                 self._seen.clear()
@@ -44,7 +47,8 @@ class TableModel(QAbstractTableModel):
 
     def show_table(self, table: Table, rows: range, columns: range) -> list[tuple[int, int]] | None:
         """Announces only those of these visible cells that changed, and returns them. None after a reset."""
-        seen, self._seen = self._seen, {}
+        seen = self._seen
+        self._seen = {}
         if (table.headers, table.row_count) != (self.table.headers, self.table.row_count):
             self.beginResetModel()
             self.table = table
@@ -104,4 +108,5 @@ class TableModel(QAbstractTableModel):
 
 
 def alignment(header: Header) -> Qt.AlignmentFlag:
+    """How a column's cells are aligned."""
     return Qt.AlignmentFlag.AlignCenter if header.centred else RIGHT if header.numeric else LEFT

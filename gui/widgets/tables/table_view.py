@@ -33,6 +33,8 @@ _TAB_STEPS = {QAbstractItemView.CursorAction.MoveNext: 1, QAbstractItemView.Curs
 
 
 class TableView(QTableView):
+    """Reports clicks, typing, copying and exporting."""
+
     gestured = Signal(object, str, object)
     export_requested = Signal(str)
     filter_requested = Signal(str)
@@ -89,14 +91,17 @@ class TableView(QTableView):
             self.copy_all()
 
     def copy_all(self) -> None:
+        """Asks for the whole table to be copied, with its headers."""
         self.copy_requested.emit(
             self.table, range(self.table.row_count), range(len(self.table.headers)), True
         )
 
     def export(self) -> None:
+        """Asks for the table to be exported."""
         self.export_requested.emit(self.table.key)
 
     def start_typing(self) -> None:
+        """Starts typing in the first cell that takes it."""
         self.setFocus()
         for index in self._editable()[:1]:
             self.setCurrentIndex(index)
@@ -130,7 +135,8 @@ class TableView(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._picks_rows:
-            width, ink = self.titles.length() - self.titles.offset(), qcolour(Tone.ACCENT, 0.14)
+            width = self.titles.length() - self.titles.offset()
+            ink = qcolour(Tone.ACCENT, 0.14)
             with QPainter(self.viewport()) as painter:
                 for row in (row for row in self._visible_rows() if self.cells.cell(row, 0).strong):
                     painter.fillRect(0, self.rowViewportPosition(row), width, self.rowHeight(row), ink)
@@ -179,7 +185,8 @@ class TableView(QTableView):
         menu.addAction("&Copy", self.copy)
         menu.addAction("Copy the &whole table", self.copy_all)
         menu.addAction("&Export table…", self.export)
-        index, condition_of = self.indexAt(event.pos()), self.table.condition_of
+        index = self.indexAt(event.pos())
+        condition_of = self.table.condition_of
         if condition_of and index.isValid() and (condition := condition_of(index.row(), index.column())):
             menu.addSeparator()
             menu.addAction(
@@ -202,7 +209,9 @@ class ShortTable(TableView):
     ) -> None:
         """Past `most_rows` it scrolls. The column headed `spare` gives way where names would be cut."""
         super().__init__(picks_rows=picks_rows)
-        self._most_rows, self._spare, self._narrowest_name = most_rows, spare, narrowest_name
+        self._most_rows = most_rows
+        self._spare = spare
+        self._narrowest_name = narrowest_name
         self._needed: list[int] = []
         self.verticalHeader().setDefaultSectionSize(
             round(self.verticalHeader().defaultSectionSize() * row_height)
@@ -213,12 +222,14 @@ class ShortTable(TableView):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_table(self, table: Table | None) -> None:
+        """Shows a table. None hides the view."""
         self.setVisible(table is not None)
         if table is None:
             self.let_go()
             return
         self.setAccessibleName(table.title)
-        rows, columns = range(table.row_count), range(len(table.headers))
+        rows = range(table.row_count)
+        columns = range(len(table.headers))
         changed = self.cells.show_table(table, rows, columns)
         if changed is None:
             self._needed = [self._header_width(column) for column in columns]
@@ -251,7 +262,8 @@ class ShortTable(TableView):
         if not self._needed or not self.table.headers:
             return
         shown_rows = min(self.table.row_count, self._most_rows or self.table.row_count)
-        scrolls, policies = shown_rows < self.table.row_count, Qt.ScrollBarPolicy
+        scrolls = shown_rows < self.table.row_count
+        policies = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(
             policies.ScrollBarAlwaysOn if scrolls else policies.ScrollBarAlwaysOff
         )
@@ -261,7 +273,9 @@ class ShortTable(TableView):
             others = [self._width_of(column, captioned=False) for column in range(1, len(self._needed))]
         if self._spare and name + sum(others) > room:
             headers = self.table.headers[1:]
-            others = [width * (each.text != self._spare) for width, each in zip(others, headers, strict=True)]
+            others = [
+                0 if each.text == self._spare else width for width, each in zip(others, headers, strict=True)
+            ]
         extra = min(max(room - name - sum(others), 0) // len(self._needed), 28)
         others = [width and width + extra for width in others]
         name = max(min(room - sum(others), name + WIDEST_GAP), min(name, self._narrowest_name))
@@ -298,6 +312,7 @@ class TickList(TableView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_table(self, table: Table | None) -> None:
+        """Shows a table. None hides the view."""
         self.setVisible(table is not None)
         if table is None:
             self.let_go()

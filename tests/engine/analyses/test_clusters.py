@@ -18,7 +18,7 @@ from engine.project.edits import select_rows
 from engine.project.settings.rows import RowSettings
 from engine.refusal import Refusal
 from engine.storage.files import load_project, save_project
-from tests.helpers import example, features_project, respond, texts
+from tests.helpers import cold, example, features_project, respond, texts
 
 
 def project_of(settings, **columns):
@@ -215,3 +215,13 @@ def test_dragged_centres_are_saved(tmp_path):
     assert clusters.ANALYSIS.run(loaded).headline == clusters.ANALYSIS.run(project).headline
     with pytest.raises(Refusal, match="lacks a feature"):
         InitialCentres(("a",), ((1.0, 2.0),))
+
+
+def test_a_dragged_cut_means_the_same_with_a_cold_and_a_warm_cache(tmp_path):
+    project = cloud(300, 2, method=Method.HIERARCHY, k=4)
+    result = clusters.ANALYSIS.result(project)
+    height = float(np.mean(result.found.hierarchy.heights[-14:-12]))
+    warm = dragged(project, "cut", height, 0)
+    unseen = dragged(cold(project, tmp_path), "cut", height, 0)
+    assert warm.settings(ClusterSettings) == unseen.settings(ClusterSettings)
+    assert partition(warm).k == partition(cold(warm, tmp_path)).k == 14

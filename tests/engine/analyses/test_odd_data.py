@@ -88,7 +88,7 @@ def trained(project):
     with suppress(Refusal):
         if project.roles.all_classes:
             return class_training.train_code(class_edits.use_scheme(project, Scheme.ONE_VS_ONE))
-        return training.train_as_planned(project, no_progress)
+        return training.train_ticked(project, no_progress)
     return None
 
 

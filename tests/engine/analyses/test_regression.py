@@ -60,8 +60,10 @@ def test_the_conditional_mean_shows_a_missed_curve():
 
 def test_large_errors_lead_to_their_subgroup_and_its_rows():
     project = change(bent(), current=1, finds_large_errors=True)
-    assert texts(regression.ANALYSIS.run(project).table("misfits"))[0][0] == "site = C"
-    assert [*map(str, click(regression.ANALYSIS, project, "misfits", 0).selection.conditions)] == ["site=C"]
+    assert texts(regression.ANALYSIS.run(project).table("large errors"))[0][0] == "site = C"
+    assert [*map(str, click(regression.ANALYSIS, project, "large errors", 0).selection.conditions)] == [
+        "site=C"
+    ]
 
 
 def test_columns_named_like_predictions_are_judged_as_such():

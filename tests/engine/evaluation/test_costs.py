@@ -52,7 +52,7 @@ def test_the_cheapest_point_and_its_ties_match_brute_force(seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_within_each_reign_its_owner_is_cheapest(seed):
+def test_within_each_operating_range_its_owner_is_cheapest(seed):
     labels, scores, counts = random_case(seed)
     models = [scores, np.random.default_rng(seed).permutation(scores).tolist()]
     prevalence = Fraction(1, 7)

@@ -111,7 +111,7 @@ def test_counted_rows_train_as_their_cases_would():
     assert scores(project)["logistic"] == pytest.approx([1 / 3, 1 / 3, 2 / 3, 2 / 3, 0.8, 0.8], abs=0.01)
 
 
-def test_the_same_recipe_adds_nothing_and_another_adds_a_model():
+def test_the_same_spec_adds_nothing_and_another_adds_a_model():
     project = trained([Learner.TREE], **mixed_columns(1), tree=np.zeros(200))
     assert training.train(project, [Learner.TREE]) is project
     more = training.train(tune(Learner.TREE, "depth", project, 1), [Learner.TREE])

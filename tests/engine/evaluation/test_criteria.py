@@ -46,7 +46,7 @@ def by_brute_force(tables, criterion):
 
 
 @pytest.mark.parametrize("seed", range(300))
-def test_the_best_point_for_any_goal_matches_brute_force(seed, monkeypatch):
+def test_the_best_point_for_any_criterion_matches_brute_force(seed, monkeypatch):
     monkeypatch.setattr(
         "engine.evaluation.criteria._BRANCHES", 3
     )  # So that small cases take several levels of the search.

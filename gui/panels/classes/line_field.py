@@ -11,6 +11,8 @@ from gui.widgets.panel import Panel
 
 
 class LineField(Field):
+    """A field that takes a line of the file."""
+
     def __init__(self, panel: Panel[Any]) -> None:
         hint = "A row of the data, by its line. Up and Down step, and a click on a line in Data picks it too."
         super().__init__(
@@ -24,5 +26,7 @@ class LineField(Field):
         self.stepped.connect(lambda up: panel.send("picking a row", class_edits.step_row, -up))
 
     def show_project(self, project: Project) -> None:
-        row, dataset = project.settings(ClassSettings).row, project.dataset
+        """Shows the line of the row that is looked at."""
+        row = project.settings(ClassSettings).row
+        dataset = project.dataset
         self.show_value(str(dataset.places[row]) if dataset and row is not None else "")

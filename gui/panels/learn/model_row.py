@@ -14,12 +14,17 @@ from gui.widgets.rows import Row
 
 
 class ModelRow(Row):
+    """Choosers for the model and its type of score, and a field for its boundary."""
+
     def __init__(self, panel: Panel[Any], *, has_boundary: bool) -> None:
-        model, score_type = Chooser("Model"), Chooser("The scores are")
+        model = Chooser("Model")
+        score_type = Chooser("The scores are")
         hint = "The score at which this model changes sides. Margins are measured from it."
         boundary = Field("Boundary", parse_finite, hint, optional=True, width=8)
         super().__init__(model, "gives", score_type, "Boundary", boundary)
-        self.model, self.score_type, self.boundary = model, score_type, boundary
+        self.model = model
+        self.score_type = score_type
+        self.boundary = boundary
         self._has_boundary = has_boundary
         self._name = ""
         model.chosen.connect(partial(panel.send, "choosing a model", edits.choose_model))
@@ -31,7 +36,9 @@ class ModelRow(Row):
         panel.bind(boundary, lambda project, value: declare_boundary(self._name, project, value))
 
     def show_project(self, project: Project) -> None:
-        current, found = project.current_model, score_types.current_score_type(project)
+        """Shows the current model."""
+        current = project.current_model
+        found = score_types.current_score_type(project)
         self.setVisible(found is not None)
         if current is None or found is None or project.decision is None:
             return
