@@ -135,8 +135,8 @@ def mine(
         # Sizes double until one fails, and then the gap is halved.
         size = 2 * fits if fails is None else (fits + fails) // 2
         try:
-            fits = size
             levels = frequent_itemsets(baskets, least, budget, size, part(progress, 0.6, 1))
+            fits = size
         except TooMany:
             fails = size
     return Itemsets(baskets, least, levels, fits)

@@ -2,6 +2,7 @@
 
 import gc
 from fractions import Fraction
+from itertools import cycle, islice
 
 import pytest
 from pyqtgraph import PlotCurveItem, ScatterPlotItem
@@ -90,7 +91,8 @@ def test_the_registries_agree():
 
 
 @every_panel
-def test_with_an_empty_project_it_says_what_it_needs_and_offers_it(user, key):
+def test_with_an_empty_project_it_says_what_it_needs_and_offers_it(open_window, key):
+    user = open_window()
     user.start_with(Project())
     panel = user.panel(key)
     asking = [each for each in (panel.placeholder, panel.invitation) if each.text.isVisible()]
@@ -152,7 +154,8 @@ def test_all_that_it_shows_can_be_exported(user, key, tmp_path):
         ("Plot", finding.charts, FIGURE_FORMATS),
         ("Table", finding.tables, TABLE_FORMATS),
     ):
-        for item, suffix in ((item, suffix) for item in items for suffix in formats):
+        # The panels take turns with the formats, each of which the engine's tests try in full.
+        for item, suffix in zip(items, islice(cycle(formats), KEYS.index(key), None), strict=False):
             user.menu("File", "Export", f"{noun}: {item.title}")
             user.name_file(path := tmp_path / f"{item.key}.{suffix}")
             assert path.stat().st_size > 50
@@ -168,8 +171,13 @@ def test_closed_it_does_no_work_and_catches_up_when_shown(user, key):
 
 
 @every_panel
-def test_its_controls_have_names(user, key):
-    panel = user.panel(key)
+def test_its_controls_have_names_and_tab_reaches_each(user, key):
+    check_names(user.panel(key))
+    check_names(panel := filled(user, key))
+    check_tab_order(panel)
+
+
+def check_names(panel):
     controls = [
         each
         for kind in (QLineEdit, QComboBox, QTableView, QAbstractButton)
@@ -183,9 +191,7 @@ def test_its_controls_have_names(user, key):
     assert unnamed == []
 
 
-@every_panel
-def test_tab_reaches_each_of_its_controls(user, key):
-    panel = filled(user, key)
+def check_tab_order(panel):
     kinds = QLineEdit, QComboBox, QTableView, QAbstractButton, QSlider, ChoiceTabs, Plot
     wanted = {
         each

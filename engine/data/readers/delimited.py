@@ -67,14 +67,12 @@ def read_delimited(file: TextFile, head: str, options: ReadOptions, progress: Pr
 
 
 def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, progress: Progress) -> Cells:
-    large_errors = _BadRows(dialect)
-    columns = _read_fields(file, large_errors, options, progress)
+    bad_rows = _BadRows(dialect)
+    columns = _read_fields(file, bad_rows, options, progress)
 
-    positions = np.delete(
-        np.arange(len(columns[0]) + len(large_errors.line_breaks)), list(large_errors.line_breaks)
-    )
+    positions = np.delete(np.arange(len(columns[0]) + len(bad_rows.line_breaks)), list(bad_rows.line_breaks))
     breaks = _line_breaks(columns)
-    lines = _line_of_each_position(dialect, positions, breaks, large_errors.line_breaks)
+    lines = _line_of_each_position(dialect, positions, breaks, bad_rows.line_breaks)
     if len(positions) and breaks[-1] and _ends_inside_quotes(file, columns[-1][-1].as_py()):
         raise _unclosed(lines[positions[-1]])
 
@@ -82,8 +80,8 @@ def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, prog
     overflowing = np.zeros(len(positions), dtype=bool)
     for surplus in columns[width:]:
         overflowing |= mask_of(pc.not_equal(pc.utf8_trim_whitespace(surplus), ""))
-    bad = large_errors.bad | dict.fromkeys(positions[overflowing].tolist(), dialect.fields)
-    notes = _judge(bad, large_errors, lines, options)
+    bad = bad_rows.bad | dict.fromkeys(positions[overflowing].tolist(), dialect.fields)
+    notes = _judge(bad, bad_rows, lines, options)
     if breaks.any():
         first = lines[positions[np.flatnonzero(breaks)[0]]]
         notes.append(f"Quoted text runs over several lines, first on line {first}.")
@@ -91,8 +89,8 @@ def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, prog
     if overflowing.any():
         columns = [column.filter(~overflowing) for column in columns]
         positions = positions[~overflowing]
-    if large_errors.mended:
-        columns, positions = _with_rows(columns, positions, large_errors.mended)
+    if bad_rows.mended:
+        columns, positions = _with_rows(columns, positions, bad_rows.mended)
     if not dialect.header_line:
         notes.append("The file has no header, so its columns are numbered.")
 
@@ -103,20 +101,20 @@ def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, prog
 
 
 def _read_fields(
-    file: TextFile, large_errors: _BadRows, options: ReadOptions, progress: Progress
+    file: TextFile, bad_rows: _BadRows, options: ReadOptions, progress: Progress
 ) -> list[pa.ChunkedArray]:
-    dialect = large_errors.dialect
+    dialect = bad_rows.dialect
     batches: list[pa.RecordBatch] = []
     rows = 0
     try:
-        for batch in _batches(file, dialect, large_errors):
+        for batch in _batches(file, dialect, bad_rows):
             batches.append(batch)
             if (long_row := _first_long_row(batch)) is not None:
                 raise limits.row_too_long(dialect.lines_before_data + rows + long_row + 1)
             rows += batch.num_rows
             limits.check_shape(rows, dialect.fields)
             progress(min(1.0, len(batches) * limits.LONGEST_ROW / file.size))
-            if large_errors.bad and not options.leave_out_bad_rows:
+            if bad_rows.bad and not options.leave_out_bad_rows:
                 break
     except (pa.ArrowInvalid, UnicodeError) as error:
         deque(file.blocks(), maxlen=0)  # Names the line, if the encoding is at fault.
@@ -136,7 +134,7 @@ def _first_long_row(batch: pa.RecordBatch) -> int | None:
     return int(np.argmax(is_long)) if np.any(is_long) else None
 
 
-def _batches(file: TextFile, dialect: Dialect, large_errors: _BadRows) -> Iterator[pa.RecordBatch]:
+def _batches(file: TextFile, dialect: Dialect, bad_rows: _BadRows) -> Iterator[pa.RecordBatch]:
     names = [str(position) for position in range(dialect.fields)]
     with file.stream() as stream:
         yield from arrow_csv.open_csv(
@@ -152,7 +150,7 @@ def _batches(file: TextFile, dialect: Dialect, large_errors: _BadRows) -> Iterat
                 delimiter=dialect.delimiter,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
-                invalid_row_handler=large_errors,
+                invalid_row_handler=bad_rows,
             ),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
@@ -169,14 +167,14 @@ def _line_breaks(columns: list[pa.ChunkedArray]) -> Ints:
 
 
 def _line_of_each_position(
-    dialect: Dialect, positions: Ints, breaks: Ints, of_large_errors: dict[int, int]
+    dialect: Dialect, positions: Ints, breaks: Ints, of_bad_rows: dict[int, int]
 ) -> Ints:
     first = dialect.lines_before_data + 1
-    lines = np.arange(first, first + len(positions) + len(of_large_errors))
-    if breaks.any() or any(of_large_errors.values()):
+    lines = np.arange(first, first + len(positions) + len(of_bad_rows))
+    if breaks.any() or any(of_bad_rows.values()):
         extra = np.zeros(len(lines), dtype=np.int64)
         extra[positions] = breaks
-        extra[list(of_large_errors)] = list(of_large_errors.values())
+        extra[list(of_bad_rows)] = list(of_bad_rows.values())
         lines[1:] += np.cumsum(extra[:-1])
     return lines
 
@@ -191,17 +189,17 @@ def _unclosed(line: int) -> Refusal:
     return Refusal(f"A quotation mark on line {line} is never closed. Close it, or take it out.")
 
 
-def _judge(bad: dict[int, int], large_errors: _BadRows, lines: Ints, options: ReadOptions) -> list[str]:
+def _judge(bad: dict[int, int], bad_rows: _BadRows, lines: Ints, options: ReadOptions) -> list[str]:
     """Refuses rows with the wrong number of fields, or else says that they are left out."""
     for position in bad:
         # Leaving this row out would take every line that it swallowed along with it.
-        if large_errors.line_breaks.get(position) and position == len(lines) - 1:
+        if bad_rows.line_breaks.get(position) and position == len(lines) - 1:
             raise _unclosed(lines[position])
     if not bad:
         return []
     if not options.leave_out_bad_rows:
         first = min(bad)
-        width = plural(len(large_errors.dialect.names), "column")
+        width = plural(len(bad_rows.dialect.names), "column")
         cause = (
             f"The row on line {lines[first]} has {plural(bad[first], 'field')}, but the table has {width}."
         )
