@@ -19,6 +19,7 @@ from engine.evaluation.criteria import Constraints, Criterion, Objective, best_f
 from engine.evaluation.curve import build_curve
 from engine.evaluation.uncertainty.bootstrap import BootstrapModel, bootstrap
 from engine.evaluation.uncertainty.delong import auc_intervals
+from engine.evaluation.uncertainty.sampled_table import SampledTable
 
 TRIALS = 2000
 RESAMPLES = 200
@@ -45,9 +46,11 @@ def coverage(rows: int, prevalence: Fraction, auc: float, trials: int) -> list[f
         ):
             optimum = best_for(curve, criterion)
             assert optimum is not None
-            models = [BootstrapModel(curve, scores, optimum.point)]
+            models = [
+                BootstrapModel(curve, scores, optimum.point, criterion, SampledTable(optimum.point.table))
+            ]
             classes = (positive, ~positive)
-            out_of_bag = bootstrap(models, classes, None, criterion, 0, RESAMPLES, trial).out_of_bag
+            out_of_bag = bootstrap(models, classes, None, None, 0, RESAMPLES, trial).out_of_bag
             assert out_of_bag is not None
             threshold = math.inf if optimum.point.threshold is None else optimum.point.threshold
             cost = costs.cost_at(1 - NORMAL.cdf(threshold), 1 - NORMAL.cdf(threshold - shift))

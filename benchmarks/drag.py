@@ -16,7 +16,7 @@ from benchmarks.window import open_window, wait_until_idle
 from engine.analyses.decision.selection import OutcomeSelection
 from engine.charts import LineHandle
 from engine.data.dataset import Dataset, NumberColumn, Source
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.evaluation.contingency import Outcome
 from engine.project import edits
 from engine.project.data import Data

@@ -18,7 +18,7 @@ from engine.analyses.registry import all_analyses
 from engine.analyses.subgroups.settings import FailureSettings
 from engine.catalog.opening import open_data
 from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColumn
-from engine.data.evaluation_set import evaluation_set_for
+from engine.data.labelled_rows import evaluation_set_for
 from engine.data.roles import ClassScore, ModelColumn, Roles
 from engine.findings import Finding
 from engine.gestures import CellClick, Gesture, Nudge

@@ -11,6 +11,7 @@ from engine.evaluation.costs import Costs, cheapest
 from engine.evaluation.criteria import Criterion
 from engine.evaluation.curve import build_curve
 from engine.evaluation.uncertainty.bootstrap import BootstrapModel, bootstrap
+from engine.evaluation.uncertainty.sampled_table import SampledTable
 
 RESAMPLES = 2000
 
@@ -18,8 +19,9 @@ RESAMPLES = 2000
 def with_isoline(positive: Mask, score: Floats) -> float:
     curve = build_curve(score, positive, ~positive)
     costs = Costs(Fraction(1), Fraction(1), Fraction(3, 10))
-    models = [BootstrapModel(curve, score, cheapest(curve, costs).point)]
-    out_of_bag = bootstrap(models, (positive, ~positive), None, Criterion(costs), 0, RESAMPLES, 0).out_of_bag
+    best = cheapest(curve, costs).point
+    models = [BootstrapModel(curve, score, best, Criterion(costs), SampledTable(best.table))]
+    out_of_bag = bootstrap(models, (positive, ~positive), None, None, 0, RESAMPLES, 0).out_of_bag
     assert out_of_bag is not None
     return out_of_bag.cost
 

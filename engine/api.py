@@ -9,7 +9,7 @@ from fractions import Fraction
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from engine.commands.keywords import ReadingKeywords
+from engine.commands.keywords import ReadingKeywords, TableKeywords
 from engine.commands.running import run_command
 from engine.refusal import Refusal
 
@@ -54,7 +54,6 @@ def evaluate(
     positive: ClassName | None = None,
     lower_is_positive: Names = (),
     predicted: Names = (),
-    count: str | None = None,
     rest_negative: bool = False,
     scores_are: Mapping[str, str] | Names = (),
     boundaries: Mapping[str, Number] | Names = (),
@@ -66,12 +65,13 @@ def evaluate(
     min_precision: Number | None = None,
     max_fpr: Number | None = None,
     max_flagged: Number | None = None,
+    confidence: Number | None = 0.95,
     choose: Literal["cost", "youden", "f1"] | None = None,
     resamples: Whole | None = None,
     partial_auc: tuple[Number, Number] | None = None,
     seed: Whole | None = None,
     report: File | None = None,
-    **reading: Unpack[ReadingKeywords],
+    **table: Unpack[TableKeywords],
 ) -> "results.Evaluation":
     """Compares models on the same rows, and recommends the cheapest model and threshold.
 
@@ -92,7 +92,6 @@ def train(
     drop: Names = (),
     set: Mapping[str, Number] | Names = (),
     folds: Whole | None = None,
-    group: str | None = None,
     test: File | Frame | None = None,
     recalibrate: Names = (),
     codes: File | Sequence[File] = (),
@@ -101,7 +100,6 @@ def train(
     scores: Names = (),
     lower_is_positive: Names = (),
     predicted: Names = (),
-    count: str | None = None,
     rest_negative: bool = False,
     scores_are: Mapping[str, str] | Names = (),
     boundaries: Mapping[str, Number] | Names = (),
@@ -113,13 +111,14 @@ def train(
     min_precision: Number | None = None,
     max_fpr: Number | None = None,
     max_flagged: Number | None = None,
+    confidence: Number | None = 0.95,
     choose: Literal["cost", "youden", "f1"] | None = None,
     resamples: Whole | None = None,
     partial_auc: tuple[Number, Number] | None = None,
     seed: Whole | None = None,
     out: File | None = None,
     report: File | None = None,
-    **reading: Unpack[ReadingKeywords],
+    **table: Unpack[TableKeywords],
 ) -> "results.TrainedEvaluation | results.TrainedClassEvaluation":
     """Trains models out of fold, and judges them as `evaluate` does or, with many classes, as `classes` does.
 
@@ -135,11 +134,10 @@ def classes(
     predicted: str | None = None,
     probabilities: Mapping[Any, str] | Names = (),
     class_scores: Mapping[Any, str] | Names = (),
-    count: str | None = None,
     costs: File | None = None,
     seed: Whole | None = None,
     report: File | None = None,
-    **reading: Unpack[ReadingKeywords],
+    **table: Unpack[TableKeywords],
 ) -> "results.ClassEvaluation":
     """Judges a model of any number of classes: its contingency table, its measures and its Bayes rule.
 
@@ -155,6 +153,7 @@ def rules(
     basket: str | None = None,
     item: str | None = None,
     quantity: str | None = None,
+    plain: bool = False,
     exclude: Names = (),
     min_support: Number | None = None,
     min_count: Whole | None = None,
@@ -175,7 +174,6 @@ def subgroups(
     *,
     label: str,
     positive: ClassName | None = None,
-    count: str | None = None,
     direction: Literal["higher", "lower", "both"] = "both",
     measure: Literal["wracc", "average-recall", "chi-squared", "precision"] = "wracc",
     features: Names = (),
@@ -185,7 +183,7 @@ def subgroups(
     all: bool = False,
     seed: Whole | None = None,
     report: File | None = None,
-    **reading: Unpack[ReadingKeywords],
+    **table: Unpack[TableKeywords],
 ) -> "results.Subgroups":
     """Finds conditions under which a class, or the mean of a number, stands out."""
     return run_command("subgroups", locals())
@@ -200,7 +198,6 @@ def failures(
     positive: ClassName | None = None,
     lower_is_positive: Names = (),
     predicted: Names = (),
-    count: str | None = None,
     rest_negative: bool = False,
     scores_are: Mapping[str, str] | Names = (),
     boundaries: Mapping[str, Number] | Names = (),
@@ -211,7 +208,7 @@ def failures(
     all: bool = False,
     seed: Whole | None = None,
     report: File | None = None,
-    **reading: Unpack[ReadingKeywords],
+    **table: Unpack[TableKeywords],
 ) -> "results.ErrorSubgroups":
     """Finds where one model misses more, or raises more false alarms, than chance would give."""
     return run_command("failures", locals())
@@ -230,7 +227,7 @@ def regress(
     neighbours: Whole | None = None,
     seed: Whole | None = None,
     report: File | None = None,
-    **reading: Unpack[ReadingKeywords],
+    **table: Unpack[TableKeywords],
 ) -> "results.Regression":
     """Fits a number from other columns or judges predictions of it, on rows that the fit has not seen.
 
@@ -249,12 +246,11 @@ def cluster(
     linkage: Literal["ward", "average", "complete", "single"] | None = None,
     try_k: bool = False,
     label: str | None = None,
-    count: str | None = None,
     assign: File | Frame | None = None,
     seed: Whole | None = None,
     out: File | None = None,
     report: File | None = None,
-    **reading: Unpack[ReadingKeywords],
+    **table: Unpack[TableKeywords],
 ) -> "results.Clustering":
     """Groups the rows by k-means or, with a `linkage`, by a hierarchy."""
     return run_command("cluster", locals())

@@ -164,7 +164,7 @@ class Finding:
     @property
     def words(self) -> list[str]:
         """Every sentence below the headline, in reading order."""
-        return list(filter(None, (*self.sentences, self.out_of_bag, *self.caveats, *self.asides)))
+        return list(filter(None, (self.out_of_bag, *self.sentences, *self.caveats, *self.asides)))
 
     @classmethod
     def joined(cls, parts: Sequence["Finding"]) -> "Finding":

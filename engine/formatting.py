@@ -146,3 +146,12 @@ def truncate(text: str, most: int = 60) -> str:
 def quoted(text: str) -> str:
     """A user's text in quotation marks, cut short if it is long."""
     return f'"{truncate(text)}"'
+
+
+def case_count(cases: Real) -> str:
+    """A number of cases, which weights can make fractional.
+
+    >>> case_count(1200), case_count(1200.04), case_count(2.25)
+    ('1,200', '1,200', '2.2')
+    """
+    return f"{cases:,}" if isinstance(cases, int) else f"{float(cases):,.1f}".removesuffix(".0")

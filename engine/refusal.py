@@ -27,6 +27,8 @@ class Remedy(Enum):
     SHEET = ("choose another sheet", "--sheet")
     IGNORE_CASE = ("ignore letter case", "--ignore-case")
     MATCH_CASE = ("keep them apart", "--match-case")
+    PARTS = ("name the parts to choose and confirm on", "--choose-on and --confirm-on")
+    PLAIN = ("do without the split", "--plain")
 
 
 class Refusal(Exception):

@@ -12,6 +12,7 @@ from engine.refusal import Refusal
 LARGEST_EXPONENT = 100
 _MAX_DIGITS = 25
 MAX_RESAMPLES = 100_000
+MAX_CONFIDENCE = Fraction(9999, 10000)
 
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
@@ -182,3 +183,19 @@ def parse_support(text: str) -> Fraction | int:
     """
     is_count = re.fullmatch(r"[1-9][\d\s,]*", text.strip()) and not re.search(r",\d{1,2}$", text.strip())
     return parse_count(text) if is_count else parse_share(text)
+
+
+def parse_confidence(text: str) -> Fraction | None:
+    """A confidence from 50% up to but not 100%, or None for `none`.
+
+    >>> parse_confidence("90%"), parse_confidence("None")
+    (Fraction(9, 10), None)
+    """
+    if text.strip().lower() in ("none", "off"):
+        return None
+    confidence = _exact(text)
+    if not Fraction(1, 2) <= confidence <= MAX_CONFIDENCE:
+        raise Refusal(
+            f"A confidence lies from 50% to 99.99%, and {quoted(text)} does not. Write 95%, or none."
+        )
+    return confidence

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from engine.analyses.registry import all_analyses
 from engine.catalog.examples import example_called
 from engine.data.dataset import Dataset, NumberColumn, Source, TextColumn
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import build_curve

@@ -12,7 +12,7 @@ from engine.analyses.subgroups.edits import want_failures
 from engine.analyses.tree.spam_tree import SPAM_EXAMPLE, SPAM_MODEL
 from engine.data.baskets.lines import BASKET, ITEM
 from engine.data.dataset import Dataset, Source
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.data.options import ReadOptions
 from engine.data.readers.reading import read_file
 from engine.data.roles import ClassScore, ModelColumn, Roles

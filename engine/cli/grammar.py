@@ -3,7 +3,14 @@
 import argparse
 from pathlib import Path
 
-from engine.cli.option_groups import add_columns, add_decision, add_output, add_reading, add_search
+from engine.cli.option_groups import (
+    add_columns,
+    add_decision,
+    add_output,
+    add_reading,
+    add_row_roles,
+    add_search,
+)
 
 
 def _add_info(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +29,7 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.description = "Compares models on the same rows, and recommends the cheapest model and threshold."
     add_columns(parser, needs_scores=True)
     add_decision(parser)
+    add_row_roles(parser)
     add_reading(parser)
     add_output(parser)
 
@@ -38,7 +46,6 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     add("--drop", action="append", default=[], metavar="COL", help="not a feature; repeatable")
     add("--set", action="append", default=[], metavar="LEARNER.SETTING=X", help="such as tree.leaf=20")
     add("--folds", default="5", metavar="N", help="(default: 5)")
-    add("--group", metavar="COL", help="rows with the same value stay in one fold")
     schemes = (
         "one-vs-rest, fixed-order, one-vs-one, one-vs-one-asymmetric, exhaustive, dense-random, sparse-random"
     )
@@ -60,6 +67,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
         help="the rows with their scores (.csv, .xlsx), or a project (.isoline)",
     )
     add_decision(parser)
+    add_row_roles(parser)
     add_reading(parser)
     add_output(parser)
 
@@ -71,10 +79,10 @@ def _add_classes(parser: argparse.ArgumentParser) -> None:
     model("--predicted", metavar="COL", help="the predicted class")
     model("--probability", action="append", metavar="CLASS=COL", help="one for each class")
     model("--class-score", action="append", metavar="CLASS=COL", help="the same, for scores of any kind")
-    parser.add_argument("--count", metavar="COL", help="each row stands for this many cases")
     parser.add_argument(
         "--costs", type=Path, metavar="FILE", help="predicted classes across, actual ones down"
     )
+    add_row_roles(parser)
     add_reading(parser)
     add_output(parser)
 
@@ -86,6 +94,7 @@ def _add_rules(parser: argparse.ArgumentParser) -> None:
     shape("--basket", metavar="COL", help="in a long table, which basket a row belongs to")
     shape("--item", metavar="COL", help="and its item")
     shape("--quantity", metavar="COL", help="and how many: rows with 0 or less are left out")
+    shape("--plain", action="store_true", help="take no quantity that was not named")
     shape("--exclude", action="append", default=[], metavar="ITEM", help="repeatable")
     mining = parser.add_argument_group("mining (found from the baskets unless given)")
     least = mining.add_mutually_exclusive_group().add_argument
@@ -103,11 +112,11 @@ def _add_subgroups(parser: argparse.ArgumentParser) -> None:
     parser.description = "Finds conditions under which a class, or the mean of a number, stands out."
     parser.add_argument("--label", required=True, metavar="COL", help="a column of classes or of numbers")
     parser.add_argument("--positive", metavar="CLASS", help="the class of interest")
-    parser.add_argument("--count", metavar="COL", help="each row stands for this many cases")
     parser.add_argument("--direction", choices=["higher", "lower", "both"], default="both")
     parser.add_argument(
         "--measure", choices=["wracc", "average-recall", "chi-squared", "precision"], default="wracc"
     )
+    add_row_roles(parser)
     add_search(parser)
 
 
@@ -117,6 +126,7 @@ def _add_failures(parser: argparse.ArgumentParser) -> None:
     )
     add_columns(parser, needs_scores=True)
     parser.add_argument("--threshold", required=True, metavar="T")
+    add_row_roles(parser)
     add_search(parser)
 
 
@@ -134,6 +144,7 @@ def _add_regress(parser: argparse.ArgumentParser) -> None:
     )
     form("--steps", metavar="S", help="a step function of one feature")
     form("--neighbours", metavar="K", help="the mean of the K nearest along one feature")
+    add_row_roles(parser)
     add_reading(parser)
     add_output(parser)
 
@@ -158,7 +169,6 @@ def _add_cluster(parser: argparse.ArgumentParser) -> None:
     )
     add("--try-k", action="store_true", help="also the scatter and the silhouette of 1 to 10 clusters")
     add("--label", metavar="COL", help="classes to compare the clusters with")
-    add("--count", metavar="COL", help="each row stands for this many cases")
     add("--out", type=Path, metavar="FILE", help="the rows with their clusters, as .csv or .xlsx")
     add(
         "--assign",
@@ -166,6 +176,7 @@ def _add_cluster(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="write this file's rows to --out, each with its nearest centre",
     )
+    add_row_roles(parser)
     add_reading(parser)
     add_output(parser)
 

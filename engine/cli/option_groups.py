@@ -37,7 +37,6 @@ def add_columns(parser: argparse.ArgumentParser, *, needs_scores: bool) -> None:
         "--lower-is-positive", action="append", default=[], metavar="COL", help="a score that runs downwards"
     )
     columns("--predicted", action="append", default=[], metavar="COL", help="a --score that holds classes")
-    columns("--count", metavar="COL", help="each row stands for this many cases")
     columns("--rest-negative", action="store_true", help="count every other class as negative")
     kinds = "probability, least-squares or other"
     columns("--scores-are", action="append", default=[], metavar="MODEL=KIND", help=kinds)
@@ -60,6 +59,12 @@ def add_decision(parser: argparse.ArgumentParser) -> None:
     criterion("--min-precision", metavar="SHARE", help="at the live prevalence")
     criterion("--max-fpr", metavar="SHARE", help="the false alarm rate")
     criterion("--max-flagged", metavar="SHARE", help="the share of live cases flagged")
+    criterion(
+        "--confidence",
+        default="95%",
+        metavar="C",
+        help="that they hold on new cases, or none (default: 95%%)",
+    )
     criterion(
         "--choose",
         choices=["cost", "youden", "f1"],
@@ -84,6 +89,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         "--missing", action="append", default=[], metavar="TEXT", help="a word that means missing; repeatable"
     )
     add("--text", action="append", default=[], metavar="COL", help="keep this column as text; repeatable")
+    add("--where", metavar="FILTER", help="use only the rows that meet this, such as 'age > 50 and site = C'")
     add(
         "--leave-out-bad-rows",
         action="store_true",
@@ -106,3 +112,18 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object")
     add("--report", type=Path, metavar="FILE", help="write a report, as .html or .pdf")
     add("--seed", metavar="N", help="of anything random (default: 0, or the project's own)")
+
+
+def add_row_roles(parser: argparse.ArgumentParser) -> None:
+    """Adds the options that say what a row is."""
+    add = parser.add_argument_group(
+        "what a row is (taken from the file where it leaves no doubt)"
+    ).add_argument
+    add("--split", metavar="COL", help="parts the rows into training, validation and test")
+    add("--choose-on", metavar="VALUE", help="the part that chooses the rule, if its name does not say")
+    add("--confirm-on", metavar="VALUE", help="the part that judges it")
+    add("--group", metavar="COL", help="rows with the same value, such as a patient's, belong together")
+    add("--weight", metavar="COL", help="a sampling weight")
+    add("--count", metavar="COL", help="each row stands for this many cases")
+    add("--time", metavar="COL", help="when each row happened")
+    add("--plain", action="store_true", help="take no role that was not named")

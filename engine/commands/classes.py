@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from engine.analyses.multiclass import class_decision, class_table
 from engine.analyses.multiclass import edits as class_edits
-from engine.commands.options import check_at_most_one, column_name
-from engine.commands.reading import grid_in, read_given
+from engine.commands.options import check_at_most_one
+from engine.commands.reading import grid_in, read_given, with_row_roles_given
 from engine.commands.result import Json
 from engine.commands.results import ClassEvaluation
 from engine.data.dataset import Dataset
@@ -81,15 +81,8 @@ def _roles(given: Namespace, dataset: Dataset) -> Roles:
     )
     guesses = (ModelColumn(dataset.column(given.predicted).name, Role.PREDICTION),) if given.predicted else ()
     label = dataset.column(given.label).name
-    count = column_name(dataset, given.count)
-    return Roles(
-        label,
-        models=guesses,
-        count=count,
-        ignore_case=given.ignore_case,
-        all_classes=True,
-        class_scores=scores,
-    )
+    roles = Roles(label, models=guesses, ignore_case=given.ignore_case, all_classes=True, class_scores=scores)
+    return with_row_roles_given(given, dataset, roles)
 
 
 def _class_score(text: str, model: str, dataset: Dataset) -> ClassScore:

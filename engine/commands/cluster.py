@@ -10,7 +10,7 @@ from engine.analyses.clustering.assignment import with_nearest_centres
 from engine.analyses.clustering.computation import cluster_inputs, compute_clusters
 from engine.analyses.clustering.settings import ClusterSettings, ClusterTab, Method
 from engine.commands.options import chosen, column_name, named_and_dropped, parsed, seeded
-from engine.commands.reading import read_given, read_like
+from engine.commands.reading import read_given, read_like, with_row_roles_given
 from engine.commands.result import as_float
 from engine.commands.results import Clustering
 from engine.data.dataset import Dataset
@@ -90,8 +90,7 @@ def _project(given: Namespace) -> Project:
     project = seeded(Project(), given)
     dataset = read_given(given)
     label = column_name(dataset, given.label)
-    count = column_name(dataset, given.count)
-    roles = Roles(label, count=count, ignore_case=given.ignore_case)
+    roles = with_row_roles_given(given, dataset, Roles(label, ignore_case=given.ignore_case), given.features)
     named, dropped = named_and_dropped(given, dataset, roles)
     _check_numeric(dataset, named)
     settings = ClusterSettings(

@@ -5,14 +5,14 @@ from argparse import Namespace
 from engine.commands.options import (
     apply_options,
     chosen,
-    column_name,
     column_names,
     parsed,
     parsed_if_given,
     spelled,
 )
+from engine.commands.reading import with_row_roles_given
 from engine.data.dataset import Dataset, TextColumn
-from engine.data.evaluation_set import holds_predictions
+from engine.data.labelled_rows import holds_predictions
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.values import numbers
 from engine.data.values.classes import classes_in
@@ -24,6 +24,7 @@ from engine.project.project import Project
 from engine.project.settings.decision import CostSettings, CriterionSettings, ResamplingSettings
 from engine.refusal import Refusal
 from engine.typed import (
+    parse_confidence,
     parse_finite,
     parse_share,
     parse_threshold,
@@ -50,6 +51,9 @@ def decision_given(given: Namespace) -> Project:
     )
     project = CriterionSettings.costs_given.set(
         project, given.cost_fn is not None or given.cost_fp is not None
+    )
+    project = CriterionSettings.confidence.set(
+        project, parsed("--confidence", given.confidence, parse_confidence)
     )
     if given.choose:
         project = CriterionSettings.objective.set(project, chosen(_OBJECTIVES, given.choose, "objective"))
@@ -100,9 +104,12 @@ def roles_given(given: Namespace, dataset: Dataset) -> Roles:
                     f"{option} names {quoted(name)}, which is not a model. Add it with --score too."
                 )
             roles[name] = role
-    count = column_name(dataset, given.count)
+
     models = tuple(ModelColumn(name, role) for name, role in roles.items())
-    return Roles(label.name, given.positive, models, count, given.rest_negative, given.ignore_case)
+    own = Roles(
+        label.name, given.positive, models, rest_negative=given.rest_negative, ignore_case=given.ignore_case
+    )
+    return with_row_roles_given(given, dataset, own, getattr(given, "features", ()))
 
 
 def _pair(option: str, text: str, form: str) -> tuple[str, str]:

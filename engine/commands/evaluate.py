@@ -10,7 +10,7 @@ from engine.commands import decision_options
 from engine.commands.evaluation import evaluation_of
 from engine.commands.reading import read_given
 from engine.commands.results import Evaluation
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.findings import Finding
 from engine.project import edits
 from engine.project.data import Data
@@ -36,7 +36,7 @@ def result_for(project: Project, threshold: float | None, *, prints_every_table:
     """Judges the models of a project that has a decision."""
     with ThreadPoolExecutor(1) as pool:
         # On millions of rows each half takes seconds. The figures of the summaries are kept for the result.
-        summaries = [pool.submit(each.summary, project) for each in (calibration, losses)]
+        summaries = [pool.submit(each.summary, project.on_test_rows) for each in (calibration, losses)]
         uncertainty = decision.ANALYSIS.result(project)
 
     def findings() -> list[Finding]:

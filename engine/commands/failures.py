@@ -10,7 +10,7 @@ from engine.commands.options import seeded
 from engine.commands.reading import read_given
 from engine.commands.results import ErrorSubgroups
 from engine.commands.subgroups import search_given, subgroups_json, with_columns
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.project import edits
 from engine.project.data import Data
 from engine.project.project import Project
@@ -31,7 +31,7 @@ def run(given: Namespace) -> ErrorSubgroups:
     project = edits.set_threshold(decision_options.declared(project, given), threshold)
     result = failures.ANALYSIS.result(project)
     misses, alarms = accepted(result)
-    if (finding := failures.present(project, result)).empty_state:
+    if (finding := failures.ANALYSIS.present(project, result)).empty_state:
         raise Refusal(finding.empty_state.text)
     return ErrorSubgroups(
         project=project,

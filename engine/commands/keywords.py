@@ -21,7 +21,14 @@ _SWITCHES = {
     "isoline rules --lines": "isoline.rules(lines=True)",
     **{
         option: f"{option[2:].replace('-', '_')}=True"
-        for option in ("--ignore-case", "--rest-negative", "--leave-out-bad-rows", "--lines", "--all")
+        for option in (
+            "--ignore-case",
+            "--rest-negative",
+            "--leave-out-bad-rows",
+            "--lines",
+            "--all",
+            "--plain",
+        )
     },
 }
 _OPTION = re.compile(r'"[^"]*"|(?P<option>(?:isoline rules )?(?<![\w-])--[a-z]+(?:-[a-z]+)*)')
@@ -39,6 +46,8 @@ class ReadingKeywords(TypedDict, total=False):
     text: str | Sequence[str]
     ignore_case: bool | None
     leave_out_bad_rows: bool
+    where: str | None
+    """A filter, in the language of the Data panel. Only the rows that meet it are used."""
     keep_text: bool
     """False reads long files more quickly, but rows that are then saved or exported lose their spelling."""
 
@@ -53,7 +62,29 @@ READING_DEFAULTS: ReadingKeywords = {
     "text": (),
     "ignore_case": None,
     "leave_out_bad_rows": False,
+    "where": None,
     "keep_text": True,
+}
+
+
+class TableKeywords(ReadingKeywords, total=False):
+    """Also what a row is. A role that is not given is taken where the file leaves no doubt."""
+
+    split: str | None
+    choose_on: str | int | None
+    confirm_on: str | int | None
+    group: str | None
+    weight: str | None
+    count: str | None
+    time: str | None
+    plain: bool
+    """Take no role that was not named."""
+
+
+TABLE_DEFAULTS = {
+    **READING_DEFAULTS,
+    **dict.fromkeys(("split", "choose_on", "confirm_on", "group", "weight", "count", "time")),
+    "plain": False,
 }
 
 

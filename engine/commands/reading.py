@@ -1,14 +1,20 @@
 """The file and the reading options that the subcommands share."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from engine.commands.options import column_name, column_names
 from engine.data.dataset import Dataset
 from engine.data.options import DECIMAL_MARKS, DELIMITERS, Kind, ReadOptions
 from engine.data.readers.grids import Grid, read_grid
 from engine.data.readers.reading import read_file
+from engine.data.roles import ROW_ROLES, Roles, check_one_role_each
+from engine.data.row_filters import only_where
+from engine.data.row_roles import with_row_roles
 from engine.formatting import quoted
 from engine.project.models.new_rows import options_for_new_file
 from engine.project.project import Project
@@ -39,13 +45,32 @@ def grid_in(path: Path) -> Grid:
     return read_grid(partial(read_file, path))
 
 
+def with_row_roles_given(
+    given: Namespace, dataset: Dataset, roles: Roles, named: Sequence[str] = ()
+) -> Roles:
+    """The roles, with what a row is: as the options say, and otherwise as the file does.
+
+    `named` are columns that are wanted as something else, such as features, and so take no role unasked.
+    """
+    columns: dict[str, Any] = {
+        role.value: column_name(dataset, getattr(given, role.value)) for role in ROW_ROLES
+    }
+    roles = replace(roles, choose_on=given.choose_on, confirm_on=given.confirm_on, **columns)
+    check_one_role_each([roles.label or roles.target, *roles.row_roles.values()])
+    if not given.plain:
+        roles = with_row_roles(dataset, roles, column_names(dataset, named))
+    if roles.split is None and (roles.choose_on or roles.confirm_on):
+        raise Refusal("--choose-on and --confirm-on name parts of a split. Name its column with --split.")
+    return roles
+
+
 def _read(source: object, options: ReadOptions, given: Namespace) -> Dataset:
     if isinstance(source, Path):
         dataset = read_file(source, options)
     else:
         from engine.data.readers.frames import read_frame
 
-        dataset = read_frame(source, options)
+        dataset = only_where(read_frame(source, options), options.where)
     given.datasets.append(dataset)
     return dataset
 
@@ -65,4 +90,5 @@ def _options(given: Namespace) -> ReadOptions:
         kinds=tuple((name, Kind.TEXT) for name in given.text),
         leave_out_bad_rows=given.leave_out_bad_rows,
         for_export=given.keep_text,
+        where=given.where or "",
     )

@@ -14,7 +14,7 @@ from engine.analyses.regression.prediction import predict_at
 from engine.analyses.regression.settings import MAX_POWER, Fit, RegressionSettings, Term
 from engine.analyses.regression.tables import FitFault
 from engine.commands.options import check_at_most_one, column_names, parsed, seeded, whole
-from engine.commands.reading import read_given
+from engine.commands.reading import read_given, with_row_roles_given
 from engine.commands.result import Json
 from engine.commands.results import Regression
 from engine.data.dataset import Dataset
@@ -46,9 +46,9 @@ def run(given: Namespace) -> Regression:
     if target in (*features, *predicted):
         raise Refusal(f"The column {quoted(target)} is the target, so it cannot predict itself.")
     settings = replace(_fits(given, dataset, features), target=target, predictions=predicted)
-    project = replace(project, data=Data(dataset, Roles(ignore_case=given.ignore_case))).with_settings(
-        settings
-    )
+    roles = Roles(target=target, ignore_case=given.ignore_case)
+    roles = with_row_roles_given(given, dataset, roles, (*features, *predicted))
+    project = replace(project, data=Data(dataset, roles)).with_settings(settings)
     return result_for(project, [(text, _values(text, features)) for text in given.at])
 
 

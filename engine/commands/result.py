@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, overload
 
 from engine.atomic import check_is_no_input
 from engine.commands.text import as_text
+from engine.data.roles import row_roles_text
 from engine.findings import Finding
 from engine.project.project import Project
 
@@ -88,7 +89,8 @@ class Result:
         save_project(self.project, Path(path))
 
     def __repr__(self) -> str:
-        return as_text(self.findings())
+        text = as_text(self.findings())
+        return "\n\n".join(filter(None, (text, as_text([Finding(row_roles_text(self.project.roles))]))))
 
 
 def as_json(value: object) -> str:

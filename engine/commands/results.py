@@ -10,6 +10,7 @@ import pyarrow as pa
 from engine.commands.result import NO_FIGURE, Json, Records, Result, as_json
 from engine.commands.rule_listing import RuleListing
 from engine.data.dataset import Dataset
+from engine.data.roles import ROW_ROLES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +25,13 @@ class RowsUsed(Result):
     rows: int
     left_out: int
     notes: Sequence[str]
+    roles: dict[str, str | None] = field(init=False)
+    """The label's column, and the columns that say what a row is."""
+
+    def __post_init__(self) -> None:
+        roles = self.project.roles
+        columns = {role.value: roles.row_roles.get(role) for role in ROW_ROLES}
+        vars(self)["roles"] = {"label": roles.label or roles.target, **columns}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -47,7 +55,11 @@ class Recommendation:
     cost_ci: tuple[float, float] | None
     recall_out_of_bag: float | None
     fpr_out_of_bag: float | None
+    recall_ci: tuple[float, float] | None
     nearly_as_cheap: tuple[float | None, float | None] | None
+    told_apart: bool | None
+    chosen_on: Json | None
+    unseen_groups: Json | None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -55,13 +67,14 @@ class Evaluation(RowsUsed):
     """Models of two classes, compared on the same rows."""
 
     positive: str | None
-    positives: int
-    negatives: int
+    positives: float
+    negatives: float
     cost_fn: float
     cost_fp: float
     prevalence: float
     chosen_by: str
     targets: dict[str, float | None]
+    confidence: float | None
     resamples: int
     seed: int
     models: Records = Records()

@@ -19,6 +19,7 @@ from engine.commands.reading import read_given
 from engine.commands.results import AssociationRules
 from engine.commands.rule_listing import RuleListing
 from engine.data.baskets.lines import BASKET, ITEM
+from engine.data.baskets.quantities import likely_quantity
 from engine.data.baskets.suggestions import suggest_baskets
 from engine.data.baskets.transactions import transactions_in
 from engine.data.dataset import Dataset
@@ -149,4 +150,6 @@ def _roles(given: Namespace, dataset: Dataset) -> Roles:
     names = (BASKET, ITEM) if dataset.settled.lines else (given.basket, given.item)
     basket, item = (column_name(dataset, name) for name in names)
     quantity = column_name(dataset, given.quantity)
+    if quantity is None and basket and not given.plain and likely_quantity(dataset) not in (basket, item):
+        quantity = likely_quantity(dataset)
     return Roles(ignore_case=given.ignore_case, is_baskets=True, basket=basket, item=item, quantity=quantity)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.atomic import check_is_no_input, is_same_file
-from engine.commands.keywords import PLURALS, READING_DEFAULTS, OptionRefusal
+from engine.commands.keywords import PLURALS, READING_DEFAULTS, TABLE_DEFAULTS, OptionRefusal
 from engine.export.formats import REPORT_FORMATS, format_of
 from engine.formatting import quoted
 from engine.refusal import Refusal, Remedy
@@ -35,6 +35,7 @@ _SWITCHES = {
     "ignore_case",
     "leave_out_bad_rows",
     "keep_text",
+    "plain",
 }
 _INPUTS = ("data", "project", "test", "assign", "costs")
 _OUTPUTS = ("out", "report")
@@ -43,6 +44,8 @@ _NOT_EVERYWHERE = {
     Remedy.POSITIVE: "positive",
     Remedy.REST_NEGATIVE: "rest_negative",
     Remedy.TEXT: "text",
+    Remedy.PARTS: "choose_on",
+    Remedy.PLAIN: "plain",
 }
 """The remedies whose options only some commands have."""
 
@@ -70,10 +73,11 @@ def run_command(name: str, arguments: dict[str, Any]) -> Any:
 def _options(name: str, arguments: dict[str, Any]) -> Namespace:
     """Each value as the command line would give it, so that both are checked by the same code."""
     arguments = dict(arguments)
-    if (reading := arguments.pop("reading", None)) is not None:
-        if unknown := sorted(reading.keys() - READING_DEFAULTS.keys()):
-            raise TypeError(f"{name}() got an unexpected keyword argument {unknown[0]!r}")
-        arguments |= {**READING_DEFAULTS, **reading}
+    for holder, defaults in (("reading", READING_DEFAULTS), ("table", TABLE_DEFAULTS)):
+        if (keywords := arguments.pop(holder, None)) is not None:
+            if unknown := sorted(keywords.keys() - defaults.keys()):
+                raise TypeError(f"{name}() got an unexpected keyword argument {unknown[0]!r}")
+            arguments |= {**defaults, **keywords}
     given = Namespace()
     for keyword, value in arguments.items():
         if keyword in _INPUTS + _OUTPUTS:
@@ -84,7 +88,7 @@ def _options(name: str, arguments: dict[str, Any]) -> Namespace:
             or (keyword == "predicted" and name != "classes")
         ):
             value = _texts(value)
-        elif keyword not in _SWITCHES and value is not None:
+        elif keyword not in _SWITCHES and (value is not None or keyword == "confidence"):
             value = str(value)
         setattr(given, keyword, value)
     return given

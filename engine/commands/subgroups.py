@@ -9,11 +9,10 @@ from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask
 from engine.commands.options import (
     apply_options,
     chosen,
-    column_name,
     named_and_dropped,
     seeded,
 )
-from engine.commands.reading import read_given
+from engine.commands.reading import read_given, with_row_roles_given
 from engine.commands.result import Json
 from engine.commands.results import Subgroups
 from engine.data.dataset import Dataset
@@ -39,14 +38,15 @@ def run(given: Namespace) -> Subgroups:
     project = seeded(Project(), given)
     dataset = read_given(given)
     label = dataset.column(given.label)
-    count = column_name(dataset, given.count)
     value = None
     if given.positive is not None:
         classes = classes_in(label, given.ignore_case)
         if (place := classes.find(given.positive)) is None:
             raise no_such_class(label, classes, given.positive)
         value = classes.names[place]
-    roles = Roles(label.name, value, count=count, ignore_case=given.ignore_case)
+    roles = with_row_roles_given(
+        given, dataset, Roles(label.name, value, ignore_case=given.ignore_case), given.features
+    )
     project = replace(project, data=Data(dataset, roles))
     return result_for(
         project.with_settings(

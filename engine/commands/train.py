@@ -11,11 +11,12 @@ from engine.analyses.training import analysis as models
 from engine.analyses.training.edits import tune, use_only
 from engine.commands import classes, decision_options, train_classes
 from engine.commands.evaluation import evaluation_of
-from engine.commands.options import apply_options, chosen, column_name, column_names, parsed
+from engine.commands.options import apply_options, chosen, column_names, parsed
 from engine.commands.reading import read_given, read_like
 from engine.commands.results import TrainedClassEvaluation, TrainedEvaluation
 from engine.data.dataset import Dataset
-from engine.data.evaluation_set import evaluation_set_for
+from engine.data.labelled_rows import evaluation_set_for
+from engine.data.splits import split_of
 from engine.export.files import save_table
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.formatting import quoted
@@ -64,7 +65,7 @@ def _result(project: Project, threshold: float | None) -> TrainedEvaluation | Tr
     trained = models.ANALYSIS.result(project)
     training_set = accepted(trained.training_set)
     settings = project.settings(TrainingSettings)
-    found = models.present(project, trained)
+    found = models.present(project.on_test_rows, trained)
     if project.roles.all_classes:
         verdict = class_decision.summary(project, trained.comparison)
         figures = classes.result_for(project).figures()
@@ -72,7 +73,7 @@ def _result(project: Project, threshold: float | None) -> TrainedEvaluation | Tr
         uncertainty = decision.ANALYSIS.result(project)
         verdict = decision.present(project, uncertainty)
         figures = evaluation_of(project, uncertainty, threshold, list).figures()
-    by_name = {each.name: each for each in models.trained_models(project, trained.comparison)}
+    by_name = {each.name: each for each in models.trained_models(project.on_test_rows, trained.comparison)}
     own = [
         {
             **each,
@@ -87,9 +88,11 @@ def _result(project: Project, threshold: float | None) -> TrainedEvaluation | Tr
         for each in figures["models"]
         if each["name"] not in by_name
     ]
+    del figures["roles"]
     figures["models"] = [*own, *imported]
     figures["notes"] = list(dict.fromkeys([*found.notes, *figures["notes"]]))
     verdict = replace(verdict, notes=tuple(note for note in verdict.notes if note not in found.notes))
+    split = split_of(training_set.dataset, training_set.roles)
     kind = TrainedClassEvaluation if project.roles.all_classes else TrainedEvaluation
     return kind(
         project=project,
@@ -100,7 +103,7 @@ def _result(project: Project, threshold: float | None) -> TrainedEvaluation | Tr
             for each in training_set.profiles
             if each.exclusion and not settings.uses(each)
         },
-        folds=None if project.data.training_file else settings.folds,
+        folds=None if project.data.training_file or (split and split.training.any()) else settings.folds,
         **figures,
     )
 
@@ -134,17 +137,13 @@ def _learner(name: str) -> Learner:
 
 def _with_columns(project: Project, dataset: Dataset, given: Namespace) -> Project:
     features, dropped = (frozenset(column_names(dataset, names)) for names in (given.features, given.drop))
-    group = column_name(dataset, given.group)
     for name, role in ((project.roles.label, "label"), (project.roles.count, "count")):
-        if name in (*features, group) and name is not None:
-            raise Refusal(
-                f"The column {quoted(name)} is the {role}, so it cannot be a feature or the group too."
-            )
+        if name in features:
+            raise Refusal(f"The column {quoted(name or '')} is the {role}, so it cannot be a feature too.")
     if both := features & dropped:
         raise Refusal(
             f"The column {quoted(min(both))} is given to both --feature and --drop. Give it to one."
         )
-    project = TrainingSettings.group.set(project, group)
     if features:
         return use_only(project, features)
     return project.with_settings(replace(project.settings(TrainingSettings), dropped=dropped))

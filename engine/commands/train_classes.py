@@ -80,8 +80,10 @@ def trained(project: Project, learners: Sequence[Learner], given: Namespace) -> 
         project = training.train(project, learners)
     for text in given.codes:
         project = _with_code(project, text)
-        if project.settings(ClassSettings).decoding.rule is DecodingRule.CASCADE and not (
-            (code := code_of(project)) and cascade_order(code)
+        if (
+            given.decode
+            and project.settings(ClassSettings).decoding.rule is DecodingRule.CASCADE
+            and not ((code := code_of(project)) and cascade_order(code))
         ):
             raise Refusal(f"Only a code of fixed order has a cascade, and {quoted(text)} is not one.")
         for learner in learners:
@@ -98,6 +100,6 @@ def _with_code(project: Project, text: str) -> Project:
             )
         return class_edits.load_code(project, grid_in(Path(text)))
     # The largest class first, so that no result depends on how the classes are spelled.
-    target = training_set_of(project.data, project.settings(TrainingSettings).group).target
+    target = training_set_of(project.data).target
     classes = tuple(sorted(target.names, key=lambda name: -target.sizes[target.names.index(name)]))
     return ClassSettings.code.set(project, preset(scheme, classes, project.settings(TrainingSettings).seed))

@@ -1,6 +1,7 @@
 """Which columns make sense as features, and which look too good."""
 
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -12,6 +13,7 @@ from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Flag, NumberColumn
 from engine.data.feature_columns import is_numeric
 from engine.data.options import ReadOptions
+from engine.data.roles import Role, Roles
 from engine.data.target import Target
 from engine.data.values import numbers
 from engine.data.values.categories import categories_in
@@ -47,12 +49,21 @@ class ExclusionReason(Enum):
     COPY = "a copy of the label"
     CONSTANT = "the same in every row"
     GROUP = "the group"
+    SPLIT = "the split"
+    TIME = "the time"
+    SAMPLING_WEIGHT = "the weight"
     IGNORED = "marked to be ignored"
     META = "marked as a meta attribute"
     WEIGHT = "marked as the rows' weights"
     CLASS = "marked as a class"
 
 
+_OF_ROLES = {
+    Role.SPLIT: ExclusionReason.SPLIT,
+    Role.GROUP: ExclusionReason.GROUP,
+    Role.WEIGHT: ExclusionReason.SAMPLING_WEIGHT,
+    Role.TIME: ExclusionReason.TIME,
+}
 _EXCLUSIONS = {
     Flag.IGNORE: ExclusionReason.IGNORED,
     Flag.META: ExclusionReason.META,
@@ -203,3 +214,18 @@ def _lone_auc(values: Floats, rows: Ints, target: Target, is_number: bool) -> fl
     areas = [build_curve(scores, positive, ~positive, counts).auc or 0.0 for scores in rankings]
     best = max(max(area, 1 - area) for area in areas)
     return best if best >= SEPARATES_FROM else None
+
+
+def with_role_exclusions(
+    profiles: Iterable[ColumnProfile], roles: Roles, scores: Collection[str]
+) -> tuple[ColumnProfile, ...]:
+    """The profiles, where a column that says what a row is, or holds a model's scores, is no feature."""
+    reasons = dict.fromkeys(scores, ExclusionReason.SCORE) | {
+        name: _OF_ROLES[role] for name, role in roles.row_columns.items() if role in _OF_ROLES
+    }
+    return tuple(
+        replace(each, exclusion=reasons[each.name], names_units=each.name == roles.group)
+        if each.name in reasons
+        else each
+        for each in profiles
+    )

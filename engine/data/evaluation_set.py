@@ -1,25 +1,25 @@
 """The rows on which models are compared: their classes, and each model's scores and curve."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, frozen
-from engine.data.baskets.transactions import transactions_in
-from engine.data.dataset import Column, Dataset, TextColumn, normalize_name
+from engine.data.dataset import Dataset
 from engine.data.gaps import gaps_in_words, left_out_note, positives_note
-from engine.data.limits import check_models
-from engine.data.multiclass_set import imported_multiclass_set
-from engine.data.roles import ModelColumn, Role, Roles, check_one_role_each
-from engine.data.target import counts_in, positive_class_of
-from engine.data.values import numbers
-from engine.data.values.classes import Classes, classes_in, conventional_positive, polarity
-from engine.data.values.kinds import numbers_in, with_words_left_out
+from engine.data.roles import ModelColumn, Role, Roles
+from engine.data.row_facts import Masses, groups_of
+from engine.data.splits import Split, no_rows_to_judge, rows_meeting, split_of, where_note
 from engine.evaluation.contingency import Contingency
-from engine.evaluation.curve import Curve, build_curve
-from engine.formatting import join_words, quoted
-from engine.progress import Progress, no_progress
-from engine.refusal import Refusal, Remedy
+from engine.evaluation.curve import Curve, Point, build_curve
+from engine.evaluation.uncertainty.design import Design
+from engine.evaluation.uncertainty.intervals import MIN_CASES
+from engine.evaluation.uncertainty.sampled_table import SampledTable
+from engine.formatting import join_words, plural, quoted, truncate
+from engine.progress import Progress, no_progress, part
+from engine.refusal import Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +39,17 @@ class ModelScores:
             return np.zeros(len(scores), dtype=bool)
         return scores <= threshold if self.role is Role.LOWER else scores >= threshold
 
+    def sampled(self, point: Point, design: Design | None) -> SampledTable:
+        """A point's table, ready for intervals. With groups or weights that takes a pass over the rows."""
+        if design is None:
+            return SampledTable(point.table)
+        flags = self.flags(point.threshold, design.positive), self.flags(point.threshold, design.negative)
+        return SampledTable.of(point.table, design, flags)
+
 
 @dataclass(frozen=True, eq=False)
-class EvaluationSet:
-    """The labels, the counts and the models' scores, on the rows that have them all."""
+class LabelledRows:
+    """Every row's class, scores and mass, before any are chosen to be judged."""
 
     dataset: Dataset
     """The one to show: a score column in which words were left out is numbers here."""
@@ -50,179 +57,228 @@ class EvaluationSet:
     """With names spelled as in the data, and the positive class filled in."""
     positive_class: str
     negative_classes: tuple[str, ...]
-    positive: Mask
-    negative: Mask
-    """A row that is left out is in neither mask."""
-    counts: Ints | None
-    models: tuple[ModelScores, ...]
-    rows: int
+    is_positive: Mask
+    is_labelled: Mask
+    """It has a class, and any count and weight."""
+    scores: dict[str, Floats]
+    """By model. NaN is missing."""
+    masses: Masses
+    gaps: dict[str, Mask]
+    """The rows that lack a value, by column."""
     notes: tuple[str, ...]
 
+
+@dataclass(frozen=True, eq=False)
+class EvaluationSet:
+    """The labels, the masses and the models' scores, on rows that have them all."""
+
+    source: LabelledRows
+    positive: Mask
+    negative: Mask
+    """A row that is not in the set is in neither mask."""
+    models: tuple[ModelScores, ...]
+    rows: int
+    prevalence: Fraction
+    """Among the labelled rows that any model scores, so that one model's gaps do not move it."""
+    design: Design | None
+    """None if the cases are equal and independent."""
+    notes: tuple[str, ...] = ()
+    left_out: int = 0
+    """The file's rows that lack a value. Those of another part of a split are not among them."""
+    validation: "EvaluationSet | None" = None
+    """If there is one, it chooses the model and the threshold, and these are the test rows."""
+    unseen: "EvaluationSet | None" = None
+    """Where groups lie on both sides of a split: the rows of the groups that lie on this side alone."""
+
     @property
-    def left_out(self) -> int:
-        return self.dataset.left_out(self.rows)
+    def dataset(self) -> Dataset:
+        return self.source.dataset
+
+    @property
+    def roles(self) -> Roles:
+        return self.source.roles
+
+    @property
+    def positive_class(self) -> str:
+        return self.source.positive_class
+
+    @property
+    def negative_classes(self) -> tuple[str, ...]:
+        return self.source.negative_classes
+
+    @property
+    def counts(self) -> Ints | None:
+        """Each row's mass, from its count and its weight. None if every row is one case."""
+        return self.source.masses.values
 
     @property
     def totals(self) -> Contingency:
         return self.models[0].curve.nobody.table
 
+    @property
+    def has_intervals(self) -> bool:
+        """Whether both classes have enough independent cases."""
+        return min(self.models[0].curve.effective_cases) >= MIN_CASES
 
-def build_evaluation_set(
-    dataset: Dataset, roles: Roles, progress: Progress = no_progress, like: EvaluationSet | None = None
+    def model(self, name: str) -> ModelScores:
+        """The model of this name, which must be there."""
+        return next(each for each in self.models if each.name == name)
+
+
+def subset_of(
+    source: LabelledRows, rows: Mask, progress: Progress = no_progress, like: Sequence[EvaluationSet] = ()
 ) -> EvaluationSet:
-    """Checks the roles against the data, and builds every model's curve on the rows that all can score.
+    """The set of those of the marked rows that every model scores. There must be some.
 
-    A curve of `like` that would come out the same is shared.
+    A curve in `like` that would come out the same is shared.
     """
-    roles = _spelled_as_in(dataset, roles)
-    numeric = [model.name for model in roles.models if model.role is not Role.PREDICTION]
-    if dataset.options.leave_out_bad_rows:
-        dataset = with_words_left_out(dataset, [*numeric, roles.count or ""])
-    label = dataset.column(roles.label or "")
-    scores = {name: numbers_in(dataset.column(name), dataset) for name in numeric}
-    classes = classes_in(label, roles.ignore_case)
-    if len(classes.names) > 2 and scores:
-        # A footer or a remark in the label's column has no score, and makes no third class.
-        scored = classes.seen_in(~np.logical_and.reduce([np.isnan(values) for values in scores.values()]))
-        classes = scored if len(scored.names) == 2 else classes
-    positive_class = positive_class_of(label, classes, roles, dataset)
-    is_positive = classes.rows_of(classes.find(positive_class))
-    negative_classes = tuple(name for name in classes.names if name != positive_class)
-    for model in (model for model in roles.models if model.name not in scores):
-        scores[model.name] = _predictions(dataset.column(model.name), dataset, classes, positive_class)
+    masses = source.masses
+    labelled = rows & source.is_labelled
+    unscored = [np.isnan(values) for values in source.scores.values()]
+    used = labelled & ~np.logical_or.reduce(unscored)
+    positive = frozen(used & source.is_positive)
+    negative = frozen(used & ~source.is_positive)
+    groups = groups_of(source.dataset, source.roles.group)
+    design = (
+        Design.of(positive, negative, masses.values, groups)
+        if masses.is_weighted or groups is not None
+        else None
+    )
+    unit = masses.unit(used)
+    kish = design.effective_cases() if design else None
+    known = [
+        model for each in like if _has_the_cases(each, source, positive, negative) for model in each.models
+    ]
 
-    gaps = {label.name: classes.codes < 0} | {name: np.isnan(values) for name, values in scores.items()}
-    counts = None
-    if roles.count is not None:
-        counts, gaps[roles.count] = counts_in(dataset.column(roles.count), dataset)
-    used = ~np.logical_or.reduce(list(gaps.values()))
-    # A row without a label is not laid at a model's door too.
-    gaps |= {name: gaps[name] & ~gaps[label.name] for name in scores if gaps[name].any()}
-    rows = int(np.count_nonzero(used))
-    if not rows:
+    def scored(model: ModelColumn) -> ModelScores:
+        own = source.scores[model.name]
+        same = [each.curve for each in known if each.scores is own and each.role is model.role]
+        if same:
+            return ModelScores(model.name, model.role, own, same[0])
+        curve = build_curve(own, positive, negative, masses.values, lower=model.role is Role.LOWER)
+        return ModelScores(model.name, model.role, own, replace(curve, unit=unit, kish=kish))
+
+    models: list[ModelScores] = []
+    for model in source.roles.models:
+        progress(len(models) / len(source.roles.models))
+        models.append(scored(model))
+    counted = labelled & ~np.logical_and.reduce(unscored)
+    positives, cases = (_mass(each, masses) for each in (counted & source.is_positive, counted))
+    return EvaluationSet(
+        source,
+        positive,
+        negative,
+        tuple(models),
+        int(np.count_nonzero(used)),
+        Fraction(positives, cases or 1),
+        design,
+    )
+
+
+def judged_set(
+    source: LabelledRows, progress: Progress = no_progress, like: EvaluationSet | None = None
+) -> EvaluationSet:
+    """The rows that are judged under the roles: the test rows of a split, with its validation rows inside."""
+    dataset = source.dataset
+    roles = source.roles
+    wanted = rows_meeting(dataset, roles)
+    gaps = dict(source.gaps)
+    parts = [wanted]
+    if split := split_of(dataset, roles):
+        gaps[roles.split or ""] = ~(split.training | split.validation | split.test)
+        wanted = wanted & ~split.training
+        parts = [wanted & split.validation, wanted & split.test]
+    usable = wanted & ~np.logical_or.reduce(list(gaps.values()))
+    if not usable.any():
+        if split:
+            raise no_rows_to_judge(roles)
         raise Refusal(
             f"No row can be used, since each lacks a value: {gaps_in_words(gaps)}. Choose other columns."
         )
-    if counts is not None and not counts[used].any():
-        raise Refusal(f"The column {quoted(roles.count or '')} counts no cases: it is 0 in every row used.")
+    if not _mass(usable, source.masses):
+        name = quoted(roles.weight or roles.count or "")
+        raise Refusal(f"The column {name} counts no cases: it is 0 in every row used.")
 
-    positive = frozen(used & is_positive)
-    negative = frozen(used & ~is_positive)
-    models = []
-    known = like.models if like and _has_the_cases(like, positive, negative, counts) else ()
-    for done, model in enumerate(roles.models):
-        progress(done / len(roles.models))
-        own = scores[model.name]
-        lower = model.role is Role.LOWER
-        same = [each.curve for each in known if each.scores is own and each.role is model.role]
-        curve = same[0] if same else build_curve(own, positive, negative, counts, lower=lower)
-        models.append(ModelScores(model.name, model.role, own, curve))
-    notes = dataset.notes
-    if rows < dataset.rows:
-        has_class = ~(gaps[label.name] | gaps[roles.count or label.name])
-        sentences = (
-            left_out_note(~used, gaps, dataset),
-            positives_note(~used, has_class, is_positive, counts),
-            "All models are compared on the same rows." if len(models) > 1 else "",
+    earlier = [each for each in (like, like and like.validation) if each]
+    parts = [each for each in parts if _mass(each & usable, source.masses)]
+    sets = [
+        subset_of(source, rows, part(progress, done / len(parts), (done + 1) / len(parts)), earlier)
+        for done, rows in enumerate(parts)
+    ]
+    # A part with one class can neither choose nor confirm.
+    sets = [each for each in sets if each.totals.has_both_classes] or sets[-1:]
+    judged = sets[-1]
+    validation = sets[0] if len(sets) > 1 else None
+    notes = [*_split_note(split, judged, validation), *dataset.notes]
+    if roles.where:
+        notes.append(where_note(roles))
+    notes += [*_gap_note(source, wanted, wanted & ~usable, gaps), *source.notes]
+    left_out = dataset.rows_skipped + int(np.count_nonzero(wanted & ~usable))
+    judged = replace(judged, notes=tuple(notes), left_out=left_out)
+    if split and (groups := groups_of(dataset, roles.group)) is not None:
+        seen = split.training | validation.positive | validation.negative if validation else split.training
+        judged = with_unseen_groups(judged, np.isin(groups, groups[seen]))
+    return confirming(judged, validation) if validation else judged
+
+
+def confirming(test: EvaluationSet, validation: EvaluationSet) -> EvaluationSet:
+    """The test rows, as the judge of a rule that the validation rows choose."""
+    return replace(test, validation=replace(validation, notes=test.notes, left_out=test.left_out))
+
+
+def with_unseen_groups(judged: EvaluationSet, is_seen: Mask) -> EvaluationSet:
+    """`is_seen` marks the rows whose group is on the other side of the split too."""
+    used = judged.positive | judged.negative
+    if not (again := int(np.count_nonzero(used & is_seen))):
+        return judged
+    note = (
+        f"{again:,} of the {plural(judged.rows, 'row')} judged share their {truncate(judged.roles.group or '')} "
+        "with rows that taught or chose the model, which flatters it if it is to be used on new ones."
+    )
+    unseen = (
+        subset_of(judged.source, used & ~is_seen) if _mass(used & ~is_seen, judged.source.masses) else None
+    )
+    return replace(judged, notes=(*judged.notes, note), unseen=unseen)
+
+
+def _mass(rows: Mask, masses: Masses) -> int:
+    return int(np.count_nonzero(rows) if masses.values is None else masses.values[rows].sum())
+
+
+def _has_the_cases(known: EvaluationSet, source: LabelledRows, positive: Mask, negative: Mask) -> bool:
+    pairs = ((known.positive, positive), (known.negative, negative), (known.counts, source.masses.values))
+    return known.roles.row_columns == source.roles.row_columns and all(
+        old is new or np.array_equal(np.asarray(old), np.asarray(new)) for old, new in pairs
+    )
+
+
+def _split_note(split: Split | None, judged: EvaluationSet, validation: EvaluationSet | None) -> list[str]:
+    if split is None:
+        return []
+    _, choosing, confirming = (join_words([quoted(name) for name in names]) for names in split.names)
+    name = truncate(judged.roles.split or "")
+    if validation:
+        note = (
+            f"By {name}, the {plural(validation.rows, 'row')} of {choosing} choose the rule, "
+            f"and the {plural(judged.rows, 'row')} of {confirming} judge it."
         )
-        notes += (" ".join(filter(None, sentences)),)
-    if len(negative_classes) > 1:
-        notes += (
-            "Counted together as negative: "
-            f"{join_words([quoted(name) for name in negative_classes], most=12)}.",
-        )
-    roles = replace(roles, positive=positive_class)
-    return EvaluationSet(
-        dataset,
-        roles,
-        positive_class,
-        negative_classes,
-        positive,
-        negative,
-        counts,
-        tuple(models),
-        rows,
-        notes,
+    else:
+        is_test = (split.test & (judged.positive | judged.negative)).any()
+        own = confirming if is_test else choosing
+        note = f"By {name}, the {plural(judged.rows, 'row')} of {own} both choose the rule and judge it."
+        if (split.validation if is_test else split.test).any():
+            note += f" Those of {choosing if is_test else confirming} lack a class or a value."
+    if training := int(np.count_nonzero(split.training)):
+        note += f" Not judged: {plural(training, 'training row')}."
+    return [note]
+
+
+def _gap_note(source: LabelledRows, wanted: Mask, unused: Mask, gaps: dict[str, Mask]) -> list[str]:
+    if not unused.any():
+        return []
+    sentences = (
+        left_out_note(unused, {name: own & unused for name, own in gaps.items()}, source.dataset),
+        positives_note(unused, wanted & source.is_labelled, source.is_positive, source.masses.counts),
+        "All models are compared on the same rows." if len(source.scores) > 1 else "",
     )
-
-
-def evaluation_set_for(
-    dataset: Dataset, roles: Roles, progress: Progress = no_progress
-) -> EvaluationSet | None:
-    """Checks any roles against the data. Only models of two classes make a sample."""
-    if roles.is_baskets:
-        transactions_in(dataset, roles)
-    if roles.all_classes:
-        imported_multiclass_set(dataset, roles, ())
-        return None
-    return (
-        build_evaluation_set(dataset, roles, progress) if roles.label is not None and roles.models else None
-    )
-
-
-def _has_the_cases(
-    evaluation_set: EvaluationSet, positive: Mask, negative: Mask, counts: Ints | None
-) -> bool:
-    pairs = (
-        (evaluation_set.positive, positive),
-        (evaluation_set.negative, negative),
-        (evaluation_set.counts, counts),
-    )
-    return all(old is new or np.array_equal(np.asarray(old), np.asarray(new)) for old, new in pairs)
-
-
-def _spelled_as_in(dataset: Dataset, roles: Roles) -> Roles:
-    if roles.label is None:
-        raise Refusal("Choose the column that holds the true label.")
-    label = dataset.column(roles.label).name
-    count = None if roles.count is None else dataset.column(roles.count).name
-    models = tuple(dict.fromkeys(ModelColumn(dataset.column(m.name).name, m.role) for m in roles.models))
-    if not models:
-        raise Refusal("Choose at least one column of scores or predictions.")
-    check_models(len(models))
-    check_one_role_each([label, count, *(model.name for model in models)])
-    return replace(roles, label=label, count=count, models=models)
-
-
-def holds_predictions(column: Column, label: Classes) -> bool:
-    """Whether a column's values are the label's classes, by name or as another conventional pair."""
-    first = column.arrow(slice(1000)).drop_null().unique()
-    if len(first) > 3 * len(label.names) + 2:
-        return False
-    try:
-        names = [name for name in classes_in(column, True).names if not numbers.is_missing_word(name)]
-    except Refusal:
-        return False
-    known = sum(label.find(name) is not None for name in names)
-    if isinstance(column, TextColumn) and known and not all(map(numbers.is_number, names)):
-        return known * 2 >= len(names)
-    return bool(names) and (known == len(names) or (not known and conventional_positive(names) is not None))
-
-
-def _predictions(column: Column, dataset: Dataset, label: Classes, positive_class: str) -> Floats:
-    predicted = classes_in(column, len({normalize_name(name) for name in label.names}) == len(label.names))
-    is_pair = conventional_positive(label.names) is not None
-    shares_a_name = any(label.find(name) is not None for name in predicted.names)
-    scores = []
-    for place, name in enumerate(predicted.names):
-        if (found := label.find(name, predicted.names)) is not None:
-            scores.append(float(label.names[found] == positive_class))
-        elif normalize_name(name) == normalize_name(positive_class):
-            scores.append(1.0)
-        elif polarity(name) is not None and (is_pair or not shares_a_name):
-            # Yes means positive, unless the label is a conventional pair whose other half was chosen.
-            scores.append(float(polarity(name) == (not is_pair or polarity(positive_class))))
-        elif label.names == (positive_class,) and len(predicted.names) <= 2:
-            scores.append(0.0)
-        elif dataset.options.leave_out_bad_rows:
-            scores.append(np.nan)
-        else:
-            where = dataset.place(int(predicted.rows_of(place).argmax()))
-            raise Refusal(
-                f"The column {quoted(column.name)} predicts {quoted(name)} on {where}, "
-                f"but the classes are {label.described()}.",
-                Remedy.MISSING,
-                Remedy.LEAVE_OUT,
-            )
-    values: Floats = np.array([*scores, np.nan])[predicted.codes]
-    return frozen(values)
+    return [" ".join(filter(None, sentences))]

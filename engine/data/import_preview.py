@@ -12,7 +12,8 @@ from engine.data.baskets.transactions import transactions_in
 from engine.data.class_columns import matched
 from engine.data.dataset import Column, Dataset, NumberColumn, normalize_name
 from engine.data.options import ReadOptions
-from engine.data.roles import ModelColumn, Role, Roles
+from engine.data.roles import ModelColumn, Role, Roles, row_roles_text
+from engine.data.splits import split_of
 from engine.data.suggestions import suggest_roles, with_suggested_models
 from engine.data.values.classes import classes_in, conventional_positive
 from engine.formatting import plural
@@ -48,6 +49,10 @@ class ImportPreview:
     """How many there are, in words."""
     merges_case: bool = False
     """Some items count as one though their letter case differs."""
+    parts: tuple[str, ...] = ()
+    """The values of the split."""
+    named_parts: tuple[tuple[str, ...], ...] = ((), ())
+    """Those that choose the rule, and those that confirm it."""
 
     @property
     def shape(self) -> Shape:
@@ -99,7 +104,7 @@ class ImportPreview:
             advice = "Choose a label to judge or train models. Clusters and rules need none."
         else:
             advice = "No column is a score, so the next step is to train models."
-        return f"{self.size} {advice}"
+        return f"{self.size} {advice} {row_roles_text(self.roles)}".strip()
 
 
 def read_for_preview(
@@ -125,9 +130,7 @@ def make_preview(dataset: Dataset, roles: Roles | None, *, suggest_models: bool 
     if roles.label is None:
         return ImportPreview(dataset, roles)
     if _is_measured(dataset.column(roles.label)):
-        return ImportPreview(
-            dataset, Roles(target=roles.label, count=roles.count, ignore_case=roles.ignore_case)
-        )
+        return ImportPreview(dataset, replace(roles.of_rows(), target=roles.label))
     try:
         classes = classes_in(dataset.column(roles.label), roles.ignore_case)
     except Refusal as refusal:
@@ -139,7 +142,15 @@ def make_preview(dataset: Dataset, roles: Roles | None, *, suggest_models: bool 
     if conventional is not None and conventional not in classes.names:
         offered.append((conventional, 0))
     roles = with_suggested_models(dataset, roles) if suggest_models else roles
-    return ImportPreview(dataset, _for_the_classes(roles, classes.names), tuple(offered))
+    preview = ImportPreview(dataset, _for_the_classes(roles, classes.names), tuple(offered))
+    if roles.split is None:
+        return preview
+    try:
+        preview = replace(preview, parts=classes_in(dataset.column(roles.split), True).names)
+        split = split_of(dataset, roles)
+    except Refusal as refusal:
+        return replace(preview, problem=refusal)
+    return replace(preview, named_parts=split.names[1:] if split else ((), ()))
 
 
 def _basket_preview(dataset: Dataset, roles: Roles) -> ImportPreview:

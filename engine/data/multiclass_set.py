@@ -11,7 +11,9 @@ from engine.data.dataset import Column, Dataset
 from engine.data.gaps import gaps_in_words, left_out_note
 from engine.data.limits import MAX_CLASSES, check_models
 from engine.data.roles import ClassScore, Roles, check_one_role_each
-from engine.data.target import check_has_classes, counts_in
+from engine.data.row_facts import masses_of
+from engine.data.splits import rows_to_judge
+from engine.data.target import check_has_classes
 from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, natural_order, place_of
 from engine.data.values.kinds import numbers_in
@@ -52,6 +54,8 @@ class MulticlassSet:
     models: tuple[Classifier, ...]
     rows: int
     notes: tuple[str, ...]
+    unit: float = 1
+    """The mass of one case in `counts`, which is 1 unless the rows have weights."""
 
     def model(self, name: str | None) -> Classifier | None:
         """The model with a name, if there is one."""
@@ -84,21 +88,30 @@ def imported_multiclass_set(dataset: Dataset, roles: Roles, more_classes: tuple[
     ]
     scored = [scored_classifier(name, own, classes, truth >= 0, dataset) for name, own in score_sets.items()]
     models += [model for model, _ in scored]
-    counts, uncounted = counts_in(dataset.column(roles.count), dataset) if roles.count else (None, None)
+    masses = masses_of(dataset, roles)
+    counts = masses.values
     gaps = {label.name: truth < 0} | {
         model.name: (model.choices.classes == -1) & (truth >= 0) for model in models
     }
-    gaps |= {roles.count: uncounted} if roles.count and uncounted is not None else {}
-    unused = np.logical_or.reduce(list(gaps.values()))
-    notes = [*dataset.notes, *(note for _, note in scored if note)]
+    wanted, notes = rows_to_judge(dataset, roles)
+    gaps = {name: own & wanted for name, own in (gaps | masses.gaps).items()}
+    lacking = np.logical_or.reduce(list(gaps.values()))
+    unused = lacking | ~wanted
+    notes += [*dataset.notes, *(note for _, note in scored if note)]
     if unused.all() or (counts is not None and not counts[~unused].any()):
         missing = gaps_in_words(gaps) or "none"
         raise Refusal(f"No row can be used, since each lacks a value or counts no case. Missing: {missing}.")
-    if unused.any():
-        notes.append(left_out_note(unused, gaps, dataset))
+    if lacking.any():
+        notes.append(left_out_note(lacking, gaps, dataset))
     truth = frozen(np.where(unused, np.int16(-1), truth))
     multiclass_set = MulticlassSet(
-        classes, truth, counts, tuple(models), int(np.count_nonzero(~unused)), tuple(notes)
+        classes,
+        truth,
+        counts,
+        tuple(models),
+        int(np.count_nonzero(~unused)),
+        tuple(notes),
+        masses.unit(~unused),
     )
     for name, own in score_sets.items():
         _check_every_class_is_scored(name, own, multiclass_set, dataset)
@@ -144,7 +157,7 @@ class _Names:
 def _check_columns(dataset: Dataset, roles: Roles) -> None:
     given = [
         roles.label,
-        roles.count,
+        *roles.row_roles.values(),
         *(m.name for m in roles.models),
         *(s.column for s in roles.class_scores),
     ]

@@ -32,6 +32,8 @@ class ReadOptions:
     """Leave out, rather than refuse, a row with the wrong number of fields or a word for a number."""
     for_export: bool = True
     """False spares the time to keep the text of numbers that are too many to be classes."""
+    where: str = ""
+    """A filter. Only the rows that meet it are kept."""
 
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Any
 
-from engine.formatting import quoted
+from engine.formatting import quoted, truncate
 from engine.refusal import Refusal
 
 
@@ -21,9 +22,15 @@ class Role(Enum):
     CLASS_SCORE = "class score"
     """The score or probability of one of many classes."""
     COUNT = "count"
+    SPLIT = "split"
+    GROUP = "group"
+    WEIGHT = "weight"
+    TIME = "time"
 
 
 MODEL_ROLES = (Role.HIGHER, Role.LOWER, Role.PREDICTION)
+ROW_ROLES = (Role.SPLIT, Role.GROUP, Role.WEIGHT, Role.COUNT, Role.TIME)
+"""They say what a row is. Each one's value is the name of its field in `Roles`."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,41 @@ class Roles:
     target: str | None = None
     """A number to predict, in place of a label."""
 
+    split: str | None = None
+    choose_on: str | None = None
+    confirm_on: str | None = None
+    """The split's values for its validation and its test rows, where their names do not say."""
+    group: str | None = None
+    """Rows with one value here, such as a patient's, are one piece of evidence."""
+    weight: str | None = None
+    """A sampling weight: mass in every estimate, but not sample size."""
+    time: str | None = None
+    where: str = ""
+    """A filter. Models are judged only on the rows that meet it."""
+
+    @property
+    def row_roles(self) -> dict[Role, str]:
+        """The column of each role that says what a row is, where it has one."""
+        return {role: name for role in ROW_ROLES if (name := getattr(self, role.value)) is not None}
+
+    @property
+    def row_columns(self) -> dict[str, Role]:
+        """The same, by column."""
+        return {name: role for role, name in self.row_roles.items()}
+
+    def of_rows(self) -> "Roles":
+        """Only what these roles say of the rows, for an analysis that has a target of its own."""
+        return replace(
+            self,
+            label=None,
+            positive=None,
+            target=None,
+            models=(),
+            class_scores=(),
+            rest_negative=False,
+            all_classes=False,
+        )
+
     @property
     def score_sets(self) -> dict[str, list[ClassScore]]:
         """By model."""
@@ -85,8 +127,8 @@ class Roles:
         """One column's role."""
         if column in (self.label, self.target):
             return Role.LABEL
-        if column == self.count:
-            return Role.COUNT
+        if column in self.row_columns:
+            return self.row_columns[column]
         if any(each.column == column for each in self.class_scores):
             return Role.CLASS_SCORE
         return next((model.role for model in self.models if model.name == column), Role.OTHER)
@@ -103,6 +145,10 @@ class Roles:
             target=of(self.target),
             models=tuple(replace(each, name=name) for each in self.models if (name := of(each.name))),
             count=of(self.count),
+            split=of(self.split),
+            group=of(self.group),
+            weight=of(self.weight),
+            time=of(self.time),
             class_scores=tuple(
                 replace(each, column=name) for each in self.class_scores if (name := of(each.column))
             ),
@@ -112,7 +158,7 @@ class Roles:
         )
 
     def assigned(self, column: str, role: Role) -> "Roles":
-        """The roles with one column's changed. There is one label and one count, so those move."""
+        """The roles with one column's changed. There is one label, one split and so on, so those move."""
         if role is self.of(column):
             return self
         models = [
@@ -122,10 +168,14 @@ class Roles:
         ]
         if role in MODEL_ROLES and self.of(column) not in MODEL_ROLES:
             models.append(ModelColumn(column, role))
-        count = column if role is Role.COUNT else None if column == self.count else self.count
+        moved: dict[str, Any] = {each.value: None for each, name in self.row_roles.items() if name == column}
+        if role in ROW_ROLES:
+            moved[role.value] = column
+        if Role.SPLIT.value in moved:
+            moved |= {"choose_on": None, "confirm_on": None}
         scores = [each for each in self.class_scores if each.column != column]
         scores += [ClassScore(column, "", "")] if role is Role.CLASS_SCORE else []
-        roles = replace(self, models=tuple(models), count=count, class_scores=tuple(scores))
+        roles = replace(self, models=tuple(models), class_scores=tuple(scores), **moved)
         if role is Role.LABEL or column in (self.label, self.target):
             return replace(
                 roles,
@@ -141,3 +191,12 @@ def check_one_role_each(columns: Sequence[str | None]) -> None:
     """Refuses a column that is named twice."""
     if twice := next((name for name in columns if name and columns.count(name) > 1), None):
         raise Refusal(f"The column {quoted(twice)} is given two roles. Give it one.")
+
+
+def row_roles_text(roles: Roles) -> str:
+    """What the rows are taken to be, as it is stated beside a result.
+
+    >>> row_roles_text(Roles(split="part", group="patient"))
+    'Split: part. Group: patient.'
+    """
+    return " ".join(f"{role.value.capitalize()}: {truncate(name)}." for role, name in roles.row_roles.items())

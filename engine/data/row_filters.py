@@ -2,13 +2,13 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Floats, Mask
+from engine.arrays import Floats, Mask, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, normalize_name
 from engine.data.filter_language import (
@@ -21,8 +21,9 @@ from engine.data.filter_language import (
     spelled,
 )
 from engine.data.values import numbers
+from engine.data.values.cell_text import Spool
 from engine.data.values.dates import begins_with_dates, dates_in, typed_period
-from engine.formatting import quoted
+from engine.formatting import plural, quoted, truncate
 from engine.refusal import Refusal
 from engine.typed import parse_threshold
 
@@ -93,6 +94,30 @@ def equality(column: Column, row: int) -> str:
     """The condition that one cell's value meets, as it would be typed."""
     value = column.text_at(row)
     return f"{spelled(column.name)} = {spelled(value)}" if value else f"{spelled(column.name)} is missing"
+
+
+def only_where(dataset: Dataset, text: str) -> Dataset:
+    """The rows that meet a filter, as a data set of their own. It refuses a filter that none meets."""
+    if not text:
+        return dataset
+    kept = matching_rows(text, dataset)
+    if not kept.any():
+        raise Refusal(f"None of the {plural(dataset.rows, 'row')} meets {quoted(text)}.")
+    spool = Spool()
+
+    def narrowed_column(column: Column) -> Column:
+        written = column.written and column.written.filtered(kept, spool)
+        if isinstance(column, NumberColumn):
+            return replace(column, values=frozen(column.values[kept]), written=written)
+        return replace(column, text=column.text.filter(kept), written=written)
+
+    note = f"Only the rows where {truncate(text, 120)}: {int(kept.sum()):,} of {dataset.rows:,}."
+    return replace(
+        dataset,
+        columns=tuple(map(narrowed_column, dataset.columns)),
+        places=frozen(dataset.places[kept]),
+        notes=(note, *dataset.notes),
+    )
 
 
 def _column_test(predicate: Predicate, dataset: Dataset) -> ColumnTest:

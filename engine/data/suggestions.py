@@ -1,6 +1,7 @@
 """Suggests roles from the columns' names and values. The user always confirms them."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -9,15 +10,17 @@ from engine.arrays import Floats
 from engine.data import limits
 from engine.data.class_columns import whole_sets
 from engine.data.dataset import Column, Dataset, Flag, NumberColumn, name_words, normalize_name
-from engine.data.evaluation_set import holds_predictions
+from engine.data.labelled_rows import holds_predictions
 from engine.data.options import Kind
 from engine.data.roles import ClassScore, ModelColumn, Role, Roles
+from engine.data.row_roles import with_row_roles
 from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, conventional_positive
 from engine.refusal import Refusal
 
 _LOOKED_AT = 5000
 _MAX_SUGGESTED = 12
+_FOLLOWS_FROM = 0.5
 _MAX_BESIDE_MARKERS = 7
 """With more columns than this and none like a score, a table holds features to learn from."""
 
@@ -38,8 +41,6 @@ _SCORE = _vocabulary(
     "score scores s prob probs proba probability p logit logits margin risk model oof confidence "
     "xgb xgboost lgbm lightgbm gbm catboost forest rf svm svc logistic logreg lr knn nn mlp bayes tree"
 )
-_COUNT = _vocabulary("n count counts cnt freq frequency cases rows records")
-_COUNT_FILLERS = _vocabulary("num number of total row case star")
 _BOOKKEEPING = _vocabulary(
     "id ids uid uuid key index idx row fold folds kfold cv split seed repeat unnamed no nr"
 )
@@ -49,6 +50,8 @@ _CONTEXT = _vocabulary("age year month day date time timestamp zip postcode sex 
 def suggest_roles(dataset: Dataset) -> Roles:
     """The likeliest label with its positive class and its models, or else a number to predict."""
     profiles = [column for column in dataset.columns if _label_merit(column) > 0 and not _is_unused(column)]
+    split = with_row_roles(dataset, Roles()).split
+    profiles = [column for column in profiles if column.name != split]
     ends = dataset.columns[:1] + dataset.columns[-1:]
     label = max(reversed(profiles), key=lambda each: (_label_merit(each), each in ends), default=None)
     if dataset.marked_label and dataset.column(dataset.marked_label).kind is Kind.CATEGORY:
@@ -58,7 +61,9 @@ def suggest_roles(dataset: Dataset) -> Roles:
         roles = with_suggested_models(dataset, Roles(label.name, conventional_positive(_class_names(label))))
     number = _predicted_number(dataset)
     is_rivalled = label is not None and label is not number and bool(name_words(label) & (_LABEL | _EVENT))
-    return Roles(target=number.name) if number and not is_rivalled and not roles.class_scores else roles
+    if number and not is_rivalled and not roles.class_scores:
+        return with_row_roles(dataset, Roles(target=number.name))
+    return roles if label else with_row_roles(dataset, roles)
 
 
 def _predicted_number(dataset: Dataset) -> Column | None:
@@ -78,11 +83,18 @@ def _predicted_number(dataset: Dataset) -> Column | None:
 
 
 def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
-    """Suggests the count and the models that go with a label and its positive class."""
+    """Suggests the models that go with a label and its positive class, and what a row is."""
+    # What a row is depends on whether there are models, and its columns are no models.
+    supposed = with_row_roles(dataset, replace(roles, models=(ModelColumn(roles.label or ""),)))
+    return with_row_roles(dataset, _with_models(dataset, roles, supposed.row_columns))
+
+
+def _with_models(dataset: Dataset, roles: Roles, taken: Collection[str]) -> Roles:
     others = [column for column in dataset.columns if column.name != roles.label]
-    count = next((column.name for column in others if _is_count(column)), None)
     classes = _classes(dataset.column(roles.label)) if roles.label else None
-    others = [column for column in others if column.name != count and not _is_bookkeeping(column, dataset)]
+    others = [
+        column for column in others if column.name not in taken and not _is_bookkeeping(column, dataset)
+    ]
     others = [column for column in others if not _is_unused(column)]
 
     predictions = [column for column in others if classes and _is_prediction(column, classes)]
@@ -100,13 +112,13 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
         sets = _class_scores(others, classes)
         if sets or predictions or not any(name_words(column) & _SCORE for column in evident):
             guesses = tuple(ModelColumn(column.name, Role.PREDICTION) for column in predictions)
-            return replace(roles, count=count, models=guesses, class_scores=sets)
+            return replace(roles, models=guesses, class_scores=sets)
     named = [column for column in evident if name_words(column) & (_SCORE | _PREDICTION)]
     is_wide = len(others) > _MAX_BESIDE_MARKERS or dataset.marked_label is not None
     # Features are often scaled to lie from 0 to 1, and then there are a great many.
     is_scaled = dataset.marked_label is not None or len(evident) > _MAX_SUGGESTED
     if is_wide and not predictions and (not evident or (is_scaled and not named)):
-        return replace(roles, count=count, models=())
+        return replace(roles, models=())
     plausible = [
         column
         for column in numeric
@@ -121,7 +133,7 @@ def with_suggested_models(dataset: Dataset, roles: Roles) -> Roles:
         for column in others
         if column in predictions or column in plausible
     ]
-    return replace(roles, count=count, models=tuple(models[:_MAX_SUGGESTED]))
+    return replace(roles, models=tuple(models[:_MAX_SUGGESTED]))
 
 
 def _is_unused(column: Column) -> bool:
@@ -191,13 +203,6 @@ def _label_merit(column: Column) -> float:
     return max(0.1, points)
 
 
-def _is_count(column: Column) -> bool:
-    words = name_words(column)
-    values = _first_numbers(column)
-    is_named_so = bool(words & _COUNT) and words <= _COUNT | _COUNT_FILLERS
-    return is_named_so and len(values) > 0 and not _has_fractions(column)
-
-
 def _has_fractions(column: Column) -> bool:
     values = _first_numbers(column)
     return bool(np.any(values != np.floor(values)))
@@ -240,10 +245,37 @@ def _is_prediction(column: Column, classes: Classes) -> bool:
     )
 
 
-def _is_evident_score(column: Column) -> bool:
+def other_scores(dataset: Dataset, roles: Roles, model: Floats) -> set[str]:
+    """The columns that hold some other model's output, though they have no role.
+
+    Such a column is named or valued like a score, and if it is only one of the two it follows `model`.
+    """
+    classes = _classes(dataset.column(roles.label)) if roles.label else None
+    found = set()
+    for column in (each for each in dataset.columns if roles.of(each.name) is Role.OTHER):
+        is_named = bool(name_words(column) & (_SCORE | _PREDICTION))
+        if name_words(column) & _ESTIMATE and classes and holds_predictions(column, classes):
+            found.add(column.name)
+        elif isinstance(column, NumberColumn) and len(_first_numbers(column)):
+            signs = is_named + _looks_like_probabilities(column)
+            if signs == 2 or (signs and _follows(column.values[:_LOOKED_AT], model[:_LOOKED_AT])):
+                found.add(column.name)
+    return found
+
+
+def _follows(values: Floats, model: Floats) -> bool:
+    known = ~(np.isnan(values) | np.isnan(model))
+    ranks = [np.unique(each[known], return_inverse=True)[1] for each in (values, model)]
+    return all(each.any() for each in ranks) and abs(np.asarray(np.corrcoef(ranks))[0, 1]) >= _FOLLOWS_FROM
+
+
+def _looks_like_probabilities(column: Column) -> bool:
     values = _first_numbers(column)
-    is_probability = values.min() >= 0 and values.max() <= 1 and _has_fractions(column)
-    return bool(name_words(column) & (_SCORE | _PREDICTION)) or bool(is_probability)
+    return bool(values.min() >= 0 and values.max() <= 1 and _has_fractions(column))
+
+
+def _is_evident_score(column: Column) -> bool:
+    return bool(name_words(column) & (_SCORE | _PREDICTION)) or _looks_like_probabilities(column)
 
 
 def _speaks_for_another_class(column: Column, classes: Classes, positive: str | None) -> bool:

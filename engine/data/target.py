@@ -10,10 +10,9 @@ from engine.arrays import Ints, Mask, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset
 from engine.data.roles import Roles, check_one_role_each
+from engine.data.row_facts import counts_in
 from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, conventional_positive
-from engine.data.values.kinds import numbers_in
-from engine.evaluation.contingency import MAX_CASES
 from engine.formatting import quoted
 from engine.refusal import Refusal, Remedy
 
@@ -134,21 +133,3 @@ def no_such_class(label: Column, classes: Classes, wanted: str) -> Refusal:
         f"The column {quoted(label.name)} has no class {quoted(wanted)}, only {classes.described()}.",
         Remedy.POSITIVE,
     )
-
-
-def counts_in(column: Column, dataset: Dataset) -> tuple[Ints, Mask]:
-    """The counts, and the rows that have none."""
-    values = numbers_in(column, dataset)
-    missing = np.isnan(values)
-    wrong = ~missing & ((values < 0) | (values != np.floor(values)) | (values > MAX_CASES))
-    if wrong.any() and not dataset.options.leave_out_bad_rows:
-        row = int(wrong.argmax())
-        raise Refusal(
-            f"A count is a whole number from 0 to {MAX_CASES:,}, but {dataset.place(row)} has "
-            f"{column.text_at(row)} in the column {quoted(column.name)}.",
-            Remedy.LEAVE_OUT,
-        )
-    values = np.where(missing | wrong, 0, values)
-    if values.sum() > MAX_CASES:
-        raise Refusal(f"The counts in {quoted(column.name)} add up to more than the limit of {MAX_CASES:,}.")
-    return frozen(values.astype(np.int64)), missing | wrong

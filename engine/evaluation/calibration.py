@@ -150,10 +150,12 @@ def quantile_bins(curve: Curve, scale: ScoreScale, most: int) -> Bins:
 def consistency_band(curve: Curve, scale: ScoreScale, bins: int | None, seed: int) -> Band:
     """Draws the labels again from the probabilities themselves. With no `bins`, for the isotonic fit."""
     groups = quantile_bins(curve, scale, bins or _BAND_GROUPS)
-    draws = np.random.default_rng(seed).binomial(
-        groups.cases, groups.predicted, (BAND_DRAWS, len(groups.cases))
-    )
-    rates = draws / groups.cases if bins else np.array([_pooled(groups.cases, draw) for draw in draws])
+    cases = groups.cases
+    if curve.kish:
+        worth = sum(curve.kish) / cases.sum()
+        cases = np.maximum(1, np.round(cases * worth)).astype(np.int64)
+    draws = np.random.default_rng(seed).binomial(cases, groups.predicted, (BAND_DRAWS, len(cases)))
+    rates = draws / cases if bins else np.array([_pooled(cases, draw) for draw in draws])
     low, high = np.quantile(rates, _BAND_SHARES, axis=0)
     return Band(groups.predicted, low, high)
 

@@ -96,3 +96,23 @@ class Contingency:
         per_positive = prevalence / (self.pos or 1)
         per_negative = (1 - prevalence) / (self.neg or 1)
         return {cell: self[cell] * (per_positive if cell.positive else per_negative) for cell in Outcome}
+
+    def cases(self, mass: int) -> float:
+        """The cases that a cell or a margin stands for. Only weights make that differ from the number itself."""
+        return mass
+
+
+@dataclass(frozen=True, slots=True)
+class WeightedContingency(Contingency):
+    """A table of weighted rows. Its cells are whole masses, so that all arithmetic on them stays exact."""
+
+    unit: float
+    """The mass of one case, when the weights are scaled to a mean of 1."""
+
+    def cases(self, mass: int) -> float:
+        """The cases that a mass stands for."""
+        return mass / self.unit
+
+    def with_flagged(self, tp: int, fp: int) -> "WeightedContingency":
+        """Another decision on the same cases."""
+        return WeightedContingency(tp, self.pos - tp, fp, self.neg - fp, self.unit)

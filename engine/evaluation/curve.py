@@ -13,11 +13,13 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
 from engine.cache import weak_lru_cache
-from engine.evaluation.contingency import Contingency
+from engine.evaluation.contingency import Contingency, WeightedContingency
 from engine.evaluation.hull import Hull, upper_hull, widened
 from engine.evaluation.tally import Tally
 
 _STRETCH = 2048
+_MAX_EXACT = 100_000
+"""Past this many scores, products that overflow 64 bits are summed as floats."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +45,20 @@ class Curve:
     """Every few thousandth score of a positive, ascending."""
     wrong_pairs_from: Floats
     """The wrongly ranked pairs among the positives at or above each milestone, with a tie as half."""
+    unit: float = 1
+    """The mass of one case in the tallies, which is 1 unless the rows have weights."""
+    kish: tuple[float, float] | None = None
+    """With groups or weights, the effective size of each class."""
+
+    @property
+    def effective_cases(self) -> tuple[float, float]:
+        """How many independent positives and negatives the rows are worth, at the least."""
+        return self.kish or (self.positives.total, self.negatives.total)
 
     @property
     def nobody(self) -> Point:
-        return Point(None, Contingency(0, self.positives.total, 0, self.negatives.total))
+        cells = 0, self.positives.total, 0, self.negatives.total
+        return Point(None, Contingency(*cells) if self.unit == 1 else WeightedContingency(*cells, self.unit))
 
     def at(self, threshold: float | None) -> Point:
         """The point that any threshold gives, named by the last score that it flags."""
@@ -173,6 +185,8 @@ def _twice_wrong(tp: Ints, fp_above: Ints, fp: Ints, neg: int) -> list[int]:
     starts = np.arange(0, len(tp), _STRETCH)
     if len(tp) == pos and pos * neg < 2**62:
         sums = np.add.reduceat(fp, starts) + np.add.reduceat(fp_above, starts)
+    elif pos * neg >= 2**62 and len(tp) > _MAX_EXACT:
+        sums = np.add.reduceat(-np.diff(tp, append=0).astype(np.float64) * (fp + fp_above), starts)
     else:
         cases = widened(-np.diff(tp, append=0), pos * neg)
         sums = np.add.reduceat(cases * widened(fp + fp_above, pos * neg), starts)

@@ -8,12 +8,12 @@ from fractions import Fraction
 from engine.evaluation.contingency import Contingency, Outcome, ratio
 from engine.evaluation.uncertainty.intervals import (
     Interval,
-    live_npv,
-    live_precision,
+    posterior_interval,
     ratio_of_rates,
     sum_of_rates,
     wilson,
 )
+from engine.evaluation.uncertainty.sampled_table import SampledTable, Share
 
 Value = Fraction | float | None
 
@@ -33,21 +33,24 @@ class Measure:
     of: Callable[[Contingency], Value]
     undefined_when: str
     is_share: bool = True
-    interval: Callable[[Contingency], Interval | None] | None = None
+    interval: Callable[[SampledTable], Interval | None] | None = None
 
 
-def _share(
-    key: str, name: str, formula: str, parts: Callable[[Contingency], tuple[int, int]], undefined_when: str
-) -> Measure:
+def _share(key: str, name: str, formula: str, parts: Share, undefined_when: str) -> Measure:
     """Some cases out of others, with Wilson's interval."""
     return Measure(
-        key, name, formula, lambda t: ratio(*parts(t)), undefined_when, interval=lambda t: wilson(*parts(t))
+        key,
+        name,
+        formula,
+        lambda t: ratio(*parts(t)),
+        undefined_when,
+        interval=lambda s: wilson(*s.effective(parts)),
     )
 
 
-def _f1_interval(table: Contingency) -> Interval | None:
+def _f1_interval(sampled: SampledTable) -> Interval | None:
     """F1 is 2J/(1+J), where J is the share of hits among the cases that are positive or flagged."""
-    shares = wilson(table.tp, table.pos + table.fp)
+    shares = wilson(*sampled.effective(lambda t: (t.tp, t.pos + t.fp)))
     return shares and (2 * shares[0] / (1 + shares[0]), 2 * shares[1] / (1 + shares[1]))
 
 
@@ -101,10 +104,22 @@ def accuracy_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
     return shares[Outcome.TP] + shares[Outcome.TN] if shares else None
 
 
-def _accuracy_interval(table: Contingency, prevalence: Fraction) -> Interval:
+def _accuracy_interval(sampled: SampledTable, prevalence: Fraction) -> Interval:
     return sum_of_rates(
-        (float(prevalence), table.tp, table.pos), (float(1 - prevalence), table.tn, table.neg)
+        (float(prevalence), *sampled.recall),
+        (float(1 - prevalence), *sampled.specificity),
+        sampled.error_correlation,
     )
+
+
+def live_precision(sampled: SampledTable, prevalence: Fraction) -> Interval | None:
+    """At a given prevalence only tpr/fpr is uncertain, so Wilson's interval on TP/(TP+FP) would be wrong."""
+    return posterior_interval(ratio_of_rates(*sampled.recall, *sampled.fpr), prevalence)
+
+
+def live_npv(sampled: SampledTable, prevalence: Fraction) -> Interval | None:
+    """The interval of the negative predictive value at another prevalence."""
+    return posterior_interval(ratio_of_rates(*sampled.specificity, *sampled.miss_rate), 1 - prevalence)
 
 
 def f1_at(table: Contingency, prevalence: Fraction) -> Fraction | None:
@@ -144,7 +159,7 @@ MEASURES = (
         "(tpr + tnr) / 2",
         average_recall,
         ONE_CLASS,
-        interval=lambda t: sum_of_rates((0.5, t.tp, t.pos), (0.5, t.tn, t.neg)),
+        interval=lambda s: _accuracy_interval(s, Fraction(1, 2)),
     ),
     Measure(
         "f1",
@@ -178,7 +193,7 @@ MEASURES = (
         lambda t: _likelihood_ratio(t, t.tp, t.fp),
         f"nobody is flagged, or {ONE_CLASS}",
         is_share=False,
-        interval=lambda t: ratio_of_rates(t.tp, t.pos, t.fp, t.neg),
+        interval=lambda s: ratio_of_rates(*s.recall, *s.fpr),
     ),
     Measure(
         "negative_likelihood_ratio",
@@ -187,7 +202,7 @@ MEASURES = (
         lambda t: _likelihood_ratio(t, t.fn, t.tn),
         f"everybody is flagged, or {ONE_CLASS}",
         is_share=False,
-        interval=lambda t: ratio_of_rates(t.fn, t.pos, t.tn, t.neg),
+        interval=lambda s: ratio_of_rates(*s.miss_rate, *s.specificity),
     ),
     Measure("pos", "Positives", "pos = Pos / n", lambda t: ratio(t.pos, t.total), NO_CASES),
     Measure("neg", "Negatives", "neg = Neg / n", lambda t: ratio(t.neg, t.total), NO_CASES),
@@ -219,7 +234,7 @@ def at_prevalence(measure: Measure, prevalence: Fraction) -> Measure | None:
         formula=f"{formula}, at the live prevalence p",
         of=lambda table: of(table, prevalence),
         undefined_when=f"{measure.undefined_when}, or {ONE_CLASS}" if is_predictive else ONE_CLASS,
-        interval=(lambda table: interval(table, prevalence)) if interval else None,
+        interval=(lambda sampled: interval(sampled, prevalence)) if interval else None,
     )
 
 

@@ -31,9 +31,10 @@ def plateau(curve: Curve, best: Point, criterion: Criterion) -> Plateau:
     per_alarm = float(costs.of_everybody)
     best_fpr, best_tpr = table.rates
     least = float(costs.cost(table))
+    positives, negatives = curve.effective_cases
     error = math.hypot(
-        per_miss * math.sqrt(best_tpr * (1 - best_tpr) / table.pos),
-        per_alarm * math.sqrt(best_fpr * (1 - best_fpr) / table.neg),
+        per_miss * math.sqrt(best_tpr * (1 - best_tpr) / positives),
+        per_alarm * math.sqrt(best_fpr * (1 - best_fpr) / negatives),
     )
     tolerance = max(error, LEAST_TOLERANCE * least)
 

@@ -18,18 +18,19 @@ from engine.evaluation.thinning import Span, outline
 class Pairs:
     """How many pairs are ranked rightly, tied and ranked wrongly."""
 
-    right: int
-    tied: int
-    wrong: int
+    right: float
+    tied: float
+    wrong: float
+    """Whole numbers, unless the rows have weights."""
 
     @property
-    def total(self) -> int:
+    def total(self) -> float:
         return self.right + self.tied + self.wrong
 
     @property
     def error(self) -> Fraction | None:
         """A tie counts as half an error, so this is 1 − AUC."""
-        return ratio(2 * self.wrong + self.tied, 2 * self.total)
+        return ratio(Fraction(2 * self.wrong + self.tied), Fraction(2 * self.total))
 
     @property
     def accuracy(self) -> Fraction | None:
@@ -44,8 +45,12 @@ def pairs_of(curve: Curve) -> Pairs:
     """
     total = curve.positives.total * curve.negatives.total
     values, at_least = curve.positives.distinct()
-    above, level = (widened(counts, total) for counts in curve.negatives.above_and_at_least(values))
-    cases = widened(-np.diff(at_least, append=0), total)
+    above, level = curve.negatives.above_and_at_least(values)
+    if curve.unit != 1:
+        shares = -np.diff(at_least, append=0) / curve.unit**2
+        below, tied = float(shares @ above), float(shares @ (level - above))
+        return Pairs(total / curve.unit**2 - below - tied, tied, below)
+    above, level, cases = (widened(each, total) for each in (above, level, -np.diff(at_least, append=0)))
     wrong = int(np.dot(cases, above))
     not_right = int(np.dot(cases, level))
     return Pairs(total - not_right, not_right - wrong, wrong)

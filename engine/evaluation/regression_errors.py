@@ -24,8 +24,10 @@ class RegressionErrors:
         return float(self.mse**0.5)
 
 
-def regression_errors(actual: Floats, predicted: Floats, variance: float) -> RegressionErrors:
-    """`variance` is that of `actual`. Errors that are all mere rounding count as none.
+def regression_errors(
+    actual: Floats, predicted: Floats, variance: float, weights: Floats | None = None
+) -> RegressionErrors:
+    """`variance` is that of `actual`. Any weights have a mean of 1. Errors of mere rounding count as none.
 
     >>> regression_errors(np.array([1.0, 3]), np.array([1.0, 2]), 1)
     RegressionErrors(sse=1.0, mse=0.5, mae=0.5, r2=0.5)
@@ -33,7 +35,8 @@ def regression_errors(actual: Floats, predicted: Floats, variance: float) -> Reg
     errors = np.abs(actual - predicted)
     is_exact = errors.max() <= _ROUNDING * variance**0.5 + 4 * np.spacing(abs(actual[0]))
     with np.errstate(over="ignore"):
-        sse, mae = (0.0, 0.0) if is_exact else (float(errors @ errors), float(errors.mean()))
+        weighted = errors if weights is None else errors * weights
+        sse, mae = (0.0, 0.0) if is_exact else (float(weighted @ errors), float(weighted.mean()))
     return RegressionErrors(
         sse, sse / len(errors), mae, 1 - sse / len(errors) / variance if variance else None
     )

@@ -30,6 +30,7 @@ Page = dict[str, Any]
 
 def render_report(project: Project, file_format: str, progress: Progress) -> bytes:
     """The project's report, as the bytes of an HTML or a PDF file."""
+    project = project.on_test_rows
     chosen = reported(project)
     steps = [
         part(progress, done / len(chosen) / 2, (done + 1) / len(chosen) / 2) for done in range(len(chosen))
@@ -128,7 +129,7 @@ def _source(project: Project) -> list[tuple[str, str]]:
     if evaluation_set := project.evaluation_set:
         source = evaluation_set.dataset.source
         used = f"{evaluation_set.rows:,}" + (
-            f", standing for {plural(evaluation_set.totals.total, 'case')}"
+            f", standing for {plural(round(evaluation_set.totals.cases(evaluation_set.totals.total)), 'case')}"
             if evaluation_set.roles.count
             else ""
         )
@@ -137,6 +138,8 @@ def _source(project: Project) -> list[tuple[str, str]]:
             ("Rows used", used),
             ("Rows left out", f"{evaluation_set.left_out:,}"),
         ]
+        if evaluation_set.validation:
+            facts[1:2] = [("Test rows", used), ("Validation rows", f"{evaluation_set.validation.rows:,}")]
     elif (multiclass_set := imported_set(project.data)) and project.dataset:
         left_out = project.dataset.left_out(multiclass_set.rows)
         facts += [("Rows used", f"{multiclass_set.rows:,}"), ("Rows left out", f"{left_out:,}")]

@@ -1,13 +1,16 @@
 """Puts cases in an order, and in folds, that follow from their content and a seed but not from the file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints
 from engine.learning.features import Features
 from engine.learning.row_samples import fingerprints
+
+Round = tuple[Ints, Ints]
+"""The places of the cases that a model learns from, and of those that it then scores."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +22,21 @@ class Cases:
     classes: Ints
     class_count: int
     groups: Ints | None = None
+    class_weights: Floats | None = None
+    """With sampling weights, the mean weight of each class."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, places: Ints) -> "Cases":
         groups = None if self.groups is None else self.groups[places]
-        return Cases(self.rows[places], self.features[places], self.classes[places], self.class_count, groups)
+        return replace(
+            self,
+            rows=self.rows[places],
+            features=self.features[places],
+            classes=self.classes[places],
+            groups=groups,
+        )
 
 
 def shuffled_cases(
@@ -81,3 +92,38 @@ def _rarity(cases: Cases) -> NDArray[np.int16]:
     first[cases.classes[::-1]] = np.arange(len(cases))[::-1]
     order = np.lexsort((first, np.bincount(cases.classes, minlength=cases.class_count)))
     return np.argsort(order).astype(np.int16)[cases.classes]
+
+
+def rounds_of(folds: Ints) -> list[Round]:
+    """Each fold is scored by a model of all the others."""
+    return [
+        (np.flatnonzero(folds != each), np.flatnonzero(folds == each))
+        for each in np.flatnonzero(np.bincount(folds))
+    ]
+
+
+def forward_rounds(times: Floats, groups: Ints | None, folds: int) -> list[Round]:
+    """Each stretch of time but the first is scored by a model of the earlier ones. NaN is in no stretch.
+
+    With groups a stretch is scored in two halves, each by a model that has seen none of that half's groups.
+
+    >>> [(a.tolist(), b.tolist()) for a, b in forward_rounds(np.array([3.0, 1, 2, 1]), None, 5)]
+    [([1, 3], [2]), ([1, 2, 3], [0])]
+    """
+    known = np.sort(times[~np.isnan(times)])
+    later = known[known > known[:1].sum()]
+    if not len(later):
+        return []
+    starts = np.unique(np.maximum(known[np.arange(1, folds + 1) * len(known) // (folds + 1)], later[0]))
+    rounds = []
+    for start, stop in zip(starts, [*starts[1:], np.nan], strict=True):
+        earlier = times < start
+        scored = (times >= start) & ~(times >= stop)
+        if groups is None:
+            rounds.append((np.flatnonzero(earlier), np.flatnonzero(scored)))
+            continue
+        present = np.unique(groups[scored])
+        for half in (present[::2], present[1::2]):
+            is_in = np.isin(groups, half)
+            rounds.append((np.flatnonzero(earlier & ~is_in), np.flatnonzero(scored & is_in)))
+    return [(learn, scored) for learn, scored in rounds if len(learn) and len(scored)]

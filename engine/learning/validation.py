@@ -1,13 +1,13 @@
 """Scores from models that did not learn from the cases that they score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.learning.classification.estimators import Model
 from engine.learning.features import Features
-from engine.learning.folds import Cases
+from engine.learning.folds import Cases, Round
 from engine.progress import Progress, part
 
 Fitter = Callable[[Cases, Progress], Model]
@@ -15,16 +15,14 @@ Fitter = Callable[[Cases, Progress], Model]
 _FITTING_SHARE = 0.85
 
 
-def out_of_fold(fit: Fitter, cases: Cases, folds: Ints, rows: int, progress: Progress) -> Floats:
-    """Scores by row, NaN where a row has no case. A row of several cases gets the mean of theirs."""
+def out_of_fold(fit: Fitter, cases: Cases, rounds: Sequence[Round], rows: int, progress: Progress) -> Floats:
+    """Scores by row, NaN where no round scores it. A row of several cases gets the mean of theirs."""
     sums: Floats | None = None
-    sizes = np.bincount(cases.rows, minlength=rows)
-    used = np.flatnonzero(np.bincount(folds))
-    for done, fold in enumerate(used):
-        step = part(progress, done / len(used), (done + 1) / len(used))
+    sizes = np.bincount(cases.rows[np.concatenate([scored for _, scored in rounds])], minlength=rows)
+    for done, (learned, held_out) in enumerate(rounds):
+        step = part(progress, done / len(rounds), (done + 1) / len(rounds))
         step(0)
-        model = fit(cases[np.flatnonzero(folds != fold)], part(step, 0, _FITTING_SHARE))
-        held_out = np.flatnonzero(folds == fold)
+        model = fit(cases[learned], part(step, 0, _FITTING_SHARE))
         own, first, repeats = _each_row_once(cases.rows[held_out], has_repeats=sizes.max() > 1)
         scores = predict(model, cases.features[held_out[first]], part(step, _FITTING_SHARE, 1))
         sums = np.zeros((rows, scores.shape[1])) if sums is None else sums

@@ -16,6 +16,8 @@ class TrainingFile:
 
     dataset: Dataset
     roles: Roles
+    scores: Dataset | None = None
+    """The trained models' held-out scores of its rows, which choose the rule that the test file judges."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Data:
     dataset: Dataset | None = None
     roles: Roles = Roles()
     evaluation_set: EvaluationSet | None = None
-    """The data set under its roles, with the curves built. Undo never has to sort again."""
+    """The rows that are judged, with the curves built. Undo never has to sort again."""
     trained: tuple[TrainedModel, ...] = ()
     training_file: TrainingFile | None = None
     outputs: Dataset | None = None

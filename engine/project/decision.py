@@ -1,23 +1,25 @@
 """Which model and which threshold: what follows from a project's data and costs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from engine.cache import weak_lru_cache
 from engine.data.evaluation_set import EvaluationSet, ModelScores
 from engine.data.roles import Role
+from engine.evaluation.confidence import by_targets, tightened
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.costs import Costs, Optimum
 from engine.evaluation.criteria import Criterion, Objective, best_for
 from engine.evaluation.curve import Curve, Point, curve_of_table
 from engine.evaluation.hull import JointCorner, joint_hull
 from engine.evaluation.plateau import Plateau, plateau
+from engine.evaluation.uncertainty.design import Design
 from engine.project.settings.decision import CostSettings, CriterionSettings, ManualThreshold, TypedTable
 
 _curve_of_table = lru_cache(maxsize=256)(curve_of_table)
-_best_for = weak_lru_cache(size=2)(best_for)
+_best_for = weak_lru_cache(size=4)(best_for)
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,23 @@ class Candidate:
     hidden: bool
     scored: ModelScores | None = None
     typed: Contingency | None = None
+    other_curve: Curve | None = None
+    """With validation and test rows: its curve on the part that `curve` is not of."""
+    design: Design | None = None
+    """Of the rows that choose."""
+
+    def sizes_at(self, criterion: Criterion) -> tuple[float, float]:
+        """The effective positives and negatives, near the threshold that the targets call for."""
+        if self.scored is None or self.design is None:
+            return self.curve.effective_cases
+        return _effective_sizes(
+            self.scored, self.design, by_targets(criterion.constraints, criterion.costs.prevalence)
+        )
+
+    def rounded(self, threshold: float) -> float:
+        """A short number that flags the same cases as a threshold does, in both parts."""
+        shorter = [curve.rounded(threshold) for curve in (self.curve, self.other_curve) if curve]
+        return max(shorter, key=lambda each: self.curve.sign * each)
 
 
 @dataclass(frozen=True)
@@ -58,6 +77,26 @@ class Decision:
     best: OperatingPoint | None
     current: OperatingPoint | None
     """The best, unless the user picked another point."""
+    confidence: Fraction | None = None
+    """With which the targets should hold on new cases. None without targets, and for typed tables."""
+    tightened: dict[Candidate, Criterion] = field(default_factory=dict)
+    """What each model had to meet on these rows for that. Empty if none could."""
+    is_fixed: bool = False
+    """The points were chosen on other rows, and are only measured on these."""
+
+    @property
+    def is_unproven(self) -> bool:
+        """The best meets the targets on these rows, but cannot be shown to meet them on new cases."""
+        return self.best is not None and self.confidence is not None and not self.tightened
+
+    @property
+    def risk(self) -> float:
+        """Each competing model's share of the chance that a promised target is missed."""
+        return _risk(self.confidence or Fraction(1, 2), self.candidates)
+
+    def criterion_of(self, candidate: Candidate) -> Criterion:
+        """The criterion by which a candidate's point in `optima` was found."""
+        return self.tightened.get(candidate, self.criterion)
 
     @property
     def costs(self) -> Costs:
@@ -96,9 +135,9 @@ class Decision:
     def plateau(self) -> Plateau | None:
         """The thresholds around the best that cost nearly the same, if there are any others."""
         best = self.best
-        if not (best and best.candidate.scored and self.is_by_cost and self.beats_trivial):
+        if self.is_fixed or not (best and best.candidate.scored and self.is_by_cost and self.beats_trivial):
             return None
-        found = plateau(best.candidate.curve, best.point, self.criterion)
+        found = plateau(best.candidate.curve, best.point, self.criterion_of(best.candidate))
         return (
             found
             if found.strictest != found.loosest and best.candidate.scored.role is not Role.PREDICTION
@@ -128,12 +167,24 @@ class Decision:
 def candidates_in(
     evaluation_set: EvaluationSet | None, hidden_models: frozenset[str], tables: Sequence[TypedTable]
 ) -> tuple[tuple[Candidate, ...], tuple[Candidate, ...]]:
-    """The models, and the typed tables that have a place in ROC space."""
-    models = tuple(
-        Candidate(model.name, colour, model.curve, model.name in hidden_models, scored=model)
-        for colour, model in enumerate(evaluation_set.models if evaluation_set else ())
-    )
-    return models, tuple(
+    """The models on the rows that choose among them, and the typed tables that have a place in ROC space."""
+    models = []
+    if evaluation_set is not None:
+        validation = evaluation_set.validation
+        for colour, judged in enumerate(evaluation_set.models):
+            model = validation.model(judged.name) if validation else judged
+            models.append(
+                Candidate(
+                    name=model.name,
+                    colour=colour,
+                    curve=model.curve,
+                    hidden=model.name in hidden_models,
+                    scored=model,
+                    other_curve=judged.curve if validation else None,
+                    design=(validation or evaluation_set).design,
+                )
+            )
+    return tuple(models), tuple(
         Candidate(table.name, colour, _curve_of_table(table.counts), table.hidden, typed=table.counts)
         for colour, table in enumerate(tables, start=len(models))
         if table.counts.has_both_classes
@@ -141,13 +192,11 @@ def candidates_in(
 
 
 def criterion_for(
-    first: Candidate, cost_settings: CostSettings, criterion_settings: CriterionSettings
+    prevalence: Fraction, cost_settings: CostSettings, criterion_settings: CriterionSettings
 ) -> Criterion:
-    """The criterion that the settings stand for. By default the prevalence is the first candidate's."""
-    totals = first.curve.nobody.table
-    prevalence = cost_settings.prevalence or Fraction(totals.pos, totals.total)
+    """The criterion that the settings stand for. `prevalence` is the data's own."""
     return Criterion(
-        Costs(cost_settings.miss, cost_settings.false_alarm, prevalence),
+        Costs(cost_settings.miss, cost_settings.false_alarm, cost_settings.prevalence or prevalence),
         criterion_settings.settled_objective,
         criterion_settings.constraints,
     )
@@ -158,15 +207,20 @@ def decide(
     tables: tuple[Candidate, ...],
     criterion: Criterion,
     manual: ManualThreshold | None,
+    confidence: Fraction | None = None,
 ) -> Decision:
     """Finds each candidate's best point, and the best of those. It takes at least one model or table."""
     # A typed table is not measured on the models' rows, so it never competes with them.
-    field = models or tables
-    totals = field[0].curve.nobody.table
+    entrants = models or tables
+    totals = entrants[0].curve.nobody.table
     costs = criterion.costs
-    candidates = tuple(candidate for candidate in field if not candidate.hidden)
+    candidates = tuple(candidate for candidate in entrants if not candidate.hidden)
     can_judge = totals.has_both_classes or (criterion.is_plain_cost and costs.can_price(totals))
-    optima = {each: found for each in field if can_judge and (found := _best_for(each.curve, criterion))}
+    if not (models and criterion.constraints and can_judge):
+        confidence = None
+    stricter = _tightened(models, criterion, _risk(confidence, candidates)) if confidence else {}
+    criteria = stricter or dict.fromkeys(entrants if can_judge else (), criterion)
+    optima = {each: found for each, own in criteria.items() if (found := _best_for(each.curve, own))}
     choices = [_priced(each, optima[each].point, costs) for each in candidates if each in optima]
     best = min(choices, key=lambda choice: _rank(choice.point.table, criterion), default=None)
 
@@ -181,7 +235,66 @@ def decide(
         current = _priced(picked, point, costs)
     elif best is None and candidates:
         current = _priced(candidates[0], candidates[0].curve.nobody, costs)
-    return Decision(models, tables, candidates, totals, criterion, optima, best, current)
+    return Decision(
+        models, tables, candidates, totals, criterion, optima, best, current, confidence, stricter
+    )
+
+
+def assess(
+    decision: Decision,
+    rows: EvaluationSet,
+    live_prevalence: Fraction | None,
+    manual: ManualThreshold | None = None,
+) -> Decision:
+    """The same models at the same thresholds, measured on other rows. Nothing is chosen again."""
+    costs = replace(decision.costs, prevalence=live_prevalence or rows.prevalence)
+    moved = {
+        each: replace(each, curve=(own := rows.model(each.name)).curve, scored=own, other_curve=each.curve)
+        for each in decision.models
+    }
+
+    def measured(candidate: Candidate, threshold: float | None) -> OperatingPoint:
+        model = moved[candidate]
+        return _priced(model, Point(threshold, model.curve.at(threshold).table), costs)
+
+    best = decision.best and measured(decision.best.candidate, decision.best.point.threshold)
+    current = None
+    if decision.current:
+        candidate = decision.current.candidate
+        # A typed threshold may lie between two scores of the rows that chose, and so differ on these.
+        typed = manual.threshold if manual and manual.model == candidate.name else None
+        current = measured(candidate, decision.current.point.threshold if typed is None else typed)
+    return replace(
+        decision,
+        models=tuple(moved.values()),
+        candidates=tuple(moved[each] for each in decision.candidates),
+        totals=rows.totals,
+        criterion=replace(decision.criterion, costs=costs),
+        optima={
+            moved[each]: Optimum(measured(each, own.point.threshold).point, (), False)
+            for each, own in decision.optima.items()
+        },
+        best=best,
+        current=current,
+        tightened={moved[each]: own for each, own in decision.tightened.items()},
+        is_fixed=True,
+    )
+
+
+def _risk(confidence: Fraction, candidates: Sequence[Candidate]) -> float:
+    return float(1 - confidence) / max(len(candidates), 1)
+
+
+def _tightened(models: Sequence[Candidate], criterion: Criterion, risk: float) -> dict[Candidate, Criterion]:
+    """The criterion of each model that can be shown to meet the targets. Empty if none on show can."""
+    found = {}
+    for model in models:
+        targets = tightened(
+            model.curve, criterion.constraints, criterion.costs.prevalence, risk, model.sizes_at(criterion)
+        )
+        if targets is not None and _best_for(model.curve, own := replace(criterion, constraints=targets)):
+            found[model] = own
+    return found if any(not each.hidden for each in found) else {}
 
 
 def _priced(candidate: Candidate, point: Point, costs: Costs) -> OperatingPoint:
@@ -191,3 +304,11 @@ def _priced(candidate: Candidate, point: Point, costs: Costs) -> OperatingPoint:
 def _rank(table: Contingency, criterion: Criterion) -> tuple[Fraction, Fraction, Fraction]:
     """The least loss; of those, the fewest false alarms; of those, the fewest misses."""
     return criterion.loss_of(table), Fraction(table.fp, table.neg or 1), Fraction(table.fn, table.pos or 1)
+
+
+@weak_lru_cache(size=2)
+def _effective_sizes(model: ModelScores, design: Design, criterion: Criterion) -> tuple[float, float]:
+    if (best := best_for(model.curve, criterion)) is None:
+        return model.curve.effective_cases
+    sampled = model.sampled(best.point, design)
+    return sampled.recall[1], sampled.fpr[1]

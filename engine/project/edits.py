@@ -8,7 +8,7 @@ from itertools import count
 from engine.data.dataset import Dataset, normalize_name
 from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Roles
-from engine.evaluation.contingency import Contingency
+from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.curve import Point
 from engine.formatting import quoted
 from engine.project.decision import Candidate
@@ -60,7 +60,7 @@ def move_to(project: Project, model: Candidate, point: Point) -> Project:
     best = project.decision.best if project.decision else None
     if best and (best.candidate, best.point) == (model, point):
         return DecisionSettings.manual_threshold.set(project, None)
-    threshold = None if point.threshold is None else model.curve.rounded(point.threshold)
+    threshold = None if point.threshold is None else model.rounded(point.threshold)
     return DecisionSettings.manual_threshold.set(project, ManualThreshold(model.name, threshold))
 
 
@@ -130,7 +130,7 @@ def add_table(project: Project) -> Project:
     """Adds a typed table, starting from the one on show."""
     current = project.decision.current if project.decision else None
     shown = project.shown_table
-    counts = shown.counts if shown else current.point.table if current else _FIRST_TABLE
+    counts = shown.counts if shown else _in_cases(current.point.table) if current else _FIRST_TABLE
     taken = {normalize_name(table.name) for table in project.typed_tables}
     name = next(name for number in count(1) if normalize_name(name := f"Table {number}") not in taken)
     return show_table(
@@ -189,3 +189,7 @@ def revise_data(
 def with_trained(project: Project, models: Iterable[TrainedModel]) -> Project:
     """The project with these as its trained models. Their scores are the caller's to supply."""
     return replace(project, data=replace(project.data, trained=tuple(models)))
+
+
+def _in_cases(table: Contingency) -> Contingency:
+    return Contingency(*(round(table.cases(table[each])) for each in Outcome))

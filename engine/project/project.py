@@ -1,6 +1,7 @@
 """Everything that a user has opened, typed and chosen, as one immutable value."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import TypeVar
 
@@ -8,7 +9,7 @@ from engine.data.dataset import Dataset
 from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Roles
 from engine.project.data import Data
-from engine.project.decision import Candidate, Decision, candidates_in, criterion_for, decide
+from engine.project.decision import Candidate, Decision, assess, candidates_in, criterion_for, decide
 from engine.project.settings.decision import (
     CostSettings,
     CriterionSettings,
@@ -32,6 +33,8 @@ class Project:
     """At most one of each class, and none that equals its defaults."""
     example: str | None = None
     """The key of the example that this project began as."""
+    is_on_test_rows: bool = False
+    """Only in the copy that `on_test_rows` gives, which is read and never edited."""
 
     def settings(self, kind: type[Chosen]) -> Chosen:
         """The settings of one class, which are its defaults until they are changed."""
@@ -66,11 +69,6 @@ class Project:
         return self.data.roles
 
     @property
-    def evaluation_set(self) -> EvaluationSet | None:
-        """The rows on which models of two classes are judged. None without such a model."""
-        return self.data.evaluation_set
-
-    @property
     def seed(self) -> int:
         """The seed of everything random but the folds."""
         return self.settings(ResamplingSettings).seed
@@ -97,20 +95,52 @@ class Project:
         fallback = self.typed_tables[0] if self.typed_tables and self.evaluation_set is None else None
         return next((table for table in self.typed_tables if table.name == shown), fallback)
 
-    @cached_property
-    def decision(self) -> Decision | None:
-        """The best model and threshold. None if there is neither a model nor a usable typed table."""
-        hidden = self.settings(DecisionSettings).hidden_models
-        models, tables = candidates_in(self.evaluation_set, hidden, self.typed_tables)
-        if not (models or tables):
-            return None
-        criterion = criterion_for(
-            (models or tables)[0], self.settings(CostSettings), self.settings(CriterionSettings)
-        )
-        return decide(models, tables, criterion, self.manual_threshold)
-
     @property
     def current_model(self) -> Candidate | None:
         """The model that the operating point is on."""
         current = self.decision.current if self.decision else None
         return current.candidate if current and current.candidate.scored else None
+
+    @property
+    def evaluation_set(self) -> EvaluationSet | None:
+        """The rows of `decision`: those that choose it, unless this is `on_test_rows`. None without a model."""
+        judged = self.data.evaluation_set
+        return judged if judged is None or self.is_on_test_rows else judged.validation or judged
+
+    @property
+    def has_test_rows(self) -> bool:
+        """Whether some rows choose the rule, and others judge it."""
+        return self.data.evaluation_set is not None and self.data.evaluation_set.validation is not None
+
+    @property
+    def on_test_rows(self) -> "Project":
+        """The project with its rule fixed, and every figure from the test rows. Without any, it is itself."""
+        return self._on_other_rows if self.has_test_rows and not self.is_on_test_rows else self
+
+    @property
+    def on_validation_rows(self) -> "Project":
+        """The project as it is edited, with every figure from the rows that choose the rule."""
+        return self._on_other_rows if self.is_on_test_rows else self
+
+    @cached_property
+    def _on_other_rows(self) -> "Project":
+        return replace(self, is_on_test_rows=not self.is_on_test_rows)
+
+    @cached_property
+    def decision(self) -> Decision | None:
+        """The best model and threshold. None if there is neither a model nor a usable typed table."""
+        judged = self.data.evaluation_set
+        models, tables = candidates_in(
+            judged, self.settings(DecisionSettings).hidden_models, self.typed_tables
+        )
+        if not (models or tables):
+            return None
+        totals = (models or tables)[0].curve.nobody.table
+        prevalence = (
+            (judged.validation or judged).prevalence if judged else Fraction(totals.pos, totals.total)
+        )
+        costs = self.settings(CostSettings)
+        wanted = self.settings(CriterionSettings)
+        manual = self.manual_threshold
+        chosen = decide(models, tables, criterion_for(prevalence, costs, wanted), manual, wanted.confidence)
+        return assess(chosen, judged, costs.prevalence, manual) if judged and self.is_on_test_rows else chosen

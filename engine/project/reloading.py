@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from engine.data.dataset import Dataset
-from engine.data.evaluation_set import EvaluationSet, evaluation_set_for
+from engine.data.evaluation_set import EvaluationSet
+from engine.data.labelled_rows import evaluation_set_for
 from engine.data.readers.reading import read_file
 from engine.data.roles import Roles
 from engine.progress import Progress, part

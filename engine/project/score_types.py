@@ -11,7 +11,7 @@ from engine.evaluation.score_scales import (
 )
 from engine.formatting import format_number, truncate
 from engine.project.project import Project
-from engine.project.settings.decision import DeclaredScoreType, ScoreTypeSettings
+from engine.project.settings.decision import CostSettings, DeclaredScoreType, ScoreTypeSettings
 from engine.refusal import Refusal
 
 
@@ -60,6 +60,13 @@ def declare(project: Project, declared: DeclaredScoreType) -> Project:
     return ScoreTypeSettings.declared.set(
         project, tuple(sorted([*others, declared], key=lambda each: each.model))
     )
+
+
+def live_odds_ratio(project: Project) -> float:
+    """What the odds of a probability that is right for these rows are multiplied by, in live use."""
+    live = project.settings(CostSettings).prevalence
+    here = project.evaluation_set.prevalence if project.evaluation_set else 0
+    return float(live / (1 - live) * (1 - here) / here) if live and 0 < here < 1 else 1
 
 
 def _model(project: Project, name: str) -> ModelScores:

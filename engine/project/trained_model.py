@@ -16,6 +16,8 @@ class Validation:
     group: str | None = None
     """Rows with the same value in this column stay in one fold."""
     seed: int = 0
+    time: str | None = None
+    """Each stretch of this column is scored by a model of the earlier ones."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,12 @@ def check_data(data: Data) -> None:
         "a model lacks its column",
     )
     require(roles.label in (None, *columns), "the label is no column")
+    require(roles.row_columns.keys() <= set(columns), "a role has no column")
+    if data.training_file and data.training_file.scores:
+        require(
+            data.training_file.scores.rows == data.training_file.dataset.rows,
+            "the training file lacks scores",
+        )
     require(data.training_file is None or roles.label is not None, "a test file lacks its label")
     require(
         roles.all_classes or not (data.multiclass_models or data.binary_view),

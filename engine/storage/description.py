@@ -9,13 +9,14 @@ from typing import Any
 
 from engine.arrays import Ints
 from engine.data.dataset import Column, Dataset, FileFormat, Flag, Source, TextColumn
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.data.options import Kind, ReadOptions
 from engine.data.roles import Roles
 from engine.progress import Progress
 from engine.project.data import BinaryView, Data, TrainingFile
 from engine.project.models.binary_view import open_binary_view
 from engine.project.models.multiclass import multiclass_set_of
+from engine.project.models.training_file import with_training_file
 from engine.project.project import Project
 from engine.project.trained_model import TrainedModel
 from engine.refusal import Refusal
@@ -25,7 +26,7 @@ from engine.version import VERSION
 
 FORMAT = "isoline project"
 FORMAT_VERSION = 3
-DATA_KEYS = ("data", "training", "outputs")
+DATA_KEYS = ("data", "training", "outputs", "training_scores")
 _HEADER = ("format", "version", "saved_by")
 
 
@@ -79,7 +80,13 @@ class StoredModels:
 def datasets_of(project: Project) -> dict[str, Dataset]:
     """The project's data sets, by their keys."""
     data = project.data
-    datasets = data.dataset, data.training_file.dataset if data.training_file else None, data.outputs
+    training = data.training_file
+    datasets = (
+        data.dataset,
+        training.dataset if training else None,
+        data.outputs,
+        training.scores if training else None,
+    )
     return {key: dataset for key, dataset in zip(DATA_KEYS, datasets, strict=True) if dataset}
 
 
@@ -140,7 +147,8 @@ def project_of(description: dict[str, Any], datasets: dict[str, Dataset], progre
                 data, evaluation_set=open_binary_view(data.binary_view, project, progress).evaluation_set
             )
     elif data.dataset and data.roles.models:
-        data = replace(data, evaluation_set=build_evaluation_set(data.dataset, data.roles, progress))
+        judged = build_evaluation_set(data.dataset, data.roles, progress)
+        data = replace(data, evaluation_set=with_training_file(judged, data.training_file))
     return replace(project, data=data)
 
 
@@ -155,7 +163,9 @@ def _checked_project(description: dict[str, Any], datasets: dict[str, Dataset]) 
             dataset=datasets.get("data"),
             roles=models.roles if "data" in datasets else Roles(),
             trained=models.trained,
-            training_file=TrainingFile(datasets["training"], models.training_roles or Roles())
+            training_file=TrainingFile(
+                datasets["training"], models.training_roles or Roles(), datasets.get("training_scores")
+            )
             if "training" in datasets
             else None,
             outputs=datasets.get("outputs"),

@@ -127,6 +127,10 @@ def to_version_3(
         _move(each, "recipe", "spec")
     for each in settings.get("score_types", {}).get("declared", ()):
         _move(each, "sense", "score_type")
+    # Its targets held on its own rows, and it keeps that answer.
+    settings.setdefault("criterion", {})["confidence"] = None if _has_targets(settings) else "19/20"
+    if group := settings.get("training", {}).pop("group", None):
+        _give_group(new, group, datasets)
     if "rows" in settings:
         settings["rows"]["selection"] = _selection(settings["rows"])
     for path in _ENUMERATIONS:
@@ -210,3 +214,17 @@ def _without_zeros(column: Column) -> Column:
         if text.equals(column.text)
         else replace(column, text=text, written=CellText(column.text.chunks))
     )
+
+
+def _has_targets(settings: dict[str, Any]) -> bool:
+    criterion = settings.get("criterion", {})
+    return any(criterion.get(key) for key in ("min_recall", "min_precision", "max_fpr", "max_flagged"))
+
+
+def _give_group(description: dict[str, Any], group: str, datasets: dict[str, Dataset]) -> None:
+    """The group was a setting of training, and is now a role of the file that models learn from."""
+    key, holder = ("training", "training_roles") if "training" in datasets else ("data", "roles")
+    roles = description["models"].get(holder)
+    if roles and key in datasets and group in datasets[key].names:
+        taken = {roles.get("label"), roles.get("count"), *(each["name"] for each in roles.get("models", ()))}
+        roles["group"] = None if group in taken else group

@@ -22,6 +22,10 @@ _ROLES = [
     ("Predicted class", Role.PREDICTION),
     ("Score of one class", Role.CLASS_SCORE),
     ("Count of cases", Role.COUNT),
+    ("Split: train, validation, test", Role.SPLIT),
+    ("Group, such as a patient", Role.GROUP),
+    ("Sampling weight", Role.WEIGHT),
+    ("Time", Role.TIME),
 ]
 
 

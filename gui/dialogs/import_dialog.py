@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
 
 from engine.analyses.common.row_table import preview
 from engine.data.dataset import Dataset
-from engine.data.evaluation_set import evaluation_set_for
 from engine.data.import_preview import ImportPreview, Shape, make_preview, read_for_preview, roles_in_shape
+from engine.data.labelled_rows import evaluation_set_for
 from engine.data.options import Kind, ReadOptions
 from engine.data.readers.likely_causes import with_likely_causes
 from engine.data.roles import Role, Roles
-from engine.formatting import plural, truncate
+from engine.formatting import join_words, plural, truncate
 from engine.progress import Progress
 from engine.refusal import Refusal
 from gui.dialogs.column_list import ColumnList
@@ -73,6 +73,8 @@ class ImportDialog(QDialog):
         self.quantity.setToolTip("Rows where it is 0 or less, such as returns, are left out")
         self.label = Chooser("Label", "Choose…")
         self.positive = Chooser("Positive class", "Choose…")
+        self.choose_on = Chooser("Part that chooses the rule")
+        self.confirm_on = Chooser("Part that confirms it")
         self.letter_case = Chooser("Letter case", "Letter case…")
         self.rest_negative = QCheckBox("Every other class is &negative")
         self.no_scores = button(
@@ -99,6 +101,8 @@ class ImportDialog(QDialog):
         self.quantity.chosen.connect(partial(self._set, "quantity"))
         self.label.chosen.connect(lambda name: self._assign(name, Role.LABEL))
         self.positive.chosen.connect(partial(self._set, "positive"))
+        self.choose_on.chosen.connect(partial(self._set, "choose_on"))
+        self.confirm_on.chosen.connect(partial(self._set, "confirm_on"))
         self.letter_case.chosen.connect(partial(self._set, "ignore_case"))
         self.rest_negative.clicked.connect(lambda: self._set("rest_negative", self.rest_negative.isChecked()))
         self.columns.role_chosen.connect(self._assign)
@@ -147,6 +151,11 @@ class ImportDialog(QDialog):
         column.setSpacing(10)
         column.addWidget(self._questions)
         self._questions.setVisible(self._asks_roles)
+        self._parts = Row("Choose the &rule on", self.choose_on, "and confirm it o&n", self.confirm_on, None)
+        for chooser in (self.choose_on, self.confirm_on):
+            chooser.setMinimumContentsLength(18)
+        column.addWidget(self._parts)
+        self._parts.hide()
         column.addWidget(self._tables, 1)
         for each in (self.reading, self.summary, self.problem):
             column.addWidget(each)
@@ -273,6 +282,13 @@ class ImportDialog(QDialog):
         self.rest_negative.setChecked(roles.rest_negative)
         self.letter_case.setVisible(shown.asks_about_case)
         self.letter_case.offer(CASE_OPTIONS, roles.ignore_case)
+        self._parts.setVisible(bool(shown.parts) and self._asks_roles)
+        chosen = roles.choose_on, roles.confirm_on
+        for chooser, name, by_name in zip(
+            (self.choose_on, self.confirm_on), chosen, shown.named_parts, strict=True
+        ):
+            usual = f"{join_words(by_name)}, by name" if by_name and name is None else "By name"
+            chooser.offer([(truncate(usual), None), *((truncate(each), each) for each in shown.parts)], name)
         self.columns.show_preview(shown)
         self.summary.say(shown.summary if self._asks_roles else shown.size)
         self.problem.say(str(shown.fault or shown.problem or ""))

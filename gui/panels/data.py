@@ -8,6 +8,7 @@ from engine.analyses.rows import analysis as rows
 from engine.analyses.rows.computation import RowsResult
 from engine.analyses.rows.edits import checked_filter, filter_rows, narrow_filter, show_all_rows
 from engine.findings import Finding
+from engine.project.models import training
 from engine.project.project import Project
 from engine.project.settings.rows import RowSettings
 from gui.runner import Runner
@@ -34,6 +35,9 @@ class DataPanel(Panel[RowsResult | None]):
         self.filter = Field("Filter", self._checked, _FILTER_HINT, optional=True, is_text=True)
         self.filter.setPlaceholderText("Filter: a word, or age > 50 and site = C")
         self.show_all = button("Show all", partial(self.send, "showing all rows", show_all_rows))
+        hint = "Judge the models only on the rows that meet this filter."
+        self.judge_these = button("Judge only these rows", self._judge_these, hint)
+        self.judge_all = button("Judge all rows", partial(self._judge, ""))
         self.sum_up = self.setting_tick(
             toggle_button("Summaries", "Sum up each column, over the rows shown."),
             RowSettings.sums_up,
@@ -48,7 +52,7 @@ class DataPanel(Panel[RowsResult | None]):
 
         self.column.setContentsMargins(10, 4, 10, 0)
         self.column.setSpacing(2)
-        self.stack(Row(self.filter, self.show_all, self.sum_up, export))
+        self.stack(Row(self.filter, self.judge_these, self.judge_all, self.show_all, self.sum_up, export))
         self.stack(self.complaint, self.notes, self.table, self.summary)
 
         self.bind(self.filter, filter_rows)
@@ -59,6 +63,9 @@ class DataPanel(Panel[RowsResult | None]):
         view = project.settings(RowSettings)
         self.filter.show_value(view.filter)
         self.show_all.setVisible(bool(view.selection or view.filter))
+        has_models = bool(project.roles.model_columns or project.data.trained)
+        self.judge_these.setVisible(has_models and view.filter not in ("", project.roles.where))
+        self.judge_all.setVisible(bool(project.roles.where) and self.judge_these.isHidden())
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
@@ -73,3 +80,9 @@ class DataPanel(Panel[RowsResult | None]):
     def _checked(self, text: str) -> str:
         last = self.last_result
         return checked_filter(self.project, last.dataset if last else None, text)
+
+    def _judge_these(self) -> None:
+        self._judge(self.project.settings(RowSettings).filter)
+
+    def _judge(self, where: str) -> None:
+        self.work("choosing the rows to judge", partial(training.judge_only, where))

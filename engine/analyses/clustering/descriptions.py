@@ -174,7 +174,7 @@ def _conditions(
     is_drawn[space.sample] = True
     searched = np.flatnonzero(is_drawn[space.places])
     counts = None if space.counts is None else space.counts[searched]
-    taken = {*space.names, roles.label, roles.count, *roles.model_columns}
+    taken = {*space.names, roles.label, *roles.row_columns, *roles.model_columns}
     others = [*profiles_of(dataset, inputs), *(each for each in columns_of(dataset) if not each.is_number)]
     names = [*space.names, *(each.name for each in others if not each.exclusion and each.name not in taken)]
     attributes = list[Attribute]()

@@ -1,6 +1,6 @@
 """The rows as points to cluster: which columns are features, how they are scaled, and a sample."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,12 +9,12 @@ from engine.analyses.clustering.settings import ClusterSettings
 from engine.analyses.regression.settings import RegressionSettings
 from engine.arrays import Floats, Ints
 from engine.cache import weak_lru_cache
-from engine.data.column_profiles import ColumnProfile, ExclusionReason
+from engine.data.column_profiles import ColumnProfile, with_role_exclusions
 from engine.data.dataset import Dataset, normalize_name
 from engine.data.limits import MAX_CLUSTER_FEATURES
 from engine.data.numeric_columns import LARGEST, columns_of, finite_numbers
 from engine.data.roles import Roles
-from engine.data.target import counts_in
+from engine.data.row_facts import counts_in
 from engine.data.values.dates import dates_in
 from engine.formatting import join_words, plural, quoted, truncate
 from engine.learning.clustering.distinct_points import (
@@ -116,11 +116,10 @@ def profiles_of(dataset: Dataset, inputs: SpaceInputs) -> list[ColumnProfile]:
     """The columns of numbers, but for the label and the count."""
     roles = inputs.roles
     scores = {*roles.model_columns, *inputs.predictions}
+    scores |= set(filter(_holds_clusters, dataset.names))
     return [
-        replace(each, exclusion=ExclusionReason.SCORE)
-        if each.name in scores or _holds_clusters(each.name)
-        else each.as_a_measure()
-        for each in columns_of(dataset)
+        each.as_a_measure()
+        for each in with_role_exclusions(columns_of(dataset), roles, scores)
         if each.is_number
         and each.name not in (roles.label, roles.target, roles.count, roles.basket, roles.item)
     ]

@@ -5,16 +5,17 @@ from fractions import Fraction
 
 from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Role
+from engine.data.splits import split_of
 from engine.data.values import numbers
 from engine.data.values.classes import polarity
-from engine.evaluation.contingency import Outcome
+from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.costs import Costs
 from engine.evaluation.curve import Point
-from engine.formatting import format_number, join_words, plural, shortest, truncate
+from engine.formatting import case_count, format_number, join_words, plural, shortest, truncate
 from engine.project.decision import Candidate, OperatingPoint
+from engine.project.models.fitting import validation_of
 from engine.project.models.new_rows import Applied
 from engine.project.project import Project
-from engine.project.settings.training import TrainingSettings
 
 OUTCOME_NAMES = {
     Outcome.TP: "caught",
@@ -56,7 +57,7 @@ def comparison(candidate: Candidate) -> str:
 
 def threshold_text(candidate: Candidate, point: Point) -> str:
     """Short, but with enough digits to give exactly this point's table."""
-    return "" if point.threshold is None else shortest(candidate.curve.rounded(point.threshold))
+    return "" if point.threshold is None else shortest(candidate.rounded(point.threshold))
 
 
 def current_threshold_text(project: Project, current: OperatingPoint) -> str:
@@ -69,7 +70,12 @@ def current_threshold_text(project: Project, current: OperatingPoint) -> str:
 
 def condition(candidate: Candidate, point: Point, threshold: str = "") -> str:
     """`≥ 2`, `nobody`, `everybody` or `as predicted`."""
-    if has_thresholds(candidate) and (threshold or (point.table.flagged and point.table.passed)):
+    parts_them = point.table.flagged and point.table.passed
+    # A rule that was fixed on other rows keeps its threshold, even if these rows all lie on one side of it.
+    if candidate.other_curve and point.threshold is not None and not parts_them:
+        table = candidate.other_curve.at(point.threshold).table
+        parts_them = table.flagged and table.passed and point != candidate.curve.at(point.threshold)
+    if has_thresholds(candidate) and (threshold or parts_them):
         return f"{comparison(candidate)} {threshold or threshold_text(candidate, point)}"
     if not point.table.flagged or not point.table.passed:
         return "everybody" if point.table.flagged else "nobody"
@@ -120,8 +126,13 @@ def validation(project: Project) -> str:
         *(each.spec for each in project.data.binary_models),
         *(each.spec for each in project.data.multiclass_models),
     ]
-    own = specs[0].validation if specs else project.settings(TrainingSettings).validation
+    own = specs[0].validation if specs else validation_of(project)
+    split = project.dataset and split_of(project.dataset, project.roles)
+    if split and split.training.any():
+        return f"from models that learn only from the training rows of {truncate(project.roles.split or '')}"
     groups = f" that keep each {truncate(own.group)} together" if own.group else ""
+    if own.time:
+        return f"forward in {truncate(own.time)}, from {own.folds} stretches{groups}"
     return f"out of fold, from {own.folds} stratified folds{groups}"
 
 
@@ -160,3 +171,8 @@ def training_outcome(before: Project, after: Project) -> str:
         if after is before
         else ""
     )
+
+
+def flagged_counts(table: Contingency) -> tuple[str, str]:
+    """The cases caught, and the false alarms."""
+    return case_count(table.cases(table.tp)), case_count(table.cases(table.fp))

@@ -4,6 +4,7 @@ from functools import partial
 
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.parts import naming_its_rows, plotted
 from engine.analyses.curves.envelopes import BenefitFrame, EnvelopeFrame
 from engine.analyses.curves.frames import MAX_LOPSIDED, Frame, PrevalenceFrame, RocFrame
 from engine.analyses.curves.gestures import respond
@@ -33,6 +34,7 @@ _HOVER_PIXELS = 10
 
 def present(project: Project, uncertainty: Uncertainty) -> Finding:
     """The plot in the chosen space."""
+    project = plotted(project)
     decision = project.decision
     if decision is None:
         return needs_scores(project, "to see its place in ROC space", or_table=True)
@@ -74,7 +76,7 @@ def _chart(
     layers.add_costs()
     layers.add_typed_tables()
     layers.add_points()
-    return Chart(
+    chart = Chart(
         frame.space.value.lower(),
         frame.title,
         *frame.axes(*wording.class_names(project.evaluation_set)),
@@ -86,6 +88,7 @@ def _chart(
         zoomed=partial(_chart, project, decision, frame, uncertainty),
         readout=partial(_readout, decision, frame),
     )
+    return naming_its_rows(chart, project)
 
 
 def _hint(decision: Decision, frame: Frame) -> str:
@@ -128,11 +131,18 @@ def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
             f"Precision, gain, lift and net benefit hold at the live prevalence of {typed_share(live)}."
         )
     if isinstance(frame, BenefitFrame):
-        notes.append(
-            "Net benefit reads the scores as probabilities, and flags from the threshold probability up."
-            if frame.by_probability
-            else "Not all scores are probabilities, so net benefit flatters each with its best threshold."
-        )
+        others = [
+            truncate(each.name) for each in decision.candidates if each.curve not in frame.probabilities
+        ]
+        if len(others) < len(decision.candidates):
+            corrected = (
+                ", once their odds are brought to the live prevalence" if frame.odds_ratio != 1 else ""
+            )
+            notes.append(f"Probabilities flag from the threshold probability up{corrected}.")
+        if others:
+            notes.append(
+                f"Not probabilities, and so flattered by the best threshold at each point: {join_words(others)}."
+            )
     if isinstance(frame, RocFrame) and frame.space is Space.COVERAGE:
         if not frame.has_equal_scales:
             notes.append(

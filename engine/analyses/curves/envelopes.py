@@ -14,8 +14,10 @@ from engine.cache import weak_lru_cache
 from engine.charts import Axis, Scale, Viewport
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.hull import Hull
+from engine.evaluation.net_benefit import net_benefit, rates_at_probabilities, shifted
 
 _GRID = 400
+_DEEPEST = 1000
 _STEEPEST = 1e30
 
 
@@ -115,7 +117,14 @@ class BenefitFrame(EnvelopeFrame):
     """Vickers and Elkin's decision curves."""
 
     prevalence: float
-    by_probability: bool
+    probabilities: frozenset[Curve]
+    """The models that give probabilities. Any other is drawn at its best threshold for each x."""
+    odds_ratio: float = 1
+    """From the odds in these rows to those in live use."""
+    reaches: float = 0
+    """An x that must be in sight."""
+    depth: float = 0.1
+    """How far the plot goes below 0, as a share of the prevalence."""
     """Each model flags from the threshold probability up, rather than from its best threshold."""
 
     @property
@@ -124,13 +133,13 @@ class BenefitFrame(EnvelopeFrame):
 
     @property
     def right(self) -> float:
-        return min(0.99, 25 * self.prevalence)
+        return min(0.99, max(25 * self.prevalence, self.reaches))
 
     def axes(self, positive: str, negative: str) -> tuple[Axis, Axis]:
         """The threshold probability, and the net benefit."""
         return (
             Axis("Threshold probability", 0, self.right, Scale.SHARE),
-            Axis("Net benefit per case", -0.1 * self.prevalence, self.prevalence),
+            Axis("Net benefit per case", -self.depth * self.prevalence, self.prevalence),
         )
 
     def x_at(self, slopes: Floats) -> Floats:
@@ -143,24 +152,34 @@ class BenefitFrame(EnvelopeFrame):
 
     def height(self, fpr: Floats | float, tpr: Floats | float, x: Floats) -> Floats:
         """The net benefit of these rates."""
-        return np.maximum(self.prevalence * (tpr - fpr * self.slope_at(x)), -self.prevalence)
+        return np.maximum(net_benefit(fpr, tpr, x, self.prevalence), -_DEEPEST * self.prevalence)
 
     def stops(self, curve: Curve, viewport: Viewport | None) -> Stops:
         """The decision curve: the scores cut at each probability if they are ones, or else the envelope."""
-        if not self.by_probability:
+        if curve not in self.probabilities:
             return super().stops(curve, viewport)
         x = self.grid(viewport)
-        fpr, tpr = (
-            tally.at_least(x).astype(np.float64) / tally.total for tally in (curve.negatives, curve.positives)
+        cuts = shifted(x, 1 / self.odds_ratio)
+        scores = cuts if curve.sign > 0 else 1 - cuts
+        return (
+            x,
+            self.height(*rates_at_probabilities(curve, cuts), x),
+            lambda index: curve.at(float(scores[index])),
         )
-        return x, self.height(fpr, tpr, x), lambda index: curve.at(float(x[index]))
 
     def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
         """Where an operating point lies on the decision curve."""
-        if not self.by_probability:
+        if curve not in self.probabilities:
             return super().place(curve, point, slope)
-        x = self.right if point.threshold is None else min(point.threshold, self.right)
+        x = min(self.threshold_probability(curve, point), self.right)
         return x, float(self.height(*point.table.rates, np.array([x]))[0])
+
+    def threshold_probability(self, curve: Curve, point: Point) -> float:
+        """The live probability that a model of probabilities flags from, at one of its points."""
+        if point.threshold is None:
+            return 1
+        own = np.clip([point.threshold if curve.sign > 0 else 1 - point.threshold], 0, 1)
+        return float(shifted(own, self.odds_ratio)[0])
 
 
 @weak_lru_cache(size=1)

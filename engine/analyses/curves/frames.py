@@ -137,8 +137,8 @@ class RateFrame(Frame):
 class RocFrame(RateFrame):
     """1 by 1 in ROC space, and Neg by Pos in coverage space."""
 
-    width: int = 1
-    height: int = 1
+    width: float = 1
+    height: float = 1
 
     @property
     def title(self) -> str:

@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from engine.analyses.common.actions import ModelAction, TypedTableAction
+from engine.analyses.common.parts import plotted
 from engine.analyses.curves import keys
 from engine.analyses.curves.envelopes import EnvelopeFrame
 from engine.analyses.curves.frames import Frame, RocFrame, pixels_between
@@ -37,7 +38,7 @@ def respond(project: Project, uncertainty: Uncertainty | None, gesture: Gesture)
     if isinstance(gesture, Switch):
         return _switch(project, gesture.key)
     decision = project.decision
-    if decision is None or not decision.totals.has_both_classes:
+    if decision is None or not decision.totals.has_both_classes or plotted(project).is_on_test_rows:
         return project
     if project.settings(CurveSettings).space is Space.MEASURES:
         return threshold_line.respond(project, gesture)
@@ -166,7 +167,7 @@ def _turn_to(project: Project, decision: Decision, slope: float) -> Project:
     """Changes the cost of a miss, and keeps that of a false alarm as the unit."""
     costs = decision.costs
     ratio = float((1 - costs.prevalence) / costs.prevalence) / min(max(slope, 1e-12), 1e12)
-    project = edits.back_to_best(project)
+    project = CurveSettings.compared_cost.set(project, None)
     if costs.false_alarm:
         return edits.set_miss_cost(project, _rounded(float(costs.false_alarm) * ratio))
     return edits.set_false_alarm_cost(project, _rounded(float(costs.miss) / ratio))

@@ -9,6 +9,7 @@ from engine.analyses.curves import keys, marks
 from engine.analyses.curves.envelopes import BenefitFrame, EnvelopeFrame
 from engine.analyses.curves.frames import Frame, RateFrame, RocFrame
 from engine.analyses.curves.keys import PartialEnd
+from engine.analyses.curves.spaces import as_typed_point
 from engine.analyses.decision.threshold_line import NEARLY_AS_CHEAP
 from engine.analyses.decision.uncertainty import Uncertainty
 from engine.charts import (
@@ -59,7 +60,9 @@ class Layers:
         current = self.decision.current
         bootstrap_result = self.uncertainty.bootstrap_result
         is_shown = self.project.settings(CurveSettings).band
-        if not (isinstance(self.frame, RateFrame) and current and self.decision.models):
+        if self.decision.is_fixed or not (
+            isinstance(self.frame, RateFrame) and current and self.decision.models
+        ):
             return
         model = current.candidate
         resampled = bootstrap_result.of(current.candidate.name) if bootstrap_result else None
@@ -79,7 +82,7 @@ class Layers:
         candidates = self.decision.candidates
         baselines = marks.baselines(frame)
         self.marks += baselines
-        if not (isinstance(frame, BenefitFrame) and frame.by_probability):
+        if not (isinstance(frame, BenefitFrame) and frame.probabilities):
             if shown.hull and candidates and isinstance(frame, RateFrame | EnvelopeFrame):
                 self.marks.append(
                     marks.hull_mark(tuple(candidate.curve.hull for candidate in candidates), frame)
@@ -211,7 +214,14 @@ class Layers:
         x, y = frame.place_of(best.point.table)
         slide = "Slide to see what a parallel line costs."
         turn = "Turn to change the cost ratio. The arrow keys do it too."
-        self.results.append(LegendEntry("Least cost", Tone.TEXT, "solid", format_number(best.cost)))
+        self.results.append(
+            LegendEntry(
+                "Cost" if self.decision.is_fixed else "Least cost",
+                Tone.TEXT,
+                "solid",
+                format_number(best.cost),
+            )
+        )
         if (compared := self.project.settings(CurveSettings).compared_cost) is not None:
             distance = float(compared - best.cost) / math.hypot(costs.of_nobody, costs.of_everybody)
             distance = max(-2.0, min(2.0, distance))
@@ -285,7 +295,8 @@ class Layers:
 
     def _place(self, choice: OperatingPoint) -> tuple[float, float]:
         """Kept within the plot, so that the point can always be taken hold of."""
-        x, y = self.frame.place(choice.candidate.curve, choice.point, self.decision.costs.slope or 0)
+        point = as_typed_point(self.project, choice) if choice is self.decision.current else choice.point
+        x, y = self.frame.place(choice.candidate.curve, point, self.decision.costs.slope or 0)
         _, up = self.frame.axes("", "")
         return x, min(max(y, up.low), up.high)
 
@@ -293,7 +304,8 @@ class Layers:
 def described(decision: Decision, table: Contingency) -> str:
     """A table's cases caught, false alarms and cost, for the read-out."""
     fpr, tpr = table.rates
+    caught, alarms = wording.flagged_counts(table)
     return (
-        f"caught {table.tp:,} ({percent(tpr)}), false alarms {table.fp:,} ({percent(fpr)}), "
+        f"caught {caught} ({percent(tpr)}), false alarms {alarms} ({percent(fpr)}), "
         f"cost {format_number(decision.costs.cost(table))}."
     )

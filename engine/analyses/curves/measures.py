@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from engine.analyses.common.parts import naming_its_rows
 from engine.analyses.curves.keys import MeasureSwitch
 from engine.analyses.curves.marks import dash_of
 from engine.analyses.decision import threshold_line
@@ -55,7 +56,7 @@ def measures_chart(
     heights = np.concatenate([[0.0], *(line.y for line in lines)])
     highest = max(float(heights.max()), float(project.settings(CurveSettings).measures != {_COST}))
     handles, line_legend = threshold_line.handles(project, decision, current)
-    return Chart(
+    chart = Chart(
         "measures-by-threshold",
         f"Measures of {truncate(model.name)} against the threshold",
         x,
@@ -68,6 +69,7 @@ def measures_chart(
         zoomed=partial(measures_chart, project, decision, current),
         readout=partial(threshold_line.readout, decision, current),
     )
+    return naming_its_rows(chart, project)
 
 
 def _measure(key: str, live: Fraction | None) -> Measure:

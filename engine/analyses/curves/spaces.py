@@ -1,15 +1,18 @@
 """The frame for each tab of the canvas."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from engine.analyses.curves.envelopes import BenefitFrame, CostFrame
 from engine.analyses.curves.frames import Frame, PrevalenceFrame, RocFrame, rates_of
 from engine.cache import weak_lru_cache
-from engine.evaluation.curve import Curve
+from engine.evaluation.curve import Curve, Point
 from engine.evaluation.thinning import whole_outline
-from engine.project.decision import Candidate, Decision
+from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
-from engine.project.score_types import scale_of
+from engine.project.score_types import live_odds_ratio, scale_of
 from engine.project.settings.curves import CurveSettings, Space
 
 _LIFT_FROM = 0.01
@@ -23,7 +26,9 @@ def frame_for(project: Project, decision: Decision) -> Frame:
     curves = [candidate.curve for candidate in decision.candidates]
     match space:
         case Space.COVERAGE:
-            return RocFrame(space, decision.totals.neg, decision.totals.pos)
+            return RocFrame(
+                space, decision.totals.cases(decision.totals.neg), decision.totals.cases(decision.totals.pos)
+            )
         case Space.PRECISION | Space.GAIN:
             return PrevalenceFrame(space, prevalence)
         case Space.LIFT:
@@ -33,13 +38,16 @@ def frame_for(project: Project, decision: Decision) -> Frame:
         case Space.COST:
             return CostFrame(space)
         case Space.BENEFIT:
-            return BenefitFrame(
-                space,
-                prevalence,
-                bool(decision.models)
-                and all(_is_probability(project, candidate) for candidate in decision.candidates),
-            )
+            return _benefit_frame(project, decision, prevalence)
     return RocFrame(Space.ROC)
+
+
+def as_typed_point(project: Project, current: OperatingPoint) -> Point:
+    """The operating point, at the threshold that the user typed and not at the last score that it flags."""
+    manual = project.manual_threshold
+    if manual and manual.model == current.candidate.name and manual.threshold is not None:
+        return replace(current.point, threshold=manual.threshold)
+    return current.point
 
 
 @weak_lru_cache(size=1)
@@ -48,7 +56,20 @@ def _highest_lift(curve: Curve, prevalence: float) -> float:
     return float(np.max(tpr / np.maximum(prevalence * tpr + (1 - prevalence) * fpr, _LIFT_FROM)))
 
 
-def _is_probability(project: Project, model: Candidate) -> bool:
-    return (
-        model.scored is not None and model.curve.sign > 0 and scale_of(project, model.scored).is_probability
+def _benefit_frame(project: Project, decision: Decision, prevalence: float) -> BenefitFrame:
+    """Its axes reach as far as the curves and the operating point do."""
+    curves = frozenset(
+        each.curve
+        for each in decision.models
+        if each.scored and scale_of(project, each.scored).is_probability
     )
+    frame = BenefitFrame(Space.BENEFIT, prevalence, curves, live_odds_ratio(project))
+    current = decision.current
+    lowest = [0.0]
+    if current and current.candidate.curve in curves and current.point.threshold is not None:
+        point = as_typed_point(project, current)
+        frame = replace(frame, reaches=frame.threshold_probability(current.candidate.curve, point))
+        lowest.append(frame.place(current.candidate.curve, point, 0)[1])
+    lowest += [max(frame.trace(each.curve, None)[1].min(), -prevalence) for each in decision.candidates]
+    # In steps, so that the axis stands still through most of a drag.
+    return replace(frame, depth=max(1, math.ceil(-10 * min(lowest) / prevalence)) / 10)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores
 from engine.analyses.decision import caveats
+from engine.analyses.decision.new_cases import on_unseen_groups
 from engine.analyses.decision.uncertainty import (
     RESAMPLING,
     BootstrapResult,
@@ -15,7 +16,6 @@ from engine.analyses.decision.uncertainty import (
     uncertainty_inputs,
 )
 from engine.evaluation.areas import partial_auc
-from engine.evaluation.uncertainty.intervals import has_intervals
 from engine.findings import Cell, Finding, Header, Table, interval_cell, number_cell
 from engine.formatting import fixed, format_number, p_value, percent, plural, truncate, typed_share
 from engine.project.decision import Candidate, Decision
@@ -29,16 +29,29 @@ _FEW = "a class has fewer than two cases"
 
 def present(project: Project, uncertainty: Uncertainty) -> Finding:
     """The tables of the bootstrap, of the areas and of the tests, as far as they are known."""
+    project = project.on_validation_rows
     decision = project.decision
     if decision is None or project.evaluation_set is None:
         return needs_scores(project, "to see how sure the decision is")
-    tables = [_areas(project, decision, uncertainty)]
+    tested = project.on_test_rows.decision or decision
+    tables = [_areas(project, tested, uncertainty)]
     if uncertainty.bootstrap_result and uncertainty.bootstrap_result.bootstrap:
         tables.insert(
             0, _resampled(decision, uncertainty.bootstrap_result, is_stale=not uncertainty.is_current)
         )
     if uncertainty.ranking and uncertainty.ranking.comparisons:
         tables.append(_comparisons(decision, uncertainty.ranking))
+    if project.has_test_rows:
+        parts = {"resampled": "validation"}
+        tables = [
+            replace(each, title=f"{each.title} ({parts.get(each.key, 'test')} rows)") for each in tables
+        ]
+        if uncertainty.bootstrap_result and uncertainty.bootstrap_result.on_test_rows:
+            tables.insert(
+                0, _on_test_rows(tested, uncertainty.bootstrap_result, is_stale=not uncertainty.is_current)
+            )
+    if unseen := on_unseen_groups(project):
+        tables.append(_unseen_groups(tested, unseen))
     return Finding(
         notes=tuple(_notes(project, decision)), tables=tuple(tables), is_stale=not uncertainty.is_current
     )
@@ -64,6 +77,7 @@ def _resampled(decision: Decision, bootstrap_result: BootstrapResult, *, is_stal
             number_cell(own.wins, percent),
             number_cell(out_of_bag.cost if out_of_bag else None, undefined_when="it cannot meet the targets"),
             interval_cell(out_of_bag.cost_interval if out_of_bag else None),
+            interval_cell(out_of_bag.recall_interval if out_of_bag else None, percent),
             Cell(ends, muted=not has_ends),
         ]
         rows.append([_name(model), *(replace(cell, stale=is_stale) for cell in cells)])
@@ -76,6 +90,11 @@ def _resampled(decision: Decision, bootstrap_result: BootstrapResult, *, is_stal
             "The mean cost of each resample's best threshold, on the cases that it left out",
         ),
         Header("95% interval", True, "For the cost per case of this model's best threshold on new cases"),
+        Header(
+            "Recall, 95%",
+            True,
+            "For its recall on new cases. It allows for the threshold's being chosen here.",
+        ),
         Header("Threshold, 95%", True, "The range of the best threshold in 95% of the resamples"),
     ]
     return Table.of("resampled", "The decision, resampled", headers, rows)
@@ -175,14 +194,24 @@ def _comparisons(decision: Decision, ranking: CurveStatistics) -> Table:
 
 def _notes(project: Project, decision: Decision) -> list[str]:
     resampling = project.settings(ResamplingSettings)
+    roles = project.roles
     notes = []
-    if not has_intervals(decision.totals):
+    if not (project.evaluation_set and project.evaluation_set.has_intervals):
         return [f"There are no intervals or tests, since {_FEW}."]
     if resampling.resamples:
+        drawn = "of whole groups" if roles.group else "drawn within each class"
         notes.append(
-            f"{plural(resampling.resamples, 'resample')} with the seed {resampling.seed}, drawn within each "
-            "class, and the same for every model. The intervals take the cases to be independent."
+            f"{plural(resampling.resamples, 'resample')} with the seed {resampling.seed}, {drawn}, "
+            "and the same for every model."
         )
+    units = (
+        f"each {truncate(roles.group)}, and not each row, as independent"
+        if roles.group
+        else "the cases to be independent"
+    )
+    notes.append(f"The intervals take {units}.")
+    if roles.weight:
+        notes.append(f"{truncate(roles.weight)} weighs each row in every figure, but adds no certainty.")
     if resampling.resamples and len(decision.candidates) > 1:
         notes.append(
             "The verdict's out-of-bag cost also lets each resample choose the model, so it can differ."
@@ -191,6 +220,37 @@ def _notes(project: Project, decision: Decision) -> list[str]:
         low, high = map(typed_share, sorted(project.settings(CurveSettings).specificities))
         notes.append(f"The partial AUC runs from a specificity of {low} to {high}.")
     return notes
+
+
+def _on_test_rows(tested: Decision, result: BootstrapResult, *, is_stale: bool) -> Table:
+    rows = []
+    for model in tested.models:
+        if own := result.on_test_rows.get(model.name):
+            cells = [
+                number_cell(own.cost),
+                interval_cell(own.cost_interval),
+                number_cell(own.recall, percent),
+                interval_cell(own.recall_interval, percent),
+            ]
+            rows.append([_name(model), *(replace(cell, stale=is_stale) for cell in cells)])
+    headers = [
+        Header("Model"),
+        *(Header(text, True) for text in ("Cost", "95% interval", "Recall", "Recall, 95%")),
+    ]
+    return Table.of("tested", "Each model's chosen rule (test rows)", headers, rows)
+
+
+def _unseen_groups(judged: Decision, unseen: Decision) -> Table:
+    rows = []
+    for whole, part in zip(judged.models, unseen.models, strict=True):
+        choices = judged.best_of(whole), unseen.best_of(part)
+        aucs = [number_cell(each.curve.auc, fixed) for each in (whole, part)]
+        rows.append([_name(whole), *aucs, *(number_cell(each.cost if each else None) for each in choices)])
+    headers = [
+        Header("Model"),
+        *(Header(text, True) for text in ("AUC, all", "AUC, unseen", "Cost, all", "Cost, unseen")),
+    ]
+    return Table.of("unseen", "All groups, and those on this side of the split alone", headers, rows)
 
 
 ANALYSIS = Analysis(

@@ -6,18 +6,25 @@ from functools import partial
 
 from engine.analyses.common import wording
 from engine.analyses.common.actions import TypedTableAction
-from engine.analyses.common.analysis import Analysis, needs_scores, no_inputs, no_result
+from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.parts import part_name
+from engine.analyses.common.row_verdicts import validation_on_show
 from engine.analyses.common.wording import OUTCOME_NAMES
 from engine.analyses.decision.decision import COST_FORMULA
 from engine.analyses.decision.selection import OutcomeSelection
+from engine.computation import has_few_rows
+from engine.data.evaluation_set import ModelScores
 from engine.evaluation import measures
 from engine.evaluation.contingency import Contingency, Outcome
-from engine.evaluation.uncertainty import intervals
+from engine.evaluation.curve import Point
+from engine.evaluation.uncertainty.design import Design
+from engine.evaluation.uncertainty.sampled_table import SampledTable
 from engine.findings import Cell, Finding, Header, Table, interval_cell, number_cell
-from engine.formatting import Real, fixed, format_number, join_words, percent, truncate
+from engine.formatting import Real, case_count, fixed, format_number, join_words, percent, truncate
 from engine.gestures import CellClick, CellEdit, Gesture
 from engine.progress import Progress
 from engine.project import edits
+from engine.project.decision import OperatingPoint
 from engine.project.project import Project
 from engine.project.settings.decision import CostSettings, TypedTable
 from engine.typed import parse_count
@@ -28,49 +35,17 @@ _OUTCOME_TERMS = {
     Outcome.FP: "False positives",
     Outcome.TN: "True negatives",
 }
+IntervalInputs = tuple[ModelScores, Point, Design] | None
 
 
-def present(project: Project, result: None) -> Finding:
-    """The counts at the operating point or as typed, and their measures."""
-    typed = project.shown_table
-    current = project.decision.current if project.decision else None
-    if typed:
-        name = typed.name
-        counts = typed.counts
-    elif current:
-        name = wording.current_rule(project, current)
-        counts = current.point.table
-    else:
-        return needs_scores(project, "to see the counts and their measures", or_table=True)
-    tables = [_counts(project, name, counts, typed is not None), _measures(project, counts)]
-    if project.typed_tables:
-        tables.append(_typed_tables(project))
-    return Finding(notes=tuple(_notes(project, typed)), tables=tuple(tables))
-
-
-def other_views(project: Project, progress: Progress) -> Finding:
-    """The recommended point's own table, if the panel is showing another."""
-    decision = project.decision
-    if not (decision and decision.models and decision.best) or (
-        decision.is_at_best and not project.shown_table
-    ):
-        return Finding()
-    best = decision.best
-    name = f"{wording.rule(best.candidate, best.point)}, as recommended"
-    measured = replace(_measures(project, best.point.table), title=f"Measures for {name}")
-    return Finding(
-        tables=(_counts(edits.select_rows(project, None), name, best.point.table, False), measured)
-    )
-
-
-def respond(project: Project, result: None, gesture: Gesture) -> Project:
+def respond(project: Project, result: SampledTable | None, gesture: Gesture) -> Project:
     """A click on a count selects its rows, and typing changes a typed table."""
     typed = project.shown_table
     match gesture:
         case CellClick(TypedTableAction(name)):
             return edits.show_table(project, name)
-        case CellClick(Outcome() as outcome) if typed is None:
-            return edits.switch_selection(project, OutcomeSelection(outcome))
+        case CellClick(OutcomeSelection() as selection):
+            return edits.switch_selection(project, selection)
         case CellEdit(Outcome() as edited, text) if typed:
             counts = Contingency(
                 *(parse_count(text) if each is edited else typed.counts[each] for each in Outcome)
@@ -85,22 +60,148 @@ def live_title(project: Project) -> str | None:
     return wording.current_rule(project, current) if current else None
 
 
-def _counts(project: Project, name: str, counts: Contingency, is_typed: bool) -> Table:
+def inputs(project: Project) -> IntervalInputs:
+    """The point whose intervals are shown, if groups or weights make those take a pass over the rows."""
+    project = project.on_test_rows
+    rows = project.evaluation_set
+    current = project.decision.current if project.decision else None
+    if project.shown_table or not (rows and rows.design and current and current.candidate.scored):
+        return None
+    return current.candidate.scored, current.point, rows.design
+
+
+def compute(inputs: IntervalInputs, progress: Progress) -> SampledTable | None:
+    """Sums each group's cells."""
+    return inputs[0].sampled(*inputs[1:]) if inputs else None
+
+
+def present(project: Project, sampled: SampledTable | None) -> Finding:
+    """The counts at the operating point or as typed, and their measures."""
+    typed = project.shown_table
+    current = project.decision.current if project.decision else None
+    if typed:
+        counts = typed.counts
+        tables = [
+            _counts(project, typed.name, counts, is_typed=True),
+            _measures(project, typed.name, counts, SampledTable(counts)),
+        ]
+    elif current:
+        tables = _at_the_point(project, current, sampled)
+    else:
+        return needs_scores(project, "to see the counts and their measures", or_table=True)
+    if project.typed_tables:
+        tables.append(_typed_tables(project))
+    return Finding(notes=tuple(_notes(project, typed)), tables=tuple(tables))
+
+
+def other_views(project: Project, progress: Progress) -> Finding:
+    """The operating point's table if a typed one is on show, and the best point's if that is another."""
+    decision = project.on_validation_rows.decision
+    if not (decision and decision.models and decision.best):
+        return Finding()
+    live = edits.select_rows(edits.show_table(project, None), None)
+    views = [live] if project.shown_table else []
+    if not decision.is_at_best:
+        views.append(edits.back_to_best(live))
+    tables = [each for view in views for each in ANALYSIS.run(view, progress).tables if each.key != "typed"]
+    return Finding(tables=tuple(tables))
+
+
+def _at_the_point(project: Project, current: OperatingPoint, sampled: SampledTable | None) -> list[Table]:
+    """With test rows, their figures stand beside those of the validation rows that are being dragged on."""
+    name = wording.current_rule(project, current)
+    tested = project.on_test_rows
+    assert tested.decision is not None
+    assert tested.decision.current is not None
+    counts = tested.decision.current.point.table
+    if inputs(project) is None:
+        sampled = SampledTable(counts)
+    own = _counts(project, name, current.point.table, is_typed=False)
+    if tested is project:
+        return [own, _measures(project, name, counts, sampled)]
+    beside = replace(_counts(tested, name, counts, is_typed=False), key="test counts")
+    return [own, beside, _measures(tested, name, counts, sampled, current.point.table)]
+
+
+def _measures(
+    project: Project,
+    name: str,
+    counts: Contingency,
+    sampled: SampledTable | None,
+    chosen_on: Contingency | None = None,
+) -> Table:
+    """`sampled` is None while its intervals are still being worked out."""
+
+    def row(measure: measures.Measure, before: measures.Value) -> list[Cell]:
+        write = percent if measure.is_share else _plain
+        value = measure.of(counts)
+        formula = measure.formula
+        interval = Cell("")
+        if measure.interval and value is not None and sampled is None:
+            interval = Cell("…", muted=True)
+        elif measure.interval and value is not None and sampled and sampled.has_intervals:
+            interval = interval_cell(measure.interval(sampled), write)
+        cells = [Cell(measure.name, hint=formula)]
+        if chosen_on:
+            cells.append(
+                replace(number_cell(before, write, undefined_when=measure.undefined_when), muted=True)
+            )
+        return [
+            *cells,
+            number_cell(value, write, undefined_when=measure.undefined_when, hint=formula),
+            interval,
+        ]
+
+    rows = []
+    live = project.settings(CostSettings).prevalence
+    if project.decision:
+        title = "Cost per case, live" if live else "Cost per case"
+        cost = measures.Measure(
+            "cost", title, COST_FORMULA, partial(_cost, project), measures.ONE_CLASS, is_share=False
+        )
+        rows.append(row(cost, _cost(project.on_validation_rows, chosen_on) if chosen_on else None))
+    for measure in measures.MEASURES:
+        rows += [
+            row(each, each.of(chosen_on) if chosen_on else None)
+            for each in measures.here_and_live(measure, live)
+        ]
+    hint = "For a threshold fixed in advance. Wilson's for a share, and Koopman's for a ratio of rates."
+    values = (
+        [Header("Valid.", True, "On the validation rows"), Header("Test", True)]
+        if chosen_on
+        else [Header("Value", True)]
+    )
+    headers = [Header("Measure"), *values, Header("95%", True, hint)]
+    on_rows = ", on the test rows" if project.is_on_test_rows and not project.shown_table else ""
+    return replace(
+        Table.of("measures", f"Measures for {truncate(name, 120)}{on_rows}", headers, rows), prints_hints=True
+    )
+
+
+def _counts(project: Project, name: str, counts: Contingency, *, is_typed: bool) -> Table:
+    judged = project.data.evaluation_set
+    part = "" if is_typed else part_name(project)
+    has_rows = (
+        not part or project.is_on_test_rows or (judged is not None and validation_on_show(judged) is not None)
+    )
+
     def cell(outcome: Outcome) -> Cell:
-        use = "Click to type another count." if is_typed else "Click to see these rows."
+        selection = OutcomeSelection(outcome, project.is_on_test_rows)
+        use = "Click to type another count." if is_typed else "Click to see these rows." if has_rows else ""
+        cases = counts.cases(counts[outcome])
         return Cell(
-            f"{counts[outcome]:,}",
-            counts[outcome],
-            f"{_OUTCOME_TERMS[outcome]} ({OUTCOME_NAMES[outcome]}). {use}",
+            case_count(cases),
+            cases,
+            f"{_OUTCOME_TERMS[outcome]} ({OUTCOME_NAMES[outcome]}). {use}".strip(),
             caption=outcome.name,
             strong=True,
-            action=outcome,
+            action=outcome if is_typed else selection if has_rows else None,
             editable=is_typed,
-            selected=not is_typed and project.selection == OutcomeSelection(outcome),
+            selected=not is_typed and project.selection == selection,
         )
 
     def margin(total: int) -> Cell:
-        return Cell(f"{total:,}", total, muted=True)
+        return Cell(case_count(counts.cases(total)), counts.cases(total), muted=True)
 
     positive, negative = wording.class_names(project.evaluation_set)
     rows = [
@@ -108,33 +209,11 @@ def _counts(project: Project, name: str, counts: Contingency, is_typed: bool) ->
         [Cell(negative), cell(Outcome.FP), cell(Outcome.TN), margin(counts.neg)],
         [Cell("Total", muted=True), margin(counts.flagged), margin(counts.passed), margin(counts.total)],
     ]
-    headers = [Header("Actual"), Header("Flagged", True), Header("Not flagged", True), Header("Total", True)]
-    return Table.of("counts", f"Counts for {truncate(name, 120)}", headers, rows)
-
-
-def _measures(project: Project, counts: Contingency) -> Table:
-    def row(measure: measures.Measure) -> list[Cell]:
-        write = percent if measure.is_share else _plain
-        value = measure.of(counts)
-        formula = measure.formula
-        has_interval = measure.interval and value is not None and intervals.has_intervals(counts)
-        return [
-            Cell(measure.name, hint=formula),
-            number_cell(value, write, undefined_when=measure.undefined_when, hint=formula),
-            interval_cell(measure.interval(counts), write) if measure.interval and has_interval else Cell(""),
-        ]
-
-    shown = []
-    live = project.settings(CostSettings).prevalence
-    if project.decision:
-        name = "Cost per case, live" if live else "Cost per case"
-        cost = partial(_cost, project)
-        shown.append(measures.Measure("cost", name, COST_FORMULA, cost, measures.ONE_CLASS, is_share=False))
-    for measure in measures.MEASURES:
-        shown += measures.here_and_live(measure, live)
-    hint = "For a threshold fixed in advance. Wilson's for a share, and Koopman's for a ratio of rates."
-    headers = [Header("Measure"), Header("Value", True), Header("95%", True, hint)]
-    return replace(Table.of("measures", "Measures", headers, list(map(row, shown))), prints_hints=True)
+    corner = part.split()[0].capitalize() if part else "Actual"
+    headers = [Header(corner), Header("Flagged", True), Header("Not flagged", True), Header("Total", True)]
+    return Table.of(
+        "counts", f"Counts for {truncate(name, 120)}{f', on the {part}' if part else ''}", headers, rows
+    )
 
 
 def _plain(value: Real) -> str:
@@ -185,7 +264,8 @@ def _typed_tables(project: Project) -> Table:
 
 def _notes(project: Project, typed: TypedTable | None) -> list[str]:
     if typed is None:
-        return []
+        weight = project.roles.weight if project.evaluation_set else None
+        return [f"The counts are weighted by {truncate(weight)}, scaled to a mean of 1."] if weight else []
     if not typed.counts.has_both_classes:
         return [f"{truncate(typed.name)} lacks a class, so it has no place on the canvas."]
     better = _dominators(project, typed)
@@ -196,11 +276,13 @@ def _notes(project: Project, typed: TypedTable | None) -> list[str]:
     )
 
 
-ANALYSIS = Analysis(
+ANALYSIS: Analysis[IntervalInputs, SampledTable | None] = Analysis(
     key="contingency",
     title="Contingency",
-    inputs=no_inputs,
-    compute=no_result,
+    inputs=inputs,
+    compute=compute,
+    is_quick=lambda inputs: inputs is None or has_few_rows(len(inputs[0].scores)),
+    present_early=lambda project, last: present(project, None),
     present=present,
     respond=respond,
     selections=(OutcomeSelection,),

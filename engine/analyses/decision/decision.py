@@ -1,13 +1,14 @@
 """The Decision panel: the verdict, its assumptions, and where each model wins."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
 from engine.analyses.common import wording
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
-from engine.analyses.decision import caveats, targets, verdict
+from engine.analyses.decision import caveats, new_cases, targets, verdict
 from engine.analyses.decision.uncertainty import (
     RESAMPLING,
     Uncertainty,
@@ -15,12 +16,13 @@ from engine.analyses.decision.uncertainty import (
     outdated,
     uncertainty_inputs,
 )
-from engine.data.roles import Role
+from engine.data.roles import Role, row_roles_text
 from engine.evaluation.costs import OperatingRange, operating_ranges
 from engine.evaluation.hull import Hull, joint_hull
 from engine.findings import Cell, Finding, Header, Table, number_cell
 from engine.formatting import as_typed, fixed, join_words, percent, plural, truncate, typed_share
 from engine.gestures import CellClick, Gesture
+from engine.progress import Progress
 from engine.project import edits
 from engine.project.decision import Decision
 from engine.project.project import Project
@@ -33,6 +35,13 @@ _AUC_FORMULA = (
     "The area under the ROC curve: the chance that a positive outranks a negative, with a tie as half."
 )
 _RATIO = "The cost of a miss divided by the cost of a false alarm"
+_ROW_ROLES = {
+    Role.SPLIT: "Split into parts by",
+    Role.GROUP: "Rows belong together by",
+    Role.WEIGHT: "Sampling weight",
+    Role.COUNT: "Cases in each row",
+    Role.TIME: "Time of each row",
+}
 _DIRECTIONS = {
     Role.HIGHER: "Higher is positive",
     Role.LOWER: "Lower is positive",
@@ -42,18 +51,24 @@ _DIRECTIONS = {
 
 def present(project: Project, uncertainty: Uncertainty) -> Finding:
     """The verdict, how sure it is, and the tables that it rests on."""
+    project = project.on_validation_rows
     decision = project.decision
     if decision is None:
         return needs_scores(project, "to see which model and threshold to use", or_table=True)
-    tables = [_assumptions(project, decision), _models(decision)]
+    tested = project.on_test_rows.decision if project.has_test_rows else None
+    tables = [_assumptions(project.on_test_rows, tested or decision), _models(decision, tested)]
     if decision.hull and decision.criterion.is_plain_cost:
         tables.append(_winners(decision))
     return Finding(
         verdict.headline(project, decision, uncertainty),
-        tuple(verdict.consequences(decision)),
+        tuple(
+            filter(
+                None, (*verdict.consequences(project, decision), new_cases.unseen_groups_sentence(project))
+            )
+        ),
         (*caveats.immediate_caveats(decision), *verdict.notes(project, decision)),
         tables=tuple(tables),
-        out_of_bag=caveats.expectation(project, decision, uncertainty),
+        out_of_bag=new_cases.expectation(project, decision, uncertainty),
         caveats=tuple(caveats.resampling_caveats(decision, uncertainty)),
         is_stale=not uncertainty.is_current,
         asides=tuple(verdict.exploration(project, decision)),
@@ -68,15 +83,36 @@ def respond(project: Project, uncertainty: Uncertainty | None, gesture: Gesture)
     return project
 
 
+def for_report(project: Project, progress: Progress) -> Finding:
+    """The rest of a report audits the operating point, so one that is not the best is stated first."""
+    finding = ANALYSIS.run(project, progress)
+    decision = project.on_validation_rows.decision
+    if (
+        not (decision and decision.models and decision.current and project.manual_threshold)
+        or decision.is_at_best
+    ):
+        return finding
+    rule = verdict.instruction(project, decision.current, wording.current_rule(project, decision.current))
+    return replace(
+        finding,
+        headline=f"This report is on your own rule for {truncate(decision.current.candidate.name)}: {rule}.",
+        sentences=(
+            *finding.asides,
+            f"Isoline's own verdict: {finding.headline}",
+            finding.out_of_bag,
+            *finding.sentences,
+        ),
+        out_of_bag="",
+        asides=(),
+    )
+
+
 def default_prevalence(project: Project) -> str:
     """What the prevalence is while the user gives none."""
-    if project.decision is None:
-        return ""
-    totals = project.decision.totals
-    return (
-        f"{percent(Fraction(totals.pos, totals.total))}, "
-        f"as in the {'data' if project.evaluation_set else 'table'}"
-    )
+    if project.evaluation_set:
+        return f"{percent(project.evaluation_set.prevalence)}, as in the data"
+    totals = project.decision.totals if project.decision else None
+    return f"{percent(Fraction(totals.pos, totals.total))}, as in the table" if totals else ""
 
 
 def reading(project: Project) -> str:
@@ -88,9 +124,11 @@ def reading(project: Project) -> str:
         f"Positive: {truncate(evaluation_set.roles.label or '')} = {truncate(evaluation_set.positive_class)}."
     )
     directions = _directions(project)
-    if len(directions) == 1:
-        return f"{positive} {next(iter(directions))}."
-    return " ".join([positive, *(f"{direction}: {names}." for direction, names in directions.items())])
+    said = [
+        f"{direction}: {names}." if len(directions) > 1 else f"{direction}."
+        for direction, names in directions.items()
+    ]
+    return " ".join([positive, *said, row_roles_text(evaluation_set.roles)]).strip()
 
 
 def _directions(project: Project) -> dict[str, str]:
@@ -117,27 +155,31 @@ def _assumptions(project: Project, decision: Decision) -> Table:
     ]
     if not decision.criterion.is_plain_cost:
         rows.insert(0, [Cell("Chosen for"), Cell(targets.criterion_text(decision.criterion))])
+    if decision.confidence:
+        rows.insert(1, [Cell("Confidence in the targets"), Cell(typed_share(decision.confidence))])
     if evaluation_set:
         negatives = (
             join_words([truncate(name) for name in evaluation_set.negative_classes]) or "none in the data"
         )
         positive = f"{evaluation_set.roles.label} = {evaluation_set.positive_class}"
         texts = {
-            "Positive class": f"{positive} ({plural(totals.pos, 'case')})",
-            "Negative class": f"{negatives} ({plural(totals.neg, 'case')})",
+            "Positive class": f"{positive} ({plural(round(totals.cases(totals.pos)), 'case')})",
+            "Negative class": f"{negatives} ({plural(round(totals.cases(totals.neg)), 'case')})",
             **_directions(project),
-            **({"Cases in each row": evaluation_set.roles.count} if evaluation_set.roles.count else {}),
+            **{_ROW_ROLES[role]: name for role, name in evaluation_set.roles.row_roles.items()},
             **({"Trained models' scores": wording.validation(project)} if project.data.binary_models else {}),
         }
         rows += [[Cell(name), Cell(text)] for name, text in texts.items()]
     return Table.of("assumptions", "Assumptions", [Header("Assumption"), Header("Value")], rows)
 
 
-def _models(decision: Decision) -> Table:
+def _models(decision: Decision, tested: Decision | None) -> Table:
     rows = []
     lacking = "it cannot meet the targets" if decision.totals.has_both_classes else "a class has no cases"
-    for each in decision.models or decision.tables:
+    for place, each in enumerate(decision.models or decision.tables):
         best = decision.best_of(each)
+        judged = tested.models[place] if tested else each
+        measured = tested.best_of(judged) if tested else best
         wins = best is not None and best == decision.best and decision.beats_trivial
         name = Cell(
             each.name,
@@ -151,9 +193,9 @@ def _models(decision: Decision) -> Table:
         rows.append(
             [
                 name,
-                number_cell(each.curve.auc, fixed, undefined_when="a class has no cases", strong=wins),
+                number_cell(judged.curve.auc, fixed, undefined_when="a class has no cases", strong=wins),
                 Cell(wording.condition(each, best.point), strong=wins) if best else Cell("none", muted=True),
-                number_cell(best.cost if best else None, undefined_when=lacking, strong=wins),
+                number_cell(measured.cost if measured else None, undefined_when=lacking, strong=wins),
             ]
         )
     headers = [
@@ -162,7 +204,12 @@ def _models(decision: Decision) -> Table:
         Header("Flag", True, "The best threshold for this model"),
         Header("Cost", True, f"Per case: {COST_FORMULA}"),
     ]
-    return Table.of("models", f"Each {headers[0].text.lower()} at its best", headers, rows)
+    title = (
+        "Each model's chosen rule, on the test rows"
+        if tested
+        else f"Each {headers[0].text.lower()} at its best"
+    )
+    return Table.of("models", title, headers, rows)
 
 
 @lru_cache(maxsize=8)
@@ -201,6 +248,7 @@ ANALYSIS = Analysis(
     inputs=uncertainty_inputs,
     compute=estimate_uncertainty,
     present=present,
+    for_report=for_report,
     respond=respond,
     present_early=lambda project, last: present(project, outdated(project, last)),
     activity=RESAMPLING,

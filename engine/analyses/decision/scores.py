@@ -1,16 +1,19 @@
 """The Scores panel: each class's distribution of scores, with the threshold as a line."""
 
+import math
 from functools import partial
 
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores, no_inputs, no_result
+from engine.analyses.common.parts import naming_its_rows, plotted
 from engine.analyses.decision import threshold_line
 from engine.cache import weak_lru_cache
 from engine.charts import Axis, Bars, Chart, LegendEntry, Scale, Viewport
 from engine.evaluation.curve import Curve
 from engine.evaluation.histogram import cases_outside, histogram
 from engine.findings import Finding
-from engine.formatting import plural, truncate
+from engine.formatting import case_count, plural, truncate
+from engine.gestures import Gesture
 from engine.palette import Tone
 from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
@@ -18,15 +21,23 @@ from engine.project.project import Project
 
 def present(project: Project, result: None) -> Finding:
     """The histograms of the current model's scores."""
+    project = plotted(project)
     decision = project.decision
     if decision is None or project.evaluation_set is None:
         return needs_scores(project, "to see how each class scores")
     if decision.current is None:
         return threshold_line.ALL_HIDDEN
     chart = _chart(project, decision, decision.current, None)
-    outside = cases_outside(decision.current.candidate.curve, *chart.x.limits)
+    outside = math.ceil(
+        decision.totals.cases(cases_outside(decision.current.candidate.curve, *chart.x.limits))
+    )
     notes = (f"Beyond the plot, but counted in every result: {plural(outside, 'case')}.",) if outside else ()
     return Finding(notes=notes, charts=(chart,))
+
+
+def respond(project: Project, result: None, gesture: Gesture) -> Project:
+    """Moves the threshold, unless the test rows are plotted."""
+    return project if plotted(project).is_on_test_rows else threshold_line.respond(project, gesture)
 
 
 @weak_lru_cache(size=3)
@@ -47,7 +58,7 @@ def _chart(project: Project, decision: Decision, current: OperatingPoint, viewpo
     top = above.heights.max(initial=0)
     bottom = below.heights.min(initial=0)
     handles, line_legend = threshold_line.handles(project, decision, current)
-    return Chart(
+    chart = Chart(
         "scores",
         f"Scores of {truncate(model.name)}",
         x,
@@ -55,14 +66,17 @@ def _chart(project: Project, decision: Decision, current: OperatingPoint, viewpo
         marks=(above, below),
         handles=handles,
         legend=(
-            LegendEntry(positive, model.colour, "bar", f"{decision.totals.pos:,}"),
-            LegendEntry(negative, Tone.FAINT, "bar", f"{decision.totals.neg:,}"),
+            LegendEntry(
+                positive, model.colour, "bar", case_count(decision.totals.cases(decision.totals.pos))
+            ),
+            LegendEntry(negative, Tone.FAINT, "bar", case_count(decision.totals.cases(decision.totals.neg))),
             *line_legend,
         ),
         hint="Drag the line to move the threshold. The shaded side is flagged.",
         zoomed=partial(_chart, project, decision, current),
         readout=partial(threshold_line.readout, decision, current),
     )
+    return naming_its_rows(chart, project)
 
 
 ANALYSIS = Analysis(
@@ -71,5 +85,5 @@ ANALYSIS = Analysis(
     inputs=no_inputs,
     compute=no_result,
     present=present,
-    respond=lambda project, result, gesture: threshold_line.respond(project, gesture),
+    respond=respond,
 )

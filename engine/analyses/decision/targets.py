@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.analyses.common import wording
+from engine.evaluation.confidence import growth_needed
 from engine.evaluation.criteria import Constraints, Criterion, Objective, best_for
 from engine.evaluation.measures import precision_at
 from engine.formatting import join_words, percent, typed_share
@@ -62,6 +63,27 @@ def why_impossible(decision: Decision) -> str:
         f"{lead}, by {wording.rule(nearest.candidate, nearest.point)}. Ease a target."
         if nearest
         else f"{lead}."
+    )
+
+
+def why_unproven(decision: Decision) -> str:
+    """How many more cases it would take to show that the best rule on these rows meets the targets."""
+    assert decision.best is not None
+    model = decision.best.candidate
+    criterion = decision.criterion
+    growth = growth_needed(
+        model.curve,
+        criterion.constraints,
+        criterion.costs.prevalence,
+        decision.risk,
+        model.sizes_at(criterion),
+    )
+    if growth is None:
+        return "Not even a thousand times the cases would show it. Ease a target, or lower the confidence."
+    cases = growth * decision.totals.cases(decision.totals.total)
+    return (
+        f"At these rates it would take about {float(f'{cases:.2g}'):,.0f} cases, {growth:g} times as many. "
+        "Or ease a target, or lower the confidence."
     )
 
 

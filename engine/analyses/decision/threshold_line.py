@@ -76,8 +76,9 @@ def readout(decision: Decision, current: OperatingPoint, pointer: Pointer) -> Re
     """What a threshold under the pointer would catch and cost."""
     choice = decision.choice(current.candidate, _point_at(decision, current, pointer))
     table = choice.point.table
+    caught, alarms = wording.flagged_counts(table)
     return Readout(
-        f"{wording.rule(choice.candidate, choice.point)}: caught {table.tp:,}, false alarms {table.fp:,}, "
+        f"{wording.rule(choice.candidate, choice.point)}: caught {caught}, false alarms {alarms}, "
         f"{percent(table.flagged / table.total)} flagged, cost {format_number(choice.cost)}."
     )
 

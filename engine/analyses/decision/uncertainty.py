@@ -1,17 +1,24 @@
 """How sure a decision is: the bootstrap, and DeLong's intervals and tests."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from engine.cache import weak_lru_cache
 from engine.data.evaluation_set import EvaluationSet
 from engine.evaluation.areas import average_precision
-from engine.evaluation.criteria import Criterion
-from engine.evaluation.uncertainty.bootstrap import Bootstrap, BootstrapModel, Resampled, bootstrap
-from engine.evaluation.uncertainty.delong import AucComparison, AucIntervals, auc_intervals, compare_aucs
-from engine.evaluation.uncertainty.intervals import has_intervals
+from engine.evaluation.costs import Costs
+from engine.evaluation.criteria import Criterion, Objective
+from engine.evaluation.uncertainty.bootstrap import Bootstrap, BootstrapModel, NewCases, Resampled, bootstrap
+from engine.evaluation.uncertainty.delong import (
+    AucComparison,
+    AucIntervals,
+    auc_intervals,
+    aucs_under_design,
+    compare_aucs,
+)
+from engine.evaluation.uncertainty.fixed_rules import lead_p
 from engine.progress import Progress, part
-from engine.project.decision import candidates_in, decide
+from engine.project.decision import Candidate, Decision, assess, candidates_in, decide
 from engine.project.project import Project
 from engine.project.settings.decision import CostSettings, ResamplingSettings
 
@@ -35,23 +42,34 @@ class BootstrapRequest:
     candidates: tuple[str, ...]
     live_prevalence: Fraction | None
     resampling: ResamplingSettings
+    confidence: Fraction | None
 
 
 @dataclass(frozen=True, eq=False)
 class BootstrapResult:
-    """A bootstrap, with the request that it answers."""
+    """A bootstrap of the rows that choose, and what any test rows show, with the request that they answer."""
 
     request: BootstrapRequest
     winner: str | None
+    entrants: tuple[str, ...]
+    """The models that were resampled."""
     bootstrap: Bootstrap | None
     """None with no resamples, or with too few cases."""
     live_average_precisions: tuple[float | None, ...]
+    units: float | None = None
+    """With groups or weights, the effective size of the smaller class in the bootstrap."""
+    on_test_rows: dict[str, NewCases] = field(default_factory=dict)
+    """Each model's own best rule."""
+    test_costs: Costs | None = None
+    test_ps: dict[str, float] | None = None
+    """Of the winner's lead over each other model, on the test rows."""
 
     def of(self, model: str) -> Resampled | None:
         """One model's resamples. None if it had none."""
-        candidates = self.request.candidates
         return (
-            self.bootstrap.models[candidates.index(model)] if self.bootstrap and model in candidates else None
+            self.bootstrap.models[self.entrants.index(model)]
+            if self.bootstrap and model in self.entrants
+            else None
         )
 
 
@@ -71,14 +89,15 @@ UncertaintyInputs = tuple[EvaluationSet, BootstrapRequest] | None
 
 def uncertainty_inputs(project: Project) -> UncertaintyInputs:
     """The rows and what is asked of them. None without a model."""
-    if project.evaluation_set is None or project.decision is None:
+    decision = project.on_validation_rows.decision
+    if project.data.evaluation_set is None or decision is None:
         return None
-    candidates = tuple(candidate.name for candidate in project.decision.candidates)
-    return project.evaluation_set, BootstrapRequest(
-        project.decision.criterion,
-        candidates,
-        project.settings(CostSettings).prevalence,
-        project.settings(ResamplingSettings),
+    return project.data.evaluation_set, BootstrapRequest(
+        criterion=decision.criterion,
+        candidates=tuple(candidate.name for candidate in decision.candidates),
+        live_prevalence=project.settings(CostSettings).prevalence,
+        resampling=project.settings(ResamplingSettings),
+        confidence=decision.confidence,
     )
 
 
@@ -96,64 +115,92 @@ def estimate_uncertainty(inputs: UncertaintyInputs, progress: Progress) -> Uncer
 def outdated(project: Project, last: Uncertainty | None) -> Uncertainty:
     """What is left of the last estimate while the next is under way: nothing, if it was of other rows."""
     return replace(
-        last if last and last.evaluation_set is project.evaluation_set else Uncertainty(), is_current=False
+        last if last and last.evaluation_set is project.data.evaluation_set else Uncertainty(),
+        is_current=False,
     )
 
 
 @weak_lru_cache(size=1)
 def _compare_curves(evaluation_set: EvaluationSet, *, progress: Progress) -> CurveStatistics:
     curves = [model.curve for model in evaluation_set.models]
+    scores = [model.scores for model in evaluation_set.models]
+    design = evaluation_set.design
     intervals = []
     precisions = []
     for done, curve in enumerate(curves):
         progress(0.3 * done / len(curves))
-        intervals.append(auc_intervals(curve))
+        intervals.append(None if design else auc_intervals(curve))
         precisions.append(average_precision(curve, None))
-    scores = [model.scores for model in evaluation_set.models]
-    comparisons = compare_aucs(
-        curves,
-        scores,
-        evaluation_set.positive,
-        evaluation_set.negative,
-        evaluation_set.counts,
-        part(progress, 0.3, 1),
-    )
+    rest = part(progress, 0.3, 1)
+    if design:
+        intervals, comparisons = aucs_under_design(curves, scores, design, rest)
+    else:
+        classes = evaluation_set.positive, evaluation_set.negative
+        comparisons = compare_aucs(curves, scores, *classes, evaluation_set.counts, rest)
     return CurveStatistics(tuple(intervals), tuple(precisions), tuple(comparisons))
 
 
 @weak_lru_cache(size=1)
-def _resample(
-    evaluation_set: EvaluationSet, request: BootstrapRequest, *, progress: Progress
-) -> BootstrapResult:
-    hidden = frozenset(model.name for model in evaluation_set.models) - set(request.candidates)
-    decision = decide(*candidates_in(evaluation_set, hidden, ()), request.criterion, None)
-    resampling = request.resampling
-    best = decision.best
+def _resample(judged: EvaluationSet, request: BootstrapRequest, *, progress: Progress) -> BootstrapResult:
+    hidden = frozenset(model.name for model in judged.models) - set(request.candidates)
+    decision = decide(*candidates_in(judged, hidden, ()), request.criterion, None, request.confidence)
     precisions = []
-    for model in evaluation_set.models:
+    for model in judged.models:
         progress(0)
         precisions.append(average_precision(model.curve, request.live_prevalence))
-    models = [
-        BootstrapModel(
-            candidate.curve,
-            candidate.scored.scores,
-            optimum.point if (optimum := decision.optima.get(candidate)) else None,
-        )
-        for candidate in decision.candidates
-        if candidate.scored
-    ]
-    resampled = None
-    if models and resampling.resamples and has_intervals(evaluation_set.totals):
-        winner = decision.candidates.index(best.candidate) if best else None
-        classes = evaluation_set.positive, evaluation_set.negative
-        resampled = bootstrap(
-            models,
-            classes,
-            evaluation_set.counts,
-            request.criterion,
-            winner,
-            resampling.resamples,
-            resampling.seed,
-            progress,
-        )
-    return BootstrapResult(request, best.candidate.name if best else None, resampled, tuple(precisions))
+    entrants = [each for each in decision.candidates if each in decision.tightened or not decision.tightened]
+    result = BootstrapResult(
+        request=request,
+        winner=decision.best.candidate.name if decision.best else None,
+        entrants=tuple(each.name for each in entrants),
+        bootstrap=_bootstrap(judged.validation or judged, decision, entrants, request.resampling, progress),
+        live_average_precisions=tuple(precisions),
+        units=min(kish) if (kish := decision.models[0].curve.kish) else None,
+    )
+    if judged.validation is None or not judged.has_intervals:
+        return result
+    return _with_test_rows(result, judged, assess(decision, judged, request.live_prevalence))
+
+
+def _bootstrap(
+    rows: EvaluationSet,
+    decision: Decision,
+    entrants: list[Candidate],
+    resampling: ResamplingSettings,
+    progress: Progress,
+) -> Bootstrap | None:
+    if not (entrants and resampling.resamples and rows.has_intervals):
+        return None
+    models = []
+    for each in entrants:
+        progress(0)
+        model = rows.model(each.name)
+        point = decision.optima[each].point if each in decision.optima else None
+        sampled = model.sampled(point, rows.design) if point else None
+        models.append(BootstrapModel(each.curve, model.scores, point, decision.criterion_of(each), sampled))
+    winner = entrants.index(decision.best.candidate) if decision.best else None
+    classes = rows.positive, rows.negative
+    return bootstrap(
+        models, classes, rows.counts, rows.design, winner, resampling.resamples, resampling.seed, progress
+    )
+
+
+def _with_test_rows(result: BootstrapResult, test: EvaluationSet, tested: Decision) -> BootstrapResult:
+    points = {each.name: tested.optima[each].point for each in tested.candidates if each in tested.optima}
+    figures = {
+        name: NewCases.measured(test.model(name).sampled(point, test.design), tested.costs)
+        for name, point in points.items()
+    }
+    result = replace(result, on_test_rows=figures, test_costs=tested.costs)
+    # F1 is no sum over cases, so its models are told apart by the resamples.
+    if result.winner is None or tested.criterion.objective is Objective.F1:
+        return result
+    flags = {name: test.model(name).flags(point.threshold) for name, point in points.items()}
+    winner = flags.pop(result.winner)
+    per_miss, per_alarm = map(float, tested.criterion.error_weights)
+    classes = test.positive, test.negative
+    ps = {
+        name: lead_p(winner, other, (per_miss, per_alarm), classes, test.counts, test.design)
+        for name, other in flags.items()
+    }
+    return replace(result, test_ps=ps)

@@ -3,12 +3,13 @@
 from fractions import Fraction
 
 from engine.analyses.common import wording
-from engine.analyses.decision import caveats, targets
+from engine.analyses.common.parts import part_name
+from engine.analyses.decision import claims, targets
 from engine.analyses.decision.uncertainty import Uncertainty
 from engine.evaluation.contingency import Outcome
 from engine.evaluation.criteria import Objective
 from engine.evaluation.measures import precision_at
-from engine.formatting import fixed, format_number, join_words, percent, truncate
+from engine.formatting import fixed, format_number, join_words, percent, truncate, typed_share
 from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.settings.curves import CurveSettings
@@ -29,21 +30,33 @@ def headline(project: Project, decision: Decision, uncertainty: Uncertainty) -> 
         return f"No {noun} meets the targets."
     if decision.is_by_cost and not decision.costs.miss and not decision.costs.false_alarm:
         return "Both errors cost nothing, so every decision is as good as any other."
+    if decision.is_unproven and decision.confidence:
+        return f"No rule can be shown to meet the targets with {typed_share(decision.confidence)} confidence."
+    assumed = _assumes_equal_costs(project, decision)
     if not decision.beats_trivial:
         where = "at these costs" if decision.criterion.is_plain_cost else "here"
-        return f"No {noun} beats flagging {_trivial_rule(decision)} {where}."
-    if whom := caveats.safer_rule(uncertainty):
-        rule = wording.rule(best.candidate, best.point)
-        return f"Flagging {whom} is safer. Only on these rows is {rule} cheaper."
+        return f"No {noun} beats flagging {_trivial_rule(decision)} {'at equal costs' if assumed else where}."
     name = truncate(best.candidate.name)
     if best.candidate.typed:
         return f"Use {name}."
-    if not wording.has_thresholds(best.candidate):
-        return f"Use {name}: flag a case as {positive} when it predicts so."
-    return f"Use {name}: flag a case as {positive} when {wording.rule(best.candidate, best.point)}."
+    assuming = ", assuming equal costs" if assumed else ""
+    is_better = claims.beats_no_model(project, uncertainty)
+    if is_better is False:
+        return _fails_on_new_cases(project, decision, uncertainty, assuming)
+    lead = f"Use {name}" if is_better else f"On these rows, {name} is best"
+    return f"{lead}: {instruction(project, best)}{assuming}.{_close_rivals(best, uncertainty)}"
 
 
-def consequences(decision: Decision) -> list[str]:
+def instruction(project: Project, choice: OperatingPoint, rule: str = "") -> str:
+    """`flag a case as spam when score ≥ 0.5`."""
+    positive = wording.class_names(project.evaluation_set)[0]
+    rule = rule or wording.rule(choice.candidate, choice.point)
+    if rule.startswith("flagging "):
+        return rule.replace("flagging", "flag")
+    return f"flag a case as {positive} when {rule if wording.has_thresholds(choice.candidate) else 'it predicts so'}"
+
+
+def consequences(project: Project, decision: Decision) -> list[str]:
     """What the best achieves, and what happens to 1,000 live cases."""
     best = decision.best
     criterion = decision.criterion
@@ -56,14 +69,28 @@ def consequences(decision: Decision) -> list[str]:
                 targets.why_impossible(decision),
             ]
         return ["That takes cases of both classes."]
-    saving = [_saving(decision, best.cost)] if decision.is_by_cost else []
-    chosen = (
-        []
-        if criterion.is_plain_cost
-        else [f"It has {targets.criterion_text(criterion)}: {_rates(decision, best)}."]
+    if decision.is_unproven:
+        rule = wording.rule(best.candidate, best.point)
+        return [
+            f"The best on these rows alone is {rule}: {_rates(decision, best)}.",
+            targets.why_unproven(decision),
+        ]
+    here = f"On the {part_name(project)}" if project.has_test_rows else "On these rows"
+    found = (
+        [_saving(decision, best.cost, f"{here} it" if decision.models else "It")]
+        if decision.is_by_cost
+        else []
     )
-    first, *more = (*saving, *chosen)
-    return [first, per_thousand(best, decision.costs.prevalence), *more]
+    if decision.confidence:
+        found.append(
+            f"With {typed_share(decision.confidence)} confidence, it has {targets.asked_for(criterion.constraints)} "
+            f"on new cases. {here}: {_rates(decision, best)}."
+        )
+    elif not criterion.is_plain_cost:
+        lead = f"{here} it" if decision.models else "It"
+        found.append(f"{lead} has {targets.criterion_text(criterion)}: {_rates(decision, best)}.")
+    tested = project.on_test_rows.decision or decision
+    return [found[0], per_thousand(tested.best or best, tested.costs.prevalence), *found[1:]]
 
 
 def per_thousand(choice: OperatingPoint, prevalence: Fraction) -> str:
@@ -98,6 +125,12 @@ def exploration(project: Project, decision: Decision) -> list[str]:
             standing = f"has {_rates(decision, current)}"
         misses = "" if decision.criterion.allows(current.point.table) else " It misses the targets."
         sentences.append(f"Your point, {wording.current_rule(project, current)}, {standing}.{misses}")
+        tested = project.on_test_rows.decision
+        if project.has_test_rows and tested and tested.current and not decision.is_at_best:
+            cost = f"costs {format_number(tested.current.cost)} a case"
+            sentences.append(
+                f"On the test rows it {cost if tested.is_by_cost else f'has {_rates(tested, tested.current)}'}."
+            )
     if compared is not None and decision.is_by_cost:
         reach = (
             ", which nothing here reaches"
@@ -121,7 +154,9 @@ def notes(project: Project, decision: Decision) -> list[str]:
             truncate(candidate.name) for candidate in decision.candidates if candidate not in decision.optima
         ]
     ):
-        found.append(f"Unable to meet the targets: {join_words(unable)}.")
+        found.append(
+            f"{'Not shown' if decision.tightened else 'Unable'} to meet the targets: {join_words(unable)}."
+        )
     if (
         project.settings(CriterionSettings).objective is Objective.TARGET
         and not project.settings(CriterionSettings).constraints
@@ -199,15 +234,15 @@ def _rates(decision: Decision, choice: OperatingPoint) -> str:
     return ", ".join(facts)
 
 
-def _saving(decision: Decision, cost: Fraction) -> str:
+def _saving(decision: Decision, cost: Fraction, subject: str) -> str:
     (least, whom), (most, others) = wording.trivial_rules(decision.costs)
     if cost < least:
         return (
-            f"It costs {format_number(cost)} a case, which saves {format_number(least - cost)} "
+            f"{subject} costs {format_number(cost)} a case, which saves {format_number(least - cost)} "
             f"({percent(1 - cost / least)}) over flagging {whom}, at {format_number(least)}. "
             f"Flagging {others} costs {format_number(most)}."
         )
-    own = f"It costs {format_number(cost)} a case. " if decision.beats_trivial else ""
+    own = f"{subject} costs {format_number(cost)} a case. " if decision.beats_trivial else ""
     return (
         f"{own}Flagging {whom} costs {format_number(least)} a case, "
         f"and flagging {others} costs {format_number(most)}."
@@ -234,3 +269,35 @@ def _ties(decision: Decision) -> list[str]:
     named = join_words([*others[:8], "more"] if has_more or len(others) > 8 else others, most=9)
     level = "cheap" if decision.is_by_cost else "good"
     return [f"Equally {level}: {named}. None has fewer false alarms than {chosen}."]
+
+
+def _assumes_equal_costs(project: Project, decision: Decision) -> bool:
+    is_given = project.settings(CriterionSettings).costs_given
+    return (
+        bool(decision.models)
+        and decision.is_by_cost
+        and not is_given
+        and decision.costs.miss == decision.costs.false_alarm
+    )
+
+
+def _fails_on_new_cases(project: Project, decision: Decision, uncertainty: Uncertainty, assuming: str) -> str:
+    assert decision.best is not None
+    rule = wording.rule(decision.best.candidate, decision.best.point)
+    rows = "the validation rows" if project.has_test_rows else "these rows"
+    if decision.criterion.constraints:
+        return f"No model beats flagging at random. Only on {rows} does {rule} seem to."
+    whom = _trivial_rule(project.on_test_rows.decision or decision)
+    if claims.seems_to_save(project, uncertainty):
+        return f"No model clearly beats flagging {whom}{assuming}. The best on {rows} is {rule}."
+    return f"Flagging {whom} is safer{assuming}. Only on {rows} is {rule} {'cheaper' if decision.is_by_cost else 'better'}."
+
+
+def _close_rivals(best: OperatingPoint, uncertainty: Uncertainty) -> str:
+    """During a drag it goes by the last resampling, for as long as the same model wins."""
+    result = uncertainty.bootstrap_result
+    if result is None or result.winner != best.candidate.name:
+        return ""
+    close = [truncate(name) for name, is_behind in claims.rivals(result).items() if not is_behind]
+    named = join_words(close, joint="or") if len(close) <= 2 else f"{len(close)} other models"
+    return f" It cannot be told apart from {named}." if close else ""

@@ -116,7 +116,7 @@ def compute_codes(inputs: ComparisonInputs | None, progress: Progress) -> CodeRe
     if inputs is None or comparison is None:
         return None
     data = inputs.data
-    target = training_set_of(data, None).target
+    target = training_set_of(data).target
     trained = (
         _trained(comparison.multiclass_set, data.outputs, data.multiclass_models) if data.outputs else {}
     )

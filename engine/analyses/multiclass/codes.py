@@ -14,7 +14,6 @@ from engine.formatting import Real, fixed, join_words, percent, plural, trimmed,
 from engine.gestures import CellClick, CellEdit, Gesture
 from engine.learning.classification.code_checks import Checked, Defect, Fault, check
 from engine.learning.classification.codes import MAX_CODED_CLASSES, Code, Scheme
-from engine.learning.classification.decoding import DecodingRule
 from engine.palette import Ink, Tone
 from engine.progress import Progress
 from engine.project.models.class_comparison import (
@@ -269,15 +268,13 @@ def _comparison(project: Project, comparison: ClassComparison | None) -> Finding
         }
         for has_code in (True, False)
     )
-    others = (
-        " Codes without a cascade go by exponential loss."
-        if settings.decoding.rule is DecodingRule.CASCADE
-        else ""
-    )
+    ways = {settings.decoding.for_code(each.code) for each in project.data.multiclass_models if each.code}
+    way = next(iter(ways)) if len(ways) == 1 else settings.decoding
+    others = " Codes without a cascade go by exponential loss." if len(ways) > 1 else ""
     return Finding(
         _winners(coded, direct),
         notes=(
-            f"Decoded by {code_decoding.name_of(settings.decoding)}.{others}",
+            *([f"Decoded by {code_decoding.name_of(way)}.{others}"] if ways else []),
             *cascade_notes(comparison, comparison.plain),
         ),
         tables=(Table.of("codes compared", "Codes side by side", headers, rows),),

@@ -7,11 +7,13 @@ import numpy as np
 
 from engine.analyses.regression.points import PointInputs, point_inputs
 from engine.analyses.regression.settings import Place, RegressionSettings, Term
+from engine.analyses.regression.validation import Holdout, holdout_of
 from engine.arrays import Floats, Ints
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import FeatureLayout, features_of
 from engine.data.numeric_columns import case_rows, measured
+from engine.data.roles import Roles
 from engine.data.values.dates import dates_in
 from engine.formatting import join_words, plural, quoted, truncate
 from engine.learning.features import Features
@@ -23,7 +25,7 @@ MAX_PARAMETERS = 300
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class LinearDesign:
     """The features of a linear regression, and the powers of each number."""
 
     layout: FeatureLayout
@@ -41,9 +43,10 @@ class RegressionCases:
     x: Floats | None
     x_name: str
     rows: Ints
-    design: Design | None = None
+    design: LinearDesign | None = None
     imported: dict[str, Floats] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    holdout: Holdout = field(default_factory=Holdout)
     dates: frozenset[str] = frozenset()
     """These columns count in years."""
 
@@ -54,6 +57,8 @@ class RegressionCases:
     @cached_property
     def drawn(self) -> Ints:
         """The cases that a scatter shows: all, or a sample with the extremes."""
+        if (judged := self.holdout.judged) is not None:
+            return judged[:: 1 + len(judged) // (MAX_DRAWN + 1)]
         if len(self.y) <= MAX_DRAWN:
             return np.arange(len(self.y))
         sample = np.random.default_rng(0).choice(len(self.y), MAX_DRAWN, replace=False)
@@ -108,7 +113,7 @@ def cases_of(source: CaseSource) -> RegressionCases:
         tuple(each for each in source.terms if each.column in others),
         tuple(name for name in points.predictions if name in others),
         source.ignore_case,
-        points.count,
+        points.roles,
     )
 
 
@@ -126,8 +131,9 @@ def _in_data(
     terms: tuple[Term, ...],
     predictions: tuple[str, ...],
     ignore_case: bool | None,
-    count: str | None,
+    roles: Roles,
 ) -> RegressionCases:
+    count = roles.count
     layout, features = features_of(dataset, [each.column for each in terms], ignore_case)
     inputs = [*filter(None, [feature]), *layout.numbers]
     dates = frozenset(name for name in (target, *inputs, *predictions) if dates_in(dataset.column(name)))
@@ -160,13 +166,14 @@ def _in_data(
     if terms:
         powers = {each.column: each.powers for each in terms}
         values = np.column_stack([np.empty((len(rows), 0)), *(kept[name] for name in layout.numbers)])
-        design = Design(
+        design = LinearDesign(
             layout,
             Features(values, features.categories[rows]),
             tuple(powers[name] for name in layout.numbers),
         )
         _check_size(design)
     imported = {name: kept[name] for name in predictions}
+    holdout = holdout_of(dataset, roles, rows, has_fits=bool(feature or terms))
     return RegressionCases(
         kept[target],
         target,
@@ -175,12 +182,13 @@ def _in_data(
         rows,
         design,
         imported,
-        tuple(notes),
+        (*notes, *holdout.notes),
+        holdout,
         dates,
     )
 
 
-def _check_size(design: Design) -> None:
+def _check_size(design: LinearDesign) -> None:
     sizes = {name: len(each.names) - 2 for name, each in design.layout.categories.items()}
     sizes |= dict(zip(design.layout.numbers, map(len, design.powers), strict=True))
     if (parameters := 1 + sum(sizes.values())) > MAX_PARAMETERS:

@@ -1,6 +1,6 @@
 """A project's fits and imported predictions, each judged on the same cases."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,8 +17,8 @@ from engine.analyses.regression.cases import (
 from engine.analyses.regression.settings import LADDERS, MAX_FITS, Fit, RegressionSettings
 from engine.analyses.subgroups.search import search_subgroups
 from engine.analyses.subgroups.settings import SearchSettings
-from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, profiles_beside
-from engine.arrays import Floats
+from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, profiles_beside, weights_for
+from engine.arrays import Floats, Ints
 from engine.cache import weak_lru_cache
 from engine.data.column_profiles import ColumnProfile
 from engine.data.dataset import Dataset
@@ -26,7 +26,7 @@ from engine.data.numeric_columns import columns_of
 from engine.data.target import no_target
 from engine.evaluation.regression_errors import RegressionErrors, conditional_means, regression_errors
 from engine.formatting import truncate
-from engine.learning.regression.curve_fits import FittedCurve, Form, family_of
+from engine.learning.regression.curve_fits import Family, FittedCurve, Form, family_of
 from engine.learning.regression.linear_terms import LinearFit
 from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
@@ -175,10 +175,11 @@ def _judge_fits(
     assert cases.x is not None
     progress(0)
     family = family_of(form, cases.x, cases.y, complexities[-1])
+    held_out = _held_out(cases, form, family, complexities[-1])
     fits = []
     for done, each in enumerate(complexities):
         progress((done + 1) / (len(complexities) + 1))
-        judged = _judged(cases, form.named(each), family.fitted(each), family.held_out(each))
+        judged = _judged(cases, form.named(each), family.fitted(each), held_out(each))
         fits.append(replace(judged, model=family.curve(each), fit=Fit(form, each)))
     return fits
 
@@ -191,7 +192,7 @@ def _judge_others(cases: RegressionCases, *, progress: Progress) -> list[Regress
         model = LinearFit(features, cases.design.powers, cases.y, progress)
         others.insert(
             0,
-            replace(_judged(cases, LINEAR, model(features), model.held_out(features, cases.y)), model=model),
+            replace(_judged(cases, LINEAR, model(features), _linear_held_out(cases, model)), model=model),
         )
     return others
 
@@ -199,15 +200,18 @@ def _judge_others(cases: RegressionCases, *, progress: Progress) -> list[Regress
 def _error_task(inputs: CaseInputs, cases: RegressionCases, regressor: Regressor) -> SubgroupTask:
     dataset = inputs.points.dataset
     count = inputs.points.count
-    sizes = np.bincount(cases.rows, minlength=dataset.rows)
-    sums = np.bincount(cases.rows, _absolute_errors(cases, regressor), dataset.rows)
+    roles = inputs.points.roles
+    judged = slice(None) if cases.holdout.judged is None else cases.holdout.judged
+    sizes = np.bincount(cases.rows[judged], minlength=dataset.rows)
+    sums = np.bincount(cases.rows[judged], _absolute_errors(cases, regressor)[judged], dataset.rows)
     return SubgroupTask(
         dataset=dataset,
         subject=f"absolute error of {truncate(regressor.name)}",
         values=sums / np.where(sizes > 0, sizes, np.nan),
         is_binary=False,
         counts=sizes if count else None,
-        profiles=profiles_beside(dataset, no_target(dataset), (cases.y_name, count, *cases.imported), ()),
+        profiles=profiles_beside(dataset, no_target(dataset), roles, (cases.y_name, *cases.imported), ()),
+        weights=weights_for(dataset, roles),
         ignore_case=inputs.ignore_case,
     )
 
@@ -220,10 +224,10 @@ def _absolute_errors(cases: RegressionCases, regressor: Regressor) -> Floats:
         return np.zeros(len(cases.y))
     if fit and cases.x is not None:
         family = family_of(fit.form, cases.x, cases.y, fit.complexity)
-        held_out = family.held_out(fit.complexity)
+        held_out = _held_out(cases, fit.form, family, fit.complexity)(fit.complexity)
         fitted = family.fitted(fit.complexity)
     elif isinstance(model, LinearFit) and cases.design:
-        held_out = model.held_out(cases.design.features, cases.y)
+        held_out = _linear_held_out(cases, model)
         fitted = model(cases.design.features)
     else:
         held_out = None
@@ -232,13 +236,53 @@ def _absolute_errors(cases: RegressionCases, regressor: Regressor) -> Floats:
 
 
 def _judged(cases: RegressionCases, name: str, fitted: Floats | None, held_out: Floats | None) -> Regressor:
-    training, validation = (
-        None if each is None else regression_errors(cases.y, each, cases.variance)
-        for each in (fitted, held_out)
-    )
+    holdout = cases.holdout
+
+    def errors(predicted: Floats | None, among: Ints | None) -> RegressionErrors | None:
+        if predicted is None:
+            return None
+        if among is None and holdout.weights is None:
+            return regression_errors(cases.y, predicted, cases.variance)
+        return holdout.errors(cases.y, predicted, among)
+
+    training = errors(fitted, None)
+    validation = errors(held_out, holdout.judged)
     predicted = fitted if held_out is None else held_out
     assert predicted is not None
     drawn = predicted[cases.drawn]
     bins = min(_MAX_BINS, max(1, round(len(predicted) ** 0.5 / 2)))
     edges = np.sort(drawn)[np.arange(1, bins) * len(drawn) // bins]
-    return Regressor(name, training, validation, drawn, conditional_means(predicted, cases.y, edges))
+    judged = slice(None) if holdout.judged is None else holdout.judged
+    return Regressor(
+        name, training, validation, drawn, conditional_means(predicted[judged], cases.y[judged], edges)
+    )
+
+
+def _held_out(
+    cases: RegressionCases, form: Form, family: Family, most: int
+) -> Callable[[int], Floats | None]:
+    """For each complexity up to `most`, the predictions of fits that did not see the case."""
+    x = cases.x
+    if cases.holdout.rounds is None or x is None:
+        return family.held_out
+    families = [family_of(form, x[learned], cases.y[learned], most) for learned, _ in cases.holdout.rounds]
+
+    def held_out(complexity: int) -> Floats:
+        curves = (each.curve(complexity) for each in families)
+        return cases.holdout.predictions(lambda _, scored: next(curves)(x[scored]), family.fitted(complexity))
+
+    return held_out
+
+
+def _linear_held_out(cases: RegressionCases, model: LinearFit) -> Floats | None:
+    assert cases.design is not None
+    features = cases.design.features
+    powers = cases.design.powers
+    if cases.holdout.rounds is None:
+        return model.held_out(features, cases.y)
+    return cases.holdout.predictions(
+        lambda learned, scored: LinearFit(features[learned], powers, cases.y[learned], no_progress)(
+            features[scored]
+        ),
+        model(features),
+    )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from engine.analyses.regression.cases import Design, RegressionCases
+from engine.analyses.regression.cases import LinearDesign, RegressionCases
 from engine.analyses.regression.computation import Regressor
 from engine.cache import weak_lru_cache
 from engine.formatting import trimmed, truncate
@@ -60,7 +60,7 @@ def power(name: str, origin: float, exponent: int) -> str:
     return base if exponent == 1 else ""
 
 
-def _linear_terms(model: LinearFit, design: Design) -> list[tuple[float, str, float]]:
+def _linear_terms(model: LinearFit, design: LinearDesign) -> list[tuple[float, str, float]]:
     constant, parts = model.coefficients()
     names = [
         [

@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
 from engine.data.numeric_columns import case_rows, finite_numbers, measured, numbers_by_likeness
+from engine.data.roles import Roles
 from engine.project.project import Project
 
 
@@ -32,13 +33,18 @@ class PointInputs:
     target: str
     chosen_feature: str | None
     predictions: tuple[str, ...]
-    count: str | None
+    roles: Roles
+    """Only those that say what a row is."""
+
+    @property
+    def count(self) -> str | None:
+        return self.roles.count
 
     def feature(self) -> str | None:
         """The chosen feature, or else the number that goes most with the target."""
         if self.chosen_feature in self.dataset.names and self.chosen_feature != self.target:
             return self.chosen_feature
-        return _closest_to(self.dataset, self.target, (*self.predictions, self.count))
+        return _closest_to(self.dataset, self.target, (*self.predictions, *self.roles.row_columns))
 
     def points(self) -> Points | None:
         """The cases with both numbers. None if the target has no number beside it."""
@@ -60,7 +66,12 @@ def point_inputs(project: Project) -> PointInputs | None:
     settings = project.settings(RegressionSettings)
     if dataset is None or target is None:
         return None
-    return PointInputs(dataset, target, settings.feature, settings.predictions, project.roles.count)
+    # A column that the user fits from, or to, has no other role here.
+    named = {target, settings.feature, *(each.column for each in settings.terms)}
+    roles = project.roles.of_rows().renamed(
+        lambda name: None if name in named - {project.roles.count} else name
+    )
+    return PointInputs(dataset, target, settings.feature, settings.predictions, roles)
 
 
 @weak_lru_cache(size=2)

@@ -1,23 +1,29 @@
 """The Calibration panel: whether probabilities can be taken at their word, and the threshold that follows."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from engine.analyses.common import wording
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.parts import on_test_rows
 from engine.analyses.decision import threshold_line
 from engine.analyses.scoring import calculator
 from engine.analyses.scoring.reliability import Reliability, diagram, reliability_of
 from engine.analyses.scoring.score_types import every_scale, model_cell, scale_for
 from engine.analyses.scoring.settings import CalculatorSettings, CalibrationSettings, Diagram
+from engine.cache import weak_lru_cache
 from engine.charts import Handle, LegendEntry, LineHandle, VLineHandle
+from engine.data.evaluation_set import ModelScores
 from engine.evaluation.calibration import BrierDecomposition, brier_decomposition
+from engine.evaluation.calibration_line import CalibrationLine, calibration_line
 from engine.evaluation.curve import Curve
 from engine.evaluation.estimates import bayes_threshold
 from engine.evaluation.score_scales import ScoreScale, could_be_probabilities, score_range
-from engine.findings import Cell, EmptyState, Finding, Header, Table, number_cell
-from engine.formatting import format_number, percent, plural, shortest, truncate
+from engine.evaluation.uncertainty.design import Design
+from engine.findings import Cell, EmptyState, Finding, Header, Table, interval_cell, number_cell
+from engine.formatting import case_count, format_number, percent, plural, shortest, truncate
 from engine.gestures import CellClick, Drag, Gesture
 from engine.learning.classification.learners import Learner
 from engine.palette import Tone
@@ -31,6 +37,16 @@ METHOD_NAMES = {Learner.ISOTONIC: "Isotonic", Learner.PLATT: "Logistic"}
 _BAYES = "bayes"
 _BEST = "best"
 _NOT_PROBABILITIES = "these scores are not probabilities"
+_NO_LINE = "the classes do not overlap, or every probability is 0 or 1"
+_LINE = (
+    Header(
+        "Slope",
+        True,
+        "Of the class on logit p. It should be 1; below that, the probabilities are too extreme.",
+    ),
+    Header("Intercept", True, "With logit p as an offset. It should be 0; below that, they are too high."),
+    Header("O/E", True, "The positives observed, over the sum of the probabilities. It should be 1."),
+)
 _SPLIT = (
     Header("Squared error", True, "The mean of (probability − outcome)², or Brier score"),
     Header("Miscalibration", True, "What the isotonic fit would take off the squared error. Less is better."),
@@ -46,7 +62,8 @@ _SPLIT = (
 class CalibrationInputs:
     """The curves of the models that give probabilities, and the one whose diagram is drawn."""
 
-    models: tuple[tuple[Curve, ScoreScale], ...]
+    models: tuple[tuple[ModelScores, ScoreScale], ...]
+    design: Design | None
     drawn: tuple[Curve, ScoreScale] | None = None
     bins: int | None = None
     seed: int = 0
@@ -57,6 +74,7 @@ class CalibrationResult:
     """Each of those models' squared error in its parts, and the diagram's figures."""
 
     decompositions: dict[Curve, BrierDecomposition]
+    lines: dict[Curve, CalibrationLine]
     reliability: Reliability | None
 
 
@@ -69,6 +87,7 @@ def inputs(project: Project) -> CalibrationInputs | None:
     scale = scale_for(project, model)
     return CalibrationInputs(
         _with_probabilities(project),
+        project.evaluation_set.design if project.evaluation_set else None,
         drawn=(model.curve, scale) if scale.is_probability else None,
         bins=settings.bins if settings.diagram is Diagram.BINNED else None,
         seed=project.seed,
@@ -78,13 +97,15 @@ def inputs(project: Project) -> CalibrationInputs | None:
 def compute(inputs: CalibrationInputs | None, progress: Progress) -> CalibrationResult:
     """Decomposes each squared error, and resamples the diagram's band."""
     if inputs is None:
-        return CalibrationResult({}, None)
+        return CalibrationResult({}, {}, None)
     decompositions = {}
-    for done, (curve, scale) in enumerate(inputs.models):
+    lines = {}
+    for done, (model, scale) in enumerate(inputs.models):
         progress(done / (len(inputs.models) + 1))
-        decompositions[curve] = brier_decomposition(curve, scale)
+        decompositions[model.curve] = brier_decomposition(model.curve, scale)
+        lines[model.curve] = line_of(model, inputs.design)
     return CalibrationResult(
-        decompositions, inputs.drawn and reliability_of(*inputs.drawn, inputs.bins, inputs.seed)
+        decompositions, lines, inputs.drawn and reliability_of(*inputs.drawn, inputs.bins, inputs.seed)
     )
 
 
@@ -110,7 +131,11 @@ def present(project: Project, result: CalibrationResult) -> Finding:
         f"{percent(Fraction(totals.pos, totals.total))} are. {_miscalibration(card)}",
         notes=tuple(_notes(project, card, scale)),
         charts=(diagram(model, result.reliability, positive, *_lines(project, decision, model, scale)),),
-        tables=(scores_table(project, result), *([thresholds] if thresholds else [])),
+        tables=(
+            scores_table(project, result),
+            *([thresholds] if thresholds else []),
+            lines_table(project, result),
+        ),
     )
 
 
@@ -129,7 +154,9 @@ def summary(project: Project) -> Finding:
     """The figures alone, which take no resampling."""
     if not (models := _with_probabilities(project)):
         return Finding()
-    return Finding(tables=(scores_table(project, compute(CalibrationInputs(models), no_progress)),))
+    design = project.evaluation_set.design if project.evaluation_set else None
+    result = compute(CalibrationInputs(models, design), no_progress)
+    return Finding(tables=(scores_table(project, result), lines_table(project, result)))
 
 
 def respond(project: Project, result: CalibrationResult, gesture: Gesture) -> Project:
@@ -143,7 +170,7 @@ def respond(project: Project, result: CalibrationResult, gesture: Gesture) -> Pr
         case CellClick(ModelAction(name)):
             return edits.choose_model(project, name)
         case CellClick(action) if action == _BAYES:
-            return edits.set_threshold(project, bayes_cut(decision, scale))
+            return edits.set_threshold(project, bayes_cut(project.on_test_rows, scale))
         case CellClick():
             best = decision.best_of(model)
             return edits.move_to(project, model, best.point) if best else project
@@ -154,11 +181,34 @@ def respond(project: Project, result: CalibrationResult, gesture: Gesture) -> Pr
     return threshold_line.respond(project, gesture)
 
 
-def bayes_cut(decision: Decision, scale: ScoreScale) -> float | None:
+def bayes_cut(project: Project, scale: ScoreScale) -> float | None:
     """The Bayes threshold on the model's own scale."""
-    totals = decision.totals
-    threshold = bayes_threshold(decision.costs, Fraction(totals.pos, totals.total))
+    if project.decision is None or project.evaluation_set is None:
+        return None
+    threshold = bayes_threshold(project.decision.costs, project.evaluation_set.prevalence)
     return None if threshold is None else float(threshold if scale.sign > 0 else 1 - threshold)
+
+
+@weak_lru_cache(size=1)
+def line_of(model: ModelScores, design: Design | None) -> CalibrationLine:
+    """A model's calibration slope, intercept, and observed over expected."""
+    return calibration_line(model.curve, model.scores, design)
+
+
+def lines_table(project: Project, result: CalibrationResult) -> Table:
+    """Each model's slope, intercept, and observed over expected, with their intervals."""
+    rows = []
+    for model in every_scale(project):
+        if line := result.lines.get(model.curve):
+            row = [model_cell(project, model)]
+            for each in (line.slope, line.intercept, line.observed_over_expected):
+                row.append(number_cell(each.value if each else None, undefined_when=_NO_LINE))
+                row.append(interval_cell(each.interval if each else None))
+            rows.append(row)
+    headers = [Header("Model"), *(each for header in _LINE for each in (header, Header("95%", True)))]
+    return Table.of(
+        "calibration line", "Calibration slope, intercept, and observed over expected", headers, rows
+    )
 
 
 def scores_table(project: Project, result: CalibrationResult) -> Table:
@@ -181,9 +231,11 @@ def scores_table(project: Project, result: CalibrationResult) -> Table:
     return Table.of("calibration", title, [Header("Model"), *_SPLIT], rows)
 
 
-def _with_probabilities(project: Project) -> tuple[tuple[Curve, ScoreScale], ...]:
+def _with_probabilities(project: Project) -> tuple[tuple[ModelScores, ScoreScale], ...]:
     return tuple(
-        (model.curve, scale) for model, scale in every_scale(project).items() if scale.is_probability
+        (model.scored, scale)
+        for model, scale in every_scale(project).items()
+        if model.scored and scale.is_probability
     )
 
 
@@ -220,14 +272,14 @@ def _lines(
         VLineHandle("threshold", "threshold", hint, 1.02 if own is None else drawn_at(own), Tone.TEXT)
     ]
     legend = [LegendEntry(rule, Tone.TEXT, "solid")]
-    if (bayes := bayes_cut(decision, scale)) is not None:
+    if (bayes := bayes_cut(project, scale)) is not None:
         handles.insert(0, LineHandle(_BAYES, "", "", drawn_at(bayes), 0.5, 0, 1, Tone.MUTED, "dashed"))
         legend.append(LegendEntry("Bayes threshold", Tone.MUTED, "dashed", format_number(bayes)))
     return tuple(handles), tuple(legend)
 
 
 def _thresholds(project: Project, decision: Decision, model: Candidate, scale: ScoreScale) -> Table | None:
-    bayes = bayes_cut(decision, scale)
+    bayes = bayes_cut(project, scale)
     best = decision.best_of(model)
     if bayes is None or best is None:
         return None
@@ -238,8 +290,8 @@ def _thresholds(project: Project, decision: Decision, model: Candidate, scale: S
         [
             Cell(name, hint=hint, action=action, strong=choice == decision.current),
             threshold,
-            number_cell(choice.point.table.tp),
-            number_cell(choice.point.table.fp),
+            number_cell(choice.point.table.cases(choice.point.table.tp), case_count),
+            number_cell(choice.point.table.cases(choice.point.table.fp), case_count),
             number_cell(choice.cost),
         ]
         for name, hint, action, choice, threshold in (
@@ -271,9 +323,9 @@ def _exact_enough(model: Candidate, threshold: float) -> str:
 
 
 def _notes(project: Project, card: BrierDecomposition, scale: ScoreScale) -> list[str]:
-    notes = []
-    if card.certain_errors:
-        cases = plural(card.certain_errors, "case")
+    notes = ["These figures are those of the test rows."] if project.has_test_rows else []
+    if card.certain_errors and project.decision:
+        cases = plural(math.ceil(project.decision.totals.cases(card.certain_errors)), "case")
         notes.append(f"The log loss is infinite: the true class has a probability of 0 in {cases}.")
     if scale.sign < 0:
         notes.append("Lower is positive, so the probability drawn is 1 − the score.")
@@ -290,15 +342,17 @@ def _is_reported(project: Project) -> bool:
     return bool(_with_probabilities(project)) or project.has_changed(CalculatorSettings)
 
 
-ANALYSIS: Analysis[CalibrationInputs | None, CalibrationResult] = Analysis(
-    key="calibration",
-    title="Calibration",
-    inputs=inputs,
-    compute=compute,
-    present=present,
-    respond=respond,
-    settings=(CalibrationSettings, CalculatorSettings),
-    in_report=_is_reported,
-    suits_the_data=lambda project: project.evaluation_set is not None,
-    other_views=other_views,
+ANALYSIS: Analysis[CalibrationInputs | None, CalibrationResult] = on_test_rows(
+    Analysis(
+        key="calibration",
+        title="Calibration",
+        inputs=inputs,
+        compute=compute,
+        present=present,
+        respond=respond,
+        settings=(CalibrationSettings, CalculatorSettings),
+        in_report=_is_reported,
+        suits_the_data=lambda project: project.evaluation_set is not None,
+        other_views=other_views,
+    )
 )

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis
+from engine.analyses.common.parts import on_test_rows
 from engine.analyses.scoring import loss_fits
 from engine.analyses.scoring.margins import LossResult, Margins, compute_losses, have_few_scores, loss_inputs
 from engine.analyses.scoring.score_types import as_margin, every_scale, model_cell, scale_for
@@ -281,18 +282,20 @@ def _is_reported(project: Project) -> bool:
     )
 
 
-ANALYSIS: Analysis[frozenset[Margins], LossResult] = Analysis(
-    key="losses",
-    title="Losses",
-    inputs=loss_inputs,
-    compute=compute_losses,
-    present=present,
-    respond=respond,
-    is_quick=lambda inputs: have_few_scores(curve for curve, _ in inputs),
-    settings=(LossSettings,),
-    selections=(CostliestRows,),
-    added_names=lambda project: {LOSS: Kind.NUMBER, MARGIN: Kind.NUMBER},
-    in_report=_is_reported,
-    suits_the_data=lambda project: project.evaluation_set is not None,
-    other_views=other_views,
+ANALYSIS: Analysis[frozenset[Margins], LossResult] = on_test_rows(
+    Analysis(
+        key="losses",
+        title="Losses",
+        inputs=loss_inputs,
+        compute=compute_losses,
+        present=present,
+        respond=respond,
+        is_quick=lambda inputs: have_few_scores(curve for curve, _ in inputs),
+        settings=(LossSettings,),
+        selections=(CostliestRows,),
+        added_names=lambda project: {LOSS: Kind.NUMBER, MARGIN: Kind.NUMBER},
+        in_report=_is_reported,
+        suits_the_data=lambda project: project.evaluation_set is not None,
+        other_views=other_views,
+    )
 )

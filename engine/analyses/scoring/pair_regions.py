@@ -46,7 +46,7 @@ def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
     """Needs both classes."""
     curve = ranked.curve
     pairs = ranked.pairs
-    frame = RocFrame(Space.COVERAGE, curve.negatives.total, curve.positives.total)
+    frame = RocFrame(Space.COVERAGE, curve.negatives.total / curve.unit, curve.positives.total / curve.unit)
     lit = [Line("lit", *ranked.lit, Tone.TEXT, width=6, opacity=0.8)] if ranked.lit else []
     return Chart(
         ranked.key,
@@ -76,9 +76,9 @@ def regions_chart(ranked: Ranked, viewport: Viewport | None = None) -> Chart:
 
 def error_sentence(pairs: Pairs, model: str = "") -> str:
     """The ranking error, with the pairs that it is made of."""
-    ties = f" and {pairs.tied:,} tied, at half each," if pairs.tied else ""
+    ties = f" and {round(pairs.tied):,} tied, at half each," if pairs.tied else ""
     lead = f"{model} has a ranking error of" if model else "Ranking error"
-    return f"{lead} {percent(pairs.error)}: {pairs.wrong:,} wrong{ties} of {plural(pairs.total, 'pair')}."
+    return f"{lead} {percent(pairs.error)}: {round(pairs.wrong):,} wrong{ties} of {plural(round(pairs.total), 'pair')}."
 
 
 def pairs_table(rows: list[tuple[Cell, Pairs]]) -> Table:
@@ -98,7 +98,7 @@ def pairs_table(rows: list[tuple[Cell, Pairs]]) -> Table:
                 number_cell(share, percent, undefined_when="a class has no cases")
                 for share in (pairs.error, pairs.accuracy)
             ),
-            *(Cell(f"{count:,}", count) for count in (pairs.wrong, pairs.tied, pairs.total)),
+            *(Cell(f"{round(count):,}", count) for count in (pairs.wrong, pairs.tied, pairs.total)),
         ]
         for name, pairs in rows
     ]
@@ -126,14 +126,15 @@ def _regions(curve: Curve, frame: RocFrame, viewport: Viewport | None) -> tuple[
 
 
 def _is_ruled(frame: RocFrame) -> bool:
-    return max(frame.width, frame.height) <= _MAX_RULED
+    return max(frame.width, frame.height) <= _MAX_RULED and frame.width % 1 == frame.height % 1 == 0
 
 
 def _readout(ranked: Ranked, pointer: Pointer) -> Readout:
+    unit = ranked.curve.unit
     positives = ranked.curve.positives
     negatives = ranked.curve.negatives
     up, across = (
-        min(max(int(place) + 1, 1), tally.total)
+        min(max(int(place * unit) + 1, 1), tally.total)
         for place, tally in ((pointer.y, positives), (pointer.x, negatives))
     )
     positive = positives.ranked(np.array([up]))[0]
@@ -141,8 +142,10 @@ def _readout(ranked: Ranked, pointer: Pointer) -> Readout:
     verdict = (
         "tied" if positive == negative else "ranked rightly" if positive > negative else "ranked wrongly"
     )
-    return Readout(f"Positive {up:,} and negative {across:,}, from the top: {verdict}.")
+    return Readout(
+        f"Positive {math.ceil(up / unit):,} and negative {math.ceil(across / unit):,}, from the top: {verdict}."
+    )
 
 
-def _short(count: int) -> str:
+def _short(count: float) -> str:
     return format_number(count) if count < 10**9 else f"{count:.3g}"

@@ -5,6 +5,7 @@ from functools import lru_cache
 from engine.analyses.common import wording
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis
+from engine.analyses.common.parts import on_test_rows
 from engine.analyses.scoring.margins import have_few_scores
 from engine.analyses.scoring.pair_regions import Ranked, error_sentence, pairs_table, regions_chart
 from engine.analyses.scoring.score_types import model_cell
@@ -79,17 +80,19 @@ def respond(project: Project, result: dict[Curve, Pairs], gesture: Gesture) -> P
     return project
 
 
-ANALYSIS = Analysis(
-    key="ranking",
-    title="Ranking",
-    inputs=inputs,
-    compute=compute,
-    present=present,
-    respond=respond,
-    is_quick=have_few_scores,
-    settings=(RankingSettings,),
-    in_report=lambda project: bool(
-        project.settings(RankingSettings).typed or project.data.binary_models or project.example
-    ),
-    suits_the_data=lambda project: project.evaluation_set is not None,
+ANALYSIS = on_test_rows(
+    Analysis(
+        key="ranking",
+        title="Ranking",
+        inputs=inputs,
+        compute=compute,
+        present=present,
+        respond=respond,
+        is_quick=have_few_scores,
+        settings=(RankingSettings,),
+        in_report=lambda project: bool(
+            project.settings(RankingSettings).typed or project.data.binary_models or project.example
+        ),
+        suits_the_data=lambda project: project.evaluation_set is not None,
+    )
 )

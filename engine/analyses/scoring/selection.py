@@ -33,7 +33,7 @@ class CostliestRows(RowSelection):
     def computation(self, project: Project) -> Computation[SelectedRows | None]:
         """The pass over the rows that finds them."""
         model = project.data.model(self.model)
-        inputs = project.evaluation_set, model, model and scale_of(project, model), self.loss
+        inputs = project.data.evaluation_set, model, model and scale_of(project, model), self.loss
         return Computation(_costliest, inputs, has_few_rows(project.data.rows))
 
     def survives(self, before: Data, after: Data) -> bool:

@@ -8,18 +8,18 @@ import numpy as np
 
 from engine.analyses.subgroups.search import search_subgroups
 from engine.analyses.subgroups.settings import SearchSettings, SubgroupSettings
-from engine.analyses.subgroups.tasks import SearchResult, Subgroup, SubgroupTask, profiles_beside
+from engine.analyses.subgroups.tasks import SearchResult, Subgroup, SubgroupTask, profiles_beside, weights_for
 from engine.cache import weak_lru_cache
 from engine.data.conditions import Condition
 from engine.data.dataset import Dataset, NumberColumn
 from engine.data.roles import Roles
+from engine.data.row_facts import counts_in
 from engine.data.row_filters import matching_rows
-from engine.data.target import counts_in, no_target, target_of
+from engine.data.target import no_target, target_of
 from engine.data.values.classes import classes_in, conventional_positive
 from engine.formatting import quoted, truncate
 from engine.progress import Progress
 from engine.project.project import Project
-from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal, Remedy, attempt
 
 _MAX_CLASSES = 12
@@ -36,7 +36,6 @@ class SearchInputs:
     value: str | None
     """The class that the user chose, if any."""
     search: SearchSettings
-    group: str | None
     seed: int
 
 
@@ -103,7 +102,6 @@ def subgroup_inputs(project: Project) -> SubgroupInputs | None:
         target_name(project),
         settings.value,
         project.settings(SearchSettings),
-        project.settings(TrainingSettings).group,
         project.seed,
     )
     return SubgroupInputs(dataset, searched, settings.typed, settings.picked)
@@ -196,10 +194,9 @@ def _task(dataset: Dataset, inputs: SearchInputs) -> SubgroupTask:
         values=values,
         is_binary=options.value is not None,
         counts=counts,
-        profiles=profiles_beside(
-            dataset, target, (name, roles.count, roles.basket), roles.model_columns, inputs.group
-        ),
+        profiles=profiles_beside(dataset, target, roles, (name, roles.basket), roles.model_columns),
         ignore_case=roles.ignore_case,
+        weights=weights_for(dataset, roles, name),
     )
 
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from engine.analyses.subgroups.search import search_subgroups
 from engine.analyses.subgroups.settings import SearchSettings
-from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, profiles_beside
+from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, profiles_beside, weights_for
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
 from engine.data.evaluation_set import EvaluationSet, ModelScores
 from engine.data.roles import Roles
+from engine.data.suggestions import other_scores
 from engine.data.target import no_target
 from engine.mining.population import Quality
 from engine.mining.subgroup_search import Direction
 from engine.progress import Progress, part
 from engine.project.project import Project
-from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal, attempt
 
 Failures = list[tuple[SubgroupTask, SearchResult]]
@@ -33,7 +33,6 @@ class ErrorSearch:
     model: ModelScores
     threshold: float | None
     search: SearchSettings
-    group: str | None
     seed: int
 
 
@@ -53,7 +52,6 @@ def failure_inputs(project: Project) -> FailureInputs:
         model=current.candidate.scored,
         threshold=current.point.threshold,
         search=replace(project.settings(SearchSettings), measure=Quality.WRACC, direction=Direction.HIGHER),
-        group=project.settings(TrainingSettings).group,
         seed=project.seed,
     )
 
@@ -68,9 +66,8 @@ def _search(evaluation_set: EvaluationSet, inputs: ErrorSearch, *, progress: Pro
     dataset = inputs.dataset
     roles = inputs.roles
     flags = inputs.model.flags(inputs.threshold)
-    profiles = profiles_beside(
-        dataset, no_target(dataset), (roles.label, roles.count), roles.model_columns, inputs.group
-    )
+    scores = roles.model_columns | other_scores(dataset, roles, inputs.model.scores)
+    profiles = profiles_beside(dataset, no_target(dataset), roles, (roles.label,), scores)
     kinds = ("missed", evaluation_set.positive, ~flags), ("falsely flagged", evaluation_set.negative, flags)
     found = []
     for done, (subject, rows, is_wrong) in enumerate(kinds):
@@ -79,7 +76,8 @@ def _search(evaluation_set: EvaluationSet, inputs: ErrorSearch, *, progress: Pro
             subject=subject,
             values=np.where(rows, is_wrong, np.nan),
             is_binary=True,
-            counts=evaluation_set.counts,
+            counts=evaluation_set.source.masses.counts,
+            weights=weights_for(dataset, roles),
             profiles=profiles,
             ignore_case=roles.ignore_case,
             verb="are",

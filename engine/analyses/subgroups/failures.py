@@ -4,6 +4,7 @@ from functools import partial
 
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.parts import on_test_rows
 from engine.analyses.decision import threshold_line
 from engine.analyses.subgroups.failure_search import Failures, failure_inputs, find_failures
 from engine.analyses.subgroups.selection import SubgroupSelection
@@ -90,13 +91,15 @@ def _worst(kind: str, among: str, task: SubgroupTask, found: Subgroup) -> str:
     )
 
 
-ANALYSIS = Analysis(
-    key="failures",
-    title="Failures",
-    inputs=failure_inputs,
-    compute=find_failures,
-    present=present,
-    respond=respond,
-    settings=(FailureSettings,),
-    in_report=FailureSettings.is_wanted.get,
+ANALYSIS = on_test_rows(
+    Analysis(
+        key="failures",
+        title="Failures",
+        inputs=failure_inputs,
+        compute=find_failures,
+        present=present,
+        respond=respond,
+        settings=(FailureSettings,),
+        in_report=FailureSettings.is_wanted.get,
+    )
 )

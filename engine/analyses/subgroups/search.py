@@ -40,6 +40,8 @@ def search_subgroups(
         return SearchResult((), None, 0, 1, ())
     centre, spread = (0.0, 1.0) if task.is_binary else mean_and_deviation(values, counts)
     whole = Population.undivided((values - centre) / spread, counts, is_binary=task.is_binary)
+    if task.weights is not None:
+        whole = replace(whole, sums=np.array([(task.totals[1] - task.totals[0] * centre) / spread]))
     outcome = SearchResult((), whole, centre, spread, ())
 
     rows = _sample(task, search, seed, part(progress, 0, 0.1))
@@ -70,7 +72,7 @@ def search_subgroups(
         own = tuple(sorted((conditions[place] for place in each.conditions), key=str))
         figures = (
             outcome.judged(task, search, task.covered(own))
-            if is_sampled
+            if is_sampled or task.weights is not None
             else outcome.measured(search, each.cases, each.sum)
         )
         assert figures is not None
@@ -186,6 +188,8 @@ def _notes(task: SubgroupTask, search: SearchSettings, discovery: Discovery) -> 
             f"Each counted case is taken to have its row's very {task.subject}. If that is an average, "
             "p is too small."
         )
+    if task.weights is not None:
+        notes.append("The shares and the means are weighted. The search and p take each row as one case.")
     if discovery.folded:
         notes.append(f"Folded into better subgroups: {plural(discovery.folded, 'near-copy', 'near-copies')}.")
     return notes + ([f"Not searched: {'; '.join(skipped)}."] if skipped else [])

@@ -1,16 +1,18 @@
 """What a subgroup search is asked, and what it finds: for a class, a mean, or a model's errors."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from engine.analyses.subgroups.settings import SearchSettings
 from engine.arrays import Floats, Ints, Mask
-from engine.data.column_profiles import ColumnProfile, ExclusionReason, screen_features
+from engine.data.column_profiles import ColumnProfile, screen_features, with_role_exclusions
 from engine.data.conditions import Condition
 from engine.data.dataset import Dataset
+from engine.data.roles import Roles
+from engine.data.row_facts import weights_in
 from engine.data.target import Target
 from engine.mining.population import Population, Quality
 
@@ -30,6 +32,8 @@ class SubgroupTask:
     ignore_case: bool | None
     verb: str = "have"
     """It joins cases to the subject."""
+    weights: Floats | None = None
+    """Sampling weights, by row. Every figure has them, but the search and its test do not."""
 
     def features(self, search: SearchSettings) -> list[str]:
         """The names of the columns to search."""
@@ -54,7 +58,10 @@ class SubgroupTask:
 
     def _tally(self, rows: Ints) -> tuple[float, float]:
         weights = np.ones(len(rows)) if self.counts is None else self.counts[rows]
-        return float(weights.sum()), float(weights @ self.values[rows])
+        cases = float(weights.sum())
+        if self.weights is not None and (masses := weights * self.weights[rows]).any():
+            return cases, cases * float(np.average(self.values[rows], weights=masses))
+        return cases, float(weights @ self.values[rows])
 
     def covered(self, conditions: Sequence[Condition]) -> Mask:
         """The rows that meet all of the conditions."""
@@ -112,17 +119,16 @@ class SearchResult:
 
 
 def profiles_beside(
-    dataset: Dataset,
-    target: Target,
-    taken: Collection[str | None],
-    scores: Collection[str],
-    group: str | None = None,
+    dataset: Dataset, target: Target, roles: Roles, taken: Collection[str | None], scores: Collection[str]
 ) -> tuple[ColumnProfile, ...]:
-    """`group` is the column that the user gave for validation."""
-    columns = tuple(each for each in dataset.columns if each.name not in taken)
-    surveyed = screen_features(target, columns, dataset.settled)
-    marked = (replace(each, names_units=True) if each.name == group else each for each in surveyed)
-    return tuple(
-        replace(each, exclusion=ExclusionReason.SCORE) if each.name in scores else each.as_a_measure()
-        for each in marked
+    """The profile of every column but the count and those that are `taken`."""
+    columns = tuple(each for each in dataset.columns if each.name not in (*taken, roles.count))
+    screened = screen_features(target, columns, dataset.settled)
+    return tuple(each.as_a_measure() for each in with_role_exclusions(screened, roles, scores))
+
+
+def weights_for(dataset: Dataset, roles: Roles, target: str | None = None) -> Floats | None:
+    """The rows' sampling weights, if they have any and those are not what is being explained."""
+    return (
+        None if roles.weight in (None, target) else weights_in(dataset.column(roles.weight or ""), dataset)[0]
     )

@@ -9,12 +9,14 @@ from engine.analyses.common import wording
 from engine.analyses.common.actions import FeatureAction, ModelAction
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.common.feature_lists import columns_table
+from engine.analyses.common.parts import on_test_rows
 from engine.analyses.multiclass import class_grids
 from engine.analyses.multiclass import edits as class_edits
+from engine.data.roles import Role
 from engine.evaluation.contingency import ratio
 from engine.evaluation.score_scales import ScoreType
 from engine.findings import Action, Cell, EmptyState, Finding, Header, Table, number_cell
-from engine.formatting import Real, fixed, join_words, percent, plural, shortest, truncate
+from engine.formatting import Real, case_count, fixed, join_words, percent, plural, shortest, truncate
 from engine.gestures import CellClick, Gesture
 from engine.learning.classification.learners import OFFERED, RECALIBRATIONS, HyperparameterRange
 from engine.progress import Progress
@@ -28,7 +30,7 @@ from engine.project.models.class_comparison import (
     comparison_inputs,
     is_quick_comparison,
 )
-from engine.project.models.fitting import feature_warnings
+from engine.project.models.fitting import feature_warnings, revalidated
 from engine.project.models.multiclass import imported_set
 from engine.project.models.training_set import TrainingSet, training_set_of
 from engine.project.project import Project
@@ -60,7 +62,6 @@ class TrainingInputs:
     """The data to screen for features, and with many classes the models to judge."""
 
     data: Data
-    group: str | None
     comparison: ComparisonInputs | None
 
 
@@ -74,7 +75,7 @@ class TrainingResult:
 
 def inputs(project: Project) -> TrainingInputs:
     """What the panel's figures take."""
-    return TrainingInputs(project.data, project.settings(TrainingSettings).group, comparison_inputs(project))
+    return TrainingInputs(project.data, comparison_inputs(project))
 
 
 def is_quick(inputs: TrainingInputs) -> bool:
@@ -88,7 +89,7 @@ def is_quick(inputs: TrainingInputs) -> bool:
 
 def compute(inputs: TrainingInputs, progress: Progress) -> TrainingResult:
     """Screens the columns, and judges any models of many classes."""
-    training_set = attempt(partial(training_set_of, inputs.data, inputs.group))
+    training_set = attempt(partial(training_set_of, inputs.data))
     if isinstance(training_set, TrainingSet):
         _ = training_set.profiles
     return TrainingResult(training_set, compare_classifiers(inputs.comparison, progress))
@@ -147,10 +148,14 @@ def present(project: Project, result: TrainingResult) -> Finding:
     tables = [_results(project, trained, current_name(project, result)), _specs(trained)] if trained else []
     notes = [
         *left_out(training_set, settings),
-        *feature_warnings(training_set, training_set.features(settings), settings.group),
+        *feature_warnings(training_set, training_set.features(settings), training_set.roles.group),
     ]
     notes += [note for each in trained for note in each.notes]
-    if trained and trained[0].spec.validation != settings.validation and not project.data.training_file:
+    if (
+        trained
+        and trained[0].spec.validation != revalidated(project, trained[0].spec).validation
+        and not project.data.training_file
+    ):
         notes.append("The folds have changed. Train again, and every model is scored on the new ones.")
     return Finding(
         _headline(project, training_set, trained),
@@ -183,7 +188,9 @@ def group_options(project: Project) -> list[tuple[str, str | None]]:
     """The columns that could keep rows in one fold, each with its name."""
     roles = project.roles
     dataset = project.data.own_dataset
-    names = [name for name in (dataset.names if dataset else ()) if name not in (roles.label, roles.count)]
+    names = [
+        name for name in (dataset.names if dataset else ()) if roles.of(name) in (Role.OTHER, Role.GROUP)
+    ]
     return [("No groups", None), *((name, name) for name in names)]
 
 
@@ -274,13 +281,14 @@ def _test_size(project: Project, training_set: TrainingSet) -> str:
         cases = (
             multiclass_set.rows
             if multiclass_set.counts is None
-            else int(multiclass_set.counts[multiclass_set.truth >= 0].sum())
+            else round(multiclass_set.counts[multiclass_set.truth >= 0].sum() / multiclass_set.unit)
         )
         return plural(cases, "case")
     if project.evaluation_set is None:
         return plural(project.dataset.rows if project.dataset else 0, "row")
     totals = project.evaluation_set.totals
-    return f"{plural(totals.total, 'case')}, of which {totals.pos:,} are {_target_text(training_set)}"
+    cases = plural(round(totals.cases(totals.total)), "case")
+    return f"{cases}, of which {case_count(totals.cases(totals.pos))} are {_target_text(training_set)}"
 
 
 def _results(project: Project, trained: list[ModelSummary], current: str | None) -> Table:
@@ -324,13 +332,15 @@ def _specs(trained: list[ModelSummary]) -> Table:
     )
 
 
-ANALYSIS = Analysis(
-    key="models",
-    title="Models",
-    inputs=inputs,
-    compute=compute,
-    present=present,
-    respond=respond,
-    is_quick=is_quick,
-    in_report=lambda project: bool(project.data.trained),
+ANALYSIS = on_test_rows(
+    Analysis(
+        key="models",
+        title="Models",
+        inputs=inputs,
+        compute=compute,
+        present=present,
+        respond=respond,
+        is_quick=is_quick,
+        in_report=lambda project: bool(project.data.trained),
+    )
 )

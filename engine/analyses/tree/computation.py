@@ -13,6 +13,7 @@ from engine.arrays import Mask, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import FeatureLayout
+from engine.data.roles import Roles
 from engine.data.target import Target
 from engine.data.values.dates import date_text
 from engine.formatting import shortest, truncate
@@ -49,7 +50,6 @@ class TreeInputs:
     data: Data
     is_spam_tree: bool
     features: FeatureChoice
-    group: str | None
     growth: Growth
 
 
@@ -66,7 +66,7 @@ def tree_inputs(project: Project) -> TreeInputs:
     view = project.settings(TreeSettings)
     settings = project.settings(TrainingSettings)
     growth = Growth(view.leaves, view.depth, view.least_leaf, settings.seed, settings.ignore_case)
-    return TreeInputs(project.data, is_spam_tree(project), settings.features, settings.group, growth)
+    return TreeInputs(project.data, is_spam_tree(project), settings.features, growth)
 
 
 def is_quick_tree(inputs: TreeInputs) -> bool:
@@ -83,7 +83,7 @@ def compute_tree(inputs: TreeInputs, progress: Progress) -> TreeResult | Refusal
 
 def _learn(inputs: TreeInputs) -> TreeResult:
     data = inputs.data
-    training_set = binary_training_set_of(data, inputs.group)
+    training_set = binary_training_set_of(data)
     test_file = data.own_dataset if data.training_file else None
     tree = _grow(
         training_set.dataset,
@@ -101,7 +101,7 @@ def _grow(
     dataset: Dataset, target: Target, features: tuple[str, ...], growth: Growth, test_file: Dataset | None
 ) -> FeatureTree:
     layout, cases = training_cases(
-        dataset, target, features, Validation(seed=growth.seed), growth.ignore_case
+        dataset, Roles(), target, features, Validation(seed=growth.seed), growth.ignore_case
     )
     sampled = cases[np.arange(min(len(cases), MAX_GROWN_ON))]
     least = growth.least_leaf or int(settled(Learner.TREE, {}, len(sampled))["leaf"])

@@ -10,7 +10,7 @@ from engine.analyses.tree.leaves import Branch, FeatureTree, leaf_probabilities
 from engine.analyses.tree.settings import Reading, TreeSettings
 from engine.arrays import frozen
 from engine.data.dataset import NumberColumn
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.evaluation.estimates import log_ratio
 from engine.evaluation.score_scales import ScoreType
 from engine.project import edits

@@ -109,9 +109,7 @@ def read_arff(file: TextFile, options: ReadOptions, progress: Progress) -> Cells
     if weights:
         text = pa.chunked_array([[weights.get(row, "1") for row in range(len(places))]])
         cells.columns.append(RawColumn("row weight", text, decimal=".", flag=Flag.WEIGHT))
-        cells.notes.append(
-            "The rows' weights are in the column row weight. They apply only as a count column."
-        )
+        cells.notes.append("The rows' weights are in the column row weight.")
     return cells
 
 

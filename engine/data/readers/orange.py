@@ -41,10 +41,7 @@ class OrangeHeader:
         if self.rows == 3 and not self.is_expected:
             cells.notes.append("The two rows below the header are taken as Orange's types and flags.")
         if weights := [truncate(column.name) for column in cells.columns if column.flag is Flag.WEIGHT]:
-            cells.notes.append(
-                f"The rows' weights are in the column {join_words(weights)}. "
-                "They apply only as a count column."
-            )
+            cells.notes.append(f"The rows' weights are in the column {join_words(weights)}.")
 
 
 def orange_header(rows: Sequence[Sequence[str]], *, is_expected: bool = False) -> OrangeHeader | None:

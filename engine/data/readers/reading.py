@@ -21,6 +21,7 @@ from engine.data.readers.cells import Cells, to_dataset
 from engine.data.readers.delimited import read_delimited
 from engine.data.readers.spreadsheet import has_password, read_sheet
 from engine.data.readers.text_files import open_text
+from engine.data.row_filters import only_where
 from engine.formatting import quoted
 from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal, Remedy, reason_for
@@ -70,7 +71,8 @@ def read_file(path: Path, options: ReadOptions = ReadOptions(), progress: Progre
         is_damaged = not error.strerror and ("stream" in str(error) or "zlib" in str(error))
         reason = "it is cut short or damaged" if is_damaged else reason_for(error, path)
         raise Refusal(f"{quoted(path.name)} cannot be read: {reason}.") from None
-    return to_dataset(cells, Source(path.name, path.absolute()), options, part(progress, 0.8, 1))
+    dataset = to_dataset(cells, Source(path.name, path.absolute()), options, part(progress, 0.8, 1))
+    return only_where(dataset, options.where)
 
 
 def read_pasted(text: str, options: ReadOptions = ReadOptions(), progress: Progress = no_progress) -> Dataset:

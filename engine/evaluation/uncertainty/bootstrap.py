@@ -1,5 +1,6 @@
-"""The decision, made again on resamples: stratified by class, and paired across models."""
+"""The decision, made again on resamples that are paired across models: of whole groups, or within each class."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,15 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
+from engine.evaluation.costs import Costs
 from engine.evaluation.criteria import Criterion
 from engine.evaluation.curve import Curve, Point
-from engine.evaluation.uncertainty.groups import ScoreBins, candidate_cuts, flagged_by_group
-from engine.evaluation.uncertainty.intervals import Interval, sum_of_rates
+from engine.evaluation.uncertainty.blocks import ScoreBins, candidate_cuts, flagged_by_block, flagged_by_unit
+from engine.evaluation.uncertainty.design import Design
+from engine.evaluation.uncertainty.intervals import Interval, Z, deviate, wilson
+from engine.evaluation.uncertainty.sampled_table import SampledTable
 from engine.progress import Progress, no_progress, part
 
 BAND_RATES = np.array(sorted({*np.linspace(0, 1, 101), *np.geomspace(1e-4, 0.1, 28)}))
 """The false alarm rates at which the band around a curve is found."""
-
 _AT_ONCE = 250
 _NEAR = 1e-12
 _OUT_OF_BAG_WEIGHT = 0.8
@@ -30,30 +33,48 @@ class BootstrapModel:
     scores: Floats
     best: Point | None
     """On all the rows. None if it meets the targets nowhere."""
+    criterion: Criterion
+    """Its own, since confidence tightens each model's targets."""
+    sampled: SampledTable | None
+    """The table at `best`."""
 
 
 @dataclass(frozen=True)
-class OutOfBagEstimate:
-    """What to expect on new cases from choosing a threshold this way."""
+class NewCases:
+    """What to expect of a rule on new cases: out of bag, or as measured on test rows."""
 
     recall: float
     fpr: float
     cost: float
-    """These three are out of bag: on the cases that a resample left out."""
     cost_interval: Interval
+    recall_interval: Interval | None
+
+    @classmethod
+    def measured(cls, sampled: SampledTable, costs: Costs) -> "NewCases":
+        """The figures of a rule that was fixed before these rows were seen."""
+        fpr, tpr = sampled.table.rates
+        return cls(tpr, fpr, costs.cost_at(fpr, tpr), sampled.cost_interval(costs), wilson(*sampled.recall))
+
+    @property
+    def cost_error(self) -> float:
+        """About one standard error of the cost."""
+        low, high = self.cost_interval
+        return (high - low) / (2 * Z)
 
 
 @dataclass(frozen=True, eq=False)
 class Resampled:
     """What the resamples show of one model."""
 
-    out_of_bag: OutOfBagEstimate | None
+    out_of_bag: NewCases | None
     thresholds: Interval | None
     """On the user's scale. Flagging nobody is the infinity at the strict end."""
     wins: float
     """The share of resamples in which it is best. A tie is shared."""
     beats: tuple[float, ...]
     """The share in which it is strictly better than each model."""
+    leads: tuple[float, ...]
+    """Its mean lead over each model, in the resamples' standard deviations of that lead."""
     meets_targets: float
     band: tuple[Floats, Floats]
     """The lowest and highest recall at each of `BAND_RATES`."""
@@ -64,7 +85,7 @@ class Bootstrap:
     """What the resamples show of each model, and of choosing among them."""
 
     models: tuple[Resampled, ...]
-    out_of_bag: OutOfBagEstimate | None
+    out_of_bag: NewCases | None
     """For the whole choice, of the model as well as its threshold."""
 
 
@@ -86,7 +107,7 @@ def bootstrap(
     entrants: Sequence[BootstrapModel],
     classes: tuple[Mask, Mask],
     counts: Ints | None,
-    criterion: Criterion,
+    design: Design | None,
     winner: int | None,
     resamples: int,
     seed: int,
@@ -95,24 +116,30 @@ def bootstrap(
     """`classes` marks the positive and the negative rows, and `winner` is the best entrant on all of them."""
     random = np.random.default_rng(seed)
     cuts = [candidate_cuts(each.curve, each.best or each.curve.nobody) for each in entrants]
-    flagged = []
-    for side, rows in enumerate(classes):
-        step = part(progress, side * 0.3, (side + 1) * 0.3)
-        bins: list[ScoreBins] = []
-        for model, own in zip(entrants, cuts, strict=True):
-            step(0.7 * len(bins) / len(entrants))
-            falling = np.compress(rows, model.scores) * -model.curve.sign
-            bins.append((-own).searchsorted(falling).astype(np.int16))
-        own_counts = None if counts is None else counts[rows]
-        flagged.append(flagged_by_group(bins, list(map(len, cuts)), own_counts, random, part(step, 0.7, 1)))
+    sizes = list(map(len, cuts))
+    bins = [
+        _bins(entrants, cuts, rows, part(progress, 0.2 * side, 0.2 * (side + 1)))
+        for side, rows in enumerate(design.rows if design else map(np.flatnonzero, classes))
+    ]
+    if design:
+        flagged = flagged_by_unit(bins, sizes, design, random)
+    else:
+        flagged = [
+            flagged_by_block(
+                own, sizes, None if counts is None else counts[rows], random, part(progress, 0.5, 0.5)
+            )
+            for own, rows in zip(bins, classes, strict=True)
+        ]
 
     batches: list[list[_Picks]] = []
     for done in range(0, resamples, _AT_ONCE):
         draws = [_draws(random, min(_AT_ONCE, resamples - done), len(side[0])) for side in flagged]
+        if design and design.groups:
+            draws[1] = draws[0]
         batches.append([])
-        for own, positives, negatives in zip(cuts, *flagged, strict=True):
+        for model, own, positives, negatives in zip(entrants, cuts, *flagged, strict=True):
             progress(0.6 + 0.4 * done / resamples)
-            batches[-1].append(_pick(own, positives, negatives, draws, criterion))
+            batches[-1].append(_pick(own, positives, negatives, draws, model.criterion))
     picks = [
         _Picks(*map(np.concatenate, zip(*(vars(b).values() for b in own), strict=True)))
         for own in zip(*batches, strict=True)
@@ -120,18 +147,16 @@ def bootstrap(
 
     shares = _shares_of_wins(picks)
     models = tuple(
-        _resampled(model, own, picks, share, criterion)
+        _resampled(model, own, picks, share)
         for model, own, share in zip(entrants, picks, shares, strict=True)
     )
-    return Bootstrap(
-        models, None if winner is None else _out_of_bag(entrants[winner].best, picks, shares, criterion)
-    )
+    return Bootstrap(models, None if winner is None else _out_of_bag(entrants[winner], picks, shares))
 
 
-def _draws(random: "np.random.Generator", resamples: int, groups: int) -> Floats:
-    """How often each resample draws each group."""
-    drawn = random.integers(groups, size=(resamples, groups)) + np.arange(resamples)[:, None] * groups
-    return np.bincount(drawn.ravel(), minlength=resamples * groups).reshape(resamples, -1).astype(np.float64)
+def _draws(random: "np.random.Generator", resamples: int, blocks: int) -> Floats:
+    """How often each resample draws each block."""
+    drawn = random.integers(blocks, size=(resamples, blocks)) + np.arange(resamples)[:, None] * blocks
+    return np.bincount(drawn.ravel(), minlength=resamples * blocks).reshape(resamples, -1).astype(np.float64)
 
 
 def _pick(
@@ -139,8 +164,9 @@ def _pick(
 ) -> _Picks:
     flagged = positives, negatives
     tp, fp = (weights @ side for weights, side in zip(draws, flagged, strict=True))
-    tpr = tp / tp[:, -1:]
-    fpr = fp / fp[:, -1:]
+    # A resample of groups may lack a class.
+    tpr = tp / np.maximum(tp[:, -1:], 1)
+    fpr = fp / np.maximum(fp[:, -1:], 1)
     per_miss, per_alarm = _scaled(*criterion.error_weights)
     loss = criterion.loss(per_miss * tpr, per_miss * (1 - tpr), per_alarm * fpr)
     for bound in criterion.bounds:
@@ -180,9 +206,7 @@ def _shares_of_wins(picks: Sequence[_Picks]) -> Floats:
     return shares
 
 
-def _resampled(
-    model: BootstrapModel, own: _Picks, picks: Sequence[_Picks], share: Floats, criterion: Criterion
-) -> Resampled:
+def _resampled(model: BootstrapModel, own: _Picks, picks: Sequence[_Picks], share: Floats) -> Resampled:
     is_met = np.isfinite(own.loss)
     thresholds = None
     if model.best and is_met.any():
@@ -190,29 +214,29 @@ def _resampled(
         thresholds = float(ends.min()) + 0.0, float(ends.max()) + 0.0
     low, high = np.quantile(own.band, (0.025, 0.975), axis=0).astype(np.float64)
     return Resampled(
-        _out_of_bag(model.best, [own], is_met[None].astype(np.float64), criterion),
+        _out_of_bag(model, [own], is_met[None].astype(np.float64)),
         thresholds,
         float(share.mean()),
         tuple(float(np.mean(own.loss * (1 + _NEAR) < other.loss)) for other in picks),
+        tuple(_lead(own, other) for other in picks),
         float(is_met.mean()),
         (low, high),
     )
 
 
-def _out_of_bag(
-    best: Point | None, picks: Sequence[_Picks], shares: Floats, criterion: Criterion
-) -> OutOfBagEstimate | None:
+def _out_of_bag(model: BootstrapModel, picks: Sequence[_Picks], shares: Floats) -> NewCases | None:
     """The rows that chose a threshold flatter it, and a resample's fewer distinct rows undersell it.
 
     The interval is centred between the two. Efron's weight of 0.632 covered too often at a high AUC.
     Under another goal the resamples' thresholds scatter, and their mean rates say little of the best's.
     It then takes only their flattery: how each does out of bag, less how it does on all the cases.
     """
-    if best is None:
+    if model.sampled is None:
         return None
-    table = best.table
-    costs = criterion.costs
+    table = model.sampled.table
+    criterion = model.criterion
     rates = []
+    corrected = []
     for here, by_model in (
         (table.tp / table.pos, [(own.unseen_tpr, own.tpr) for own in picks]),
         (table.fp / table.neg, [(own.unseen_fpr, own.fpr) for own in picks]),
@@ -221,17 +245,39 @@ def _out_of_bag(
         weights = np.where(np.isnan(unseen), 0, shares)
         if not weights.any():
             return None
-        expected = (
-            unseen
-            if criterion.is_plain_cost
-            else here + (unseen - whole) * bool(table.flagged and table.passed)
-        )
-        rates.append(float(np.clip(np.average(np.nan_to_num(expected), weights=weights), 0, 1)))
+        flattery = unseen - whole if table.flagged and table.passed else np.zeros_like(unseen)
+        expected = unseen if criterion.is_plain_cost else here + flattery
+        for found, values in ((rates, expected), (corrected, here + flattery)):
+            found.append(float(np.clip(np.average(np.nan_to_num(values), weights=weights), 0, 1)))
     tpr, fpr = rates
     weight = _OUT_OF_BAG_WEIGHT if criterion.is_plain_cost else 1
-    misses = table.fn + weight * ((1 - tpr) * table.pos - table.fn)
-    alarms = table.fp + weight * (fpr * table.neg - table.fp)
-    interval = sum_of_rates(
-        (float(costs.of_nobody), misses, table.pos), (float(costs.of_everybody), alarms, table.neg)
+    own_fpr, own_tpr = table.rates
+    centre = own_fpr + weight * (fpr - own_fpr), own_tpr + weight * (tpr - own_tpr)
+    # The resamples' thresholds cost alike but differ in recall, so only their flattery bears on this one's.
+    positives = model.sampled.recall[1]
+    return NewCases(
+        recall=tpr,
+        fpr=fpr,
+        cost=criterion.costs.cost_at(fpr, tpr),
+        cost_interval=model.sampled.cost_interval(criterion.costs, centre),
+        recall_interval=wilson(corrected[0] * positives, positives),
     )
-    return OutOfBagEstimate(tpr, fpr, costs.cost_at(fpr, tpr), interval)
+
+
+def _bins(
+    entrants: Sequence[BootstrapModel], cuts: Sequence[Floats], rows: Ints, progress: Progress
+) -> list[ScoreBins]:
+    """For each model, the first cut that flags each of the rows."""
+    bins: list[ScoreBins] = []
+    for model, own in zip(entrants, cuts, strict=True):
+        progress(len(bins) / len(entrants))
+        bins.append((-own).searchsorted(model.scores[rows] * -model.curve.sign).astype(np.int16))
+    return bins
+
+
+def _lead(own: _Picks, other: _Picks) -> float:
+    both = np.isfinite(own.loss) & np.isfinite(other.loss)
+    if not both.any():
+        return math.inf if np.isfinite(own.loss).any() else 0.0
+    gaps = other.loss[both] - own.loss[both]
+    return deviate(float(gaps.mean()), float(gaps.std()))

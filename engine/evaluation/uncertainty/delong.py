@@ -6,7 +6,7 @@ The AUC is the mean placement of either class, and its variance comes from their
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -14,7 +14,16 @@ import numpy as np
 from engine.arrays import Floats, Ints, Mask
 from engine.evaluation.curve import Curve
 from engine.evaluation.tally import Tally
-from engine.evaluation.uncertainty.intervals import Interval, Z, falling_through, has_intervals
+from engine.evaluation.uncertainty.design import Design
+from engine.evaluation.uncertainty.intervals import (
+    MIN_CASES,
+    Interval,
+    Z,
+    deviate,
+    falling_through,
+    student,
+    two_sided_p,
+)
 from engine.progress import Progress, no_progress
 
 
@@ -26,6 +35,7 @@ class AucIntervals:
     """AUC ± 1.96 standard errors, cut at 0 and 1, as pROC gives it."""
     logit: Interval
     """The one to lead with: it keeps its coverage where the AUC is high."""
+    standard_error: float
 
 
 @dataclass(frozen=True)
@@ -39,75 +49,6 @@ class AucComparison:
     z: float | None = None
     p: float | None = None
     p_holm: float | None = None
-
-
-def auc_intervals(curve: Curve) -> AucIntervals | None:
-    """The intervals of a curve's AUC. None if a class is too small."""
-    auc = curve.auc
-    totals = curve.nobody.table
-    if auc is None or not has_intervals(totals):
-        return None
-    parts = [_spread(curve.positives, curve.negatives), _spread(curve.negatives, curve.positives)]
-    error = math.sqrt(sum(variance for variance, _ in parts))
-    delong = max(0.0, auc - Z * error), min(1.0, auc + Z * error)
-    if not error or not 0 < auc < 1:
-        return AucIntervals(delong, _without_spread(auc, totals.pos, totals.neg))
-    # Satterthwaite's degrees of freedom: a few badly ranked cases can carry most of the variance.
-    freedom = error**4 / sum(variance**2 / own for variance, own in parts)
-    centre = math.log(auc / (1 - auc))
-    reach = _student(freedom) * error / (auc * (1 - auc))
-    low, high = ((1 + math.tanh(end / 2)) / 2 for end in (centre - reach, centre + reach))
-    return AucIntervals(delong, (low, high))
-
-
-def compare_aucs(
-    curves: Sequence[Curve],
-    scores: Sequence[Floats],
-    positive: Mask,
-    negative: Mask,
-    counts: Ints | None,
-    progress: Progress = no_progress,
-) -> list[AucComparison]:
-    """The paired test for every two models, in order. They must be scored on the same rows."""
-    pairs = list(combinations(range(len(curves)), 2))
-    aucs = [curve.auc for curve in curves if curve.auc is not None]
-    if not aucs:
-        return [AucComparison(a, b, None) for a, b in pairs]
-    differences = [aucs[a] - aucs[b] for a, b in pairs]
-    if not pairs or not has_intervals(curves[0].nobody.table):
-        return [
-            AucComparison(a, b, difference) for (a, b), difference in zip(pairs, differences, strict=True)
-        ]
-
-    variances = np.zeros(len(pairs))
-    pos = curves[0].positives.total
-    neg = curves[0].negatives.total
-    for side, (rows, cases, others) in enumerate(((positive, pos, neg), (negative, neg, pos))):
-        placements: list[Floats] = []
-        for curve, own in zip(curves, scores, strict=True):
-            progress((side + len(placements) / len(curves)) / 2)
-            placements.append(
-                _placements(np.compress(rows, own) * curve.sign, (curve.negatives, curve.positives)[side])
-            )
-        weights = None if counts is None else counts[rows].astype(np.float64)
-        for position, (a, b) in enumerate(pairs):
-            progress((side + 1) / 2)
-            gaps = placements[a] - placements[b]
-            gaps -= np.average(gaps, weights=weights)
-            variances[position] += np.average(gaps * gaps, weights=weights) / (cases - 1) / (2 * others) ** 2
-
-    errors = np.sqrt(variances).tolist()
-    zs = [
-        d / e if e else math.copysign(math.inf, d) if d else 0.0
-        for d, e in zip(differences, errors, strict=True)
-    ]
-    ps = [math.erfc(abs(z) / math.sqrt(2)) for z in zs]
-    return [
-        AucComparison(a, b, difference, (difference - Z * error, difference + Z * error), z, p, adjusted)
-        for (a, b), difference, error, z, p, adjusted in zip(
-            pairs, differences, errors, zs, ps, holm(ps), strict=True
-        )
-    ]
 
 
 def holm(ps: Sequence[float]) -> list[float]:
@@ -144,18 +85,7 @@ def _spread(own: Tally, other: Tally) -> tuple[float, float]:
     return second / (own.total - 1) / (2 * other.total) ** 2, max(freedom, 1.0)
 
 
-def _student(freedom: float) -> float:
-    """Student's 97.5% point, by the Cornish-Fisher expansion. SciPy would take 0.7 s to import."""
-    terms = (
-        (Z**3 + Z) / 4,
-        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
-        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
-        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
-    )
-    return Z + sum(term / freedom**power for power, term in enumerate(terms, start=1))
-
-
-def _without_spread(auc: float, pos: int, neg: int) -> Interval:
+def _without_spread(auc: float, pos: float, neg: float) -> Interval:
     """Newcombe's score interval. A perfect ranking has no spread to go by, yet is not certain."""
 
     def score(truth: float) -> float:
@@ -164,3 +94,104 @@ def _without_spread(auc: float, pos: int, neg: int) -> Interval:
         return (auc - truth) / math.sqrt(max(truth * (1 - truth) * shape / (pos * neg), 1e-300))
 
     return falling_through(score, Z, 0, auc), falling_through(score, -Z, auc, 1)
+
+
+def auc_intervals(curve: Curve) -> AucIntervals | None:
+    """The intervals of a curve's AUC, for equal, independent cases. None if a class is too small."""
+    if min(curve.effective_cases) < MIN_CASES:
+        return None
+    parts = [_spread(curve.positives, curve.negatives), _spread(curve.negatives, curve.positives)]
+    variance = sum(own for own, _ in parts)
+    # Satterthwaite's degrees of freedom: a few badly ranked cases can carry most of the variance.
+    freedom = variance**2 / sum(own**2 / degrees for own, degrees in parts) if variance else 1
+    return _intervals(curve, variance, freedom, Z)
+
+
+def compare_aucs(
+    curves: Sequence[Curve],
+    scores: Sequence[Floats],
+    positive: Mask,
+    negative: Mask,
+    counts: Ints | None,
+    progress: Progress = no_progress,
+) -> list[AucComparison]:
+    """The paired test for every two models, in order. They must be scored on the same rows."""
+    pairs = list(combinations(range(len(curves)), 2))
+    if not pairs or min(curves[0].effective_cases) < MIN_CASES:
+        return _untested(curves)
+    variances = np.zeros(len(pairs))
+    pos = curves[0].positives.total
+    neg = curves[0].negatives.total
+    for side, (rows, cases, others) in enumerate(((positive, pos, neg), (negative, neg, pos))):
+        placements: list[Floats] = []
+        for curve, own in zip(curves, scores, strict=True):
+            progress((side + len(placements) / len(curves)) / 2)
+            placements.append(
+                _placements(np.compress(rows, own) * curve.sign, (curve.negatives, curve.positives)[side])
+            )
+        weights = None if counts is None else counts[rows].astype(np.float64)
+        for position, (a, b) in enumerate(pairs):
+            progress((side + 1) / 2)
+            gaps = placements[a] - placements[b]
+            gaps -= np.average(gaps, weights=weights)
+            variances[position] += np.average(gaps * gaps, weights=weights) / (cases - 1) / (2 * others) ** 2
+    return _tested(curves, [(variance, None) for variance in variances.tolist()])
+
+
+def aucs_under_design(
+    curves: Sequence[Curve], scores: Sequence[Floats], design: Design, progress: Progress = no_progress
+) -> tuple[list[AucIntervals | None], list[AucComparison]]:
+    """Each AUC's intervals and every paired test, where the rows come in groups or have weights."""
+    if min(curves[0].effective_cases) < MIN_CASES:
+        return [None] * len(curves), _untested(curves)
+    residuals: list[tuple[Floats, Floats]] = []
+    for curve, own in zip(curves, scores, strict=True):
+        progress(len(residuals) / len(curves))
+        above, below = (
+            _placements(own[rows] * curve.sign, other) / (2 * other.total)
+            for rows, other in zip(design.rows, (curve.negatives, curve.positives), strict=True)
+        )
+        residuals.append((-design.residuals(0, above), design.residuals(1, below)))
+    intervals: list[AucIntervals | None] = []
+    for curve, both in zip(curves, residuals, strict=True):
+        variance, freedom = design.spread(*both)
+        intervals.append(_intervals(curve, variance, freedom, student(freedom)))
+    spreads = []
+    for first, second in combinations(residuals, 2):
+        progress(1)
+        spreads.append(design.spread(first[0] - second[0], first[1] - second[1]))
+    return intervals, _tested(curves, spreads)
+
+
+def _intervals(curve: Curve, variance: float, freedom: float, quantile: float) -> AucIntervals:
+    auc = curve.auc or 0
+    error = math.sqrt(variance)
+    delong = max(0.0, auc - quantile * error), min(1.0, auc + quantile * error)
+    if not error or not 0 < auc < 1:
+        return AucIntervals(delong, _without_spread(auc, *curve.effective_cases), error)
+    centre = math.log(auc / (1 - auc))
+    reach = student(freedom) * error / (auc * (1 - auc))
+    low, high = ((1 + math.tanh(end / 2)) / 2 for end in (centre - reach, centre + reach))
+    return AucIntervals(delong, (low, high), error)
+
+
+def _untested(curves: Sequence[Curve]) -> list[AucComparison]:
+    return [
+        AucComparison(a, b, None if first.auc is None or second.auc is None else first.auc - second.auc)
+        for (a, first), (b, second) in combinations(enumerate(curves), 2)
+    ]
+
+
+def _tested(curves: Sequence[Curve], spreads: Sequence[tuple[float, float | None]]) -> list[AucComparison]:
+    """From each difference's variance, and its degrees of freedom unless it is taken as normal."""
+    tested = []
+    for pair, (variance, freedom) in zip(_untested(curves), spreads, strict=True):
+        difference = pair.difference or 0.0
+        error = math.sqrt(variance)
+        reach = error * (Z if freedom is None else student(freedom))
+        z = deviate(difference, error)
+        tested.append(
+            replace(pair, interval=(difference - reach, difference + reach), z=z, p=two_sided_p(z, freedom))
+        )
+    adjusted = holm([each.p or 0.0 for each in tested])
+    return [replace(each, p_holm=p) for each, p in zip(tested, adjusted, strict=True)]

@@ -5,22 +5,18 @@ from collections.abc import Callable
 from fractions import Fraction
 from statistics import NormalDist
 
-from engine.evaluation.contingency import Contingency
-
 Interval = tuple[float, float]
+Rate = tuple[float, float, float]
+"""A weight, and the hits and the cases of the proportion that it multiplies."""
 
 Z = NormalDist().inv_cdf(0.975)
 MIN_CASES = 2
 """Of each class. With fewer there are no intervals."""
 ROUGH_BELOW = 30
+_NORMAL_FROM = 2000
 
 
-def has_intervals(table: Contingency) -> bool:
-    """Whether both classes have enough cases for an interval."""
-    return min(table.pos, table.neg) >= MIN_CASES
-
-
-def wilson(hits: float, cases: int) -> Interval | None:
+def wilson(hits: float, cases: float) -> Interval | None:
     """Wilson's score interval for a proportion.
 
     >>> [round(end, 4) for end in wilson(81, 263)]
@@ -33,24 +29,55 @@ def wilson(hits: float, cases: int) -> Interval | None:
     return 0.0 if hits <= 0 else centre - reach, 1.0 if hits >= cases else centre + reach
 
 
-def sum_of_rates(*terms: tuple[float, float, int]) -> Interval:
-    """The interval of Σ weight·hits/cases over independent proportions, from their Wilson intervals.
+def sum_of_rates(first: Rate, second: Rate, correlation: float = 0) -> Interval:
+    """The interval of the weighted sum of two proportions, from their Wilson intervals.
 
-    Each side adds the parts' own reaches in quadrature (Zou and Donner's method of variance recovery).
+    Each side adds the parts' own reaches as errors add (Zou and Donner's method of variance recovery).
     """
     total = 0.0
     down = []
     up = []
-    for weight, hits, cases in terms:
+    for weight, hits, cases in (first, second):
         low, high = wilson(hits, cases) or (0, 0)
         share = hits / (cases or 1)
         total += weight * share
         down.append(weight * (share - low))
         up.append(weight * (high - share))
-    return max(0.0, total - math.hypot(*down)), total + math.hypot(*up)
+    below, above = (
+        math.hypot(a + correlation * b, b * math.sqrt(max(0, 1 - correlation**2))) for a, b in (down, up)
+    )
+    return max(0.0, total - below), total + above
 
 
-def ratio_of_rates(hits: int, cases: int, other_hits: int, other_cases: int) -> Interval | None:
+def posterior_interval(likelihood_ratios: Interval | None, prior: Fraction) -> Interval | None:
+    """The interval of a predictive value at a given prevalence, where only the likelihood ratio is unsure."""
+    if likelihood_ratios is None:
+        return None
+    low, high = (ratio * float(prior / (1 - prior)) for ratio in likelihood_ratios)
+    return low / (1 + low), 1.0 if math.isinf(high) else high / (1 + high)
+
+
+def student(freedom: float) -> float:
+    """Student's 97.5% point, by the Cornish-Fisher expansion. SciPy would take 0.7 s to import."""
+    terms = (
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+    )
+    return Z + sum(term / max(freedom, 1) ** power for power, term in enumerate(terms, start=1))
+
+
+def two_sided_p(z: float, freedom: float | None = None) -> float:
+    """The p-value of a normal deviate or, with degrees of freedom, of Student's t."""
+    if freedom is None or freedom > _NORMAL_FROM:
+        return math.erfc(abs(z) / math.sqrt(2))
+    from scipy.special import stdtr
+
+    return float(2 * stdtr(freedom, -abs(z)))
+
+
+def ratio_of_rates(hits: float, cases: float, other_hits: float, other_cases: float) -> Interval | None:
     """Koopman's score interval for (hits/cases) / (other_hits/other_cases). It holds with zero counts too.
 
     >>> [round(end, 2) for end in ratio_of_rates(36, 40, 16, 80)]
@@ -72,16 +99,6 @@ def ratio_of_rates(hits: int, cases: int, other_hits: int, other_cases: int) -> 
     return low, math.exp(falling_through(score, -Z, -45, 45)) if other_hits else math.inf
 
 
-def live_precision(table: Contingency, prevalence: Fraction) -> Interval | None:
-    """At a given prevalence only tpr/fpr is uncertain, so Wilson's interval on TP/(TP+FP) would be wrong."""
-    return _posterior(ratio_of_rates(table.tp, table.pos, table.fp, table.neg), prevalence)
-
-
-def live_npv(table: Contingency, prevalence: Fraction) -> Interval | None:
-    """The interval of the negative predictive value at another prevalence."""
-    return _posterior(ratio_of_rates(table.tn, table.neg, table.fn, table.pos), 1 - prevalence)
-
-
 def falling_through(function: Callable[[float], float], level: float, low: float, high: float) -> float:
     """Where a falling function passes a level, by bisection."""
     for _ in range(36):
@@ -90,8 +107,8 @@ def falling_through(function: Callable[[float], float], level: float, low: float
     return (low + high) / 2
 
 
-def _posterior(likelihood_ratios: Interval | None, prior: Fraction) -> Interval | None:
-    if likelihood_ratios is None:
-        return None
-    low, high = (ratio * float(prior / (1 - prior)) for ratio in likelihood_ratios)
-    return low / (1 + low), 1.0 if math.isinf(high) else high / (1 + high)
+def deviate(difference: float, error: float) -> float:
+    """A difference in standard errors. With no error, any difference is infinitely many."""
+    if error:
+        return difference / error
+    return math.copysign(math.inf, difference) if difference else 0.0

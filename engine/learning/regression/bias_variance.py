@@ -14,7 +14,7 @@ _FARTHEST = 1e140
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class ErrorParts:
     """At each x. The two add up to the fits' mean squared distance from the targets."""
 
     mean: Floats
@@ -23,7 +23,7 @@ class Split:
     variance: Floats
 
 
-def split(predictions: Floats, targets: Floats, counted: Mask | None = None) -> Split:
+def split(predictions: Floats, targets: Floats, counted: Mask | None = None) -> ErrorParts:
     """`predictions` has a row for each fit and a column for each target. Each column needs one that counts.
 
     >>> parts = split(np.array([[0.2], [0.4], [0.9]]), np.array([0.7]))
@@ -32,7 +32,7 @@ def split(predictions: Floats, targets: Floats, counted: Mask | None = None) -> 
     """
     counted = np.ones(predictions.shape, dtype=bool) if counted is None else counted
     mean = predictions.mean(axis=0, where=counted)
-    return Split(mean, (targets - mean) ** 2, ((predictions - mean) ** 2).mean(axis=0, where=counted))
+    return ErrorParts(mean, (targets - mean) ** 2, ((predictions - mean) ** 2).mean(axis=0, where=counted))
 
 
 class Ensemble:

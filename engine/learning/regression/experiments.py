@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.arrays import Floats, Mask
-from engine.learning.regression.bias_variance import Ensemble, Split, split
+from engine.learning.regression.bias_variance import Ensemble, ErrorParts, split
 from engine.learning.regression.curve_fits import Form
 from engine.learning.regression.truths import GRID, Truth
 
@@ -22,7 +22,7 @@ class ManyFits:
 
     curves: Floats
     """A row for each fit, along the grid."""
-    parts: Split
+    parts: ErrorParts
     """Along the grid for a known function, and otherwise at each judged row."""
     not_unique: int
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats, frozen
-from engine.data.evaluation_set import EvaluationSet, ModelScores
+from engine.data.evaluation_set import LabelledRows, subset_of
 from engine.data.multiclass_set import Classifier
 from engine.data.roles import ModelColumn, Role
-from engine.evaluation.curve import build_curve
+from engine.data.row_facts import masses_of
 from engine.evaluation.score_scales import ScoreType
 from engine.formatting import join_words, plural, quoted
 from engine.progress import Progress, no_progress
@@ -39,16 +39,7 @@ def open_binary_view(binary_view: BinaryView, project: Project, progress: Progre
         (positive | negative) if multiclass_set.counts is None else multiclass_set.counts[positive | negative]
     ):
         raise Refusal("Neither of those classes has a case.")
-    models = []
-    for done, model in enumerate(multiclass_set.models):
-        progress(done / len(multiclass_set.models))
-        scores = frozen(binary_view_scores(model, place, other))
-        role = Role.HIGHER if model.scores else Role.PREDICTION
-        models.append(
-            ModelScores(
-                model.name, role, scores, build_curve(scores, positive, negative, multiclass_set.counts)
-            )
-        )
+    models = multiclass_set.models
     negatives = tuple(
         name
         for name in multiclass_set.classes
@@ -61,19 +52,24 @@ def open_binary_view(binary_view: BinaryView, project: Project, progress: Progre
     roles = replace(
         project.roles,
         positive=binary_view.positive,
-        models=tuple(ModelColumn(m.name, m.role) for m in models),
+        models=tuple(ModelColumn(m.name, Role.HIGHER if m.scores else Role.PREDICTION) for m in models),
     )
-    evaluation_set = EvaluationSet(
-        dataset,
-        roles,
-        binary_view.positive,
-        negatives,
-        positive,
-        negative,
-        multiclass_set.counts,
-        tuple(models),
-        rows,
-        (*multiclass_set.notes, note),
+    source = LabelledRows(
+        dataset=dataset,
+        roles=roles,
+        positive_class=binary_view.positive,
+        negative_classes=negatives,
+        is_positive=positive,
+        is_labelled=positive | negative,
+        scores={model.name: frozen(binary_view_scores(model, place, other)) for model in models},
+        masses=masses_of(dataset, roles),
+        gaps={},
+        notes=(),
+    )
+    evaluation_set = replace(
+        subset_of(source, source.is_labelled, progress),
+        notes=(*multiclass_set.notes, note),
+        left_out=dataset.left_out(rows),
     )
     # Only true probabilities stay probabilities, however the others look.
     score_types = {

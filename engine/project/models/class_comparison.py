@@ -32,14 +32,17 @@ class ClassifierMetrics:
     model: Classifier
     truth: class_scores.Codes
     counts: Ints | None
+    unit: float = 1
+    """The mass of one case in `counts`."""
 
     @cached_property
     def table(self) -> Confusion:
-        return self.model.choices.table(self.truth, self.counts)
+        table = self.model.choices.table(self.truth, self.counts)
+        return table if self.unit == 1 else Confusion(table.counts / self.unit)
 
     @cached_property
     def ties(self) -> int:
-        return self.model.choices.tied_cases(self.truth, self.counts)
+        return round(self.model.choices.tied_cases(self.truth, self.counts) / self.unit)
 
     @cached_property
     def areas(self) -> Areas | None:
@@ -169,7 +172,7 @@ def compare_classifiers(inputs: ComparisonInputs | None, progress: Progress) -> 
 @weak_lru_cache(size=1)
 def _judged(multiclass_set: MulticlassSet) -> dict[str, ClassifierMetrics]:
     return {
-        model.name: ClassifierMetrics(model, multiclass_set.truth, multiclass_set.counts)
+        model.name: ClassifierMetrics(model, multiclass_set.truth, multiclass_set.counts, multiclass_set.unit)
         for model in multiclass_set.models
     }
 

@@ -34,7 +34,7 @@ from engine.refusal import Refusal
 
 def train_code(project: Project, progress: Progress = no_progress) -> Project:
     """The editor's code, with the editor's learner."""
-    training_set = training_set_of(project.data, project.settings(TrainingSettings).group)
+    training_set = training_set_of(project.data)
     code = code_of(project)
     if code is None or not project.roles.all_classes:
         raise Refusal("An output code needs data with a label of 2 to 100 classes, kept as they are.")
@@ -53,7 +53,7 @@ def train_directly(project: Project, specs: Sequence[ModelSpec], progress: Progr
     """Trains learners that take many classes as they are."""
     if any(spec.learner not in OFFERED for spec in specs):
         raise Refusal("That takes two classes. Choose a positive class, and count every other as negative.")
-    classes = training_set_of(project.data, project.settings(TrainingSettings).group).target.names
+    classes = training_set_of(project.data).target.names
     return with_trained_models(
         project, [TrainedModel(each.learner.value, each, classes) for each in specs], progress
     )
@@ -90,7 +90,7 @@ def on_other_data(
     )
     if not project.data.multiclass_models:
         return with_binary_view_again(_with_outputs(moved, None), progress)
-    classes = training_set_of(moved.data, moved.settings(TrainingSettings).group).target.names
+    classes = training_set_of(moved.data).target.names
     wanted = [
         each if each.code else replace(each, classes=classes) for each in project.data.multiclass_models
     ]
@@ -142,10 +142,7 @@ def _assembled(project: Project, wanted: Sequence[TrainedModel], progress: Progr
         missing = {name: column for column, name in enumerate(each.columns) if name not in columns}
         if not missing:
             continue
-        trainer = trainer or Trainer(
-            Data(dataset, project.roles, training_file=project.data.training_file),
-            project.settings(TrainingSettings).group,
-        )
+        trainer = trainer or Trainer(Data(dataset, project.roles, training_file=project.data.training_file))
         step = part(progress, done / due, (done := done + len(missing)) / due)
         fit = fit_of(each, trainer.training_set.target.names, list(missing.values()))
         scores, notes = trainer.scores(each.spec, fit, step)

@@ -7,12 +7,14 @@ from itertools import count
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, frozen
+from engine.arrays import Floats, frozen
 from engine.data.column_profiles import ExclusionReason
 from engine.data.dataset import Dataset, normalize_name
-from engine.data.evaluation_set import ModelScores
+from engine.data.evaluation_set import EvaluationSet, ModelScores
 from engine.data.feature_columns import FeatureLayout, check_scale, has, holds_percentages
-from engine.data.values.categories import categories_in
+from engine.data.row_facts import seen_in, times_of
+from engine.data.splits import split_of
+from engine.data.target import target_of
 from engine.data.values.kinds import numbers_in
 from engine.evaluation.score_scales import ScoreScale, ScoreType
 from engine.formatting import fixed, join_words, plural, quoted, truncate
@@ -21,7 +23,7 @@ from engine.learning.classification import estimators
 from engine.learning.classification.estimators import Model
 from engine.learning.classification.learners import LOSS_OF, RECALIBRATIONS, Learner, settled
 from engine.learning.features import Features
-from engine.learning.folds import Cases, deal
+from engine.learning.folds import Cases, Round, deal, forward_rounds, rounds_of
 from engine.learning.row_samples import fingerprints
 from engine.learning.validation import Fitter, out_of_fold, predict
 from engine.progress import Progress, part
@@ -29,26 +31,24 @@ from engine.project.data import Data
 from engine.project.models.training_set import (
     TrainingSet,
     cases_of,
-    shown_target,
     training_cases,
     training_set_of,
 )
 from engine.project.project import Project
 from engine.project.score_types import scale_of
 from engine.project.settings.training import TrainingSettings
-from engine.project.trained_model import ModelSpec, TrainedModel
+from engine.project.trained_model import ModelSpec, TrainedModel, Validation
 from engine.refusal import Refusal
 
 
 class Trainer:
     """Trains by specs on one project's rows, and prepares the cases once for those that share them."""
 
-    def __init__(self, data: Data, group: str | None) -> None:
+    def __init__(self, data: Data) -> None:
         self.data = data
-        self.training_set = training_set_of(data, group)
-        self._cases = lru_cache(maxsize=1)(
-            partial(training_cases, self.training_set.dataset, self.training_set.target)
-        )
+        self.training_set = training_set_of(data)
+        own = self.training_set
+        self._cases = lru_cache(maxsize=1)(partial(training_cases, own.dataset, own.roles, own.target))
 
     def cases_for(self, spec: ModelSpec) -> tuple[FeatureLayout, Cases]:
         """The cases that a spec learns from, and the layout of their features."""
@@ -69,20 +69,39 @@ class Trainer:
         if self.data.training_file:
             scores, surprises = self.scores_in(dataset, spec, fit, progress)
             notes += [*surprises, *_overlap(cases.features, layout.features_in(dataset))]
-            return scores, [*notes, *_shared_groups(self.training_set, dataset, spec.validation.group)]
+            return scores, [*notes, *_shared_groups(self.training_set, dataset)]
+        split = split_of(dataset, self.data.roles)
+        if split is None or not (split.training | split.validation).any():
+            scores, more = self._out_of_fold(spec, fit, progress)
+            return scores, [*notes, *more]
+        scores = self.scores_in(dataset, spec, fit, part(progress, 0, 1 if split.training.any() else 0.2))[0]
+        if split.training.any():
+            scores[split.training] = np.nan
+            return scores, notes
+        own, more = self._out_of_fold(spec, fit, part(progress, 0.2, 1))
+        return np.where(split.validation[:, None], own, scores), [*notes, *more]
+
+    def _out_of_fold(self, spec: ModelSpec, fit: Fitter, progress: Progress) -> tuple[Floats, list[str]]:
+        dataset = self.training_set.dataset
+        cases = self.cases_for(spec)[1]
+        time = spec.validation.time
+        if has(dataset, time or "") and (times := times_of(dataset, time)) is not None:
+            rounds = _checked_forward_rounds(cases, times[cases.rows], spec)
+            note = (
+                f"Each stretch of {truncate(time or '')} is scored by a model of the earlier ones, "
+                "so the earliest rows have no score."
+            )
+            return out_of_fold(fit, cases, rounds, dataset.rows, progress), [note]
         cells, sizes = repeats.cells_of(cases)
         has_copies = cases.groups is None and repeats.are_copies(cases, cells, sizes)
-        if has_copies:
-            notes.append(
-                "Copies of one case were kept in one fold, or a model would only have to remember them."
-            )
-        folds = checked_folds(
+        rounds = checked_rounds(
             replace(cases, groups=cells) if has_copies else cases, spec, self.training_set.target.names
         )
-        scores = out_of_fold(fit, cases, folds, dataset.rows, progress)
+        scores = out_of_fold(fit, cases, rounds, dataset.rows, progress)
         if cases.groups is None:
             repeats.even_out(scores, cases, cells, sizes)
-        return scores, notes
+        note = "Copies of one case were kept in one fold, or a model would only have to remember them."
+        return scores, [note] if has_copies else []
 
     def scores_in(
         self, new: Dataset, spec: ModelSpec, fit: Fitter, progress: Progress
@@ -101,24 +120,26 @@ def spec_for(project: Project, learner: Learner, features: tuple[str, ...]) -> M
         learner,
         tuple(sorted(settings.settings_of(learner).items())),
         features,
-        settings.validation,
+        validation_of(project),
         settings.ignore_case,
     )
 
 
+def validation_of(project: Project) -> Validation:
+    """How models are validated now: by the settings' folds and seed, and the roles of what they learn from."""
+    settings = project.settings(TrainingSettings)
+    roles = project.data.training_file.roles if project.data.training_file else project.roles
+    return Validation(settings.folds, roles.group, settings.seed, roles.time)
+
+
 def revalidated(project: Project, spec: ModelSpec) -> ModelSpec:
-    """As the plan now validates. A column that has become the group is no longer learned from."""
-    validation = project.settings(TrainingSettings).validation
-    features = tuple(name for name in spec.features if name != validation.group)
-    if not features or (
-        features != spec.features
-        and validation.group
-        in training_set_of(project.data, project.settings(TrainingSettings).group).features(
-            project.settings(TrainingSettings)
-        )
-    ):
-        features = spec.features
-    return replace(spec, validation=validation, features=features)
+    """A spec as models are validated now. A column that has come to say what a row is teaches no longer."""
+    validation = validation_of(project)
+    if spec.learner in RECALIBRATIONS:
+        return replace(spec, validation=replace(validation, time=None))
+    unwanted = project.roles.row_columns.keys() - project.settings(TrainingSettings).named
+    features = tuple(name for name in spec.features if name not in unwanted)
+    return replace(spec, validation=validation, features=features or spec.features)
 
 
 def free_name(stem: str, taken: Iterable[str]) -> str:
@@ -132,15 +153,23 @@ def free_name(stem: str, taken: Iterable[str]) -> str:
 
 
 def recalibrate(project: Project, trained: TrainedModel, progress: Progress) -> tuple[TrainedModel, Floats]:
-    """Cross-fitted on the rows on show."""
-    base = project.data.model(trained.spec.features[0])
-    assert base is not None
+    """Cross-fitted on the rows that choose the rule. Test rows are mapped by a fit to all of those."""
+    judged = project.data.evaluation_set
+    assert judged is not None
+    base = judged.model(trained.spec.features[0])
     log_odds = trained.spec.learner is Learner.PLATT and scale_of(project, base).is_probability
     spec = replace(trained.spec, settings=(("log_odds", float(log_odds)),))
-    cases = _recalibration_cases(project, spec, base)
-    folds = checked_folds(cases, spec, shown_target(project.data).names)
-    scores = out_of_fold(partial(fit_spec, spec), cases, folds, len(base.scores), progress)
-    return replace(trained, spec=spec), frozen(scores[:, 1].copy())
+    source = judged.validation or judged
+    cases, names = _recalibration_cases(source, spec)
+    scores = np.full(len(base.scores), np.nan)
+    if judged.validation:
+        scores = _recalibrated(fit_spec(spec, cases, progress), spec, base, base.scores)
+    if source.dataset is judged.dataset:
+        own = out_of_fold(
+            partial(fit_spec, spec), cases, checked_rounds(cases, spec, names), len(scores), progress
+        )
+        scores[cases.rows] = own[cases.rows, 1]
+    return replace(trained, spec=spec), frozen(scores)
 
 
 def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> tuple[Floats, list[str]]:
@@ -150,21 +179,17 @@ def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> 
         check_scale(new.column(name), new, had_percentages=had_percentages)
         return numbers_in(new.column(name), new), []
     spec = trained.spec
-    if spec.learner in RECALIBRATIONS and (base := project.data.model(spec.features[0])):
+    if spec.learner in RECALIBRATIONS and (source := project.on_validation_rows.evaluation_set):
+        base = source.model(spec.features[0])
         raw, notes = scores_in(new, project, base.name, part(progress, 0, 0.8))
-        model = fit_spec(spec, _recalibration_cases(project, spec, base), part(progress, 0.8, 1))
-        known = np.flatnonzero(~np.isnan(raw))
-        scores = np.full(new.rows, np.nan)
-        scores[known] = model(_as_feature(spec, base, raw[known]))[:, 1]
-        return scores, notes
-    both, notes = Trainer(project.data, project.settings(TrainingSettings).group).scores_in(
-        new, spec, partial(fit_spec, spec), progress
-    )
+        model = fit_spec(spec, _recalibration_cases(source, spec)[0], part(progress, 0.8, 1))
+        return _recalibrated(model, spec, base, raw), notes
+    both, notes = Trainer(project.data).scores_in(new, spec, partial(fit_spec, spec), progress)
     return both[:, 1].copy(), notes
 
 
-def checked_folds(cases: Cases, spec: ModelSpec, names: tuple[str, ...]) -> Ints:
-    """Each case's fold. It refuses folds that leave a class with nothing to learn from."""
+def checked_rounds(cases: Cases, spec: ModelSpec, names: tuple[str, ...]) -> list[Round]:
+    """The rounds of a cross-validation. It refuses folds that leave a class with nothing to learn from."""
     folds = deal(cases, spec.validation.folds)
     group = spec.validation.group
     spread = [len(np.flatnonzero(np.bincount(folds[cases.classes == place]))) for place in range(len(names))]
@@ -172,13 +197,19 @@ def checked_folds(cases: Cases, spec: ModelSpec, names: tuple[str, ...]) -> Ints
         lone = quoted(names[spread.index(min(spread))])
         where = f"one group of {quoted(group)}. Choose another column as the group" if group else "one fold"
         raise Refusal(f"A fold would have no case of {lone} to learn from, since they all lie in {where}.")
-    return folds
+    return rounds_of(folds)
 
 
 def fit_spec(spec: ModelSpec, cases: Cases, progress: Progress) -> Model:
-    """Fits a spec's learner to cases."""
+    """Fits a spec's learner to cases. Probabilities are then brought to the classes' weighted shares."""
     settings = settled(spec.learner, dict(spec.settings), len(cases))
-    return estimators.fit(spec.learner, settings, cases, spec.validation.seed, progress)
+    model = estimators.fit(spec.learner, settings, cases, spec.validation.seed, progress)
+    weights = cases.class_weights
+    if weights is None or not weights.all() or not spec.learner.scale.is_probability:
+        return model
+    return replace(
+        model, predict=lambda features: (own := model(features) * weights) / own.sum(axis=1, keepdims=True)
+    )
 
 
 def feature_warnings(training_set: TrainingSet, features: Collection[str], group: str | None) -> list[str]:
@@ -207,12 +238,32 @@ def feature_warnings(training_set: TrainingSet, features: Collection[str], group
     return notes
 
 
-def _recalibration_cases(project: Project, spec: ModelSpec, base: ModelScores) -> Cases:
-    assert project.dataset is not None
-    target = shown_target(project.data)
-    if (unscored := np.isnan(base.scores)).any():
-        target = target.without(unscored)
-    return cases_of(project.dataset, target, _as_feature(spec, base, base.scores), spec.validation)
+def _checked_forward_rounds(cases: Cases, times: Floats, spec: ModelSpec) -> list[Round]:
+    rounds = forward_rounds(times, cases.groups, spec.validation.folds)
+    usable = [each for each in rounds if np.count_nonzero(np.bincount(cases.classes[each[0]]) > 1) > 1]
+    if not usable:
+        raise Refusal(
+            f"No stretch of {quoted(spec.validation.time or '')} has two classes before it to learn from. "
+            "If that column does not say when each row happened, take that role from it, or name it as a feature."
+        )
+    return usable
+
+
+def _recalibration_cases(source: EvaluationSet, spec: ModelSpec) -> tuple[Cases, tuple[str, ...]]:
+    """The cases that a recalibration learns from, and the names of their classes."""
+    base = source.model(spec.features[0])
+    target = target_of(source.dataset, source.roles, (source.positive_class, *source.negative_classes))
+    unused = ~(source.positive | source.negative) if source.roles.split else np.isnan(base.scores)
+    target = target.without(unused) if unused.any() else target
+    features = _as_feature(spec, base, base.scores)
+    return cases_of(source.dataset, source.roles, target, features, spec.validation), target.names
+
+
+def _recalibrated(model: Model, spec: ModelSpec, base: ModelScores, raw: Floats) -> Floats:
+    known = np.flatnonzero(~np.isnan(raw))
+    scores = np.full(len(raw), np.nan)
+    scores[known] = model(_as_feature(spec, base, raw[known]))[:, 1]
+    return scores
 
 
 def _as_feature(spec: ModelSpec, base: ModelScores, scores: Floats) -> Features:
@@ -249,22 +300,15 @@ def _overlap(trained: Features, tested: Features) -> list[str]:
     return [f"Also in the training file, which flatters the models: {plural(again, 'row')} of the test file."]
 
 
-def _shared_groups(training_set: TrainingSet, test: Dataset, group: str | None) -> list[str]:
-    """In the user's group, or else in any column that seems to name patients or the like."""
+def _shared_groups(training_set: TrainingSet, test: Dataset) -> list[str]:
+    """In the columns that seem to name patients or the like, though they are not the group."""
     notes = []
-    for name in [group] if group else [each.name for each in training_set.profiles if each.names_units]:
-        if has(test, name) and has(training_set.dataset, name):
-            known, own = (categories_in(each.column(name), True) for each in (training_set.dataset, test))
-            trained = set(map(normalize_name, known.names[1:]))
-            again = int(
-                np.array([False, *(normalize_name(each) in trained for each in own.names[1:])])[
-                    own.codes
-                ].sum()
+    for name in (each.name for each in training_set.profiles if each.names_units):
+        if name != training_set.roles.group and (
+            again := int(seen_in(training_set.dataset, test, name).sum())
+        ):
+            notes.append(
+                f"{again:,} of the test file's {plural(test.rows, 'row')} share their {truncate(name)} with "
+                "the training file, which flatters the models if they are to be used on new ones."
             )
-            if again:
-                notes.append(
-                    f"{again:,} of the test file's {plural(test.rows, 'row')} share their "
-                    f"{truncate(name)} with "
-                    "the training file, which flatters the models if they are to be used on new ones."
-                )
     return notes

@@ -117,4 +117,12 @@ def _with_trained(
 ) -> MulticlassSet:
     models = [classifier_of(each, outputs_of(outputs, each), imported.classes, decoding) for each in trained]
     notes = dict.fromkeys((*imported.notes, *(note for each in trained for note in each.notes)))
-    return replace(imported, models=(*imported.models, *models), notes=tuple(notes))
+    unscored = np.logical_or.reduce([each.choices.classes == -1 for each in models])
+    truth = frozen(np.where(unscored, np.int16(-1), imported.truth)) if unscored.any() else imported.truth
+    return replace(
+        imported,
+        truth=truth,
+        rows=int(np.count_nonzero(truth >= 0)),
+        models=(*imported.models, *models),
+        notes=tuple(notes),
+    )

@@ -25,7 +25,6 @@ from engine.project.models.multiclass import classifier_of
 from engine.project.models.predictions import prediction_columns
 from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings
-from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal
 
 
@@ -85,7 +84,7 @@ def _classifier_in(
     new: Dataset, project: Project, classes: tuple[str, ...], progress: Progress, name: str
 ) -> tuple[Classifier, list[str]]:
     if trained := next((each for each in project.data.multiclass_models if each.name == name), None):
-        trainer = Trainer(project.data, project.settings(TrainingSettings).group)
+        trainer = Trainer(project.data)
         fit = fit_of(trained, trainer.training_set.target.names, range(len(trained.columns)))
         outputs, notes = trainer.scores_in(new, trained.spec, fit, progress)
         return classifier_of(

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from engine.data.dataset import Column, Dataset, NumberColumn
-from engine.data.evaluation_set import EvaluationSet, build_evaluation_set, evaluation_set_for
+from engine.data.dataset import Column, Dataset, NumberColumn, Source
+from engine.data.evaluation_set import EvaluationSet
 from engine.data.feature_columns import has
 from engine.data.import_preview import fitted
+from engine.data.labelled_rows import build_evaluation_set, evaluation_set_for
 from engine.data.limits import check_models
-from engine.data.roles import ModelColumn, Roles
+from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.target import target_of
 from engine.formatting import join_words, quoted
 from engine.learning.classification.learners import RECALIBRATIONS, Learner
@@ -17,19 +18,18 @@ from engine.project import edits
 from engine.project.data import Data, TrainingFile
 from engine.project.models import class_training
 from engine.project.models.fitting import Trainer, free_name, recalibrate, revalidated, spec_for
+from engine.project.models.training_file import with_training_file
 from engine.project.models.training_set import training_roles, training_set_of
 from engine.project.project import Project
 from engine.project.reloading import read_again, reread
 from engine.project.settings.training import TrainingSettings
-from engine.project.trained_model import ModelSpec, TrainedModel
+from engine.project.trained_model import ModelSpec, TrainedModel, Validation
 from engine.refusal import Refusal
 
 
 def train(project: Project, learners: Iterable[Learner], progress: Progress = no_progress) -> Project:
     """Adds a model for each learner, unless the very same one is there."""
-    features = training_set_of(project.data, project.settings(TrainingSettings).group).checked_features(
-        project.settings(TrainingSettings)
-    )
+    features = training_set_of(project.data).checked_features(project.settings(TrainingSettings))
     if not (specs := [spec_for(project, each, features) for each in learners]):
         raise Refusal("Choose at least one learner.")
     if project.roles.all_classes:
@@ -50,7 +50,7 @@ def add_recalibration(
     """Adds a model that maps another's scores to probabilities."""
     if project.data.model(name) is None:
         raise Refusal(f"There is no model {quoted(name)}.")
-    spec = ModelSpec(method, (), (name,), project.settings(TrainingSettings).validation)
+    spec = revalidated(project, ModelSpec(method, (), (name,), Validation()))
     if project.roles.all_classes:
         return class_training.train_directly(project, [spec], progress)
     return with_specs(project, [(f"{name} {method.value}", spec)], progress)
@@ -91,12 +91,16 @@ def revised(
         after.positive,
         after.all_classes,
     ):
-        training_file = project.data.training_file if before.label == after.label else None
+        source = project.data.training_file
+        training_file = None
+        if source and before.label == after.label:
+            its_roles = training_roles(replace(project.data, roles=after, evaluation_set=None))
+            training_file = TrainingFile(source.dataset, its_roles)
         return project.with_data(
             Data(
                 evaluation_set.dataset if evaluation_set else dataset,
                 roles,
-                evaluation_set,
+                evaluation_set and with_training_file(evaluation_set, training_file),
                 training_file=training_file,
             )
         )
@@ -105,9 +109,16 @@ def revised(
     still_hold = (
         own is not None
         and own.columns == dataset.columns
-        and replace(before, models=(), class_scores=()) == replace(after, models=(), class_scores=())
+        and replace(before, models=(), class_scores=(), where="")
+        == replace(after, models=(), class_scores=(), where="")
         and not any(each.spec.features in lost for each in project.data.binary_models)
     )
+    if before.row_roles != after.row_roles:
+        moved = replace(project, data=replace(project.data, roles=after, evaluation_set=None))
+        project = edits.with_trained(
+            project,
+            (replace(each, spec=revalidated(moved, each.spec), columns=()) for each in project.data.trained),
+        )
     if after.all_classes:
         return class_training.on_other_data(project, dataset, after, progress, still_hold=still_hold)
     columns = (
@@ -135,14 +146,16 @@ def reloaded(project: Project, progress: Progress) -> Project:
 
 def use_test_file(test: Dataset, project: Project, progress: Progress = no_progress) -> Project:
     """Puts the test file on show, and scores it by models that learn from the data that was."""
-    training_set = training_set_of(project.data, project.settings(TrainingSettings).group)
+    training_set = training_set_of(project.data)
     source = TrainingFile(
         training_set.dataset,
         training_roles(project.data) if project.data.training_file else project.data.own_roles,
     )
     if test.source.path is not None and test.source.path == source.dataset.source.path:
         raise Refusal("The test file is the training file itself. Choose another, or use folds.")
-    if (roles := fitted(source.roles, test)) is None:
+    # All of a test file's rows are test rows, whatever parted the training file.
+    whole = replace(source.roles, split=None, choose_on=None, confirm_on=None, where="")
+    if (roles := fitted(whole, test)) is None:
         raise Refusal(
             f"The test file has no column {quoted(source.roles.label or '')}. A test needs the true label."
         )
@@ -167,6 +180,32 @@ def use_folds(project: Project, progress: Progress = no_progress) -> Project:
         training_roles(project.data),
         progress,
     )
+
+
+def with_roles(roles: Roles, project: Project, progress: Progress = no_progress) -> Project:
+    """The same rows under other roles. Models are trained again if that changes what they learn from."""
+    dataset = project.data.own_dataset
+    assert dataset is not None
+    return revised(
+        dataset,
+        evaluation_set_for(dataset, roles, part(progress, 0, 0.2)),
+        roles,
+        project,
+        part(progress, 0.2, 1),
+    )
+
+
+def set_group(name: str | None, project: Project, progress: Progress = no_progress) -> Project:
+    """Makes a column the group, or none."""
+    roles = project.data.own_roles
+    return with_roles(
+        replace(roles, group=None) if name is None else roles.assigned(name, Role.GROUP), project, progress
+    )
+
+
+def judge_only(where: str, project: Project, progress: Progress = no_progress) -> Project:
+    """Judges the models only on the rows that meet a filter of the file's own columns. Empty judges all."""
+    return with_roles(replace(project.data.own_roles, where=where), project, progress)
 
 
 def _moved_to(project: Project, dataset: Dataset, roles: Roles, progress: Progress) -> Project:
@@ -215,13 +254,17 @@ def _assembled(
 ) -> Project:
     """The file's own columns, and after them one for each model. Those that are not `ready` are made."""
     done: dict[TrainedModel, Column] = {}
+    if project.data.training_file:
+        project = _with_held_out_scores(project, roles, wanted, ready, part(progress, 0, 0.8))
+        progress = part(progress, 0.8, 1)
 
     def so_far() -> Project:
         nonlocal like
         dataset = replace(own, columns=(*own.columns, *done.values())) if done else own
         whole = replace(roles, models=(*roles.models, *(ModelColumn(each.name) for each in done)))
         like = build_evaluation_set(dataset, whole, part(progress, 1, 1), like) if whole.models else None
-        return edits.with_trained(edits.revise_data(project, dataset, like, whole), done)
+        judged = like and with_training_file(like, project.data.training_file)
+        return edits.with_trained(edits.revise_data(project, dataset, judged, whole), done)
 
     trainer: Trainer | None = None
     due = [each for each in wanted if each.name not in ready]
@@ -248,7 +291,7 @@ def _assembled(
             untrained = Data(
                 own, roles, like if roles.models else None, training_file=project.data.training_file
             )
-            trainer = trainer or Trainer(untrained, project.settings(TrainingSettings).group)
+            trainer = trainer or Trainer(untrained)
             trained, scores = trainer.make(trained, step)
         done[trained] = NumberColumn(trained.name, scores)
     return so_far()
@@ -261,3 +304,18 @@ def _is_like(trained: ModelSpec, wanted: ModelSpec) -> bool:
 
 def _learning_from(project: Project, training_file: TrainingFile | None) -> Project:
     return replace(project, data=replace(project.data, training_file=training_file))
+
+
+def _with_held_out_scores(
+    project: Project, roles: Roles, wanted: Sequence[TrainedModel], ready: Collection[str], progress: Progress
+) -> Project:
+    """Scores the training file's own rows too, as they would be without a test file, to choose the rule on."""
+    source = project.data.training_file
+    assert source is not None
+    own_roles = training_roles(replace(project.data, roles=roles, evaluation_set=None))
+    known = {each.name: each for each in source.scores.columns if each.name in ready} if source.scores else {}
+    alone = replace(project, data=Data(source.dataset, own_roles))
+    scored = _assembled(alone, source.dataset, None, own_roles, wanted, known, progress)
+    columns = tuple(_score_columns(scored, [each.name for each in scored.data.trained]).values())
+    scores = Dataset(Source("scores"), columns, source.dataset.places) if columns else None
+    return _learning_from(project, TrainingFile(source.dataset, own_roles, scores))

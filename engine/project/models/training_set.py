@@ -6,13 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.cache import weak_lru_cache
 from engine.data import limits
-from engine.data.column_profiles import ColumnProfile, ExclusionReason, screen_features
+from engine.data.column_profiles import ColumnProfile, screen_features, with_role_exclusions
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import FeatureLayout, features_of, has
-from engine.data.roles import Roles
+from engine.data.roles import Role, Roles
+from engine.data.row_facts import groups_of, weights_in
+from engine.data.splits import Split, split_of
 from engine.data.target import Target, target_of
-from engine.data.values.categories import categories_in
 from engine.formatting import join_words, quoted, truncate
 from engine.learning.features import Features
 from engine.learning.folds import Cases, shuffled_cases
@@ -29,7 +31,6 @@ class TrainingSet:
     dataset: Dataset
     roles: Roles
     target: Target
-    group: str | None
     scores: frozenset[str]
     """The imported models' columns."""
 
@@ -38,12 +39,8 @@ class TrainingSet:
         """The profile of every column but the label and the count."""
         roles = self.roles
         columns = tuple(each for each in self.dataset.columns if each.name not in (roles.label, roles.count))
-        exclusions = dict.fromkeys(self.scores, ExclusionReason.SCORE) | {
-            self.group or "": ExclusionReason.GROUP
-        }
-        return tuple(
-            replace(each, exclusion=exclusions[each.name]) if each.name in exclusions else each
-            for each in screen_features(self.target, columns, self.dataset.settled)
+        return with_role_exclusions(
+            screen_features(self.target, columns, self.dataset.settled), roles, self.scores
         )
 
     def features(self, choice: FeatureChoice) -> tuple[str, ...]:
@@ -61,21 +58,25 @@ class TrainingSet:
         return features
 
 
-def training_set_of(data: Data, group: str | None) -> TrainingSet:
+def training_set_of(data: Data) -> TrainingSet:
     """The training set. It refuses if there is no label, or there are two classes and no positive one."""
     if data.dataset is None:
         raise Refusal("Open a file with a label and features.")
     scores = frozenset(data.own_roles.model_columns)
     if data.training_file is None:
-        return TrainingSet(data.own_dataset or data.dataset, data.roles, shown_target(data), group, scores)
+        dataset = data.own_dataset or data.dataset
+        return TrainingSet(
+            dataset, data.roles, _for_learning(shown_target(data), dataset, data.roles), scores
+        )
     dataset = data.training_file.dataset
     roles = training_roles(data)
-    return TrainingSet(dataset, roles, target_of(dataset, roles), group, scores | roles.model_columns)
+    target = _for_learning(target_of(dataset, roles), dataset, roles)
+    return TrainingSet(dataset, roles, target, scores | roles.model_columns)
 
 
-def binary_training_set_of(data: Data, group: str | None) -> TrainingSet:
+def binary_training_set_of(data: Data) -> TrainingSet:
     """The training set of two classes: with many, the two sides that are open in the Decide workspace."""
-    training_set = training_set_of(data, group)
+    training_set = training_set_of(data)
     binary_view = data.binary_view
     if not training_set.roles.all_classes:
         return training_set
@@ -85,7 +86,10 @@ def binary_training_set_of(data: Data, group: str | None) -> TrainingSet:
         )
     roles = replace(training_set.roles, all_classes=False, positive=binary_view.positive, rest_negative=True)
     only = () if binary_view.negative is None else (binary_view.positive, binary_view.negative)
-    return replace(training_set, roles=roles, target=target_of(training_set.dataset, roles, only))
+    dataset = training_set.dataset
+    return replace(
+        training_set, roles=roles, target=_for_learning(target_of(dataset, roles, only), dataset, roles)
+    )
 
 
 def shown_target(data: Data) -> Target:
@@ -101,23 +105,25 @@ def shown_target(data: Data) -> Target:
 
 
 def training_roles(data: Data) -> Roles:
-    """The training file's own scores and count, under the label that is in use."""
+    """The training file's own roles, under the label that is in use."""
     assert data.training_file is not None
-    dataset = data.training_file.dataset
-    own = data.training_file.roles
     roles = data.roles
-    label = roles.label and dataset.column(roles.label).name
-    models = tuple(model for model in own.models if model.name != label)
+    label = roles.label and data.training_file.dataset.column(roles.label).name
+    own = data.training_file.roles
+    own = own if label == own.label or label is None else own.assigned(label, Role.LABEL)
     return replace(
-        roles,
+        own,
         label=label,
-        models=models,
-        class_scores=own.class_scores,
-        count=own.count if own.count != label else None,
+        positive=roles.positive,
+        rest_negative=roles.rest_negative,
+        ignore_case=roles.ignore_case,
+        all_classes=roles.all_classes,
     )
 
 
-def cases_of(dataset: Dataset, target: Target, features: Features, validation: Validation) -> Cases:
+def cases_of(
+    dataset: Dataset, roles: Roles, target: Target, features: Features, validation: Validation
+) -> Cases:
     """The labelled rows as shuffled cases. It refuses a label with one class."""
     if len(target.names) < 2:
         raise Refusal(f"There is nothing to learn, since every case is {quoted(''.join(target.names))}.")
@@ -125,15 +131,19 @@ def cases_of(dataset: Dataset, target: Target, features: Features, validation: V
         if size < 2 and len(target.names) == 2:
             raise Refusal(f"Learning takes two cases of each class or more, and {quoted(name)} has {size}.")
     limits.check_training(sum(target.sizes), 1)
-    groups = None
-    if validation.group is not None and has(dataset, validation.group):
-        groups = categories_in(dataset.column(validation.group), True).codes.astype(np.int64)
+    groups = groups_of(dataset, validation.group) if has(dataset, validation.group or "") else None
     classes = target.codes.astype(np.int64)
-    return shuffled_cases(features, classes, len(target.names), target.counts, groups, validation.seed)
+    cases = shuffled_cases(features, classes, len(target.names), target.counts, groups, validation.seed)
+    if roles.weight is None:
+        return cases
+    weights = weights_in(dataset.column(roles.weight), dataset)[0][cases.rows]
+    sums, sizes = (np.bincount(cases.classes, each, cases.class_count) for each in (weights, None))
+    return replace(cases, class_weights=sums / np.maximum(sizes, 1))
 
 
 def training_cases(
     dataset: Dataset,
+    roles: Roles,
     target: Target,
     features: Sequence[str],
     validation: Validation,
@@ -143,4 +153,14 @@ def training_cases(
     limits.check_training(sum(target.sizes), len(features))
     layout, values = features_of(dataset, features, ignore_case)
     limits.check_training(sum(target.sizes), values.widest_encoding)
-    return layout, cases_of(dataset, target, values, validation)
+    return layout, cases_of(dataset, roles, target, values, validation)
+
+
+def _for_learning(target: Target, dataset: Dataset, roles: Roles) -> Target:
+    split = split_of(dataset, roles)
+    return target if split is None else _within(target, split)
+
+
+@weak_lru_cache(size=1)
+def _within(target: Target, split: Split) -> Target:
+    return target.without(~split.learning)

@@ -12,8 +12,16 @@ from engine.formatting import typed_share
 from engine.project.data import Data
 from engine.project.settings.ranges import COSTS, SEEDS, SHARES, Range, require
 from engine.project.settings.setting import Setting, Settings
-from engine.typed import LARGEST_EXPONENT, MAX_RESAMPLES, parse_prevalence, parse_resamples
+from engine.typed import (
+    LARGEST_EXPONENT,
+    MAX_CONFIDENCE,
+    MAX_RESAMPLES,
+    parse_confidence,
+    parse_prevalence,
+    parse_resamples,
+)
 
+_CONFIDENCES = Range(Fraction(1, 2), MAX_CONFIDENCE, parse_confidence, typed_share)
 _PREVALENCES = Range(
     Fraction(1, 10**LARGEST_EXPONENT), 1 - Fraction(1, 10**LARGEST_EXPONENT), parse_prevalence, typed_share
 )
@@ -42,6 +50,8 @@ class CriterionSettings(Settings):
     max_fpr: Setting[Fraction | None] = Setting(None, SHARES)
     max_flagged: Setting[Fraction | None] = Setting(None, SHARES)
     costs_given: Setting[bool] = Setting(False)
+    confidence: Setting[Fraction | None] = Setting(Fraction(95, 100), _CONFIDENCES)
+    """With which the targets hold on new cases. None asks only that they hold on these rows."""
 
     @property
     def constraints(self) -> Constraints:
@@ -103,6 +113,8 @@ class DecisionSettings(Settings):
     tables: Setting[tuple[TypedTable, ...]] = Setting(())
     table_shown: Setting[str | None] = Setting(None)
     """The typed table in the contingency editor. None follows the threshold."""
+    plots_test_rows: Setting[bool] = Setting(False)
+    """The curves and the scores are those of the test rows, where nothing can be dragged."""
 
     def __post_init__(self) -> None:
         require(len({table.name for table in self.tables}) == len(self.tables), "two tables share a name")

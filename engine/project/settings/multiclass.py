@@ -8,7 +8,7 @@ from typing import Self
 from engine.data.readers.grids import MAX_TYPED_CLASSES
 from engine.evaluation.contingency import MAX_CASES
 from engine.learning.classification.codes import Code
-from engine.learning.classification.decoding import Decoding
+from engine.learning.classification.decoding import Decoding, DecodingRule
 from engine.learning.classification.learners import OFFERED, Learner
 from engine.project.data import Data
 from engine.project.settings.ranges import COUNTS, FINITE, SHARES, require, whole_numbers
@@ -83,7 +83,7 @@ class ClassSettings(Settings):
     code: Setting[Code | None] = Setting(None)
     code_tab: Setting[CodeTab] = Setting(CodeTab.CODE)
     code_learner: Setting[Learner] = Setting(Learner.LOGISTIC)
-    decoding: Setting[Decoding] = Setting(Decoding())
+    decoding: Setting[Decoding] = Setting(Decoding(DecodingRule.CASCADE))
     word: Setting[tuple[float, ...]] = Setting((), FINITE)
     feature: Setting[str | None] = Setting(None)
     degree: Setting[int | None] = Setting(None, whole_numbers(1, 3))

@@ -6,7 +6,7 @@ from engine.learning.classification.learners import OFFERED, Learner
 from engine.project.settings.feature_choice import FeatureChoice
 from engine.project.settings.ranges import SEEDS, require, whole_numbers
 from engine.project.settings.setting import Setting, Settings
-from engine.project.trained_model import MAX_FOLDS, Validation
+from engine.project.trained_model import MAX_FOLDS
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,12 @@ class TrainingSettings(FeatureChoice, Settings):
     )
     hyperparameters: Setting[tuple[Hyperparameter, ...]] = Setting(())
     folds: Setting[int] = Setting(5, whole_numbers(2, MAX_FOLDS))
-    group: Setting[str | None] = Setting(None)
     seed: Setting[int] = Setting(0, SEEDS)
     ignore_case: Setting[bool | None] = Setting(None)
     """In the features' categories. None ignores it in words, and asks about short codes."""
 
     def __post_init__(self) -> None:
         require(self.learners <= set(OFFERED), "a learner cannot be planned")
-
-    @property
-    def validation(self) -> Validation:
-        """The folds, the group and the seed together."""
-        return Validation(self.folds, self.group, self.seed)
 
     def settings_of(self, learner: Learner) -> dict[str, float]:
         """The hyperparameters that the user gave to a learner."""

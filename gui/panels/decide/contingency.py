@@ -1,6 +1,7 @@
 """The 2×2 table, at the threshold or as typed, and its measures."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
@@ -16,7 +17,7 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, add_heading
 
 
-class ContingencyPanel(Panel[None]):
+class ContingencyPanel(Panel[Any]):
     """The Contingency panel."""
 
     analysis = contingency.ANALYSIS
@@ -34,6 +35,7 @@ class ContingencyPanel(Panel[None]):
         self.remove = button("Delete", partial(self.send, "deleting a table", edits.remove_table))
         self.complaint = Complaints([self.name])
         self.counts = self.wired(ShortTable(row_height=1.4))
+        self.test_counts = self.wired(ShortTable(row_height=1.4))
         self.notes = Prose(role=MUTED)
         self.measures = self.wired(ShortTable())
         self.typed = self.wired(ShortTable(spare="TN", narrowest_name=76))
@@ -45,7 +47,7 @@ class ContingencyPanel(Panel[None]):
             row.addWidget(wide, 1)
             row.addWidget(narrow)
             self.column.addLayout(row)
-        self.stack(self.complaint, self.counts, self.notes)
+        self.stack(self.complaint, self.counts, self.test_counts, self.notes)
         self._typed_heading = add_heading(self.column)
         self.column.addWidget(self.typed)
         self.column.addWidget(self.measures)
@@ -66,6 +68,7 @@ class ContingencyPanel(Panel[None]):
         self.remove.setVisible(shown is not None)
         self.name.show_value(shown.name if shown else "")
         self.counts.show_table(finding.table("counts"))
+        self.test_counts.show_table(finding.table("test counts"))
         self.notes.say("\n".join(finding.notes))
         self.measures.show_table(finding.table("measures"))
         typed = finding.table("typed")

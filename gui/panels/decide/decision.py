@@ -14,10 +14,11 @@ from engine.project import edits
 from engine.project.project import Project
 from engine.project.settings.curves import CurveSettings
 from engine.project.settings.decision import CostSettings, CriterionSettings
-from engine.typed import parse_cost, parse_prevalence, parse_threshold
+from engine.typed import parse_confidence, parse_cost, parse_prevalence, parse_threshold
 from gui.runner import Runner
 from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.panel import Panel
+from gui.widgets.rows import Row
 from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.text import MUTED, Prose, Steady, add_heading
 
@@ -71,11 +72,21 @@ class DecisionPanel(Panel[Uncertainty]):
             setting.name: self.setting_field(title, setting, f"A target, such as 90%. {hint}".strip())
             for setting, (title, _, hint) in _TARGETS.items()
         }
+        hint = "That the targets hold on new cases, such as 95%. With none, they hold only on these rows."
+        self.confidence = Field("Confidence", parse_confidence, hint, optional=True)
+        self.confidence.setPlaceholderText("none: these rows only")
         self.criterion = Prose()
         self.out_of_bag = Prose()
         self.caveats = Prose()
         self.complaint = Complaints(
-            [self.miss, self.false_alarm, self.prevalence, self.threshold, *self.targets.values()]
+            [
+                self.miss,
+                self.false_alarm,
+                self.prevalence,
+                self.threshold,
+                *self.targets.values(),
+                self.confidence,
+            ]
         )
         self.exploration = Prose()
         self.reading = Prose(role=MUTED)
@@ -87,6 +98,7 @@ class DecisionPanel(Panel[Uncertainty]):
         self.bind(self.miss, edits.set_miss_cost)
         self.bind(self.false_alarm, edits.set_false_alarm_cost)
         self.bind(self.prevalence, CostSettings.prevalence.set)
+        self.bind(self.confidence, CriterionSettings.confidence.set)
         self.bind(self.threshold, edits.set_threshold)
         self.threshold.stepped.connect(self._step)
         self.bind_choice(self.model, "choosing a model", edits.choose_model)
@@ -110,9 +122,11 @@ class DecisionPanel(Panel[Uncertainty]):
             limits.addWidget(QLabel(text), position % 2, position // 2 * 2)
             limits.addWidget(self.targets[setting.name], position % 2, position // 2 * 2 + 1)
             self.targets[setting.name].setMinimumWidth(40)
-        self.column.addWidget(Steady([self.headline, self.cost, self.out_of_bag, self.outcome], lines=12))
+        self.column.addWidget(Steady([self.headline, self.out_of_bag, self.cost, self.outcome], lines=14))
         self.column.addLayout(self._form)
         self.column.addLayout(limits)
+        self._confidence_row = Row("With &confidence", self.confidence)
+        self.column.addWidget(self._confidence_row)
         self.column.addWidget(self.complaint)
         self.column.addWidget(self.failures)
         self.column.addWidget(self.reading)
@@ -152,6 +166,9 @@ class DecisionPanel(Panel[Uncertainty]):
         self.false_alarm.show_value(as_typed(cost_settings.false_alarm))
         self.prevalence.setPlaceholderText(decision.default_prevalence(project))
         self.prevalence.show_value(typed_share(cost_settings.prevalence) if cost_settings.prevalence else "")
+        wanted = project.settings(CriterionSettings)
+        self._confidence_row.setVisible(bool(wanted.constraints and project.evaluation_set))
+        self.confidence.show_value(typed_share(wanted.confidence) if wanted.confidence else "")
         self._present_point(project)
         for heading, view, key in (
             (self._models_heading, self.models, "models"),

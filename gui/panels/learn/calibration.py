@@ -45,7 +45,7 @@ class CalibrationPanel(Panel[CalibrationResult]):
         self.chart = self.wired(ChartView(least_height=240))
         self.tables = {
             key: self.wired(ShortTable())
-            for key in ("thresholds", "calibration", "squared error", "estimates")
+            for key in ("thresholds", "calibration line", "calibration", "squared error", "estimates")
         }
         self.notes = Prose(role=MUTED)
         self.typed = {
@@ -84,7 +84,7 @@ class CalibrationPanel(Panel[CalibrationResult]):
         self.column.setSpacing(4)
         self.stack(self._top, self.model_row, Complaints([self.bins, *typed.values()]), self._headline_box)
         self.stack(self.chart, self.invitation, self._calculator, stretch=1)
-        self.stack(tables["thresholds"], tables["calibration"], self.notes)
+        self.stack(tables["thresholds"], tables["calibration line"], tables["calibration"], self.notes)
 
     def show_project(self, project: Project) -> None:
         # The controls follow at once, though the band may take a moment.

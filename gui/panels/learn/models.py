@@ -48,7 +48,9 @@ class ModelsPanel(Panel[TrainingResult]):
             "Folds", TrainingSettings.folds, "Each is scored by a model of the others.", width=3
         )
         self.group = Chooser("Group column")
-        self.group.setToolTip("Rows with the same value, such as one patient's, stay in one fold.")
+        self.group.setToolTip(
+            "Rows with the same value, such as one patient's, stay in one fold, and are one piece of evidence."
+        )
         self.seed = self.setting_field(
             "Seed of the folds",
             TrainingSettings.seed,
@@ -85,7 +87,9 @@ class ModelsPanel(Panel[TrainingResult]):
             tick.clicked.connect(partial(self._switch, learner))
         for (learner, key), field in self.settings.items():
             self.bind(field, partial(tune, learner, key))
-        self.bind_choice(self.group, "choosing the group", TrainingSettings.group.set)
+        self.group.chosen.connect(
+            lambda name: self.work("choosing the group", partial(training.set_group, name))
+        )
         self.bind_choice(self.letter_case, "choosing about letter case", TrainingSettings.ignore_case.set)
         self._jobs = runner.jobs
         runner.jobs.changed.connect(self._follow_jobs)
@@ -137,7 +141,7 @@ class ModelsPanel(Panel[TrainingResult]):
         for (learner, key), field in self.settings.items():
             value = settings.settings_of(learner).get(key)
             field.show_value("" if value is None else shortest(value))
-        self.group.offer(models.group_options(project), settings.validation.group)
+        self.group.offer(models.group_options(project), project.roles.group)
         self._folds_row.show_only_if(project.data.training_file is None, self.folds, self.group)
         self.use_folds.setVisible(project.data.training_file is not None)
         self.letter_case.setVisible(models.asks_about_case(project, self.result))

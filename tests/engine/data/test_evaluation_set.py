@@ -1,6 +1,6 @@
 import pytest
 
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.evaluation.contingency import Contingency
 from engine.refusal import Refusal, Remedy

@@ -23,7 +23,6 @@ from engine.project.data import Data
 from engine.project.models.training_set import training_set_of
 from engine.project.project import Project
 from engine.project.settings.feature_choice import FeatureChoice
-from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal
 from tests.helpers import contents, parquet, workbook
 
@@ -202,9 +201,7 @@ def test_what_orange_flags_is_no_feature(write, name, content):
     assert (dataset.rows, dataset.column("age").kind, roles.label) == (12, Kind.NUMBER, "survived")
     assert not {"leak", "w"} & roles.model_columns
     project = Project(Data(dataset, roles=Roles("survived", "yes")))
-    assert training_set_of(project.data, project.settings(TrainingSettings).group).features(
-        FeatureChoice()
-    ) == ("age", "sex")
+    assert training_set_of(project.data).features(FeatureChoice()) == ("age", "sex")
 
 
 def test_orange_may_leave_off_the_empty_end_of_a_row(write):

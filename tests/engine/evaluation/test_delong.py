@@ -6,7 +6,8 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from engine.evaluation.areas import average_precision, partial_auc
-from engine.evaluation.uncertainty.delong import _student, auc_intervals, compare_aucs
+from engine.evaluation.uncertainty.delong import auc_intervals, compare_aucs
+from engine.evaluation.uncertainty.intervals import student
 from tests.helpers import curve_of, every_table, random_case
 
 
@@ -64,7 +65,7 @@ def test_a_perfect_ranking_is_not_certain():
 
 @pytest.mark.parametrize("freedom", [3, 10, 500])
 def test_students_point_agrees_with_scipy(freedom):
-    assert _student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=2e-3)
+    assert student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=2e-3)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from engine.evaluation.contingency import Contingency
-from engine.evaluation.measures import MEASURES, at_prevalence
-from engine.evaluation.uncertainty.intervals import live_npv, live_precision, wilson
+from engine.evaluation.measures import MEASURES, at_prevalence, live_npv, live_precision
+from engine.evaluation.uncertainty.intervals import wilson
 
 
 @pytest.mark.parametrize(("hits", "cases"), [(0, 7), (7, 7), (39, 41), (1, 10**6)])

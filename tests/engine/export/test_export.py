@@ -15,7 +15,7 @@ from engine.analyses.decision import contingency, decision
 from engine.analyses.decision.selection import OutcomeSelection
 from engine.analyses.rows import analysis as rows
 from engine.atomic import replacing
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.data.roles import ModelColumn, Roles
 from engine.evaluation.contingency import Outcome
 from engine.export import files

@@ -14,7 +14,7 @@ import main
 from engine.analyses.decision.selection import OutcomeSelection
 from engine.catalog.examples import EXAMPLES
 from engine.data.dataset import Flag
-from engine.data.evaluation_set import build_evaluation_set
+from engine.data.labelled_rows import build_evaluation_set
 from engine.data.roles import ModelColumn, Role, Roles
 from engine.data.values.classes import classes_in
 from engine.data.values.dates import date_text, dates_in

@@ -1,11 +1,12 @@
 """Reduces a class of any size to a matrix that a bootstrap can multiply.
 
-Each case goes to one of at most `MAX_GROUPS` groups at random, and a resample draws groups. In a class no
-larger than that, a group is one case and the bootstrap is the textbook one. In a larger class the groups
+Each case goes to one of at most `MAX_BLOCKS` blocks at random, and a resample draws blocks. In a class no
+larger than that, a block is one case and the bootstrap is the textbook one. In a larger class the blocks
 are independent samples themselves, so drawing them is just as valid, and costs the same for a billion cases.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +14,18 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.tally import Tally
+from engine.evaluation.uncertainty.design import Design
 from engine.progress import Progress
 
 ScoreBins = NDArray[np.int16]
 
-MAX_GROUPS = 1000
-_MIN_GROUPS = 250
+MAX_BLOCKS = 1000
+_MIN_BLOCKS = 250
 _DRAWS_AT_ONCE = 2_000_000
 _MAX_DRAWS = 100_000_000
 _ALL_CUTS_UP_TO = 1000
 _EVEN_CUTS = 120
+_MAX_SORTED = 200_000
 
 
 def candidate_cuts(curve: Curve, best: Point) -> Floats:
@@ -33,11 +36,11 @@ def candidate_cuts(curve: Curve, best: Point) -> Floats:
     """
     positives = curve.positives
     negatives = curve.negatives
-    if positives.total + negatives.total <= _ALL_CUTS_UP_TO:
+    if (positives.total + negatives.total) / curve.unit <= _ALL_CUTS_UP_TO:
         return np.unique(np.concatenate((positives.scores, negatives.scores)))[::-1]
-    own = _scores_around(positives, best.table.tp)
-    others = _scores_around(negatives, best.table.fp)
-    if few := positives.total <= _ALL_CUTS_UP_TO / 2:
+    own = _scores_around(positives, best.table.tp, curve.unit)
+    others = _scores_around(negatives, best.table.fp, curve.unit)
+    if few := positives.total / curve.unit <= _ALL_CUTS_UP_TO / 2:
         own = np.unique(positives.scores)
     # A corner of the curve lies at the last positive before a negative, and the reverse.
     corners = positives.scores.take(positives.scores.searchsorted(others, "right"), mode="clip")
@@ -50,48 +53,52 @@ def _even(tally: Tally) -> Ints:
     return np.linspace(1, tally.total, _EVEN_CUTS).round().astype(np.int64)
 
 
-def _scores_around(tally: Tally, rank: int) -> Floats:
-    offsets = (10 * np.sinh(np.arange(0, np.arcsinh(tally.total / 10), 0.09))).round().astype(np.int64)
+def _scores_around(tally: Tally, rank: int, unit: float) -> Floats:
+    offsets = (
+        (10 * unit * np.sinh(np.arange(0, np.arcsinh(tally.total / unit / 10), 0.09)))
+        .round()
+        .astype(np.int64)
+    )
     ranks = np.concatenate((rank - offsets, rank + offsets, _even(tally)))
     return np.unique(tally.ranked(np.clip(ranks, 1, tally.total)))
 
 
-def flagged_by_group(
+def flagged_by_block(
     bins: Sequence[ScoreBins],
     sizes: Sequence[int],
     counts: Ints | None,
     random: "np.random.Generator",
     progress: Progress,
 ) -> list[Floats]:
-    """For each model, the cases of each group (down) that are flagged at each cut (across).
+    """For each model, the cases of each block (down) that are flagged at each cut (across).
 
     `bins` gives the first cut that flags each row. The first column stands for flagging nobody, and the
     last for flagging everybody.
     """
     cells, cases = _cells(bins, sizes, counts)
     total = int(cases.sum())
-    if total <= MAX_GROUPS:
-        groups = total
+    if total <= MAX_BLOCKS:
+        blocks = total
     else:
-        affordable = int(np.minimum(cases, MAX_GROUPS).sum()) <= _MAX_DRAWS
-        groups = MAX_GROUPS if affordable else _MIN_GROUPS
-    tables = [np.zeros(groups * (size + 1)) for size in sizes]
+        affordable = int(np.minimum(cases, MAX_BLOCKS).sum()) <= _MAX_DRAWS
+        blocks = MAX_BLOCKS if affordable else _MIN_BLOCKS
+    tables = [np.zeros(blocks * (size + 1)) for size in sizes]
 
-    draws = np.cumsum(np.minimum(cases, groups))
+    draws = np.cumsum(np.minimum(cases, blocks))
     ends = [*draws.searchsorted(np.arange(_DRAWS_AT_ONCE, draws[-1], _DRAWS_AT_ONCE)).tolist(), len(cases)]
     for start, stop in zip([0, *ends], ends, strict=False):
         progress(start / len(cases))
         here = np.arange(start, stop)
-        small = here[cases[here] <= groups]
-        large = here[cases[here] > groups]
+        small = here[cases[here] <= blocks]
+        large = here[cases[here] > blocks]
         cell = np.repeat(small, cases[small])
-        group = np.arange(total) if total == groups else random.integers(groups, size=len(cell))
-        shares = random.multinomial(cases[large], np.full(groups, 1 / groups))
+        block = np.arange(total) if total == blocks else random.integers(blocks, size=len(cell))
+        shares = random.multinomial(cases[large], np.full(blocks, 1 / blocks))
         for table, own, size in zip(tables, cells, sizes, strict=True):
-            table += np.bincount(group * (size + 1) + own[cell], minlength=len(table))
-            spread = np.arange(groups) * (size + 1) + own[large, None]
+            table += np.bincount(block * (size + 1) + own[cell], minlength=len(table))
+            spread = np.arange(blocks) * (size + 1) + own[large, None]
             table += np.bincount(spread.ravel(), shares.ravel(), len(table))
-    return [np.pad(table.reshape(groups, -1).cumsum(axis=1), ((0, 0), (1, 0))) for table in tables]
+    return [_running_totals(table, blocks) for table in tables]
 
 
 def _cells(
@@ -122,3 +129,39 @@ def _cells(
     _, first, cell = np.unique(key, return_index=True, return_inverse=True)
     cases = np.bincount(cell, counts).astype(np.int64)
     return [own[first[cases > 0]] for own in bins], cases[cases > 0]
+
+
+def flagged_by_unit(
+    bins: Sequence[Sequence[ScoreBins]], sizes: Sequence[int], design: Design, random: "np.random.Generator"
+) -> list[list[Floats]]:
+    """As `flagged_by_block`, for both classes of a design, by mass. A group is never split among blocks."""
+    if design.groups is None:
+        dealt = [
+            _dealt(len(masses), random, [*own, masses])
+            for own, masses in zip(bins, design.masses, strict=True)
+        ]
+    else:
+        of_groups = _dealt(design.group_count, random, [])
+        dealt = [of_groups[each] for each in design.groups]
+    flagged = []
+    for own_bins, own_blocks, masses in zip(bins, dealt, design.masses, strict=True):
+        blocks = min(design.group_count or len(masses), MAX_BLOCKS)
+        tables = [
+            np.bincount(own_blocks * (size + 1) + own, masses, blocks * (size + 1))
+            for own, size in zip(own_bins, sizes, strict=True)
+        ]
+        flagged.append([_running_totals(table, blocks) for table in tables])
+    return flagged
+
+
+def _dealt(units: int, random: "np.random.Generator", contents: Sequence[NDArray[Any]]) -> Ints:
+    """Each unit's block. Where it is quick, units go by their contents and not by their order in the file."""
+    if units > _MAX_SORTED:
+        return random.integers(MAX_BLOCKS, size=units)
+    blocks = np.empty(units, dtype=np.int64)
+    blocks[np.lexsort(contents) if contents else slice(None)] = random.permutation(units) % MAX_BLOCKS
+    return blocks
+
+
+def _running_totals(table: NDArray[Any], blocks: int) -> Floats:
+    return np.pad(table.reshape(blocks, -1).cumsum(axis=1), ((0, 0), (1, 0)))

@@ -1,0 +1,101 @@
+"""What to expect of the best rule on new cases, in sentences: from the test rows, or out of bag."""
+
+from engine.analyses.common import wording
+from engine.analyses.decision.uncertainty import Uncertainty
+from engine.evaluation.costs import Costs
+from engine.evaluation.criteria import Objective
+from engine.evaluation.uncertainty.bootstrap import NewCases
+from engine.evaluation.uncertainty.sampled_table import SampledTable
+from engine.formatting import fixed, format_number, percent, plural, span, truncate
+from engine.project.decision import Decision, assess
+from engine.project.project import Project
+from engine.project.settings.decision import CostSettings, ResamplingSettings
+
+
+def expectation(project: Project, decision: Decision, uncertainty: Uncertainty) -> str:
+    """The rows that chose a threshold flatter it, so this is measured on rows that did not."""
+    evaluation_set = project.evaluation_set
+    if not (evaluation_set and decision.best and decision.totals.has_both_classes):
+        return ""
+    if project.has_test_rows:
+        return _on_test_rows(project, decision, uncertainty)
+    if not (project.settings(ResamplingSettings).resamples and evaluation_set.has_intervals):
+        return ""
+    result = uncertainty.bootstrap_result
+    if not (result and result.bootstrap and (out_of_bag := result.bootstrap.out_of_bag)):
+        waiting = "What to expect on new cases will show here, once the rows have been resampled."
+        return "" if uncertainty.is_current else waiting
+    criterion = result.request.criterion
+    if criterion.objective is not Objective.COST:
+        return f"On new cases, expect {_rates(out_of_bag)} (out of bag)."
+    cost = (
+        f"{format_number(out_of_bag.cost)} a case (out of bag; 95% interval {span(out_of_bag.cost_interval)})"
+    )
+    if not decision.beats_trivial:
+        return f"A tuned threshold would cost {cost}."
+    return f"On new cases, expect {cost}, {_against_no_model(out_of_bag.cost, criterion.costs)}."
+
+
+def on_unseen_groups(project: Project) -> Decision | None:
+    """The decision, measured on those of the judged rows whose groups lie on no other side of the split."""
+    judged = project.data.evaluation_set
+    decision = project.on_validation_rows.decision
+    if not (judged and judged.unseen and judged.unseen.totals.has_both_classes and decision):
+        return None
+    return assess(decision, judged.unseen, project.settings(CostSettings).prevalence)
+
+
+def unseen_groups_sentence(project: Project) -> str:
+    """How the best rule does on the groups that the models have not seen."""
+    judged = project.data.evaluation_set
+    unseen = on_unseen_groups(project)
+    if not (judged and judged.unseen and unseen and unseen.best):
+        return ""
+    best = unseen.best
+    fpr, tpr = best.point.table.rates
+    return (
+        f"On the {plural(judged.unseen.rows, 'row')} of an unseen {truncate(judged.roles.group or '')} it costs "
+        f"{format_number(best.cost)} a case, with a recall of {percent(tpr)}, a false alarm rate of {percent(fpr)} "
+        f"and an AUC of {fixed(best.candidate.curve.auc)}."
+    )
+
+
+def _on_test_rows(project: Project, decision: Decision, uncertainty: Uncertainty) -> str:
+    """It follows a drag at once. Only an interval that takes a pass over the rows has to wait."""
+    judged = project.data.evaluation_set
+    tested = project.on_test_rows.decision
+    assert judged is not None
+    assert tested is not None
+    assert tested.best is not None
+    if not decision.beats_trivial:
+        return ""
+    table = tested.best.point.table
+    figures = None
+    if judged.design is None and judged.has_intervals:
+        figures = NewCases.measured(SampledTable(table), tested.costs)
+    elif uncertainty.is_current and (result := uncertainty.bootstrap_result):
+        figures = result.on_test_rows.get(tested.best.candidate.name)
+    rows = f"On the {plural(judged.rows, 'test row')}"
+    if not tested.is_by_cost:
+        fpr, tpr = table.rates
+        rates = (
+            _rates(figures)
+            if figures
+            else f"a recall of {percent(tpr)} and a false alarm rate of {percent(fpr)}"
+        )
+        return f"{rows} it has {rates}."
+    cost = float(tested.best.cost or 0)
+    interval = f" (95% interval {span(figures.cost_interval)})" if figures else ""
+    return f"{rows} it costs {format_number(cost)} a case{interval}, {_against_no_model(cost, tested.costs)}."
+
+
+def _rates(figures: NewCases) -> str:
+    interval = f" (95% interval {span(figures.recall_interval, percent)})" if figures.recall_interval else ""
+    return f"a recall of {percent(figures.recall)}{interval} and a false alarm rate of {percent(figures.fpr)}"
+
+
+def _against_no_model(cost: float, costs: Costs) -> str:
+    least, whom = wording.trivial_rules(costs)[0]
+    if cost < least:
+        return f"which is {percent(1 - cost / least)} less than the {format_number(least)} of flagging {whom}"
+    return f"against {format_number(least)} for flagging {whom}"

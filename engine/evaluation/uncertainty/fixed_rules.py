@@ -1,0 +1,41 @@
+"""Compares two rules that were fixed before these rows were seen."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Ints, Mask
+from engine.evaluation.uncertainty.design import Design
+from engine.evaluation.uncertainty.intervals import deviate, two_sided_p
+
+
+def lead_p(
+    own: Mask,
+    other: Mask,
+    error_weights: tuple[float, float],
+    classes: tuple[Mask, Mask],
+    counts: Ints | None,
+    design: Design | None,
+) -> float:
+    """The two-sided p of one rule's lead over another, each given as the rows that it flags. 1 if it trails.
+
+    A rule's loss is its miss rate and its false alarm rate, weighted by `error_weights`.
+    """
+    rows = design.rows if design else [np.flatnonzero(each) for each in classes]
+    signs = error_weights[0], -error_weights[1]
+    gains = [
+        sign * (own[each].astype(np.float64) - other[each]) for sign, each in zip(signs, rows, strict=True)
+    ]
+    masses = (
+        design.masses if design else [np.ones(len(each)) if counts is None else counts[each] for each in rows]
+    )
+    means = [float(np.average(each, weights=mass)) for each, mass in zip(gains, masses, strict=True)]
+    freedom = None
+    if design:
+        variance, freedom = design.spread(design.residuals(0, gains[0]), design.residuals(1, gains[1]))
+    else:
+        # As in McNemar's test, the variance is that under no difference, so one discordant case proves nothing.
+        variance = sum(
+            float(mass @ each**2) / float(mass.sum()) ** 2 for each, mass in zip(gains, masses, strict=True)
+        )
+    return two_sided_p(deviate(sum(means), math.sqrt(variance)), freedom) if sum(means) > 0 else 1.0
