@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
-from engine.formatting import quoted, truncate
+from engine.formatting import join_words, quoted
 from engine.refusal import Refusal
 
 
@@ -31,6 +31,7 @@ class Role(Enum):
 MODEL_ROLES = (Role.HIGHER, Role.LOWER, Role.PREDICTION)
 ROW_ROLES = (Role.SPLIT, Role.GROUP, Role.WEIGHT, Role.COUNT, Role.TIME)
 """They say what a row is. Each one's value is the name of its field in `Roles`."""
+_VERBS = dict(zip(ROW_ROLES, ("split", "grouped", "weighted", "counted", "dated"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -197,6 +198,7 @@ def row_roles_text(roles: Roles) -> str:
     """What the rows are taken to be, as it is stated beside a result.
 
     >>> row_roles_text(Roles(split="part", group="patient"))
-    'Split: part. Group: patient.'
+    'Rows are split by "part" and grouped by "patient".'
     """
-    return " ".join(f"{role.value.capitalize()}: {truncate(name)}." for role, name in roles.row_roles.items())
+    said = [f"{_VERBS[role]} by {quoted(name)}" for role, name in roles.row_roles.items()]
+    return f"Rows are {join_words(said)}." if said else ""

@@ -135,6 +135,11 @@ def to_version_3(
         settings["rows"]["selection"] = _selection(settings["rows"])
     for path in _ENUMERATIONS:
         _name_members(new, path.split("."))
+    # The default was exponential loss. With no code there is no answer to keep, so it takes the new default.
+    classes = settings.get("classes", {})
+    has_code = classes.get("code") or any(each.get("code") for each in models["trained"])
+    if not has_code and classes.get("decoding") == {"rule": "loss", "loss": "exponential"}:
+        del classes["decoding"]
     roles = {"data": models["roles"], "training": models.get("training_roles")}
     datasets = {
         key: _with_classes_as_named(dataset, roles.get(key) or {}) for key, dataset in datasets.items()

@@ -33,7 +33,10 @@ def test_the_answer_does_not_wait_and_never_gets_another_data_sets_intervals(use
 
     monkeypatch.setattr(uncertainty, "bootstrap", slowly)
     panel = user.window.docks.panel("decision")
-    for key, words in (("biopsies", "Use bayes"), ("spam-tree", "Use tree")):
+    for key, words in (
+        ("biopsies", "On these rows, bayes is best"),
+        ("spam-tree", "On these rows, tree is best"),
+    ):
         user.window.document.start_over(example(key))
         user.until(lambda: user.window.jobs.running)
         assert panel.headline.text().startswith(words)

@@ -109,7 +109,7 @@ def test_a_test_file_and_a_new_file(learner, write, tmp_path):
     learner.click(panel.test_file)
     learner.name_file(other)
     learner.click(learner.dialog(ImportDialog).ok)
-    assert learner.project.evaluation_set.rows == 40
+    assert learner.project.data.evaluation_set.rows == 40
     learner.click(learner.panel("models").use_folds)
     learner.click(learner.panel("models").score)
     learner.name_file(other)

@@ -33,7 +33,8 @@ def test_the_main_job_from_open_to_report(user, write, tmp_path):
     user.name_file(tmp_path / "decision")
 
     # Flagging from 0.4 misses nobody, and raises 1 false alarm in 3: 0.9 · 1/3 a case.
-    verdict = "Use marker: flag a case as Poor when marker ≥ 0.4."
+    # Six rows cannot show that this holds on new cases.
+    verdict = "Flagging everybody is safer. Only on these rows is marker ≥ 0.4 cheaper."
     assert panel.headline.text() == verdict
     assert user.project.decision.best.cost == Fraction(3, 10)
     assert verdict in " ".join(pypdf.PdfReader(tmp_path / "decision.pdf").pages[0].extract_text().split())

@@ -85,7 +85,7 @@ def _against_the_others(result: BootstrapResult) -> str:
     rivals = claims.rivals(result)
     close = join_words([truncate(name) for name, is_behind in rivals.items() if not is_behind], joint="or")
     others = join_words([truncate(name) for name in rivals])
-    if rivals and result.test_ps is not None:
+    if rivals and result.test_leads is not None:
         if close:
             return f"The test rows do not show {winner} to be better than {close}."
         return f"On the test rows, {winner} is clearly ahead of {others}."

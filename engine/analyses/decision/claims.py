@@ -6,6 +6,7 @@ from engine.analyses.decision.uncertainty import BootstrapResult, Uncertainty
 from engine.evaluation.costs import Costs
 from engine.evaluation.criteria import Criterion, Objective
 from engine.evaluation.uncertainty.bootstrap import NewCases
+from engine.evaluation.uncertainty.fixed_rules import Lead
 from engine.evaluation.uncertainty.intervals import Z, deviate, student
 from engine.project.project import Project
 
@@ -54,8 +55,8 @@ def rivals(result: BootstrapResult) -> dict[str, bool]:
 
     The 5% is shared among all the comparisons that could have been claimed.
     """
-    if result.test_ps is not None:
-        return {name: p < 2 * (1 - share_needed(result)) for name, p in result.test_ps.items()}
+    if result.test_leads is not None:
+        return {name: lead.gain > 0 and _is_clear(lead, result) for name, lead in result.test_leads.items()}
     own = result.of(result.winner or "")
     if own is None:
         return {}
@@ -106,3 +107,14 @@ def seems_to_save(project: Project, uncertainty: Uncertainty) -> bool:
         and out_of_bag
         and _is_better_than_none(result.request.criterion, out_of_bag.fpr, out_of_bag.recall)
     )
+
+
+def better_on_test_rows(result: BootstrapResult) -> list[str]:
+    """The models whose own rules are clearly better on the test rows than the one that was chosen."""
+    return [
+        name for name, lead in (result.test_leads or {}).items() if lead.gain < 0 and _is_clear(lead, result)
+    ]
+
+
+def _is_clear(lead: Lead, result: BootstrapResult) -> bool:
+    return lead.p < 2 * (1 - share_needed(result))

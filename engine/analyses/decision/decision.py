@@ -8,6 +8,7 @@ from functools import lru_cache
 from engine.analyses.common import wording
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.parts import part_name
 from engine.analyses.decision import caveats, new_cases, targets, verdict
 from engine.analyses.decision.uncertainty import (
     RESAMPLING,
@@ -110,7 +111,8 @@ def for_report(project: Project, progress: Progress) -> Finding:
 def default_prevalence(project: Project) -> str:
     """What the prevalence is while the user gives none."""
     if project.evaluation_set:
-        return f"{percent(project.evaluation_set.prevalence)}, as in the data"
+        rows = part_name(project)
+        return f"{percent(project.evaluation_set.prevalence)}, {rows or 'as in the data'}"
     totals = project.decision.totals if project.decision else None
     return f"{percent(Fraction(totals.pos, totals.total))}, as in the table" if totals else ""
 

@@ -16,7 +16,7 @@ from engine.evaluation.uncertainty.delong import (
     aucs_under_design,
     compare_aucs,
 )
-from engine.evaluation.uncertainty.fixed_rules import lead_p
+from engine.evaluation.uncertainty.fixed_rules import Lead, lead_of
 from engine.progress import Progress, part
 from engine.project.decision import Candidate, Decision, assess, candidates_in, decide
 from engine.project.project import Project
@@ -61,8 +61,8 @@ class BootstrapResult:
     on_test_rows: dict[str, NewCases] = field(default_factory=dict)
     """Each model's own best rule."""
     test_costs: Costs | None = None
-    test_ps: dict[str, float] | None = None
-    """Of the winner's lead over each other model, on the test rows."""
+    test_leads: dict[str, Lead] | None = None
+    """The winner's lead over each other model, on the test rows."""
 
     def of(self, model: str) -> Resampled | None:
         """One model's resamples. None if it had none."""
@@ -199,8 +199,8 @@ def _with_test_rows(result: BootstrapResult, test: EvaluationSet, tested: Decisi
     winner = flags.pop(result.winner)
     per_miss, per_alarm = map(float, tested.criterion.error_weights)
     classes = test.positive, test.negative
-    ps = {
-        name: lead_p(winner, other, (per_miss, per_alarm), classes, test.counts, test.design)
+    leads = {
+        name: lead_of(winner, other, (per_miss, per_alarm), classes, test.counts, test.design)
         for name, other in flags.items()
     }
-    return replace(result, test_ps=ps)
+    return replace(result, test_leads=leads)

@@ -298,6 +298,8 @@ def _close_rivals(best: OperatingPoint, uncertainty: Uncertainty) -> str:
     result = uncertainty.bootstrap_result
     if result is None or result.winner != best.candidate.name:
         return ""
+    if better := [truncate(name) for name in claims.better_on_test_rows(result)]:
+        return f" But the test rows favour {join_words(better, most=3)}."
     close = [truncate(name) for name, is_behind in claims.rivals(result).items() if not is_behind]
     named = join_words(close, joint="or") if len(close) <= 2 else f"{len(close)} other models"
     return f" It cannot be told apart from {named}." if close else ""

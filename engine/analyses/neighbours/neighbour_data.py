@@ -157,7 +157,7 @@ def no_features(project: Project) -> frozenset[str]:
         {
             *roles.model_columns,
             *project.settings(RegressionSettings).predictions,
-            *filter(None, (roles.count, roles.label)),
+            *filter(None, (*roles.row_columns, roles.label)),
         }
     )
 

@@ -235,8 +235,8 @@ def _out_of_bag(model: BootstrapModel, picks: Sequence[_Picks], shares: Floats) 
         return None
     table = model.sampled.table
     criterion = model.criterion
-    rates = []
-    corrected = []
+    rates: list[float] = []
+    corrected: list[float] = []
     for here, by_model in (
         (table.tp / table.pos, [(own.unseen_tpr, own.tpr) for own in picks]),
         (table.fp / table.neg, [(own.unseen_fpr, own.fpr) for own in picks]),

@@ -1,6 +1,7 @@
 """Compares two rules that were fixed before these rows were seen."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,15 +10,23 @@ from engine.evaluation.uncertainty.design import Design
 from engine.evaluation.uncertainty.intervals import deviate, two_sided_p
 
 
-def lead_p(
+@dataclass(frozen=True)
+class Lead:
+    """How much lower one rule's loss is than another's, and the two-sided p of that."""
+
+    gain: float
+    p: float
+
+
+def lead_of(
     own: Mask,
     other: Mask,
     error_weights: tuple[float, float],
     classes: tuple[Mask, Mask],
     counts: Ints | None,
     design: Design | None,
-) -> float:
-    """The two-sided p of one rule's lead over another, each given as the rows that it flags. 1 if it trails.
+) -> Lead:
+    """The paired test of one rule against another, each given as the rows that it flags.
 
     A rule's loss is its miss rate and its false alarm rate, weighted by `error_weights`.
     """
@@ -38,4 +47,4 @@ def lead_p(
         variance = sum(
             float(mass @ each**2) / float(mass.sum()) ** 2 for each, mass in zip(gains, masses, strict=True)
         )
-    return two_sided_p(deviate(sum(means), math.sqrt(variance)), freedom) if sum(means) > 0 else 1.0
+    return Lead(sum(means), two_sided_p(deviate(sum(means), math.sqrt(variance)), freedom))

@@ -130,7 +130,9 @@ def _assembled(project: Project, wanted: Sequence[TrainedModel], progress: Progr
         each.name: each for each in (project.data.outputs.columns if project.data.outputs else ())
     }
     trained = [
-        each if each in project.data.multiclass_models else replace(each, columns=_column_names(each))
+        each
+        if each.columns and each in project.data.multiclass_models
+        else replace(each, columns=_column_names(each))
         for each in wanted
     ]
     names = list(dict.fromkeys(name for each in trained for name in each.columns))

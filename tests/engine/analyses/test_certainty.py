@@ -56,10 +56,11 @@ def test_the_bootstrap_goes_stale_with_the_costs_but_not_with_the_threshold():
 
 
 def test_without_costs_a_target_alone_decides_and_with_them_the_cheapest_that_meets_it():
-    project = with_targets(example("spam-tree"), min_recall="2/5")
+    tree = CriterionSettings.confidence.set(example("spam-tree"), None)
+    project = with_targets(tree, min_recall="2/5")
     assert project.decision.best.point.threshold == 2
     assert edits.set_miss_cost(project, Fraction(1)).decision.best.point.threshold == 1
-    assert with_targets(example("spam-tree"), max_fpr="1/5").decision.best.point.threshold == 1
+    assert with_targets(tree, max_fpr="1/5").decision.best.point.threshold == 1
 
 
 @pytest.mark.parametrize(

@@ -11,13 +11,19 @@ from engine.evaluation.criteria import Objective
 from engine.gestures import CellEdit
 from engine.project import edits
 from engine.project.settings.curves import CurveSettings, Space
-from engine.project.settings.decision import CostSettings, CriterionSettings, DecisionSettings, TypedTable
+from engine.project.settings.decision import (
+    CostSettings,
+    CriterionSettings,
+    DecisionSettings,
+    ResamplingSettings,
+    TypedTable,
+)
 from tests.helpers import example, project_of, random_case, respond, texts
 
 
 def test_the_verdict_on_the_spam_tree():
     finding = decision.ANALYSIS.run(example("spam-tree"))
-    assert finding.headline == "Use tree: flag a case as spam when tree ≥ 1."
+    assert finding.headline == "Use tree: flag a case as spam when tree ≥ 1, assuming equal costs."
     assert "0.300 a case, which saves 0.200 (40.0%) over flagging nobody" in finding.sentences[0]
     assert finding.sentences[1] == "Per 1,000 live cases: 300 caught, 200 missed and 100 falsely flagged."
     assert texts(finding.table("winners")) == [
@@ -35,7 +41,8 @@ def test_it_says_when_no_model_beats_a_trivial_rule(miss, whom):
 
 def test_the_verdict_is_mirrored_where_lower_is_positive():
     project = project_of([1, 1, 1, 0, 0], lower=["s"], s=[1, 2, 4, 3, 5])
-    assert decision.ANALYSIS.run(project).headline.endswith("when s ≤ 2.")
+    headline = decision.ANALYSIS.run(ResamplingSettings.resamples.set(project, 0)).headline
+    assert headline == "On these rows, s is best: flag a case as y = 1 when s ≤ 2, assuming equal costs."
 
 
 def test_ties_within_and_between_models_are_named():

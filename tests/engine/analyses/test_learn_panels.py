@@ -151,7 +151,7 @@ def test_scores_that_are_not_probabilities_are_never_treated_as_such():
         finding = calibration.ANALYSIS.run(project)
         assert (finding.charts, texts(finding.tables[0])[0][1:]) == ((), ["undefined"] * 5)
         assert (
-            "Not all scores are probabilities"
+            "Not probabilities, and so flattered"
             in curves.ANALYSIS.run(CurveSettings.space.set(project, Space.BENEFIT)).notes[0]
         )
 

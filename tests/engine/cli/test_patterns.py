@@ -169,10 +169,11 @@ def test_failures_needs_columns_to_search(command, write):
     assert "other columns" in command("failures", path, "--label=y", "--score=s", "--threshold=0.5")
 
 
-def test_returns_count_until_the_quantity_is_named_and_a_note_says_so(command, write):
+def test_returns_are_no_purchases_unless_no_role_is_to_be_taken(command, write):
     path = write("id,product,Qty sold\n1,tea,1\n1,ham,2\n2,tea,1\n2,ham,0\n3,tea,-1\n3,ham,-1\n")
     options = ("rules", path, "--basket=id", "--item=product", "--min-count=1", "--all")
-    plain, bought = command(*options), command(*options, "--quantity=qty sold")
+    plain, bought = command(*options, "--plain"), command(*options)
+    assert bought == command(*options, "--quantity=qty sold")
     assert [(each["baskets"], each["left_out"], each["rules"][0]["count"]) for each in (plain, bought)] == [
         (3, 0, 3),
         (2, 3, 1),

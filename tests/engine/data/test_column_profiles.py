@@ -12,7 +12,7 @@ NOISE = RANDOM.normal(size=SIZE)
 
 
 def profile(values, name="x"):
-    return training_set_of(features_project(y=LABEL, **{name: values}).data, None).profiles[0]
+    return training_set_of(features_project(y=LABEL, **{name: values}).data).profiles[0]
 
 
 @pytest.mark.parametrize(

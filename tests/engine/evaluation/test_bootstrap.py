@@ -119,6 +119,7 @@ def test_a_threshold_tuned_on_noise_earns_nothing_out_of_bag():
 def test_resamples_keep_to_the_targets():
     labels, models = two_models(900)
     project = CriterionSettings.min_recall.set(project_of(labels, s=models["a"]), Fraction(9, 10))
+    project = CriterionSettings.confidence.set(project, None)
     assert resampled(project, 300).out_of_bag.recall == pytest.approx(0.9, abs=0.015)
 
 

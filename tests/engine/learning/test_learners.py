@@ -21,7 +21,7 @@ from engine.learning.classification.linear_scorers import fit_scorer
 from engine.learning.classification.recalibration import fit_isotonic, fit_platt
 from engine.learning.classification.trees import grow, leaves_of
 from engine.learning.features import MAX_LEVELS, Encoder, Features
-from engine.learning.folds import Cases, deal, shuffled_cases
+from engine.learning.folds import Cases, deal, rounds_of, shuffled_cases
 from engine.learning.validation import out_of_fold, predict
 from engine.progress import Cancelled, no_progress
 
@@ -64,7 +64,9 @@ def test_out_of_fold_scores_match_a_scikit_learn_pipeline(learner, settings, pee
     x, y = numbers_case(1)
     cases = cases_of(x, y)
     folds = deal(cases, 4)
-    found = out_of_fold(fitter(learner, **settings), cases, folds, len(y), no_progress)[cases.rows, 1]
+    found = out_of_fold(fitter(learner, **settings), cases, rounds_of(folds), len(y), no_progress)[
+        cases.rows, 1
+    ]
     method = "predict" if learner is Learner.LINEAR else "predict_proba"
     pipeline = make_pipeline(StandardScaler(), peer)
     expected = cross_val_predict(

@@ -78,7 +78,12 @@ CODE = Code(("elm", "fir", "oak"), ("+--", "-+-", "--+"), Scheme.ONE_VS_REST, se
 CONDITIONS = (Condition("a", "<=", "2.5", 2.5), Condition("site", "=", "7"))
 MODELS = (ModelColumn("risk"), ModelColumn("margin", Role.LOWER), ModelColumn("rule", Role.PREDICTION))
 
-ADDED_SINCE = set()
+ADDED_SINCE = {
+    *(f"Roles.{name}" for name in ("split", "choose_on", "confirm_on", "group", "weight", "time", "where")),
+    "Validation.time",
+    "OutcomeSelection.of_test_rows",
+    "DecisionSettings.plots_test_rows",
+}
 """The fields that version 2 lacks, such as "CostSettings.review"."""
 PROJECTS = {
     "decision": (
@@ -104,13 +109,14 @@ PROJECTS = {
         RowSettings(
             OutcomeSelection(Outcome.FN), Sorting("risk", True), "a > 1 and site = 7 or b < 2", sums_up=True
         ),
-        CriterionSettings(Objective.YOUDEN, *(Fraction(n, 10) for n in (1, 2, 8, 9)), costs_given=True),
+        CriterionSettings(
+            Objective.YOUDEN, *(Fraction(n, 10) for n in (1, 2, 8, 9)), costs_given=True, confidence=None
+        ),
         ResamplingSettings(500, 7),
         TrainingSettings(
             frozenset({Learner.KNN, Learner.BOOSTING}),
             (Hyperparameter(Learner.KNN, "neighbours", 3),),
             folds=3,
-            group="site",
             seed=11,
             ignore_case=True,
             named=frozenset({"qty"}),
@@ -295,7 +301,10 @@ def test_each_value_survives_opening_and_saving_again(tmp_path, name):
 
 def test_the_training_file_and_the_trained_scores_survive():
     training = load_project(FIXTURES / "decision.isoline").data.training_file
-    assert (training.dataset.source.name, training.roles) == ("training.csv", Roles("y", "oak", MODELS[:1]))
+    assert (training.dataset.source.name, training.roles) == (
+        "training.csv",
+        Roles("y", "oak", MODELS[:1], group="site"),
+    )
     outputs = load_project(FIXTURES / "classes.isoline").data.outputs
     assert [column.values[3] for column in outputs.columns] == [0.75, -0.75, 1.5]
 

@@ -101,7 +101,7 @@ def test_version_1_opens_whole():
         Space.COVERAGE, False, True, True, Fraction(3, 10), False, True, ends, frozenset({"f1"})
     )
     assert project.settings(CriterionSettings) == CriterionSettings(
-        Objective.YOUDEN, *(Fraction(n, 10) for n in (1, 2, 8, 9)), True
+        Objective.YOUDEN, *(Fraction(n, 10) for n in (1, 2, 8, 9)), True, confidence=None
     )
     assert project.settings(ResamplingSettings) == ResamplingSettings(500, 7)
     assert project.settings(RowSettings) == RowSettings(

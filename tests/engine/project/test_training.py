@@ -89,7 +89,7 @@ def test_a_group_stops_a_leak_and_every_model_is_scored_on_the_new_folds():
     leaky = training.train(tune(Learner.KNN, "neighbours", project, 3), [Learner.KNN])
     assert auc(leaky, "knn") > 0.95
     assert "make that column the group" in leaky.data.binary_models[0].notes[0]
-    honest = training.train(TrainingSettings.group.set(leaky, "patient_id"), [Learner.LOGISTIC])
+    honest = training.train(training.set_group("patient_id", leaky), [Learner.LOGISTIC])
     assert auc(honest, "knn") < 0.75
     assert [each.spec.features for each in honest.data.binary_models] == [("x",), ("x",)]
 
@@ -145,7 +145,7 @@ def test_what_cannot_be_learned_is_refused_by_its_cause(columns, cause):
 def test_a_class_in_one_group_and_too_many_cases_are_refused():
     project = features_project(y=[1, 1, 0, 0, 0, 0], x=[1.5, 2, 3, 4, 5, 6], site=list("aabbcc"))
     with pytest.raises(Refusal, match='one group of "site"'):
-        training.train(TrainingSettings.group.set(project, "site"), QUICK)
+        training.train(training.set_group("site", project), QUICK)
     with pytest.raises(Refusal, match=f"limit of {limits.MAX_TRAINING_CASES:,}"):
         training.train(features_project(count="n", y=[1, 0, 1], x=[0.5, 2, 3], n=[10**12] * 3), QUICK)
 
@@ -204,7 +204,8 @@ def with_test_file(read, write):
 
 def test_a_test_file_takes_the_place_of_the_folds_and_gives_it_back(with_test_file):
     project = with_test_file
-    assert (project.evaluation_set.rows, project.data.training_file.dataset.rows) == (80, 200)
+    assert (project.on_test_rows.evaluation_set.rows, project.evaluation_set.rows) == (80, 200)
+    assert project.decision.best.point == trained(**mixed_columns(6)).decision.best.point
     assert auc(project, "logistic") > 0.75
     assert scores(training.use_folds(project))["tree"] == pytest.approx(
         scores(trained(**mixed_columns(6)))["tree"]
