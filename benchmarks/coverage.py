@@ -1,8 +1,4 @@
-"""How often the 95% intervals cover a known truth: .venv/bin/python -m benchmarks.coverage [TRIALS]
-
-Negatives score N(0, 1) and positives N(d, 1). The true cost is that of the threshold that each trial chose,
-which is what its user would go on to pay. A miss costs what makes flagging nobody and everybody equally dear.
-"""
+"""How often intervals cover a known truth, and claims are true: python -m benchmarks.coverage [claims] [TRIALS]"""
 
 import math
 import multiprocessing
@@ -12,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from statistics import NormalDist
 
-import numpy as np
+import numpy as np; from benchmarks import claims
 
 from engine.evaluation.costs import Costs
 from engine.evaluation.criteria import Constraints, Criterion, Objective, best_for
@@ -59,9 +55,8 @@ def coverage(rows: int, prevalence: Fraction, auc: float, trials: int) -> list[f
     return [100 * each / trials for each in covered]
 
 
-def main(trials: int) -> bool:
+def independent_cases(trials: int) -> bool:
     settings = list(product((100, 1000, 10_000), (Fraction(1, 2), Fraction(1, 20)), (0.7, 0.85, 0.95)))
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with multiprocessing.get_context("spawn").Pool() as pool:
         results = pool.starmap(coverage, [(*each, trials) for each in settings], chunksize=1)
     print("| Rows | Positives | True AUC | AUC, logit | AUC, DeLong | Cost | Cost, recall ≥ 90% |")
@@ -75,5 +70,70 @@ def main(trials: int) -> bool:
     return holds
 
 
+def table(columns: str, simulate: Callable[..., claims.Row], designs: list[tuple[Any, ...]], trials: int) -> bool:
+    """Prints a line for each design, and says whether all meet their aim."""
+    header = f"| File | Scores | Positives | True AUC | {columns} |"
+    print(f"\n{header}\n{'|---' * (header.count('|') - 1)}|")
+    with multiprocessing.get_context("spawn").Pool() as pool:
+        rows = pool.starmap(simulate, [(*each, trials) for each in designs], chunksize=1)
+    print("\n".join(line if holds else f"{line} MISS" for line, holds in rows), flush=True)
+    return all(holds for _, holds in rows)
+
+
+def verdicts(trials: int) -> bool:
+    unequal = [
+        (Population("skewed", 1.1, 0.25, 8, 0.6), 60),
+        (Population("tied", 1.4, 0.35, 15, 0.3), 50),
+        (Population("normal", 0.8, 0.15, 3, 0.7), 400),
+        (Population("skewed", 1.5, 0.1, sampling="by class"), 2500),
+        (Population("tied", 1.0, 0.25, sampling="uneven"), 2000),
+        (Population("normal", 1.3, 0.3, 12, 0.4, "uneven"), 150),
+    ]
+    promising = [
+        (Population("skewed", 1.6, 0.15), 1500),
+        (Population("tied", 1.7, 0.25), 800),
+        (Population("skewed", 1.8, 0.2, 8, 0.4), 300),
+        (Population("normal", 1.7, 0.1, sampling="by class"), 4000),
+    ]
+    extreme = [
+        (Population("skewed", 0.9, 0.15), 600, 100),
+        (Population("tied", 1.1, 0.25), 300, 30),
+        (Population("normal", 0.9, 0.01), 3000, 10),
+        (Population("skewed", 0.6, 0.03), 1500, 3),
+        (Population("normal", 1.0, 0.2, 6, 0.5), 100, 50),
+    ]
+    equal = [(Population("tied", 1.2, 0.2), 500), (Population("skewed", 0.9, 0.35, 8, 0.4), 80)]
+    both = (False, True)
+    holds = [
+        table(
+            "Judged on | AUC | Cost | Recall",
+            claims.intervals,
+            [(each, units * (1 + is_split), is_split) for each, units in unequal for is_split in both],
+            trials,
+        ),
+        table(
+            "Models | Recall | Precision | False alarms",
+            claims.targets,
+            [(*each, models) for each in promising for models in (1, 10)],
+            trials // 2,
+        ),
+        table(
+            "A miss costs | Judged on | Use | Use, of a losing rule",
+            claims.losing_advice,
+            [(*each, is_split) for each in extreme for is_split in both],
+            trials // 2,
+        ),
+        table(
+            "Models | Judged on | Clearly ahead",
+            claims.false_leads,
+            [(*each, *rivals) for each in equal for rivals in ((2, False), (10, False), (2, True), (10, True))],
+            trials // 4,
+        ),
+    ]
+    return all(holds)
+
+
 if __name__ == "__main__":
-    sys.exit(not main(int(sys.argv[1]) if sys.argv[1:] else TRIALS))
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    count = int(sys.argv[-1]) if sys.argv[-1].isdecimal() else TRIALS
+    sys.exit(not all([("claims" in sys.argv) or independent_cases(count), verdicts(count)]))
