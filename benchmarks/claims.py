@@ -122,4 +122,7 @@ def _described(population: Population, units: int) -> str:
         if population.sampling == "equal"
         else f", sampled {population.sampling.replace('uneven', 'unevenly')}"
     )
-    return f"{size}{sampled} | {population.shape} | {population.prevalence:.0%} | {true_curve(population).auc:.2f}"
+    return (
+        f"{size}{sampled} | {population.shape} | {population.prevalence:.0%} | "
+        f"{true_curve(population).auc:.2f}"
+    )

@@ -5,9 +5,15 @@ import math
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-import numpy as np; import pyarrow as pa; from pyarrow import csv; from benchmarks.common import scores, MODELS, fastest, finish, judge, write_scores
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from benchmarks.common import MODELS, fastest, finish, judge, scores, write_scores
+from engine.project.models.training import with_roles
 
 PEER = """
 import json, sys
@@ -49,19 +55,29 @@ if __name__ == "__main__":
         write_scores(file := Path(folder, "scores.csv"), 5_000_000)
         compare(file, MODELS)
         compare(file, MODELS[:1])
-    positive, models = scores(5_000_000)
+        positive, models = scores(5_000_000)
         random = np.random.default_rng(1)
-        roles = {"g": random.integers(0, 500_000, len(positive)), "w": random.lognormal(0, 0.5, len(positive))}
+        roles = {
+            "g": random.integers(0, 500_000, len(positive)),
+            "w": random.lognormal(0, 0.5, len(positive)),
+        }
         csv.write_csv(pa.table({"y": positive.astype(np.int8), **models, **roles}), file)
         with_roles(file)
     finish()
+
 
 def with_roles(path: Path) -> None:
     """The whole default answer, with groups and with weights, over that without."""
     words = [sys.executable, "-m", "main", "evaluate", str(path), "--label=y", "--json"]
     words += [f"--score={name}" for name in MODELS]
     options = ("--plain", "--group=g", "--weight=w")
-    plain, *others = fastest(*(partial(subprocess.check_output, [*words, each]) for each in options), rounds=2)
+    plain, *others = fastest(
+        *(partial(subprocess.check_output, [*words, each]) for each in options), rounds=2
+    )
     for option, seconds in zip(options[1:], others, strict=True):
-        judge(f"evaluate {option}, over none", seconds / plain, f"{seconds:.2f} s against {plain:.2f} s", most=1.5)
-
+        judge(
+            f"evaluate {option}, over none",
+            seconds / plain,
+            f"{seconds:.2f} s against {plain:.2f} s",
+            most=1.5,
+        )

@@ -1,15 +1,25 @@
-"""How often intervals cover a known truth, and claims are true: python -m benchmarks.coverage [claims] [TRIALS]"""
+"""How often intervals cover a known truth, and the verdict's claims are true.
+
+    .venv/bin/python -m benchmarks.coverage [claims] [TRIALS]
+
+In the first table, which `claims` leaves out, negatives score N(0, 1) and positives N(d, 1). The true cost is
+that of the threshold that each trial chose, which is what its user would go on to pay. A miss costs what
+makes flagging nobody and everybody equally dear. No method was tuned on the populations of the other tables.
+"""
 
 import math
 import multiprocessing
 import os
 import sys
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
 from statistics import NormalDist
+from typing import Any
 
-import numpy as np; from benchmarks import claims
+import numpy as np
 
+from benchmarks import claims
 from engine.evaluation.costs import Costs
 from engine.evaluation.criteria import Constraints, Criterion, Objective, best_for
 from engine.evaluation.curve import build_curve
@@ -70,7 +80,9 @@ def independent_cases(trials: int) -> bool:
     return holds
 
 
-def table(columns: str, simulate: Callable[..., claims.Row], designs: list[tuple[Any, ...]], trials: int) -> bool:
+def table(
+    columns: str, simulate: Callable[..., claims.Row], designs: list[tuple[Any, ...]], trials: int
+) -> bool:
     """Prints a line for each design, and says whether all meet their aim."""
     header = f"| File | Scores | Positives | True AUC | {columns} |"
     print(f"\n{header}\n{'|---' * (header.count('|') - 1)}|")
@@ -126,7 +138,11 @@ def verdicts(trials: int) -> bool:
         table(
             "Models | Judged on | Clearly ahead",
             claims.false_leads,
-            [(*each, *rivals) for each in equal for rivals in ((2, False), (10, False), (2, True), (10, True))],
+            [
+                (*each, *rivals)
+                for each in equal
+                for rivals in ((2, False), (10, False), (2, True), (10, True))
+            ],
             trials // 4,
         ),
     ]

@@ -232,7 +232,8 @@ def with_unseen_groups(judged: EvaluationSet, is_seen: Mask) -> EvaluationSet:
     if not (again := int(np.count_nonzero(used & is_seen))):
         return judged
     note = (
-        f"{again:,} of the {plural(judged.rows, 'row')} judged share their {truncate(judged.roles.group or '')} "
+        f"{again:,} of the {plural(judged.rows, 'row')} judged share their "
+        f"{truncate(judged.roles.group or '')} "
         "with rows that taught or chose the model, which flatters it if it is to be used on new ones."
     )
     unseen = (

@@ -72,7 +72,7 @@ def weights_in(column: Column, dataset: Dataset) -> tuple[Floats, Mask]:
 
 
 def whole_masses(weights: Floats) -> Ints:
-    """Whole numbers in the proportions of the weights: exactly if they are simple, and else to 15 digits in all.
+    """Whole numbers in the weights' proportions: exactly if those are simple, or else to 15 digits.
 
     >>> whole_masses(np.array([0.5, 10, 0])).tolist(), whole_masses(np.array([1 / 3, 2 / 3])).tolist()
     ([1, 20, 0], [1, 2])

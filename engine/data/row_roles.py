@@ -32,9 +32,11 @@ _WEIGHT_NAME = re.compile(
     r"(?:sample|sampling|survey|svy|design|case|row|instance|obs|observation|ipw|inverseprobability|p)"
     r"(?:weights?|wt|wgt)|ipw|sampwt"
 )
-_COUNT_WORDS = frozenset("n count counts cnt freq frequency cases rows records".split())
-_COUNT_FILLERS = frozenset("num number of total row case star".split())
-_OTHER_DATES = frozenset("birth birthday birthdate born dob expiry expires expiration due maturity".split())
+_COUNT_WORDS = frozenset(["n", "count", "counts", "cnt", "freq", "frequency", "cases", "rows", "records"])
+_COUNT_FILLERS = frozenset(["num", "number", "of", "total", "row", "case", "star"])
+_OTHER_DATES = frozenset(
+    ["birth", "birthday", "birthdate", "born", "dob", "expiry", "expires", "expiration", "due", "maturity"]
+)
 
 
 def with_row_roles(dataset: Dataset, roles: Roles, taken: Collection[str] = ()) -> Roles:
@@ -105,7 +107,7 @@ def _time(columns: Sequence[Column]) -> Column | None:
 
 
 def _count(columns: Sequence[Column], dataset: Dataset, roles: Roles) -> Column | None:
-    """`n` beside scores is a count. Among features it may be one of them, so the rows must look grouped too."""
+    """`n` beside scores is a count. Among features it may be one, so the rows must look grouped too."""
     for column in columns:
         words = name_words(column)
         if not (

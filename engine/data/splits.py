@@ -123,7 +123,7 @@ def _word(value: str) -> str:
 
 
 def rows_to_judge(dataset: Dataset, roles: Roles) -> tuple[Mask, list[str]]:
-    """Where no threshold is tuned: the rows that are judged under a split and a filter, and a note on each."""
+    """Where no threshold is tuned: the rows judged under a split and a filter, and a note on each."""
     wanted = rows_meeting(dataset, roles)
     notes = [where_note(roles)] if roles.where else []
     if (split := split_of(dataset, roles)) is None:

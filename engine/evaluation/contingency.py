@@ -98,7 +98,7 @@ class Contingency:
         return {cell: self[cell] * (per_positive if cell.positive else per_negative) for cell in Outcome}
 
     def cases(self, mass: int) -> float:
-        """The cases that a cell or a margin stands for. Only weights make that differ from the number itself."""
+        """The cases that a cell or a margin stands for. Without weights, that is the number itself."""
         return mass
 
 

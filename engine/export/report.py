@@ -129,7 +129,8 @@ def _source(project: Project) -> list[tuple[str, str]]:
     if evaluation_set := project.evaluation_set:
         source = evaluation_set.dataset.source
         used = f"{evaluation_set.rows:,}" + (
-            f", standing for {plural(round(evaluation_set.totals.cases(evaluation_set.totals.total)), 'case')}"
+            ", standing for "
+            f"{plural(round(evaluation_set.totals.cases(evaluation_set.totals.total)), 'case')}"
             if evaluation_set.roles.count
             else ""
         )

@@ -103,7 +103,7 @@ class Project:
 
     @property
     def evaluation_set(self) -> EvaluationSet | None:
-        """The rows of `decision`: those that choose it, unless this is `on_test_rows`. None without a model."""
+        """The rows that `decision` is on: those that choose it, unless this is `on_test_rows`."""
         judged = self.data.evaluation_set
         return judged if judged is None or self.is_on_test_rows else judged.validation or judged
 

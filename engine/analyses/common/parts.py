@@ -30,7 +30,7 @@ def part_name(project: Project) -> str:
 
 
 def naming_its_rows(chart: Chart, project: Project) -> Chart:
-    """The chart, titled with its part. On the test rows nothing can be dragged, so nothing is tuned on them."""
+    """The chart, titled with its part. On the test rows nothing can be dragged, and so tuned."""
     if not project.has_test_rows:
         return chart
     chart = replace(chart, title=f"{chart.title}, on the {part_name(project)}")

@@ -141,7 +141,8 @@ def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
             notes.append(f"Probabilities flag from the threshold probability up{corrected}.")
         if others:
             notes.append(
-                f"Not probabilities, and so flattered by the best threshold at each point: {join_words(others)}."
+                "Not probabilities, and so flattered by the best threshold at each point: "
+                f"{join_words(others)}."
             )
     if isinstance(frame, RocFrame) and frame.space is Space.COVERAGE:
         if not frame.has_equal_scales:

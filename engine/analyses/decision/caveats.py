@@ -100,7 +100,7 @@ def _against_the_others(result: BootstrapResult) -> str:
     needed = claims.share_needed(result)
     bar = (
         f"{outright}, short of the {percent(needed)} that it takes"
-        if _LOOKS_SURE < own.wins and least < needed
+        if own.wins > _LOOKS_SURE and least < needed
         else ""
     )
     return f"These rows cannot tell {winner} apart from {close}: {wins}{bar}."

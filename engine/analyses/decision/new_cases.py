@@ -54,8 +54,10 @@ def unseen_groups_sentence(project: Project) -> str:
     best = unseen.best
     fpr, tpr = best.point.table.rates
     return (
-        f"On the {plural(judged.unseen.rows, 'row')} of an unseen {truncate(judged.roles.group or '')} it costs "
-        f"{format_number(best.cost)} a case, with a recall of {percent(tpr)}, a false alarm rate of {percent(fpr)} "
+        f"On the {plural(judged.unseen.rows, 'row')} of an unseen "
+        f"{truncate(judged.roles.group or '')} it costs "
+        f"{format_number(best.cost)} a case, with a recall of {percent(tpr)}, "
+        f"a false alarm rate of {percent(fpr)} "
         f"and an AUC of {fixed(best.candidate.curve.auc)}."
     )
 

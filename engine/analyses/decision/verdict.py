@@ -53,7 +53,10 @@ def instruction(project: Project, choice: OperatingPoint, rule: str = "") -> str
     rule = rule or wording.rule(choice.candidate, choice.point)
     if rule.startswith("flagging "):
         return rule.replace("flagging", "flag")
-    return f"flag a case as {positive} when {rule if wording.has_thresholds(choice.candidate) else 'it predicts so'}"
+    return (
+        f"flag a case as {positive} when "
+        f"{rule if wording.has_thresholds(choice.candidate) else 'it predicts so'}"
+    )
 
 
 def consequences(project: Project, decision: Decision) -> list[str]:
@@ -83,7 +86,8 @@ def consequences(project: Project, decision: Decision) -> list[str]:
     )
     if decision.confidence:
         found.append(
-            f"With {typed_share(decision.confidence)} confidence, it has {targets.asked_for(criterion.constraints)} "
+            f"With {typed_share(decision.confidence)} confidence, "
+            f"it has {targets.asked_for(criterion.constraints)} "
             f"on new cases. {here}: {_rates(decision, best)}."
         )
     elif not criterion.is_plain_cost:
@@ -129,7 +133,8 @@ def exploration(project: Project, decision: Decision) -> list[str]:
         if project.has_test_rows and tested and tested.current and not decision.is_at_best:
             cost = f"costs {format_number(tested.current.cost)} a case"
             sentences.append(
-                f"On the test rows it {cost if tested.is_by_cost else f'has {_rates(tested, tested.current)}'}."
+                "On the test rows it "
+                f"{cost if tested.is_by_cost else f'has {_rates(tested, tested.current)}'}."
             )
     if compared is not None and decision.is_by_cost:
         reach = (
@@ -290,7 +295,10 @@ def _fails_on_new_cases(project: Project, decision: Decision, uncertainty: Uncer
     whom = _trivial_rule(project.on_test_rows.decision or decision)
     if claims.seems_to_save(project, uncertainty):
         return f"No model clearly beats flagging {whom}{assuming}. The best on {rows} is {rule}."
-    return f"Flagging {whom} is safer{assuming}. Only on {rows} is {rule} {'cheaper' if decision.is_by_cost else 'better'}."
+    return (
+        f"Flagging {whom} is safer{assuming}. "
+        f"Only on {rows} is {rule} {'cheaper' if decision.is_by_cost else 'better'}."
+    )
 
 
 def _close_rivals(best: OperatingPoint, uncertainty: Uncertainty) -> str:

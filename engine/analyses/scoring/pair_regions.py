@@ -78,7 +78,10 @@ def error_sentence(pairs: Pairs, model: str = "") -> str:
     """The ranking error, with the pairs that it is made of."""
     ties = f" and {round(pairs.tied):,} tied, at half each," if pairs.tied else ""
     lead = f"{model} has a ranking error of" if model else "Ranking error"
-    return f"{lead} {percent(pairs.error)}: {round(pairs.wrong):,} wrong{ties} of {plural(round(pairs.total), 'pair')}."
+    return (
+        f"{lead} {percent(pairs.error)}: "
+        f"{round(pairs.wrong):,} wrong{ties} of {plural(round(pairs.total), 'pair')}."
+    )
 
 
 def pairs_table(rows: list[tuple[Cell, Pairs]]) -> Table:
@@ -143,7 +146,8 @@ def _readout(ranked: Ranked, pointer: Pointer) -> Readout:
         "tied" if positive == negative else "ranked rightly" if positive > negative else "ranked wrongly"
     )
     return Readout(
-        f"Positive {math.ceil(up / unit):,} and negative {math.ceil(across / unit):,}, from the top: {verdict}."
+        f"Positive {math.ceil(up / unit):,} and negative {math.ceil(across / unit):,}, from the top: "
+        f"{verdict}."
     )
 
 

@@ -1,4 +1,4 @@
-"""The decision, made again on resamples that are paired across models: of whole groups, or within each class."""
+"""The decision, made again on resamples of whole groups or within each class, paired across models."""
 
 import math
 from collections.abc import Sequence

@@ -46,7 +46,7 @@ class Design:
         return self.positive, self.negative
 
     def by_unit(self, side: int, values: Floats | Mask) -> Floats:
-        """The sum of mass × value in each unit, over one class's rows: 0 for the positive, 1 for the other."""
+        """The sum of mass × value in each unit, over the positive rows (side 0) or the negative (1)."""
         weighted = self.masses[side] * values
         if self.groups is None:
             return weighted

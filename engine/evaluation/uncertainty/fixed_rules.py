@@ -43,7 +43,7 @@ def lead_of(
     if design:
         variance, freedom = design.spread(design.residuals(0, gains[0]), design.residuals(1, gains[1]))
     else:
-        # As in McNemar's test, the variance is that under no difference, so one discordant case proves nothing.
+        # As in McNemar's test, the variance is that under no difference: one odd case proves nothing.
         variance = sum(
             float(mass @ each**2) / float(mass.sum()) ** 2 for each, mass in zip(gains, masses, strict=True)
         )

@@ -58,7 +58,7 @@ class SampledTable:
         residuals = above - rate * below
         if 0 < rate < 1 and units > 1 and (squares := residuals @ self.products @ residuals) > 0:
             size = rate * (1 - rate) * float(cases) ** 2 / squares * (units - 1) / units
-            # The variance rests on the units with the rarer outcome. Where they are few, it may be low by luck.
+            # The variance rests on the units with the rarer outcome. If few, it may be low by luck.
             evidence = min(self._kish(above), self._kish(below - above))
             if self.has_groups:
                 size *= (Z / student(min(units - 1, 2 * evidence))) ** 2

@@ -126,7 +126,7 @@ def spec_for(project: Project, learner: Learner, features: tuple[str, ...]) -> M
 
 
 def validation_of(project: Project) -> Validation:
-    """How models are validated now: by the settings' folds and seed, and the roles of what they learn from."""
+    """How models are validated now: by the folds, the seed, and the roles of what they learn from."""
     settings = project.settings(TrainingSettings)
     roles = project.data.training_file.roles if project.data.training_file else project.roles
     return Validation(settings.folds, roles.group, settings.seed, roles.time)
@@ -244,7 +244,8 @@ def _checked_forward_rounds(cases: Cases, times: Floats, spec: ModelSpec) -> lis
     if not usable:
         raise Refusal(
             f"No stretch of {quoted(spec.validation.time or '')} has two classes before it to learn from. "
-            "If that column does not say when each row happened, take that role from it, or name it as a feature."
+            "If that column does not say when each row happened, take that role from it, "
+            "or name it as a feature."
         )
     return usable
 

@@ -309,7 +309,7 @@ def _learning_from(project: Project, training_file: TrainingFile | None) -> Proj
 def _with_held_out_scores(
     project: Project, roles: Roles, wanted: Sequence[TrainedModel], ready: Collection[str], progress: Progress
 ) -> Project:
-    """Scores the training file's own rows too, as they would be without a test file, to choose the rule on."""
+    """Scores the training file's rows as they would be without a test file, to choose the rule on."""
     source = project.data.training_file
     assert source is not None
     own_roles = training_roles(replace(project.data, roles=roles, evaluation_set=None))

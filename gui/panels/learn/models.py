@@ -49,7 +49,8 @@ class ModelsPanel(Panel[TrainingResult]):
         )
         self.group = Chooser("Group column")
         self.group.setToolTip(
-            "Rows with the same value, such as one patient's, stay in one fold, and are one piece of evidence."
+            "Rows with the same value, such as one patient's, stay in one fold, "
+            "and are one piece of evidence."
         )
         self.seed = self.setting_field(
             "Seed of the folds",
