@@ -13,7 +13,6 @@ import pyarrow as pa
 from pyarrow import csv
 
 from benchmarks.common import MODELS, fastest, finish, judge, scores, write_scores
-from engine.project.models.training import with_roles
 
 PEER = """
 import json, sys
@@ -50,22 +49,6 @@ def compare(path: Path, models: tuple[str, ...]) -> None:
     )
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        write_scores(file := Path(folder, "scores.csv"), 5_000_000)
-        compare(file, MODELS)
-        compare(file, MODELS[:1])
-        positive, models = scores(5_000_000)
-        random = np.random.default_rng(1)
-        roles = {
-            "g": random.integers(0, 500_000, len(positive)),
-            "w": random.lognormal(0, 0.5, len(positive)),
-        }
-        csv.write_csv(pa.table({"y": positive.astype(np.int8), **models, **roles}), file)
-        with_roles(file)
-    finish()
-
-
 def with_roles(path: Path) -> None:
     """The whole default answer, with groups and with weights, over that without."""
     words = [sys.executable, "-m", "main", "evaluate", str(path), "--label=y", "--json"]
@@ -81,3 +64,19 @@ def with_roles(path: Path) -> None:
             f"{seconds:.2f} s against {plain:.2f} s",
             most=1.5,
         )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        write_scores(file := Path(folder, "scores.csv"), 5_000_000)
+        compare(file, MODELS)
+        compare(file, MODELS[:1])
+        positive, models = scores(5_000_000)
+        random = np.random.default_rng(1)
+        roles = {
+            "g": random.integers(0, 500_000, len(positive)),
+            "w": random.lognormal(0, 0.5, len(positive)),
+        }
+        csv.write_csv(pa.table({"y": positive.astype(np.int8), **models, **roles}), file)
+        with_roles(file)
+    finish()

@@ -20,6 +20,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import claims
+from benchmarks.populations import Population
 from engine.evaluation.costs import Costs
 from engine.evaluation.criteria import Constraints, Criterion, Objective, best_for
 from engine.evaluation.curve import build_curve
