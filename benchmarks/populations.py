@@ -11,7 +11,7 @@ from engine.arrays import Floats, Mask
 from engine.data.dataset import Dataset, NumberColumn, Source, TextColumn
 from engine.data.labelled_rows import build_evaluation_set
 from engine.data.roles import ModelColumn, Roles
-from engine.data.row_roles import with_row_roles
+from engine.data.rows.row_roles import with_row_roles
 from engine.evaluation.curve import Curve, build_curve
 from engine.project.data import Data
 from engine.project.project import Project

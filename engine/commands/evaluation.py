@@ -26,7 +26,8 @@ from engine.evaluation.score_scales import ScoreScale
 from engine.evaluation.uncertainty.bootstrap import NewCases
 from engine.evaluation.uncertainty.sampled_table import SampledTable
 from engine.findings import Finding
-from engine.project.decision import Candidate, Decision, OperatingPoint
+from engine.project.candidates import Candidate
+from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.score_types import live_odds_ratio
 from engine.project.settings.curves import CurveSettings

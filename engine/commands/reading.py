@@ -13,8 +13,8 @@ from engine.data.options import DECIMAL_MARKS, DELIMITERS, Kind, ReadOptions
 from engine.data.readers.grids import Grid, read_grid
 from engine.data.readers.reading import read_file
 from engine.data.roles import ROW_ROLES, Roles, check_one_role_each
-from engine.data.row_filters import only_where
-from engine.data.row_roles import with_row_roles
+from engine.data.rows.row_filters import only_where
+from engine.data.rows.row_roles import with_row_roles
 from engine.formatting import quoted
 from engine.project.models.new_rows import options_for_new_file
 from engine.project.project import Project

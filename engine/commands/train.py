@@ -16,7 +16,7 @@ from engine.commands.reading import read_given, read_like
 from engine.commands.results import TrainedClassEvaluation, TrainedEvaluation
 from engine.data.dataset import Dataset
 from engine.data.labelled_rows import evaluation_set_for
-from engine.data.splits import split_of
+from engine.data.rows.splits import split_of
 from engine.export.files import save_table
 from engine.export.formats import TABLE_FORMATS, format_of
 from engine.formatting import quoted

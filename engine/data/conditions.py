@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints, Mask
 from engine.data.dataset import Column, Dataset
 from engine.data.feature_columns import is_numeric, numbers_of
-from engine.data.filter_language import spelled
+from engine.data.rows.filter_language import spelled
 from engine.data.values.categories import categories_in, settled_categories
 from engine.data.values.dates import date_text, dates_in
 from engine.formatting import shortest

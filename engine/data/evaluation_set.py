@@ -10,8 +10,8 @@ from engine.arrays import Floats, Ints, Mask, frozen
 from engine.data.dataset import Dataset
 from engine.data.gaps import gaps_in_words, left_out_note, positives_note
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.data.row_facts import Masses, groups_of
-from engine.data.splits import Split, no_rows_to_judge, rows_meeting, split_of, where_note
+from engine.data.rows.row_facts import Masses, groups_of
+from engine.data.rows.splits import Split, no_rows_to_judge, rows_meeting, split_of, where_note
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, Point, build_curve
 from engine.evaluation.uncertainty.design import Design

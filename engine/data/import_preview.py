@@ -13,7 +13,7 @@ from engine.data.class_columns import matched
 from engine.data.dataset import Column, Dataset, NumberColumn, normalize_name
 from engine.data.options import ReadOptions
 from engine.data.roles import ModelColumn, Role, Roles, row_roles_text
-from engine.data.splits import split_of
+from engine.data.rows.splits import split_of
 from engine.data.suggestions import suggest_roles, with_suggested_models
 from engine.data.values.classes import classes_in, conventional_positive
 from engine.formatting import plural

@@ -11,8 +11,8 @@ from engine.data.evaluation_set import EvaluationSet, LabelledRows, judged_set
 from engine.data.limits import check_models
 from engine.data.multiclass_set import imported_multiclass_set
 from engine.data.roles import Role, Roles, check_one_role_each
-from engine.data.row_facts import masses_of
-from engine.data.splits import split_of
+from engine.data.rows.row_facts import masses_of
+from engine.data.rows.splits import split_of
 from engine.data.target import positive_class_of
 from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, conventional_positive, polarity

@@ -11,8 +11,8 @@ from engine.data.dataset import Column, Dataset
 from engine.data.gaps import gaps_in_words, left_out_note
 from engine.data.limits import MAX_CLASSES, check_models
 from engine.data.roles import ClassScore, Roles, check_one_role_each
-from engine.data.row_facts import masses_of
-from engine.data.splits import rows_to_judge
+from engine.data.rows.row_facts import masses_of
+from engine.data.rows.splits import rows_to_judge
 from engine.data.target import check_has_classes
 from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, natural_order, place_of

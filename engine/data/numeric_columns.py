@@ -9,7 +9,7 @@ from engine.cache import weak_lru_cache
 from engine.data.column_profiles import ColumnProfile, ExclusionReason, screen_features
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import numbers_of
-from engine.data.row_facts import counts_in
+from engine.data.rows.row_facts import counts_in
 from engine.data.target import no_target
 from engine.data.values.classes import classes_in
 from engine.data.values.dates import dates_in

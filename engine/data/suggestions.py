@@ -13,7 +13,7 @@ from engine.data.dataset import Column, Dataset, Flag, NumberColumn, name_words,
 from engine.data.labelled_rows import holds_predictions
 from engine.data.options import Kind
 from engine.data.roles import ClassScore, ModelColumn, Role, Roles
-from engine.data.row_roles import with_row_roles
+from engine.data.rows.row_roles import with_row_roles
 from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, conventional_positive
 from engine.refusal import Refusal

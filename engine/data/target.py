@@ -10,7 +10,7 @@ from engine.arrays import Ints, Mask, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset
 from engine.data.roles import Roles, check_one_role_each
-from engine.data.row_facts import counts_in
+from engine.data.rows.row_facts import counts_in
 from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, conventional_positive
 from engine.formatting import quoted

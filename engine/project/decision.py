@@ -3,52 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from engine.cache import weak_lru_cache
-from engine.data.evaluation_set import EvaluationSet, ModelScores
+from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Role
-from engine.evaluation.confidence import by_targets, tightened
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.costs import Costs, Optimum
 from engine.evaluation.criteria import Criterion, Objective, best_for
-from engine.evaluation.curve import Curve, Point, curve_of_table
+from engine.evaluation.curve import Point
 from engine.evaluation.hull import JointCorner, joint_hull
 from engine.evaluation.plateau import Plateau, plateau
-from engine.evaluation.uncertainty.design import Design
-from engine.project.settings.decision import CostSettings, CriterionSettings, ManualThreshold, TypedTable
+from engine.evaluation.uncertainty.confidence import tightened
+from engine.project.candidates import Candidate
+from engine.project.settings.decision import CostSettings, CriterionSettings, ManualThreshold
 
-_curve_of_table = lru_cache(maxsize=256)(curve_of_table)
 _best_for = weak_lru_cache(size=4)(best_for)
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A model or a typed table."""
-
-    name: str
-    colour: int
-    curve: Curve
-    hidden: bool
-    scored: ModelScores | None = None
-    typed: Contingency | None = None
-    other_curve: Curve | None = None
-    """With validation and test rows: its curve on the part that `curve` is not of."""
-    design: Design | None = None
-    """Of the rows that choose."""
-
-    def sizes_at(self, criterion: Criterion) -> tuple[float, float]:
-        """The effective positives and negatives, near the threshold that the targets call for."""
-        if self.scored is None or self.design is None:
-            return self.curve.effective_cases
-        return _effective_sizes(
-            self.scored, self.design, by_targets(criterion.constraints, criterion.costs.prevalence)
-        )
-
-    def rounded(self, threshold: float) -> float:
-        """A short number that flags the same cases as a threshold does, in both parts."""
-        shorter = [curve.rounded(threshold) for curve in (self.curve, self.other_curve) if curve]
-        return max(shorter, key=lambda each: self.curve.sign * each)
 
 
 @dataclass(frozen=True)
@@ -164,33 +134,6 @@ class Decision:
         return found
 
 
-def candidates_in(
-    evaluation_set: EvaluationSet | None, hidden_models: frozenset[str], tables: Sequence[TypedTable]
-) -> tuple[tuple[Candidate, ...], tuple[Candidate, ...]]:
-    """The models on the rows that choose among them, and the typed tables that have a place in ROC space."""
-    models = []
-    if evaluation_set is not None:
-        validation = evaluation_set.validation
-        for colour, judged in enumerate(evaluation_set.models):
-            model = validation.model(judged.name) if validation else judged
-            models.append(
-                Candidate(
-                    name=model.name,
-                    colour=colour,
-                    curve=model.curve,
-                    hidden=model.name in hidden_models,
-                    scored=model,
-                    other_curve=judged.curve if validation else None,
-                    design=(validation or evaluation_set).design,
-                )
-            )
-    return tuple(models), tuple(
-        Candidate(table.name, colour, _curve_of_table(table.counts), table.hidden, typed=table.counts)
-        for colour, table in enumerate(tables, start=len(models))
-        if table.counts.has_both_classes
-    )
-
-
 def criterion_for(
     prevalence: Fraction, cost_settings: CostSettings, criterion_settings: CriterionSettings
 ) -> Criterion:
@@ -304,11 +247,3 @@ def _priced(candidate: Candidate, point: Point, costs: Costs) -> OperatingPoint:
 def _rank(table: Contingency, criterion: Criterion) -> tuple[Fraction, Fraction, Fraction]:
     """The least loss; of those, the fewest false alarms; of those, the fewest misses."""
     return criterion.loss_of(table), Fraction(table.fp, table.neg or 1), Fraction(table.fn, table.pos or 1)
-
-
-@weak_lru_cache(size=2)
-def _effective_sizes(model: ModelScores, design: Design, criterion: Criterion) -> tuple[float, float]:
-    if (best := best_for(model.curve, criterion)) is None:
-        return model.curve.effective_cases
-    sampled = model.sampled(best.point, design)
-    return sampled.recall[1], sampled.fpr[1]

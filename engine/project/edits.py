@@ -11,7 +11,7 @@ from engine.data.roles import Roles
 from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.curve import Point
 from engine.formatting import quoted
-from engine.project.decision import Candidate
+from engine.project.candidates import Candidate
 from engine.project.project import Project
 from engine.project.settings.curves import CurveSettings
 from engine.project.settings.decision import (

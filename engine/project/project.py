@@ -8,8 +8,9 @@ from typing import TypeVar
 from engine.data.dataset import Dataset
 from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Roles
+from engine.project.candidates import Candidate, candidates_in
 from engine.project.data import Data
-from engine.project.decision import Candidate, Decision, assess, candidates_in, criterion_for, decide
+from engine.project.decision import Decision, assess, criterion_for, decide
 from engine.project.settings.decision import (
     CostSettings,
     CriterionSettings,

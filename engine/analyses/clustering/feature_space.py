@@ -14,7 +14,7 @@ from engine.data.dataset import Dataset, normalize_name
 from engine.data.limits import MAX_CLUSTER_FEATURES
 from engine.data.numeric_columns import LARGEST, columns_of, finite_numbers
 from engine.data.roles import Roles
-from engine.data.row_facts import counts_in
+from engine.data.rows.row_facts import counts_in
 from engine.data.values.dates import dates_in
 from engine.formatting import join_words, plural, quoted, truncate
 from engine.learning.clustering.distinct_points import (

@@ -12,8 +12,8 @@ from engine.analyses.common.row_verdicts import VERDICT_TEXTS, VERDICTS, Judge, 
 from engine.arrays import Ints
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, NumberColumn
-from engine.data.filter_language import spelled
-from engine.data.row_filters import equality
+from engine.data.rows.filter_language import spelled
+from engine.data.rows.row_filters import equality
 from engine.data.values.exported_cells import ExportedColumn
 from engine.findings import Cell, Header, Table
 from engine.formatting import trimmed

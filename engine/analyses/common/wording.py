@@ -5,14 +5,15 @@ from fractions import Fraction
 
 from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Role
-from engine.data.splits import split_of
+from engine.data.rows.splits import split_of
 from engine.data.values import numbers
 from engine.data.values.classes import polarity
 from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.costs import Costs
 from engine.evaluation.curve import Point
 from engine.formatting import case_count, format_number, join_words, plural, shortest, truncate
-from engine.project.decision import Candidate, OperatingPoint
+from engine.project.candidates import Candidate
+from engine.project.decision import OperatingPoint
 from engine.project.models.fitting import validation_of
 from engine.project.models.new_rows import Applied
 from engine.project.project import Project

@@ -12,7 +12,8 @@ from engine.charts import Axis, Pointer, Scale, Viewport
 from engine.evaluation.contingency import Contingency
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.thinning import Outline, Span, outline, whole_outline
-from engine.project.decision import Candidate, Decision
+from engine.project.candidates import Candidate
+from engine.project.decision import Decision
 from engine.project.settings.curves import Space
 
 MAX_LOPSIDED = 10

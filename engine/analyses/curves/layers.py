@@ -28,7 +28,8 @@ from engine.evaluation.areas import partial_auc
 from engine.evaluation.contingency import Contingency
 from engine.formatting import fixed, format_number, percent, truncate, typed_share
 from engine.palette import Tone
-from engine.project.decision import Candidate, Decision, OperatingPoint
+from engine.project.candidates import Candidate
+from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.settings.curves import CurveSettings, Space
 from engine.project.settings.decision import CostSettings

@@ -7,7 +7,8 @@ from engine.analyses.decision import claims
 from engine.analyses.decision.uncertainty import BootstrapResult, Uncertainty
 from engine.evaluation.uncertainty.intervals import MIN_CASES, ROUGH_BELOW, Interval
 from engine.formatting import format_number, join_words, percent, shortest, truncate
-from engine.project.decision import Candidate, Decision
+from engine.project.candidates import Candidate
+from engine.project.decision import Decision
 
 _LOOKS_SURE = 0.9
 _USUALLY = 0.975

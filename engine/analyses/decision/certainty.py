@@ -18,7 +18,8 @@ from engine.analyses.decision.uncertainty import (
 from engine.evaluation.areas import partial_auc
 from engine.findings import Cell, Finding, Header, Table, interval_cell, number_cell
 from engine.formatting import fixed, format_number, p_value, percent, plural, truncate, typed_share
-from engine.project.decision import Candidate, Decision
+from engine.project.candidates import Candidate
+from engine.project.decision import Decision
 from engine.project.project import Project
 from engine.project.settings.curves import CurveSettings
 from engine.project.settings.decision import CostSettings, ResamplingSettings

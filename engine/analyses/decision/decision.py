@@ -10,6 +10,7 @@ from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
 from engine.analyses.common.parts import part_name
 from engine.analyses.decision import caveats, new_cases, targets, verdict
+from engine.analyses.decision.headline import headline, instruction
 from engine.analyses.decision.uncertainty import (
     RESAMPLING,
     Uncertainty,
@@ -61,7 +62,7 @@ def present(project: Project, uncertainty: Uncertainty) -> Finding:
     if decision.hull and decision.criterion.is_plain_cost:
         tables.append(_winners(decision))
     return Finding(
-        verdict.headline(project, decision, uncertainty),
+        headline(project, decision, uncertainty),
         tuple(
             filter(
                 None, (*verdict.consequences(project, decision), new_cases.unseen_groups_sentence(project))
@@ -93,7 +94,7 @@ def for_report(project: Project, progress: Progress) -> Finding:
         or decision.is_at_best
     ):
         return finding
-    rule = verdict.instruction(project, decision.current, wording.current_rule(project, decision.current))
+    rule = instruction(project, decision.current, wording.current_rule(project, decision.current))
     return replace(
         finding,
         headline=f"This report is on your own rule for {truncate(decision.current.candidate.name)}: {rule}.",

@@ -15,7 +15,7 @@ from engine.project.settings.decision import CostSettings, ResamplingSettings
 def expectation(project: Project, decision: Decision, uncertainty: Uncertainty) -> str:
     """The rows that chose a threshold flatter it, so this is measured on rows that did not."""
     evaluation_set = project.evaluation_set
-    if not (evaluation_set and decision.best and decision.totals.has_both_classes):
+    if decision.is_unproven or not (evaluation_set and decision.best and decision.totals.has_both_classes):
         return ""
     if project.has_test_rows:
         return _on_test_rows(project, decision, uncertainty)

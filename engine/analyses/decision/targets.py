@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from engine.analyses.common import wording
-from engine.evaluation.confidence import growth_needed
 from engine.evaluation.criteria import Constraints, Criterion, Objective, best_for
 from engine.evaluation.measures import precision_at
+from engine.evaluation.uncertainty.confidence import growth_needed
 from engine.formatting import join_words, percent, typed_share
 from engine.project.decision import Decision, OperatingPoint
 

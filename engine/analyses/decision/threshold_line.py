@@ -11,7 +11,8 @@ from engine.formatting import format_number, percent, truncate
 from engine.gestures import Drag, Gesture, Nudge
 from engine.palette import Tone
 from engine.project import edits
-from engine.project.decision import Candidate, Decision, OperatingPoint
+from engine.project.candidates import Candidate
+from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 
 SNAP_PIXELS = 6

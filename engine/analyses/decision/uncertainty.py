@@ -18,7 +18,8 @@ from engine.evaluation.uncertainty.delong import (
 )
 from engine.evaluation.uncertainty.fixed_rules import Lead, lead_of
 from engine.progress import Progress, part
-from engine.project.decision import Candidate, Decision, assess, candidates_in, decide
+from engine.project.candidates import Candidate, candidates_in
+from engine.project.decision import Decision, assess, decide
 from engine.project.project import Project
 from engine.project.settings.decision import CostSettings, ResamplingSettings
 

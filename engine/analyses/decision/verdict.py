@@ -1,11 +1,10 @@
-"""The decision in sentences."""
+"""What follows from the decision, in sentences."""
 
 from fractions import Fraction
 
 from engine.analyses.common import wording
 from engine.analyses.common.parts import part_name
-from engine.analyses.decision import claims, targets
-from engine.analyses.decision.uncertainty import Uncertainty
+from engine.analyses.decision import targets
 from engine.evaluation.contingency import Outcome
 from engine.evaluation.criteria import Objective
 from engine.evaluation.measures import precision_at
@@ -14,49 +13,6 @@ from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.settings.curves import CurveSettings
 from engine.project.settings.decision import CostSettings, CriterionSettings
-
-
-def headline(project: Project, decision: Decision, uncertainty: Uncertainty) -> str:
-    """The decision in one sentence: which model, and by which rule."""
-    best = decision.best
-    noun = "model" if decision.models else "table"
-    positive, negative = wording.class_names(project.evaluation_set)
-    if not decision.candidates:
-        return f"Every {noun} is hidden. Show one in the legend of the curves."
-    if not decision.totals.has_both_classes:
-        absent = negative if decision.totals.pos else positive
-        return f"No model can be judged: no case is {absent}."
-    if best is None:
-        return f"No {noun} meets the targets."
-    if decision.is_by_cost and not decision.costs.miss and not decision.costs.false_alarm:
-        return "Both errors cost nothing, so every decision is as good as any other."
-    if decision.is_unproven and decision.confidence:
-        return f"No rule can be shown to meet the targets with {typed_share(decision.confidence)} confidence."
-    assumed = _assumes_equal_costs(project, decision)
-    if not decision.beats_trivial:
-        where = "at these costs" if decision.criterion.is_plain_cost else "here"
-        return f"No {noun} beats flagging {_trivial_rule(decision)} {'at equal costs' if assumed else where}."
-    name = truncate(best.candidate.name)
-    if best.candidate.typed:
-        return f"Use {name}."
-    assuming = ", assuming equal costs" if assumed else ""
-    is_better = claims.beats_no_model(project, uncertainty)
-    if is_better is False:
-        return _fails_on_new_cases(project, decision, uncertainty, assuming)
-    lead = f"Use {name}" if is_better else f"On these rows, {name} is best"
-    return f"{lead}: {instruction(project, best)}{assuming}.{_close_rivals(best, uncertainty)}"
-
-
-def instruction(project: Project, choice: OperatingPoint, rule: str = "") -> str:
-    """`flag a case as spam when score ≥ 0.5`."""
-    positive = wording.class_names(project.evaluation_set)[0]
-    rule = rule or wording.rule(choice.candidate, choice.point)
-    if rule.startswith("flagging "):
-        return rule.replace("flagging", "flag")
-    return (
-        f"flag a case as {positive} when "
-        f"{rule if wording.has_thresholds(choice.candidate) else 'it predicts so'}"
-    )
 
 
 def consequences(project: Project, decision: Decision) -> list[str]:
@@ -206,13 +162,6 @@ def notes(project: Project, decision: Decision) -> list[str]:
     return found
 
 
-def _trivial_rule(decision: Decision) -> str:
-    criterion = decision.criterion
-    nobody = decision.totals
-    rules = {"nobody": nobody, "everybody": nobody.with_flagged(nobody.pos, nobody.neg)}
-    return min(rules, key=lambda whom: (not criterion.allows(rules[whom]), criterion.loss_of(rules[whom])))
-
-
 def _rates(decision: Decision, choice: OperatingPoint) -> str:
     table = choice.point.table
     criterion = decision.criterion
@@ -274,40 +223,3 @@ def _ties(decision: Decision) -> list[str]:
     named = join_words([*others[:8], "more"] if has_more or len(others) > 8 else others, most=9)
     level = "cheap" if decision.is_by_cost else "good"
     return [f"Equally {level}: {named}. None has fewer false alarms than {chosen}."]
-
-
-def _assumes_equal_costs(project: Project, decision: Decision) -> bool:
-    is_given = project.settings(CriterionSettings).costs_given
-    return (
-        bool(decision.models)
-        and decision.is_by_cost
-        and not is_given
-        and decision.costs.miss == decision.costs.false_alarm
-    )
-
-
-def _fails_on_new_cases(project: Project, decision: Decision, uncertainty: Uncertainty, assuming: str) -> str:
-    assert decision.best is not None
-    rule = wording.rule(decision.best.candidate, decision.best.point)
-    rows = "the validation rows" if project.has_test_rows else "these rows"
-    if decision.criterion.constraints:
-        return f"No model beats flagging at random. Only on {rows} does {rule} seem to."
-    whom = _trivial_rule(project.on_test_rows.decision or decision)
-    if claims.seems_to_save(project, uncertainty):
-        return f"No model clearly beats flagging {whom}{assuming}. The best on {rows} is {rule}."
-    return (
-        f"Flagging {whom} is safer{assuming}. "
-        f"Only on {rows} is {rule} {'cheaper' if decision.is_by_cost else 'better'}."
-    )
-
-
-def _close_rivals(best: OperatingPoint, uncertainty: Uncertainty) -> str:
-    """During a drag it goes by the last resampling, for as long as the same model wins."""
-    result = uncertainty.bootstrap_result
-    if result is None or result.winner != best.candidate.name:
-        return ""
-    if better := [truncate(name) for name in claims.better_on_test_rows(result)]:
-        return f" But the test rows favour {join_words(better, most=3)}."
-    close = [truncate(name) for name, is_behind in claims.rivals(result).items() if not is_behind]
-    named = join_words(close, joint="or") if len(close) <= 2 else f"{len(close)} other models"
-    return f" It cannot be told apart from {named}." if close else ""

@@ -8,8 +8,8 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.roles import Roles
-from engine.data.row_facts import groups_of, times_of, weights_in
-from engine.data.splits import rows_to_judge, split_of
+from engine.data.rows.row_facts import groups_of, times_of, weights_in
+from engine.data.rows.splits import rows_to_judge, split_of
 from engine.evaluation.regression_errors import RegressionErrors, regression_errors
 from engine.formatting import truncate
 from engine.learning.folds import Round, forward_rounds, rounds_of

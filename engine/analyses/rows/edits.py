@@ -9,9 +9,9 @@ import pyarrow as pa
 from engine.analyses.common.row_verdicts import VERDICTS, judge_of
 from engine.analyses.registry import all_analyses
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, normalize_name, unused_name
-from engine.data.filter_language import narrowed, parse_filter
 from engine.data.options import Kind
-from engine.data.row_filters import column_tests
+from engine.data.rows.filter_language import narrowed, parse_filter
+from engine.data.rows.row_filters import column_tests
 from engine.project.project import Project
 from engine.project.settings.rows import RowSettings
 from engine.refusal import Refusal

@@ -14,8 +14,8 @@ from engine.analyses.common.wording import OUTCOME_NAMES
 from engine.arrays import Mask, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, normalize_name
-from engine.data.filter_language import Filter, Predicate, evaluate_filter, parse_filter
-from engine.data.row_filters import ColumnTest, column_tests, failing, meeting, search_in
+from engine.data.rows.filter_language import Filter, Predicate, evaluate_filter, parse_filter
+from engine.data.rows.row_filters import ColumnTest, column_tests, failing, meeting, search_in
 from engine.formatting import join_words, quoted
 from engine.refusal import Refusal
 

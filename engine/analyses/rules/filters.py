@@ -14,7 +14,7 @@ from engine.analyses.rules.filter_items import ItemTest, pieces
 from engine.arrays import Floats, Mask
 from engine.cache import weak_lru_cache
 from engine.data.dataset import normalize_name
-from engine.data.filter_language import (
+from engine.data.rows.filter_language import (
     COMPARISONS,
     Filter,
     Predicate,

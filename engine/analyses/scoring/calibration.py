@@ -29,14 +29,15 @@ from engine.learning.classification.learners import Learner
 from engine.palette import Tone
 from engine.progress import Progress, no_progress
 from engine.project import edits
-from engine.project.decision import Candidate, Decision
+from engine.project.candidates import Candidate
+from engine.project.decision import Decision
 from engine.project.project import Project
 from engine.project.settings.decision import CostSettings
 
 METHOD_NAMES = {Learner.ISOTONIC: "Isotonic", Learner.PLATT: "Logistic"}
 _BAYES = "bayes"
 _BEST = "best"
-_NOT_PROBABILITIES = "these scores are not probabilities"
+NOT_PROBABILITIES = "these scores are not probabilities"
 _NO_LINE = "the classes do not overlap, or every probability is 0 or 1"
 _LINE = (
     Header(
@@ -224,7 +225,7 @@ def scores_table(project: Project, result: CalibrationResult) -> Table:
         rows.append(
             [
                 model_cell(project, model),
-                *(number_cell(each, undefined_when=_NOT_PROBABILITIES) for each in values),
+                *(number_cell(each, undefined_when=NOT_PROBABILITIES) for each in values),
             ]
         )
     title = "Squared error = miscalibration − discrimination + uncertainty"

@@ -18,7 +18,7 @@ from engine.findings import Action, EmptyState, Finding, Header, Table, number_c
 from engine.formatting import fixed, truncate
 from engine.learning.classification.learners import LOSS_OF, Learner
 from engine.palette import Tone
-from engine.project.decision import Candidate
+from engine.project.candidates import Candidate
 from engine.project.project import Project
 from engine.project.settings.curves import Space
 from engine.project.trained_model import TrainedModel

@@ -10,7 +10,7 @@ from engine.evaluation.losses import MeanLosses, margin_range, mean_losses
 from engine.evaluation.score_scales import ScoreScale
 from engine.learning.classification.learners import LOSS_OF
 from engine.progress import Progress
-from engine.project.decision import Candidate
+from engine.project.candidates import Candidate
 from engine.project.project import Project
 from engine.project.trained_model import TrainedModel
 

@@ -25,7 +25,7 @@ from engine.evaluation.curve import Curve
 from engine.evaluation.score_scales import ScoreScale
 from engine.formatting import percent, plural, truncate
 from engine.palette import Tone
-from engine.project.decision import Candidate
+from engine.project.candidates import Candidate
 
 _BARS = 40
 _TALLEST_BAR = 0.18

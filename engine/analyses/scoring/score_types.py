@@ -4,7 +4,7 @@ from engine.analyses.common.actions import ModelAction
 from engine.evaluation.score_scales import ScoreScale, ScoreType
 from engine.findings import Cell
 from engine.formatting import shortest
-from engine.project.decision import Candidate
+from engine.project.candidates import Candidate
 from engine.project.project import Project
 from engine.project.score_types import scale_of
 

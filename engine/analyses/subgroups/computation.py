@@ -13,8 +13,8 @@ from engine.cache import weak_lru_cache
 from engine.data.conditions import Condition
 from engine.data.dataset import Dataset, NumberColumn
 from engine.data.roles import Roles
-from engine.data.row_facts import counts_in
-from engine.data.row_filters import matching_rows
+from engine.data.rows.row_facts import counts_in
+from engine.data.rows.row_filters import matching_rows
 from engine.data.target import no_target, target_of
 from engine.data.values.classes import classes_in, conventional_positive
 from engine.formatting import quoted, truncate

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from engine.analyses.subgroups.settings import FailureSettings, SearchSettings, SubgroupSettings
-from engine.data.filter_language import parse_filter
-from engine.data.row_filters import column_tests
+from engine.data.rows.filter_language import parse_filter
+from engine.data.rows.row_filters import column_tests
 from engine.project.project import Project
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.computation import Computation, has_few_rows
 from engine.data.conditions import Condition
-from engine.data.row_filters import matching_rows
+from engine.data.rows.row_filters import matching_rows
 from engine.progress import Progress
 from engine.project.data import Data
 from engine.project.project import Project

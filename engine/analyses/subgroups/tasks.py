@@ -12,7 +12,7 @@ from engine.data.column_profiles import ColumnProfile, screen_features, with_rol
 from engine.data.conditions import Condition
 from engine.data.dataset import Dataset
 from engine.data.roles import Roles
-from engine.data.row_facts import weights_in
+from engine.data.rows.row_facts import weights_in
 from engine.data.target import Target
 from engine.mining.population import Population, Quality
 

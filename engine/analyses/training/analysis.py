@@ -21,8 +21,8 @@ from engine.gestures import CellClick, Gesture
 from engine.learning.classification.learners import OFFERED, RECALIBRATIONS, HyperparameterRange
 from engine.progress import Progress
 from engine.project import edits
+from engine.project.candidates import Candidate
 from engine.project.data import Data
-from engine.project.decision import Candidate
 from engine.project.models.class_comparison import (
     ClassComparison,
     ComparisonInputs,

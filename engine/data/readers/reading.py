@@ -21,7 +21,7 @@ from engine.data.readers.cells import Cells, to_dataset
 from engine.data.readers.delimited import read_delimited
 from engine.data.readers.spreadsheet import has_password, read_sheet
 from engine.data.readers.text_files import open_text
-from engine.data.row_filters import only_where
+from engine.data.rows.row_filters import only_where
 from engine.formatting import quoted
 from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal, Remedy, reason_for

@@ -8,7 +8,7 @@ from engine.arrays import Floats, frozen
 from engine.data.evaluation_set import LabelledRows, subset_of
 from engine.data.multiclass_set import Classifier
 from engine.data.roles import ModelColumn, Role
-from engine.data.row_facts import masses_of
+from engine.data.rows.row_facts import masses_of
 from engine.evaluation.score_scales import ScoreType
 from engine.formatting import join_words, plural, quoted
 from engine.progress import Progress, no_progress

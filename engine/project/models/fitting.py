@@ -10,13 +10,9 @@ import numpy as np
 from engine.arrays import Floats, frozen
 from engine.data.column_profiles import ExclusionReason
 from engine.data.dataset import Dataset, normalize_name
-from engine.data.evaluation_set import EvaluationSet, ModelScores
-from engine.data.feature_columns import FeatureLayout, check_scale, has, holds_percentages
-from engine.data.row_facts import seen_in, times_of
-from engine.data.splits import split_of
-from engine.data.target import target_of
-from engine.data.values.kinds import numbers_in
-from engine.evaluation.score_scales import ScoreScale, ScoreType
+from engine.data.feature_columns import FeatureLayout, has
+from engine.data.rows.row_facts import seen_in, times_of
+from engine.data.rows.splits import split_of
 from engine.formatting import fixed, join_words, plural, quoted, truncate
 from engine.learning import repeats
 from engine.learning.classification import estimators
@@ -30,12 +26,10 @@ from engine.progress import Progress, part
 from engine.project.data import Data
 from engine.project.models.training_set import (
     TrainingSet,
-    cases_of,
     training_cases,
     training_set_of,
 )
 from engine.project.project import Project
-from engine.project.score_types import scale_of
 from engine.project.settings.training import TrainingSettings
 from engine.project.trained_model import ModelSpec, TrainedModel, Validation
 from engine.refusal import Refusal
@@ -152,42 +146,6 @@ def free_name(stem: str, taken: Iterable[str]) -> str:
     return next(name for name in names if normalize_name(name) not in used)
 
 
-def recalibrate(project: Project, trained: TrainedModel, progress: Progress) -> tuple[TrainedModel, Floats]:
-    """Cross-fitted on the rows that choose the rule. Test rows are mapped by a fit to all of those."""
-    judged = project.data.evaluation_set
-    assert judged is not None
-    base = judged.model(trained.spec.features[0])
-    log_odds = trained.spec.learner is Learner.PLATT and scale_of(project, base).is_probability
-    spec = replace(trained.spec, settings=(("log_odds", float(log_odds)),))
-    source = judged.validation or judged
-    cases, names = _recalibration_cases(source, spec)
-    scores = np.full(len(base.scores), np.nan)
-    if judged.validation:
-        scores = _recalibrated(fit_spec(spec, cases, progress), spec, base, base.scores)
-    if source.dataset is judged.dataset:
-        own = out_of_fold(
-            partial(fit_spec, spec), cases, checked_rounds(cases, spec, names), len(scores), progress
-        )
-        scores[cases.rows] = own[cases.rows, 1]
-    return replace(trained, spec=spec), frozen(scores)
-
-
-def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> tuple[Floats, list[str]]:
-    """A model's scores for other rows. One that Isoline trained is first fitted to all the cases."""
-    if (trained := project.data.binary_model(name)) is None:
-        had_percentages = project.dataset is not None and holds_percentages(project.dataset.column(name))
-        check_scale(new.column(name), new, had_percentages=had_percentages)
-        return numbers_in(new.column(name), new), []
-    spec = trained.spec
-    if spec.learner in RECALIBRATIONS and (source := project.on_validation_rows.evaluation_set):
-        base = source.model(spec.features[0])
-        raw, notes = scores_in(new, project, base.name, part(progress, 0, 0.8))
-        model = fit_spec(spec, _recalibration_cases(source, spec)[0], part(progress, 0.8, 1))
-        return _recalibrated(model, spec, base, raw), notes
-    both, notes = Trainer(project.data).scores_in(new, spec, partial(fit_spec, spec), progress)
-    return both[:, 1].copy(), notes
-
-
 def checked_rounds(cases: Cases, spec: ModelSpec, names: tuple[str, ...]) -> list[Round]:
     """The rounds of a cross-validation. It refuses folds that leave a class with nothing to learn from."""
     folds = deal(cases, spec.validation.folds)
@@ -241,38 +199,13 @@ def feature_warnings(training_set: TrainingSet, features: Collection[str], group
 def _checked_forward_rounds(cases: Cases, times: Floats, spec: ModelSpec) -> list[Round]:
     rounds = forward_rounds(times, cases.groups, spec.validation.folds)
     usable = [each for each in rounds if np.count_nonzero(np.bincount(cases.classes[each[0]]) > 1) > 1]
-    if not usable:
+    if len({each for _, scored in usable for each in np.unique(cases.classes[scored])}) < 2:
         raise Refusal(
-            f"No stretch of {quoted(spec.validation.time or '')} has two classes before it to learn from. "
+            f"In order of {quoted(spec.validation.time or '')}, two classes never occur both early and late. "
             "If that column does not say when each row happened, take that role from it, "
             "or name it as a feature."
         )
     return usable
-
-
-def _recalibration_cases(source: EvaluationSet, spec: ModelSpec) -> tuple[Cases, tuple[str, ...]]:
-    """The cases that a recalibration learns from, and the names of their classes."""
-    base = source.model(spec.features[0])
-    target = target_of(source.dataset, source.roles, (source.positive_class, *source.negative_classes))
-    unused = ~(source.positive | source.negative) if source.roles.split else np.isnan(base.scores)
-    target = target.without(unused) if unused.any() else target
-    features = _as_feature(spec, base, base.scores)
-    return cases_of(source.dataset, source.roles, target, features, spec.validation), target.names
-
-
-def _recalibrated(model: Model, spec: ModelSpec, base: ModelScores, raw: Floats) -> Floats:
-    known = np.flatnonzero(~np.isnan(raw))
-    scores = np.full(len(raw), np.nan)
-    scores[known] = model(_as_feature(spec, base, raw[known]))[:, 1]
-    return scores
-
-
-def _as_feature(spec: ModelSpec, base: ModelScores, scores: Floats) -> Features:
-    held = base.curve.sign * scores
-    if dict(spec.settings).get("log_odds"):
-        own = np.clip(scores, 0, 1)
-        held = ScoreScale(ScoreType.PROBABILITY, sign=base.curve.sign).centred(base.curve.sign * own)
-    return Features.of_numbers(held[:, None])
 
 
 def _line(spec: ModelSpec, cases: Cases, progress: Progress) -> tuple[float, float, float] | None:

@@ -9,20 +9,22 @@ import pyarrow as pa
 
 from engine.arrays import Floats, frozen
 from engine.data.dataset import Dataset, NumberColumn, TextColumn, unused_name
-from engine.data.feature_columns import options_like
+from engine.data.feature_columns import check_scale, holds_percentages, options_like
 from engine.data.multiclass_set import Classifier, scored_classifier
 from engine.data.options import ReadOptions
 from engine.data.roles import Role
 from engine.data.values.classes import place_of
 from engine.data.values.kinds import numbers_in
 from engine.formatting import truncate
-from engine.progress import Progress, no_progress
+from engine.learning.classification.learners import RECALIBRATIONS
+from engine.progress import Progress, no_progress, part
 from engine.project.models.binary_view import binary_view_scores
 from engine.project.models.class_comparison import comparison_of
 from engine.project.models.class_training import fit_of
-from engine.project.models.fitting import Trainer, scores_in
+from engine.project.models.fitting import Trainer, fit_spec
 from engine.project.models.multiclass import classifier_of
 from engine.project.models.predictions import prediction_columns
+from engine.project.models.recalibration import recalibrated, recalibration_cases
 from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings
 from engine.refusal import Refusal
@@ -129,3 +131,19 @@ def _at_the_threshold(
     return Applied(
         replace(new, columns=(*added, *own, *new.columns)), int(flags.sum()), int(gaps.sum()), tuple(notes)
     )
+
+
+def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> tuple[Floats, list[str]]:
+    """A model's scores for other rows. One that Isoline trained is first fitted to all the cases."""
+    if (trained := project.data.binary_model(name)) is None:
+        had_percentages = project.dataset is not None and holds_percentages(project.dataset.column(name))
+        check_scale(new.column(name), new, had_percentages=had_percentages)
+        return numbers_in(new.column(name), new), []
+    spec = trained.spec
+    if spec.learner in RECALIBRATIONS and (source := project.on_validation_rows.evaluation_set):
+        base = source.model(spec.features[0])
+        raw, notes = scores_in(new, project, base.name, part(progress, 0, 0.8))
+        model = fit_spec(spec, recalibration_cases(source, spec)[0], part(progress, 0.8, 1))
+        return recalibrated(model, spec, base, raw), notes
+    both, notes = Trainer(project.data).scores_in(new, spec, partial(fit_spec, spec), progress)
+    return both[:, 1].copy(), notes

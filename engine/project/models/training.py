@@ -17,7 +17,8 @@ from engine.progress import Progress, no_progress, part
 from engine.project import edits
 from engine.project.data import Data, TrainingFile
 from engine.project.models import class_training
-from engine.project.models.fitting import Trainer, free_name, recalibrate, revalidated, spec_for
+from engine.project.models.fitting import Trainer, free_name, revalidated, spec_for
+from engine.project.models.recalibration import recalibrate
 from engine.project.models.training_file import with_training_file
 from engine.project.models.training_set import training_roles, training_set_of
 from engine.project.project import Project

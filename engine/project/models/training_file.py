@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.data.evaluation_set import EvaluationSet, confirming, with_unseen_groups
 from engine.data.labelled_rows import build_evaluation_set
-from engine.data.row_facts import seen_in
+from engine.data.rows.row_facts import seen_in
 from engine.formatting import plural, truncate
 from engine.project.data import TrainingFile
 

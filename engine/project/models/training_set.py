@@ -12,8 +12,8 @@ from engine.data.column_profiles import ColumnProfile, screen_features, with_rol
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import FeatureLayout, features_of, has
 from engine.data.roles import Role, Roles
-from engine.data.row_facts import groups_of, weights_in
-from engine.data.splits import Split, split_of
+from engine.data.rows.row_facts import groups_of, weights_in
+from engine.data.rows.splits import Split, split_of
 from engine.data.target import Target, target_of
 from engine.formatting import join_words, quoted, truncate
 from engine.learning.features import Features

@@ -10,7 +10,7 @@ from engine.analyses.clustering.selection import ClusterSelection
 from engine.analyses.clustering.settings import ClusterSettings, ClusterTab, InitialCentres, Method
 from engine.analyses.rows import analysis as rows
 from engine.charts import Area, Pointer
-from engine.data.row_filters import matching_rows
+from engine.data.rows.row_filters import matching_rows
 from engine.gestures import CellClick, CellEdit, Drag, Nudge
 from engine.learning.clustering.hierarchy import Linkage
 from engine.progress import Cancelled

@@ -12,7 +12,7 @@ from engine.analyses.scoring.settings import CalibrationSettings, Diagram, LossS
 from engine.analyses.tree import analysis as tree
 from engine.analyses.tree.settings import Reading, TreeSettings
 from engine.analyses.tree.spam_tree import set_tree
-from engine.data.row_filters import matching_rows
+from engine.data.rows.row_filters import matching_rows
 from engine.evaluation.estimates import Smoothing
 from engine.evaluation.losses import Loss
 from engine.evaluation.score_scales import ScoreType

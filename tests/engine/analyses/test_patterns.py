@@ -15,9 +15,9 @@ from engine.analyses.subgroups import failures
 from engine.analyses.subgroups.edits import choose_target, type_subgroup
 from engine.analyses.subgroups.settings import FailureSettings, SearchSettings, SubgroupSettings
 from engine.charts import Line, Pointer
-from engine.data.filter_language import parse_filter
 from engine.data.import_preview import Shape, make_preview
 from engine.data.roles import Roles
+from engine.data.rows.filter_language import parse_filter
 from engine.export.report import render_report
 from engine.gestures import CellClick, Click, HeaderClick, Nudge
 from engine.mining.population import Quality

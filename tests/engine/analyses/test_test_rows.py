@@ -264,3 +264,11 @@ def test_a_new_role_trains_the_models_again_without_that_column(tmp_path, classe
     direct = isoline.train(frame, group="ward", **keywords).project
     assert changed.data.trained == direct.data.trained
     assert findings(cold(changed, tmp_path)) == findings(direct)
+
+
+def test_classes_that_come_one_after_the_other_cannot_be_validated_forward():
+    frame = pipeline(size=120).drop(columns="part").sort_values("y")
+    with pytest.raises(
+        isoline.Refusal, match='In order of "day", two classes never occur both early and late'
+    ):
+        trained(frame.assign(day=pd.date_range("2024-01-01", periods=120)))

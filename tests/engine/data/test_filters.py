@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.data.row_filters import equality, matching_rows
+from engine.data.rows.row_filters import equality, matching_rows
 from engine.data.summaries import summarise
 from engine.refusal import Refusal
 

@@ -6,8 +6,8 @@ import pytest
 from engine.data.import_preview import make_preview
 from engine.data.labelled_rows import build_evaluation_set
 from engine.data.roles import ModelColumn, Role, Roles
-from engine.data.row_facts import whole_masses
-from engine.data.row_roles import with_row_roles
+from engine.data.rows.row_facts import whole_masses
+from engine.data.rows.row_roles import with_row_roles
 from engine.refusal import Refusal
 from tests.helpers import as_csv
 

@@ -9,7 +9,7 @@ from scipy import optimize, special, stats
 from sklearn.metrics import roc_auc_score
 
 import engine as isoline
-from engine.evaluation.confidence import allowed_errors
+from engine.evaluation.uncertainty.confidence import allowed_errors
 from engine.learning.folds import forward_rounds
 
 

@@ -10,7 +10,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from engine.data.row_filters import matching_rows
+from engine.data.rows.row_filters import matching_rows
 from engine.project.settings.setting import Setting, Settings
 from engine.refusal import Refusal
 from engine.storage import codec, version_2_filters

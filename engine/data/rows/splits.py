@@ -10,7 +10,7 @@ from engine.arrays import Mask, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, normalize_name
 from engine.data.roles import Roles
-from engine.data.row_filters import matching_rows
+from engine.data.rows.row_filters import matching_rows
 from engine.data.values.classes import Classes, classes_in
 from engine.formatting import join_words, quoted, truncate
 from engine.refusal import Refusal, Remedy

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from engine.arrays import Floats, Mask, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, find_name, normalize_name
-from engine.data.filter_language import (
+from engine.data.rows.filter_language import (
     COMPARISONS,
     Filter,
     Predicate,

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from engine.data.dataset import Column, Dataset, Flag, NumberColumn, TextColumn, name_words
 from engine.data.roles import Roles
-from engine.data.splits import names_a_part
+from engine.data.rows.splits import names_a_part
 from engine.data.values import numbers
 from engine.data.values.dates import dates_in
 
