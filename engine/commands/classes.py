@@ -129,7 +129,7 @@ def _measures(classes: tuple[str, ...], table: Confusion) -> Json:
         "mcc": table.mcc,
         "per_class": {
             name: {
-                "cases": int(table.actual[place]),
+                "cases": round(table.actual[place]),
                 **{key: values[place] for key, values in measures.items()},
             }
             for place, name in enumerate(classes)

@@ -23,15 +23,18 @@ class Confusion:
 
     @cached_property
     def actual(self) -> Floats:
-        return np.asarray(self.counts.sum(axis=1).round())
+        # The shares of tied cases sum to whole numbers but for rounding error. Weights need not.
+        sums = self.counts.sum(axis=1)
+        is_whole = np.isclose(sums, sums.round(), rtol=1e-12, atol=0)
+        return np.asarray(np.where(is_whole, sums.round(), sums))
 
     @cached_property
     def predicted(self) -> Floats:
         return np.asarray(self.counts.sum(axis=0))
 
     @cached_property
-    def total(self) -> int:
-        return sum(map(int, self.actual))
+    def total(self) -> float:
+        return math.fsum(self.actual)
 
     @property
     def accuracy(self) -> float | None:

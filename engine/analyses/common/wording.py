@@ -1,5 +1,6 @@
 """Phrases that several analyses share, in the user's own class and column names."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ from engine.data.values import numbers
 from engine.data.values.classes import polarity
 from engine.evaluation.contingency import Contingency, Outcome
 from engine.evaluation.costs import Costs
-from engine.evaluation.curve import Point
+from engine.evaluation.curve import Curve, Point
 from engine.formatting import case_count, format_number, join_words, plural, shortest, truncate
 from engine.project.candidates import Candidate
 from engine.project.decision import OperatingPoint
@@ -177,3 +178,8 @@ def training_outcome(before: Project, after: Project) -> str:
 def flagged_counts(table: Contingency) -> tuple[str, str]:
     """The cases caught, and the false alarms."""
     return case_count(table.cases(table.tp)), case_count(table.cases(table.fp))
+
+
+def cases_in(curve: Curve, mass: int) -> str:
+    """`3 cases`, for some of a curve's mass. Under weights it is rounded up."""
+    return plural(math.ceil(curve.nobody.table.cases(mass)), "case")

@@ -275,15 +275,16 @@ class Layers:
         rule = wording.current_rule(self.project, current)
         colour = current.candidate.colour
         standing = ""
+        best_is = "chosen" if decision.is_fixed else "best"
         if decision.is_at_best:
-            standing = "best"
+            standing = best_is
         elif best:
             self.handles.append(
                 PointHandle("best", "best point", "", *self._place(best), best.candidate.colour, hollow=True)
             )
             self.names.append(
                 LegendEntry(
-                    wording.rule(best.candidate, best.point), best.candidate.colour, "hollow circle", "best"
+                    wording.rule(best.candidate, best.point), best.candidate.colour, "hollow circle", best_is
                 )
             )
             more = (current.cost or 0) - (best.cost or 0)

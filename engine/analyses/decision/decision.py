@@ -242,7 +242,8 @@ def _winners(decision: Decision) -> Table:
         return Cell(name, swatch=owners[0].colour if owners else None, strong=operating_range is now)
 
     headers = (Header("Cheapest"), Header("Miss ÷ alarm, from", True, _RATIO), Header("to", True, _RATIO))
-    return Table("winners", "Who wins at each cost ratio", headers, len(found), cell)
+    rows = ", on the validation rows" if decision.models and decision.models[0].other_curve else ""
+    return Table("winners", f"Who wins at each cost ratio{rows}", headers, len(found), cell)
 
 
 ANALYSIS = Analysis(

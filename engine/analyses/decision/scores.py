@@ -1,18 +1,18 @@
 """The Scores panel: each class's distribution of scores, with the threshold as a line."""
 
-import math
 from functools import partial
 
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores, no_inputs, no_result
 from engine.analyses.common.parts import naming_its_rows, plotted
+from engine.analyses.common.wording import cases_in
 from engine.analyses.decision import threshold_line
 from engine.cache import weak_lru_cache
 from engine.charts import Axis, Bars, Chart, LegendEntry, Scale, Viewport
 from engine.evaluation.curve import Curve
 from engine.evaluation.histogram import cases_outside, histogram
 from engine.findings import Finding
-from engine.formatting import case_count, plural, truncate
+from engine.formatting import case_count, truncate
 from engine.gestures import Gesture
 from engine.palette import Tone
 from engine.project.decision import Decision, OperatingPoint
@@ -28,10 +28,9 @@ def present(project: Project, result: None) -> Finding:
     if decision.current is None:
         return threshold_line.ALL_HIDDEN
     chart = _chart(project, decision, decision.current, None)
-    outside = math.ceil(
-        decision.totals.cases(cases_outside(decision.current.candidate.curve, *chart.x.limits))
-    )
-    notes = (f"Beyond the plot, but counted in every result: {plural(outside, 'case')}.",) if outside else ()
+    curve = decision.current.candidate.curve
+    outside = cases_outside(curve, *chart.x.limits)
+    notes = (f"Beyond the plot, but counted in every result: {cases_in(curve, outside)}.",) if outside else ()
     return Finding(notes=notes, charts=(chart,))
 
 

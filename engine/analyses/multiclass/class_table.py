@@ -123,7 +123,7 @@ def is_reported(project: Project) -> bool:
 def _headline(name: str, classes: Sequence[str], table: Confusion, errors: list[tuple[int, int]]) -> str:
     if not table.total:
         return f"{name} has no cases yet."
-    right = f"{name} is right on {percent(table.accuracy)} of {plural(table.total, 'case')}."
+    right = f"{name} is right on {percent(table.accuracy)} of {plural(round(table.total), 'case')}."
     if not errors:
         return right
     actual, predicted = errors[0]

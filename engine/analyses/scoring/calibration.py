@@ -1,6 +1,5 @@
 """The Calibration panel: whether probabilities can be taken at their word, and the threshold that follows."""
 
-import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -8,6 +7,7 @@ from engine.analyses.common import wording
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
 from engine.analyses.common.parts import on_test_rows
+from engine.analyses.common.wording import cases_in
 from engine.analyses.decision import threshold_line
 from engine.analyses.scoring import calculator
 from engine.analyses.scoring.reliability import Reliability, diagram, reliability_of
@@ -23,7 +23,7 @@ from engine.evaluation.estimates import bayes_threshold
 from engine.evaluation.score_scales import ScoreScale, could_be_probabilities, score_range
 from engine.evaluation.uncertainty.design import Design
 from engine.findings import Cell, EmptyState, Finding, Header, Table, interval_cell, number_cell
-from engine.formatting import case_count, format_number, percent, plural, shortest, truncate
+from engine.formatting import case_count, format_number, percent, shortest, truncate
 from engine.gestures import CellClick, Drag, Gesture
 from engine.learning.classification.learners import Learner
 from engine.palette import Tone
@@ -326,7 +326,7 @@ def _exact_enough(model: Candidate, threshold: float) -> str:
 def _notes(project: Project, card: BrierDecomposition, scale: ScoreScale) -> list[str]:
     notes = ["These figures are those of the test rows."] if project.has_test_rows else []
     if card.certain_errors and project.decision:
-        cases = plural(math.ceil(project.decision.totals.cases(card.certain_errors)), "case")
+        cases = cases_in(project.decision.models[0].curve, card.certain_errors)
         notes.append(f"The log loss is infinite: the true class has a probability of 0 in {cases}.")
     if scale.sign < 0:
         notes.append("Lower is positive, so the probability drawn is 1 − the score.")

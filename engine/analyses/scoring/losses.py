@@ -9,6 +9,7 @@ import numpy as np
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.common.parts import on_test_rows
+from engine.analyses.common.wording import cases_in
 from engine.analyses.scoring import loss_fits
 from engine.analyses.scoring.margins import LossResult, Margins, compute_losses, have_few_scores, loss_inputs
 from engine.analyses.scoring.score_types import as_margin, every_scale, model_cell, scale_for
@@ -32,7 +33,7 @@ from engine.evaluation.curve import Curve
 from engine.evaluation.losses import Loss, cases_up_to
 from engine.evaluation.score_scales import ScoreScale
 from engine.findings import Cell, Finding, Header, Table, number_cell
-from engine.formatting import format_number, percent, plural, shortest, truncate
+from engine.formatting import format_number, percent, shortest, truncate
 from engine.gestures import CellClick, Drag, Gesture, Nudge, Switch
 from engine.learning.classification.learners import LOSS_OF
 from engine.palette import MODEL_COLOURS, Ink, Tone
@@ -264,15 +265,15 @@ def _readout(drawn: list[Loss], pointer: Pointer) -> Readout:
 def _notes(curve: Curve, scale: ScoreScale, x: Axis, infinite: int) -> list[str]:
     low, high = cases_up_to(curve, scale, np.array(x.limits)).tolist()
     beyond = curve.nobody.table.total - high + low
-    notes = [f"Beyond the plot, but counted in every mean: {plural(beyond, 'case')}."] if beyond else []
+    notes = [f"Beyond the plot, but counted in every mean: {cases_in(curve, beyond)}."] if beyond else []
     boundary = scale.held_at(np.zeros(1))
     if ties := sum(
         int((side.at_least(boundary) - side.above(boundary))[0])
         for side in (curve.positives, curve.negatives)
     ):
-        notes.append(f"Exactly on the boundary, and so counted as wrong: {plural(ties, 'case')}.")
+        notes.append(f"Exactly on the boundary, and so counted as wrong: {cases_in(curve, ties)}.")
     if infinite:
-        notes.append(f"It is certain of {plural(infinite, 'case')}, so their margins are infinite.")
+        notes.append(f"It is certain of {cases_in(curve, infinite)}, so their margins are infinite.")
     return notes
 
 

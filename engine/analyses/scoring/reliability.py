@@ -1,5 +1,6 @@
 """The reliability diagram: what happened against what was predicted."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -40,13 +41,15 @@ class Reliability:
     scale: ScoreScale
     observed: Steps | Bins
     band: Band
+    unit: float
+    """The mass of one case."""
 
 
 @weak_lru_cache(size=2)
 def reliability_of(curve: Curve, scale: ScoreScale, bins: int | None, seed: int) -> Reliability:
     """The reliability of a model in so many bins or, with None, by the isotonic fit."""
     observed = isotonic(curve) if bins is None else quantile_bins(curve, scale, bins)
-    return Reliability(scale, observed, consistency_band(curve, scale, bins, seed))
+    return Reliability(scale, observed, consistency_band(curve, scale, bins, seed), curve.unit)
 
 
 def diagram(
@@ -124,6 +127,5 @@ def _readout(found: Reliability, pointer: Pointer) -> Readout:
         predicted = f"{percent(bins.predicted[place])} on average"
         cases = bins.cases
         observed = bins.observed
-    return Readout(
-        f"Predicted {predicted}: {percent(observed[place])} of {plural(int(cases[place]), 'case')}."
-    )
+    size = plural(math.ceil(cases[place] / found.unit), "case")
+    return Readout(f"Predicted {predicted}: {percent(observed[place])} of {size}.")

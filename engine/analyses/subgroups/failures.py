@@ -33,6 +33,7 @@ def present(project: Project, result: Failures | Refusal) -> Finding:
     if not result[0][0].features(project.settings(SearchSettings)):
         text = "Finding where a model fails takes other columns that describe the cases."
         return Finding(empty_state=EmptyState(text, (Action.OPEN_FILE, Action.OPEN_EXAMPLE)))
+    rule = wording.current_rule(project, project.decision.current)
     sentences = []
     tables = []
     weak = []
@@ -42,18 +43,18 @@ def present(project: Project, result: Failures | Refusal) -> Finding:
             continue
         rows_of = partial(_selection, among)
         picked = next((each for each in outcome.found if rows_of(each) == project.selection), None)
-        title = f"{kind.capitalize()} among the {among}"
+        title = f"{kind.capitalize()} of {rule} among the {among}"
         tables.append(subgroups_table(kind, title, task, outcome.found, picked, None, rows_of))
         sentences.append(_worst(kind, among, task, outcome.found[0]))
         weak.append(kind)
-    rule = wording.current_rule(project, project.decision.current)
+    rows = ["Only the test rows are searched."] if project.has_test_rows else []
     headline = (
         f"The {' and '.join(weak)} of {rule} gather in some subgroups."
         if weak
         else f"No weak spot of {rule} was found."
     )
     return Finding(
-        headline, tuple(sentences), _notes([outcome for _, outcome in result]), tables=tuple(tables)
+        headline, tuple(sentences), (*rows, *_notes([outcome for _, outcome in result])), tables=tuple(tables)
     )
 
 

@@ -102,6 +102,7 @@ def test_every_panel_shows_every_role_and_a_saved_project_keeps_them(tmp_path, r
     frame = pipeline(size=240).assign(
         g=random.integers(0, 90, 240), w=random.random(240), n=random.integers(0, 3, 240)
     )
+    frame["good"] = frame.good.round(1)
     project = evaluated(frame, plain=True, split="part", **roles).project
     shown = findings(project)
     assert findings(cold(project, tmp_path)) == shown

@@ -78,3 +78,17 @@ def test_the_bayes_rule_flags_from_one_in_10001():
     costs = np.array([[0, 100.0], [1e6, 0]])
     posteriors = np.array([[1 - p, p] for p in (1 / 10002, 1 / 10001, 1 / 10000)])
     assert bayes_leaders(costs, posteriors).tolist() == [[True, False], [True, True], [False, True]]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_measures_of_weighted_counts_match_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    truth, guesses, weights = random.integers(0, 3, 30), random.integers(0, 3, 30), random.random(30)
+    table = Confusion(metrics.confusion_matrix(truth, guesses, sample_weight=weights))
+    peers = metrics.accuracy_score, metrics.cohen_kappa_score, metrics.matthews_corrcoef
+    assert [table.accuracy, table.kappa, table.mcc] == pytest.approx(
+        [peer(truth, guesses, sample_weight=weights) for peer in peers]
+    )
+    assert table.recalls == pytest.approx(
+        metrics.recall_score(truth, guesses, sample_weight=weights, average=None)
+    )
