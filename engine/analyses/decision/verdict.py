@@ -50,6 +50,12 @@ def consequences(project: Project, decision: Decision) -> list[str]:
         lead = f"{here} it" if decision.models else "It"
         found.append(f"{lead} has {targets.criterion_text(criterion)}: {_rates(decision, best)}.")
     tested = project.on_test_rows.decision or decision
+    if project.has_test_rows and criterion.constraints and tested.best:
+        is_met = tested.criterion.allows(tested.best.point.table)
+        found.append(
+            f"On the test rows it {'meets' if is_met else 'misses'} the targets: "
+            f"{_rates(tested, tested.best)}."
+        )
     return [found[0], per_thousand(tested.best or best, tested.costs.prevalence), *found[1:]]
 
 

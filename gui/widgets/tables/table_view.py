@@ -278,7 +278,11 @@ class ShortTable(TableView):
             ]
         extra = min(max(room - name - sum(others), 0) // len(self._needed), 28)
         others = [width and width + extra for width in others]
-        name = max(min(room - sum(others), name + WIDEST_GAP), min(name, self._narrowest_name))
+        narrowest = min(name, self._narrowest_name)
+        if narrowest + sum(others) > room:
+            # The table scrolls anyway, so a shorter name gains nothing.
+            narrowest = max(narrowest, min(name, room // 3))
+        name = max(min(room - sum(others), name + WIDEST_GAP), narrowest)
         for column, width in enumerate([name, *others]):
             self.setColumnHidden(column, not width)
             if width:

@@ -273,3 +273,16 @@ def test_classes_that_come_one_after_the_other_cannot_be_validated_forward():
         isoline.Refusal, match='In order of "day", two classes never occur both early and late'
     ):
         trained(frame.assign(day=pd.date_range("2024-01-01", periods=120)))
+
+
+def test_the_verdict_says_whether_the_test_rows_meet_the_targets():
+    said = set()
+    for seed in range(6):
+        frame = pipeline(seed)
+        result = evaluated(frame, min_recall=0.9, confidence="none", cost_fn=1, resamples=0)
+        positives = frame[(frame.part == "test") & (frame.y == 1)]
+        recall = (positives[result.recommended.model] >= result.recommended.threshold).mean()
+        word = "meets" if recall >= 0.9 else "misses"
+        assert f"On the test rows it {word} the targets: recall {recall:.1%}" in str(result)
+        said.add(word)
+    assert said == {"meets", "misses"}
