@@ -24,6 +24,7 @@ class StartPage(QWidget):
     """Its widgets are built when it is first shown, which keeps the start quick."""
 
     file_wanted = Signal()
+    connection_wanted = Signal()
     recent_chosen = Signal(object)
     """A path."""
     lesson_chosen = Signal(object)
@@ -71,6 +72,7 @@ class StartPage(QWidget):
         self.open_file = button("Open a file…", self.file_wanted.emit)
         self.open_file.setFont(scaled(self.font(), 1.15, bold=True))
         self.open_file.setMinimumHeight(round(2.6 * self.fontMetrics().height()))
+        self.database = button("Connect to a database…", self.connection_wanted.emit)
         self.recent = {path: self._recent_file(path) for path in preferences.recent_files()}
         column = QVBoxLayout(side)
         column.setContentsMargins(16, 16, 16, 8)
@@ -79,6 +81,7 @@ class StartPage(QWidget):
         column.addSpacing(10)
         column.addWidget(self.open_file)
         column.addWidget(Prose("Or drop one here: CSV, Excel, Parquet, SPSS, Stata and more.", role=MUTED))
+        column.addWidget(self.database)
         column.addSpacing(14)
         column.addWidget(Prose("Recent files" * bool(self.recent), role=MUTED, bold=True))
         for each in self.recent.values():

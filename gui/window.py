@@ -78,6 +78,7 @@ class Window(QMainWindow):
         self.opener.edited.connect(self.apply)
         self.exporter.edited.connect(self.apply)
         self.start_page.file_wanted.connect(self.opener.ask_for_file)
+        self.start_page.connection_wanted.connect(self.opener.connect_to)
         self.start_page.recent_chosen.connect(self.opener.open_file)
         self.start_page.lesson_chosen.connect(self.opener.open_example)
         self.start_page.task_chosen.connect(self._take_on)

@@ -102,8 +102,12 @@ class ImportPreview:
 
     @property
     def size(self) -> str:
-        size = f"{plural(self.dataset.rows, 'row')} and {plural(len(self.dataset.columns), 'column')}."
-        return " ".join([size, *self.dataset.notes])
+        dataset, remote = self.dataset, self.dataset.remote
+        rows = remote.rows if remote else dataset.rows
+        said = [f"{plural(rows, 'row')} and {plural(len(dataset.columns), 'column')}."]
+        if remote and dataset.is_sample:
+            said.append(f"{remote.engine.title} counts them all, and a random {dataset.rows:,} are on show.")
+        return " ".join([*said, *dataset.notes])
 
     @property
     def summary(self) -> str:

@@ -51,7 +51,7 @@ class ConnectDialog(QDialog):
         self.address.setPlaceholderText(
             "postgresql://user@host/database, sc://host, a .duckdb file, or scores/*.parquet"
         )
-        self.password = QLineEdit(dict(known.secrets).get("password", "") if known else "")
+        self.password = QLineEdit(dict(known.secrets).get(_secret_name(known), "") if known else "")
         self.password.setEchoMode(QLineEdit.EchoMode.Password)
         self.password.setMaximumWidth(160)
         self.query = QPlainTextEdit(known.query if known else "")
@@ -139,7 +139,7 @@ class ConnectDialog(QDialog):
                 place=address.place.expanduser(),
                 engine=Engine.MEMORY if self.in_memory.isChecked() else Engine.DUCKDB,
             )
-        key = "token" if address.engine is Engine.SPARK else "password"
+        key = _secret_name(address)
         secrets = {key: self.password.text(), **dict(address.secrets)}
         if secrets.keys() == {key}:
             self.address.setText(address.place)
@@ -185,3 +185,7 @@ class ConnectDialog(QDialog):
     def _finish(self, address: Address) -> None:
         self.accept()
         self.chosen.emit(address)
+
+
+def _secret_name(address: Address) -> str:
+    return "token" if address.engine is Engine.SPARK else "password"
