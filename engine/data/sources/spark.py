@@ -29,6 +29,8 @@ _SESSION = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.parser.quotedRegexColumnNames": "false",
+    # The JVM interprets any longer method, and the search for a bin then takes three times as long.
+    "spark.sql.codegen.hugeMethodLimit": "8000",
 }
 _RETRIES = 3
 """The driver's own would go on for ten minutes."""
