@@ -226,7 +226,8 @@ class Docks(QObject):
             self._start_page.show()
             return
         for dock in self.by_key.values():
-            dock.setFloating(False)
+            if dock.isFloating():
+                dock.setFloating(False)
             window.removeDockWidget(dock)
         left, centre, below, right = (
             [self.by_key[key] for key in keys]

@@ -6,7 +6,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.catalog.opening import adopt_data
 from engine.project.project import Project
 from engine.refusal import Refusal
 from gui.document import Document, Edit, Work
@@ -53,6 +52,8 @@ class EditQueue(QObject):
         )
 
     def _take(self, work: Work, worked: Project) -> None:
+        from engine.catalog.opening import adopt_data
+
         before = self._started_on
         self._started_on = Project()
         if work.clears_history:

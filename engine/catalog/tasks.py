@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.analyses.clustering.edits import choose_method
 from engine.analyses.clustering.settings import ClusterSettings, Method
 from engine.catalog.lessons.contents import lesson_called
 from engine.catalog.lessons.lesson import Lesson
@@ -41,6 +40,8 @@ class Task:
 
 
 def _cluster_by(method: Method, project: Project) -> Project:
+    from engine.analyses.clustering.edits import choose_method
+
     return project if project.settings(ClusterSettings).method is method else choose_method(project, method)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from engine.findings import Action, EmptyState
 from gui.widgets.fields import button
@@ -18,20 +18,20 @@ class Placeholder(QWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.text = Prose(role=MUTED, centred=True)
-        self.buttons = {action: button(action.value, partial(take, action)) for action in Action}
+        self.buttons: dict[Action, QPushButton] = {}
+        self._take = take
         self._column = column = QVBoxLayout(self)
         column.addStretch()
         column.addWidget(self.text)
-        for each in self.buttons.values():
-            each.setMinimumWidth(150)
-            each.hide()
-            column.addWidget(each, alignment=Qt.AlignmentFlag.AlignHCenter)
         column.addStretch()
 
     def show_empty_state(self, empty_state: EmptyState) -> None:
         """Shows the reason, and its buttons."""
         self.text.say(empty_state.text)
+        for place, action in enumerate(empty_state.actions, start=2):
+            if action not in self.buttons:
+                self.buttons[action] = button(action.value, partial(self._take, action))
+                self.buttons[action].setMinimumWidth(150)
+            self._column.insertWidget(place, self.buttons[action], alignment=Qt.AlignmentFlag.AlignHCenter)
         for action, each in self.buttons.items():
             each.setVisible(action in empty_state.actions)
-        for place, action in enumerate(empty_state.actions, start=2):
-            self._column.insertWidget(place, self.buttons[action], alignment=Qt.AlignmentFlag.AlignHCenter)

@@ -1,1 +1,1 @@
-"""The lessons, a module for each chapter. `contents` puts them in order."""
+"""The lessons. `contents` has their words, and the other modules build their projects."""
