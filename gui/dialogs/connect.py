@@ -102,9 +102,9 @@ class ConnectDialog(QDialog):
         closing.addWidget(self.buttons, 1)
         column = QVBoxLayout(self)
         column.addWidget(Row("Address", self.address, self.browse, "Password", self.password, self.look))
-        column.addWidget(self.problem)
         column.addWidget(middle, 1)
         column.addWidget(self.query)
+        column.addWidget(self.problem)
         column.addWidget(self.summary)
         column.addLayout(closing)
 
@@ -180,6 +180,7 @@ class ConnectDialog(QDialog):
             self.summary.say(f"{plural(len(found.tables), 'table')}. Choose one, or type a query.")
 
     def _refuse(self, refusal: Refusal) -> None:
+        self.rows.show_table(None)
         self.problem.say(str(refusal))
 
     def _finish(self, address: Address) -> None:
