@@ -16,7 +16,7 @@ from engine.data.values.dates import dates_in
 from engine.data.values.kinds import numbers_in
 from engine.data.values.money import without_currency
 from engine.formatting import join_words, plural, quoted, truncate
-from engine.learning.features import MAX_LEVELS, Codes, Features
+from engine.learning.features import MAX_LEVELS, Codes, FeatureColumns, Features
 from engine.refusal import Refusal, Remedy
 
 _LOOKED_AT = 20_000
@@ -36,8 +36,8 @@ class FeatureLayout:
     dates: frozenset[str]
     percentages: frozenset[str]
 
-    def features_in(self, dataset: Dataset) -> Features:
-        """Columns and values are matched by name."""
+    def columns_in(self, dataset: Dataset) -> FeatureColumns:
+        """Another file's features. Columns and values are matched by name."""
         if lacking := [quoted(name) for name in (*self.numbers, *self.categories) if not has(dataset, name)]:
             raise Refusal(
                 f"{quoted(dataset.source.name)} lacks {plural(len(lacking), 'column')} that the model "
@@ -45,9 +45,11 @@ class FeatureLayout:
             )
         for name in self.numbers:
             check_scale(dataset.column(name), dataset, had_percentages=name in self.percentages)
-        return self._features(
-            dataset, [own.codes_in(dataset.column(n)) for n, own in self.categories.items()]
-        )
+        return self._columns(dataset, [own.codes_in(dataset.column(n)) for n, own in self.categories.items()])
+
+    def features_in(self, dataset: Dataset) -> Features:
+        """The same, as matrices."""
+        return self.columns_in(dataset)[:]
 
     def surprises(self, new: Features, known: Features, name: str) -> list[str]:
         """What new rows hold that the model cannot have learned about."""
@@ -74,17 +76,23 @@ class FeatureLayout:
                 notes.append(f"{what}: {join_words(named)}.")
         return notes
 
-    def _features(self, dataset: Dataset, codes: Sequence[Codes]) -> Features:
-        values = np.empty((dataset.rows, len(self.numbers)))
-        for place, name in enumerate(self.numbers):
-            values[:, place] = _numbers(dataset.column(name), dataset)
-        return Features(values, np.column_stack([np.empty((dataset.rows, 0), dtype=np.int32), *codes]))
+    def _columns(self, dataset: Dataset, codes: Sequence[Codes]) -> FeatureColumns:
+        values = tuple(_numbers(dataset.column(name), dataset) for name in self.numbers)
+        return FeatureColumns(values, tuple(codes), dataset.rows)
 
 
 def features_of(
     dataset: Dataset, names: Sequence[str], ignore_case: bool | None
 ) -> tuple[FeatureLayout, Features]:
-    """The features in the named columns, and the layout that reads them from another file."""
+    """As `feature_columns_of`, with every row copied into matrices."""
+    layout, columns = feature_columns_of(dataset, names, ignore_case)
+    return layout, columns[:]
+
+
+def feature_columns_of(
+    dataset: Dataset, names: Sequence[str], ignore_case: bool | None
+) -> tuple[FeatureLayout, FeatureColumns]:
+    """The features in the named columns, uncopied, and the layout that reads them from another file."""
     # By name, so that the order of the file's columns settles nothing.
     columns = [dataset.column(name) for name in sorted(names, key=normalize_name)]
     numeric = tuple(column.name for column in columns if is_numeric(column, dataset.settled))
@@ -94,7 +102,7 @@ def features_of(
     dates = frozenset(name for name in numeric if dates_in(dataset.column(name)))
     percentages = frozenset(name for name in numeric if holds_percentages(dataset.column(name)))
     layout = FeatureLayout(numeric, categories, dates, percentages)
-    return layout, layout._features(dataset, [each.codes for each in categories.values()])
+    return layout, layout._columns(dataset, [each.codes for each in categories.values()])
 
 
 def numbers_of(column: Column, dataset: Dataset) -> Floats:

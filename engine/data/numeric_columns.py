@@ -37,10 +37,12 @@ def columns_of(dataset: Dataset) -> tuple[ColumnProfile, ...]:
 def finite_numbers(dataset: Dataset, name: str) -> Floats:
     """NaN where a cell is missing or infinite."""
     values = numbers_of(dataset.column(name), dataset)
-    values = np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
-    if np.any(np.abs(values) > LARGEST):
+    is_large = (values > LARGEST) | (values < -LARGEST)
+    if not is_large.any():
+        return values
+    if np.isfinite(values[is_large]).any():
         raise Refusal(f"The column {quoted(name)} has a number past {LARGEST:g}. Give it a larger unit.")
-    return values
+    return np.where(is_large, np.nan, values)
 
 
 def measured(dataset: Dataset, name: str) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
+from engine.blocks import blocks
 from engine.evaluation.confusion import Confusion
 from engine.evaluation.losses import weighted_sum
 from engine.evaluation.tally import Tally
@@ -14,7 +15,6 @@ from engine.evaluation.tally import Tally
 Codes = NDArray[np.int16]
 
 TIED = -2
-_CELLS_PER_BLOCK = 250_000
 _ROUNDING = 1e-12
 """Sums of floats that differ by less than this share may be equal in exact arithmetic."""
 
@@ -92,12 +92,6 @@ def choose(columns: Sequence[Floats], class_count: int, leaders: Callable[[Float
         classes[rows] = np.where(is_missing, -1, np.where(is_tied, TIED, leading.argmax(axis=1)))
         tied_among.append(leading[is_tied])
     return Choices(classes, class_count, np.flatnonzero(classes == TIED), np.concatenate(tied_among))
-
-
-def blocks(rows: int, columns: int) -> list[slice]:
-    """Slices of the rows, each small enough to work on at once."""
-    step = max(1, _CELLS_PER_BLOCK // columns)
-    return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 def highest(scores: Floats) -> Mask:

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
+from engine.blocks import blocks
+from engine.progress import Progress, no_progress
 
 Codes = NDArray[np.int32]
 
@@ -14,6 +16,8 @@ MAX_LEVELS = 100
 _LARGEST_ENCODED = 1e30
 """Within the 32-bit floats of scikit-learn's trees."""
 _ROWS_FOR_SPREAD = 10_000
+_MAX_SIDE_BY_SIDE = 100
+"""Blocks get no shorter for more columns than this, or the loop over them would take all the time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +40,38 @@ class Features:
         """Features that are all numbers."""
         return cls(numbers, np.empty((len(numbers), 0), dtype=np.int32))
 
+
+@dataclass(frozen=True, eq=False)
+class FeatureColumns:
+    """Features as a data set holds them, an array for each. Only the rows that are asked for are copied."""
+
+    numbers: tuple[Floats, ...]
+    categories: tuple[Codes, ...]
+    rows: int
+
+    def __len__(self) -> int:
+        return self.rows
+
+    def __getitem__(self, rows: Ints | slice) -> Features:
+        return self.take(np.arange(*rows.indices(self.rows)) if isinstance(rows, slice) else rows)
+
+    def take(self, rows: Ints, progress: Progress = no_progress) -> Features:
+        """Some of the rows, as matrices."""
+        numbers = np.empty((len(rows), len(self.numbers)))
+        categories = np.empty((len(rows), len(self.categories)), dtype=np.int32)
+        for block in blocks(len(rows), min(len(self.numbers), _MAX_SIDE_BY_SIDE)):
+            progress(block.start / len(rows))
+            for place, values in enumerate(self.numbers):
+                numbers[block, place] = values[rows[block]]
+            for place, codes in enumerate(self.categories):
+                categories[block, place] = codes[rows[block]]
+        return Features(numbers, categories)
+
     @property
     def widest_encoding(self) -> int:
-        levels = np.minimum(self.categories.max(axis=0, initial=0) + 1, MAX_LEVELS).sum()
-        return int(self.numbers.shape[1] + np.isnan(self.numbers).any(axis=0).sum() + levels)
+        """The most columns that an encoder can make of them."""
+        levels = sum(min(int(each.max(initial=0)) + 1, MAX_LEVELS) for each in self.categories)
+        return len(self.numbers) + sum(bool(np.isnan(each).any()) for each in self.numbers) + levels
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from engine.arrays import Floats, Mask, frozen
+from engine.blocks import blocks
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
 from engine.data.multiclass_set import Classifier, MulticlassSet, imported_multiclass_set
 from engine.data.values.classes import classes_in, place_of
 from engine.data.values.kinds import numbers_in
-from engine.evaluation.class_scores import blocks, choose, highest
+from engine.evaluation.class_scores import choose, highest
 from engine.evaluation.score_scales import ScoreType
 from engine.learning.classification import decoding as decode
 from engine.learning.classification.codes import MAX_CODED_CLASSES, Code, Scheme, preset

@@ -10,7 +10,7 @@ from engine.cache import weak_lru_cache
 from engine.data import limits
 from engine.data.column_profiles import ColumnProfile, screen_features, with_role_exclusions
 from engine.data.dataset import Dataset
-from engine.data.feature_columns import FeatureLayout, features_of, has
+from engine.data.feature_columns import FeatureLayout, feature_columns_of, has
 from engine.data.roles import Role, Roles
 from engine.data.rows.row_facts import groups_of, weights_in
 from engine.data.rows.splits import Split, split_of
@@ -133,9 +133,9 @@ def training_cases(
 ) -> tuple[FeatureLayout, Cases]:
     """The rows as arrays to fit, and how their columns were turned into features."""
     limits.check_training(sum(target.sizes), len(features))
-    layout, values = features_of(dataset, features, ignore_case)
+    layout, values = feature_columns_of(dataset, features, ignore_case)
     limits.check_training(sum(target.sizes), values.widest_encoding)
-    return layout, cases_of(dataset, roles, target, values, validation)
+    return layout, cases_of(dataset, roles, target, values[:], validation)
 
 
 def _for_learning(target: Target, dataset: Dataset, roles: Roles) -> Target:

@@ -65,6 +65,24 @@ def test_a_column_that_nearly_separates_is_pointed_out(values, is_pointed_out):
     assert (profile(values).lone_auc is not None) is is_pointed_out
 
 
+@pytest.mark.parametrize(("distinct", "is_an_id"), [(1, True), (0.92, True), (0.88, False), (0.001, False)])
+def test_a_long_column_is_an_id_by_the_same_rule(distinct, is_an_id):
+    rows = np.arange(210_000)
+    values = rows % int(distinct * len(rows))
+    project = features_project(
+        y=rows % 11 < 5, order_id=values, text=np.char.add("a", values.astype(str)).tolist()
+    )
+    assert [each.exclusion is ExclusionReason.ID for each in training_set_of(project.data).profiles] == [
+        is_an_id
+    ] * 2
+
+
+def test_a_copy_of_the_label_must_hold_to_the_last_row():
+    label = np.arange(300_000) % 2
+    project = features_project(y=label, copy=1 - label, nearly=np.append(label[:-1], 0))
+    assert [each.exclusion for each in training_set_of(project.data).profiles] == [ExclusionReason.COPY, None]
+
+
 def test_a_repeated_id_stays_but_is_offered_as_the_group():
     found = profile(np.arange(SIZE) // 4, "patient_id")
     assert (found.exclusion, found.may_be_a_group) == (None, True)
