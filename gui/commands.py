@@ -48,7 +48,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             None,
             Command(
                 "Re&load",
-                opener.reload,
+                lambda: opener.importer.reload(),
                 (Keys.Refresh, "Ctrl+R"),
                 applies=lambda project: bool(
                     project.data.source_paths or (project.dataset and project.dataset.remote)
@@ -56,13 +56,17 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             ),
             Command(
                 "&Columns…",
-                opener.choose_columns,
+                lambda: opener.importer.choose_columns(),
                 ("Ctrl+L",),
                 "columns",
                 "Columns",
                 lambda p: p.dataset is not None,
             ),
-            Command("Add col&umns from a file…", opener.add_columns, applies=lambda p: p.dataset is not None),
+            Command(
+                "Add col&umns from a file…",
+                lambda: opener.importer.add_columns(),
+                applies=lambda p: p.dataset is not None,
+            ),
             None,
             Command(
                 "Re&port…",
@@ -93,7 +97,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             ),
             None,
             Command("&Copy", _copy, (Keys.Copy,)),
-            Command("&Paste a table…", opener.paste_table, (Keys.Paste,)),
+            Command("&Paste a table…", lambda: opener.importer.paste_table(), (Keys.Paste,)),
             None,
             Command(
                 "&Back to the best",

@@ -5,7 +5,9 @@ Each running copy has a folder and holds a lock on it. A folder whose lock can b
 
 import secrets
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QMainWindow, QMessageBox
@@ -13,17 +15,21 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox
 from engine.formatting import quoted
 from engine.progress import Progress
 from engine.refusal import Refusal
-from engine.storage.snapshots import Recovered, Snapshots
 from gui import preferences
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.widgets.text import message_box
+
+if TYPE_CHECKING:
+    from engine.storage.snapshots import Recovered
 
 KEEP_EVERY_MS = 1500
 
 
 class _Claim:
     def __init__(self, folder: Path) -> None:
+        from engine.storage.snapshots import Snapshots
+
         self.snapshots = Snapshots(folder)
         self.lock = QLockFile(f"{folder}.lock")
         self.lock.setStaleLockTime(0)  # Only the owner's death frees a lock, never its age.
@@ -43,11 +49,15 @@ class Recovery(QObject):
         self._jobs = jobs
         self._quiet_jobs = Jobs(self)
         self._root = preferences.data_folder() / "recovery"
-        self._own = _Claim(self._root / secrets.token_hex(8))
         self._timer = QTimer(self, singleShot=True, interval=KEEP_EVERY_MS)
         self._timer.timeout.connect(self._keep)
         document.changed.connect(self._schedule)
         document.file_changed.connect(self._schedule)
+
+    @cached_property
+    def _own(self) -> _Claim:
+        """It is made on first use, which keeps the project format's imports out of the start."""
+        return _Claim(self._root / secrets.token_hex(8))
 
     def offer(self, then: Callable[[], object]) -> None:
         """Offers the newest abandoned work. Calls `then` once that is settled."""
@@ -96,7 +106,7 @@ class Recovery(QObject):
         self._quiet_jobs.shut_down()
         self._own.discard()
 
-    def _adopt(self, claim: _Claim, recovered: Recovered, then: Callable[[], object]) -> None:
+    def _adopt(self, claim: _Claim, recovered: "Recovered", then: Callable[[], object]) -> None:
         """The abandoned folder becomes this copy's own, so the work is never without a snapshot."""
         self.shut_down()
         self._own = claim

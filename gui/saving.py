@@ -11,7 +11,6 @@ from engine.atomic import stamp_of
 from engine.formatting import quoted
 from engine.progress import Progress
 from engine.project.project import Project
-from engine.storage import files as storage
 from gui import preferences
 from gui.dialogs.files import ask_file_to_save, stem_of
 from gui.document import Document
@@ -51,6 +50,8 @@ class Saver(QObject):
 
     def save_as(self, then: Then = _nothing) -> None:
         """Asks for a file, saves to it, and then calls `then`."""
+        from engine.storage import files as storage
+
         formats = {storage.SUFFIX.removeprefix("."): "Isoline project"}
         stem = stem_of(self._document.title)
         ask_file_to_save(
@@ -100,6 +101,8 @@ class Saver(QObject):
 
     def _write(self, path: Path, then: Then, *, checks: bool = False) -> None:
         """With `checks`, it asks before it replaces what something else has written."""
+        from engine.storage import files as storage
+
         document = self._document
         project = document.project
         placed = self._with_place(project)

@@ -103,7 +103,7 @@ class Window(QMainWindow):
         # Each has its own connection, so an error in one leaves the others up to date.
         self.document.changed.connect(panel.show_project)
         panel.edited.connect(self.apply)
-        panel.grid_wanted.connect(self.opener.ask_for_grid)
+        panel.grid_wanted.connect(lambda label, edit: self.opener.importer.ask_for_grid(label, edit))
         panel.work_wanted.connect(self.edit_queue.start)
         panel.action_taken.connect(partial(self.take_action, asker=panel))
         panel.export_requested.connect(partial(self.exporter.export, panel))
@@ -111,7 +111,7 @@ class Window(QMainWindow):
         panel.copy_chart_requested.connect(partial(self.exporter.copy_chart, panel))
         panel.copy_cells_requested.connect(self.exporter.copy_cells)
         panel.panel_wanted.connect(self.docks.bring_forward)
-        panel.file_wanted.connect(self.opener.ask_for_file_to_work_on)
+        panel.file_wanted.connect(lambda verb, work: self.opener.importer.ask_for_file_to_work_on(verb, work))
         panel.annotation_wanted.connect(self.annotate_a_file)
         panel.rows_wanted.connect(self.exporter.export_fetched_rows)
         panel.show_project(self.document.project)
@@ -139,7 +139,7 @@ class Window(QMainWindow):
             case Action.OPEN_FILE:
                 self.opener.ask_for_file()
             case Action.CHOOSE_COLUMNS:
-                self.opener.choose_columns()
+                self.opener.importer.choose_columns()
             case Action.OPEN_EXAMPLE:
                 self.opener.open_example(lesson_for(asker.analysis.key if asker else ""))
             case Action.SHOW_MODELS:
@@ -152,7 +152,7 @@ class Window(QMainWindow):
     def annotate_a_file(self, annotation: Annotation) -> None:
         """Asks for another file, and saves its rows with what the project says of them."""
         save = partial(self.exporter.export_new_rows, annotation.noun)
-        self.opener.ask_for_like_file(annotation.verb, save, annotation.annotate)
+        self.opener.importer.ask_for_like_file(annotation.verb, save, annotation.annotate)
 
     def _take_on(self, task: Task) -> None:
         self.apply(Edit("choosing a task", task.set_up))

@@ -10,17 +10,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from engine.atomic import check_is_no_input
-from engine.data.readers.reading import SUFFIXES
 from engine.formatting import quoted
 from engine.refusal import Refusal
 from gui import preferences
 from gui.widgets.text import message_box
 
 Chosen = Callable[[Path], object]
-
-
-TABLE_PATTERNS = " ".join(f"*.{suffix}" for suffix in SUFFIXES)
-TABLE_FILTERS = (f"Tables ({TABLE_PATTERNS})", "All files (*)")
 
 
 def ask_folder_to_open(parent: QWidget, chosen: Chosen) -> None:
@@ -35,6 +30,29 @@ def ask_file_to_open(parent: QWidget, filters: Sequence[str], chosen: Chosen) ->
     dialog = _dialog(parent, "Open", filters, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
+
+
+def ask_table_to_open(parent: QWidget, chosen: Chosen) -> None:
+    """Asks for a file in a format that Isoline reads."""
+    ask_file_to_open(parent, (f"Tables ({_table_patterns()})", "All files (*)"), chosen)
+
+
+def ask_table_or_project_to_open(parent: QWidget, chosen: Chosen) -> None:
+    """Asks for such a file, or for a project."""
+    from engine.storage.files import SUFFIX
+
+    filters = (
+        f"Tables and projects ({_table_patterns()} *{SUFFIX})",
+        f"Projects (*{SUFFIX})",
+        "All files (*)",
+    )
+    ask_file_to_open(parent, filters, chosen)
+
+
+def _table_patterns() -> str:
+    from engine.data.readers.reading import SUFFIXES  # The readers would slow the start.
+
+    return " ".join(f"*.{suffix}" for suffix in SUFFIXES)
 
 
 def ask_file_to_save(

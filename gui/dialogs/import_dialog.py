@@ -36,7 +36,7 @@ from engine.data.shapes.joins import joined
 from engine.progress import Progress
 from engine.refusal import READING_REMEDIES, Refusal
 from gui.dialogs.column_list import ColumnList
-from gui.dialogs.files import TABLE_FILTERS, ask_file_to_open
+from gui.dialogs.files import ask_table_to_open
 from gui.dialogs.join_row import JoinRow
 from gui.dialogs.reading_options import ReadingOptions
 from gui.dialogs.role_choosers import RoleChoosers
@@ -89,7 +89,7 @@ class ImportDialog(QDialog):
         self.reading_switch = Disclosure("Reading &options", self.reading)
         self.add_columns = button(
             "Add &columns from a file…",
-            lambda: ask_file_to_open(self, TABLE_FILTERS, self.add_file),
+            lambda: ask_table_to_open(self, self.add_file),
             "Labels, scores or another model, joined by id.",
         )
         self.no_scores = button(

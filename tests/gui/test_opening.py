@@ -109,7 +109,7 @@ def test_cancelling_a_read_stops_it_and_changes_nothing(user, write, monkeypatch
         finally:
             stopped.set()
 
-    monkeypatch.setattr("gui.opening.read_file", endless)
+    monkeypatch.setattr("gui.importing.read_address", endless)
     before = user.project
     user.window.opener.open_file(write(CLINIC))
     dialog = user.window.findChild(ImportDialog)

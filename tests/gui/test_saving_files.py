@@ -88,7 +88,7 @@ def test_an_export_keeps_the_cells_and_never_replaces_a_file_that_was_read(user,
     user.shortcut("Ctrl+N")
     user.click(user.open_file(source).ok)
     costs = write("actual,a,b\na,0,1\nb,2,0\n", "costs.csv")
-    user.window.opener.ask_for_grid("reading the costs", lambda project, grid: project)
+    user.window.opener.importer.ask_for_grid("reading the costs", lambda project, grid: project)
     user.name_file(costs)
     for path in (source, costs):
         user.window.exporter.export(user.panel("data"), "rows")
