@@ -6,12 +6,11 @@ from sklearn.multiclass import OneVsOneClassifier
 
 from benchmarks.common import fastest, finish, judge
 from benchmarks.peaks import peak_gigabytes
-from benchmarks.training import dataset_of, pipeline_of, table_of
+from benchmarks.training import dataset_of, peer_of, pipeline_of, table_of
 from engine.data.roles import Roles
 from engine.learning.classification.codes import Scheme, preset
 from engine.learning.classification.decoding import Decoding
-from engine.learning.classification.estimators import estimator_for
-from engine.learning.classification.learners import Learner, settled
+from engine.learning.classification.learners import Learner
 from engine.project.data import Data
 from engine.project.models.class_training import train_code
 from engine.project.models.multiclass import classifier_of
@@ -36,7 +35,7 @@ def train(learner: Learner, rows: int) -> None:
     table = table_of(rows, len(CLASSES))
     view = ClassSettings(code=CODE, code_learner=learner)
     cases = rows * 4 // 5 * 2 // len(CLASSES)
-    peer = pipeline_of(OneVsOneClassifier(estimator_for(learner, settled(learner, {}, cases), cases, 0)))
+    peer = pipeline_of(OneVsOneClassifier(peer_of(learner, cases)))
     ours, theirs = fastest(
         lambda: train_code(
             Project(Data(dataset_of(table), roles=Roles("y", all_classes=True))).with_settings(view)

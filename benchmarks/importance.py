@@ -8,12 +8,11 @@ from sklearn.inspection import permutation_importance
 from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.common import finish, judge
-from benchmarks.training import CATEGORIES, NUMBERS, dataset_of, pipeline_of, table_of
+from benchmarks.training import CATEGORIES, NUMBERS, dataset_of, peer_of, pipeline_of, table_of
 from engine.analyses.training.importance import ANALYSIS, every_model
 from engine.data.dataset import Dataset, NumberColumn, Source
 from engine.data.roles import Roles
-from engine.learning.classification.estimators import estimator_for
-from engine.learning.classification.learners import Learner, settled
+from engine.learning.classification.learners import Learner
 from engine.project.data import Data
 from engine.project.models.importances import REPEATS
 from engine.project.models.training import train
@@ -27,7 +26,7 @@ def peer(table: pd.DataFrame, learner: Learner, scoring: str) -> dict[str, float
     x, y = table[names], table["y"]
     falls = []
     for learned, held in StratifiedKFold(5, shuffle=True, random_state=0).split(x, y):
-        estimator = estimator_for(learner, settled(learner, {}, len(learned)), len(learned), 0)
+        estimator = peer_of(learner, len(learned))
         fitted = pipeline_of(estimator).fit(x.iloc[learned], y.iloc[learned])
         if learner is Learner.FOREST:
             estimator.set_params(n_jobs=1)  # Threads would add to the peer's CPU time.

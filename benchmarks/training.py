@@ -1,12 +1,16 @@
 """Out-of-fold training, against scikit-learn's cross-validation of the same pipeline."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -55,14 +59,22 @@ def pipeline_of(estimator: object) -> Pipeline:
     return make_pipeline(encoding, estimator)
 
 
+def peer_of(learner: Learner, cases: int) -> Any:
+    """scikit-learn's estimator, with a learner's default settings."""
+    settings = settled(learner, {}, cases)
+    match learner:
+        case Learner.BAYES:
+            return GaussianNB()
+        case Learner.LOGISTIC:
+            return LogisticRegression(max_iter=5000)
+        case Learner.KNN:
+            return KNeighborsClassifier(settings["neighbours"])
+    return estimator_for(learner, settings, cases, 0)
+
+
 def compare(learner: Learner, rows: int) -> None:
     table = table_of(rows)
-    cases = rows * 4 // 5
-    estimator = (
-        GaussianNB()
-        if learner is Learner.BAYES
-        else estimator_for(learner, settled(learner, {}, cases), cases, 0)
-    )
+    estimator = peer_of(learner, rows * 4 // 5)
     method = "predict" if learner is Learner.LINEAR else "predict_proba"
     folds = StratifiedKFold(5, shuffle=True)
     ours, theirs = fastest(

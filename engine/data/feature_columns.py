@@ -47,25 +47,23 @@ class FeatureLayout:
             check_scale(dataset.column(name), dataset, had_percentages=name in self.percentages)
         return self._columns(dataset, [own.codes_in(dataset.column(n)) for n, own in self.categories.items()])
 
-    def features_in(self, dataset: Dataset) -> Features:
-        """The same, as matrices."""
-        return self.columns_in(dataset)[:]
-
-    def surprises(self, new: Features, known: Features, name: str) -> list[str]:
+    def surprises(self, new: FeatureColumns, known: Features, name: str) -> list[str]:
         """What new rows hold that the model cannot have learned about."""
         unseen = {}
         notes = []
-        for (column, own), codes in zip(self.categories.items(), new.categories.T, strict=True):
-            is_new = codes == len(own.names)
-            if is_new.sum() == np.count_nonzero(codes) > _FEW_ROWS and len(own.names) <= MAX_LEVELS:
+        for (column, own), codes in zip(self.categories.items(), new.categories, strict=True):
+            unseen[column] = int(np.count_nonzero(codes == len(own.names)))
+            if unseen[column] == np.count_nonzero(codes) > _FEW_ROWS and len(own.names) <= MAX_LEVELS:
                 raise Refusal(
                     f"No value of {quoted(column)} in {quoted(name)} is one that the model knows: "
                     f"{join_words([quoted(each) for each in own.names[1:]])}. Spell them alike, "
                     "or leave that feature out."
                 )
-            unseen[column] = int(is_new.sum())
-        is_new_gap = np.isnan(new.numbers) & ~np.isnan(known.numbers).any(axis=0)
-        gaps = dict(zip(self.numbers, is_new_gap.sum(axis=0).tolist(), strict=True))
+        gaps = {
+            column: missing
+            for column, values, learned in zip(self.numbers, new.numbers, known.numbers.T, strict=True)
+            if (missing := int(np.count_nonzero(np.isnan(values)))) and not np.isnan(learned).any()
+        }
         for what, counts in (
             ("Values that training never saw, and that count for nothing", unseen),
             ("Missing, unlike in training, and taken as the median", gaps),

@@ -18,7 +18,7 @@ class Smoothing(Enum):
 
 
 def estimates(
-    counts: Sequence[int], smoothing: Smoothing, m: Fraction, priors: Sequence[Fraction]
+    counts: Sequence[int | Fraction], smoothing: Smoothing, m: Fraction, priors: Sequence[Fraction]
 ) -> list[Fraction | None]:
     """nᵢ/n, (nᵢ + 1)/(n + k) or (nᵢ + m·πᵢ)/(n + m). Undefined where the divisor is 0.
 

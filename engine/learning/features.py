@@ -1,6 +1,7 @@
 """Rows of features, and their encoding. An encoder learns only from the rows that it is fitted on."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +40,10 @@ class Features:
     def of_numbers(cls, numbers: Floats) -> "Features":
         """Features that are all numbers."""
         return cls(numbers, np.empty((len(numbers), 0), dtype=np.int32))
+
+    @property
+    def columns(self) -> "FeatureColumns":
+        return FeatureColumns(tuple(self.numbers.T), tuple(self.categories.T), len(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,12 +93,20 @@ class Encoder:
     levels: tuple[Codes, ...]
 
     @classmethod
-    def fitted(cls, features: Features, *, for_trees: bool = False) -> "Encoder":
+    def fitted(
+        cls, features: Features, *, for_trees: bool = False, progress: Progress = no_progress
+    ) -> "Encoder":
         """Scales by the standard deviation, or for trees by a spread that no outlier can blow up."""
-        described = [_describe(np.ascontiguousarray(column), for_trees) for column in features.numbers.T]
+        described = []
+        levels = []
+        for values in features.numbers.T:
+            progress(0)
+            described.append(_describe(np.ascontiguousarray(values), for_trees))
+        for codes in features.categories.T:
+            progress(0)
+            levels.append(_common_levels(codes))
         lows, highs, fills, centres, spreads, gaps = np.array(described).reshape(-1, 6).T
-        levels = tuple(map(_common_levels, features.categories.T))
-        return cls(lows, highs, fills, centres, spreads, np.flatnonzero(gaps), levels)
+        return cls(lows, highs, fills, centres, spreads, np.flatnonzero(gaps), tuple(levels))
 
     def numbers(self, features: Features) -> Floats:
         """The numbers, with gaps filled and scaled as in training."""
@@ -120,21 +133,23 @@ class Encoder:
             found[:, column] = lookup[codes]
         return found
 
-    def matrix(self, features: Features) -> Floats:
-        """The whole encoding: the numbers, their gaps, and a column for each category."""
-        numbers = self.numbers(features)
-        start = numbers.shape[1] + len(self.gappy)
-        width = start + sum(map(len, self.levels))
-        if width == numbers.shape[1] > 0:
-            return numbers
+    def matrix(
+        self, features: Features, dtype: type = np.float64, progress: Progress = no_progress
+    ) -> NDArray[Any]:
+        """The whole encoding: the numbers, their gaps, and a column for each level."""
+        numbers = len(self.fills)
+        *starts, width = np.cumsum([numbers + len(self.gappy), *map(len, self.levels)]).tolist()
         # With nothing to go by, one empty column lets every learner give the classes' shares.
-        matrix = np.zeros((len(features), max(width, 1)))
-        matrix[:, : numbers.shape[1]] = numbers
-        matrix[:, numbers.shape[1] : start] = self.gaps(features)
-        for places, levels in zip(self.places(features).T, self.levels, strict=True):
-            rows = np.flatnonzero(places < len(levels))
-            matrix[rows, start + places[rows]] = 1
-            start += len(levels)
+        matrix = np.zeros((len(features), max(width, 1)), dtype=dtype)
+        for block in blocks(len(features), min(width, _MAX_SIDE_BY_SIDE)):
+            progress(block.start / len(features))
+            own = features[block]
+            encoded = matrix[block]
+            encoded[:, :numbers] = self.numbers(own)
+            encoded[:, numbers : numbers + len(self.gappy)] = self.gaps(own)
+            for start, places, levels in zip(starts, self.places(own).T, self.levels, strict=True):
+                rows = np.flatnonzero(places < len(levels))
+                encoded[rows, start + places[rows]] = 1
         return matrix
 
 

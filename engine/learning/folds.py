@@ -1,13 +1,17 @@
 """Puts cases in an order, and in folds, that follow from their content and a seed but not from the file."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.learning.features import Features
-from engine.learning.row_samples import fingerprints
+from engine.blocks import take_rows
+from engine.learning.features import FeatureColumns, Features
+from engine.learning.row_samples import fingerprints, order_by
+from engine.progress import Progress, no_progress, part
 
 Round = tuple[Ints, Ints]
 """The places of the cases that a model learns from, and of those that it then scores."""
@@ -22,46 +26,85 @@ class Cases:
     classes: Ints
     class_count: int
     groups: Ints | None = None
-    class_weights: Floats | None = None
-    """With sampling weights, the mean weight of each class."""
+    weights: Floats | None = None
+    """Sampling weights, all above 0."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, places: Ints) -> "Cases":
-        groups = None if self.groups is None else self.groups[places]
+    def take(self, places: Ints, progress: Progress = no_progress) -> "Cases":
+        """Some of the cases."""
+        numbers = take_rows(self.features.numbers, places, progress)
+        categories = take_rows(self.features.categories, places, part(progress, 1, 1))
         return replace(
             self,
             rows=self.rows[places],
-            features=self.features[places],
+            features=Features(numbers, categories),
             classes=self.classes[places],
-            groups=groups,
+            groups=None if self.groups is None else self.groups[places],
+            weights=None if self.weights is None else self.weights[places],
         )
 
+    @property
+    def labels(self) -> "Labels":
+        return Labels(self.classes, self.class_count, self.weights)
 
-def shuffled_cases(
-    features: Features, classes: Ints, class_count: int, counts: Ints | None, groups: Ints | None, seed: int
-) -> Cases:
-    """The rows whose class is not −1."""
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The classes of the cases that a learner is fitted to, and any sampling weights."""
+
+    classes: Ints
+    class_count: int
+    weights: Floats | None = None
+
+    @cached_property
+    def sample_weight(self) -> Floats | None:
+        """Scaled to a mean of 1, so that a penalty holds as it does without. None if they are all alike."""
+        if self.weights is None or not np.ptp(self.weights):
+            return None
+        return self.weights / float(self.weights.mean())
+
+    @cached_property
+    def class_weights(self) -> Floats:
+        """The mean weight in each class. A case that smoothing adds weighs this, or a rare class that was
+        sampled more often would swamp the rest.
+        """
+        sizes = np.bincount(self.classes, minlength=self.class_count)
+        sums = np.bincount(self.classes, self.sample_weight, self.class_count)
+        return np.where(sizes > 0, sums / np.maximum(sizes, 1), 1)
+
+
+def shuffled_rows(
+    features: FeatureColumns,
+    classes: NDArray[np.integer],
+    counts: Ints | None,
+    groups: Ints | None,
+    weights: Floats | None,
+    seed: int,
+    progress: Progress = no_progress,
+) -> Ints:
+    """The rows whose class is not −1, each as often as its count says."""
     rows = np.flatnonzero(classes >= 0)
     if counts is not None:
         rows = np.repeat(rows, counts[rows])
-    cases = Cases(np.arange(len(classes)), features, classes.astype(np.int64), class_count, groups)
     # A value's frequency stands in for its name, which only settles what is still level.
-    sizes = [
-        np.bincount(column[rows], minlength=column.max() + 1)[column] for column in features.categories.T
-    ]
-    class_sizes = np.bincount(classes[rows], minlength=class_count)[classes]
-    plain = fingerprints([*features.numbers.T, *sizes, class_sizes], len(classes))
-    keys = [plain]
+    named = (*features.categories, classes)
+    sizes = (np.bincount(each[rows], minlength=each.max() + 1)[each] for each in named)
+    keys = [fingerprints(chain(features.numbers, sizes), len(classes), part(progress, 0, 0.5))[rows]]
     if groups is not None:
         # Likewise a group is known by its members.
         members = np.zeros(groups.max() + 1, dtype=np.uint64)
-        np.add.at(members, groups[rows], plain[rows])
-        keys.insert(0, members[groups])
-    keys.insert(0, fingerprints([*features.categories.T, classes], len(classes)))
-    order = rows[np.lexsort([key[rows] for key in keys])]
-    return cases[order[np.random.default_rng(seed).permutation(len(order))]]
+        np.add.at(members, groups[rows], keys[0])
+        keys.append(members[groups[rows]])
+    keys.append(fingerprints(named, len(classes), part(progress, 0.5, 0.6))[rows])
+    if weights is not None:
+        keys.append(weights[rows].view(np.uint64))  # Positive floats are in the order of their bits.
+    progress(0.6)
+    rows = rows[order_by(*keys)]
+    progress(0.8)
+    np.random.default_rng(seed).shuffle(rows)
+    return rows
 
 
 def deal(cases: Cases, folds: int) -> Ints:

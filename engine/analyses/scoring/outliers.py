@@ -56,7 +56,7 @@ def refit(inputs: OutlierInputs) -> Outliers | None:
         return None
     own = training_set_of(inputs.data)
     spec = fits[-1].spec
-    cases = training_cases(own.dataset, own.roles, own.target, spec.features, spec.validation, None)[1]
+    cases = training_cases(own, spec.features, spec.validation, None, no_progress)[1]
     is_far = _are_far(cases)
     if not is_far.any():
         return None

@@ -20,7 +20,7 @@ from engine.findings import Action, Cell, EmptyState, Finding, Header, KeyFigure
 from engine.formatting import Real, case_count, fixed, join_words, percent, plural, shortest, truncate
 from engine.gestures import CellClick, Gesture
 from engine.learning.classification.learners import OFFERED, RECALIBRATIONS, HyperparameterRange
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.project import edits
 from engine.project.candidates import Candidate
 from engine.project.data import Data
@@ -94,8 +94,8 @@ def compute(inputs: TrainingInputs, progress: Progress) -> TrainingResult:
     """Screens the columns, and judges any models of many classes."""
     training_set = attempt(partial(training_set_of, inputs.data))
     if isinstance(training_set, TrainingSet):
-        _ = training_set.profiles
-    return TrainingResult(training_set, compare_classifiers(inputs.comparison, progress))
+        training_set.screen(part(progress, 0, 0.5))
+    return TrainingResult(training_set, compare_classifiers(inputs.comparison, part(progress, 0.5, 1)))
 
 
 def trained_models(project: Project, comparison: ClassComparison | None) -> list[ModelSummary]:

@@ -199,10 +199,8 @@ def _notes(project: Project, result: TreeResult, top: TreeTop) -> list[str]:
     if project.data.training_file:
         source = truncate(project.data.training_file.dataset.source.name)
         notes.append(f"The counts are of the training file, {source}.")
-    if tree.weights != (1, 1):
-        notes.append(
-            "The counts are of rows. As in training, the probabilities allow for each class's weight."
-        )
+    if tree.unit != 1:
+        notes.append("The counts are weighted, with the weights scaled to a mean of 1.")
     if result.is_sampled:
         notes.append(f"Its questions were chosen on {MAX_PREVIEWED:,} random cases. Training uses them all.")
     if len(tree.paths) == 1:

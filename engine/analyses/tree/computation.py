@@ -10,32 +10,35 @@ from engine.analyses.common import wording
 from engine.analyses.tree.leaves import Branch, FeatureTree, Subtree
 from engine.analyses.tree.settings import TreeSettings
 from engine.analyses.tree.spam_tree import SPAM_MODEL, is_spam_tree, spam_tree_in
-from engine.arrays import Ints, Mask, frozen
+from engine.arrays import Ints, frozen
+from engine.blocks import blocks
 from engine.cache import weak_lru_cache
+from engine.data import limits
 from engine.data.dataset import Dataset
-from engine.data.feature_columns import FeatureLayout
+from engine.data.feature_columns import FeatureLayout, feature_columns_of
 from engine.data.roles import Roles
+from engine.data.rows.row_facts import masses_of
 from engine.data.target import Target
 from engine.data.values.classes import place_of
 from engine.data.values.dates import date_text
 from engine.formatting import quoted, shortest, truncate
 from engine.learning.classification.learners import Learner, settled
-from engine.learning.classification.trees import Fork, NodeTest, grow
-from engine.learning.features import Features
-from engine.learning.folds import Cases
-from engine.progress import Progress
+from engine.learning.classification.trees import Fork, GrownTree, NodeTest, grow
+from engine.learning.features import Codes, FeatureColumns
+from engine.progress import Progress, part
 from engine.project.data import Data
 from engine.project.models.fitting import spec_for
-from engine.project.models.training_set import TrainingSet, training_cases, training_set_of
+from engine.project.models.training_set import TrainingSet, cases_of, training_set_of
 from engine.project.project import Project
 from engine.project.settings.feature_choice import FeatureChoice
 from engine.project.settings.training import TrainingSettings
 from engine.project.trained_model import ModelSpec, TrainedModel
 from engine.refusal import Refusal, attempt
+from engine.threads import in_parallel
 
 MAX_PREVIEWED = 200_000
 """A tree that nobody has trained is grown on at most this many cases."""
-_WEIGHT_STEPS = 10_000
+_WIDTH_OF_A_BLOCK = 25
 
 Sides = tuple[int, tuple[int, ...]]
 """The place of the positive class, and those of the negative ones."""
@@ -93,19 +96,21 @@ def compute_tree(inputs: TreeInputs, progress: Progress) -> TreeResult | Refusal
     """The spam tree or a learned one; or why there is nothing to learn from."""
     if inputs.is_spam_tree:
         return TreeResult(spam_tree_in(inputs.data), ("spam", "ham"), SPAM_MODEL)
-    return attempt(partial(_learn, inputs))
+    return attempt(partial(_learn, inputs, progress))
 
 
-def _learn(inputs: TreeInputs) -> TreeResult:
+def _learn(inputs: TreeInputs, progress: Progress) -> TreeResult:
     data = inputs.data
     own = training_set_of(data)
     sides = _sides(data, own)
     spec = inputs.spec
     if inputs.choice is not None:
+        own.screen(part(progress, 0, 0.1))
         spec = replace(spec, features=own.checked_features(inputs.choice))
     is_sampled = inputs.model is None and sum(own.target.sizes) > MAX_PREVIEWED
     test_file = data.own_dataset if data.training_file else None
-    tree = _grow(own.dataset, own.roles, own.target, spec, sides, test_file, is_sampled)
+    growing = part(progress, 0.1, 1)
+    tree = _grow(own.dataset, own.roles, own.target, spec, sides, test_file, is_sampled, progress=growing)
     names = own.target.names
     classes = wording.named_classes(data.roles.label, names[sides[0]], [names[each] for each in sides[1]])
     return TreeResult(tree, classes, inputs.model, is_sampled)
@@ -142,72 +147,78 @@ def _grow(
     sides: Sides,
     test_file: Dataset | None,
     is_sampled: bool,
+    *,
+    progress: Progress,
 ) -> FeatureTree:
-    layout, cases = training_cases(dataset, roles, target, spec.features, spec.validation, spec.ignore_case)
-    learned = cases[np.arange(MAX_PREVIEWED)] if is_sampled else cases
-    settings = settled(Learner.TREE, dict(spec.settings), len(learned))
-    grown = grow(settings, learned, spec.validation.seed)
-    shown = layout.features_in(test_file) if test_file else None
+    layout, features = feature_columns_of(dataset, spec.features, spec.ignore_case)
+    most = MAX_PREVIEWED if is_sampled else None
+    limits.check_training(most or sum(target.sizes), features.widest_encoding)
+    cases = cases_of(dataset, roles, target, features, spec.validation, part(progress, 0, 0.3), most)
+    settings = settled(Learner.TREE, dict(spec.settings), len(cases))
+    grown = grow(settings, cases, spec.validation.seed, part(progress, 0.3, 0.7))
+    shown = layout.columns_in(test_file) if test_file else features
     paths: dict[int, str] = {}
-    two_valued = _two_valued([cases.features, *([] if shown is None else [shown])])
-    root = _named(grown.root, layout, two_valued, (), paths)
-    places = np.zeros(max(paths) + 1, dtype=np.int32)
-    places[list(paths)] = np.arange(len(paths))
-    reached = places[grown.leaves_of(cases.features)]
-    size = cases.class_count
-    counts = np.bincount(size * reached + cases.classes, minlength=size * len(paths)).reshape(-1, size)
+    root = _named(grown.root, layout, _two_valued(features, shown), (), paths)
+    leaves = _leaves(grown, list(paths), features, part(progress, 0.7, 1))
+    masses = masses_of(dataset, roles).values
+    table = _tallied(leaves, len(paths), target, masses)
     positive, negatives = sides
-    if shown is not None:
-        leaves = places[grown.leaves_of(shown)]
+    if test_file:
+        leaves = _leaves(grown, list(paths), shown, part(progress, 1, 1))
     else:
-        leaves = np.full(len(target.codes), -1, dtype=np.int32)
-        leaves[cases.rows] = np.where(np.isin(cases.classes, [positive, *negatives]), reached, -1)
+        leaves[~np.isin(target.codes, [positive, *negatives])] = -1
+    sizes = target.sizes if masses is None else target.without(masses == 0).sizes
+
+    def mean_mass(*classes: int) -> Fraction:
+        mass = int(table[:, classes].sum())
+        return Fraction(mass, sum(sizes[each] for each in classes)) if mass else Fraction(1)
+
+    # As in training, a case that smoothing adds has its class's mean weight.
+    added = [Fraction(settings["add"]) * sum(map(mean_mass, side)) for side in ((positive,), negatives)]
+    counts = tuple(zip(table[:, positive].tolist(), table[:, negatives].sum(axis=1).tolist(), strict=True))
     return FeatureTree(
         root,
         tuple(paths.values()),
-        tuple(zip(counts[:, positive].tolist(), counts[:, negatives].sum(axis=1).tolist(), strict=True)),
+        counts,
         frozen(leaves),
         least_leaf=int(settings["leaf"]),
-        trained=_probabilities(counts, Fraction(settings["add"]), cases, sides),
-        weights=_weights(counts.sum(axis=0), cases, sides),
+        trained=tuple(_share(pos + added[0], neg + added[1]) for pos, neg in counts),
+        weights=(mean_mass(positive), mean_mass(*negatives)),
+        unit=float(mean_mass(positive, *negatives)),
     )
 
 
-def _probabilities(counts: Ints, added: Fraction, cases: Cases, sides: Sides) -> tuple[Fraction, ...]:
-    """The model's own, of the positive class given that a case is on one of the two sides."""
-    weights = cases.class_weights
-    factors = (
-        [1] * cases.class_count if weights is None or not weights.all() else list(map(Fraction, weights))
-    )
-    found = []
-    for own in counts.tolist():
-        positive, *negatives = ((own[each] + added) * factors[each] for each in (sides[0], *sides[1]))
-        total = positive + sum(negatives)
-        found.append(positive / total if total else Fraction(1, 2))
-    return tuple(found)
+def _leaves(grown: GrownTree, nodes: list[int], features: FeatureColumns, progress: Progress) -> Codes:
+    """Each row's leaf, by its place among `nodes`."""
+    places = np.zeros(max(nodes) + 1, dtype=np.int32)
+    places[nodes] = np.arange(len(nodes))
+    pieces = blocks(len(features), _WIDTH_OF_A_BLOCK)
+    return np.concatenate(in_parallel(lambda rows: places[grown.leaves_of(features[rows])], pieces, progress))
 
 
-def _weights(sizes: Ints, cases: Cases, sides: Sides) -> tuple[int, int]:
-    weights = cases.class_weights
-    if weights is None or not weights.all():
-        return 1, 1
-    negatives = list(sides[1])
-    up, down = weights[sides[0]], np.average(weights[negatives], weights=sizes[negatives])
-    first, second = (max(1, round(_WEIGHT_STEPS * each / max(up, down))) for each in (up, down))
-    return first, second
+def _tallied(leaves: Codes, leaf_count: int, target: Target, masses: Ints | None) -> Ints:
+    """The mass of each class in each leaf."""
+    columns = len(target.names) + 1  # The first is for the rows that have no class.
+    cells = np.bincount(leaves * columns + target.codes + 1, masses, leaf_count * columns)
+    return cells.astype(np.int64).reshape(leaf_count, columns)[:, 1:]
 
 
-def _two_valued(every: list[Features]) -> Mask:
+def _share(positive: Fraction, negative: Fraction) -> Fraction:
+    return positive / (positive + negative) if positive or negative else Fraction(1, 2)
+
+
+def _two_valued(*every: FeatureColumns) -> list[bool]:
     """For each category, whether every row holds its first value or its second."""
-    return np.asarray(
-        np.all([((each.categories == 1) | (each.categories == 2)).all(axis=0) for each in every], axis=0)
-    )
+    return [
+        all(codes.min() >= 1 and codes.max() <= 2 for codes in own)
+        for own in zip(*(each.categories for each in every), strict=True)
+    ]
 
 
 def _named(
     node: Fork | int,
     layout: FeatureLayout,
-    two_valued: Mask,
+    two_valued: list[bool],
     conditions: tuple[str, ...],
     paths: dict[int, str],
 ) -> Branch | int:
@@ -225,7 +236,7 @@ def _named(
     return Branch(Subtree(path, range(first, len(paths))), column, answers, (yes, no), node.gain)
 
 
-def _worded(question: NodeTest, layout: FeatureLayout, two_valued: Mask) -> tuple[str, tuple[str, str]]:
+def _worded(question: NodeTest, layout: FeatureLayout, two_valued: list[bool]) -> tuple[str, tuple[str, str]]:
     gap = "is missing", "is not missing"
     if question.kind == "is":
         name, categories = list(layout.categories.items())[question.column]
@@ -234,11 +245,8 @@ def _worded(question: NodeTest, layout: FeatureLayout, two_valued: Mask) -> tupl
             return truncate(name), (f"= {value}", f"= {truncate(categories.names[3 - int(question.value)])}")
         return truncate(name), (f"= {value}", f"≠ {value}") if question.value else gap
     name = layout.numbers[question.column]
-    name, cut = (
-        truncate(name),
-        date_text(question.value) if name in layout.dates else shortest(question.value),
-    )
     if question.kind == "is missing":
-        return name, gap
+        return truncate(name), gap
+    cut = date_text(question.value) if name in layout.dates else shortest(question.value)
     low, high = ((" or missing" if question.missing_says is side else "") for side in (True, False))
-    return name, (f"≤ {cut}{low}", f"> {cut}{high}")
+    return truncate(name), (f"≤ {cut}{low}", f"> {cut}{high}")

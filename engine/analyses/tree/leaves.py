@@ -41,23 +41,24 @@ class FeatureTree:
     root: Branch | int
     paths: tuple[str, ...]
     counts: tuple[tuple[int, int], ...]
-    """Each leaf's positives and negatives."""
+    """Each leaf's positives and negatives, by mass."""
     leaves: NDArray[np.int32]
     """For each row on show, its leaf; or −1 if the row is left out."""
     least_leaf: int = 0
     trained: tuple[Fraction, ...] | None = None
     """The probability that the model gives in each leaf. None for the spam tree, which is typed."""
-    weights: tuple[int, int] = (1, 1)
-    """In the ratio of the mean sampling weights of the positives and the negatives."""
+    weights: tuple[Fraction, Fraction] = (Fraction(1), Fraction(1))
+    """The mean mass of a positive case, and of a negative one."""
+    unit: float = 1
+    """The mean mass of any case, which is 1 unless the rows have weights."""
 
     @property
     def totals(self) -> tuple[int, int]:
         return sum(pos for pos, _ in self.counts), sum(neg for _, neg in self.counts)
 
-    @property
-    def masses(self) -> tuple[tuple[int, int], ...]:
-        """The counts, weighted."""
-        return tuple((pos * self.weights[0], neg * self.weights[1]) for pos, neg in self.counts)
+    def cases(self, mass: int) -> float:
+        """A mass as the number of cases to show."""
+        return mass if self.unit == 1 else mass / self.unit
 
     def subtree(self, node: Branch | int) -> Subtree:
         """A branch's subtree, or a leaf as one."""
@@ -107,14 +108,13 @@ def estimated(settings: TreeSettings, tree: FeatureTree, smoothing: Smoothing) -
     """Each leaf's probability of the positive class. Undefined for an empty leaf, unless it is smoothed."""
     pos, neg = tree.totals
     up, down = tree.weights
-    prior = Fraction(pos, pos + neg)
-    if settings.prior is not None:
-        # The prior that is typed is a weighted share, and the counts are not weighted.
-        prior = settings.prior * down / (settings.prior * down + (1 - settings.prior) * up)
+    share = Fraction(pos, pos + neg) if settings.prior is None else settings.prior
+    # Smoothing adds cases as they were sampled, so the weights are taken out before it and put back after.
+    prior = share * down / (share * down + (1 - share) * up)
 
     @cache  # Thousands of small leaves have few different counts.
     def estimate(counts: tuple[int, int]) -> Fraction | None:
-        p = estimates(counts, smoothing, settings.m, (prior, 1 - prior))[0]
+        p = estimates((counts[0] / up, counts[1] / down), smoothing, settings.m, (prior, 1 - prior))[0]
         return p and p * up / (p * up + (1 - p) * down)
 
     return list(map(estimate, tree.counts))
@@ -143,4 +143,4 @@ def leaf_segment(settings: TreeSettings, tree: FeatureTree, leaf: int) -> tuple[
     order = sorted(range(len(ranks)), key=ranks.__getitem__)
     reached = np.cumsum([(0, 0), *(tree.counts[each] for each in order)], axis=0, dtype=np.float64)
     tp, fp = reached[order.index(leaf) :][:2].T
-    return fp, tp
+    return fp / tree.unit, tp / tree.unit

@@ -1,14 +1,15 @@
 """A tree's leaves as decisions, scores, a ranking and probabilities, each with a headline and key figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from engine.analyses.scoring.margins import loss_figures
 from engine.analyses.scoring.pair_regions import error_sentence, pair_figures
 from engine.analyses.tree.leaves import FeatureTree, estimated, leaf_probabilities, leaf_ranks
 from engine.analyses.tree.selection import LeafSelection
 from engine.analyses.tree.settings import Reading, TreeSettings
+from engine.cache import weak_lru_cache
 from engine.evaluation.contingency import Contingency, ratio
 from engine.evaluation.costs import Costs
 from engine.evaluation.curve import Curve
@@ -22,7 +23,10 @@ from engine.project.project import Project
 from engine.project.settings.decision import CostSettings
 from engine.terms import term
 
-_curve_of = lru_cache(maxsize=8)(curve_of_groups)
+
+@weak_lru_cache(size=4)
+def _curve_of(tree: FeatureTree, scores: tuple[float, ...]) -> Curve:
+    return replace(curve_of_groups(tree.counts, scores), unit=tree.unit)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Readings:
 
     @property
     def share(self) -> Fraction:
-        pos, neg = (total * weight for total, weight in zip(self.tree.totals, self.tree.weights, strict=True))
+        pos, neg = self.tree.totals
         return Fraction(pos, pos + neg)
 
     @cached_property
@@ -66,7 +70,7 @@ class Readings:
 
     @property
     def ranking(self) -> Curve:
-        return _curve_of(self.tree.counts, tuple(-rank for rank in self.ranks))
+        return _curve_of(self.tree, tuple(-rank for rank in self.ranks))
 
     @cached_property
     def selected(self) -> range | None:
@@ -92,10 +96,11 @@ def _decisions(read: Readings) -> Finding:
     fp = sum(each[1] for each in flagged)
     table = Contingency(tp, pos - tp, fp, neg - fp)
     cost = format_number(read.costs.cost(table)) if read.costs.can_price(table) else UNDEFINED
+    caught, positives, alarms = (round(read.tree.cases(each)) for each in (tp, pos, fp))
     leaves = plural(len(read.flags), "leaf", "leaves")
     return Finding(
-        f"{read.name} catches {tp:,} of {pos:,} cases of {read.classes[0]}, "
-        f"with {plural(fp, 'false alarm')}.",
+        f"{read.name} catches {caught:,} of {positives:,} cases of {read.classes[0]}, "
+        f"with {plural(alarms, 'false alarm')}.",
         (f"It flags {len(flagged):,} of its {leaves}: those where flagging is cheaper, at your costs.",),
         key_figures=(
             KeyFigure(percent(ratio(tp, pos)), term("recall"), hint="TP / Pos"),
@@ -106,7 +111,7 @@ def _decisions(read: Readings) -> Finding:
 
 
 def _scoring(read: Readings) -> Finding:
-    curve = _curve_of(read.tree.masses, tuple(score or 0.0 for score in read.scores))
+    curve = _curve_of(read.tree, tuple(score or 0.0 for score in read.scores))
     means = mean_losses(curve, ScoreScale(ScoreType.OTHER, 0)).means
     scores = [each for each in read.scores if each is not None]
     return Finding(
@@ -150,7 +155,7 @@ def _estimation(read: Readings) -> Finding:
 def _brier_score(tree: FeatureTree, probabilities: list[Fraction | None]) -> Fraction:
     """Leaves with one probability are pooled. Floats keep a thousand denominators from multiplying."""
     pooled: dict[float, tuple[int, int]] = {}
-    for (pos, neg), probability in zip(tree.masses, probabilities, strict=True):
+    for (pos, neg), probability in zip(tree.counts, probabilities, strict=True):
         before = pooled.get(key := float(probability or 0), (0, 0))
         pooled[key] = before[0] + pos, before[1] + neg
     return mean_squared_error(list(pooled.values()), list(map(Fraction, pooled)))

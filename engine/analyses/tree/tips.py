@@ -14,7 +14,7 @@ from engine.analyses.tree.selection import LeafSelection
 from engine.analyses.tree.settings import Reading, TreeSettings
 from engine.evaluation.estimates import Smoothing
 from engine.findings import Cell, Header, Table, number_cell
-from engine.formatting import UNDEFINED, fixed, plural, truncate
+from engine.formatting import UNDEFINED, case_count, fixed, plural, truncate
 from engine.palette import Tone
 
 _EMPTY = "the leaf has no cases"
@@ -46,7 +46,11 @@ def face_of(read: Readings, tip: Subtree) -> LeafFace:
     if read.tree.trained is None:
         lines = says, f"{pos:,} {positive}", f"{neg:,} {negative}"
     else:
-        lines = says, f"{pos:,} of {pos + neg:,}", plural(len(tip.leaves), "leaf", "leaves")
+        lines = (
+            says,
+            " of ".join(case_count(read.tree.cases(each)) for each in (pos, pos + neg)),
+            plural(len(tip.leaves), "leaf", "leaves"),
+        )
     return LeafFace(lines, Tone.ACCENT, 0.4 * mass / max(pos + neg, 1), tip.leaves == read.selected)
 
 
@@ -82,7 +86,8 @@ def _row(read: Readings, tip: Subtree) -> list[Cell]:
             return Cell(_ends(values, tip, write, joint))
         return number_cell(values[tip.leaves.start], write, undefined_when=_EMPTY)
 
-    numbers = [*map(number_cell, _counts(read, tip)), figure(read.probabilities, fixed, "–")]
+    counts = (number_cell(read.tree.cases(each), case_count) for each in _counts(read, tip))
+    numbers = [*counts, figure(read.probabilities, fixed, "–")]
     if read.tree.trained is None:
         leaf = tip.leaves.start
         hint = "Click to type another. An empty probability goes back to the estimate."

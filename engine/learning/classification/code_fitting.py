@@ -1,17 +1,19 @@
 """Fits a binary learner to each column of an output code."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.blocks import take_rows
 from engine.evaluation.score_scales import ScoreType
 from engine.learning.classification.codes import Signs
-from engine.learning.classification.estimators import Model, encoder_for, fit, fit_encoded, rows_per_batch
+from engine.learning.classification.estimators import Model, encoded_for, fit, fit_encoded, rows_per_batch
 from engine.learning.classification.learners import Hyperparameters, Learner, settled
 from engine.learning.features import Features
-from engine.learning.folds import Cases
+from engine.learning.folds import Cases, Labels
 from engine.progress import Progress, part
 
 _LEAST_PROBABILITY = 1e-9
@@ -22,9 +24,9 @@ def fit_columns(
     learner: Learner, given: Hyperparameters, signs: Signs, seed: int, cases: Cases, progress: Progress
 ) -> Model:
     """The model gives each column's score, which is 0 at its boundary. The features are encoded just once."""
-    encoder = encoder_for(learner, cases.features)
-    is_encoded = learner is not Learner.BAYES
-    matrix = encoder.matrix(cases.features) if is_encoded else np.empty((len(cases), 0))
+    encoder = matrix = None
+    if learner is not Learner.BAYES:
+        encoder, matrix = encoded_for(learner, cases.features, part(progress, 0, 0))
     fitted: dict[int, Callable[[Any], Floats]] = {}
     fixed = np.zeros(signs.shape[1])
     for column, sides in enumerate(signs.T):
@@ -36,23 +38,24 @@ def fit_columns(
         if not 0 < positive.sum() < len(rows):
             # A side has no case in this fold, so the model can only say the other.
             fixed[column] = _centred(learner, positive[:1].astype(np.float64))[0] if len(rows) else 0
-        elif is_encoded:
-            fitted[column] = fit_encoded(learner, settings, matrix[rows], positive, 2, seed, step)
+        elif matrix is None:
+            own = replace(cases.take(rows, part(step, 0, 0)), classes=positive, class_count=2)
+            fitted[column] = fit(learner, settings, own, seed, step)
         else:
-            fitted[column] = fit(
-                learner, settings, Cases(rows, cases.features[rows], positive, 2), seed, step
-            )
+            labels = Labels(positive, 2, None if cases.weights is None else cases.weights[rows])
+            taken = take_rows(matrix, rows, part(step, 0, 0))
+            fitted[column] = fit_encoded(learner, settings, taken, labels, seed, step)
 
     def predict(features: Features) -> Floats:
         outputs = np.tile(fixed, (len(features), 1))
-        given = encoder.matrix(features) if is_encoded else features
+        encoded = encoder.matrix(features) if encoder else features
         for column, model in fitted.items():
-            outputs[:, column] = _centred(learner, model(given)[:, 1])
+            outputs[:, column] = _centred(learner, model(encoded)[:, 1])
         return outputs
 
-    batch = rows_per_batch(learner, settled(learner, given, len(cases)), *matrix.shape)
-    # Each column of k-NN makes a search of its own.
-    return Model(predict, max(16, batch // signs.shape[1]) if learner is Learner.KNN else batch)
+    width = 0 if matrix is None else matrix.shape[1]
+    batch = rows_per_batch(learner, settled(learner, given, len(cases)), len(cases), width)
+    return Model(predict, max(16, batch // signs.shape[1]))
 
 
 def _centred(learner: Learner, scores: Floats) -> Floats:

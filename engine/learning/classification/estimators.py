@@ -1,31 +1,39 @@
 """Fits one learner to cases. A fitted model lives only in memory: a project keeps its spec instead."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints
-from engine.learning.classification.learners import LOSS_OF, Hyperparameters, Learner
-from engine.learning.classification.linear_scorers import fit_scorer
+from engine.arrays import Floats
+from engine.blocks import blocks
+from engine.learning.background import in_background
+from engine.learning.classification.learners import LOSS_OF, RECALIBRATIONS, Hyperparameters, Learner
+from engine.learning.classification.linear_scorers import fit_logistic, fit_scorer
+from engine.learning.classification.naive_bayes import fit_bayes
 from engine.learning.classification.recalibration import fit_isotonic, fit_platt
 from engine.learning.features import Encoder, Features
-from engine.learning.folds import Cases
-from engine.progress import Progress
+from engine.learning.folds import Cases, Labels
+from engine.progress import Progress, no_progress, part
+from engine.threads import CORES
 
 _TREE_LEARNERS = (Learner.TREE, Learner.FOREST, Learner.BOOSTING)
 _CASES_PER_BATCH = 500_000
-"""A forest grows this many cases' worth of trees between two chances to cancel."""
+"""A forest grows this many cases' worth of trees between two reports of its progress."""
 _ROWS_PER_BATCH = 20_000
+_TREE_ROWS_PER_BATCH = 1_000_000
+"""Rows times trees."""
 _TERMS_PER_BATCH = 100_000_000
 """Of k-NN's distances: about a fifth of a second's worth."""
 _MAX_FEATURES_IN_A_TREE = 15
 _HAIR = 1e-9
-_LEAST_VARIANCE = 1e-3
-"""Without it, a number that is constant within one class would decide alone."""
+_BINS = 255
+"""Of a number, in boosting."""
+_ROWS_FOR_BINS = 200_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,8 @@ class Model:
 
 def rows_per_batch(learner: Learner, settings: Hyperparameters, cases: int, features: int) -> int:
     """By the work and not by the clock, so that every run has the same batches and breaks ties alike."""
+    if learner in (Learner.FOREST, Learner.BOOSTING):
+        return min(_ROWS_PER_BATCH, _TREE_ROWS_PER_BATCH // int(settings["trees"]))
     if learner is not Learner.KNN:
         return _ROWS_PER_BATCH
     if features > _MAX_FEATURES_IN_A_TREE:
@@ -58,65 +68,95 @@ def rows_per_batch(learner: Learner, settings: Hyperparameters, cases: int, feat
 def fit(learner: Learner, settings: Hyperparameters, cases: Cases, seed: int, progress: Progress) -> Model:
     """The cases must hold two classes or more."""
     if learner is Learner.BAYES:
-        return _fit_bayes(settings, cases)
-    if learner in (Learner.ISOTONIC, Learner.PLATT):
+        return Model(in_background(partial(fit_bayes, settings["smoothing"], cases), progress))
+    if learner in RECALIBRATIONS:
         fit_map = fit_isotonic if learner is Learner.ISOTONIC else fit_platt
-        mapped = fit_map(cases.features.numbers[:, 0], cases.classes == 1, progress)
+        mapped = fit_map(cases.features.numbers[:, 0], cases.labels, progress)
         return Model(lambda features: np.column_stack((1 - (own := mapped(features.numbers[:, 0])), own)))
-    encoder = encoder_for(learner, cases.features)
-    matrix = encoder.matrix(cases.features)
-    model = fit_encoded(learner, settings, matrix, cases.classes, cases.class_count, seed, progress)
+    encoder, matrix = encoded_for(learner, cases.features, part(progress, 0, 0))
+    model = fit_encoded(learner, settings, matrix, cases.labels, seed, progress)
     return Model(
         lambda features: model(encoder.matrix(features)), rows_per_batch(learner, settings, *matrix.shape)
     )
 
 
-def encoder_for(learner: Learner, features: Features) -> Encoder:
-    """The encoding that suits a learner, fitted to the training features."""
-    return Encoder.fitted(features, for_trees=learner in _TREE_LEARNERS)
+def encoded_for(learner: Learner, features: Features, progress: Progress) -> tuple[Encoder, NDArray[Any]]:
+    """The encoder that suits a learner, and its matrix of the training features."""
+    encoder = Encoder.fitted(features, for_trees=learner in _TREE_LEARNERS, progress=progress)
+    dtype = np.float32 if learner in (Learner.TREE, Learner.FOREST) else np.float64
+    return encoder, encoder.matrix(features, dtype, progress)
 
 
 def fit_encoded(
-    learner: Learner,
-    settings: Hyperparameters,
-    matrix: Floats,
-    classes: Ints,
-    class_count: int,
-    seed: int,
-    progress: Progress,
+    learner: Learner, settings: Hyperparameters, matrix: Floats, labels: Labels, seed: int, progress: Progress
 ) -> Callable[[Floats], Floats]:
     """Fits a learner to an encoded matrix, and gives the function that scores new rows."""
     if learner in LOSS_OF:
-        weights, offset = fit_scorer(LOSS_OF[learner], matrix, 2.0 * classes - 1, progress)
+        weights, offset = fit_scorer(LOSS_OF[learner], matrix, labels, progress)
         return lambda new: np.outer(new @ weights + offset, [-1, 1])
-    estimator = estimator_for(learner, settings, len(classes), seed)
-    if learner is Learner.LINEAR:
-        estimator.fit(matrix, np.eye(class_count)[classes])
-        return lambda new: np.asarray(estimator.predict(new))
-    if learner is Learner.FOREST:
-        _grow_forest(estimator, matrix.astype(np.float32), classes, progress)
-    elif learner is Learner.BOOSTING:
-        _boost(estimator, matrix, classes, progress)
-    else:
-        estimator.fit(matrix, classes)
-    if learner is Learner.TREE:
-        nodes = estimator.tree_
-        counts = np.round(nodes.value[:, 0] * nodes.n_node_samples[:, None]) + settings["add"]
-        shares = _widened(counts / counts.sum(axis=1, keepdims=True), estimator, class_count)
-        return lambda new: shares[estimator.apply(new)]
-    if learner is Learner.KNN and class_count > 2:
-        return lambda new: _widened(_votes(estimator, classes, new), estimator, class_count)
-    return lambda new: _widened(estimator.predict_proba(new), estimator, class_count)
+    if learner is Learner.LOGISTIC:
+        return fit_logistic(matrix, labels, settings["penalty"], progress)
+    cuts = _cuts(matrix, progress) if learner is Learner.BOOSTING and labels.sample_weight is not None else {}
+    estimator = fit_estimator(learner, settings, _binned(matrix, cuts, progress), labels, seed, progress)
+    match learner:
+        case Learner.LINEAR:
+            return lambda new: np.asarray(estimator.predict(new))
+        case Learner.TREE:
+            shares = _leaf_shares(estimator, labels, settings["add"])
+            return lambda new: shares[estimator.apply(new)]
+        case Learner.KNN:
+            return partial(_votes, estimator, labels)
+    return lambda new: _widened(estimator.predict_proba(_binned(new, cuts)), estimator, labels.class_count)
 
 
-def _votes(neighbours: Any, classes: Ints, new: Floats) -> Floats:
-    """Each class's share of the neighbours. A tied vote leans, by a hair, to the class that is nearer."""
+def fit_estimator(
+    learner: Learner, settings: Hyperparameters, matrix: Floats, labels: Labels, seed: int, progress: Progress
+) -> Any:
+    """A learner's scikit-learn estimator, fitted. Cancel may spoil the matrix."""
+
+    def work(report: Progress) -> Any:
+        estimator = estimator_for(learner, settings, len(matrix), seed)
+        report(0)
+        match learner:
+            case Learner.LINEAR:
+                estimator.fit(matrix, np.eye(labels.class_count)[labels.classes], labels.sample_weight)
+            case Learner.KNN:
+                estimator.fit(matrix)
+            case Learner.FOREST:
+                _grow_forest(estimator, matrix, labels, report)
+            case Learner.BOOSTING:
+                _boost(estimator, matrix, labels, report)
+            case _:
+                estimator.fit(matrix, labels.classes, labels.sample_weight)
+        return estimator
+
+    try:
+        return in_background(work, progress)
+    except BaseException:
+        if learner in (Learner.TREE, Learner.FOREST):
+            # Nothing can interrupt a growing tree, but it soon ends if no feature is left to split on.
+            matrix.fill(0)
+        raise
+
+
+def _leaf_shares(tree: Any, labels: Labels, added: float) -> Floats:
+    """Each node's smoothed share of each class."""
+    masses = tree.tree_.value[:, 0] * tree.tree_.weighted_n_node_samples[:, None]
+    if labels.sample_weight is None:
+        masses = masses.round()  # Leaves of the same counts must tie.
+    masses += added * labels.class_weights[tree.classes_]
+    return _widened(masses / masses.sum(axis=1, keepdims=True), tree, labels.class_count)
+
+
+def _votes(neighbours: Any, labels: Labels, new: Floats) -> Floats:
+    """Each class's share of the neighbours. Among many classes, a tie leans by a hair to the nearer."""
     distances, rows = neighbours.kneighbors(new)
-    voters = neighbours.classes_.searchsorted(classes)[rows]
-    size = len(neighbours.classes_)
-    cells = (np.arange(len(new))[:, None] * size + voters).ravel()
-    weights = 1 + _HAIR / (1 + distances.ravel())
-    votes = np.bincount(cells, weights, len(new) * size).reshape(len(new), size)
+    weights = np.ones(rows.shape) if labels.sample_weight is None else labels.sample_weight[rows]
+    size = labels.class_count
+    if size > 2:
+        weights *= 1 + _HAIR / (1 + distances)
+    cells = np.arange(len(new))[:, None] * size + labels.classes[rows]
+    votes = np.bincount(cells.ravel(), weights.ravel(), len(new) * size).reshape(len(new), size)
     return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
 
@@ -132,15 +172,13 @@ def estimator_for(learner: Learner, settings: Hyperparameters, cases: int, seed:
                 min_samples_leaf=whole["leaf"], max_depth=whole["depth"], random_state=state
             )
         case Learner.KNN:
-            from sklearn.neighbors import KNeighborsClassifier
+            from sklearn.neighbors import NearestNeighbors
 
-            return KNeighborsClassifier(min(whole["neighbours"], cases))
+            return NearestNeighbors(n_neighbors=min(whole["neighbours"], cases))
         case Learner.LINEAR:
             from sklearn.linear_model import LinearRegression, Ridge
 
             return Ridge(settings["penalty"]) if settings["penalty"] else LinearRegression()
-        case Learner.LOGISTIC:
-            return _logistic_regression(settings["penalty"]).set_params(max_iter=5000)
         case Learner.FOREST:
             from sklearn.ensemble import RandomForestClassifier
 
@@ -160,28 +198,18 @@ def estimator_for(learner: Learner, settings: Hyperparameters, cases: int, seed:
     )
 
 
-def _logistic_regression(penalty: float) -> Any:
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression()
-    # From scikit-learn 1.10 the penalty is alpha, in place of its inverse C.
-    return (
-        model.set_params(alpha=penalty) if "alpha" in model.get_params() else model.set_params(C=1 / penalty)
-    )
-
-
-def _grow_forest(forest: Any, matrix: Any, classes: Ints, progress: Progress) -> None:
+def _grow_forest(forest: Any, matrix: Floats, labels: Labels, progress: Progress) -> None:
     trees = forest.n_estimators
-    cores = os.cpu_count() or 1
-    batch = cores * max(1, _CASES_PER_BATCH // (cores * len(classes)))
+    batch = CORES * max(1, _CASES_PER_BATCH // (CORES * len(matrix)))
     for grown in range(0, trees, batch):
         progress(grown / trees)
-        forest.set_params(n_estimators=min(grown + batch, trees), warm_start=True).fit(matrix, classes)
+        forest.set_params(n_estimators=min(grown + batch, trees), warm_start=True)
+        forest.fit(matrix, labels.classes, labels.sample_weight)
     # Threads would add the trees' votes in any order, and the last digits would not repeat.
     forest.set_params(n_jobs=1)
 
 
-def _boost(booster: Any, matrix: Floats, classes: Ints, progress: Progress) -> None:
+def _boost(booster: Any, matrix: Floats, labels: Labels, progress: Progress) -> None:
     """Reports each round through the loss, whose gradient is taken once a round.
 
     The booster has no callback, and a warm start would bin the cases and run every earlier tree again.
@@ -201,57 +229,33 @@ def _boost(booster: Any, matrix: Floats, classes: Ints, progress: Progress) -> N
 
     booster._get_loss = watched_loss
     try:
-        booster.fit(matrix, classes)
+        booster.fit(matrix, labels.classes, labels.sample_weight)
     finally:
         del booster._get_loss
         for each in losses:
             del each.gradient_hessian
 
 
-def _fit_bayes(settings: Hyperparameters, cases: Cases) -> Model:
-    """Normal curves for the numbers, and counts for the categories, the gaps and the two-valued numbers."""
-    from scipy.special import softmax
-    from sklearn.naive_bayes import CategoricalNB, GaussianNB
+def _cuts(matrix: Floats, progress: Progress) -> dict[int, Floats]:
+    """The quantiles of each column that has more values than boosting has bins.
 
-    encoder = Encoder.fitted(cases.features)
-    numbers = cases.features.numbers
-    is_flag = np.all((numbers == encoder.lows) | (numbers == encoder.highs) | np.isnan(numbers), axis=0)
-    smooth = np.flatnonzero(~is_flag)
-    flags = np.flatnonzero(is_flag & (encoder.lows < encoder.highs))
-    # The last level is for the rare and the unseen, of which a column may have none.
-    has_others = (encoder.places(cases.features) == [len(each) for each in encoder.levels]).any(axis=0)
-    sizes = [len(levels) + bool(others) for levels, others in zip(encoder.levels, has_others, strict=True)]
+    With weights, scikit-learn would sort a column once for each bin, which takes longer than all the trees.
+    """
+    cuts = {}
+    for column, values in enumerate(matrix[:_ROWS_FOR_BINS].T):
+        progress(0)
+        if len(np.unique(values)) > _BINS:
+            cuts[column] = np.quantile(values, np.arange(1, _BINS) / _BINS)
+    return cuts
 
-    def counted(features: Features) -> Any:
-        highs = encoder.numbers(features)[:, flags] > 0
-        return np.column_stack((encoder.places(features), highs, encoder.gaps(features))).astype(np.int64)
 
-    seen, totals = np.unique_counts(cases.classes)
-    priors = np.log(totals / len(cases))
-    codes = counted(cases.features)
-    normal = tables = None
-    if len(smooth):
-        normal = GaussianNB(var_smoothing=_LEAST_VARIANCE).fit(
-            encoder.numbers(cases.features)[:, smooth], cases.classes
-        )
-    if codes.shape[1]:
-        least = np.array([*sizes, *[2] * (codes.shape[1] - len(sizes))])
-        fitted = CategoricalNB(alpha=settings["smoothing"], min_categories=least).fit(codes, cases.classes)
-        # An unseen value is evidence for no class.
-        tables = [np.pad(table, ((0, 0), (0, 1))).T for table in fitted.feature_log_prob_]
-    class_count = cases.class_count
-
-    def predict(features: Features) -> Floats:
-        logs = np.tile(priors, (len(features), 1))
-        if normal is not None:
-            logs = normal.predict_joint_log_proba(encoder.numbers(features)[:, smooth])
-        for table, column in zip(tables or (), counted(features).T, strict=False):
-            logs += table[column]
-        probabilities = np.zeros((len(features), class_count))
-        probabilities[:, seen] = softmax(logs, axis=1)
-        return probabilities
-
-    return Model(predict)
+def _binned(matrix: Floats, cuts: dict[int, Floats], progress: Progress = no_progress) -> Floats:
+    binned = matrix.copy() if cuts else matrix
+    for block in blocks(len(matrix), len(cuts)):
+        progress(0)
+        for column, own in cuts.items():
+            binned[block, column] = own.searchsorted(matrix[block, column])
+    return binned
 
 
 def _widened(probabilities: Floats, estimator: Any, class_count: int) -> Floats:

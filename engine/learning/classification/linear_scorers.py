@@ -1,42 +1,111 @@
-"""A linear scorer under any convex loss, all by one method, so that only the loss sets them apart."""
+"""Linear models under any convex loss, all by one descent, which can be cancelled at every block of rows."""
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
+from engine.blocks import blocks
 from engine.evaluation.losses import Loss
-from engine.progress import Progress
+from engine.learning.folds import Labels
+from engine.progress import Progress, part
 
 PENALTY = 1.0
 """Of ½·|w|², against the sum of the losses. It keeps the weights finite where the classes separate."""
 _HINGE_BENDS = (1.0, 0.1, 0.01, 0.001)
 """The hinge's corner is rounded over these widths in turn, since the search needs a gradient."""
 _STEEPEST = 30.0
+_CLOSELY = {"maxiter": 1000, "ftol": 1e-11, "gtol": 1e-7}
+_AS_SCIKIT_LEARN = {"maxiter": 5000, "maxls": 50, "ftol": 64 * float(np.finfo(float).eps), "gtol": 1e-4}
 
 Sloped = Callable[[Floats], tuple[Floats, Floats]]
 """A loss and its slope at each margin."""
+OutputLoss = Callable[[Floats, Ints], tuple[Floats, Floats]]
+"""From the outputs, lines by cases, and the classes: each case's loss, and its slope in each output."""
 
 
-def fit_scorer(loss: Loss, matrix: Floats, signs: Floats, progress: Progress) -> tuple[Floats, float]:
+def fit_scorer(loss: Loss, matrix: Floats, labels: Labels, progress: Progress) -> tuple[Floats, float]:
     """The weights and the offset with the least Σ L(y·(w·x + b)) + ½·PENALTY·|w|²."""
-    from scipy.optimize import minimize
-
-    def objective(line: Floats, sloped: Sloped, share: float) -> tuple[float, Floats]:
-        progress(share)
-        weights = line[:-1]
-        losses, slopes = sloped(signs * (matrix @ weights + line[-1]))
-        pulls = slopes * signs
-        gradient = np.append(pulls @ matrix + PENALTY * weights, pulls.sum())
-        return (losses.sum() + PENALTY * weights @ weights / 2) / len(signs), gradient / len(signs)
-
-    line = np.zeros(matrix.shape[1] + 1)
+    line = np.zeros((1, matrix.shape[1] + 1))
     stages = _stages(loss)
     for done, sloped in enumerate(stages):
-        options = {"maxiter": 1000, "ftol": 1e-11, "gtol": 1e-7}
-        line = minimize(objective, line, (sloped, done / len(stages)), "L-BFGS-B", True, options=options).x
-    return line[:-1], float(line[-1])
+        step = part(progress, done / len(stages), (done + 1) / len(stages))
+        line = _descend(partial(_of_margins, sloped), line, matrix, labels, PENALTY, _CLOSELY, step)
+    return line[0, :-1], float(line[0, -1])
+
+
+def fit_logistic(
+    matrix: Floats, labels: Labels, penalty: float, progress: Progress
+) -> Callable[[Floats], Floats]:
+    """Logistic regression by the steps of scikit-learn's, whose own cannot be cancelled."""
+    is_seen = np.bincount(labels.classes, minlength=labels.class_count) > 0
+    seen = Labels((np.cumsum(is_seen) - 1)[labels.classes], int(is_seen.sum()), labels.weights)
+    start = np.zeros((1 if seen.class_count == 2 else seen.class_count, matrix.shape[1] + 1))
+    lines = _descend(_log_loss, start, matrix, seen, penalty, _AS_SCIKIT_LEARN, progress)
+
+    def predict(new: Floats) -> Floats:
+        probabilities = np.zeros((len(new), len(is_seen)))
+        probabilities[:, is_seen] = np.exp(_log_probabilities(_outputs(lines, new))).T
+        return probabilities
+
+    return predict
+
+
+def _descend(
+    loss: OutputLoss,
+    start: Floats,
+    matrix: Floats,
+    labels: Labels,
+    penalty: float,
+    options: dict[str, float],
+    progress: Progress,
+) -> Floats:
+    """The lines with the least weighted loss, by L-BFGS. Each has its weights, and last its offset."""
+    from scipy.optimize import minimize
+
+    shares = np.ones(len(matrix)) if labels.sample_weight is None else labels.sample_weight
+
+    def objective(flat: Floats) -> tuple[float, Floats]:
+        lines = flat.reshape(start.shape)
+        total = penalty * float(np.sum(lines[:, :-1] ** 2)) / 2
+        gradient = penalty * lines
+        gradient[:, -1] = 0
+        for block in blocks(*matrix.shape):
+            progress(0)
+            losses, slopes = loss(_outputs(lines, matrix[block]), labels.classes[block])
+            slopes *= shares[block]
+            total += float(losses @ shares[block])
+            gradient[:, :-1] += slopes @ matrix[block]
+            gradient[:, -1] += slopes.sum(axis=1)
+        return total / len(matrix), gradient.ravel() / len(matrix)
+
+    found: Floats = minimize(objective, start.ravel(), method="L-BFGS-B", jac=True, options=options).x
+    return found.reshape(start.shape)
+
+
+def _outputs(lines: Floats, matrix: Floats) -> Floats:
+    return np.asarray(lines[:, :-1] @ matrix.T + lines[:, -1:])
+
+
+def _log_probabilities(outputs: Floats) -> Floats:
+    """Classes by cases. A single output is the log-odds of the second of two classes."""
+    logs = np.vstack((np.zeros_like(outputs), outputs)) if len(outputs) == 1 else outputs
+    logs = logs - logs.max(axis=0)
+    return np.asarray(logs - np.log(np.exp(logs).sum(axis=0)))
+
+
+def _log_loss(outputs: Floats, classes: Ints) -> tuple[Floats, Floats]:
+    logs = _log_probabilities(outputs)
+    is_own = classes == np.arange(len(logs))[:, None]
+    return -(logs * is_own).sum(axis=0), (np.exp(logs) - is_own)[-len(outputs) :]
+
+
+def _of_margins(sloped: Sloped, outputs: Floats, classes: Ints) -> tuple[Floats, Floats]:
+    signs = 2.0 * classes - 1
+    losses, slopes = sloped(signs * outputs[0])
+    return losses, (slopes * signs)[None]
 
 
 def _stages(loss: Loss) -> list[Sloped]:

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from engine.arrays import Ints
-from engine.learning.classification.estimators import encoder_for, estimator_for
+from engine.learning.classification.estimators import encoded_for, fit_estimator
 from engine.learning.classification.learners import Hyperparameters, Learner
 from engine.learning.features import Features
 from engine.learning.folds import Cases
+from engine.progress import Progress, part
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,12 @@ class GrownTree:
     leaves_of: Callable[[Features], Ints]
 
 
-def grow(settings: Hyperparameters, cases: Cases, seed: int) -> GrownTree:
+def grow(settings: Hyperparameters, cases: Cases, seed: int, progress: Progress) -> GrownTree:
     """The very tree that the learner fits to these cases."""
-    encoder = encoder_for(Learner.TREE, cases.features)
-    matrix = encoder.matrix(cases.features).astype(np.float32)
-    fitted = estimator_for(Learner.TREE, settings, len(cases), seed).fit(matrix, cases.classes)
-    nodes: Any = fitted.tree_
-    impurities = nodes.impurity * nodes.n_node_samples
+    encoder, matrix = encoded_for(Learner.TREE, cases.features, part(progress, 0, 0))
+    fitted = fit_estimator(Learner.TREE, settings, matrix, cases.labels, seed, progress)
+    nodes = fitted.tree_
+    impurities = nodes.impurity * nodes.weighted_n_node_samples
     numbers = cases.features.numbers
     flags = [NodeTest("is missing", column) for column in encoder.gappy.tolist()]
     flags += [
@@ -63,6 +63,7 @@ def grow(settings: Hyperparameters, cases: Cases, seed: int) -> GrownTree:
         left, right = int(nodes.children_left[node]), int(nodes.children_right[node])
         if left < 0:
             return node
+        progress(1)
         column = int(nodes.feature[node])
         is_low = matrix[rows, column] <= nodes.threshold[node]
         low = fork(left, rows[is_low])
@@ -82,7 +83,8 @@ def grow(settings: Hyperparameters, cases: Cases, seed: int) -> GrownTree:
         question = NodeTest("at most", column, _between(below.max(), above.min()), missing_says)
         return Fork(question, low, high, gain)
 
-    return GrownTree(fork(0, np.arange(len(cases))), lambda features: fitted.apply(encoder.matrix(features)))
+    root = fork(0, np.arange(len(cases)))
+    return GrownTree(root, lambda features: nodes.apply(encoder.matrix(features, np.float32)))
 
 
 def _between(low: float, high: float) -> float:

@@ -1,8 +1,8 @@
 """Trains by a model's spec: to score the rows on show, or the rows of a new file."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -18,17 +18,13 @@ from engine.learning import repeats
 from engine.learning.classification import estimators
 from engine.learning.classification.estimators import Model
 from engine.learning.classification.learners import LOSS_OF, RECALIBRATIONS, Learner, settled
-from engine.learning.features import Features
+from engine.learning.features import FeatureColumns, Features
 from engine.learning.folds import Cases, Round, deal, forward_rounds, rounds_of
 from engine.learning.row_samples import fingerprints
 from engine.learning.validation import Fitter, out_of_fold, predict
 from engine.progress import Progress, part
 from engine.project.data import Data
-from engine.project.models.training_set import (
-    TrainingSet,
-    training_cases,
-    training_set_of,
-)
+from engine.project.models.training_set import TrainingSet, training_cases, training_set_of
 from engine.project.project import Project
 from engine.project.settings.training import TrainingSettings
 from engine.project.trained_model import ModelSpec, TrainedModel, Validation
@@ -51,44 +47,48 @@ class Trainer:
     def __init__(self, data: Data) -> None:
         self.data = data
         self.training_set = training_set_of(data)
-        own = self.training_set
-        self._cases = lru_cache(maxsize=1)(partial(training_cases, own.dataset, own.roles, own.target))
+        self._prepared: dict[Hashable, tuple[FeatureLayout, Cases]] = {}
 
-    def cases_for(self, spec: ModelSpec) -> tuple[FeatureLayout, Cases]:
+    def cases_for(self, spec: ModelSpec, progress: Progress) -> tuple[FeatureLayout, Cases]:
         """The cases that a spec learns from, and the layout of their features."""
-        return self._cases(spec.features, spec.validation, spec.ignore_case)
+        key = spec.features, spec.validation, spec.ignore_case
+        if key not in self._prepared:
+            self._prepared = {key: training_cases(self.training_set, *key, part(progress, 0, 0))}
+        return self._prepared[key]
 
     def make(self, trained: TrainedModel, progress: Progress) -> tuple[TrainedModel, Floats]:
         """Trains a model of two classes, and gives it with its scores."""
         scores, notes = self.scores(trained.spec, partial(fit_spec, trained.spec), progress)
-        line = fitted_line(trained.spec, self.cases_for(trained.spec)[1], part(progress, 1, 1))
+        line = fitted_line(trained.spec, self.cases_for(trained.spec, progress)[1], part(progress, 1, 1))
         return replace(trained, notes=tuple(notes), line=line), frozen(scores[:, 1].copy())
 
     def scores(self, spec: ModelSpec, fit: Fitter, progress: Progress) -> tuple[Floats, list[str]]:
         """For each row on show, from a model that did not learn from that row; and any warnings."""
         dataset = self.data.dataset
-        layout, cases = self.cases_for(spec)
         assert dataset is not None
+        layout, cases = self.cases_for(spec, progress)
+        self.training_set.screen(part(progress, 0, 0))
         notes = feature_warnings(self.training_set, spec.features, spec.validation.group)
         if self.data.training_file:
             scores, surprises = self.scores_in(dataset, spec, fit, progress)
-            notes += [*surprises, *_overlap(cases.features, layout.features_in(dataset))]
-            return scores, [*notes, *_shared_groups(self.training_set, dataset)]
+            overlap = _overlap(cases.features.columns, layout.columns_in(dataset), part(progress, 1, 1))
+            return scores, [*notes, *surprises, *overlap, *_shared_groups(self.training_set, dataset)]
         split = split_of(dataset, self.data.roles)
         if split is None or not (split.training | split.validation).any():
             scores, more = self._out_of_fold(spec, fit, progress)
             return scores, [*notes, *more]
-        scores = self.scores_in(dataset, spec, fit, part(progress, 0, 1 if split.training.any() else 0.2))[0]
         if split.training.any():
+            scores = self.scores_in(dataset, spec, fit, progress)[0]
             scores[split.training] = np.nan
             return scores, notes
+        scores = self.scores_in(dataset, spec, fit, part(progress, 0, 0.2))[0]
         own, more = self._out_of_fold(spec, fit, part(progress, 0.2, 1))
         return np.where(split.validation[:, None], own, scores), [*notes, *more]
 
-    def rounds_for(self, spec: ModelSpec) -> Folds:
+    def folds_for(self, spec: ModelSpec, progress: Progress) -> Folds:
         """The rounds of a spec's cross-validation, over the cases of `cases_for`."""
         dataset = self.training_set.dataset
-        cases = self.cases_for(spec)[1]
+        cases = self.cases_for(spec, progress)[1]
         time = spec.validation.time
         if has(dataset, time or "") and (times := times_of(dataset, time)) is not None:
             note = (
@@ -96,17 +96,19 @@ class Trainer:
                 "so the earliest rows have no score."
             )
             return Folds(_checked_forward_rounds(cases, times[cases.rows], spec), [note], None)
-        cells, sizes = repeats.cells_of(cases)
-        has_copies = cases.groups is None and repeats.are_copies(cases, cells, sizes)
-        rounds = checked_rounds(
-            replace(cases, groups=cells) if has_copies else cases, spec, self.training_set.target.names
-        )
-        note = "Copies of one case were kept in one fold, or a model would only have to remember them."
-        return Folds(rounds, [note] if has_copies else [], (cells, sizes) if cases.groups is None else None)
+        names = self.training_set.target.names
+        if cases.groups is not None:
+            return Folds(checked_rounds(cases, spec, names, progress), [], None)
+        cells, sizes = repeats.cells_of(cases, progress)
+        notes = []
+        if repeats.are_copies(cases, cells, sizes):
+            cases = replace(cases, groups=cells)
+            notes = ["Copies of one case were kept in one fold, or a model would only have to remember them."]
+        return Folds(checked_rounds(cases, spec, names, progress), notes, (cells, sizes))
 
     def _out_of_fold(self, spec: ModelSpec, fit: Fitter, progress: Progress) -> tuple[Floats, list[str]]:
-        cases = self.cases_for(spec)[1]
-        folds = self.rounds_for(spec)
+        cases = self.cases_for(spec, progress)[1]
+        folds = self.folds_for(spec, part(progress, 0, 0))
         scores = out_of_fold(fit, cases, folds.rounds, self.training_set.dataset.rows, progress)
         if folds.cells:
             repeats.even_out(scores, cases, *folds.cells)
@@ -116,8 +118,8 @@ class Trainer:
         self, new: Dataset, spec: ModelSpec, fit: Fitter, progress: Progress
     ) -> tuple[Floats, list[str]]:
         """By a model of all the cases."""
-        layout, cases = self.cases_for(spec)
-        features = layout.features_in(new)
+        layout, cases = self.cases_for(spec, progress)
+        features = layout.columns_in(new)
         notes = layout.surprises(features, cases.features, new.source.name)
         return predict(fit(cases, part(progress, 0, 0.8)), features, part(progress, 0.8, 1)), notes
 
@@ -161,28 +163,27 @@ def free_name(stem: str, taken: Iterable[str]) -> str:
     return next(name for name in names if normalize_name(name) not in used)
 
 
-def checked_rounds(cases: Cases, spec: ModelSpec, names: tuple[str, ...]) -> list[Round]:
+def checked_rounds(cases: Cases, spec: ModelSpec, names: tuple[str, ...], progress: Progress) -> list[Round]:
     """The rounds of a cross-validation. It refuses folds that leave a class with nothing to learn from."""
-    folds = deal(cases, spec.validation.folds)
-    group = spec.validation.group
-    spread = [len(np.flatnonzero(np.bincount(folds[cases.classes == place]))) for place in range(len(names))]
-    if sum(count > 1 for count in spread) < 2:
-        lone = quoted(names[spread.index(min(spread))])
+    count = spec.validation.folds
+    progress(0)
+    folds = deal(cases, count)
+    progress(0)
+    sizes = np.bincount(cases.classes * count + folds, minlength=len(names) * count).reshape(-1, count)
+    spread = np.count_nonzero(sizes, axis=1)
+    if np.count_nonzero(spread > 1) < 2:
+        group = spec.validation.group
         where = f"one group of {quoted(group)}. Choose another column as the group" if group else "one fold"
+        lone = quoted(names[spread.argmin()])
         raise Refusal(f"A fold would have no case of {lone} to learn from, since they all lie in {where}.")
+    progress(0)
     return rounds_of(folds)
 
 
 def fit_spec(spec: ModelSpec, cases: Cases, progress: Progress) -> Model:
-    """Fits a spec's learner to cases. Probabilities are then brought to the classes' weighted shares."""
+    """Fits a spec's learner to cases."""
     settings = settled(spec.learner, dict(spec.settings), len(cases))
-    model = estimators.fit(spec.learner, settings, cases, spec.validation.seed, progress)
-    weights = cases.class_weights
-    if weights is None or not weights.all() or not spec.learner.scale.is_probability:
-        return model
-    return replace(
-        model, predict=lambda features: (own := model(features) * weights) / own.sum(axis=1, keepdims=True)
-    )
+    return estimators.fit(spec.learner, settings, cases, spec.validation.seed, progress)
 
 
 def feature_warnings(training_set: TrainingSet, features: Collection[str], group: str | None) -> list[str]:
@@ -231,21 +232,22 @@ def fitted_line(spec: ModelSpec, cases: Cases, progress: Progress) -> tuple[floa
     if not np.all(np.isnan(numbers) | (np.abs(numbers) < 1e100)) or np.isnan(numbers).all(axis=0).any():
         return None
     low = np.nanmin(numbers, axis=0)
-    size = np.nanmax(numbers, axis=0) - np.nanmin(numbers, axis=0)
+    size = np.nanmax(numbers, axis=0) - low
     probes = Features.of_numbers(low + np.array([[0, 0], [1, 0], [0, 1]]) * size)
     corner, *along = fit_spec(spec, cases, progress)(probes)[:, 1]
     weights = (np.array(along) - corner) / np.where(size > 0, size, 1)
     return float(weights[0]), float(weights[1]), float(corner - weights @ low)
 
 
-def _overlap(trained: Features, tested: Features) -> list[str]:
+def _overlap(trained: FeatureColumns, tested: FeatureColumns, progress: Progress) -> list[str]:
     known, prints = (
-        fingerprints([*each.numbers.T, *each.categories.T], len(each)) for each in (trained, tested)
+        np.sort(fingerprints([*each.numbers, *each.categories], len(each), progress))
+        for each in (trained, tested)
     )
-    distinct = np.unique(known)
-    again = int(np.isin(prints, distinct).sum())
+    again = int(np.count_nonzero(known.take(known.searchsorted(prints), mode="clip") == prints))
+    distinct = np.count_nonzero(np.diff(known)) + 1
     # Where features take few values, rows repeat by themselves.
-    if not again or len(distinct) < 0.99 * len(known):
+    if not again or distinct < 0.99 * len(known):
         return []
     return [f"Also in the training file, which flatters the models: {plural(again, 'row')} of the test file."]
 

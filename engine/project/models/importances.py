@@ -1,7 +1,6 @@
 """A trained model's permutation importances, on the rows that it was judged on."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,8 +15,6 @@ from engine.evaluation.class_scores import highest
 from engine.formatting import truncate
 from engine.learning import importance
 from engine.learning.classification.decoding import Decoding, winners
-from engine.learning.features import Features
-from engine.learning.folds import Cases
 from engine.learning.importance import HeldOut, Measure
 from engine.progress import Progress, part
 from engine.project.data import Data
@@ -63,10 +60,10 @@ class Importances:
 
 @dataclass(frozen=True, eq=False)
 class _Round:
-    learned: Cases
-    features: Features
-    """Of the held-out rows."""
+    learned: Ints
+    """The places of the cases that the model learns from."""
     rows: Ints
+    """Those that are held out."""
     counts: Ints
 
 
@@ -85,7 +82,10 @@ def importances_of(
     fit = fit_of(trained, names, range(len(trained.columns)))
     measure = _measure(trained, names, decoding)
     random = np.random.default_rng(seed)
-    total, rounds = _rounds(trainer, trained, (truth >= 0) & (weights > 0), counts)
+    layout, cases = trainer.cases_for(trained.spec, progress)
+    features = layout.columns_in(data.dataset)
+    rounds = _rounds(trainer, trained, (truth >= 0) & (weights > 0), counts, part(progress, 0, 0))
+    total = len(rounds)
     most = max(MAX_CASES // (total * len(names)), _LEAST_IN_A_CLASS)
     results = []
     used = []
@@ -97,9 +97,9 @@ def importances_of(
             continue
         places, shares = importance.sampled(truth[each.rows], each.counts, most, random)
         rows = each.rows[places]
-        held = HeldOut(each.features[places], truth[rows], weights[rows] * shares)
+        held = HeldOut(features[rows], truth[rows], weights[rows] * shares)
         orders = importance.shuffles(held.weights, REPEATS, random)
-        model = fit(each.learned, part(step, 0, 0.4))
+        model = fit(cases.take(each.learned, part(step, 0, 0)), part(step, 0, 0.4))
         results.append(importance.drops(model, held, measure, orders, part(step, 0.4, 1)))
         used.append((rows, held.weights))
         is_sampled |= bool(shares.max() > 1)
@@ -110,7 +110,6 @@ def importances_of(
         )
     falls = results[0][1] if len(results) == 1 else np.column_stack([own.mean(axis=1) for _, own in results])
     baseline = float(np.mean([own for own, _ in results]))
-    layout = trainer.cases_for(trained.spec)[0]
     found = [
         Importance(name, float(own.mean()), float(own.min()), float(own.max()), float(own.std(ddof=1)))
         for name, own in zip((*layout.numbers, *layout.categories), falls, strict=True)
@@ -144,25 +143,23 @@ def _truth(data: Data, names: tuple[str, ...]) -> Ints:
 
 
 def _rounds(
-    trainer: Trainer, trained: TrainedModel, is_judged: Mask, counts: Ints
-) -> tuple[int, Iterator[_Round]]:
-    """How many rounds there are, and each in turn: the model's own folds, or its one set of test rows."""
+    trainer: Trainer, trained: TrainedModel, is_judged: Mask, counts: Ints, progress: Progress
+) -> list[_Round]:
+    """The model's own folds, or its one set of test rows."""
     data = trainer.data
     assert data.dataset is not None
-    layout, cases = trainer.cases_for(trained.spec)
+    cases = trainer.cases_for(trained.spec, progress)[1]
     split = split_of(data.dataset, data.roles)
     if data.training_file or (split and not (split.learning & split.judged).any()):
         rows = np.flatnonzero(is_judged)
-        return 1, iter([_Round(cases, layout.features_in(data.dataset)[rows], rows, counts[rows])])
-
-    def round_of(learned: Ints, held: Ints) -> _Round:
-        held = held[is_judged[cases.rows[held]]]
-        return _Round(
-            cases[learned], cases.features[held], cases.rows[held], np.ones(len(held), dtype=np.int64)
-        )
-
-    folds = trainer.rounds_for(trained.spec).rounds
-    return len(folds), (round_of(*each) for each in folds)
+        return [_Round(np.arange(len(cases)), rows, counts[rows])]
+    rounds = []
+    for learned, held in trainer.folds_for(trained.spec, progress).rounds:
+        progress(0)
+        rows = cases.rows[held]
+        rows = rows[is_judged[rows]]
+        rounds.append(_Round(learned, rows, np.ones(len(rows), dtype=np.int64)))
+    return rounds
 
 
 def _measure(trained: TrainedModel, names: tuple[str, ...], decoding: Decoding) -> Measure:

@@ -152,7 +152,8 @@ def scores_in(new: Dataset, project: Project, name: str, progress: Progress) -> 
     if spec.learner in RECALIBRATIONS and (source := project.on_validation_rows.evaluation_set):
         base = source.model(spec.features[0])
         raw, notes = scores_in(new, project, base.name, part(progress, 0, 0.8))
-        fitted = fit_spec(spec, recalibration_cases(source, spec)[0], part(progress, 0.8, 1))
+        cases = recalibration_cases(source, spec, part(progress, 0.8, 0.9))[0]
+        fitted = fit_spec(spec, cases, part(progress, 0.9, 1))
         return recalibrated(fitted, spec, base, raw), notes
     both, notes = Trainer(project.data).scores_in(new, spec, partial(fit_spec, spec), progress)
     return both[:, 1].copy(), notes

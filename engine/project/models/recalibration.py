@@ -14,7 +14,7 @@ from engine.learning.classification.learners import Learner
 from engine.learning.features import Features
 from engine.learning.folds import Cases
 from engine.learning.validation import out_of_fold
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.project.models.fitting import checked_rounds, fit_spec
 from engine.project.models.training_set import cases_of
 from engine.project.project import Project
@@ -30,26 +30,28 @@ def recalibrate(project: Project, trained: TrainedModel, progress: Progress) -> 
     log_odds = trained.spec.learner is Learner.PLATT and scale_of(project, base).is_probability
     spec = replace(trained.spec, settings=(("log_odds", float(log_odds)),))
     source = judged.validation or judged
-    cases, names = recalibration_cases(source, spec)
+    waiting = part(progress, 0, 0)
+    cases, names = recalibration_cases(source, spec, waiting)
     scores = np.full(len(base.scores), np.nan)
     if judged.validation:
         scores = recalibrated(fit_spec(spec, cases, progress), spec, base, base.scores)
     if source.dataset is judged.dataset:
-        own = out_of_fold(
-            partial(fit_spec, spec), cases, checked_rounds(cases, spec, names), len(scores), progress
-        )
+        rounds = checked_rounds(cases, spec, names, waiting)
+        own = out_of_fold(partial(fit_spec, spec), cases, rounds, len(scores), progress)
         scores[cases.rows] = own[cases.rows, 1]
     return replace(trained, spec=spec), frozen(scores)
 
 
-def recalibration_cases(source: EvaluationSet, spec: ModelSpec) -> tuple[Cases, tuple[str, ...]]:
+def recalibration_cases(
+    source: EvaluationSet, spec: ModelSpec, progress: Progress
+) -> tuple[Cases, tuple[str, ...]]:
     """The cases that a recalibration learns from, and the names of their classes."""
     base = source.model(spec.features[0])
     target = target_of(source.dataset, source.roles, (source.positive_class, *source.negative_classes))
     unused = ~(source.positive | source.negative) if source.roles.split else np.isnan(base.scores)
     target = target.without(unused) if unused.any() else target
-    features = _as_feature(spec, base, base.scores)
-    return cases_of(source.dataset, source.roles, target, features, spec.validation), target.names
+    features = _as_feature(spec, base, base.scores).columns
+    return cases_of(source.dataset, source.roles, target, features, spec.validation, progress), target.names
 
 
 def recalibrated(model: Model, spec: ModelSpec, base: ModelScores, raw: Floats) -> Floats:

@@ -31,7 +31,9 @@ from engine.refusal import Refusal
 
 def train(project: Project, learners: Iterable[Learner], progress: Progress = no_progress) -> Project:
     """Adds a model for each learner, unless the very same one is there."""
-    features = training_set_of(project.data).checked_features(project.settings(TrainingSettings))
+    training_set = training_set_of(project.data)
+    training_set.screen(part(progress, 0, 0))
+    features = training_set.checked_features(project.settings(TrainingSettings))
     if not (specs := [spec_for(project, each, features) for each in learners]):
         raise Refusal("Choose at least one learner.")
     if project.roles.all_classes:

@@ -16,8 +16,9 @@ from engine.data.rows.row_facts import groups_of, weights_in
 from engine.data.rows.splits import Split, split_of
 from engine.data.target import Target, target_of
 from engine.formatting import join_words, quoted, truncate
-from engine.learning.features import Features
-from engine.learning.folds import Cases, shuffled_cases
+from engine.learning.features import FeatureColumns
+from engine.learning.folds import Cases, shuffled_rows
+from engine.progress import Progress, no_progress, part
 from engine.project.data import Data
 from engine.project.settings.feature_choice import FeatureChoice
 from engine.project.trained_model import Validation
@@ -36,12 +37,14 @@ class TrainingSet:
 
     @cached_property
     def profiles(self) -> tuple[ColumnProfile, ...]:
-        """The profile of every column but the label and the count."""
+        return self.screen(no_progress)
+
+    def screen(self, progress: Progress) -> tuple[ColumnProfile, ...]:
+        """The profile of every column but the label and the count. Once done, `profiles` takes no time."""
         roles = self.roles
         columns = tuple(each for each in self.dataset.columns if each.name not in (roles.label, roles.count))
-        return with_role_exclusions(
-            screen_features(self.target, columns, self.dataset.settled), roles, self.scores
-        )
+        screened = screen_features(self.target, columns, self.dataset.settled, progress=progress)
+        return with_role_exclusions(screened, roles, self.scores)
 
     def features(self, choice: FeatureChoice) -> tuple[str, ...]:
         """The names of the columns to learn from."""
@@ -104,38 +107,61 @@ def training_roles(data: Data) -> Roles:
 
 
 def cases_of(
-    dataset: Dataset, roles: Roles, target: Target, features: Features, validation: Validation
-) -> Cases:
-    """The labelled rows as shuffled cases. It refuses a label with one class."""
-    if len(target.names) < 2:
-        raise Refusal(f"There is nothing to learn, since every case is {quoted(''.join(target.names))}.")
-    for name, size in zip(target.names, target.sizes, strict=True):
-        if size < 2 and len(target.names) == 2:
-            raise Refusal(f"Learning takes two cases of each class or more, and {quoted(name)} has {size}.")
-    limits.check_training(sum(target.sizes), 1)
-    groups = groups_of(dataset, validation.group) if has(dataset, validation.group or "") else None
-    classes = target.codes.astype(np.int64)
-    cases = shuffled_cases(features, classes, len(target.names), target.counts, groups, validation.seed)
-    if roles.weight is None:
-        return cases
-    weights = weights_in(dataset.column(roles.weight), dataset)[0][cases.rows]
-    sums, sizes = (np.bincount(cases.classes, each, cases.class_count) for each in (weights, None))
-    return replace(cases, class_weights=sums / np.maximum(sizes, 1))
-
-
-def training_cases(
     dataset: Dataset,
     roles: Roles,
     target: Target,
+    features: FeatureColumns,
+    validation: Validation,
+    progress: Progress,
+    most: int | None = None,
+) -> Cases:
+    """The labelled rows as shuffled cases, or the first `most` of them. It refuses a label with one class."""
+    weights = None
+    if roles.weight is not None:
+        weights = weights_in(dataset.column(roles.weight), dataset)[0]
+        target = target.without(weights == 0)
+    _check_classes(target)
+    limits.check_training(sum(target.sizes), 1)
+    groups = groups_of(dataset, validation.group) if has(dataset, validation.group or "") else None
+    rows = shuffled_rows(
+        features, target.codes, target.counts, groups, weights, validation.seed, part(progress, 0, 0.6)
+    )
+    rows = rows[:most].copy()
+    progress(0.6)
+    return Cases(
+        rows=rows,
+        classes=target.codes[rows].astype(np.int64),
+        class_count=len(target.names),
+        groups=None if groups is None else groups[rows],
+        weights=None if weights is None else weights[rows],
+        features=features.take(rows, part(progress, 0.6, 1)),
+    )
+
+
+def training_cases(
+    training_set: TrainingSet,
     features: Sequence[str],
     validation: Validation,
     ignore_case: bool | None,
+    progress: Progress,
 ) -> tuple[FeatureLayout, Cases]:
     """The rows as arrays to fit, and how their columns were turned into features."""
-    limits.check_training(sum(target.sizes), len(features))
-    layout, values = feature_columns_of(dataset, features, ignore_case)
-    limits.check_training(sum(target.sizes), values.widest_encoding)
-    return layout, cases_of(dataset, roles, target, values[:], validation)
+    dataset = training_set.dataset
+    target = training_set.target
+    layout, columns = feature_columns_of(dataset, features, ignore_case)
+    limits.check_training(sum(target.sizes), columns.widest_encoding)
+    return layout, cases_of(dataset, training_set.roles, target, columns, validation, progress)
+
+
+def _check_classes(target: Target) -> None:
+    sizes = dict(zip(target.names, target.sizes, strict=True))
+    for name, size in sizes.items():
+        if size < 2 and len(sizes) == 2:
+            raise Refusal(f"Learning takes two cases of each class or more, and {quoted(name)} has {size}.")
+    present = [name for name, size in sizes.items() if size]
+    if len(present) < 2:
+        which = f"every case is {quoted(present[0])}" if present else "there are no cases"
+        raise Refusal(f"There is nothing to learn, since {which}.")
 
 
 def _for_learning(target: Target, dataset: Dataset, roles: Roles) -> Target:

@@ -285,7 +285,7 @@ def test_a_tree_of_many_classes_offers_to_choose_two_sides():
 def test_the_drawn_tree_gives_each_row_the_score_of_the_trained_model(read, seed, weight):
     columns = mixed_columns(seed)
     if weight:
-        columns["w"] = 1 + 4 * columns["y"]
+        columns["w"] = (1 + 4 * columns["y"]) * np.random.default_rng(seed).uniform(0.2, 3, 200)
     project = Project(Data(read(as_csv(columns)), roles=Roles("y", "1", weight=weight)))
     project = tune(Learner.TREE, "add", tune(Learner.TREE, "leaf", project, 3), 0.5)
     preview = tree.ANALYSIS.result(project)
@@ -294,9 +294,10 @@ def test_the_drawn_tree_gives_each_row_the_score_of_the_trained_model(read, seed
     assert (preview.model, drawn.model, drawn.tree.paths) == (None, "tree", preview.tree.paths)
     scores = scores_in(project.data.own_dataset, project, "tree", no_progress)[0]
     assert np.array(drawn.tree.trained, dtype=float)[drawn.tree.leaves] == pytest.approx(scores)
-    (pos, neg), factor = drawn.tree.counts[0], 5 if weight else 1
+    in_first = drawn.tree.leaves == 0
+    share = np.average(columns["y"][in_first], weights=columns["w"][in_first] if weight else None)
     empirical = tree.ANALYSIS.run(tree.set_smoothing(project, Smoothing.NONE)).table("every leaf")
-    assert empirical.cell(0, 3).value == pytest.approx(factor * pos / (factor * pos + neg))
+    assert empirical.cell(0, 3).value == pytest.approx(share)
     assert tree.ANALYSIS.result(TreeSettings.least_leaf.set(project, 40)).model is None
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.data import column_profiles
 from engine.data.column_profiles import ExclusionReason
 from engine.project.models.training_set import training_set_of
 from tests.helpers import features_project
@@ -66,8 +67,9 @@ def test_a_column_that_nearly_separates_is_pointed_out(values, is_pointed_out):
 
 
 @pytest.mark.parametrize(("distinct", "is_an_id"), [(1, True), (0.92, True), (0.88, False), (0.001, False)])
-def test_a_long_column_is_an_id_by_the_same_rule(distinct, is_an_id):
-    rows = np.arange(210_000)
+def test_a_long_column_is_an_id_by_the_same_rule(distinct, is_an_id, monkeypatch):
+    monkeypatch.setattr(column_profiles, "_MAX_LOOKED_AT", 10_000)
+    rows = np.arange(12_000)
     values = rows % int(distinct * len(rows))
     project = features_project(
         y=rows % 11 < 5, order_id=values, text=np.char.add("a", values.astype(str)).tolist()

@@ -47,14 +47,14 @@ def test_a_new_files_values_are_matched_or_reported():
     layout, known = features_of(
         dataset(a=["True", "False"] * 3, b=["01", "02"] * 3, c=range(6)), list("abc"), None
     )
-    new = layout.features_in(dataset(a=[1, 0] * 3, b=[1, 2, 1, 2, 1, 7], c=[np.nan] * 6))
-    assert new.categories[:5].tolist() == known.categories[:5].tolist()
+    new = layout.columns_in(dataset(a=[1, 0] * 3, b=[1, 2, 1, 2, 1, 7], c=[np.nan] * 6))
+    assert new[:5].categories.tolist() == known.categories[:5].tolist()
     assert [note.split(": ")[1] for note in layout.surprises(new, known, "new")] == [
         "b in 1 row.",
         "c in 6 rows.",
     ]
     with pytest.raises(Refusal, match='No value of "a"'):
-        layout.surprises(layout.features_in(dataset(a=["oui"] * 6, b=[1] * 6, c=range(6))), known, "new")
+        layout.surprises(layout.columns_in(dataset(a=["oui"] * 6, b=[1] * 6, c=range(6))), known, "new")
 
 
 def test_copies_of_a_case_do_not_leak_between_folds():

@@ -1,12 +1,14 @@
+import threading
+
 import numpy as np
 import pytest
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from sklearn.naive_bayes import CategoricalNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import StandardScaler
@@ -16,12 +18,13 @@ from sklearn.tree import DecisionTreeClassifier
 from engine.evaluation.losses import Loss
 from engine.learning.classification import estimators
 from engine.learning.classification.estimators import fit
-from engine.learning.classification.learners import LOSS_OF, OFFERED, Learner, settled
+from engine.learning.classification.learners import LOSS_OF, OFFERED, RECALIBRATIONS, Learner, settled
 from engine.learning.classification.linear_scorers import fit_scorer
 from engine.learning.classification.recalibration import fit_isotonic, fit_platt
 from engine.learning.features import MAX_LEVELS, Encoder, Features
-from engine.learning.folds import Cases, deal, rounds_of, shuffled_cases
-from engine.learning.validation import out_of_fold, predict
+from engine.learning.folds import Cases, Labels, deal, rounds_of, shuffled_rows
+from engine.learning.row_samples import order_by
+from engine.learning.validation import out_of_fold
 from engine.progress import Cancelled, no_progress
 
 
@@ -31,9 +34,10 @@ def numbers_case(seed, size=150):
     return x, (x[:, 0] + (x[:, 1] - 5) / 10 + random.normal(size=size) > 0.4).astype(int)
 
 
-def cases_of(x, y, groups=None, counts=None, seed=0):
-    features = x if isinstance(x, Features) else Features.of_numbers(x)
-    return shuffled_cases(features, np.asarray(y), max(y) + 1, counts, groups, seed)
+def cases_of(x, y, groups=None, weights=None, seed=0):
+    features, y = x if isinstance(x, Features) else Features.of_numbers(x), np.asarray(y)
+    rows = shuffled_rows(features.columns, y, None, groups, weights, seed)
+    return Cases(np.arange(len(y)), features, y, max(y) + 1, groups, weights).take(rows)
 
 
 def penalised(alpha, **settings):
@@ -72,6 +76,60 @@ def test_out_of_fold_scores_match_a_scikit_learn_pipeline(learner, settings, pee
         pipeline, x[cases.rows], y[cases.rows], cv=PredefinedSplit(folds), method=method
     )
     assert found == pytest.approx(expected if expected.ndim == 1 else expected[:, 1], abs=1e-6)
+
+
+BOOSTER = HistGradientBoostingClassifier(max_iter=5, max_depth=3, min_samples_leaf=15, l2_regularization=1)
+
+
+@pytest.mark.parametrize("class_count", [2, 3])
+@pytest.mark.parametrize(
+    ("learner", "settings", "peer"),
+    [
+        (Learner.LOGISTIC, {"penalty": 4}, penalised(4)),
+        (Learner.TREE, {"leaf": 9, "add": 0}, DecisionTreeClassifier(min_samples_leaf=9, random_state=0)),
+        (Learner.FOREST, {"trees": 4}, RandomForestClassifier(4, min_samples_leaf=3, random_state=0)),
+        (Learner.BOOSTING, {"trees": 5}, BOOSTER),
+        (Learner.BAYES, {}, GaussianNB(var_smoothing=1e-3)),
+        (Learner.LINEAR, {}, Ridge()),
+    ],
+)
+def test_weighted_fits_match_scikit_learn(learner, settings, peer, class_count):
+    x, y = numbers_case(7)
+    y = y + (class_count == 3) * (x[:, 0] > 0.5)
+    cases = cases_of(x, y, weights=500 * np.random.default_rng(0).lognormal(size=len(y)) * (1 + y))
+    x, y = StandardScaler().fit_transform(cases.features.numbers), cases.classes
+    is_linear = learner is Learner.LINEAR
+    peer.fit(x, np.eye(class_count)[y] if is_linear else y, cases.weights / cases.weights.mean())
+    expected = peer.predict(x) if is_linear else peer.predict_proba(x)
+    assert fitter(learner, **settings)(cases)(cases.features) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("learner", [*OFFERED, *RECALIBRATIONS])
+def test_weights_undo_a_sample_that_favours_some_cases(learner):
+    # A tenth are positive at any x, but where x > 0 only one negative in nine was kept.
+    x = np.tile(np.repeat([-1.0, 1, -1, 1], [90, 10, 10, 10]), 12)
+    y = np.tile(np.repeat([0, 1], [100, 20]), 12)
+    x = x + np.random.default_rng(0).normal(0, 0.01, len(x))
+    cases = cases_of(x[:, None], y, weights=np.where((x > 0) & (y == 0), 9.0, 1))
+    scores = fitter(learner, trees=10, leaf=40, neighbours=101)(cases)(Features.of_numbers(x[:, None]))[:, 1]
+    assert [scores[x < 0].mean(), scores[x > 0].mean()] == pytest.approx([0.1, 0.1], abs=0.04)
+
+
+def test_neighbours_vote_by_weight_and_smoothing_by_each_classes_own():
+    cases = cases_of(
+        np.array([[0.0], [1], [2], [9], [10]]), [0, 1, 1, 0, 0], weights=np.array([6.0, 1, 3, 6, 6])
+    )
+    new = Features.of_numbers(np.array([[1.0]]))
+    assert fitter(Learner.KNN, neighbours=3)(cases)(new)[0, 1] == pytest.approx(4 / 10)
+    assert fitter(Learner.TREE, leaf=5)(cases)(new)[0, 1] == pytest.approx((4 + 2) / (22 + 2 + 6))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rows_are_ordered_as_lexsort_would(seed):
+    random = np.random.default_rng(seed)
+    first = random.integers(0, 40, 300, np.uint64) << np.uint64(12 * seed)
+    second = random.integers(0, 3, 300, np.uint64)
+    assert order_by(first, second).tolist() == np.lexsort((second, first)).tolist()
 
 
 def test_gaps_are_filled_with_the_training_median_and_flagged():
@@ -131,15 +189,21 @@ def test_folds_are_stratified_and_keep_groups_whole(seed):
     assert np.bincount(folds[cases.classes == 1], minlength=5).min() >= y.sum() // 10
 
 
-def test_a_forest_can_be_cancelled_between_batches(monkeypatch):
-    monkeypatch.setattr(estimators, "_CASES_PER_BATCH", 1)
+def test_cancel_ends_a_tree_in_the_middle_of_its_one_fit(monkeypatch):
+    random, tree, has_begun = np.random.default_rng(0), DecisionTreeClassifier(), threading.Event()
+    matrix, labels = random.random((200_000, 10), np.float32), Labels(random.integers(0, 2, 200_000), 2)
+    monkeypatch.setattr(estimators, "estimator_for", lambda *_: has_begun.set() or tree)
+    before = set(threading.enumerate())
 
-    def cancel_soon(share):
-        if share > 0:
+    def cancel(share):
+        if has_begun.is_set():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        fitter(Learner.FOREST, trees=5000)(cases_of(*numbers_case(0)), cancel_soon)
+        estimators.fit_estimator(Learner.TREE, {}, matrix, labels, 0, cancel)
+    for thread in set(threading.enumerate()) - before:
+        thread.join()
+    assert tree.get_n_leaves() < 1000  # Left alone, it would grow some 40,000.
 
 
 @pytest.mark.parametrize(
@@ -150,18 +214,19 @@ def test_a_forest_can_be_cancelled_between_batches(monkeypatch):
         (Loss.SQUARED, Ridge(0.5)),
     ],
 )
-def test_linear_scorers_match_their_peers(loss, peer):
+@pytest.mark.parametrize("masses", [None, np.tile([0.1, 0.4, 2.5], 50)])
+def test_linear_scorers_match_their_peers(loss, peer, masses):
     x, y = numbers_case(4)
     x, signs = StandardScaler().fit_transform(x), 2.0 * y - 1
-    weights, offset = fit_scorer(loss, x, signs, no_progress)
-    peer.fit(x, signs)
+    weights, offset = fit_scorer(loss, x, Labels(y, 2, masses), no_progress)
+    peer.fit(x, signs, masses)
     assert [*weights, offset] == pytest.approx([*np.ravel(peer.coef_), *np.ravel(peer.intercept_)], abs=0.01)
 
 
 def test_no_nearby_line_has_less_exponential_loss():
     x, y = numbers_case(5)
     x, signs = StandardScaler().fit_transform(x), 2.0 * y - 1
-    line = np.append(*fit_scorer(Loss.EXPONENTIAL, x, signs, no_progress))
+    line = np.append(*fit_scorer(Loss.EXPONENTIAL, x, Labels(y, 2), no_progress))
 
     def total(line):
         return np.exp(-signs * (x @ line[:-1] + line[-1])).sum() + line[:-1] @ line[:-1] / 2
@@ -173,45 +238,28 @@ def test_platt_matches_scikit_learn():
     x, y = numbers_case(6)
     base = LogisticRegression().fit(x[:, :1], y)
     expected = CalibratedClassifierCV(FrozenEstimator(base)).fit(x[:, :1], y).predict_proba(x[:, :1])[:, 1]
-    assert fit_platt(x[:, 0], y == 1, no_progress)(x[:, 0]) == pytest.approx(expected, abs=1e-4)
+    assert fit_platt(x[:, 0], Labels(y, 2), no_progress)(x[:, 0]) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("fit_map", [fit_isotonic, fit_platt])
 def test_a_recalibration_rises_and_is_never_certain(fit_map):
     scores = np.array([-np.inf, 1, 2, 3, 4, 5, np.inf])
-    mapped = fit_map(scores, np.array([0, 0, 1, 0, 1, 1, 1]) == 1, no_progress)(scores)
+    mapped = fit_map(scores, Labels(np.array([0, 0, 1, 0, 1, 1, 1]), 2), no_progress)(scores)
     assert 0 < mapped[0] < mapped[-1] < 1
     assert np.all(np.diff(mapped) >= 0)
 
 
 @pytest.mark.parametrize("class_count", [2, 3])
-def test_boosting_can_be_cancelled_at_each_round_and_scores_as_if_unwatched(class_count):
+def test_boosting_reports_each_round_and_scores_as_if_unwatched(class_count, monkeypatch):
+    monkeypatch.setattr(estimators, "in_background", lambda work, progress: work(progress))
     x, y = numbers_case(2)
     y = y + (class_count == 3) * (x[:, 0] > 1)
     settings, shares = settled(Learner.BOOSTING, {"trees": 8}, len(y)), []
-    model = estimators.fit_encoded(Learner.BOOSTING, settings, x, y, class_count, 0, shares.append)
+    model = estimators.fit_estimator(Learner.BOOSTING, settings, x, Labels(y, class_count), 0, shares.append)
     plain = estimators.estimator_for(Learner.BOOSTING, settings, len(y), 0).fit(x, y)
-    assert shares == [done / 8 for done in range(8)]
-    assert np.array_equal(model(x), plain.predict_proba(x))
-
-    def cancel_halfway(share):
-        if share >= 0.5:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        estimators.fit_encoded(Learner.BOOSTING, settings, x, y, class_count, 0, cancel_halfway)
+    assert shares == [0, *(done / 8 for done in range(8))]
+    assert np.array_equal(model.predict_proba(x), plain.predict_proba(x))
 
 
 def test_knn_among_many_rows_offers_to_cancel_after_few_of_them():
-    random, heard = np.random.default_rng(0), []
-    features = Features(random.normal(size=(100_000, 14)), np.empty((100_000, 0), dtype=np.int32))
-    cases = Cases(np.arange(100_000), features, random.integers(0, 2, 100_000), 2)
-
-    def cancel_at_the_second_chance(share):
-        heard.append(share)
-        if len(heard) == 2:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        predict(fitter(Learner.KNN)(cases, no_progress), features, cancel_at_the_second_chance)
-    assert 0 < heard[1] * len(features) <= 200
+    assert estimators.rows_per_batch(Learner.KNN, {"neighbours": 317}, 100_000, 14) <= 200

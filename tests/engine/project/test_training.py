@@ -111,6 +111,20 @@ def test_counted_rows_train_as_their_cases_would():
     assert scores(project)["logistic"] == pytest.approx([1 / 3, 1 / 3, 2 / 3, 2 / 3, 0.8, 0.8], abs=0.01)
 
 
+def test_the_scale_of_the_weights_and_rows_that_weigh_nothing_change_no_score():
+    columns, weights = mixed_columns(0), np.random.default_rng(0).integers(0, 4, 200)
+    kept = {name: np.array(values)[weights > 0].tolist() for name, values in columns.items()}
+    whole, fewer = (
+        scores(training.train(training.with_roles(Roles("y", "1", weight="w"), each), QUICK))
+        for each in (
+            features_project(**columns, w=weights),
+            features_project(**kept, w=weights[weights > 0] / 8),
+        )
+    )
+    for name, own in whole.items():
+        assert own[weights > 0] == pytest.approx(fewer[name])
+
+
 def test_the_same_spec_adds_nothing_and_another_adds_a_model():
     project = trained([Learner.TREE], **mixed_columns(1), tree=np.zeros(200))
     assert training.train(project, [Learner.TREE]) is project
