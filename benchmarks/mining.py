@@ -68,7 +68,7 @@ def compare_with_pyfim(shop: Shop, baskets: Baskets) -> None:
         rounds=7,
     )
     detail = f"{ours:.3f} s against {min(theirs):.3f} s"
-    judge(f"itemsets of {shop.file}, time over pyfim's", ours / min(theirs), detail, most=2.5)
+    judge(f"itemsets of {shop.file}, speed-up over pyfim", min(theirs) / ours, detail, least=2)
 
 
 def compare_rules(shop: Shop, baskets: Baskets) -> None:

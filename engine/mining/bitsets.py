@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.mining.baskets import Places
-from engine.mining.eclat import Bits
+from engine.mining.bits import Bits
 from engine.mining.itemsets import Itemsets
 from engine.progress import Progress, no_progress
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
 from engine.mining.baskets import Places
+from engine.mining.bits import runs
 from engine.mining.itemsets import Itemsets
 from engine.progress import Progress, no_progress
 
@@ -126,6 +127,6 @@ def _rules_in(
         later = size - 1 - seats % size
         if head_size == size - 1 or not later.any():
             break
-        seats = np.repeat(seats + 1 - np.cumsum(later) + later, later) + np.arange(later.sum())
+        seats = runs(seats + 1, later)
         head_keys = np.repeat(head_keys, later) + item_keys.take(seats)
     return pieces

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.mining.eclat import Bits
+from engine.mining.bits import Bits
 from engine.mining.population import Population
 
 _CELLS_PER_BLOCK = 8192

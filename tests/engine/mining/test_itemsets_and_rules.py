@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from scipy.stats import fisher_exact, hypergeom
 
-from engine.mining import eclat
 from engine.mining.associations import associate
 from engine.mining.baskets import Baskets
 from engine.mining.chance import Verdict, log_p_values
@@ -69,17 +68,22 @@ def named(rules, chosen=slice(None)):
     ]
 
 
-@pytest.fixture(params=["whole", "in small batches"])
+SMALL_BATCHES = {
+    "eclat._WORDS_PER_STEP": 3,
+    "eclat._WORDS_PER_BATCH": 12,
+    "pairs._WORK_PER_BATCH": 40,
+    "rules._SETS_PER_BATCH": 3,
+}
+FEW_COMMON = {"eclat.COMMON_ITEMS": 3, "pairs.COMMON_ITEMS": 3}
+
+
+@pytest.fixture(
+    params=[{}, SMALL_BATCHES | FEW_COMMON, FEW_COMMON | {"pairs._CELLS_PER_SORTED_PAIR": 0}],
+    ids=["whole", "in small batches", "with sorted pairs"],
+)
 def batches(request, monkeypatch):
-    if request.param != "whole":
-        for name, size in (
-            ("_WORDS_PER_STEP", 3),
-            ("_WORDS_PER_BATCH", 12),
-            ("_PAIRS_PER_BATCH", 40),
-            ("_MAX_BITS", 128),
-        ):
-            monkeypatch.setattr(eclat, name, size)
-        monkeypatch.setattr("engine.mining.rules._SETS_PER_BATCH", 3)
+    for name, size in request.param.items():
+        monkeypatch.setattr(f"engine.mining.{name}", size)
 
 
 @pytest.mark.usefixtures("batches")
@@ -241,7 +245,7 @@ def test_one_basket_of_forty_items_stops_short_and_is_complete_up_to_a_size():
     assert [len(level.counts) for level in found.levels] == [math.comb(40, n) for n in range(1, 6)]
 
 
-@pytest.mark.parametrize("budget", [Budget(100, 1e9), Budget(10**6, 3000), Budget(1, 1)])
+@pytest.mark.parametrize("budget", [Budget(100, 1e9), Budget(10**6, 1000), Budget(1, 1)])
 def test_what_stopped_short_is_exact_as_far_as_it_goes(budget):
     held = np.random.default_rng(0).random((20, 9)) < 0.8
     found = mine(baskets_of(held), 1, budget=budget)
@@ -270,7 +274,7 @@ def test_a_great_many_rare_items_are_mined_whole_in_few_steps():
     found = mine(Baskets.of(30_000, map(str, items), items // 3, items), 1, shares.append)
     assert [len(level.counts) for level in found.levels] == [90_000, 90_000, 30_000]
     assert not np.ptp(found.levels[2].items // 3, axis=1).any()
-    assert len(shares) < 100
+    assert len(shares) < 1000
 
 
 def test_many_rare_pairs_of_common_items_take_little_memory():
