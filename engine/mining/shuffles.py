@@ -3,16 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, combinations_with_replacement, islice
+from itertools import chain, islice
 from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
+from engine.mining.conjunction_sums import Singles, sums_under_conjunctions, work_of
 from engine.mining.group_shuffles import sums_by_whole_groups
-from engine.mining.population import Attribute, Population
+from engine.mining.population import Population
 from engine.mining.subgroup_search import Direction
 from engine.progress import Progress
 
@@ -20,11 +20,7 @@ ALPHA = 0.05
 SHUFFLES = (199, 99)
 """The first that the work allows."""
 _MAX_WORK = 1.2e10
-_MAX_CUBE = 100_000
 _MAX_VALUES = 10_000_000
-
-Singles = NDArray[np.float32]
-
 
 Family = tuple[Population, int]
 """The conjunctions of up to so many of a population's conditions."""
@@ -96,8 +92,6 @@ def chance_of(
     shuffles = _shuffles_within_reach(families, is_by_case=groups is not None or not population.is_binary)
     if not shuffles:
         return Chance(None, tries)
-    from scipy.sparse import csc_array
-
     random = np.random.default_rng(seed)
     drawn = (
         _shuffled_sums(population, random)
@@ -107,41 +101,25 @@ def chance_of(
     cells = len(population.cases)
     along = [population.cases] if groups is None else [population.sums, population.cases]
     sums = np.empty((cells, shuffles + len(along)), dtype=np.float32)
-    for done, column in enumerate(chain(islice(drawn, shuffles), along)):
+    for place, column in enumerate(chain(islice(drawn, shuffles), along)):
         progress(0)
-        sums[:, done] = column
+        sums[:, place] = column
     greatest = np.zeros(sums.shape[1] - 1)
-    combinations = [own for each, depth in families for own in _combinations(each.attributes, depth)]
-    ones = np.ones(cells, dtype=np.float32)
-    starts = np.arange(cells + 1, dtype=np.int32)
-    for done, own in enumerate(combinations):
-        progress(done / len(combinations))
-        shape = [each.meets.shape[1] for each in own]
-        places = np.ravel_multi_index([each.bins for each in own], shape).astype(np.int32)
-        cube = csc_array((ones, places, starts), shape=(math.prod(shape), cells)) @ sums
-        _raise(greatest, population, direction, _under_conditions(cube, own), by_groups=groups is not None)
+    done = 0
+    for each, depth in families:
+        for own in sums_under_conjunctions(each.attributes, depth, sums):
+            done += len(own)
+            progress(done * sides / tries)
+            _raise(greatest, population, direction, own, by_groups=groups is not None)
     return Chance(np.sort(greatest[:shuffles]), tries, None if groups is None else sums)
-
-
-def _combinations(attributes: Sequence[Attribute], depth: int) -> Iterator[tuple[Attribute, ...]]:
-    """A number can stand twice, for its two bounds."""
-    room = [len(np.unique(each.kinds)) for each in attributes]
-    for places in combinations_with_replacement(range(len(attributes)), min(depth, sum(room))):
-        if all(places.count(place) <= room[place] for place in places):
-            yield tuple(attributes[place] for place in places)
 
 
 def _shuffles_within_reach(families: Sequence[Family], *, is_by_case: bool) -> int:
     cells = len(families[0][0].cases)
     total = families[0][0].total
-    work = 0.0
-    for population, depth in families:
-        columns = len(population.attributes)
-        if math.comb(columns, min(depth, columns)) > 50_000 or total >= 2**24:
-            return 0
-        for own in islice(_combinations(population.attributes, depth), 200_000):
-            cube = math.prod(len(each.meets) + 1 for each in own)
-            work += cells + 4 * cube + 1000 if cube <= _MAX_CUBE else math.inf
+    if total >= 2**24:  # Beyond, single precision would not count exactly.
+        return 0
+    work = sum(work_of(each.attributes, depth, cells, _MAX_WORK / min(SHUFFLES)) for each, depth in families)
     drawn = total if is_by_case else cells
     return next((each for each in SHUFFLES if each * work <= _MAX_WORK and each * drawn <= _MAX_VALUES), 0)
 
@@ -160,19 +138,6 @@ def _shuffled_sums(population: Population, random: "np.random.Generator") -> Ite
     starts = np.cumsum(sizes) - sizes
     while True:
         yield np.add.reduceat(random.permutation(values), starts)
-
-
-def _under_conditions(cube: Singles, attributes: Sequence[Attribute]) -> Singles:
-    """From a row for each combination of bins to one for each combination of conditions, or of none.
-
-    Many small products stay on one thread. One large one would stall whenever a core is busy.
-    """
-    columns = cube.shape[1]
-    cube = cube.reshape(*(each.meets.shape[1] for each in attributes), columns)
-    for each in attributes:
-        meets = np.vstack((each.meets, np.ones(each.meets.shape[1], dtype=bool))).astype(np.float32)
-        cube = meets @ np.moveaxis(cube, 0, -2)
-    return cube.reshape(-1, columns)
 
 
 def _raise(
