@@ -1,6 +1,6 @@
 """How the window looks: its theme, its size of type, the measures' names, and one panel alone."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
@@ -57,15 +57,27 @@ class Appearance(QObject):
             self.rescaled.emit()
         self._window.statusBar().showMessage(f"Text and plots at {scale:.0%}", MESSAGE_MS)
 
-    def switch_alone(self) -> None:
-        """Shows the panel that has the keyboard alone, or brings back the others."""
-        if self._docks.is_one_alone:
-            self._docks.bring_back_the_others()
-        elif key := self._docks.focused():
+    def switch_full_screen(self) -> None:
+        """Gives the screen to the panel that has the keyboard, or takes it back.
+
+        Going on to another lesson brings in its panels, and stays in full screen.
+        """
+        if self._docks.is_one_alone or self._window.isFullScreen():
+            self.leave_full_screen()
+            return
+        if key := self._docks.focused():
             self._docks.show_alone(key)
+        self._window.setWindowState(self._window.windowState() | Qt.WindowState.WindowFullScreen)
+
+    def leave_full_screen(self) -> None:
+        """Gives the window its size and its panels again."""
+        self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self._docks.bring_back_the_others()
 
     def _say_the_way_back(self, is_alone: bool) -> None:
-        self._window.statusBar().showMessage("F11 brings back the other panels." * is_alone, MESSAGE_MS)
+        self._window.statusBar().showMessage(
+            "F11 brings back the other panels." if is_alone else "", MESSAGE_MS
+        )
 
     def _restyle(self) -> None:
         apply_theme(preferences.dark_theme())

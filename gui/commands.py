@@ -112,7 +112,7 @@ def menu_entries(window: "Window") -> dict[str, Sequence[Entry]]:
             Command("&Previous panel", partial(window.docks.focus_next, -1), ("Shift+F6",)),
             Command("&Reset layout", window.docks.reset),
             None,
-            Command("Show one panel &alone", appearance.switch_alone, ("F11",)),
+            Command("&Full screen", appearance.switch_full_screen, ("F11",)),
             Command("&Larger text and plots", partial(appearance.step_scale, 1), (Keys.ZoomIn, "Ctrl+=")),
             Command("&Smaller text and plots", partial(appearance.step_scale, -1), (Keys.ZoomOut,)),
             Command("Normal si&ze", partial(appearance.choose_scale, 1.0)),

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
@@ -21,6 +21,9 @@ _LAYOUT_VERSION = len(PANELS)
 _AREA = Qt.DockWidgetArea.LeftDockWidgetArea
 _ACROSS = Qt.Orientation.Horizontal
 _DOWN = Qt.Orientation.Vertical
+
+Layout = tuple[QByteArray, QSize]
+"""The docks' places, and the size of the window that they were in."""
 
 
 class Docks(QObject):
@@ -39,7 +42,8 @@ class Docks(QObject):
         super().__init__(window)
         self._window = window
         self._build = build
-        self._before_alone: QByteArray | None = None
+        self._before_alone: Layout | None = None
+        self._awaiting_size: Layout | None = None
         self._start_page = start_page
         start_page.setParent(window)
         start_page.hide()
@@ -156,7 +160,7 @@ class Docks(QObject):
     def show_alone(self, key: str) -> None:
         """Gives one panel the whole window, until `bring_back_the_others`."""
         self.bring_back_the_others()
-        self._before_alone = self._window.saveState(_LAYOUT_VERSION)
+        self._before_alone = self._window.saveState(_LAYOUT_VERSION), self._window.size()
         self.by_key[key].setFloating(False)
         for other, dock in self.by_key.items():
             dock.setVisible(other == key)
@@ -168,8 +172,21 @@ class Docks(QObject):
         if before is not None:
             self._before_alone = None
             self.alone_changed.emit(False)
-            self._window.restoreState(before, _LAYOUT_VERSION)
-            self.restyle()
+            self._put_back(before)
+
+    def _put_back(self, layout: Layout) -> None:
+        """A window that leaves the full screen gets its size a moment later, and then its layout again."""
+        state, size = layout
+        self._awaiting_size = None if size == self._window.size() else layout
+        self._window.restoreState(state, _LAYOUT_VERSION)
+        self.restyle()
+
+    def follow_size(self) -> None:
+        """To be called when the window's size has changed."""
+        awaiting = self._awaiting_size
+        self._awaiting_size = None
+        if awaiting and awaiting[1] == self._window.size():
+            self._put_back(awaiting)
 
     def rebuild(self) -> None:
         """Builds the panels again, in a new size of type or in new words. They keep their results."""
@@ -205,6 +222,7 @@ class Docks(QObject):
 
     def restore(self) -> None:
         """Arranges the workspace as it was stored, or else afresh."""
+        self._awaiting_size = None
         if self.workspace is not START and self._window.centralWidget() is not None:
             self._window.takeCentralWidget()
             self._start_page.setParent(self._window)

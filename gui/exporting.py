@@ -153,7 +153,9 @@ class Exporter(QObject):
             QGuiApplication.clipboard().setText(text)
             self._say(f"Copied {plural(len(rows), 'row')}.")
 
-        self._jobs.start("Copying", lambda _: as_cells(table, rows, columns, headed=headed), copy)
+        self._jobs.start(
+            "Copying", lambda progress: as_cells(table, rows, columns, headed=headed, progress=progress), copy
+        )
 
     def _ask(
         self,

@@ -22,6 +22,7 @@ class Navigator(QObject):
         super().__init__(parent)
         self._docks = docks
         self._shown = document.project
+        self._idle = routing.idle_panels(document.project)
         self._task: Task | None = None
         document.changed.connect(self._follow)
         document.opened.connect(self._suit)
@@ -29,7 +30,7 @@ class Navigator(QObject):
     def enter(self, workspace: Workspace) -> None:
         """Shows a workspace."""
         self._docks.enter(workspace)
-        self._docks.set_aside(routing.idle_panels(self._shown))
+        self._docks.set_aside(self._idle)
         self.entered.emit(workspace.title)
 
     def open_only(self, keys: tuple[str, ...]) -> None:
@@ -83,15 +84,15 @@ class Navigator(QObject):
 
     def _follow(self, project: Project) -> None:
         before = self._shown
+        was_idle = self._idle
         self._shown = project
+        self._idle = routing.idle_panels(project)
         has_new_roles = project.dataset is not None and project.roles != before.roles
         is_led = has_new_roles and (self._docks.workspace is START or project.roles.target)
         if is_led and (key := routing.panel_for(project)):
             self.go_home(key)
-        if (idle := routing.idle_panels(project)) != routing.idle_panels(
-            before
-        ) and not self._docks.is_one_alone:
-            self._docks.set_aside(idle)
+        if self._idle != was_idle and not self._docks.is_one_alone:
+            self._docks.set_aside(self._idle)
         if key := routing.panel_asked_for(before, project):
             self._docks.bring_forward(key)
         if routing.has_rows_to_show(before, project):

@@ -15,7 +15,7 @@ from gui.theme import scaled
 from gui.widgets.cards import CardGrid, PictureCard
 from gui.widgets.fields import button
 from gui.widgets.sides import scrolling
-from gui.widgets.text import MUTED, Prose, menu_text, tooltip
+from gui.widgets.text import MUTED, Prose, add_heading, menu_text, tooltip
 
 _SIDE_LETTERS = 34
 
@@ -83,7 +83,8 @@ class StartPage(QWidget):
         column.addWidget(Prose("Or drop one here: CSV, Excel, Parquet, SPSS, Stata and more.", role=MUTED))
         column.addWidget(self.database)
         column.addSpacing(14)
-        column.addWidget(Prose("Recent files" * bool(self.recent), role=MUTED, bold=True))
+        if self.recent:
+            add_heading(column, "Recent files")
         for each in self.recent.values():
             column.addWidget(each)
         column.addStretch()

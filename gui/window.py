@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
 from engine.catalog.lessons.contents import lesson_for, lesson_of
@@ -195,6 +195,9 @@ class Window(QMainWindow):
         self.docks.restore()
         self._show_lesson()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.docks.follow_size()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.is_modified and not self._may_close:
             event.ignore()
@@ -204,6 +207,7 @@ class Window(QMainWindow):
             self.statusBar().showMessage("Isoline closes once the file is written.", _RETRY_MS * 2)
             QTimer.singleShot(_RETRY_MS, self, self._close_unless_refused)
         else:
+            self.appearance.leave_full_screen()
             self.docks.remember()
             preferences.remember_bytes("geometry", self.saveGeometry())
             self.jobs.shut_down()

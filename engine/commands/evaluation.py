@@ -58,6 +58,7 @@ def evaluation_of(
     finding = decision_analysis.present(project, uncertainty)
     costs = decision.costs
     names = [model.name for model in decision.models]
+    on_rows = CriterionSettings.confidence.set(project, None).decision or decision
     return Evaluation(
         project=chosen,
         findings=findings,
@@ -80,7 +81,7 @@ def evaluation_of(
         resamples=resampling.resamples,
         seed=resampling.seed,
         models=[
-            _model(project, uncertainty, decision, model, threshold)
+            _model(project, uncertainty, on_rows, model, threshold)
             for model in decision.models or decision.tables
         ],
         recommended=_recommendation(chosen, uncertainty),
@@ -182,13 +183,15 @@ def _calibration(project: Project, model: Candidate, scale: ScoreScale) -> Json 
 
 
 def _model(
-    project: Project, uncertainty: Uncertainty, decision: Decision, model: Candidate, threshold: float | None
+    project: Project, uncertainty: Uncertainty, on_rows: Decision, model: Candidate, threshold: float | None
 ) -> Json:
+    """`on_rows` is the decision with no allowance for confidence."""
+    decision = project.decision
+    assert decision is not None
     ranking = uncertainty.ranking
     bootstrap_result = uncertainty.bootstrap_result
     shown = project.settings(CurveSettings)
     position = (decision.models or decision.tables).index(model)
-    on_rows = CriterionSettings.confidence.set(project, None).decision or decision
     intervals = ranking.auc_intervals[position] if ranking else None
     part = partial_auc(model.curve, *shown.false_alarm_rates) if shown.partial_auc else None
     own = bootstrap_result.of(model.name) if bootstrap_result else None

@@ -80,9 +80,11 @@ class LabelledCases:
         )
         return miss, alarm
 
-    def curve_of(self, scores: Floats, *, lower: bool) -> Curve:
+    def curve_of(self, scores: Floats, *, lower: bool, keeps_order: bool = False) -> Curve:
         """A model's curve, with its curve by amount inside if costs come from a column."""
-        curve = build_curve(scores, self.positive, self.negative, self.masses.values, lower=lower)
+        curve = build_curve(
+            scores, self.positive, self.negative, self.masses.values, lower=lower, keeps_order=keeps_order
+        )
         curve = replace(curve, unit=self.unit, kish=self._kish)
         if self.costs is None:
             return curve

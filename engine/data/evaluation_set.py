@@ -25,6 +25,7 @@ from engine.evaluation.uncertainty.sampled_table import SampledTable
 from engine.formatting import join_words, plural, quoted, truncate
 from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal
+from engine.threads import in_parallel
 
 if TYPE_CHECKING:
     from engine.data.slices import Slice
@@ -196,7 +197,7 @@ def subset_of(
     def scored(model: ModelColumn) -> ModelScores:
         own = source.scores[model.name]
         same = [each.curve for each in known if each.scores is own and each.role is model.role]
-        curve = same[0] if same else cases.curve_of(own, lower=model.role is Role.LOWER)
+        curve = same[0] if same else cases.curve_of(own, lower=model.role is Role.LOWER, keeps_order=True)
         if base := source.by_expected_loss.get(model.name, ""):
             expression = expected_loss_name(f"odds({truncate(base)})", source.roles)
         else:
@@ -204,10 +205,7 @@ def subset_of(
         return ModelScores(model.name, model.role, own, curve, expression, base, costed)
 
     columns = (*source.roles.models, *map(ModelColumn, source.by_expected_loss))
-    models: list[ModelScores] = []
-    for model in columns:
-        progress(len(models) / len(columns))
-        models.append(scored(model))
+    models = in_parallel(scored, columns, progress)
     counted = labelled & ~np.logical_and.reduce(unscored)
     prevalence = Fraction(
         source.masses.total(counted & source.is_positive), source.masses.total(counted) or 1

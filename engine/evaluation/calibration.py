@@ -172,13 +172,9 @@ def _reaching(tally: Tally, tallies: tuple[Tally, Tally], ranks: Ints) -> Floats
     size = len(tally.scores)
     if not size:
         return np.full(len(ranks), np.inf)
-    low = np.zeros(len(ranks), dtype=np.int64)
-    high = np.full(len(ranks), size)
-    while np.any(low < high):
-        middle = np.minimum((low + high) // 2, size - 1)
-        reached = sum(each.total - each.above(tally.scores[middle]) for each in tallies) >= ranks
-        low = np.where(reached, low, middle + 1)
-        high = np.where(reached, middle, high)
+    low = tally.bisected(
+        lambda cuts: sum(each.total - each.above(cuts) for each in tallies) >= ranks, len(ranks)
+    )
     return np.where(low < size, tally.scores[np.minimum(low, size - 1)], np.inf)
 
 

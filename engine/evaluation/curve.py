@@ -109,7 +109,7 @@ class Curve:
     def looser(self, point: Point) -> Point | None:
         """The next point that flags more, if there is one."""
         if point.threshold is None:
-            tops = [float(tally.scores[-1]) for tally in self._tallies if len(tally.scores)]
+            tops = [float(tally.scores[-1]) for tally in self.tallies if len(tally.scores)]
             below = max(tops, default=None)
         else:
             below = self._next_down(self.sign * point.threshold)
@@ -147,13 +147,19 @@ class Curve:
         return self.at(self.sign * float(self.positives.ranked(np.array([tp]))[0])) if tp else self.nobody
 
     @property
-    def _tallies(self) -> tuple[Tally, Tally]:
+    def tallies(self) -> tuple[Tally, Tally]:
+        """The positives are side 0, and the negatives side 1."""
         return self.positives, self.negatives
+
+    def ordered(self, side: int, scores: Floats, rows: Mask | Ints) -> Tally:
+        """One class's rows, sorted, with their order. `rows` must leave out those that count for no case."""
+        own = self.tallies[side]
+        return own if own.order is not None else Tally.of(scores[rows] * self.sign, keeps_order=True)
 
     def _next_up(self, cut: float, *, inclusive: bool) -> float | None:
         found = [
             float(tally.scores[place])
-            for tally in self._tallies
+            for tally in self.tallies
             if (place := tally.scores.searchsorted(cut, "left" if inclusive else "right")) < len(tally.scores)
         ]
         return min(found, default=None)
@@ -161,16 +167,24 @@ class Curve:
     def _next_down(self, cut: float) -> float | None:
         found = [
             float(tally.scores[place - 1])
-            for tally in self._tallies
+            for tally in self.tallies
             if (place := tally.scores.searchsorted(cut))
         ]
         return max(found, default=None)
 
 
 def build_curve(
-    scores: Floats, positive: Mask, negative: Mask, counts: Ints | None = None, *, lower: bool = False
+    scores: Floats,
+    positive: Mask,
+    negative: Mask,
+    counts: Ints | None = None,
+    *,
+    lower: bool = False,
+    keeps_order: bool = False,
 ) -> Curve:
     """The curve of the rows in either mask. Their scores may be infinite, but not NaN.
+
+    `keeps_order` saves a second sort where the model is to be paired with others, or resampled.
 
     >>> scores, spam = np.array([-1.0, -1, 1, 1, 2, 2]), np.array([True, False] * 3)
     >>> tree = build_curve(scores, spam, ~spam, counts=np.array([20, 40, 10, 5, 20, 5]))
@@ -180,7 +194,9 @@ def build_curve(
 
     def tally(rows: Mask) -> Tally:
         own = np.compress(rows, scores)
-        return Tally.of(np.negative(own, out=own) if lower else own, None if counts is None else counts[rows])
+        if lower:
+            np.negative(own, out=own)
+        return Tally.of(own, None if counts is None else np.compress(rows, counts), keeps_order=keeps_order)
 
     positives = tally(positive)
     negatives = tally(negative)

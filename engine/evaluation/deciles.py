@@ -1,10 +1,11 @@
 """What a credit reviewer asks of a score: its deciles, KS and Gini."""
 
-from bisect import bisect_left
+import math
 from fractions import Fraction
 
 import numpy as np
 
+from engine.arrays import Floats, Mask
 from engine.cache import weak_lru_cache
 from engine.evaluation.curve import Curve, Point
 
@@ -24,26 +25,23 @@ def kolmogorov_smirnov(curve: Curve) -> float | None:
 @weak_lru_cache(size=2)
 def deciles(curve: Curve, prevalence: Fraction) -> list[Point]:
     """The points that first flag a tenth of live cases, two tenths and so on. Ties make some merge."""
-    tallies = curve.positives, curve.negatives
+    tallies = curve.tallies
     weights = [
         share / (tally.total or 1) for share, tally in zip((prevalence, 1 - prevalence), tallies, strict=True)
     ]
+    # In whole numbers, since fractions are slow and floats would misjudge an exact tenth.
+    whole = 10 * math.lcm(*(each.denominator for each in weights))
+    wanted = np.array([whole // 10 * tenths for tenths in range(1, 11)], dtype=object)
 
-    def flagged(cut: float) -> Fraction:
-        return sum(
-            (
-                each * int(tally.at_least(np.array([cut]))[0])
-                for each, tally in zip(weights, tallies, strict=True)
-            ),
-            Fraction(0),
+    def falls_short(cuts: Floats) -> Mask:
+        flagged = sum(
+            int(weight * whole) * tally.at_least(cuts).astype(object)
+            for weight, tally in zip(weights, tallies, strict=True)
         )
+        return np.asarray(flagged < wanted)
 
-    def strictest_reaching(share: Fraction) -> float:
-        found: list[float] = []
-        for tally in tallies:
-            place = bisect_left(tally.scores, True, key=lambda cut: flagged(cut) < share)
-            found += tally.scores[place - 1 : place].tolist() if place else []
-        return max(found, default=-np.inf)
-
-    cuts = dict.fromkeys(strictest_reaching(Fraction(tenths, 10)) for tenths in range(1, 11))
-    return [curve.at(curve.sign * cut) for cut in cuts]
+    strictest = np.full(len(wanted), -np.inf)
+    for tally in (each for each in tallies if len(each.scores)):
+        places = tally.bisected(falls_short, len(wanted))
+        strictest = np.where(places, np.maximum(strictest, tally.scores[places - 1]), strictest)
+    return [curve.at(curve.sign * cut) for cut in dict.fromkeys(strictest.tolist())]

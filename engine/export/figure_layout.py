@@ -18,6 +18,7 @@ from engine.export.fonts import printable
 from engine.export.lettering import elided, text_width, wrapped
 from engine.formatting import truncate
 from engine.refusal import Refusal
+from engine.ticks import ticks_of
 
 POINTS_PER_INCH = 72
 LINE_HEIGHT = 1.45
@@ -225,7 +226,7 @@ def text_lines(chart: Chart) -> int:
 
 def _ticks(axis: Axis, span: tuple[float, float], most: float) -> dict[float, str]:
     """Names are whole, since a figure has no hover."""
-    ticks = axis.ticks(*span, max(2, int(most) if axis.names else min(int(most), 9)))
+    ticks = ticks_of(axis, *span, max(2, int(most) if axis.names else min(int(most), 9)))
     labels = {place: axis.names[int(place)] if axis.names else label for place, label in ticks}
     return {place: printable(label) for place, label in labels.items() if label.strip()}
 

@@ -200,9 +200,9 @@ class _Writer:
                 exhibits.append(Exhibit(item.section, shown, zoom_of(item, shown)))
             else:
                 lost.append(quoted(item.title))
-        return exhibits, [
-            f"Added to the report, but no longer in the project: {join_words(lost)}."
-        ] if lost else []
+        if not lost:
+            return exhibits, []
+        return exhibits, [f"Added to the report, but no longer in the project: {join_words(lost)}."]
 
     def _run(self, analysis: Analysis[Any, Any], progress: Progress, project: Project) -> Finding:
         try:

@@ -35,6 +35,11 @@ class Pages:
         self._tables: dict[Table, PrintedTable] = {}
         self.figures: dict[str, bytes] = {}
 
+    @property
+    def laid_out(self) -> int:
+        """How many figures and tables have a number."""
+        return self._counts.total()
+
     def front(self, part: Part) -> Page:
         """Page one. Small tables stand beside a square plot, and others below."""
         exhibits = list(part.exhibits)
@@ -118,7 +123,7 @@ class Pages:
         label = f"{noun} {self._counts[noun]}"
         if isinstance(shown, Table):
             return {**self._printed(shown).page(width, self._text), "label": label}
-        font_size = _FONT_SIZE - is_small
+        font_size = _FONT_SIZE - 1 if is_small else _FONT_SIZE
         for_text = 14 + text_lines(shown) * LINE_HEIGHT * font_size * MM_PER_INCH / POINTS_PER_INCH
         height = max(tallest or _usual_height(shown, width), for_text)
         style = FigureStyle(width, height, dpi=220, font_size=font_size, title="", shrinks=True)

@@ -52,12 +52,15 @@ class Reporter:
     ) -> tuple[Page, dict[str, bytes]]:
         settings = project.settings(ReportSettings)
         written = outline(project, self._find, part(progress, 0, 0.6))
-        pages = Pages(self._draw, text)
+        exhibits = sum(len(each.exhibits) for each in (written.front, *written.sections))
+
+        def draw(chart: Chart, zoom: Viewport | None, style: FigureStyle) -> bytes:
+            progress(0.6 + 0.35 * pages.laid_out / exhibits)
+            return self._draw(chart, zoom, style)
+
+        pages = Pages(draw, text)
         front = pages.front(written.front)
-        sections = []
-        for done, section in enumerate(written.sections):
-            progress(0.6 + 0.35 * done / len(written.sections))
-            sections.append(pages.section(section))
+        sections = [pages.section(each) for each in written.sections]
         progress(0.95)
         page = {
             "title": text(settings.title or default_title(project)),

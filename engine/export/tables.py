@@ -12,7 +12,7 @@ from engine.data.values.exported_cells import NumberCells
 from engine.data.values.formula_guard import guarded
 from engine.findings import Cell, Table
 from engine.formatting import shortest
-from engine.progress import Progress
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal
 
 MAX_COPIED_CELLS = 1_000_000
@@ -34,14 +34,23 @@ def write_csv(table: Table, file: BinaryIO, progress: Progress) -> None:
         done += len(batch[0])
 
 
-def as_cells(table: Table, rows: list[int] | range, columns: list[int] | range, *, headed: bool) -> str:
+def as_cells(
+    table: Table,
+    rows: Sequence[int],
+    columns: Sequence[int],
+    *,
+    headed: bool,
+    progress: Progress = no_progress,
+) -> str:
     """Part of a table as the tab-separated text that spreadsheets paste."""
     if len(rows) * len(columns) > MAX_COPIED_CELLS:
         raise Refusal(f"At most {MAX_COPIED_CELLS:,} cells can be copied. Export the table instead.")
     fields = []
-    for column in columns:
+    for done, column in enumerate(columns):
         cells = [Cell(table.headers[column].text)] if headed else []
-        cells += [table.cell(row, column) for row in rows]
+        for row in rows:
+            progress(done / len(columns))
+            cells.append(table.cell(row, column))
         fields.append(_cell_fields(cells, "\t", quotes_text=False))
     return _lines(fields, "\t").decode()
 

@@ -1,16 +1,18 @@
 """Writes any Table, whole, as xlsx. Text never becomes a formula, and a number keeps its digits."""
 
+import io
 import math
 import re
 from collections.abc import Iterator
 from functools import cache
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from engine.data.values.exported_cells import NumberCells
 from engine.data.values.spellings import are_codes_by_zeros
 from engine.findings import Table
 from engine.formatting import plural
-from engine.progress import Progress
+from engine.progress import Cancelled, Progress, no_progress, part
 from engine.refusal import Refusal
 
 XLSX_ROWS = 1_048_575
@@ -35,6 +37,22 @@ class _Exact(float):
         return float.__repr__(self).removesuffix(".0").upper()
 
 
+class _Archive(io.BytesIO):
+    """XlsxWriter packs a workbook in one long call, which only its writes can interrupt."""
+
+    def __init__(self, progress: Progress) -> None:
+        super().__init__()
+        self._progress = progress
+
+    def write(self, data: Any) -> int:
+        try:
+            self._progress(0)
+        except Cancelled:
+            self._progress = no_progress  # An abandoned ZipFile writes again as it is collected.
+            raise
+        return super().write(data)
+
+
 def write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
     """Writes a table as one sheet. One that is too large for Excel is refused."""
     import xlsxwriter
@@ -44,27 +62,35 @@ def write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
             f"A sheet holds {XLSX_ROWS:,} rows and {XLSX_COLUMNS:,} columns, and this table has "
             f"{plural(table.row_count, 'row')} and {plural(len(table.headers), 'column')}. Export it as CSV."
         )
+    archive = _Archive(part(progress, 0.85, 1))
     try:
-        with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-            sheet = book.add_worksheet()
-            bold = book.add_format({"bold": True})
-            style_of = cache(lambda code: book.add_format({"num_format": code}) if code else None)
-            sheet.freeze_panes(1, 0)
-            for column, header in enumerate(table.headers):
-                sheet.set_column(
-                    column, column, min(40, max(len(header.text) + 3, 17 if header.numeric else 26))
-                )
-                _write_text(sheet, 0, column, header.text, bold)
-            for row, values in enumerate(_values(table), start=1):
-                if row % 2000 == 0:
-                    progress(row / table.row_count)
-                for column, (value, code) in enumerate(values):
-                    if isinstance(value, int | float) and math.isfinite(value):
-                        sheet.write_number(row, column, _Exact(value), style_of(code))
-                    elif value:
-                        _write_text(sheet, row, column, str(value), None)
+        with (
+            TemporaryDirectory() as folder,
+            xlsxwriter.Workbook(
+                archive, {"constant_memory": True, "use_zip64": True, "tmpdir": folder}
+            ) as book,
+        ):
+            _write_sheet(book, table, part(progress, 0, 0.85))
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None
+    file.write(archive.getvalue())
+
+
+def _write_sheet(book: Any, table: Table, progress: Progress) -> None:
+    sheet = book.add_worksheet()
+    bold = book.add_format({"bold": True})
+    style_of = cache(lambda code: book.add_format({"num_format": code}) if code else None)
+    sheet.freeze_panes(1, 0)
+    for column, header in enumerate(table.headers):
+        sheet.set_column(column, column, min(40, max(len(header.text) + 3, 17 if header.numeric else 26)))
+        _write_text(sheet, 0, column, header.text, bold)
+    for row, values in enumerate(_values(table), start=1):
+        progress(row / table.row_count)
+        for column, (value, code) in enumerate(values):
+            if isinstance(value, int | float) and math.isfinite(value):
+                sheet.write_number(row, column, _Exact(value), style_of(code))
+            elif value:
+                _write_text(sheet, row, column, str(value), None)
 
 
 def _values(table: Table) -> Iterator[tuple[Formatted, ...]]:
@@ -76,12 +102,12 @@ def _values(table: Table) -> Iterator[tuple[Formatted, ...]]:
         yield from zip(*map(_formatted, columns), strict=True)
 
 
-def _formatted(column: Any) -> list[Formatted]:
+def _formatted(column: Any) -> Iterator[Formatted]:
     if isinstance(column, NumberCells):
         if not are_codes_by_zeros(column.column):
-            return list(map(_number, column.text.to_pylist(), column.values.tolist()))
+            return map(_number, column.text.to_pylist(), column.values.tolist())
         column = column.text
-    return [(value, "") for value in column.to_pylist()]
+    return ((value, "") for value in column.to_pylist())
 
 
 def _number(text: str | None, value: float) -> Formatted:

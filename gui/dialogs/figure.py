@@ -12,9 +12,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -23,7 +21,7 @@ from engine.export.figure_style import FONT_SIZES, MILLIMETRES, MM_PER_INCH, PRE
 from engine.progress import Progress
 from engine.refusal import Refusal
 from gui import preferences
-from gui.dialogs.preview import Preview, dialog_size
+from gui.dialogs.preview import Preview, lay_out
 from gui.jobs import Jobs
 from gui.widgets.fields import Chooser, Complaints, Field
 from gui.widgets.text import OneLine
@@ -105,15 +103,7 @@ class FigureDialog(QDialog):
             form.addRow(label, control)
             form.setRowVisible(control, self._chart.has_axes)
         form.addRow(self.complaints)
-        top, foot = QHBoxLayout(), QHBoxLayout()
-        top.addWidget(side)
-        top.addWidget(self.preview, 1)
-        foot.addWidget(self.outcome, 1)
-        foot.addWidget(buttons)
-        whole = QVBoxLayout(self)
-        whole.addLayout(top)
-        whole.addLayout(foot)
-        self.resize(dialog_size(self.preview, (64, 36)))
+        lay_out(self, side, self.preview, self.outcome, buttons, (64, 36))
 
     def _style(self) -> FigureStyle:
         title = self.title.text().strip() if self.has_title.isChecked() else ""

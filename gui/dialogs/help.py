@@ -23,7 +23,7 @@ _KEYS = {
     "Zoom and pan": "Scroll, or press + or −; drag the background; Home resets",
     "Filter the rows": "Type in Data, or right-click a cell",
     "Change the workspace": "Ctrl+1 to Ctrl+5. Ctrl+0 is the start page",
-    "Show one panel alone": "F11, or double-click its tab",
+    "Show one panel alone": "Double-click its tab, or F11 for the full screen",
     "Larger or smaller text and plots": "Ctrl++ and Ctrl+−",
     "Copy, export or add to the report": "Right-click any plot or table",
 }
@@ -44,7 +44,7 @@ def show_about(parent: QWidget) -> None:
     """Shows the version."""
     text = (
         f"Isoline {VERSION}\n\nWhich model, which threshold, and what it costs.\n\n"
-        "Your data stays on this machine: Isoline opens no network connection."
+        "Your data stays where it is: Isoline connects only to a database that you name."
     )
     box = message_box(parent, QMessageBox.Icon.NoIcon, text)
     box.setIconPixmap(icon("isoline").pixmap(64))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea
+from PySide6.QtWidgets import QAbstractScrollArea, QHBoxLayout, QVBoxLayout, QWidget
 
 from engine.palette import Tone
 from engine.progress import Progress
@@ -122,7 +122,23 @@ class Preview(QAbstractScrollArea):
         return self._scaled[place]
 
 
-def dialog_size(preview: Preview, lines: tuple[int, int]) -> QSize:
-    """So many lines of text across and down, as far as the screen has room."""
-    wanted = QSize(*lines) * preview.fontMetrics().height()
-    return wanted.boundedTo(preview.screen().availableSize() * 0.9)
+def lay_out(
+    dialog: QWidget,
+    side: QWidget,
+    preview: Preview,
+    status: QWidget,
+    buttons: QWidget,
+    lines: tuple[int, int],
+) -> None:
+    """Puts the controls beside the preview, in a dialog so many lines of text across and down."""
+    top = QHBoxLayout()
+    top.addWidget(side)
+    top.addWidget(preview, 1)
+    foot = QHBoxLayout()
+    foot.addWidget(status, 1)
+    foot.addWidget(buttons)
+    whole = QVBoxLayout(dialog)
+    whole.addLayout(top)
+    whole.addLayout(foot)
+    wanted = QSize(*lines) * dialog.fontMetrics().height()
+    dialog.resize(wanted.boundedTo(dialog.screen().availableSize() * 0.9))

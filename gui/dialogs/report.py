@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QListWidget,
@@ -22,7 +21,7 @@ from engine.export.report import Reporter
 from engine.formatting import plural, truncate
 from engine.project.project import Project
 from engine.project.settings.report import ReportKind, ReportSettings
-from gui.dialogs.preview import Preview, dialog_size
+from gui.dialogs.preview import Preview, lay_out
 from gui.jobs import Jobs
 from gui.widgets.text import OneLine, tooltip
 
@@ -108,15 +107,7 @@ class ReportDialog(QDialog):
         hint = QLabel("Right-click any plot, table or finding in the window to add it.", wordWrap=True)
         hint.setForegroundRole(self.length.foregroundRole())
         column.addWidget(hint)
-        top, foot = QHBoxLayout(), QHBoxLayout()
-        top.addWidget(side)
-        top.addWidget(self.preview, 1)
-        foot.addWidget(self.length, 1)
-        foot.addWidget(buttons)
-        whole = QVBoxLayout(self)
-        whole.addLayout(top)
-        whole.addLayout(foot)
-        self.resize(dialog_size(self.preview, (68, 54)))
+        lay_out(self, side, self.preview, self.length, buttons, (68, 54))
 
     def _settings(self) -> ReportSettings:
         settings = replace(

@@ -65,12 +65,13 @@ class Field(QLineEdit):
             self.revert()
         self._shown = text
 
-    def complete_from(self, words: QStringListModel) -> None:
+    def complete_from(self, words: QStringListModel) -> QCompleter:
         """Offers the words that begin with what is typed."""
         completer = QCompleter(words, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.setCompleter(completer)
         completer.activated.connect(self._read)
+        return completer
 
     def revert(self) -> None:
         """Back to the setting that is in use."""

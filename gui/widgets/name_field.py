@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QCompleter
 
 from gui.widgets.fields import Field
 
@@ -15,21 +14,13 @@ class NameField(Field):
         super().__init__(name, parse, hint, optional=True, is_text=True, width=width)
         self._offered: tuple[str, ...] = ()
         self._names = QStringListModel(self)
-        self._completer = QCompleter(self._names, self)
-        self._completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self._completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        self.setCompleter(self._completer)
-        self._completer.activated.connect(self._complete)
+        self.complete_from(self._names).setFilterMode(Qt.MatchFlag.MatchContains)
 
     def offer(self, names: tuple[str, ...]) -> None:
         """Sets the names, in the order in which they are offered."""
         if names is not self._offered:
             self._offered = names
             self._names.setStringList(names)
-
-    def _complete(self, text: str) -> None:
-        self.setText(text)
-        self._read(text)
 
     def _read(self, text: str) -> None:
         """Part of a name is no mistake until the field is left."""

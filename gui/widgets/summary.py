@@ -64,7 +64,10 @@ class Headline(QWidget):
     def _fitted(self) -> tuple[QFont, int, int]:
         """The headline's font, its height, and the height of both texts."""
         below = self._height_of(self.subhead, self.font()) + 3 if self.subhead else 0
-        for size in _SIZES:
+        line = self.fontMetrics().height()
+        # Laying text out is slow, so no size is tried of which even one line is clearly too tall.
+        sizes = [size for size in _SIZES if (size - 0.1) * line + below <= self.height()]
+        for size in sizes or _SIZES[-1:]:
             font = scaled(self.font(), size, bold=True)
             if (height := self._height_of(self._text, font)) + below <= self.height():
                 break

@@ -4,7 +4,15 @@ import html
 import re
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QGuiApplication,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QLayout, QMenu, QMessageBox, QSizePolicy, QWidget
 
 from gui.theme import scaled
@@ -61,8 +69,7 @@ class Prose(QWidget):
         centred: bool = False,
     ) -> None:
         super().__init__()
-        self._text = self._unbroken = ""
-
+        self._text = ""
         self._flags = Qt.TextFlag.TextWordWrap | (
             Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
         )
@@ -79,21 +86,24 @@ class Prose(QWidget):
         """Shows text. With none, the label hides."""
         if text != self._text:
             self._text = text
-            self._unbroken = unbroken(text)
             self.setAccessibleName(text)
-            self._fit(at_least=self.minimumHeight() if text else 0)
-            self.update()
+            if self.isVisible():  # Text in closed Details would slow every drag.
+                self._fit(at_least=self.minimumHeight() if text else 0)
+                self.update()
         if self.parent() is not None or not text:
             self.setVisible(bool(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self._flags, self._unbroken)
+            painter.drawText(self.rect(), self._flags, unbroken(self._text))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = context_menu(self)
         menu.addAction("&Copy", lambda: QGuiApplication.clipboard().setText(self._text))
         menu.popup(event.globalPos())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit(at_least=0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -101,7 +111,7 @@ class Prose(QWidget):
 
     def _fit(self, at_least: int) -> None:
         metrics = self.fontMetrics()
-        needed = metrics.boundingRect(0, 0, self.width(), 0, self._flags, self._unbroken).height() + 1
+        needed = metrics.boundingRect(0, 0, self.width(), 0, self._flags, unbroken(self._text)).height() + 1
         # More than a line too tall is no longer a jitter but a gap.
         height = at_least if needed <= at_least <= needed + metrics.lineSpacing() + 1 else needed
         if height != self.maximumHeight():

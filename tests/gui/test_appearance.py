@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QTabBar
 
+from gui import preferences
 from tests.gui.user import LEFT, headline_of, place_of
 from tests.helpers import example
 
@@ -22,11 +23,24 @@ def test_f11_shows_the_panel_with_the_keyboard_alone_and_brings_back_the_layout(
     before = {key: docks.by_key[key].size() for key in open_panels(user) if docks.is_in_sight(key)}
     user.shortcut("F11")
     assert (open_panels(user), user.window.menus.toolbar.isVisible()) == ({"scores"}, False)
+    assert user.window.isFullScreen()
     assert docks.panel("scores").width() == user.window.width()
     user.shortcut("F11")
 
+    assert not user.window.isFullScreen()
     assert {key: docks.by_key[key].size() for key in open_panels(user) if docks.is_in_sight(key)} == before
     assert (user.undo_steps, user.window.menus.toolbar.isVisible()) == (0, True)
+
+
+def test_full_screen_lasts_through_the_lessons_but_not_to_the_next_start(user, open_window):
+    user.menu("File", "Lessons", "Overfitting")
+    user.shortcut("F11")
+    user.click(user.window.lesson_bar.next)
+    assert (user.project.example, user.window.isFullScreen()) == ("variance", True)
+    user.window.close()
+    later = open_window().window
+    assert later.restoreGeometry(preferences.stored_bytes("geometry"))
+    assert not later.isFullScreen()
 
 
 def test_a_layout_is_never_stored_with_one_panel_alone(user):

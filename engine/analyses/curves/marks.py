@@ -14,7 +14,8 @@ from engine.evaluation.criteria import Bound
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.hull import Hull, joint_hull
 from engine.evaluation.thinning import whole_outline
-from engine.evaluation.uncertainty.bootstrap import BAND_RATES, Resampled
+from engine.evaluation.uncertainty.bootstrap import Resampled
+from engine.evaluation.uncertainty.picks import BAND_RATES
 from engine.palette import MODEL_COLOURS, Tone
 
 _MAX_DOTS = 30

@@ -14,8 +14,8 @@ from engine.evaluation.uncertainty.delong import (
     AucComparison,
     AucIntervals,
     auc_intervals,
+    aucs_of_cases,
     aucs_under_design,
-    compare_aucs,
 )
 from engine.evaluation.uncertainty.fixed_rules import Lead, lead_of
 from engine.progress import Progress, part
@@ -23,6 +23,7 @@ from engine.project.candidates import Candidate, candidates_in
 from engine.project.decision import Decision, assess, decide
 from engine.project.project import Project
 from engine.project.settings.decision import CostSettings, ResamplingSettings
+from engine.threads import in_parallel
 
 RESAMPLING = "Resampling"
 
@@ -139,29 +140,27 @@ def _compare_curves(evaluation_set: EvaluationSet, *, progress: Progress) -> Cur
     curves = [model.curve for model in evaluation_set.models]
     scores = [model.scores for model in evaluation_set.paired.models]
     design = evaluation_set.paired.design
-    intervals = []
-    precisions = []
-    for done, curve in enumerate(curves):
-        progress(0.3 * done / len(curves))
-        intervals.append(None if evaluation_set.design else auc_intervals(curve))
-        precisions.append(average_precision(curve, None))
-    rest = part(progress, 0.3, 1)
-    if design:
-        under_design, comparisons = aucs_under_design(curves, scores, design, rest)
-        intervals = under_design if evaluation_set.design else intervals
-    else:
+    precisions = in_parallel(lambda curve: average_precision(curve, None), curves, part(progress, 0, 0.2))
+    rest = part(progress, 0.2, 1)
+    if design is None:
         classes = evaluation_set.positive, evaluation_set.negative
-        comparisons = compare_aucs(curves, scores, *classes, evaluation_set.counts, rest)
+        intervals, comparisons = aucs_of_cases(curves, scores, classes, evaluation_set.counts, rest)
+    else:
+        intervals, comparisons = aucs_under_design(curves, scores, design, rest)
+        if evaluation_set.design is None:
+            # Only the sample that pairs a source's models has weights.
+            intervals = list(map(auc_intervals, curves))
     return CurveStatistics(tuple(intervals), tuple(precisions), tuple(comparisons))
 
 
 @weak_lru_cache(size=1)
 def _resample(judged: EvaluationSet, request: BootstrapRequest, *, progress: Progress) -> BootstrapResult:
     decision = _decided(judged, request)
-    precisions = []
-    for model in judged.models:
-        progress(0)
-        precisions.append(average_precision(model.curve, request.live_prevalence))
+    precisions = in_parallel(
+        lambda model: average_precision(model.curve, request.live_prevalence),
+        judged.models,
+        part(progress, 0, 0),
+    )
     entrants = [each for each in decision.candidates if each in decision.tightened or not decision.tightened]
     result = BootstrapResult(
         request=request,

@@ -49,6 +49,7 @@ from engine.progress import Progress
 from engine.project import edits
 from engine.project.project import Project
 from engine.project.settings.decision import ScoreTypeSettings
+from engine.ticks import ticks_of
 
 # From the palette's end, which models reach last.
 _INKS: dict[Loss, Ink] = {
@@ -281,7 +282,7 @@ def _line(loss: Loss, ink: Ink, span: tuple[float, float]) -> Line:
 @weak_lru_cache(size=2)
 def _bars(curve: Curve, scale: ScoreScale, colour: int, span: tuple[float, float]) -> Bars:
     """Each holds its right edge, so that the errors are exactly the bars left of 0."""
-    ticks = [place for place, _ in Axis("", *span).ticks(*span, _BARS)]
+    ticks = [place for place, _ in ticks_of(Axis("", *span), *span, _BARS)]
     width = ticks[1] - ticks[0]
     edges = np.array([ticks[0] - width, *ticks, ticks[-1] + width])
     cases = np.diff(cases_up_to(curve, scale, edges))

@@ -13,6 +13,7 @@ from engine.charts import Axis, Chart, Dots, LegendEntry, Line, Mark, Pointer, P
 from engine.formatting import format_number, truncate
 from engine.mining.population import Population, Quality
 from engine.palette import Tone
+from engine.ticks import ticks_of
 
 COVERAGE_PLOT = "subgroup plot"
 
@@ -45,7 +46,7 @@ def coverage_plot(
         up = Axis(f"Mean {subject}", float(means.min()) - margin, float(means.max()) + margin)
     scale = outcome.spread if measure in (Quality.WRACC, Quality.PRECISION) else 1
     best = max((abs(each.quality) for each in shown), default=0)
-    step = next(iter(place for place, _ in Axis("", 0, best).ticks(best / 1e6, best, _LINES)), 0)
+    step = next(iter(place for place, _ in ticks_of(Axis("", 0, best), best / 1e6, best, _LINES)), 0)
     marks: list[Mark] = []
     for level in [step * times for times in range(-_LINES, _LINES + 1)] if step else [0.0]:
         cases = _SHARES * population.total

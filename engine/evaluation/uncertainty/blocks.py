@@ -6,6 +6,7 @@ are independent samples themselves, so drawing them is just as valid, and costs 
 """
 
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,13 @@ from engine.arrays import Floats, Ints
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.tally import Tally
 from engine.evaluation.uncertainty.design import Design
-from engine.progress import Progress
+from engine.progress import Progress, part
+from engine.threads import in_parallel
 
 ScoreBins = NDArray[np.int16]
+"""For each row of a class, the first cut that flags it."""
+Flagged = NDArray[Any]
+"""The cases of each block (across) that are flagged at each cut (down), from nobody to everybody."""
 
 MAX_BLOCKS = 1000
 _MIN_BLOCKS = 250
@@ -26,6 +31,7 @@ _MAX_DRAWS = 100_000_000
 _ALL_CUTS_UP_TO = 1000
 _EVEN_CUTS = 120
 _MAX_SORTED = 200_000
+_KEY_BITS = 62
 
 
 def candidate_cuts(curve: Curve, best: Point) -> Floats:
@@ -63,72 +69,78 @@ def _scores_around(tally: Tally, rank: int, unit: float) -> Floats:
     return np.unique(tally.ranked(np.clip(ranks, 1, tally.total)))
 
 
+def bins_of(ordered: Tally, cuts: Floats) -> ScoreBins:
+    """The first of the descending cuts that flags each of a tally's rows."""
+    sizes = np.diff(ordered.scores.searchsorted(cuts[::-1]), prepend=0, append=len(ordered.scores))
+    return ordered.by_row(np.repeat(np.arange(len(cuts), -1, -1, dtype=np.int16), sizes))
+
+
 def flagged_by_block(
-    bins: Sequence[ScoreBins],
+    cells: Sequence[ScoreBins],
+    cases: Ints,
     sizes: Sequence[int],
-    counts: Ints | None,
     random: "np.random.Generator",
     progress: Progress,
-) -> list[Floats]:
-    """For each model, the cases of each block (down) that are flagged at each cut (across).
-
-    `bins` gives the first cut that flags each row. The first column stands for flagging nobody, and the
-    last for flagging everybody.
-    """
-    cells, cases = _cells(bins, sizes, counts)
+) -> list[Flagged]:
+    """Each model's table for one class, from its `distinct_rows`. `sizes` are the numbers of cuts."""
     total = int(cases.sum())
     if total <= MAX_BLOCKS:
         blocks = total
     else:
         affordable = int(np.minimum(cases, MAX_BLOCKS).sum()) <= _MAX_DRAWS
         blocks = MAX_BLOCKS if affordable else _MIN_BLOCKS
-    tables = [np.zeros(blocks * (size + 1)) for size in sizes]
+
+    def tables_of(here: slice) -> list[Flagged]:
+        large = here.start + np.flatnonzero(cases[here] > blocks)
+        repeats = np.where(cases[here] > blocks, 0, cases[here])
+        dealt = np.arange(total) if total == blocks else random.integers(blocks, size=repeats.sum())
+        shares = random.multinomial(cases[large], np.full(blocks, 1 / blocks))
+
+        def table_of(model: int) -> Flagged:
+            table = _by_block(np.repeat(cells[model][here], repeats), sizes[model], dealt, blocks)
+            if len(large):
+                np.add.at(table, cells[model][large] + 1, shares)
+            return _narrowed(table.cumsum(axis=0))
+
+        return in_parallel(table_of, range(len(cells)), part(progress, *[here.start / len(cases)] * 2))
 
     draws = np.cumsum(np.minimum(cases, blocks))
-    ends = [*draws.searchsorted(np.arange(_DRAWS_AT_ONCE, draws[-1], _DRAWS_AT_ONCE)).tolist(), len(cases)]
-    for start, stop in zip([0, *ends], ends, strict=False):
-        progress(start / len(cases))
-        here = np.arange(start, stop)
-        small = here[cases[here] <= blocks]
-        large = here[cases[here] > blocks]
-        cell = np.repeat(small, cases[small])
-        block = np.arange(total) if total == blocks else random.integers(blocks, size=len(cell))
-        shares = random.multinomial(cases[large], np.full(blocks, 1 / blocks))
-        for table, own, size in zip(tables, cells, sizes, strict=True):
-            table += np.bincount(block * (size + 1) + own[cell], minlength=len(table))
-            spread = np.arange(blocks) * (size + 1) + own[large, None]
-            table += np.bincount(spread.ravel(), shares.ravel(), len(table))
-    return [_running_totals(table, blocks) for table in tables]
+    ends = draws.searchsorted(np.arange(_DRAWS_AT_ONCE, draws[-1], _DRAWS_AT_ONCE)).tolist()
+    first, *others = starmap(slice, pairwise([0, *ends, len(cases)]))
+    tables = tables_of(first)
+    for here in others:
+        tables = [
+            _narrowed(np.add(*both, dtype=np.int64)) for both in zip(tables, tables_of(here), strict=True)
+        ]
+    return tables
 
 
-def _cells(
+def distinct_rows(
     bins: Sequence[ScoreBins], sizes: Sequence[int], counts: Ints | None
 ) -> tuple[list[ScoreBins], Ints]:
-    """The distinct rows in a fixed order, with their cases.
+    """The rows that differ in some model's bin, in a fixed order, with their cases.
 
     So the result is the same for any order of the rows, and for a count column as for repeated rows.
     """
-    key = np.zeros(len(bins[0]), dtype=np.int64)
-    radix = 1
-    is_packed = True
-    for own, size in zip(bins, sizes, strict=True):
-        if radix * (size + 1) >= 2**62:
+    widths = [size.bit_length() for size in sizes]
+    key = np.zeros(len(bins[0]), dtype=np.int32 if sum(widths) < 32 else np.int64)
+    used = 0
+    for own, width in zip(bins, widths, strict=True):
+        if used + width > _KEY_BITS:
             distinct, key = np.unique(key, return_inverse=True)
-            radix = len(distinct)
-            is_packed = False
-        key *= size + 1
-        key += own
-        radix *= size + 1
-    if counts is None and is_packed:
-        key, cases = np.unique(key, return_counts=True)
-        cells = []
-        for size in reversed(sizes):
-            key, digit = np.divmod(key, size + 1)
-            cells.append(digit.astype(np.int16))
-        return cells[::-1], cases
-    _, first, cell = np.unique(key, return_index=True, return_inverse=True)
-    cases = np.bincount(cell, counts).astype(np.int64)
-    return [own[first[cases > 0]] for own in bins], cases[cases > 0]
+            used = len(distinct).bit_length()
+        key <<= width
+        key |= own
+        used += width
+    if counts is not None or sum(widths) > _KEY_BITS:
+        _, first, cell = np.unique(key, return_index=True, return_inverse=True)
+        return [own[first] for own in bins], np.bincount(cell, counts).astype(np.int64)
+    key, cases = np.unique(key, return_counts=True)
+    cells = []
+    for width in reversed(widths):
+        cells.append(key.astype(np.int16) & ((1 << width) - 1))
+        key >>= width
+    return cells[::-1], cases
 
 
 def flagged_by_unit(
@@ -137,7 +149,8 @@ def flagged_by_unit(
     design: Design,
     weighings: Sequence[tuple[Floats, Floats]],
     random: "np.random.Generator",
-) -> list[list[Floats]]:
+    progress: Progress,
+) -> list[list[Flagged]]:
     """As `flagged_by_block`, for both classes under each weighing. A group is never split among blocks."""
     if design.groups is None:
         dealt = [
@@ -147,16 +160,16 @@ def flagged_by_unit(
     else:
         of_groups = _dealt(design.group_count, random, [])
         dealt = [of_groups[each] for each in design.groups]
-    flagged = []
-    for weighing in weighings:
-        for own_bins, own_blocks, masses in zip(bins, dealt, weighing, strict=True):
-            blocks = min(design.group_count or len(masses), MAX_BLOCKS)
-            tables = [
-                np.bincount(own_blocks * (size + 1) + own, masses, blocks * (size + 1))
-                for own, size in zip(own_bins, sizes, strict=True)
-            ]
-            flagged.append([_running_totals(table, blocks) for table in tables])
-    return flagged
+
+    def tables_of(own_bins: Sequence[ScoreBins], own_blocks: Ints, masses: Floats) -> list[Flagged]:
+        blocks = min(design.group_count or len(masses), MAX_BLOCKS)
+        return in_parallel(
+            lambda model: _by_block(own_bins[model], sizes[model], own_blocks, blocks, masses).cumsum(axis=0),
+            range(len(sizes)),
+            progress,
+        )
+
+    return [tables_of(*side) for weighing in weighings for side in zip(bins, dealt, weighing, strict=True)]
 
 
 def flagged_around_counts(
@@ -166,7 +179,8 @@ def flagged_around_counts(
     design: Design,
     weighings: Sequence[tuple[Floats, Floats]],
     random: "np.random.Generator",
-) -> list[list[Floats]]:
+    progress: Progress,
+) -> list[list[Flagged]]:
     """As `flagged_by_unit`, where the rows are a sample of those that the curves count.
 
     The blocks add up to the counts. The sample gives only their scatter, shrunk to that of all the rows.
@@ -174,14 +188,14 @@ def flagged_around_counts(
     assert design.copies is not None
     roots = [np.sqrt(each) for each in design.copies]
     noises = [(positives / roots[0], negatives / roots[1]) for positives, negatives in weighings]
-    flagged = flagged_by_unit(bins, list(map(len, cuts)), design, noises, random)
+    flagged = flagged_by_unit(bins, list(map(len, cuts)), design, noises, random, progress)
     for place, tables in enumerate(flagged):
         weighing, side = divmod(place, 2)
         for table, curve, own in zip(tables, curves[weighing], cuts, strict=True):
-            tally = (curve.positives, curve.negatives)[side]
-            table -= table.mean(axis=0)
+            tally = curve.tallies[side]
+            table -= table.mean(axis=1, keepdims=True)
             table *= tally.total / (weighings[weighing][side].sum() or 1)
-            table += np.concatenate(([0], tally.at_least(own), [tally.total])) / len(table)
+            table += np.concatenate(([0], tally.at_least(own), [tally.total]))[:, None] / table.shape[1]
     return flagged
 
 
@@ -194,5 +208,15 @@ def _dealt(units: int, random: "np.random.Generator", contents: Sequence[NDArray
     return blocks
 
 
-def _running_totals(table: NDArray[Any], blocks: int) -> Floats:
-    return np.pad(table.reshape(blocks, -1).cumsum(axis=1), ((0, 0), (1, 0)))
+def _by_block(
+    bins: ScoreBins, size: int, dealt: Ints, blocks: int, masses: Floats | None = None
+) -> NDArray[Any]:
+    """The mass of each block (across) that each cut (down) is the first to flag."""
+    places = np.multiply(bins + 1, blocks, dtype=np.int64)
+    places += dealt
+    return np.bincount(places, masses, (size + 2) * blocks).reshape(-1, blocks)
+
+
+def _narrowed(table: Ints) -> Flagged:
+    """A hundred models' tables would otherwise take a gigabyte."""
+    return table.astype(np.min_scalar_type(table[-1].max()))

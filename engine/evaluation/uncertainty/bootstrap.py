@@ -3,33 +3,34 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import cycle
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
 from engine.evaluation.costs import Costs
-from engine.evaluation.criteria import Criterion, Objective
+from engine.evaluation.criteria import Criterion
 from engine.evaluation.curve import Curve, Point
 from engine.evaluation.uncertainty.amounts import CostedCases
 from engine.evaluation.uncertainty.blocks import (
+    Flagged,
     ScoreBins,
+    bins_of,
     candidate_cuts,
+    distinct_rows,
     flagged_around_counts,
     flagged_by_block,
     flagged_by_unit,
 )
 from engine.evaluation.uncertainty.design import Design
 from engine.evaluation.uncertainty.intervals import Interval, Z, deviate, wilson
+from engine.evaluation.uncertainty.picks import NEAR, Draws, Picks, pick
 from engine.evaluation.uncertainty.sampled_table import SampledTable
 from engine.progress import Progress, no_progress, part
+from engine.threads import in_parallel
 
-BAND_RATES = np.array(sorted({*np.linspace(0, 1, 101), *np.geomspace(1e-4, 0.1, 28)}))
-"""The false alarm rates at which the band around a curve is found."""
-_AT_ONCE = 250
-_NEAR = 1e-12
+_DRAWN_AT_ONCE = 250
+_AT_ONCE = 500
+"""The first so many resamples also give the band, which is only drawn."""
 _OUT_OF_BAG_WEIGHT = 0.8
 
 
@@ -98,18 +99,6 @@ class Bootstrap:
     """For the whole choice, of the model as well as its threshold."""
 
 
-@dataclass(frozen=True)
-class _Picks:
-    """One model's choice in each resample. The loss is infinite where no point meets the targets."""
-
-    threshold: Floats
-    loss: Floats
-    rates: Floats
-    """On all the cases: across, the tpr and the fpr. With costs from a column, both by amount follow."""
-    unseen_rates: Floats
-    band: NDArray[np.float32]
-
-
 def bootstrap(
     entrants: Sequence[BootstrapModel],
     classes: tuple[Mask, Mask],
@@ -125,141 +114,102 @@ def bootstrap(
     random = np.random.default_rng(seed)
     design = costed.design if costed else design
     cuts = [candidate_cuts(each.curve, each.best or each.curve.nobody) for each in entrants]
-    sizes = list(map(len, cuts))
-    bins = [
-        _bins(entrants, cuts, rows, part(progress, 0.2 * side, 0.2 * (side + 1)))
-        for side, rows in enumerate(design.rows if design else map(np.flatnonzero, classes))
-    ]
-    if design:
-        weighings = [design.masses, costed.masses] if costed else [design.masses]
-        if design.copies:
-            curves = [
-                [each.curve for each in entrants],
-                [each.curve.stakes or each.curve for each in entrants],
-            ]
-            flagged = flagged_around_counts(bins, cuts, curves, design, weighings, random)
-        else:
-            flagged = flagged_by_unit(bins, sizes, design, weighings, random)
-    else:
-        flagged = [
-            flagged_by_block(
-                own, sizes, None if counts is None else counts[rows], random, part(progress, 0.5, 0.5)
-            )
-            for own, rows in zip(bins, classes, strict=True)
-        ]
+    flagged = _tables(entrants, cuts, classes, counts, design, costed, random, part(progress, 0, 0.5))
 
-    batches: list[list[_Picks]] = []
-    for done in range(0, resamples, _AT_ONCE):
-        draws = [_draws(random, min(_AT_ONCE, resamples - done), len(side[0])) for side in flagged[:2]]
+    def batch(done: int) -> list[Picks]:
+        size = min(_AT_ONCE, resamples - done)
+        times = [
+            [_draws(random, min(_DRAWN_AT_ONCE, size - start), side[0].shape[1]) for side in flagged[:2]]
+            for start in range(0, size, _DRAWN_AT_ONCE)
+        ]
+        draws = [
+            Draws.of(np.vstack(own), side)
+            for own, side in zip(zip(*times, strict=True), flagged, strict=False)
+        ]
         if design and design.groups:
             draws[1] = draws[0]
-        batches.append([])
-        for model, own, *sides in zip(entrants, cuts, *flagged, strict=True):
-            progress(0.6 + 0.4 * done / resamples)
-            batches[-1].append(_pick(own, sides, draws, model.criterion))
-    picks = [
-        _Picks(*map(np.concatenate, zip(*(vars(b).values() for b in own), strict=True)))
-        for own in zip(*batches, strict=True)
-    ]
 
-    shares = _shares_of_wins(picks)
-    models = tuple(
-        _resampled(model, own, picks, share)
-        for model, own, share in zip(entrants, picks, shares, strict=True)
-    )
-    return Bootstrap(models, None if winner is None else _out_of_bag(entrants[winner], picks, shares))
+        def picks_of(model: int) -> Picks:
+            tables = [side[model] for side in flagged]
+            return pick(cuts[model], tables, draws, entrants[model].criterion, has_band=not done)
+
+        step = part(progress, 0.5 + 0.5 * done / resamples, 0.5 + 0.5 * (done + size) / resamples)
+        return in_parallel(picks_of, range(len(entrants)), step)
+
+    picks = list(map(Picks.joined, zip(*map(batch, range(0, resamples, _AT_ONCE)), strict=True)))
+    losses = np.array([own.loss for own in picks])
+    wins = np.isfinite(losses) & (losses <= losses.min(axis=0) * (1 + NEAR))
+    shares = wins / np.maximum(wins.sum(axis=0), 1)
+    models = []
+    for model, own, share in zip(entrants, picks, shares, strict=True):
+        progress(1)
+        models.append(_resampled(model, own, losses, share))
+    return Bootstrap(tuple(models), None if winner is None else _out_of_bag(entrants[winner], picks, shares))
 
 
-def _draws(random: "np.random.Generator", resamples: int, blocks: int) -> Floats:
+def _tables(
+    entrants: Sequence[BootstrapModel],
+    cuts: Sequence[Floats],
+    classes: tuple[Mask, Mask],
+    counts: Ints | None,
+    design: Design | None,
+    costed: CostedCases | None,
+    random: "np.random.Generator",
+    progress: Progress,
+) -> list[list[Flagged]]:
+    """By class and then by model. With costs from a column, both classes by amount follow."""
+    sizes = list(map(len, cuts))
+    rows = design.rows if design else [each if counts is None else each & (counts > 0) for each in classes]
+
+    def bins_in(side: int) -> list[ScoreBins]:
+        def of_model(model: int) -> ScoreBins:
+            return bins_of(
+                entrants[model].curve.ordered(side, entrants[model].scores, rows[side]), cuts[model]
+            )
+
+        return in_parallel(of_model, range(len(entrants)), part(progress, 0, 0))
+
+    rest = part(progress, 0.5, 0.5)
+    if design is None:
+        distinct = in_parallel(
+            lambda side: distinct_rows(bins_in(side), sizes, None if counts is None else counts[rows[side]]),
+            (0, 1),
+        )
+        return [flagged_by_block(cells, cases, sizes, random, rest) for cells, cases in distinct]
+    bins = bins_in(0), bins_in(1)
+    weighings = [design.masses, costed.masses] if costed else [design.masses]
+    if design.copies is None:
+        return flagged_by_unit(bins, sizes, design, weighings, random, rest)
+    curves = [[each.curve for each in entrants], [each.curve.stakes or each.curve for each in entrants]]
+    return flagged_around_counts(bins, cuts, curves, design, weighings, random, rest)
+
+
+def _draws(random: "np.random.Generator", resamples: int, blocks: int) -> Ints:
     """How often each resample draws each block."""
     drawn = random.integers(blocks, size=(resamples, blocks)) + np.arange(resamples)[:, None] * blocks
-    return np.bincount(drawn.ravel(), minlength=resamples * blocks).reshape(resamples, -1).astype(np.float64)
+    return np.bincount(drawn.ravel(), minlength=resamples * blocks).reshape(resamples, -1)
 
 
-def _pick(cuts: Floats, flagged: list[Floats], draws: list[Floats], criterion: Criterion) -> _Picks:
-    """`flagged` has the positives and the negatives, and then both by amount if there are any."""
-    sums = [weights @ side for weights, side in zip(cycle(draws), flagged)]
-    # A resample of groups may lack a class.
-    rates = [each / np.where(each[:, -1:], each[:, -1:], 1) for each in sums]
-    for place in range(2, len(sums)):
-        rates[place] = _by_amount(place, flagged, sums[place], sums[place][:, -1:], sums[place - 2][:, -1:])
-    tpr, fpr = rates[:2]
-    caught, alarms = rates[-2:] if criterion.objective is Objective.COST else rates[:2]
-    per_miss, per_alarm = _scaled(*criterion.error_weights)
-    loss = criterion.loss(per_miss * caught, per_miss * (1 - caught), per_alarm * alarms)
-    for bound in criterion.bounds:
-        up, across, most = _scaled(bound.up, bound.across, bound.most)
-        loss[up * tpr + across * fpr - most > _NEAR * (abs(up) * tpr + across * fpr)] = np.inf
-    if criterion.needs_a_flag:
-        loss[tpr == 0] = np.inf
-
-    # Of the points at the least loss: the fewest false alarms, then the most hits, then the strictest cut.
-    least = loss.min(axis=1, keepdims=True)
-    is_level = loss <= least * (1 + _NEAR)
-    rows = np.arange(len(loss))
-    fewest = fpr[rows, is_level.argmax(axis=1), None]
-    chosen = np.where(is_level & (fpr == fewest), tpr, -1).argmax(axis=1)
-
-    unseen = []
-    for place, (weights, side) in enumerate(zip(cycle(draws), flagged)):
-        is_out = weights == 0
-        cases = is_out @ flagged[place % 2][:, -1]
-        own = np.einsum("rg,gr->r", is_out, side[:, chosen])
-        rate = (
-            own / np.maximum(cases, 1)
-            if place < 2
-            else _by_amount(place, flagged, own, is_out @ side[:, -1], cases)
-        )
-        unseen.append(np.where(cases, rate, np.nan))
-    band = np.array([np.interp(BAND_RATES, *curve) for curve in zip(fpr, tpr, strict=True)], dtype=np.float32)
-    thresholds = np.concatenate(([np.inf], cuts, cuts[-1:]))[chosen]
-    whole = [(totals := side.sum(axis=0))[chosen] / (totals[-1] or 1) for side in flagged]
-    return _Picks(thresholds, least[:, 0], np.column_stack(whole), np.column_stack(unseen), band)
-
-
-def _by_amount(place: int, flagged: list[Floats], own: Floats, whole: Floats, cases: Floats) -> Floats:
-    """The tpr or the fpr by amount among some cases, whose `whole` amount has `own` flagged.
-
-    The errors are set against what as many cases amount to in the file, which is what they are priced at.
-    Against the cases' own total, one large amount that is left out would swell all the others.
-    """
-    usual = cases * (flagged[place][:, -1].sum() / flagged[place - 2][:, -1].sum())
-    usual = np.where(usual, usual, 1)
-    return own / usual if place % 2 else 1 - (whole - own) / usual
-
-
-def _scaled(*weights: Fraction) -> list[float]:
-    largest = max(map(abs, weights)) or 1
-    return [float(weight / largest) for weight in weights]
-
-
-def _shares_of_wins(picks: Sequence[_Picks]) -> Floats:
-    """By model (down) and resample (across)."""
-    loss = np.array([own.loss for own in picks])
-    wins = np.isfinite(loss) & (loss <= loss.min(axis=0) * (1 + _NEAR))
-    shares: Floats = wins / np.maximum(wins.sum(axis=0), 1)
-    return shares
-
-
-def _resampled(model: BootstrapModel, own: _Picks, picks: Sequence[_Picks], share: Floats) -> Resampled:
+def _resampled(model: BootstrapModel, own: Picks, losses: Floats, share: Floats) -> Resampled:
+    """`losses` are every model's (down) in each resample (across)."""
+    assert own.band is not None
     is_met = np.isfinite(own.loss)
     thresholds = None
     if model.best and is_met.any():
         ends = np.quantile(own.threshold[is_met], (0.025, 0.975), method="inverted_cdf") * model.curve.sign
         thresholds = float(ends.min()) + 0.0, float(ends.max()) + 0.0
-    low, high = np.quantile(own.band, (0.025, 0.975), axis=0).astype(np.float64)
     return Resampled(
-        _out_of_bag(model, [own], is_met[None].astype(np.float64)),
-        thresholds,
-        float(share.mean()),
-        tuple(float(np.mean(own.loss * (1 + _NEAR) < other.loss)) for other in picks),
-        tuple(_lead(own, other) for other in picks),
-        float(is_met.mean()),
-        (low, high),
+        out_of_bag=_out_of_bag(model, [own], is_met[None].astype(np.float64)),
+        thresholds=thresholds,
+        wins=float(share.mean()),
+        beats=tuple(np.mean(own.loss * (1 + NEAR) < losses, axis=1).tolist()),
+        leads=_leads(own.loss, losses),
+        meets_targets=float(is_met.mean()),
+        band=own.band,
     )
 
 
-def _out_of_bag(model: BootstrapModel, picks: Sequence[_Picks], shares: Floats) -> NewCases | None:
+def _out_of_bag(model: BootstrapModel, picks: Sequence[Picks], shares: Floats) -> NewCases | None:
     """The rows that chose a threshold flatter it, and a resample's fewer distinct rows undersell it.
 
     The interval is centred between the two. Efron's weight of 0.632 covered too often at a high AUC.
@@ -298,20 +248,19 @@ def _out_of_bag(model: BootstrapModel, picks: Sequence[_Picks], shares: Floats) 
     )
 
 
-def _bins(
-    entrants: Sequence[BootstrapModel], cuts: Sequence[Floats], rows: Ints, progress: Progress
-) -> list[ScoreBins]:
-    """For each model, the first cut that flags each of the rows."""
-    bins: list[ScoreBins] = []
-    for model, own in zip(entrants, cuts, strict=True):
-        progress(len(bins) / len(entrants))
-        bins.append((-own).searchsorted(model.scores[rows] * -model.curve.sign).astype(np.int16))
-    return bins
-
-
-def _lead(own: _Picks, other: _Picks) -> float:
-    both = np.isfinite(own.loss) & np.isfinite(other.loss)
-    if not both.any():
-        return math.inf if np.isfinite(own.loss).any() else 0.0
-    gaps = other.loss[both] - own.loss[both]
-    return deviate(float(gaps.mean()), float(gaps.std()))
+def _leads(loss: Floats, others: Floats) -> tuple[float, ...]:
+    """Over the resamples in which both models meet the targets."""
+    with np.errstate(invalid="ignore"):
+        gaps = others - loss
+    is_unmet = ~np.isfinite(gaps)
+    sizes = len(loss) - np.count_nonzero(is_unmet, axis=1)
+    gaps[is_unmet] = 0
+    means = gaps.sum(axis=1) / np.maximum(sizes, 1)
+    gaps -= means[:, None]
+    gaps[is_unmet] = 0
+    spreads = np.sqrt(np.einsum("mr,mr->m", gaps, gaps) / np.maximum(sizes, 1))
+    alone = math.inf if np.isfinite(loss).any() else 0.0
+    return tuple(
+        deviate(mean, spread) if size else alone
+        for mean, spread, size in zip(means.tolist(), spreads.tolist(), sizes, strict=True)
+    )

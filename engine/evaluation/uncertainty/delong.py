@@ -6,7 +6,7 @@ The AUC is the mean placement of either class, and its variance comes from their
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -24,7 +24,8 @@ from engine.evaluation.uncertainty.intervals import (
     student,
     two_sided_p,
 )
-from engine.progress import Progress, no_progress
+from engine.progress import Progress, no_progress, part
+from engine.threads import in_parallel
 
 
 @dataclass(frozen=True)
@@ -64,22 +65,21 @@ def holm(ps: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def _placements(scores: Floats, other: Tally) -> Floats:
+def _placements(own: Tally, other: Tally) -> Floats:
     """Twice the other class's cases above each score, with a tie as half: whole numbers, so exact."""
-    order = np.argsort(scores)
-    placements = np.empty(len(scores))
-    placements[order] = np.add(*other.above_and_at_least(scores[order]))
-    return placements
+    return np.asarray(np.add(*other.above_and_at_least(own.scores), dtype=np.float64))
 
 
-def _spread(own: Tally, other: Tally) -> tuple[float, float]:
+def _mean(values: Floats, weights: Floats | None) -> float:
+    return float(values.sum() / len(values) if weights is None else values @ weights / weights.sum())
+
+
+def _spread(placements: Floats, own: Tally, other: Tally) -> tuple[float, float]:
     """One class's part of the AUC's variance, and the degrees of freedom of that estimate."""
-    values, at_least = own.distinct()
-    weights = None if len(values) == own.total else -np.diff(at_least, append=0).astype(np.float64)
-    squares = np.add(*other.above_and_at_least(values)).astype(np.float64)
-    squares -= np.average(squares, weights=weights)
-    squares *= squares
-    second, fourth = (float(np.average(each, weights=weights)) for each in (squares, squares * squares))
+    weights = None if own.before is None else np.diff(own.before).astype(np.float64)
+    powers = placements - _mean(placements, weights)
+    second = _mean(np.square(powers, out=powers), weights)
+    fourth = _mean(np.square(powers, out=powers), weights)
     kurtosis = fourth / second**2 if second else 3
     freedom = (own.total - 1) * min(1.0, 2 / max(kurtosis - 1, 1e-9))
     return second / (own.total - 1) / (2 * other.total) ** 2, max(freedom, 1.0)
@@ -100,42 +100,70 @@ def auc_intervals(curve: Curve) -> AucIntervals | None:
     """The intervals of a curve's AUC, for equal, independent cases. None if a class is too small."""
     if min(curve.effective_cases) < MIN_CASES:
         return None
-    parts = [_spread(curve.positives, curve.negatives), _spread(curve.negatives, curve.positives)]
-    variance = sum(own for own, _ in parts)
+    sides = curve.tallies, curve.tallies[::-1]
+    return _from_spreads(curve, [_spread(_placements(own, other), own, other) for own, other in sides])
+
+
+def _from_spreads(curve: Curve, spreads: Sequence[tuple[float, float]]) -> AucIntervals:
+    variance = sum(own for own, _ in spreads)
     # Satterthwaite's degrees of freedom: a few badly ranked cases can carry most of the variance.
-    freedom = variance**2 / sum(own**2 / degrees for own, degrees in parts) if variance else 1
+    freedom = variance**2 / sum(own**2 / degrees for own, degrees in spreads) if variance else 1
     return _intervals(curve, variance, freedom, Z)
 
 
-def compare_aucs(
+def aucs_of_cases(
     curves: Sequence[Curve],
     scores: Sequence[Floats],
-    positive: Mask,
-    negative: Mask,
+    classes: tuple[Mask, Mask],
     counts: Ints | None,
     progress: Progress = no_progress,
-) -> list[AucComparison]:
-    """The paired test for every two models, in order. They must be scored on the same rows."""
-    pairs = list(combinations(range(len(curves)), 2))
-    if not pairs or min(curves[0].effective_cases) < MIN_CASES:
-        return _untested(curves)
-    variances = np.zeros(len(pairs))
-    pos = curves[0].positives.total
-    neg = curves[0].negatives.total
-    for side, (rows, cases, others) in enumerate(((positive, pos, neg), (negative, neg, pos))):
-        placements: list[Floats] = []
-        for curve, own in zip(curves, scores, strict=True):
-            progress((side + len(placements) / len(curves)) / 2)
-            placements.append(
-                _placements(np.compress(rows, own) * curve.sign, (curve.negatives, curve.positives)[side])
-            )
-        weights = None if counts is None else counts[rows].astype(np.float64)
-        for position, (a, b) in enumerate(pairs):
-            progress((side + 1) / 2)
-            gaps = placements[a] - placements[b]
-            gaps -= np.average(gaps, weights=weights)
-            variances[position] += np.average(gaps * gaps, weights=weights) / (cases - 1) / (2 * others) ** 2
-    return _tested(curves, [(variance, None) for variance in variances.tolist()])
+) -> tuple[list[AucIntervals | None], list[AucComparison]]:
+    """Each AUC's intervals and every paired test, for equal, independent cases that all the models score."""
+    if len(curves) == 1 or min(curves[0].effective_cases) < MIN_CASES:
+        return list(map(auc_intervals, curves)), _untested(curves)
+    (of_positives, first), (of_negatives, second) = (
+        _of_class(curves, scores, side, rows, counts, part(progress, side / 2, (side + 1) / 2))
+        for side, rows in enumerate(classes)
+    )
+    intervals: list[AucIntervals | None] = [
+        _from_spreads(curve, spreads)
+        for curve, *spreads in zip(curves, of_positives, of_negatives, strict=True)
+    ]
+    return intervals, _tested(curves, [(a + b, None) for a, b in zip(first, second, strict=True)])
+
+
+def _of_class(
+    curves: Sequence[Curve],
+    scores: Sequence[Floats],
+    side: int,
+    rows: Mask,
+    counts: Ints | None,
+    progress: Progress,
+) -> tuple[list[tuple[float, float]], list[float]]:
+    """Each model's `_spread`, and the class's part of the variance of each pair's difference."""
+    weights = None
+    if counts is not None:
+        rows = rows & (counts > 0)
+        weights = counts[rows].astype(np.float64)
+
+    def placed(model: int) -> tuple[tuple[float, float], Floats]:
+        own, other = curves[model].tallies[side], curves[model].tallies[1 - side]
+        placements = _placements(own, other)
+        return _spread(placements, own, other), curves[model].ordered(side, scores[model], rows).by_row(
+            placements
+        )
+
+    spreads, by_row = zip(*in_parallel(placed, range(len(curves)), part(progress, 0, 0.9)), strict=True)
+    divisor = (curves[0].tallies[side].total - 1) * (2 * curves[0].tallies[1 - side].total) ** 2
+    variances = []
+    gaps = np.empty_like(by_row[0])
+    # From the covariances it would be quicker, but two models that are nearly one would lose every digit.
+    for first, second in combinations(by_row, 2):
+        progress(0.9)
+        np.subtract(first, second, out=gaps)
+        gaps -= _mean(gaps, weights)
+        variances.append(_mean(np.square(gaps, out=gaps), weights) / divisor)
+    return list(spreads), variances
 
 
 def aucs_under_design(
@@ -144,14 +172,15 @@ def aucs_under_design(
     """Each AUC's intervals and every paired test, where the rows come in groups or have weights."""
     if min(curves[0].effective_cases) < MIN_CASES:
         return [None] * len(curves), _untested(curves)
-    residuals: list[tuple[Floats, Floats]] = []
-    for curve, own in zip(curves, scores, strict=True):
-        progress(len(residuals) / len(curves))
-        above, below = (
-            _placements(own[rows] * curve.sign, other) / (2 * other.total)
-            for rows, other in zip(design.rows, (curve.negatives, curve.positives), strict=True)
-        )
-        residuals.append((-design.residuals(0, above), design.residuals(1, below)))
+
+    def of_class(model: int, side: int) -> Floats:
+        own = curves[model].ordered(side, scores[model], design.rows[side])
+        other = curves[model].tallies[1 - side]
+        return design.residuals(side, own.by_row(_placements(own, other)) / (2 * other.total))
+
+    residuals = in_parallel(
+        lambda model: (-of_class(model, 0), of_class(model, 1)), range(len(curves)), progress
+    )
     intervals: list[AucIntervals | None] = []
     for curve, both in zip(curves, residuals, strict=True):
         variance, freedom = design.spread(*both)
@@ -184,14 +213,15 @@ def _untested(curves: Sequence[Curve]) -> list[AucComparison]:
 
 def _tested(curves: Sequence[Curve], spreads: Sequence[tuple[float, float | None]]) -> list[AucComparison]:
     """From each difference's variance, and its degrees of freedom unless it is taken as normal."""
+    pairs = _untested(curves)
+    zs = [
+        deviate(pair.difference or 0.0, math.sqrt(own)) for pair, (own, _) in zip(pairs, spreads, strict=True)
+    ]
+    ps = [two_sided_p(z, freedom) for z, (_, freedom) in zip(zs, spreads, strict=True)]
     tested = []
-    for pair, (variance, freedom) in zip(_untested(curves), spreads, strict=True):
+    for pair, (variance, freedom), z, p, adjusted in zip(pairs, spreads, zs, ps, holm(ps), strict=True):
         difference = pair.difference or 0.0
-        error = math.sqrt(variance)
-        reach = error * (Z if freedom is None else student(freedom))
-        z = deviate(difference, error)
-        tested.append(
-            replace(pair, interval=(difference - reach, difference + reach), z=z, p=two_sided_p(z, freedom))
-        )
-    adjusted = holm([each.p or 0.0 for each in tested])
-    return [replace(each, p_holm=p) for each, p in zip(tested, adjusted, strict=True)]
+        reach = math.sqrt(variance) * (Z if freedom is None else student(freedom))
+        interval = difference - reach, difference + reach
+        tested.append(AucComparison(pair.first, pair.second, pair.difference, interval, z, p, adjusted))
+    return tested

@@ -15,7 +15,7 @@ from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
 from gui.widgets.summary import ONE_LINE
 from gui.widgets.tables.table_view import ShortTable
-from gui.widgets.tables.titled import LazyTitled
+from gui.widgets.tables.titled import Titled
 
 _ROWS = [("Validation rows", False), ("Test rows", True)]
 
@@ -39,7 +39,7 @@ class CurvesPanel(Panel[Uncertainty]):
         self.bind_choice(self.rows, "switching the rows", DecisionSettings.plots_test_rows.set)
         self.chart = self.wired(ChartView())
         self.complaint = Complaints([self.compared])
-        self.deciles = LazyTitled(self.wired(ShortTable()))
+        self.deciles = Titled(self.wired(ShortTable()))
         self._comparison = Row("Compare with a cost of", self.compared, None)
         export = button("Export…", self.chart.export, "Save this plot as a figure.")
         export.setFlat(True)

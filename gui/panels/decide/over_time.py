@@ -14,7 +14,7 @@ from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
 from gui.widgets.tables.table_view import ShortTable
-from gui.widgets.tables.titled import LazyTitled
+from gui.widgets.tables.titled import Titled
 
 _PERIODS = [("automatic", None), *((each.value, each) for each in Period)]
 
@@ -32,7 +32,7 @@ class OverTimePanel(Panel[Periods | None]):
         self.period = Chooser("Period")
         self.period.setMinimumContentsLength(9)
         self.chart = self.wired(ChartView())
-        self.table = LazyTitled(self.wired(ShortTable(picks_rows=True, most_rows=24)))
+        self.table = Titled(self.wired(ShortTable(picks_rows=True, most_rows=24)))
         self.arrange(
             inputs=[Row(self.figure, None, "By", self.period)],
             main=[self.chart],

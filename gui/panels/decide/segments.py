@@ -15,7 +15,7 @@ from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
 from gui.widgets.tables.table_view import ShortTable
-from gui.widgets.tables.titled import LazyTitled
+from gui.widgets.tables.titled import Titled
 
 
 class SegmentsPanel(Panel[Segments | None]):
@@ -30,7 +30,7 @@ class SegmentsPanel(Panel[Segments | None]):
             "Figure", FigureSettings.by_segment, {Figure.PRECISION: term("Precision")}
         )
         self.chart = self.wired(ChartView())
-        self.table = LazyTitled(self.wired(ShortTable(picks_rows=True)))
+        self.table = Titled(self.wired(ShortTable(picks_rows=True)))
         self._shown: tuple[str, ...] = ()
         self.arrange(
             inputs=[Row(self.figure, None, "By", self.columns[0], "×", self.columns[1])],

@@ -6,6 +6,7 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from engine.charts import Axis, Chart
 from engine.formatting import truncate
 from engine.palette import Tone
+from engine.ticks import ticks_of
 from gui.theme import qcolour
 from gui.widgets.plots.drawing import pen
 from gui.widgets.plots.handles import Screen
@@ -27,11 +28,11 @@ def paint_axes(painter: QPainter, chart: Chart, screen: Screen, whole: QRectF) -
     box = screen.box
     metrics = painter.fontMetrics()
     line = metrics.height()
-    across = chart.x.ticks(*screen.visible.x, max(2, int(box.width() / (3.2 * line))))
+    across = ticks_of(chart.x, *screen.visible.x, max(2, int(box.width() / (3.2 * line))))
     while len(across) > 2 and sum(metrics.horizontalAdvance(text) + line for _, text in across) > box.width():
         across = across[::2]
     lines_apart = 0.9 if chart.y.names else 2.2 if chart.aspect or box.height() > 9 * line else 1.2
-    up = chart.y.ticks(*screen.visible.y, max(3, int(box.height() / (lines_apart * line))))
+    up = ticks_of(chart.y, *screen.visible.y, max(3, int(box.height() / (lines_apart * line))))
     for value, text in across:
         x = round(screen.pixel(value, 0).x())
         painter.setPen(pen(Tone.GRID))

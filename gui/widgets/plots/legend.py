@@ -35,13 +35,15 @@ class LegendRow(QCheckBox):
     def __init__(self, entry: LegendEntry) -> None:
         super().__init__()
         self.setFixedHeight(self.fontMetrics().height() + _ROW_GAP)
-        self.entry = entry
         self.has_room_for_box = True
         self.show_entry(entry)
 
     def show_entry(self, entry: LegendEntry) -> None:
         """Shows an entry."""
         self.entry = entry
+        self.text_width = self.fontMetrics().horizontalAdvance(
+            re.sub(r"\d", "0", f"{entry.text} 00 {entry.detail}")
+        )
         self.setChecked(entry.shown)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if entry.switch else Qt.FocusPolicy.NoFocus)
         self.setAccessibleName(f"{entry.text} {entry.detail}".strip())
@@ -110,11 +112,9 @@ class Legend(QScrollArea):
     @property
     def wanted_width(self) -> int:
         """In pixels, with room for a number that grows during a drag."""
-        metrics = self.fontMetrics()
-        texts = [re.sub(r"\d", "0", f"{row.entry.text} 00 {row.entry.detail}") for row in self.rows]
-        text = max(map(metrics.horizontalAdvance, texts), default=0)
-        box = _BOX_WIDTH * any(row.entry.switch for row in self.rows)
-        button = self.overlays.sizeHint().width() * bool(self._overlay_entries)
+        text = max((row.text_width for row in self.rows), default=0)
+        box = _BOX_WIDTH if any(row.entry.switch for row in self.rows) else 0
+        button = self.overlays.sizeHint().width() if self._overlay_entries else 0
         return 0 if self.is_empty else max(text + box + round(pixels(_GLYPH_WIDTH)) + 8, button)
 
     def height_for(self, rows: int) -> int:

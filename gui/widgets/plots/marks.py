@@ -26,10 +26,14 @@ class MarkItems:
     def __init__(self, view_box: pg.ViewBox, font: QFont) -> None:
         self._view_box = view_box
         self._font = font
+        self._marks: Sequence[Mark] = ()
         self._items: dict[str, tuple[Mark, QGraphicsItem]] = {}
 
     def show(self, marks: Sequence[Mark]) -> None:
         """Shows these marks and no others."""
+        if marks == self._marks:
+            return
+        self._marks = marks
         wanted = {mark.key: mark for mark in marks}
         for key, (mark, item) in list(self._items.items()):
             if wanted.get(key) is not mark:

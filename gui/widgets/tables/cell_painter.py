@@ -1,10 +1,6 @@
 """Paints a table's cells."""
 
-from PySide6.QtCore import (
-    QPointF,
-    QRect,
-    Qt,
-)
+from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import (
     QApplication,

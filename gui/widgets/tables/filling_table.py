@@ -84,13 +84,7 @@ class FillingTable(TableView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
-    def show_table(self, table: Table | None) -> None:
-        """Shows a table. None hides the view."""
-        self.setVisible(table is not None)
-        if table is None:
-            self.let_go()
-            return
-        self.setAccessibleName(table.title)
+    def _fill(self, table: Table) -> None:
         self.cells.show_table(table, range(0), range(0))
         rows = range(min(table.row_count, _ROWS_MEASURED))
         self._needed = [

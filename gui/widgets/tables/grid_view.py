@@ -133,14 +133,8 @@ class GridTable(TableView):
             self.cells.index(min(max(row, 0), last_row), 1 + min(max(column, 0), last_column))
         )
 
-    def show_table(self, table: Table | None) -> None:
-        """Shows a table. None hides the view."""
-        self.setVisible(table is not None)
-        if table is None:
-            self.let_go()
-            return
+    def _fill(self, table: Table) -> None:
         place = self.place
-        self.setAccessibleName(table.title)
         is_small = table.row_count * len(table.headers) <= _MAX_COMPARED
         rows, columns = (range(each if is_small else 0) for each in (table.row_count, len(table.headers)))
         changed = self.cells.show_table(table, rows, columns)

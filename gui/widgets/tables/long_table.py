@@ -3,10 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import (
-    QFontMetrics,
-    QResizeEvent,
-)
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from engine.findings import Cell, Table
@@ -41,16 +38,10 @@ class LongTable(TableView):
         header.sectionClicked.connect(self._sort)
         self.horizontalScrollBar().valueChanged.connect(self._measure)
 
-    def show_table(self, table: Table | None) -> None:
-        """Shows a table. None hides the view."""
-        self.setVisible(table is not None)
-        if table is None:
-            self.let_go()
-            return
+    def _fill(self, table: Table) -> None:
         before = self.table
         left = self.horizontalScrollBar().value()
         widths = [self.columnWidth(column) for column in self._measured]
-        self.setAccessibleName(table.title)
         if self.cells.show_table(table, self._visible_rows(), self._visible_columns()) is None:
             if table.headers == before.headers and table.batches and before.row_count:
                 for column, width in zip(self._measured, widths, strict=True):
@@ -105,9 +96,9 @@ class PickList(LongTable):
         self._in_sight = in_sight
         self._wanted: list[int] = []
 
-    def show_table(self, table: Table | None) -> None:
+    def _fill(self, table: Table) -> None:
         first_rows = self._first_texts()
-        super().show_table(table)
+        super()._fill(table)
         if (texts := self._first_texts()) != first_rows and texts:
             advance = QFontMetrics(scaled(self.font(), bold=True)).horizontalAdvance
             self._wanted = [

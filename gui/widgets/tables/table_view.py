@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QFrame, QHeaderView, QSizePolicy, QTableView
 
@@ -76,6 +77,19 @@ class TableView(QTableView):
     @property
     def table(self) -> Table:
         return self.cells.table
+
+    def show_table(self, table: Table | None) -> None:
+        """Shows a table. None hides the view."""
+        self.setVisible(table is not None)
+        if table is None:
+            self.let_go()
+        else:
+            self.setAccessibleName(table.title)
+            self._fill(table)
+
+    def _fill(self, table: Table) -> None:
+        """Gives the model a table, and fits the rows and columns to it."""
+        raise NotImplementedError
 
     def let_go(self) -> None:
         """A table can keep a whole data set in memory."""
@@ -243,16 +257,17 @@ class ShortTable(TableView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_table(self, table: Table | None) -> None:
-        """Shows a table. None hides the view."""
-        self.setVisible(table is not None)
-        if table is None:
-            self.let_go()
+    def _fill(self, table: Table) -> None:
+        if not self.isVisible():
+            # One that lies in closed Details would slow every drag, so it is measured when it shows.
+            self.cells.show_table(table, range(0), range(0))
+            self._needed = []
             return
-        self.setAccessibleName(table.title)
         rows = range(table.row_count)
         columns = range(len(table.headers))
         changed = self.cells.show_table(table, rows, columns)
+        if not self._needed:
+            changed = None
         if changed is None:
             self._needed = [self._header_width(column) for column in columns]
         before = list(self._needed)
@@ -265,6 +280,11 @@ class ShortTable(TableView):
             self._fit()
         if self._picks_rows:
             self.viewport().update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not self._needed:
+            self._fill(self.table)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -337,13 +357,7 @@ class TickList(TableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def show_table(self, table: Table | None) -> None:
-        """Shows a table. None hides the view."""
-        self.setVisible(table is not None)
-        if table is None:
-            self.let_go()
-            return
-        self.setAccessibleName(table.title)
+    def _fill(self, table: Table) -> None:
         self.cells.show_table(table, range(0), range(0))
         self.viewport().update()
 

@@ -6,7 +6,7 @@ from scipy.stats import norm
 from sklearn.metrics import roc_curve
 
 from engine.analyses.decision.uncertainty import estimate_uncertainty, uncertainty_inputs
-from engine.evaluation.uncertainty.bootstrap import BAND_RATES
+from engine.evaluation.uncertainty.picks import BAND_RATES
 from engine.progress import no_progress
 from engine.project.settings.decision import CriterionSettings, ResamplingSettings
 from tests.helpers import project_of

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from engine.evaluation.areas import average_precision, partial_auc
-from engine.evaluation.uncertainty.delong import auc_intervals, compare_aucs
+from engine.evaluation.uncertainty.delong import auc_intervals, aucs_of_cases
 from engine.evaluation.uncertainty.intervals import student
 from tests.helpers import curve_of, every_table, random_case
 
@@ -14,7 +14,9 @@ from tests.helpers import curve_of, every_table, random_case
 def compared(labels, models, counts=None):
     positive, scores = np.array(labels) == 1, [np.array(each, dtype=float) for each in models]
     curves = [curve_of(labels, each, counts) for each in scores]
-    return compare_aucs(curves, scores, positive, ~positive, None if counts is None else np.array(counts))
+    return aucs_of_cases(curves, scores, (positive, ~positive), None if counts is None else np.array(counts))[
+        1
+    ]
 
 
 def textbook_covariance(labels, models):

@@ -1,6 +1,8 @@
 import base64
 import csv
+import gc
 import re
+import tempfile
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -21,6 +23,7 @@ from engine.evaluation.contingency import Outcome
 from engine.export import files
 from engine.export.fonts import printable
 from engine.export.tables import as_cells
+from engine.progress import Cancelled
 from engine.project import edits
 from engine.project.data import Data
 from engine.project.project import Project
@@ -169,3 +172,19 @@ def test_the_report_has_the_recommended_counts_whatever_table_is_on_show(tmp_pat
         edits.add_table(replace(example("spam-tree"), example=None)), path := tmp_path / "report.html"
     )
     assert " for tree ≥ 1</caption>" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("share", [0.3, 0.85], ids=["among the rows", "while it is packed"])
+def test_a_cancelled_workbook_leaves_no_file(share, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    project, reached = example("biopsies"), []
+
+    def progress(done):
+        reached.append(done >= share)
+        if sum(reached) > 3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        files.save_table(project, row_table.plain_table(project.dataset), tmp_path / "rows.xlsx", progress)
+    gc.collect()  # An archive that was left half written would complain here.
+    assert list(tmp_path.iterdir()) == []
