@@ -29,6 +29,13 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.description = "Compares models on the same rows, and recommends the cheapest model and threshold."
     add_columns(parser)
     add_decision(parser)
+    _add_use(parser)
+    add_row_roles(parser)
+    add_reading(parser)
+    add_output(parser)
+
+
+def _add_use(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
         "a rule in use (either cost may also be a column, or 0.8*COLUMN)"
     ).add_argument
@@ -43,9 +50,6 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
         choices=["day", "week", "month", "quarter", "year"],
         help="(default: one that suits --time)",
     )
-    add_row_roles(parser)
-    add_reading(parser)
-    add_output(parser)
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
@@ -91,6 +95,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
         help="the rows with their scores (.csv, .xlsx), or a project (.isoline)",
     )
     add_decision(parser)
+    _add_use(parser)
     add_row_roles(parser)
     add_reading(parser)
     add_output(parser)

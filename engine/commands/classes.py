@@ -157,7 +157,7 @@ def _confidence(confidence: Confidence, dataset: Dataset) -> Json:
             for place in (selective.place_of(tenths / 10) for tenths in range(1, 11))
         ],
         "mistake_lines": dataset.places[confidence.mistakes[:_MAX_MISTAKES]].tolist(),
-        "zero_probability_rows": len(confidence.ruled_out),
+        "zero_probability_rows": confidence.ruled_out,
     }
 
 

@@ -27,19 +27,8 @@ _SCORE_TYPES = {score_type.value.replace(" ", "-"): score_type for score_type in
 _OBJECTIVES = {"cost": Objective.COST, "youden": Objective.YOUDEN, "f1": Objective.F1}
 
 
-def decision_given(given: Namespace) -> Project:
-    """An empty project with the costs, the targets and the resampling that were given."""
-    return apply_options(
-        criterion_given(given),
-        given,
-        cost_fn=CostSettings.miss,
-        cost_fp=CostSettings.false_alarm,
-        max_flagged=CriterionSettings.max_flagged,
-    )
-
-
 def criterion_given(given: Namespace) -> Project:
-    """The same without the costs and the cap, which `evaluate` takes in more forms."""
+    """An empty project with the targets and the resampling that were given. `in_use` adds the costs."""
     project = apply_options(
         Project(),
         given,

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from engine.analyses.decision import certainty, contingency, decision
-from engine.analyses.in_use import over_time, review, segments
 from engine.analyses.in_use.settings import SegmentSettings
 from engine.analyses.scoring import calibration, losses
 from engine.commands import decision_options, in_use
@@ -53,12 +52,7 @@ def result_for(
         # On millions of rows each half takes seconds. The figures of the summaries are kept for the result.
         summaries = [pool.submit(each.summary, project.on_test_rows) for each in (calibration, losses)]
         uncertainty = decision.ANALYSIS.result(project)
-    views = [
-        SegmentSettings.columns.set(project, each)
-        for each in by or filter(None, [SegmentSettings.columns.get(project)])
-    ]
-    parted = [(view, found) for view in views if (found := segments.ANALYSIS.result(view))]
-    periods = over_time.ANALYSIS.result(project)
+    used = in_use.InUse.of(project, by)
 
     def findings() -> list[Finding]:
         models = project.evaluation_set.models if project.evaluation_set and prints_every_table else ()
@@ -68,15 +62,10 @@ def result_for(
         ]
         return [
             decision.present(project, uncertainty),
-            *([review.present(project, uncertainty)] if review.ANALYSIS.in_report(project) else []),
-            *([over_time.present(project, periods)] if periods else []),
-            *(segments.present(*each) for each in parted),
+            *used.findings(uncertainty),
             certainty.present(project, uncertainty),
             *map(contingency.ANALYSIS.run, at_threshold or [project]),
             *(each.result() for each in summaries),
         ]
 
-    by_segment = {" × ".join(found.columns): in_use.segment_figures(view, found) for view, found in parted}
-    return evaluation_of(
-        project, uncertainty, threshold, findings, by_segment, in_use.period_figures(project, periods)
-    )
+    return evaluation_of(project, uncertainty, threshold, findings, *used.figures())

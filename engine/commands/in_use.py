@@ -1,15 +1,18 @@
-"""The options and the figures of `evaluate` that are about a rule in use."""
+"""The options and the figures of `evaluate` and `train` that are about a rule in use."""
 
 import re
 from argparse import Namespace
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from engine.analyses.decision.current_rule import keeps_current
 from engine.analyses.decision.uncertainty import Uncertainty
+from engine.analyses.in_use import over_time, review, segments
 from engine.analyses.in_use.figures import columns_of, is_small
 from engine.analyses.in_use.over_time import Periods
 from engine.analyses.in_use.segment_slices import Disparity, Segments
+from engine.analyses.in_use.settings import SegmentSettings
 from engine.commands.options import apply_options, chosen, pair, parsed, parsed_if_given, spelled
 from engine.commands.result import Json
 from engine.data.dataset import Dataset
@@ -19,6 +22,7 @@ from engine.data.rows.partitions import Period
 from engine.data.slices import Assessment
 from engine.evaluation.bands import Bands
 from engine.evaluation.contingency import Outcome
+from engine.findings import Finding
 from engine.project import edits, use_edits
 from engine.project.candidates import Candidate
 from engine.project.cost_columns import parse_error_cost
@@ -38,6 +42,39 @@ from engine.refusal import Refusal, accepted
 from engine.typed import parse_threshold
 
 _PERIODS = {each.value: each for each in Period}
+
+
+@dataclass(frozen=True, eq=False)
+class InUse:
+    """A project's rule in each set of segments, and over time."""
+
+    project: Project
+    parted: list[tuple[Project, Segments]]
+    periods: Periods | None
+
+    @classmethod
+    def of(cls, project: Project, by: Sequence[tuple[str, ...]]) -> "InUse":
+        """`by` has the columns of each set of segments. With none, the project's own are taken."""
+        views = [
+            SegmentSettings.columns.set(project, each)
+            for each in by or filter(None, [SegmentSettings.columns.get(project)])
+        ]
+        parted = [(view, found) for view in views if (found := segments.ANALYSIS.result(view))]
+        return cls(project, parted, over_time.ANALYSIS.result(project))
+
+    def findings(self, uncertainty: Uncertainty) -> list[Finding]:
+        """Those of the review, the periods and the segments that there are."""
+        project = self.project
+        return [
+            *([review.present(project, uncertainty)] if review.ANALYSIS.in_report(project) else []),
+            *([over_time.present(project, self.periods)] if self.periods else []),
+            *(segments.present(*each) for each in self.parted),
+        ]
+
+    def figures(self) -> tuple[Json, list[Json]]:
+        """Of the segments, and of the periods."""
+        by_segment = {" × ".join(found.columns): _segment_figures(view, found) for view, found in self.parted}
+        return by_segment, _period_figures(self.project, self.periods)
 
 
 def use_given(project: Project, given: Namespace) -> Project:
@@ -127,13 +164,13 @@ def switch_figures(project: Project, uncertainty: Uncertainty) -> Json:
     }
 
 
-def segment_figures(project: Project, segments: Segments) -> Json:
+def _segment_figures(project: Project, parted: Segments) -> Json:
     """The segments of one --by, at the operating point."""
-    if segments.refusal:
-        raise segments.refusal
+    if parted.refusal:
+        raise parted.refusal
     rule = use_edits.operating_rule(project)
     assert rule is not None
-    assessed = segments.at(rule.threshold)
+    assessed = parted.at(rule.threshold)
     found = Disparity.among(assessed)
     return {
         "model": rule.model,
@@ -144,7 +181,7 @@ def segment_figures(project: Project, segments: Segments) -> Json:
     }
 
 
-def period_figures(project: Project, periods: Periods | None) -> list[Json]:
+def _period_figures(project: Project, periods: Periods | None) -> list[Json]:
     """Each period at the operating point. Unusable times are refused only if a period was asked for."""
     rule = use_edits.operating_rule(project)
     if periods is None or rule is None or (isinstance(periods.timeline, Refusal) and periods.asked is None):

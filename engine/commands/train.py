@@ -1,20 +1,23 @@
 """`isoline train`: trains learners out of fold, and judges them as `evaluate` would."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
 from engine.analyses.decision import decision
+from engine.analyses.in_use.settings import SegmentSettings
 from engine.analyses.multiclass import class_decision
 from engine.analyses.rows import analysis as rows
 from engine.analyses.training import analysis as models
 from engine.analyses.training import importance
 from engine.analyses.training.edits import tune, use_only
-from engine.commands import classes, decision_options, train_classes
+from engine.commands import classes, decision_options, in_use, train_classes
 from engine.commands.columns import binary_roles, complete_roles
 from engine.commands.evaluation import evaluation_of
 from engine.commands.options import apply_options, chosen, column_names, parsed
 from engine.commands.reading import read_given, read_like
+from engine.commands.result import Json
 from engine.commands.results.training import TrainedClassEvaluation, TrainedEvaluation
 from engine.data.dataset import Dataset
 from engine.data.labelled_rows import evaluation_set_for
@@ -44,29 +47,32 @@ def run(given: Namespace) -> TrainedEvaluation | TrainedClassEvaluation:
         format_of(given.out, {**TABLE_FORMATS, "isoline": "Isoline project"})
     dataset, roles = binary_roles(given, read_given(given), needs_scores=False)
     roles = complete_roles(given, dataset, train_classes.roles_for(given, dataset, roles), given.features)
+    project, roles = in_use.costs_given(project, roles, dataset, given)
     project = edits.revise_data(project, dataset, evaluation_set_for(dataset, roles), roles)
     project = _with_columns(project, dataset, given)
     if given.test is not None:
-        project = training.use_test_file(read_like(given.test, project, given), project)
+        dataset = read_like(given.test, project, given)
+        project = training.use_test_file(dataset, project)
+    by = [in_use.columns_given(dataset, each) for each in given.by]
     if roles.all_classes:
         project = train_classes.trained(project, learners, given)
     else:
         project = decision_options.declared(training.train(project, learners), given)
         for method, model in product(methods, project.roles.models):
             project = training.add_recalibration(model.name, method, project)
+        project = SegmentSettings.columns.set(in_use.current_given(project, given), by[0] if by else ())
     if threshold is not None:
         project = edits.set_threshold(project, threshold)
     if given.out and storage.is_project(given.out):
         storage.save_project(project, given.out)
     elif given.out:
         save_table(project, rows.ANALYSIS.run(project).tables[0], given.out)
-    return _result(project, threshold, importance.every_model(project) if given.importances else [])
+    return _result(project, threshold, by, importance.every_model(project) if given.importances else [])
 
 
 def _result(
-    project: Project, threshold: float | None, importances: list[Importances]
+    project: Project, threshold: float | None, by: Sequence[tuple[str, ...]], importances: list[Importances]
 ) -> TrainedEvaluation | TrainedClassEvaluation:
-    """The trained models come first, in the order given."""
     trained = models.ANALYSIS.result(project)
     training_set = accepted(trained.training_set)
     settings = project.settings(TrainingSettings)
@@ -74,27 +80,16 @@ def _result(
     if project.roles.all_classes:
         verdict = class_decision.summary(project, trained.comparison)
         figures = classes.result_for(project).figures()
+        further = []
     else:
         uncertainty = decision.ANALYSIS.result(project)
         verdict = decision.present(project, uncertainty)
-        figures = evaluation_of(project, uncertainty, threshold, list).figures()
-    by_name = {each.name: each for each in models.trained_models(project.on_test_rows, trained.comparison)}
-    own = [
-        {
-            **each,
-            "accuracy": by_name[each["name"]].accuracy,
-            "learner": models.described(by_name[each["name"]].spec),
-        }
-        for each in figures["models"]
-        if each["name"] in by_name
-    ]
-    imported = [
-        {"accuracy": None, **each, "learner": None}
-        for each in figures["models"]
-        if each["name"] not in by_name
-    ]
+        used = in_use.InUse.of(project, by)
+        figures = evaluation_of(project, uncertainty, threshold, list, *used.figures()).figures()
+        further = used.findings(uncertainty)
     del figures["roles"], figures["source"]
-    figures["models"] = [*own, *imported]
+    summaries = models.trained_models(project.on_test_rows, trained.comparison)
+    figures["models"] = _with_learners(figures["models"], summaries)
     said = *found.notes, *found.caveats
     figures["notes"] = list(dict.fromkeys([*said, *figures["notes"]]))
     verdict = replace(verdict, notes=tuple(note for note in verdict.notes if note not in said))
@@ -105,6 +100,7 @@ def _result(
         findings=lambda: [
             replace(found, key_figures=()),
             verdict,
+            *further,
             *map(importance.summary, importances),
         ],
         features=training_set.features(settings),
@@ -114,25 +110,38 @@ def _result(
             if each.exclusion and not settings.uses(each)
         },
         folds=None if project.data.training_file or (split and split.training.any()) else settings.folds,
-        importances=[
-            {
-                "model": own.model,
-                "feature": each.feature,
-                "measure": own.measure,
-                "importance": each.mean,
-                "sd": each.deviation,
-                "range": (each.low, each.high),
-            }
-            for own in importances
-            for each in own.features
-        ],
+        importances=[record for each in importances for record in _importance_records(each)],
         **figures,
     )
 
 
+def _with_learners(records: Sequence[Json], summaries: Sequence[models.ModelSummary]) -> list[Json]:
+    """The trained models come first, in the order given."""
+    trained = {
+        each.name: {"accuracy": each.accuracy, "learner": models.described(each.spec)} for each in summaries
+    }
+    own = [each | trained[each["name"]] for each in records if each["name"] in trained]
+    others = [{"accuracy": None, **each, "learner": None} for each in records if each["name"] not in trained]
+    return [*own, *others]
+
+
+def _importance_records(importances: Importances) -> list[Json]:
+    return [
+        {
+            "model": importances.model,
+            "feature": each.feature,
+            "measure": importances.measure,
+            "importance": each.mean,
+            "sd": each.deviation,
+            "range": (each.low, each.high),
+        }
+        for each in importances.features
+    ]
+
+
 def _planned(given: Namespace) -> tuple[Project, list[Learner]]:
     """Every option that can be checked before the file is read."""
-    project = decision_options.decision_given(given)
+    project = in_use.use_given(decision_options.criterion_given(given), given)
     learners = list(dict.fromkeys(map(_learner, given.learners)))
     if not learners:
         raise Refusal("Give at least one --learner.")

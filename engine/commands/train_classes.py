@@ -45,6 +45,12 @@ _FOR_TWO_CLASSES = (
     "boundaries",
     "scores_are",
     "partial_auc",
+    "volume",
+    "currency",
+    "cost_review",
+    "current",
+    "by",
+    "period",
 )
 
 

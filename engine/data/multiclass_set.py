@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, frozen
+from engine.blocks import blocks
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset
 from engine.data.gaps import gaps_in_words, left_out_note
@@ -19,9 +20,10 @@ from engine.data.values import numbers
 from engine.data.values.classes import Classes, classes_in, natural_order, place_of
 from engine.data.values.kinds import numbers_in
 from engine.data.values.spellings import by_value, canonical
-from engine.evaluation.class_scores import Choices, Codes, choose, highest
+from engine.evaluation.class_scores import Choices, Codes, choose, highest, side_by_side
 from engine.evaluation.score_scales import HAIR, ScoreType
 from engine.formatting import format_number, join_words, quoted, truncate
+from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal, Remedy
 
 _ROUNDING = 0.005
@@ -64,7 +66,9 @@ class MulticlassSet:
 
 
 @weak_lru_cache(size=2)
-def imported_multiclass_set(dataset: Dataset, roles: Roles, more_classes: tuple[str, ...]) -> MulticlassSet:
+def imported_multiclass_set(
+    dataset: Dataset, roles: Roles, more_classes: tuple[str, ...], *, progress: Progress = no_progress
+) -> MulticlassSet:
     """Checks the roles against the data. Columns and values are matched to classes by name."""
     label = dataset.column(roles.label or "")
     known = classes_in(label, roles.ignore_case)
@@ -90,7 +94,10 @@ def imported_multiclass_set(dataset: Dataset, roles: Roles, more_classes: tuple[
     models = [
         Classifier(name, Choices.without_ties(recoded(*own), len(classes))) for name, own in guesses.items()
     ]
-    scored = [scored_classifier(name, own, classes, truth >= 0, dataset) for name, own in score_sets.items()]
+    scored = [
+        scored_classifier(name, own, classes, truth >= 0, dataset, progress)
+        for name, own in score_sets.items()
+    ]
     models += [model for model, _ in scored]
     masses = masses_of(dataset, roles)
     counts = masses.values
@@ -123,17 +130,20 @@ def imported_multiclass_set(dataset: Dataset, roles: Roles, more_classes: tuple[
     return multiclass_set
 
 
-def why_not_probabilities(columns: Sequence[Floats], used: Mask, dataset: Dataset) -> str:
+def why_not_probabilities(
+    columns: Sequence[Floats], used: Mask, dataset: Dataset, progress: Progress = no_progress
+) -> str:
     """Empty if they are. Each may have been rounded to two places."""
-    total = np.zeros(len(used))
-    is_outside = np.zeros(len(used), dtype=bool)
-    for column in columns:
-        is_outside |= (column < -HAIR) | (column > 1 + HAIR)
-        total += np.clip(column, -1e100, 1e100)
-    if (wrong := used & is_outside & ~np.isnan(total)).any():
-        return f"{dataset.place(int(wrong.argmax()))} has one outside 0 to 1"
-    if (wrong := used & (np.abs(total - 1) > _ROUNDING * len(columns) + 1e-9)).any():
-        return f"on {dataset.place(row := int(wrong.argmax()))} they add up to {format_number(total[row])}"
+    for rows in blocks(len(used), len(columns)):
+        progress(rows.start / len(used))
+        scores = side_by_side(columns, rows)
+        total = np.clip(scores, -1e100, 1e100).sum(axis=1)
+        is_outside = ((scores < -HAIR) | (scores > 1 + HAIR)).any(axis=1)
+        if (wrong := used[rows] & is_outside & ~np.isnan(total)).any():
+            return f"{dataset.place(rows.start + int(wrong.argmax()))} has one outside 0 to 1"
+        if (wrong := used[rows] & (np.abs(total - 1) > _ROUNDING * len(columns) + 1e-9)).any():
+            first = int(wrong.argmax())
+            return f"on {dataset.place(rows.start + first)} they add up to {format_number(total[first])}"
     return ""
 
 
@@ -209,10 +219,15 @@ def _score_columns(
 
 
 def scored_classifier(
-    name: str, own: dict[str, Floats], classes: tuple[str, ...], used: Mask, dataset: Dataset
+    name: str,
+    own: dict[str, Floats],
+    classes: tuple[str, ...],
+    used: Mask,
+    dataset: Dataset,
+    progress: Progress,
 ) -> tuple[Classifier, str]:
     """The model, and a note if its scores are not probabilities."""
-    why_not = why_not_probabilities(list(own.values()), used, dataset)
+    why_not = why_not_probabilities(list(own.values()), used, dataset, part(progress, 0, 0))
     never = np.broadcast_to(-np.inf if why_not else 0.0, len(used))
     if not why_not:
         own = {
@@ -221,7 +236,7 @@ def scored_classifier(
     scores = tuple(own.get(each, never) for each in classes)
     model = Classifier(
         name,
-        choose(scores, len(classes), highest),
+        choose(scores, len(classes), highest, progress),
         scores,
         ScoreType.OTHER if why_not else ScoreType.PROBABILITY,
     )

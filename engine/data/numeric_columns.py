@@ -15,6 +15,7 @@ from engine.data.values.classes import classes_in
 from engine.data.values.dates import dates_in
 from engine.formatting import quoted
 from engine.learning.features import shared_variance
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal
 
 LARGEST = 1e100
@@ -28,9 +29,9 @@ _SECONDS_IN_A_YEAR = 31_556_952
 
 
 @weak_lru_cache(size=1)
-def columns_of(dataset: Dataset) -> tuple[ColumnProfile, ...]:
+def columns_of(dataset: Dataset, *, progress: Progress = no_progress) -> tuple[ColumnProfile, ...]:
     """Which are numbers, and which are no features unless they are named."""
-    return screen_features(no_target(dataset), dataset.columns, dataset.settled)
+    return screen_features(no_target(dataset), dataset.columns, dataset.settled, progress=progress)
 
 
 @weak_lru_cache(size=8)
@@ -72,13 +73,16 @@ def case_rows(dataset: Dataset, count: str | None, is_whole: Mask) -> tuple[Ints
 
 
 def numbers_by_likeness(
-    dataset: Dataset, target: str, values: Floats, *, as_classes: bool
+    dataset: Dataset, target: str, values: Floats, *, as_classes: bool, progress: Progress = no_progress
 ) -> tuple[str, ...]:
     """The other columns of numbers, by the share of variance that each has in common with the target."""
     stride = max(1, dataset.rows // _LOOKED_AT)
     ranked = []
     y = values[::stride]
-    for each in (each for each in columns_of(dataset) if each.is_number and each.name != target):
+    for each in columns_of(dataset, progress=progress):
+        progress(1)
+        if not each.is_number or each.name == target:
+            continue
         with suppress(Refusal):  # It is refused when it is chosen.
             x = finite_numbers(dataset, each.name)[::stride]
             both = ~(np.isnan(x) | np.isnan(y))
@@ -110,8 +114,13 @@ def target_values(
 
 @weak_lru_cache(size=2)
 def ranked_features(
-    dataset: Dataset, target: str, as_classes: bool, ignore_case: bool | None
+    dataset: Dataset,
+    target: str,
+    as_classes: bool,
+    ignore_case: bool | None,
+    *,
+    progress: Progress = no_progress,
 ) -> tuple[str, ...]:
     """The columns of numbers, from the one that goes most with a target."""
     values = target_values(dataset, target, as_classes, ignore_case)[0]
-    return numbers_by_likeness(dataset, target, values, as_classes=as_classes)
+    return numbers_by_likeness(dataset, target, values, as_classes=as_classes, progress=progress)

@@ -1,40 +1,43 @@
 """What scores for each class say beyond the top class: top-k accuracy, and how far confidence holds."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
+from engine.evaluation.class_scores import Codes, own_scores
+from engine.evaluation.tally import Tally
+from engine.progress import Progress, no_progress
 
 BINS = 10
 _STEPS = 200
 
 
-def top_k_accuracies(columns: Iterable[Floats], own: Floats, masses: Ints | None, most: int) -> list[float]:
-    """For k from 1 to `most`, how often the true class's score `own` is among the k highest.
+def top_k_hits(scores: Floats, classes: Codes, most: int) -> Floats:
+    """For k from 1 to `most`, whether each row's true class is among its k highest scores.
 
     A tie across the kth place counts by the chance that a draw puts the true class inside.
 
-    >>> top_k_accuracies([np.array([0.5, 0.2]), np.array([0.3, 0.4]), np.array([0.2, 0.4])],
-    ...                  np.array([0.3, 0.4]), None, 3)
-    [0.25, 1.0, 1.0]
+    >>> top_k_hits(np.array([[0.5, 0.3, 0.2], [0.2, 0.4, 0.4]]), np.array([1, 1]), 2).tolist()
+    [[0.0, 0.5], [1.0, 1.0]]
     """
-    above = np.zeros(len(own), dtype=np.int16)
-    level = np.zeros(len(own), dtype=np.int16)
-    for column in columns:
-        above += column > own
-        level += column == own
-    return [float(np.average(np.clip((k - above) / level, 0, 1), weights=masses)) for k in range(1, most + 1)]
+    own = own_scores(scores, classes)[:, None]
+    above = (scores > own).sum(axis=1)
+    level = (scores == own).sum(axis=1)
+    return np.asarray(np.clip((np.arange(1, most + 1)[:, None] - above) / level, 0, 1))
 
 
-def confidence_bins(confidence: Floats) -> Ints:
+def confidence_bins(confidence: Floats) -> NDArray[np.int8]:
     """Tenths of the range, each with its upper end.
 
     >>> confidence_bins(np.array([0.3, 0.31, 0.7, 1.0])).tolist()
     [2, 3, 6, 9]
     """
-    return (np.arange(1, BINS) / BINS).searchsorted(confidence)
+    bins = np.zeros(len(confidence), dtype=np.int8)
+    for end in range(1, BINS):
+        bins += confidence > end / BINS
+    return bins
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +53,25 @@ class Selective:
         return int(np.abs(self.shares - share).argmin())
 
 
-def selective_accuracy(confidence: Floats, right: Floats, masses: Ints | None) -> Selective:
+def selective_accuracy(
+    confidence: Floats, right: Floats, masses: Ints | None, progress: Progress = no_progress
+) -> Selective:
     """Equally confident cases are answered in proportion, so the order of the rows plays no part."""
-    order = np.argsort(-confidence)
-    falling = confidence[order]
-    weights = np.ones(len(order)) if masses is None else masses[order].astype(np.float64)
-    ends = np.flatnonzero(np.diff(falling, append=-np.inf))
-    answered, hits = (np.cumsum(each)[ends] for each in (weights, weights * right[order]))
-    shares = np.arange(1, _STEPS + 1) / _STEPS
-    wanted = shares * answered[-1]
-    accuracies = np.interp(wanted, np.append(0, answered), np.append(0, hits)) / wanted
-    return Selective(shares, np.minimum(accuracies, 1), falling[ends][answered.searchsorted(wanted)])
+    cases = Tally.of(confidence.copy(), masses)
+    steps = np.arange(1, _STEPS + 1)
+    wanted = steps * cases.total / _STEPS
+    least = cases.ranked(-(-steps * cases.total // _STEPS))
+    hits_above = np.zeros(_STEPS)
+    hits_from = np.zeros(_STEPS)
+    progress(0.5)
+    # A right choice earns 1, and a tie among t classes 1/t.
+    for credit in np.setdiff1d(np.unique(right), [0]):
+        progress(0.5)
+        rows = np.flatnonzero(right == credit)
+        hits = Tally.of(confidence[rows], None if masses is None else masses[rows])
+        hits_above += credit * hits.above(least)
+        hits_from += credit * hits.at_least(least)
+    above = cases.above(least)
+    answered = (wanted - above) / (cases.at_least(least) - above)
+    accuracies = (hits_above + answered * (hits_from - hits_above)) / wanted
+    return Selective(steps / _STEPS, np.minimum(accuracies, 1), least)

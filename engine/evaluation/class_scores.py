@@ -11,10 +11,13 @@ from engine.blocks import blocks
 from engine.evaluation.confusion import Confusion
 from engine.evaluation.losses import weighted_sum
 from engine.evaluation.tally import Tally
+from engine.progress import Progress, no_progress, part
+from engine.threads import in_parallel
 
 Codes = NDArray[np.int16]
 
 TIED = -2
+_ROWS_PER_SORT = 1_000_000
 _ROUNDING = 1e-12
 """Sums of floats that differ by less than this share may be equal in exact arithmetic."""
 
@@ -49,12 +52,10 @@ class Choices:
     def table(self, truth: Codes, counts: Ints | None) -> Confusion:
         """The confusion matrix. A tied case is shared equally among its classes."""
         size = self.class_count
-        rows = np.flatnonzero((truth >= 0) & (self.classes >= 0))
-        cells = truth[rows].astype(np.int64) * size + self.classes[rows]
-        table = (
-            np.bincount(cells, None if counts is None else counts[rows], size * size).reshape(size, size)
-            * 1.0
-        )
+        # Shifted, so that the rows with no class, no choice or a tie have cells too, which are then cut off.
+        width = size - TIED
+        cells = (truth.astype(np.int32) - TIED) * width + (self.classes - TIED)
+        table = np.bincount(cells, counts, width * width).reshape(width, width)[-TIED:, -TIED:] * 1.0
         weights = (1 if counts is None else counts[self.tied_rows]) / self.tied_among.sum(axis=1)
         for place in np.flatnonzero(self.tied_among.any(axis=0)):
             own = self.tied_among[:, place] & (truth[self.tied_rows] >= 0)
@@ -78,20 +79,37 @@ class Choices:
         return len(rows) if counts is None else int(counts[rows].sum())
 
 
-def choose(columns: Sequence[Floats], class_count: int, leaders: Callable[[Floats], Mask]) -> Choices:
+def choose(
+    columns: Sequence[Floats],
+    class_count: int,
+    leaders: Callable[[Floats], Mask],
+    progress: Progress = no_progress,
+) -> Choices:
     """`leaders` marks the winners in a block of rows. A row with a missing score has none."""
     size = len(columns[0])
     classes = np.empty(size, dtype=np.int16)
+    places = np.arange(class_count, dtype=np.int16)
     tied_among = [np.empty((0, class_count), dtype=bool)]
-    for rows in blocks(size, len(columns)):
-        block = np.column_stack([column[rows] for column in columns])
+    for rows in blocks(size, max(len(columns), class_count)):
+        progress(rows.start / size)
+        block = side_by_side(columns, rows)
         is_missing = np.isnan(block).any(axis=1)
         block[is_missing] = 0
         leading = leaders(block)
-        is_tied = (leading.sum(axis=1) > 1) & ~is_missing
-        classes[rows] = np.where(is_missing, -1, np.where(is_tied, TIED, leading.argmax(axis=1)))
+        is_tied = (leading.sum(axis=1, dtype=np.int16) > 1) & ~is_missing
+        classes[rows] = np.where(is_missing, -1, np.where(is_tied, TIED, (leading * places).max(axis=1)))
         tied_among.append(leading[is_tied])
     return Choices(classes, class_count, np.flatnonzero(classes == TIED), np.concatenate(tied_among))
+
+
+def side_by_side(columns: Sequence[Floats], rows: Ints | slice) -> Floats:
+    """Some rows, by columns. Each column stays in one piece, which makes sums along a short row quick."""
+    return np.array([column[rows] for column in columns]).T
+
+
+def own_scores(scores: Floats, classes: Codes) -> Floats:
+    """Each row's score for its own class."""
+    return scores[np.arange(len(scores)), classes]
 
 
 def highest(scores: Floats) -> Mask:
@@ -124,46 +142,58 @@ class Areas:
     """The mean over ordered pairs of classes of how well one's score ranks it above the other."""
 
 
-def areas(columns: Sequence[Floats], truth: Codes, counts: Ints | None) -> Areas:
+def areas(
+    columns: Sequence[Floats], truth: Codes, counts: Ints | None, progress: Progress = no_progress
+) -> Areas:
     """The AUCs of one column of scores for each class."""
-    rows = np.flatnonzero(truth >= 0)
-    classes = truth[rows]
-    cases = None if counts is None else counts[rows]
-    sizes = np.bincount(classes, cases, len(columns)) * 1.0
+    sizes = np.bincount(truth + 1, counts, len(columns) + 1)[1:] * 1.0
     each: list[float | None] = [None] * len(columns)
     present = np.flatnonzero(sizes)
-    pairs = 0.0
     if len(present) < 2:
         return Areas(each, None)
-    for place in present.tolist():
-        scores = columns[place][rows]
-        is_own = classes == place
-        own = Tally.of(scores[is_own], None if cases is None else cases[is_own])
-        order = np.argsort(scores)
-        above, at_least = own.above_and_at_least(scores[order])
-        beaten = np.bincount(
-            classes[order], (above + at_least) * (0.5 if cases is None else cases[order] / 2), len(columns)
-        )
+    pairs = 0.0
+    for done, place in enumerate(present.tolist()):
+        step = part(progress, done / len(present), (done + 1) / len(present))
         others = present[present != place]
-        each[place] = float(beaten[others].sum() / sizes[place] / sizes[others].sum())
-        pairs += float(np.sum(beaten[others] / sizes[others]) / sizes[place])
+        beaten = _pairs_won(columns, place, truth, counts, step)[others]
+        each[place] = float(beaten.sum() / sizes[place] / sizes[others].sum())
+        pairs += float(np.sum(beaten / sizes[others]) / sizes[place])
     return Areas(each, pairs / (len(present) * (len(present) - 1)))
 
 
+def _pairs_won(
+    columns: Sequence[Floats], place: int, truth: Codes, counts: Ints | None, progress: Progress
+) -> Floats:
+    """Against each other class, the pairs in which one class's case has the higher score. A tie is half."""
+    scores = columns[place]
+    mine = np.flatnonzero(truth == place)
+    own = Tally.of(scores[mine], None if counts is None else counts[mine])
+
+    def won_in(start: int) -> Floats:
+        classes = truth[start : start + _ROWS_PER_SORT]
+        rows = start + np.flatnonzero((classes >= 0) & (classes != place))
+        rows = rows[np.argsort(scores[rows])]
+        above, at_least = own.above_and_at_least(scores[rows])
+        halves = 0.5 if counts is None else counts[rows] / 2
+        return np.bincount(truth[rows], (above + at_least) * halves, len(columns)).astype(np.float64)
+
+    return np.asarray(np.sum(in_parallel(won_in, range(0, len(truth), _ROWS_PER_SORT), progress), axis=0))
+
+
 def squared_error_and_log_loss(
-    columns: Sequence[Floats], truth: Codes, counts: Ints | None
+    columns: Sequence[Floats], truth: Codes, counts: Ints | None, progress: Progress = no_progress
 ) -> tuple[float, float]:
     """The means of ½·Σᵢ(pᵢ − [class is i])² and of −ln p(class)."""
-    rows = np.flatnonzero(truth >= 0 if counts is None else (truth >= 0) & (counts > 0))
-    classes = truth[rows]
-    cases = None if counts is None else counts[rows]
-    squares = 0.0
-    given = np.empty(len(rows))
-    for place, column in enumerate(columns):
-        own = column[rows]
-        is_true = classes == place
-        squares += weighted_sum(np.square(own - is_true), cases)
-        given[is_true] = own[is_true]
-    total = len(rows) if cases is None else int(cases.sum())
-    with np.errstate(divide="ignore"):
-        return squares / 2 / total, -weighted_sum(np.log(np.maximum(given, 0)), cases) / total + 0.0
+    is_used = truth >= 0 if counts is None else (truth >= 0) & (counts > 0)
+    squares = logs = 0.0
+    for block in blocks(len(truth), len(columns)):
+        progress(block.start / len(truth))
+        rows = block.start + np.flatnonzero(is_used[block])
+        scores = side_by_side(columns, rows)
+        cases = None if counts is None else counts[rows]
+        is_true = (np.arange(len(columns))[:, None] == truth[rows]).T
+        squares += weighted_sum(np.square(scores - is_true).sum(axis=1), cases)
+        with np.errstate(divide="ignore"):
+            logs -= weighted_sum(np.log(np.maximum(own_scores(scores, truth[rows]), 0)), cases)
+    total = int(np.count_nonzero(is_used) if counts is None else counts[is_used].sum())
+    return squares / 2 / total, logs / total

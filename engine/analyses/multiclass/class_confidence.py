@@ -21,7 +21,6 @@ MISTAKES = "confident mistakes"
 TOP_K = "top k"
 
 _ANSWERED = 0.8
-_MAX_MISTAKES = 50
 _MAX_SHARE_HEIGHT = 0.25
 _MATTERS_FROM = 0.02
 """A smaller gap between confidence and accuracy is not worth a headline, however sure."""
@@ -49,11 +48,12 @@ def top_k_tables(comparison: ClassComparison, model: Classifier) -> list[Table]:
 def why_infinite(comparison: ClassComparison, model: Classifier, dataset: Dataset) -> str:
     """A sentence on the cause of an infinite log loss. Empty if it is finite."""
     confidence = confidence_of(comparison.judged, model)
-    if confidence is None or not len(rows := confidence.ruled_out):
+    if confidence is None or not confidence.ruled_out:
         return ""
     return (
         f"The log loss of {truncate(model.name)} is infinite: it gives the actual class a probability of "
-        f"exactly 0 in {plural(len(rows), 'row')} (first on {dataset.place(int(rows[0]))})."
+        f"exactly 0 in {plural(confidence.ruled_out, 'row')} "
+        f"(first on {dataset.place(confidence.first_ruled_out)})."
     )
 
 
@@ -119,7 +119,7 @@ def present_mistakes(
         sure = _probability(probabilities(row)[0])
         return f"{confusion_name(*names(row))} with {sure} confidence, on {dataset.place(row)}"
 
-    shown: list[int] = confidence.mistakes[:_MAX_MISTAKES].tolist()
+    shown: list[int] = confidence.mistakes.tolist()
 
     def cell(place: int, column: int) -> Cell:
         row = shown[place]

@@ -211,7 +211,8 @@ def _headline(comparison: ClassComparison, *, by_bayes: bool) -> str:
     name = truncate(standing.best)
     if losses.ahead:
         better = class_verdict.names_of(standing, losses.ahead)
-        return f"No clear winner: the validation rows chose {name}, but the test rows favour {better}."
+        row = class_verdict.choosing_row(comparison)
+        return f"No clear winner: the {row}s chose {name}, but the test rows favour {better}."
     if not standing.beats_constant:
         is_cheaper = losses.means[losses.best].value < standing.constant_cost
         return f"No model {'clearly ' if is_cheaper else ''}beats {class_verdict.always(comparison)}."

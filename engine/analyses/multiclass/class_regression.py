@@ -1,13 +1,13 @@
 """Classification as regression: k fits to 0/1 targets, against one fit to the classes' codes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.multiclass.class_grids import MAX_PRINTED
-from engine.arrays import Floats, Mask, weights_of
+from engine.arrays import Floats
 from engine.cache import weak_lru_cache
 from engine.charts import Area, Axis, Chart, LegendEntry, Line, Mark
 from engine.computation import has_few_rows
@@ -24,7 +24,7 @@ from engine.findings import Action, Cell, EmptyState, Finding, Header, KeyFigure
 from engine.formatting import join_words, percent, plural, shortest, truncate
 from engine.learning.classification.class_regression import ClassFits, fit_classes
 from engine.palette import Tone
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.project.data import Data
 from engine.project.models.training_set import shown_target, training_set_of
 from engine.project.project import Project
@@ -86,7 +86,7 @@ def compute(inputs: ClassRegressionInputs | None, progress: Progress) -> ClassRe
     target = shown_target(inputs.data)
     usable = {
         each.name
-        for each in training_set_of(replace(inputs.data, training_file=None)).profiles
+        for each in training_set_of(replace(inputs.data, training_file=None)).screen(part(progress, 0, 0.2))
         if not each.as_a_measure().exclusion or each.name == inputs.feature
     }
     offered = {
@@ -96,9 +96,11 @@ def compute(inputs: ClassRegressionInputs | None, progress: Progress) -> ClassRe
         return None
     name = inputs.feature
     if name is None or name not in offered:
-        ranked = ranked_features(dataset, roles.label or "", True, roles.ignore_case)
+        ranked = ranked_features(
+            dataset, roles.label or "", True, roles.ignore_case, progress=part(progress, 0.2, 0.3)
+        )
         name = next(each for each in (*ranked, *offered) if each in offered)
-    fitted = _fit(target, dataset, roles, name, inputs.degree)
+    fitted = _fit(target, dataset, roles, name, inputs.degree, progress=part(progress, 0.3, 1))
     return ClassRegressionResult(list(offered), name, target.names, fitted)
 
 
@@ -116,15 +118,11 @@ def present(project: Project, result: ClassRegressionResult | None) -> Finding:
     each, one = fitted.tables
     size = len(result.classes)
     charts, strays = _drawn(fitted, result.classes, name)
-    notes = [
-        "Both accuracies are on the rows that were fitted, so new cases may do worse.",
-        *(["Some fitted values lie outside 0 to 1, which a probability cannot."] if strays else []),
-        *(
-            [f"Left out for a missing or infinite value: {plural(fitted.left_out, 'row')}."]
-            if fitted.left_out
-            else []
-        ),
-    ]
+    notes = ["Both accuracies are on the rows that were fitted, so new cases may do worse."]
+    if strays:
+        notes.append("Some fitted values lie outside 0 to 1, which a probability cannot.")
+    if fitted.left_out:
+        notes.append(f"Left out for a missing or infinite value: {plural(fitted.left_out, 'row')}.")
     rows = [
         [
             Cell("All cases", strong=True),
@@ -165,26 +163,27 @@ def present(project: Project, result: ClassRegressionResult | None) -> Finding:
 
 
 @weak_lru_cache(size=2)
-def _fit(target: Target, dataset: Dataset, roles: Roles, feature: str, degree: int | None) -> _Fitted | None:
+def _fit(
+    target: Target, dataset: Dataset, roles: Roles, feature: str, degree: int | None, *, progress: Progress
+) -> _Fitted | None:
     values = numbers_in(dataset.column(feature), dataset)
     masses = masses_of(dataset, roles).values
     has_cases = (target.codes >= 0) & rows_meeting(dataset, roles) & (True if masses is None else masses > 0)
-    rows = np.flatnonzero(has_cases & (np.abs(values) < _LARGEST))
-    x = values[rows]
-    classes = target.codes[rows]
-    size = len(target.names)
+    is_used = has_cases & (values > -_LARGEST) & (values < _LARGEST)
+    x = values[is_used]
     if not len(x) or x.min() == x.max():
         return None
-    counts = None if masses is None else masses[rows]
-    fits = fit_classes(
-        x,
-        classes.astype(np.int64),
-        size,
-        weights_of(counts, len(x)),
-        degree,
-    )
-    each, one = (choose([x], size, partial(_leaders, fits, way)).table(classes, counts) for way in (0, 1))
-    return _Fitted(fits, (x.min(), x.max()), (each, one), int(has_cases.sum()) - len(x))
+    classes = target.codes[is_used]
+    size = len(target.names)
+    masses = None if masses is None else masses[is_used]
+    progress(0)
+    fits = fit_classes(x, classes, size, masses, degree, part(progress, 0, 0.3))
+
+    def table(merits: Callable[[Floats], Floats], step: Progress) -> Confusion:
+        return choose([x], size, lambda block: highest(merits(block[:, 0])), step).table(classes, masses)
+
+    tables = table(fits.own_merits, part(progress, 0.3, 0.6)), table(fits.code_merits, part(progress, 0.6, 1))
+    return _Fitted(fits, (x.min(), x.max()), tables, int(has_cases.sum()) - len(x))
 
 
 @weak_lru_cache(size=1)
@@ -196,13 +195,8 @@ def _drawn(fitted: _Fitted, classes: tuple[str, ...], feature: str) -> tuple[tup
     return _charts(classes, feature, fitted.fits, along), strays
 
 
-def _leaders(fits: ClassFits, way: int, block: Floats) -> Mask:
-    return highest(fits.merits(block[:, 0])[way])
-
-
 def _charts(classes: tuple[str, ...], feature: str, fits: ClassFits, x: Floats) -> tuple[Chart, Chart]:
     values = fits.at(x)
-    own, nearest = fits.merits(x)
     across = Axis(truncate(feature), x[0], x[-1], padding=0.01)
     posteriors = Axis(
         "One fit per class", min(0, values[:, :-1].min()), max(1, values[:, :-1].max()), zooms=False
@@ -225,7 +219,7 @@ def _charts(classes: tuple[str, ...], feature: str, fits: ClassFits, x: Floats) 
             across,
             posteriors,
             (
-                *_strips(x, own, posteriors),
+                *_strips(x, fits.own_merits(x), posteriors),
                 *(Line(f"fit {place}", x, values[:, place], place) for place in range(len(classes))),
             ),
             legend=tuple(LegendEntry(name, place, "solid") for place, name in enumerate(classes)),
@@ -240,7 +234,7 @@ def _charts(classes: tuple[str, ...], feature: str, fits: ClassFits, x: Floats) 
             "One regression on class codes",
             across,
             means,
-            (*_strips(x, nearest, means), *levels, Line("fit", x, values[:, -1], Tone.TEXT)),
+            (*_strips(x, fits.code_merits(x), means), *levels, Line("fit", x, values[:, -1], Tone.TEXT)),
             legend=(
                 LegendEntry("Fit", Tone.TEXT, "solid"),
                 *(

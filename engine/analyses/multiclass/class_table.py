@@ -4,11 +4,7 @@ from dataclasses import dataclass, replace
 
 from engine.analyses.common.actions import GridAction, ModelAction
 from engine.analyses.common.analysis import Analysis
-from engine.analyses.multiclass import (
-    class_confidence,
-    class_verdict,
-    weak_spots,
-)
+from engine.analyses.multiclass import class_confidence, class_verdict, weak_spots
 from engine.analyses.multiclass import edits as class_edits
 from engine.analyses.multiclass.class_map import cell_under
 from engine.analyses.multiclass.class_matrix import COUNTS, matrix_finding, shown_model
@@ -71,17 +67,18 @@ def inputs(project: Project) -> MatrixInputs:
 
 def compute(inputs: MatrixInputs, progress: Progress) -> MatrixResult:
     """Judges every model, and searches for one's weak spots if that is asked."""
-    comparison = compare_classifiers(inputs.comparison, part(progress, 0, 0.3))
+    comparison = compare_classifiers(inputs.comparison, part(progress, 0, 0.5))
     if comparison is None or inputs.comparison is None:
         return MatrixResult(None)
-    for each in comparison.multiclass_set.models:
-        progress(0.3)
-        top_k_of(comparison.judged, each)
-        confidence_of(comparison.judged, each)
+    models = comparison.multiclass_set.models
+    for done, each in enumerate(models):
+        step = part(progress, 0.5 + 0.3 * done / len(models), 0.5 + 0.3 * (done + 1) / len(models))
+        top_k_of(comparison.judged, each, progress=part(step, 0, 0.2))
+        confidence_of(comparison.judged, each, progress=part(step, 0.2, 1))
     if inputs.searched is None or (model := comparison.current(inputs.searched[0])) is None:
         return MatrixResult(comparison)
     data = inputs.comparison.data
-    spots = find_weak_spots(data, comparison.judged, model, inputs.searched[1], part(progress, 0.3, 1))
+    spots = find_weak_spots(data, comparison.judged, model, inputs.searched[1], part(progress, 0.8, 1))
     return MatrixResult(comparison, spots)
 
 

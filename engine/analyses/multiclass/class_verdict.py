@@ -65,11 +65,16 @@ def names_of(standing: Standing, places: Sequence[int]) -> str:
     return join_words([truncate(standing.names[each]) for each in places], most=_MAX_NAMED + 1)
 
 
+def choosing_row(comparison: ClassComparison) -> str:
+    """What to call one of the rows that choose the best model."""
+    return "held-out training row" if comparison.held_out else "validation row"
+
+
 def how_chosen(comparison: ClassComparison) -> list[str]:
     """A sentence on the rows that chose the best model, if they are not those that judge it."""
     if comparison.choosing is None or len(comparison.plain) < 2:
         return []
-    rows = plural(len(comparison.choosing.rows), "validation row")
+    rows = plural(len(comparison.choosing.rows), choosing_row(comparison))
     return [f"{truncate(comparison.standing.best)} was chosen on {rows}; every figure is of the test rows."]
 
 

@@ -17,7 +17,7 @@ from engine.formatting import fixed, percent
 from engine.learning.classification.codes import Code
 from engine.learning.classification.learners import Learner
 from engine.palette import Ink, Tone
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.project.models.class_comparison import ClassComparison, ComparisonInputs, compare_classifiers
 from engine.project.models.class_standing import Standing
 from engine.project.models.multiclass import outputs_of
@@ -130,10 +130,10 @@ def columns_table(project: Project, result: CodeResult | None, code: Code) -> Ta
         sides = sides_of(code, row)
         plus, minus = (sum(sizes.get(name, 0) for name in side) for side in sides)
         if column == 2:
-            return _with_bar(number_cell(plus + minus), (plus + minus) / (sum(sizes.values()) or 1))
+            return replace(number_cell(plus + minus), bar=(plus + minus) / (sum(sizes.values()) or 1))
         if column == 3:
             share = plus / (plus + minus) if plus + minus else None
-            return _with_bar(number_cell(share, percent, undefined_when="it has no cases"), share or 0)
+            return replace(number_cell(share, percent, undefined_when="it has no cases"), bar=share or 0)
         if sides not in trained:
             return Cell("untrained", muted=True)
         return number_cell(trained[sides][1], fixed, undefined_when="a side has no cases")
@@ -150,26 +150,26 @@ def columns_table(project: Project, result: CodeResult | None, code: Code) -> Ta
 
 def compute_codes(inputs: ComparisonInputs | None, progress: Progress) -> CodeResult | None:
     """Judges the trained codes, and each of their columns. None without data of many classes."""
-    comparison = compare_classifiers(inputs, progress)
+    comparison = compare_classifiers(inputs, part(progress, 0, 0.7))
     if inputs is None or comparison is None:
         return None
     data = inputs.data
     target = training_set_of(data).target
     trained = (
-        _trained(comparison.multiclass_set, data.outputs, data.multiclass_models) if data.outputs else {}
+        _trained(
+            comparison.multiclass_set, data.outputs, data.multiclass_models, progress=part(progress, 0.7, 1)
+        )
+        if data.outputs
+        else {}
     )
     coded = [each.name for each in data.multiclass_models if each.code]
-    standing = comparison.standing_by_accuracy(coded) if coded else None
+    standing = comparison.standing_among(coded, by_costs=False) if coded else None
     return CodeResult(comparison, dict(zip(target.names, target.sizes, strict=True)), trained, standing)
-
-
-def _with_bar(cell: Cell, share: float) -> Cell:
-    return replace(cell, bar=share)
 
 
 @weak_lru_cache(size=1)
 def _trained(
-    multiclass_set: MulticlassSet, outputs: Dataset, trained: Sequence[TrainedModel]
+    multiclass_set: MulticlassSet, outputs: Dataset, trained: Sequence[TrainedModel], *, progress: Progress
 ) -> dict[tuple[object, Sides], tuple[Floats, float | None]]:
     found: dict[tuple[object, Sides], tuple[Floats, float | None]] = {}
     for each in trained:
@@ -177,6 +177,7 @@ def _trained(
             continue
         places = [place_of(name, multiclass_set.classes) or 0 for name in code.classes]
         for column, scores in enumerate(outputs_of(outputs, each)):
+            progress(column / code.width)
             key = each.spec.learner, sides_of(code, column)
             if key not in found or found[key][0] is not scores:
                 signs = np.zeros(len(multiclass_set.classes) + 1, dtype=np.int8)

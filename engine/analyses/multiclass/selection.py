@@ -10,6 +10,7 @@ from engine.data.conditions import Condition
 from engine.data.dataset import NumberColumn, TextColumn
 from engine.data.multiclass_set import Classifier
 from engine.data.options import Kind
+from engine.evaluation.score_scales import ScoreType
 from engine.formatting import truncate
 from engine.progress import Progress
 from engine.project.data import Data
@@ -20,7 +21,7 @@ from engine.project.models.class_comparison import (
     comparison_inputs,
     is_quick_comparison,
 )
-from engine.project.models.class_confidence import confidence_of
+from engine.project.models.class_confidence import every_mistake
 from engine.project.models.predictions import BAYES_DECISION, PREDICTED, prediction_columns, score_name
 from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings
@@ -78,9 +79,9 @@ class ConfidentMistakes(ModelSelection):
 
     def rows_of(self, data: Data, comparison: ClassComparison, model: Classifier) -> SelectedRows | None:
         """None if it does not apply."""
-        if (confidence := confidence_of(comparison.judged, model)) is None:
+        if model.scores is None or model.score_type is not ScoreType.PROBABILITY:
             return None
-        rows = confidence.mistakes
+        rows = every_mistake(comparison.judged, model.scores)
         ordered = np.concatenate((rows[rows == self.first], rows[rows != self.first]))
         return SelectedRows(ordered, f"the mistakes of {truncate(model.name)}, by confidence")
 
@@ -139,7 +140,7 @@ def prediction_names(project: Project) -> dict[str, Kind]:
 
 def _predictions(inputs: tuple[ComparisonInputs, str | None], progress: Progress) -> AddedColumns:
     compared, chosen = inputs
-    comparison = compare_tables(compared)
+    comparison = compare_tables(compared, progress)
     data = compared.data
     if data.dataset is None or (model := comparison.current(chosen)) is None:
         return AddedColumns()
@@ -158,6 +159,6 @@ def _selected_rows(
     compared, chosen, selection = inputs
     if compared is None:
         return None
-    comparison = compare_tables(compared)
+    comparison = compare_tables(compared, progress)
     model = comparison.current(chosen)
     return selection.rows_of(compared.data, comparison, model) if model else None

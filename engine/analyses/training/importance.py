@@ -14,7 +14,7 @@ from engine.formatting import Real, fixed, percent, plural, span, truncate
 from engine.learning.classification.decoding import Decoding
 from engine.learning.classification.learners import RECALIBRATIONS
 from engine.palette import Tone
-from engine.progress import Progress, no_progress
+from engine.progress import Progress, no_progress, part
 from engine.project import edits
 from engine.project.data import Data
 from engine.project.models.class_comparison import ComparisonInputs, compare_tables, comparison_inputs
@@ -74,7 +74,7 @@ def compute(inputs: ImportanceInputs | None, progress: Progress) -> ImportanceRe
     name = inputs.model
     names = [each.name for each in data.roles.models]
     if inputs.comparison:
-        comparison = compare_tables(inputs.comparison)
+        comparison = compare_tables(inputs.comparison, part(progress, 0, 0))
         names = [each.name for each in comparison.multiclass_set.models]
         name = current.name if (current := comparison.current(name)) else None
     while (own := data.binary_model(name or "")) and own.spec.learner in RECALIBRATIONS:
@@ -175,10 +175,6 @@ def _figure(found: Importances, each: Importance) -> KeyFigure:
     change = _amount(found, -each.mean).replace("-", "−")
     detail = "points, shuffled" if change.endswith("%") else "if shuffled"
     return KeyFigure(change.removesuffix("%"), truncate(each.feature, 18), detail, _described(found, each))
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def _spread(found: Importances) -> str:

@@ -1,25 +1,29 @@
 """How sure a model of many classes is, and how often it is right when it is that sure."""
 
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.blocks import blocks
 from engine.cache import weak_lru_cache
 from engine.data.limits import MAX_MODELS
 from engine.data.multiclass_set import Classifier
 from engine.evaluation.class_confidence import (
+    BINS,
     Selective,
     confidence_bins,
     selective_accuracy,
-    top_k_accuracies,
+    top_k_hits,
 )
+from engine.evaluation.class_scores import own_scores, side_by_side
 from engine.evaluation.score_scales import ScoreType
 from engine.evaluation.uncertainty.means import Mean, mean_of
+from engine.progress import Progress, no_progress, part
 from engine.project.models.class_rows import ClassRows
 
 MAX_K = 5
+MAX_MISTAKES = 50
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,10 @@ class Confidence:
     bins: tuple[ConfidenceBin, ...]
     selective: Selective
     mistakes: Ints
-    """The rows of the data that it gets wrong, the most confident first."""
-    ruled_out: Ints
-    """The rows whose actual class has a probability of 0."""
+    """The rows of its most confident mistakes, in order."""
+    ruled_out: int
+    """How many rows have a probability of 0 for their actual class."""
+    first_ruled_out: int
 
     @property
     def mean(self) -> float:
@@ -54,50 +59,78 @@ class Confidence:
 
 
 @weak_lru_cache(size=MAX_MODELS)
-def top_k_of(judged: ClassRows, model: Classifier) -> list[float]:
+def top_k_of(judged: ClassRows, model: Classifier, *, progress: Progress = no_progress) -> list[float]:
     """Top-k accuracy from k = 1, short of all the classes. Empty for a model without scores."""
     if model.scores is None:
         return []
-    most = min(len(model.scores) - 1, MAX_K)
-    columns = (each[judged.rows] for each in model.scores)
-    return top_k_accuracies(columns, _of_the_truth(judged, model.scores), judged.masses, most)
+    sums = np.zeros(min(len(model.scores) - 1, MAX_K))
+    for block in blocks(len(judged.rows), len(model.scores)):
+        progress(block.start / len(judged.rows))
+        hits = top_k_hits(side_by_side(model.scores, judged.rows[block]), judged.truth[block], len(sums))
+        sums += hits.sum(axis=1) if judged.masses is None else hits @ judged.masses[block]
+    total = len(judged.rows) if judged.masses is None else int(judged.masses.sum())
+    return [each / total for each in sums.tolist()]
 
 
 @weak_lru_cache(size=MAX_MODELS)
-def confidence_of(judged: ClassRows, model: Classifier) -> Confidence | None:
+def confidence_of(
+    judged: ClassRows, model: Classifier, *, progress: Progress = no_progress
+) -> Confidence | None:
     """None unless the model gives probabilities."""
     if model.scores is None or model.score_type is not ScoreType.PROBABILITY:
         return None
-    confidence = reduce(np.maximum, (each[judged.rows] for each in model.scores))
-    own = _of_the_truth(judged, model.scores)
-    right = 1 - model.choices.losses(judged.rows, judged.truth, 1 - np.eye(len(model.scores)))
-    wrong = np.flatnonzero(own < confidence)
+    confidence, own = _highest_and_own(judged, model.scores, part(progress, 0, 0.3))
+    mistakes = judged.rows[_mistakes(confidence, own, MAX_MISTAKES)]
+    is_ruled_out = own <= 0
+    del own
+    progress(0.3)
+    right = model.choices.losses(judged.rows, judged.truth, np.eye(len(model.scores)))
     return Confidence(
-        _bins(judged, confidence, right),
-        selective_accuracy(confidence, right, judged.masses),
-        judged.rows[wrong[np.lexsort((own[wrong], -confidence[wrong]))]],
-        judged.rows[own <= 0],
+        bins=_bins(judged, confidence, right, part(progress, 0.4, 0.8)),
+        selective=selective_accuracy(confidence, right, judged.masses, part(progress, 0.8, 1)),
+        mistakes=mistakes,
+        ruled_out=int(np.count_nonzero(is_ruled_out)),
+        first_ruled_out=int(judged.rows[is_ruled_out.argmax()]),
     )
 
 
-def _of_the_truth(judged: ClassRows, scores: tuple[Floats, ...]) -> Floats:
+def every_mistake(judged: ClassRows, scores: tuple[Floats, ...]) -> Ints:
+    """The rows in which a wrong class has a higher score than the actual one, the most confident first."""
+    return judged.rows[_mistakes(*_highest_and_own(judged, scores, no_progress), len(judged.rows))]
+
+
+def _highest_and_own(
+    judged: ClassRows, columns: tuple[Floats, ...], progress: Progress
+) -> tuple[Floats, Floats]:
+    highest = np.empty(len(judged.rows))
     own = np.empty(len(judged.rows))
-    for place, column in enumerate(scores):
-        is_own = judged.truth == place
-        own[is_own] = column[judged.rows[is_own]]
-    return own
+    for block in blocks(len(own), len(columns)):
+        progress(block.start / len(own))
+        scores = side_by_side(columns, judged.rows[block])
+        highest[block] = scores.max(axis=1)
+        own[block] = own_scores(scores, judged.truth[block])
+    return highest, own
 
 
-def _bins(judged: ClassRows, confidence: Floats, right: Floats) -> tuple[ConfidenceBin, ...]:
+def _mistakes(confidence: Floats, own: Floats, most: int) -> Ints:
+    wrong = np.flatnonzero(own < confidence)
+    if len(wrong) > most:
+        sure = confidence[wrong]
+        wrong = wrong[sure >= np.partition(sure, -most)[-most]]
+    return wrong[np.lexsort((own[wrong], -confidence[wrong]))[:most]]
+
+
+def _bins(
+    judged: ClassRows, confidence: Floats, right: Floats, progress: Progress
+) -> tuple[ConfidenceBin, ...]:
     places = confidence_bins(confidence)
-    masses = np.bincount(places, judged.masses)
-    sums = np.bincount(places, confidence if judged.masses is None else confidence * judged.masses)
-    return tuple(
-        ConfidenceBin(
-            judged.cases(kept := places == place),
-            float(masses[place] / masses.sum()),
-            float(sums[place] / masses[place]),
-            mean_of(right[kept], judged.units_among(kept)),
-        )
-        for place in np.flatnonzero(masses)
-    )
+    total = len(places) if judged.masses is None else judged.masses.sum()
+    bins = []
+    for place in range(BINS):
+        progress(place / BINS)
+        if len(kept := np.flatnonzero(places == place)):
+            own = judged.take(kept)
+            mass = len(kept) if own.masses is None else own.masses.sum()
+            mean = float(np.average(confidence[kept], weights=own.masses))
+            bins.append(ConfidenceBin(own.cases, float(mass / total), mean, mean_of(right[kept], own.units)))
+    return tuple(bins)

@@ -1,12 +1,13 @@
 """The rows that judge models of many classes, and those that choose among them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask
+from engine.arrays import Floats, Ints
+from engine.blocks import blocks
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
 from engine.data.multiclass_set import MulticlassSet
@@ -16,6 +17,7 @@ from engine.data.rows.splits import rows_meeting, split_of
 from engine.data.values.classes import classes_in
 from engine.evaluation.class_scores import Codes
 from engine.evaluation.uncertainty.means import Units
+from engine.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,30 +35,45 @@ class ClassRows:
     def units(self) -> Units:
         return Units.of(len(self.rows), self.masses, self.counts, self.groups)
 
-    def units_among(self, kept: Mask) -> Units:
-        """The units of some of the rows."""
+    @property
+    def cases(self) -> int:
+        """How many cases the rows stand for, without their weights."""
+        return len(self.rows) if self.counts is None else int(self.counts.sum())
+
+    def take(self, places: Ints | slice) -> "ClassRows":
+        """Some of the rows."""
         masses, counts, groups = (
-            None if each is None else each[kept] for each in (self.masses, self.counts, self.groups)
+            None if each is None else each[places] for each in (self.masses, self.counts, self.groups)
         )
-        return Units.of(int(kept.sum()), masses, counts, groups)
+        return ClassRows(self.rows[places], self.truth[places], masses, counts, groups, self.is_weighted)
 
-    def cases(self, marked: Mask) -> int:
-        """How many cases the marked rows stand for, without their weights."""
-        return int(marked.sum() if self.counts is None else self.counts[marked].sum())
-
-    def collapsed(self, losses: Sequence[Floats]) -> tuple[list[Floats], Units]:
-        """Independent cases with the same losses as one row with a count, which makes every test quick."""
+    def collapsed(
+        self, losses_of: Callable[["ClassRows"], list[Floats]], progress: Progress
+    ) -> tuple[list[Floats], Units]:
+        """Some losses, with independent cases that lose alike as one counted row, which makes tests quick."""
         if self.groups is not None or self.is_weighted:
-            return list(losses), self.units
-        patterns = np.zeros(len(self.rows), dtype=np.int64)
-        for each in losses:
-            levels = np.unique(each)
-            patterns = patterns * len(levels) + levels.searchsorted(each)
+            return losses_of(self), self.units
+        pieces = []
+        for block in blocks(len(self.rows)):
+            progress(block.start / len(self.rows))
+            own = self.take(block)
+            pieces.append(_distinct(losses_of(own), own.counts))
+        *losses, counts = (np.concatenate(each) for each in zip(*pieces, strict=True))
+        return losses, Units.of(len(counts), counts=counts.astype(np.int64))
+
+
+def _distinct(losses: list[Floats], counts: Ints | None) -> list[Floats]:
+    """Each loss in each of their distinct combinations, and last how many cases have that."""
+    patterns = np.zeros(len(losses[0]), dtype=np.int64)
+    for each in losses:
+        levels = np.unique(each)
+        patterns = patterns * len(levels) + levels.searchsorted(each)
+        if patterns.max() >= len(patterns):
             patterns = np.unique(patterns).searchsorted(patterns)
-        counts = np.bincount(patterns, self.counts).astype(np.int64)
-        examples = np.empty(len(counts), dtype=np.int64)
-        examples[patterns] = np.arange(len(patterns))
-        return [each[examples] for each in losses], Units.of(len(counts), counts=counts)
+    sizes = np.bincount(patterns, counts).astype(np.float64)
+    examples = np.empty(len(sizes), dtype=np.int64)
+    examples[patterns] = np.arange(len(patterns))
+    return [*(each[examples[sizes > 0]] for each in losses), sizes[sizes > 0]]
 
 
 @weak_lru_cache(size=1)

@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats
+from engine.cache import weak_lru_cache
+from engine.data.limits import MAX_MODELS
 from engine.data.multiclass_set import Classifier
 from engine.evaluation.uncertainty.means import Mean, mean_of
 from engine.evaluation.uncertainty.paired_losses import RISK, LossComparison, compare_losses
+from engine.progress import Progress, no_progress, part
 from engine.project.models.class_rows import ClassRows
 
 
@@ -36,31 +39,37 @@ def cheapest(rows: ClassRows, models: Sequence[Classifier], costs: Floats) -> in
 
 
 def standing_of(
-    judged: ClassRows,
-    choosing: ClassRows | None,
-    models: Sequence[Classifier],
-    costs: Floats,
+    judged: ClassRows, models: Sequence[Classifier], costs: Floats, chosen: int | None, progress: Progress
 ) -> Standing:
-    """Pairs the models' losses on the judged rows. Any choosing rows say which is best."""
-    constant_costs = np.bincount(judged.truth, judged.masses, len(costs)) @ costs
-    constant = int(constant_costs.argmin())
-    own = [each.choices.losses(judged.rows, judged.truth, costs) for each in models]
-    (*losses, blind), units = judged.collapsed([*own, costs[judged.truth, constant]])
-    best = cheapest(choosing or judged, models, costs)
-    compared = replace(compare_losses(losses, units, best if choosing else None), best=best)
+    """Pairs the models' losses on the judged rows. `chosen` is the best, if other rows have picked it."""
+    constant = int((np.bincount(judged.truth, judged.masses, len(costs)) @ costs).argmin())
+
+    def losses_of(own: ClassRows) -> list[Floats]:
+        return [
+            *(each.choices.losses(own.rows, own.truth, costs) for each in models),
+            costs[own.truth, constant],
+        ]
+
+    (*losses, blind), units = judged.collapsed(losses_of, part(progress, 0, 0.8))
+    compared = compare_losses(losses, units, chosen, part(progress, 0.8, 1))
+    if chosen is None:
+        compared = replace(compared, best=cheapest(judged, models, costs))
     against = compare_losses([losses[compared.best], blind], units)
     gap = against.pairs[0]
     # Any of the models might have come first.
-    tries = 1 if choosing else len(models)
+    tries = len(models) if chosen is None else 1
     beats_constant = gap.difference < 0 and gap.p is not None and gap.p * tries < RISK
     return Standing(
         tuple(each.name for each in models), compared, constant, against.means[1].value, beats_constant
     )
 
 
-def accuracy_of(judged: ClassRows, model: Classifier) -> Mean:
+@weak_lru_cache(size=MAX_MODELS)
+def accuracy_of(judged: ClassRows, model: Classifier, *, progress: Progress = no_progress) -> Mean:
     """A model's accuracy, with an interval that allows for groups and weights."""
-    errors = model.choices.losses(judged.rows, judged.truth, 1 - np.eye(model.choices.class_count))
-    (errors,), units = judged.collapsed([errors])
+    costs = 1 - np.eye(model.choices.class_count)
+    (errors,), units = judged.collapsed(
+        lambda own: [model.choices.losses(own.rows, own.truth, costs)], progress
+    )
     rate = mean_of(errors, units)
     return Mean(1 - rate.value, rate.interval and (max(1 - rate.interval[1], 0), 1 - rate.interval[0]))

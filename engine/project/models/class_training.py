@@ -8,9 +8,9 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats, frozen
+from engine.arrays import frozen
 from engine.data import limits
-from engine.data.dataset import Column, Dataset, NumberColumn, Source
+from engine.data.dataset import Dataset, NumberColumn, Source
 from engine.data.roles import Roles
 from engine.formatting import join_words, quoted
 from engine.learning.classification import code_checks
@@ -24,7 +24,7 @@ from engine.project.data import Data
 from engine.project.models.binary_view import with_binary_view_again
 from engine.project.models.fitting import Trainer, fit_spec, free_name, revalidated, spec_for
 from engine.project.models.multiclass import code_of, multiclass_set_of
-from engine.project.models.training_set import training_set_of
+from engine.project.models.training_set import training_roles, training_set_of
 from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings
 from engine.project.settings.training import TrainingSettings
@@ -35,6 +35,7 @@ from engine.refusal import Refusal
 def train_code(project: Project, progress: Progress = no_progress) -> Project:
     """The editor's code, with the editor's learner."""
     training_set = training_set_of(project.data)
+    training_set.screen(part(progress, 0, 0))
     code = code_of(project)
     if code is None or not project.roles.all_classes:
         raise Refusal("An output code needs data with a label of 2 to 100 classes, kept as they are.")
@@ -88,14 +89,16 @@ def on_other_data(
     moved = edits.with_trained(
         edits.revise_data(project, dataset, None, roles), project.data.multiclass_models
     )
+    if not (still_hold and project.data.multiclass_models):
+        moved = _with_outputs(moved, None, None)
     if not project.data.multiclass_models:
-        return with_binary_view_again(_with_outputs(moved, None), progress)
+        return with_binary_view_again(moved, progress)
     classes = training_set_of(moved.data).target.names
     wanted = [
         each if each.code else replace(each, classes=classes) for each in project.data.multiclass_models
     ]
     wanted = [each for each in wanted if sorted(each.classes) == sorted(classes)]
-    return _assembled(moved if still_hold else _with_outputs(moved, None), wanted, progress)
+    return _assembled(moved, wanted, progress)
 
 
 def fit_of(trained: TrainedModel, classes: tuple[str, ...], columns: Sequence[int]) -> Fitter:
@@ -124,42 +127,54 @@ def _column_names(trained: TrainedModel) -> tuple[str, ...]:
 
 
 def _assembled(project: Project, wanted: Sequence[TrainedModel], progress: Progress) -> Project:
-    dataset = project.dataset
-    assert dataset is not None
-    columns: dict[str, Column] = {
-        each.name: each for each in (project.data.outputs.columns if project.data.outputs else ())
-    }
+    """With a test file, the training file's rows are scored as they would be without one, to choose on."""
+    data = project.data
+    assert data.dataset is not None
     trained = [
         each
-        if each.columns and each in project.data.multiclass_models
+        if each.columns and each in data.multiclass_models
         else replace(each, columns=_column_names(each))
         for each in wanted
     ]
-    names = list(dict.fromkeys(name for each in trained for name in each.columns))
-    limits.check_outputs(dataset.rows, len(names))
-    due = sum(name not in columns for name in names)
-    done = 0
-    trainer = None
-    for place, each in enumerate(trained):
-        missing = {name: column for column, name in enumerate(each.columns) if name not in columns}
-        if not missing:
-            continue
-        trainer = trainer or Trainer(Data(dataset, project.roles, training_file=project.data.training_file))
-        step = part(progress, done / due, (done := done + len(missing)) / due)
-        fit = fit_of(each, trainer.training_set.target.names, list(missing.values()))
-        scores, notes = trainer.scores(each.spec, fit, step)
-        columns |= {name: NumberColumn(name, _own(scores, column)) for column, name in enumerate(missing)}
-        trained[place] = replace(each, notes=(*notes, *_rare_classes(trainer)))
-    outputs = (
-        Dataset(Source("outputs"), tuple(columns[name] for name in names), dataset.places) if names else None
-    )
-    changed = _with_outputs(edits.with_trained(project, trained), outputs)
-    multiclass_set_of(changed)
+    held_out = None
+    if source := data.training_file:
+        alone = Data(source.dataset, training_roles(data), outputs=source.scores)
+        held_out = _outputs(alone, trained, part(progress, 0, 0.8))[1]
+        progress = part(progress, 0.8, 1)
+    shown = Data(data.dataset, data.roles, training_file=source, outputs=data.outputs)
+    trained, outputs = _outputs(shown, trained, progress)
+    changed = _with_outputs(edits.with_trained(project, trained), outputs, held_out)
+    multiclass_set_of(changed, part(progress, 1, 1))
     return with_binary_view_again(changed, part(progress, 1, 1))
 
 
-def _own(scores: Floats, column: int) -> Floats:
-    return frozen(np.ascontiguousarray(scores[:, column]))
+def _outputs(
+    data: Data, models: Sequence[TrainedModel], progress: Progress
+) -> tuple[list[TrainedModel], Dataset | None]:
+    """The models with their notes, and their columns. Only those that the data lack are made."""
+    assert data.dataset is not None
+    columns = {each.name: each for each in (data.outputs.columns if data.outputs else ())}
+    names = list(dict.fromkeys(name for each in models for name in each.columns))
+    limits.check_outputs(data.rows, len(names))
+    due = sum(name not in columns for name in names)
+    done = 0
+    trainer = None
+    trained = []
+    for each in models:
+        if missing := {name: place for place, name in enumerate(each.columns) if name not in columns}:
+            trainer = trainer or Trainer(data)
+            step = part(progress, done / due, (done + len(missing)) / due)
+            done += len(missing)
+            fit = fit_of(each, trainer.training_set.target.names, list(missing.values()))
+            scores, notes = trainer.scores(each.spec, fit, step)
+            for name, own in zip(missing, scores.T, strict=True):
+                step(1)
+                columns[name] = NumberColumn(name, frozen(np.ascontiguousarray(own)))
+            each = replace(each, notes=(*notes, *_rare_classes(trainer)))
+        trained.append(each)
+    if not names:
+        return trained, None
+    return trained, Dataset(Source("outputs"), tuple(columns[name] for name in names), data.dataset.places)
 
 
 def _rare_classes(trainer: Trainer) -> list[str]:
@@ -184,5 +199,7 @@ def _digest(spec: ModelSpec, classes: list[str]) -> str:
     return hashlib.sha256(json.dumps([values, classes]).encode()).hexdigest()[:16]
 
 
-def _with_outputs(project: Project, outputs: Dataset | None) -> Project:
-    return replace(project, data=replace(project.data, outputs=outputs))
+def _with_outputs(project: Project, outputs: Dataset | None, held_out: Dataset | None) -> Project:
+    source = project.data.training_file
+    training_file = source and replace(source, scores=held_out)
+    return replace(project, data=replace(project.data, outputs=outputs, training_file=training_file))

@@ -12,36 +12,39 @@ from engine.data.dataset import Dataset
 from engine.data.multiclass_set import Classifier, MulticlassSet, imported_multiclass_set
 from engine.data.values.classes import classes_in, place_of
 from engine.data.values.kinds import numbers_in
-from engine.evaluation.class_scores import choose, highest
+from engine.evaluation.class_scores import choose, highest, side_by_side
 from engine.evaluation.score_scales import ScoreType
 from engine.learning.classification import decoding as decode
 from engine.learning.classification.codes import MAX_CODED_CLASSES, Code, Scheme, preset
 from engine.learning.classification.decoding import Decoding
+from engine.progress import Progress, no_progress, part
 from engine.project.data import Data
 from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings
 from engine.project.trained_model import TrainedModel
 
 
-def multiclass_set_of(project: Project) -> MulticlassSet | None:
+def multiclass_set_of(project: Project, progress: Progress = no_progress) -> MulticlassSet | None:
     """The project's models of many classes, with the rows that they are judged on. None with two classes."""
-    return decoded_set(project.data, project.settings(ClassSettings).decoding)
+    return decoded_set(project.data, project.settings(ClassSettings).decoding, progress)
 
 
-def decoded_set(data: Data, decoding: Decoding) -> MulticlassSet | None:
+def decoded_set(data: Data, decoding: Decoding, progress: Progress = no_progress) -> MulticlassSet | None:
     """The imported models, and the trained ones with their outputs decoded in this way."""
-    imported = imported_set(data)
+    imported = imported_set(data, part(progress, 0, 0.5))
     if imported is None or not data.multiclass_models or data.outputs is None:
         return imported
-    return _with_trained(imported, data.outputs, data.multiclass_models, decoding)
+    return _with_trained(
+        imported, data.outputs, data.multiclass_models, decoding, progress=part(progress, 0.5, 1)
+    )
 
 
-def imported_set(data: Data) -> MulticlassSet | None:
+def imported_set(data: Data, progress: Progress = no_progress) -> MulticlassSet | None:
     """The imported models alone, over every class that any model knows."""
     if data.dataset is None or not data.roles.all_classes:
         return None
     more = tuple(dict.fromkeys(name for each in data.multiclass_models for name in each.classes))
-    return imported_multiclass_set(data.dataset, data.roles, more)
+    return imported_multiclass_set(data.dataset, data.roles, more, progress=progress)
 
 
 def classes_of(project: Project) -> tuple[str, ...]:
@@ -80,24 +83,30 @@ def outputs_of(outputs: Dataset, trained: TrainedModel) -> list[Floats]:
 
 
 def classifier_of(
-    trained: TrainedModel, columns: list[Floats], classes: tuple[str, ...], decoding: Decoding
+    trained: TrainedModel,
+    columns: list[Floats],
+    classes: tuple[str, ...],
+    decoding: Decoding,
+    progress: Progress = no_progress,
 ) -> Classifier:
     """With its classes in the places that they have among `classes`."""
     places = [place_of(name, classes) or 0 for name in trained.classes]
     rows = len(columns[0])
     code = trained.code
     score_type = ScoreType.OTHER if code else trained.spec.learner.scale.score_type
-    own = _code_scores(code, columns) if code else columns
+    own = _code_scores(code, columns, progress) if code else columns
     scores = [np.broadcast_to(0.0, rows)] * len(classes)
     for place, column in zip(places, own, strict=True):
         scores[place] = column
 
     def leaders(block: Floats) -> Mask:
-        leading = np.zeros((len(block), len(classes)), dtype=bool)
+        leading = np.zeros((len(block), len(classes)), dtype=bool, order="F")
         leading[:, places] = decode.winners(code, decoding.for_code(code), block) if code else highest(block)
         return leading
 
-    return Classifier(trained.name, choose(columns, len(classes), leaders), tuple(scores), score_type)
+    return Classifier(
+        trained.name, choose(columns, len(classes), leaders, progress), tuple(scores), score_type
+    )
 
 
 @lru_cache(maxsize=2)
@@ -105,18 +114,27 @@ def _preset(scheme: Scheme | None, classes: tuple[str, ...]) -> Code:
     return preset(scheme or Scheme.ONE_VS_REST, classes)
 
 
-def _code_scores(code: Code, columns: list[Floats]) -> list[Floats]:
+def _code_scores(code: Code, columns: list[Floats], progress: Progress) -> list[Floats]:
     scores = np.empty((len(code.classes), len(columns[0])))
     for rows in blocks(len(columns[0]), len(columns)):
-        scores[:, rows] = decode.class_scores(code, np.column_stack([column[rows] for column in columns])).T
+        progress(0)
+        scores[:, rows] = decode.class_scores(code, side_by_side(columns, rows)).T
     return list(frozen(scores))
 
 
 @weak_lru_cache(size=1)
 def _with_trained(
-    imported: MulticlassSet, outputs: Dataset, trained: tuple[TrainedModel, ...], decoding: Decoding
+    imported: MulticlassSet,
+    outputs: Dataset,
+    trained: tuple[TrainedModel, ...],
+    decoding: Decoding,
+    *,
+    progress: Progress,
 ) -> MulticlassSet:
-    models = [classifier_of(each, outputs_of(outputs, each), imported.classes, decoding) for each in trained]
+    models = [
+        classifier_of(each, outputs_of(outputs, each), imported.classes, decoding, progress)
+        for each in trained
+    ]
     notes = dict.fromkeys((*imported.notes, *(note for each in trained for note in each.notes)))
     unscored = np.logical_or.reduce([each.choices.classes == -1 for each in models])
     truth = frozen(np.where(unscored, np.int16(-1), imported.truth)) if unscored.any() else imported.truth

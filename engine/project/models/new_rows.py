@@ -106,7 +106,7 @@ def _classifier_in(
         classes[place_of(each.class_name, classes) or 0]: numbers_in(new.column(each.column), new)
         for each in columns
     }
-    return scored_classifier(name, own, classes, np.ones(new.rows, dtype=bool), new)[0], []
+    return scored_classifier(name, own, classes, np.ones(new.rows, dtype=bool), new, progress)[0], []
 
 
 def _at_the_threshold(

@@ -163,6 +163,8 @@ def use_test_file(test: Dataset, project: Project, progress: Progress = no_progr
         raise Refusal(
             f"The test file has no column {quoted(source.roles.label or '')}. A test needs the true label."
         )
+    if lacking := [quoted(name) for name in whole.cost_columns if name and not has(test, name)]:
+        raise Refusal(f"The test file lacks the costs in {join_words(lacking)}.")
     known = training_set.target.label
     classes = target_of(test, roles).label.names
     if not roles.rest_negative and (

@@ -5,6 +5,10 @@ import pytest
 from sklearn.metrics import accuracy_score, brier_score_loss, log_loss, roc_auc_score
 
 from engine.cli.run import run_command
+from engine.project.data import BinaryView
+from engine.project.models.binary_view import open_binary_view
+from engine.project.models.class_comparison import comparison_of
+from engine.storage.files import load_project
 from tests.helpers import as_csv, mixed_columns
 
 COLUMNS = mixed_columns(0)
@@ -113,3 +117,43 @@ def test_importances_are_given_only_when_asked_for(train):
         (model, feature) for model in ("logistic", "tree") for feature in ("a", "b", "kind")
     ]
     assert all(row["range"][0] <= row["importance"] <= row["range"][1] for row in rows)
+
+
+def test_costs_from_a_column_segments_and_todays_rule_are_as_evaluate_has_them(
+    train, command, write, tmp_path
+):
+    random = np.random.default_rng(0)
+    columns = {
+        **COLUMNS,
+        "amount": random.integers(1, 30, 200),
+        "old": COLUMNS["a"] + random.normal(size=200),
+    }
+    options = "--cost-fn amount --cost-fp 4 --by kind --current old=0 --resamples 200 --score old"
+    trained = train(f"--learner logistic {options} --out {tmp_path / 'out.csv'}", as_csv(columns))
+    scored = write(as_csv({**columns, "logistic": exported(tmp_path / "out.csv")["logistic"]}), "scored.csv")
+    judged = command("evaluate", scored, "--label=y", *options.split(), "--score=logistic")
+    assert (trained["cost_columns"]["fn"], len(trained["segments"]["kind"]["groups"])) == ("amount", 3)
+    for key in ("recommended", "current", "segments"):
+        assert trained[key] == judged[key]
+
+
+def test_with_many_classes_the_training_file_chooses_and_the_test_file_only_judges(train, write, tmp_path):
+    random = np.random.default_rng(0)
+    x, y = random.uniform(0, 3, (2, 240)), np.tile(["a", "b", "c"], 80)
+    # The training file's classes lie in stripes, which a line cannot follow, and the test file's in order.
+    stripes, ordered = y[(x[0] * 3).astype(int)], y[x[1].astype(int)]
+    content, options = (
+        as_csv({"y": stripes, "x": x[0]}),
+        "--learner logistic --learner tree --set tree.leaf=3",
+    )
+    test = write(as_csv({"y": ordered, "x": x[1]}), "test.csv")
+    result = train(f"{options} --test {test} --out {tmp_path / 'saved.isoline'}", content)
+    logistic, tree = result["models"]
+    assert logistic["accuracy"] > tree["accuracy"]
+    assert (
+        (result["name"], result["chosen_on_rows"]) == (train(options, content)["name"], 240) == ("tree", 240)
+    )
+    project = open_binary_view(BinaryView("b"), load_project(tmp_path / "saved.isoline"))
+    assert comparison_of(project).best.name == project.decision.best.candidate.name == "tree"
+    assert project.evaluation_set.totals.pos == np.sum(stripes == "b")
+    assert project.on_test_rows.evaluation_set.totals.pos == np.sum(ordered == "b")

@@ -161,13 +161,13 @@ def test_a_tied_vote_of_neighbours_goes_to_the_nearer(names):
 
 def test_one_regression_on_codes_picks_the_class_that_is_not_there():
     x, classes = np.array([0.0] * 5 + [1.0] * 3), np.array([0, 0, 0, 2, 2, 1, 1, 1])
-    fits = fit_classes(x, classes, 3, np.ones(8), None)
+    fits = fit_classes(x, classes, 3, None, None)
     assert fits.at(np.zeros(1))[0] == pytest.approx([0.6, 0, 0.4, -0.2])
-    assert [int(merits.argmax()) for merits in fits.merits(np.zeros(1))] == [0, 1]
+    assert [int(merits(np.zeros(1)).argmax()) for merits in (fits.own_merits, fits.code_merits)] == [0, 1]
 
 
 def test_polynomial_fits_to_0_and_1_match_numpys():
     random = np.random.default_rng(0)
     x, classes = random.normal(size=50), random.integers(0, 3, 50)
     expected = np.column_stack([np.polyval(np.polyfit(x, classes == each, 2), x) for each in range(3)])
-    assert fit_classes(x + 2000, classes, 3, np.ones(50), 2).at(x + 2000)[:, :3] == pytest.approx(expected)
+    assert fit_classes(x + 2000, classes, 3, None, 2).at(x + 2000)[:, :3] == pytest.approx(expected)

@@ -263,5 +263,6 @@ def test_the_lesson_on_regression_predicts_the_middle_class_where_it_has_no_case
         "first",
         "third",
     }
-    own, coded = class_regression.ANALYSIS.result(project).fitted.fits.merits(np.array([3.0]))
+    fits = class_regression.ANALYSIS.result(project).fitted.fits
+    own, coded = fits.own_merits(np.array([3.0])), fits.code_merits(np.array([3.0]))
     assert (own[0, 1], coded.argmax()) == (0, 1)
