@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -14,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints
+from engine.data.limits import MAX_COLUMNS
 from engine.data.options import Kind, ReadOptions, StepKind
 from engine.data.sources.address import Engine
 from engine.data.values import numbers
@@ -23,6 +25,10 @@ from engine.refusal import Refusal, Remedy
 
 if TYPE_CHECKING:
     from engine.data.sources.relation import Relation
+
+_BEFORE_A_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W_]*[^\W\d_]|\d+")
+"""A number at the end of a word is a word of its own."""
 
 
 class Flag(Enum):
@@ -83,7 +89,8 @@ class NumberColumn(_Column):
 
     def arrow(self, rows: slice = slice(None)) -> pa.ChunkedArray:
         """Some rows as an Arrow array, with nulls for what is missing."""
-        return pa.chunked_array([pa.array(self.values[rows], mask=np.isnan(self.values[rows]))])
+        is_missing = np.isnan(self.values[rows])
+        return pa.chunked_array([pa.array(self.values[rows], mask=is_missing if is_missing.any() else None)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,10 +228,16 @@ class Dataset:
 
     def column(self, name: str) -> Column:
         """The column with a name, in any letter case. An unknown one is refused."""
+        if name in self._by_name:
+            return self._by_name[name]
         try:
             return self.columns[find_name(self.names, name, "column")]
         except Refusal as refusal:
             raise self._with_likely_cause(refusal, name) from None
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
 
     def _with_likely_cause(self, refusal: Refusal, name: str) -> Refusal:
         if became := [
@@ -252,9 +265,14 @@ def normalize_name(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
 
 
-def name_words(column: Column) -> set[str]:
+def name_words(column: Column) -> frozenset[str]:
     """The words of a column's name."""
-    return set(words_of(column.name))
+    return _word_set(column.name)
+
+
+@lru_cache(maxsize=2 * MAX_COLUMNS)
+def _word_set(name: str) -> frozenset[str]:
+    return frozenset(words_of(name))
 
 
 def words_of(name: str) -> list[str]:
@@ -262,8 +280,7 @@ def words_of(name: str) -> list[str]:
     >>> words_of("PassengerId"), words_of("y_true"), words_of("fold3"), words_of("s100b")
     (['passenger', 'id'], ['y', 'true'], ['fold', '3'], ['s100b'])
     """
-    pieces = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-    return [word for piece in pieces for word in re.split(r"(\d+)$", piece) if word]
+    return _WORD.findall(_BEFORE_A_CAPITAL.sub(" ", name).casefold())
 
 
 def unused_name(name: str, dataset: Dataset) -> str:

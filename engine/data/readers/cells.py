@@ -1,7 +1,6 @@
 """From the cells that any reader found to a Dataset: names, empty rows, totals and kinds."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -19,9 +18,11 @@ from engine.data.values import numbers
 from engine.data.values.cell_text import Spool
 from engine.data.values.formula_guard import unguarded
 from engine.data.values.kinds import typed_columns
+from engine.data.values.plain_columns import end_to_end, in_runs
 from engine.formatting import join_words, plural
 from engine.progress import Progress, part
 from engine.refusal import Refusal, Remedy
+from engine.threads import in_parallel
 
 
 @dataclass
@@ -98,16 +99,21 @@ def _tidy(cells: Cells, progress: Progress) -> None:
         for column, name in zip(cells.columns, names, strict=True):
             column.name = name
 
-    def tidy(column: RawColumn) -> None:
-        if may_be_guarded:
-            column.cells = unguarded(column.cells)
-        column.change(_tidied(column.cells), cells.spool)
-        column.blank(cells.missing, cells.spool)
+    def tidy(run: Sequence[RawColumn]) -> None:
+        if len(run) > 1 and not cells.missing:
+            whole = pa.chunked_array([end_to_end([column.cells for column in run])])
+            if _tidied(unguarded(whole)) is whole:
+                return
+        for column in run:
+            if may_be_guarded:
+                column.cells = unguarded(column.cells)
+            column.change(_tidied(column.cells), cells.spool)
+            column.blank(cells.missing, cells.spool)
 
-    texts = [column for column in cells.columns if column.is_text]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        for done, _ in enumerate(pool.map(tidy, texts)):
-            progress(done / len(texts))
+    if len(cells.places):
+        in_parallel(
+            tidy, in_runs([each for each in cells.columns if each.is_text], len(cells.places)), progress
+        )
 
 
 def _tidied(text: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -137,11 +143,14 @@ def _name_columns(cells: Cells) -> str | None:
     names = _unique_names(cells.names)
     if repeated := [new for new, old in zip(names, given, strict=True) if old and new != old]:
         cells.notes.append(f"Repeated column names are numbered, as in {repeated[0]}.")
-    cells.columns = [
-        replace(column, name=name)
-        for column, name in zip(cells.columns, names, strict=True)
+    kept = [
+        column
+        for column in cells.columns
         if column.name or column.cells.null_count < len(column.cells) or column.has_unsaved_formulas
     ]
+    for column, name in zip(cells.columns, names, strict=True):
+        column.name = name
+    cells.columns = kept
     return None if cells.label is None else names[cells.label]
 
 

@@ -1,16 +1,17 @@
 """Reads a long, clean delimited file on every core. At the first oddity it gives up, and never guesses."""
 
-import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
+from engine.arrays import Floats
 from engine.data import limits
 from engine.data.dataset import normalize_name
 from engine.data.options import ReadOptions
@@ -20,12 +21,18 @@ from engine.data.readers.raw_column import RawColumn
 from engine.data.readers.text_files import TextFile
 from engine.data.values import numbers
 from engine.data.values.cell_text import CellText, Part, Spool
+from engine.data.values.plain_columns import (
+    PlainColumns,
+    end_to_end,
+    has_huge,
+    in_runs,
+    plain_columns,
+    plain_values,
+)
 from engine.progress import Progress
+from engine.threads import CORES
 
 PIECE_BYTES = 4 * 2**20
-_WORKERS = min(os.cpu_count() or 1, 8)
-_LONGEST_WHOLE_NUMBER = 15
-_CELLS_AT_ONCE = 100_000
 
 
 class _NotClean(Exception):
@@ -33,180 +40,208 @@ class _NotClean(Exception):
 
 
 @dataclass(frozen=True)
-class _Plan:
-    """What the first rows say of each column. Every later piece has to bear it out."""
-
-    dialect: Dialect
-    encoding: str
-    is_ascii: bool
-    decimal: str
-    fractional: tuple[int, ...] = ()
-    whole: tuple[int, ...] = ()
-    text_kept: frozenset[int] = frozenset()
-    """Those of the numbers whose text is wanted too."""
-
-
-@dataclass(frozen=True)
 class _Piece:
-    cells: list[pa.Array]
-    """For each column, its text or its floats."""
+    rows: int
+    texts: dict[int, pa.ChunkedArray]
+    values: list[Floats]
+    """Blocks with a row for each column of numbers, in the order of the parser's `numeric`."""
     written: dict[int, Part]
-    """The text of the columns of numbers."""
+    """The text of those columns, where it is kept."""
 
 
 def read_clean(file: TextFile, dialect: Dialect, options: ReadOptions, progress: Progress) -> Cells | None:
     """Reads the file quickly. None if it needs the careful reader."""
-    is_plain = file.encoding in ("utf-8", "cp1252") and not file.is_gzipped and dialect.header_line
-    if not is_plain or file.size < 2 * PIECE_BYTES or dialect.fields != len(dialect.names):
+    is_plain = file.encoding in ("utf-8", "cp1252") and dialect.header_line and not dialect.orange
+    if not is_plain or file.is_gzipped or file.size < 2 * PIECE_BYTES or dialect.fields != len(dialect.names):
         return None
-    pieces: list[_Piece] = []
-    pending: deque[Future[_Piece]] = deque()
-    plan = None
-    spool = Spool()
     try:
-        with ThreadPoolExecutor(_WORKERS) as pool:
-            for lines in _pieces(file, dialect):
-                plan = plan or _plan(lines, _Plan(dialect, file.encoding, file.is_ascii, "."), options)
-                pending.append(pool.submit(_parse, lines, plan, spool))
-                if len(pending) > 2 * _WORKERS:
-                    pieces.append(pending.popleft().result())
-                    progress(len(pieces) * PIECE_BYTES / file.size)
-            pieces += [future.result() for future in pending]
-            arrays = list(pool.map(_joined, zip(*(piece.cells for piece in pieces), strict=True)))
+        return _read(file, dialect, options, progress)
     except (_NotClean, pa.ArrowInvalid, UnicodeError):
         return None
-    if plan is None:
-        return None
-    columns = list(map(RawColumn, dialect.names, arrays))
-    for position in plan.text_kept:
-        columns[position].written = CellText(piece.written[position] for piece in pieces)
-    first = dialect.lines_before_data + 1
-    settled = replace(
-        dialect.settle(options, file.encoding), decimal=plan.decimal if plan.fractional else None
-    )
-    return Cells(columns, np.arange(first, first + len(arrays[0])), settled, spool=spool)
 
 
-def _joined(chunks: Sequence[pa.Array]) -> pa.ChunkedArray:
-    """Numbers in one piece, which NumPy can then use without a copy."""
-    return pa.chunked_array(chunks if chunks[0].type == pa.string() else [pa.concat_arrays(chunks)])
+def _read(file: TextFile, dialect: Dialect, options: ReadOptions, progress: Progress) -> Cells:
+    lines = _lines_in_pieces(file, dialect)
+    if (first := next(lines, None)) is None:
+        raise _NotClean
+    parser = _Parser(file, dialect, options, first)
+    values = np.empty((len(parser.numeric), 0))
+    pieces: list[_Piece] = []
+    rows = 0
+    for piece in _parsed(chain([first], lines), parser):
+        limits.check_shape(rows + piece.rows, dialect.fields)
+        # Fresh memory is slow, so the numbers go straight to their place, and the piece's is used again.
+        if rows + piece.rows > values.shape[1]:
+            expected = (rows + piece.rows) * file.size / len(first) / (len(pieces) + 1)
+            values = _with_room(values[:, :rows], int(1.2 * max(expected, rows + piece.rows)))
+        if piece.values:
+            np.concatenate(piece.values, out=values[:, rows : rows + piece.rows])
+        rows += piece.rows
+        pieces.append(replace(piece, values=[]))
+        progress(min(1, len(pieces) * len(first) / file.size))
+
+    cells = {position: _end_to_end(pieces, position) for position in pieces[0].texts}
+    for position, own in zip(parser.numeric, values[:, :rows], strict=True):
+        cells[position] = pa.chunked_array([pa.array(own, from_pandas=parser.has_gaps)])
+    columns = [RawColumn(name, cells[position]) for position, name in enumerate(dialect.names)]
+    for position in parser.text_kept:
+        columns[position].written = CellText([piece.written[position] for piece in pieces])
+    decimal = parser.plain.decimal if parser.plain.fractional else None
+    settled = replace(dialect.settle(options, file.encoding), decimal=decimal)
+    start = dialect.lines_before_data + 1
+    return Cells(columns, np.arange(start, start + rows), settled, spool=parser.spool)
 
 
-def _pieces(file: TextFile, dialect: Dialect) -> Iterator[memoryview]:
-    """The lines below the header, cut at line ends."""
+def _with_room(values: Floats, rows: int) -> Floats:
+    larger = np.empty((len(values), rows))
+    larger[:, : values.shape[1]] = values
+    return larger
+
+
+def _end_to_end(pieces: list[_Piece], position: int) -> pa.ChunkedArray:
+    return pa.chunked_array([chunk for piece in pieces for chunk in piece.texts[position].chunks])
+
+
+def _header_bytes(file: TextFile, dialect: Dialect) -> int:
     with file.path.open("rb") as raw:
         for _ in range(dialect.lines_before_data):
             if b"\r" in raw.readline(limits.LONGEST_ROW).removesuffix(b"\r\n"):
                 raise _NotClean
-        while piece := raw.read(PIECE_BYTES):
-            if raw.tell() >= file.size:
-                yield memoryview(piece.rstrip(b"\r\n") + b"\n")
-                return
-            if not (end := piece.rfind(b"\n") + 1):
+        return raw.tell()
+
+
+def _lines_in_pieces(file: TextFile, dialect: Dialect) -> Iterator[pa.Buffer]:
+    """The lines below the header, cut at line ends. Unlike Python's, Arrow's memory is soon used again."""
+    with file.path.open("rb") as raw:
+        raw.seek(_header_bytes(file, dialect))
+        while (start := raw.tell()) < file.size:
+            raw.seek(start + dialect.piece_bytes(PIECE_BYTES))
+            end = raw.tell() + len(rest := raw.readline(limits.LONGEST_ROW))
+            if len(rest) == limits.LONGEST_ROW:
                 raise _NotClean
-            raw.seek(end - len(piece), os.SEEK_CUR)
-            yield memoryview(piece)[:end]
+            raw.seek(start)
+            if end >= file.size:
+                yield pa.py_buffer(raw.read().rstrip(b"\r\n") + b"\n")
+                return
+            piece = pa.allocate_buffer(end - start)
+            if raw.readinto(piece) < len(piece):
+                raise _NotClean
+            yield piece
 
 
-def _plan(lines: memoryview, as_text: _Plan, options: ReadOptions) -> _Plan:
-    if as_text.dialect.orange:
-        return as_text
-    marks = {}
-    few_valued = set()
-    start = bytes(lines[: PIECE_BYTES // 16])
-    chosen = {normalize_name(name) for name, _ in options.kinds}
-    for position, text in enumerate(_texts(lines[: start.rfind(b"\n") + 1 or len(lines)], as_text)):
-        head = numbers.first_values(pa.chunked_array([pc.ascii_trim_whitespace(text)]))
-        if (
-            not len(head)
-            or normalize_name(as_text.dialect.names[position] or f"column {position + 1}") in chosen
-        ):
-            continue
-        if pc.all(pc.match_substring_regex(head, r"^-?(0|[1-9][0-9]{0,14})$")).as_py():
-            marks[position] = ""
-        elif pc.all(pc.match_substring_regex(head, r"^-?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?$")).as_py():
-            marks[position] = numbers.evident_mark(head) or "?"
-            if len(text.unique()) <= limits.MAX_CLASSES + 1:
-                few_valued.add(position)
-    decimal = options.decimal or next((mark for mark in marks.values() if mark in (".", ",")), ".")
-    fractional = tuple(position for position, mark in marks.items() if mark == decimal)
-    whole = tuple(position for position, mark in marks.items() if not mark)
-    kept = {*fractional, *whole} if options.for_export else few_valued.intersection(fractional)
-    return replace(as_text, decimal=decimal, fractional=fractional, whole=whole, text_kept=frozenset(kept))
+def _parsed(pieces: Iterator[pa.Buffer], parser: "_Parser") -> Iterator[_Piece]:
+    """In order, with only a few in memory at a time."""
+    pending: deque[Future[_Piece]] = deque()
+    with ThreadPoolExecutor(CORES) as pool:
+        for lines in pieces:
+            pending.append(pool.submit(parser.parse, lines))
+            if len(pending) > CORES:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
-def _texts(lines: memoryview, plan: _Plan) -> list[pa.Array]:
-    names = [str(position) for position in range(plan.dialect.fields)]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(lines if plan.encoding == "utf-8" else str(lines, plan.encoding).encode()),
-        arrow_csv.ReadOptions(column_names=names, block_size=4 * PIECE_BYTES, use_threads=False),
-        arrow_csv.ParseOptions(delimiter=plan.dialect.delimiter, ignore_empty_lines=False),
-        arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
-            null_values=[""],
-            strings_can_be_null=True,
-            check_utf8=plan.encoding == "utf-8" and not plan.is_ascii,
-        ),
-    )
-    return [
-        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
-    ]
+class _Parser:
+    """It learns from the first lines which columns hold numbers. Every piece has to bear that out."""
 
+    def __init__(self, file: TextFile, dialect: Dialect, options: ReadOptions, first: pa.Buffer) -> None:
+        self._file = file
+        self._dialect = dialect
+        self._has_quotes = file.last_quote >= _header_bytes(file, dialect)
+        self.spool = Spool()
+        self.has_gaps = False
+        start = first[: len(first) // 8].to_pybytes()
+        head = self._columns(first[: start.rfind(b"\n") + 1 or len(first)], ())
+        chosen = {normalize_name(name) for name, _ in options.kinds}
 
-def _parse(lines: memoryview, plan: _Plan, spool: Spool) -> _Piece:
-    cells = _texts(lines, plan)
-    written = {}
-    rows = len(cells[0])
-    # End to end, a thousand short columns take as few calls as one. Long ones are not worth the copy.
-    together = max(1, _CELLS_AT_ONCE // rows)
-    runs = [
-        (positions[start : start + together], read)
-        for positions, read in ((plan.fractional, _fractions), (plan.whole, _whole_numbers))
-        for start in range(0, len(positions), together)
-    ]
-    for positions, read in runs:
-        texts = [cells[position] for position in positions]
-        text = texts[0] if len(texts) == 1 else pa.concat_arrays(texts)
-        values = read(text, plan.decimal)
-        kept = text if plan.text_kept.isdisjoint(positions) else spool.keep(text)
-        for place, position in enumerate(positions):
-            cells[position] = values.slice(place * rows, rows)
-            if position in plan.text_kept:
-                written[position] = kept.slice(place * rows, rows)
-    if any(numbers.holds(each, b"\n", b"\r", b'"') for each in cells if each.type == pa.string()):
-        raise _NotClean
-    # A row of NA is a row, but an empty one is not, and the two now look alike.
-    is_gappy = all(each.null_count for each in cells)
-    if is_gappy and np.logical_and.reduce([numbers.mask_of(each.is_null()) for each in cells]).any():
-        raise _NotClean
-    return _Piece(cells, written)
+        def without_a_kind(positions: tuple[int, ...]) -> tuple[int, ...]:
+            names = (dialect.names[each] or f"column {each + 1}" for each in positions)
+            return tuple(
+                each
+                for each, name in zip(positions, names, strict=True)
+                if normalize_name(name) not in chosen
+            )
 
+        found = plain_columns(head, options.decimal, dialect.delimiter)
+        self.plain: PlainColumns = replace(
+            found, whole=without_a_kind(found.whole), fractional=without_a_kind(found.fractional)
+        )
+        self.numeric = (*self.plain.fractional, *self.plain.whole)
+        # Classes are told apart by their text, and a few rows cannot show that a column holds none.
+        self._keeps_all_text = options.for_export or len(head[0]) <= limits.MAX_CLASSES
+        if self._keeps_all_text:
+            self.text_kept = frozenset(self.numeric)
+        else:
+            self.text_kept = frozenset(
+                each
+                for each in self.plain.fractional
+                if pc.count_distinct(head[each]).as_py() <= limits.MAX_CLASSES
+            )
+        self._as_floats = tuple(each for each in self.plain.fractional if each not in self.text_kept)
 
-def _fractions(text: pa.Array, decimal: str) -> pa.Array:
-    values = numbers.plain_floats(text, decimal)
-    if values is None:
-        values = numbers.plain_floats(pc.ascii_trim_whitespace(text), decimal)
-    # Only the careful reader can tell a long id from a large number.
-    if values is None or np.fmax.reduce(values) >= 2**53 or np.fmin.reduce(values) <= -(2**53):
-        raise _NotClean
-    return pa.array(values, from_pandas=bool(np.isnan(values.min())))
+    def parse(self, lines: pa.Buffer) -> _Piece:
+        """Any thread may call it."""
+        try:
+            columns = self._columns(lines, self._as_floats)
+        except pa.ArrowInvalid:
+            self._as_floats = ()  # A word for missing takes the longer way, by text.
+            columns = self._columns(lines, ())
+        rows = len(columns[0])
+        values = []
+        written: dict[int, Part] = {}
+        for positions, are_whole in ((self.plain.fractional, False), (self.plain.whole, True)):
+            for run in in_runs(positions, rows) if self._keeps_all_text else zip(positions):
+                cells = end_to_end([columns[each] for each in run])
+                values.append(self._values(cells, are_whole).reshape(len(run), rows))
+                if run[0] in self.text_kept:
+                    kept = self.spool.keep(cells)
+                    written |= {each: kept.slice(place * rows, rows) for place, each in enumerate(run)}
+        texts = {each: columns[each] for each in set(range(len(columns))).difference(self.numeric)}
+        if self._has_quotes and any(numbers.holds(each, b"\n", b"\r", b'"') for each in texts.values()):
+            raise _NotClean
+        self._check_gaps(values, list(texts.values()))
+        return _Piece(rows, texts, values, written)
 
+    def _values(self, cells: pa.Array, are_whole: bool) -> Floats:
+        if cells.type != pa.string():
+            values = cells.to_numpy(zero_copy_only=False)
+            if has_huge(values):
+                raise _NotClean
+            return np.asarray(values)
+        takes_fractions = not are_whole or (self.plain.is_sure_of_decimal and self._keeps_all_text)
+        values = plain_values(cells, self.plain.decimal, may_be_codes=are_whole)
+        if values is None or (not takes_fractions and numbers.holds(cells, b".", b",")):
+            raise _NotClean
+        return values
 
-def _whole_numbers(text: pa.Array, decimal: str) -> pa.Array:
-    # Labels and flags are single digits, which need no parser.
-    digits = b"".join(numbers.raw_bytes(text))
-    if len(digits) == len(text) and not text.null_count and digits.isdigit():
-        return pa.array(np.frombuffer(digits, np.uint8) - np.float64(ord("0")))
-    try:
-        whole = text.cast(pa.int64())
-    except pa.ArrowInvalid:
-        text = numbers.without_missing_words(pc.ascii_trim_whitespace(text))
-        whole = text.cast(pa.int64())
-    lengths = pc.binary_length(text)
-    longest = pc.max(lengths).as_py() or 0
-    if longest > _LONGEST_WHOLE_NUMBER:
-        raise _NotClean
-    # Arrow would read 007 as 7, and 0x10 as 16.
-    if longest > 1 and pc.any(pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))).as_py():
-        raise _NotClean
-    return whole.cast(pa.float64())
+    def _check_gaps(self, values: list[Floats], texts: list[pa.ChunkedArray]) -> None:
+        """A row of NA is a row, but an empty one is not, and the two look alike once they are parsed."""
+        is_gappy = [bool(np.isnan(block.min())) for block in values]
+        if any(is_gappy):
+            self.has_gaps = True
+        if values and all(is_gappy) and all(each.null_count for each in texts):
+            gaps = [np.isnan(block).all(axis=0) for block in values]
+            if np.all([*gaps, *(numbers.mask_of(each.is_null()) for each in texts)], axis=0).any():
+                raise _NotClean
+
+    def _columns(self, lines: pa.Buffer, as_floats: tuple[int, ...]) -> list[pa.ChunkedArray]:
+        encoding = self._file.encoding
+        names = [str(position) for position in range(self._dialect.fields)]
+        types = dict.fromkeys(names, pa.string()) | {str(each): pa.float64() for each in as_floats}
+        table = arrow_csv.read_csv(
+            pa.BufferReader(lines if encoding == "utf-8" else lines.to_pybytes().decode(encoding).encode()),
+            arrow_csv.ReadOptions(column_names=names, block_size=4 * len(lines), use_threads=False),
+            arrow_csv.ParseOptions(
+                delimiter=self._dialect.delimiter,
+                quote_char='"' if self._has_quotes else False,  # Arrow is quicker if it need not look.
+                ignore_empty_lines=False,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=types,
+                decimal_point=self.plain.decimal if as_floats else ".",
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=encoding == "utf-8" and not self._file.is_ascii,
+            ),
+        )
+        return list(table.columns)

@@ -21,6 +21,7 @@ from engine.data.readers.header import CLOSING_LINE, extent
 from engine.data.readers.raw_column import RawColumn
 from engine.data.readers.text_files import TextFile
 from engine.data.values.numbers import holds, mask_of
+from engine.data.values.plain_columns import end_to_end, in_runs
 from engine.formatting import plural
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
@@ -77,7 +78,8 @@ def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, prog
     columns = _read_fields(file, bad_rows, options, progress)
 
     positions = np.delete(np.arange(len(columns[0]) + len(bad_rows.line_breaks)), list(bad_rows.line_breaks))
-    breaks = _line_breaks(columns)
+    has_quotes = file.last_quote >= 0
+    breaks = _line_breaks(columns if has_quotes else [], len(positions))
     lines = _line_of_each_position(dialect, positions, breaks, bad_rows.line_breaks)
     if len(positions) and breaks[-1] and _ends_inside_quotes(file, columns[-1][-1].as_py()):
         raise _unclosed(lines[positions[-1]])
@@ -101,8 +103,7 @@ def _read_with_care(file: TextFile, dialect: Dialect, options: ReadOptions, prog
         notes.append("The file has no header, so its columns are numbered.")
 
     settled = dialect.settle(options, file.encoding)
-    columns = [_unquoted(column) for column in columns]
-    raw = list(map(RawColumn, dialect.names, columns))
+    raw = list(map(RawColumn, dialect.names, map(_unquoted, columns) if has_quotes else columns))
     return Cells(raw, lines[positions], settled, notes=notes, rows_skipped=len(bad))
 
 
@@ -112,14 +113,15 @@ def _read_fields(
     dialect = bad_rows.dialect
     batches: list[pa.RecordBatch] = []
     rows = 0
+    block_size = dialect.piece_bytes(limits.LONGEST_ROW)
     try:
-        for batch in _batches(file, dialect, bad_rows):
+        for batch in _batches(file, bad_rows, block_size):
             batches.append(batch)
             if (long_row := _first_long_row(batch)) is not None:
                 raise limits.row_too_long(dialect.lines_before_data + rows + long_row + 1)
             rows += batch.num_rows
             limits.check_shape(rows, dialect.fields)
-            progress(min(1.0, len(batches) * limits.LONGEST_ROW / file.size))
+            progress(min(1.0, len(batches) * block_size / file.size))
             if bad_rows.bad and not options.leave_out_bad_rows:
                 break
     except (pa.ArrowInvalid, UnicodeError) as error:
@@ -128,19 +130,22 @@ def _read_fields(
             raise limits.row_too_long(dialect.lines_before_data + rows + 1) from None
         if "Empty CSV" not in str(error) and "skip" not in str(error):
             raise
-    return [pa.chunked_array([batch[n] for batch in batches], pa.string()) for n in range(dialect.fields)]
+    if not batches:
+        return [pa.chunked_array([], pa.string())] * dialect.fields
+    return list(pa.Table.from_batches(batches).columns)
 
 
 def _first_long_row(batch: pa.RecordBatch) -> int | None:
     """Arrow notices one only if it runs through the whole of a block."""
-    lengths = [pc.binary_length(column) for column in batch.columns]
-    if sum(pc.max(each).as_py() or 0 for each in lengths) <= limits.LONGEST_ROW:
-        return None
-    is_long = sum(each.fill_null(0).to_numpy() for each in lengths) > limits.LONGEST_ROW
+    lengths = np.zeros(batch.num_rows, dtype=np.int64)
+    for run in in_runs(batch.columns, batch.num_rows):
+        lengths += pc.binary_length(end_to_end(run)).fill_null(0).to_numpy().reshape(len(run), -1).sum(axis=0)
+    is_long = lengths > limits.LONGEST_ROW
     return int(np.argmax(is_long)) if np.any(is_long) else None
 
 
-def _batches(file: TextFile, dialect: Dialect, bad_rows: _BadRows) -> Iterator[pa.RecordBatch]:
+def _batches(file: TextFile, bad_rows: _BadRows, block_size: int) -> Iterator[pa.RecordBatch]:
+    dialect = bad_rows.dialect
     names = [str(position) for position in range(dialect.fields)]
     with file.stream() as stream:
         yield from arrow_csv.open_csv(
@@ -148,7 +153,7 @@ def _batches(file: TextFile, dialect: Dialect, bad_rows: _BadRows) -> Iterator[p
             arrow_csv.ReadOptions(
                 skip_rows=dialect.lines_before_data,
                 column_names=names,
-                block_size=limits.LONGEST_ROW,
+                block_size=block_size,
                 encoding=file.encoding,
                 use_threads=False,  # Only then does a bad row come with its number.
             ),
@@ -164,8 +169,8 @@ def _batches(file: TextFile, dialect: Dialect, bad_rows: _BadRows) -> Iterator[p
         )
 
 
-def _line_breaks(columns: list[pa.ChunkedArray]) -> Ints:
-    breaks = np.zeros(len(columns[0]), dtype=np.int64)
+def _line_breaks(columns: list[pa.ChunkedArray], rows: int) -> Ints:
+    breaks = np.zeros(rows, dtype=np.int64)
     for column in columns:
         if holds(column, b"\n", b"\r"):
             breaks += pc.fill_null(pc.count_substring_regex(column, _LINE_END), 0).to_numpy()

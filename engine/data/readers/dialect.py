@@ -19,6 +19,7 @@ from engine.refusal import EmptyTable, Refusal, Remedy
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _SNIFFED_CHARACTERS = 20_000
 _SNIFFED_LINES = 60
+_BYTES_FOR_A_COLUMN = 1000
 
 _limit_lock = threading.RLock()
 
@@ -47,6 +48,10 @@ class Dialect:
     fields: int
     """How many fields most rows have."""
     orange: OrangeHeader | None = None
+
+    def piece_bytes(self, least: int) -> int:
+        """How much to parse at a time. Arrow spends time on every column of every piece."""
+        return max(least, _BYTES_FOR_A_COLUMN * self.fields)
 
     def settle(self, options: ReadOptions, encoding: str) -> ReadOptions:
         """The options, with what was found filled in."""
@@ -78,7 +83,7 @@ def find_dialect(head: str, options: ReadOptions, *, is_named_tab: bool = False)
 
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
     try:
-        numbered = [([cell.strip() for cell in row], reader.line_num) for row in reader]
+        numbered = [(list(map(str.strip, row)), reader.line_num) for row in reader]
     except csv.Error:
         raise limits.row_too_long(reader.line_num) from None
     rows = [row for row, _ in numbered]
@@ -103,15 +108,18 @@ def find_dialect(head: str, options: ReadOptions, *, is_named_tab: bool = False)
 
 
 def _sniff(lines: Sequence[str], options: ReadOptions) -> str:
-    import clevercsv  # It walks all of Unicode as it loads, which would slow the start.
-
     sample = ""
     for line in lines[max(0, (options.header_row or 1) - 1) :]:
         if len(sample) > _SNIFFED_CHARACTERS or sample.count("\n") >= _SNIFFED_LINES:
             break
         if line.strip():
             sample += line.rstrip("\r\n")[:_SNIFFED_CHARACTERS] + "\n"
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(DELIMITERS.values())) if sample else None
+    first = next((each for each in DELIMITERS.values() if each in sample.partition("\n")[0]), ",")
+    if all(each == first or each not in sample for each in DELIMITERS.values()):
+        return first
+    import clevercsv  # It walks all of Unicode as it loads, so it is asked only if there is a choice.
+
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(DELIMITERS.values()))
     return (dialect and dialect.delimiter) or ","
 
 

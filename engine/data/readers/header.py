@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import filterfalse, pairwise
+from itertools import filterfalse, islice, pairwise
 from statistics import median_low
 
 from engine.data.values.numbers import is_missing_word, is_number
@@ -14,6 +14,7 @@ ROWS_LOOKED_AT = 200
 CLOSING_LINE = re.compile(r"```|\x1a|\(\d+ rows?( affected)?\)")
 """From a chat's code fence, from DOS, or from a database's shell."""
 _LONGEST_PREAMBLE = 40
+_COLUMNS_LOOKED_AT = 200
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Start:
 
 def extent(row: Row) -> int:
     """The number of cells up to the last one that holds something."""
-    return max((place + 1 for place, cell in enumerate(row) if cell), default=0)
+    return next((place + 1 for place in reversed(range(len(row))) if row[place]), 0)
 
 
 def find_start(rows: Sequence[Row]) -> Start:
@@ -43,7 +44,8 @@ def find_start(rows: Sequence[Row]) -> Start:
     filled = [place for place, row in enumerate(rows) if any(row)]
     body = [rows[place] for place in filled[len(filled) // 2 :]]
     width = median_low(len(row) for row in body)
-    used = [column for column in range(width) if any(_cell(row, column) for row in body)]
+    with_cells = (column for column in range(width) if any(_cell(row, column) for row in body))
+    used = list(islice(with_cells, _COLUMNS_LOOKED_AT))
     numeric = [column for column in used if _mostly_numbers([_cell(row, column) for row in body])]
     leading = filled[:_LONGEST_PREAMBLE]
 

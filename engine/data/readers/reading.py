@@ -40,6 +40,7 @@ SUFFIXES = (
     *("npy", "npz", "sav", "zsav", "por", "dta", "sas7bdat", "xpt", "arff", "basket", "dat", "tab"),
 )
 
+_ENOUGH_FOR_BASKETS = 2**17
 _BINARY_SUFFIXES = {
     ".xlsx": "an Excel workbook",
     ".xlsm": "an Excel workbook",
@@ -198,7 +199,7 @@ def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     is_settled = options.lines is False or options.delimiter is not None or options.header_row is not None
     if options.lines or (options.lines is None and is_always_baskets(file, head)):
         return read_lines(file, options, part(progress, 0.05, 1))
-    if not is_settled and looks_like_baskets(head):
+    if not is_settled and looks_like_baskets(head[:_ENOUGH_FOR_BASKETS]):
         raise _seems_baskets(path, "line")
     if options.delimiter in (None, " ") and (width := spaced_width(head)):
         return read_spaced(file, width, options, part(progress, 0.05, 1))

@@ -14,7 +14,7 @@ from engine.data.options import ReadOptions
 from engine.data.readers.cells import Cells
 from engine.data.readers.delimited import read_delimited
 from engine.data.readers.header import ROWS_LOOKED_AT
-from engine.data.readers.text_files import TextFile
+from engine.data.readers.text_files import TextFile, open_text
 from engine.data.values import numbers
 from engine.progress import Progress, part
 
@@ -61,7 +61,7 @@ def read_spaced(file: TextFile, width: int, options: ReadOptions, progress: Prog
                 if first == 1 and lines[0].startswith("# ") and len(lines[0].split()) == width + 1:
                     lines[0] = lines[0].removeprefix("# ")
                 copy.writelines(numbers.raw_bytes(_with_tabs(pa.array(lines, pa.string()))))
-        tabbed = TextFile(path, False, path.stat().st_size, "utf-8", file.is_ascii)
+        tabbed = open_text(path, "utf-8", part(progress, 0.5, 0.5))
         head = tabbed.head(options.header_row or 0)
         cells = read_delimited(tabbed, head, replace(options, delimiter="\t"), part(progress, 0.5, 1))
     return replace(cells, settled=replace(cells.settled, delimiter=" ", encoding=file.encoding))

@@ -36,6 +36,8 @@ class TextFile:
     """In bytes, unpacked."""
     encoding: str
     is_ascii: bool
+    last_quote: int
+    """The position of the last quotation mark, in bytes, or −1."""
 
     @property
     def suffix(self) -> str:
@@ -44,10 +46,11 @@ class TextFile:
     def head(self, lines_skipped: int) -> str:
         """Enough of the start to find the table's layout."""
         head = ""
-        wanted = lines_skipped + ROWS_LOOKED_AT
+        lines = 0
         for block in self.blocks(_BLOCK // 8):
             head += block
-            if max(head.count("\n"), head.count("\r")) > wanted or len(head) > 2 * limits.LONGEST_ROW:
+            lines += max(block.count("\n"), block.count("\r"))
+            if lines > lines_skipped + ROWS_LOOKED_AT or len(head) > 2 * limits.LONGEST_ROW:
                 break
         if len(head) > limits.LONGEST_ROW:
             for number, line in enumerate(io.StringIO(head, newline=""), start=1):
@@ -106,9 +109,10 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
     packed_size = path.stat().st_size
     limits.check_size(packed_size)
     size = 0
-    uncertainty = b""
+    beyond_ascii = b""
     line_ends = 0
     may_be_too_long = False
+    last_quote = -1
     with pa.OSFile(str(path)) as raw, _unpacked(raw, is_gzipped) as stream:
         while block := stream.read(_BLOCK):
             size += len(block)
@@ -125,12 +129,15 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
             limits.check_size(size)
             limits.check_packing(size, raw.tell())
             progress(min(1.0, raw.tell() / packed_size))
+            if b'"' in block:
+                last_quote = size - len(block) + block.rindex(b'"')
             # ASCII says nothing of the encoding, and the first accent may be in the last row.
-            if len(uncertainty) <= _BLOCK and (uncertainty or not block.isascii()):
-                uncertainty += block
+            if len(beyond_ascii) <= _BLOCK and (beyond_ascii or not block.isascii()):
+                beyond_ascii += block
     if not size:
         raise EmptyTable("The file is empty.")
-    return TextFile(path, is_gzipped, size, _codec(encoding or _detected(uncertainty)), not uncertainty)
+    codec = _codec(encoding or (_detected(beyond_ascii) if beyond_ascii else "utf-8"))
+    return TextFile(path, is_gzipped, size, codec, not beyond_ascii, last_quote)
 
 
 def _is_binary(start: bytes) -> bool:
@@ -151,10 +158,10 @@ def _unpacked(raw: pa.NativeFile, is_gzipped: bool) -> pa.NativeFile:
     return pa.CompressedInputStream(raw, "gzip") if is_gzipped else raw
 
 
-def _detected(uncertainty: bytes) -> str:
+def _detected(beyond_ascii: bytes) -> str:
     import chardet
 
-    text = uncertainty.translate(None, _CONTROLS)
+    text = beyond_ascii.translate(None, _CONTROLS)
     return chardet.detect(text, max_bytes=2 * _BLOCK, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from engine.data.dataset import Column, Dataset, Flag, NumberColumn, TextColumn, name_words
 from engine.data.roles import Roles
 from engine.data.rows.splits import names_a_part
+from engine.data.telling_columns import telling_columns
 from engine.data.values import numbers
 from engine.data.values.dates import dates_in
 
@@ -25,6 +26,7 @@ _UNIT = (
 )
 _ID = "id|uid|uuid|no|nr|num|number|key|code|name|hash"
 _GROUP_NAME = re.compile(rf"(?:{_ID})?(?:{_UNIT})(?:{_ID})?|(?:group|cluster|pat|subj|usubj|p)id")
+_NO_LETTERS = re.compile(r"[\W_]+")
 _MIN_GROUPS = 3
 _MIN_GROUPS_BY_BARE_NAME = 8
 """`student` may be yes or no, and `subject` one of a school's few."""
@@ -54,9 +56,12 @@ def with_row_roles(dataset: Dataset, roles: Roles, taken: Collection[str] = ()) 
         *taken,
     }
     free = [each for each in dataset.columns if each.name not in used and each.flag is not Flag.IGNORE]
+    telling = set(telling_columns(dataset))
     found = {}
     for role, find in (("split", _split), ("group", _group), ("weight", _weight), ("time", _time)):
-        if getattr(roles, role) is None and (column := find(free)):
+        goes_by_values = role in ("split", "time")
+        columns = [each for each in free if each in telling] if goes_by_values else free
+        if getattr(roles, role) is None and (column := find(columns)):
             found[role] = column.name
             free.remove(column)
     if roles.count is None and (column := _count(free, dataset, roles)):
@@ -150,7 +155,7 @@ def _values(column: Column, rows: int | None = None) -> list[str]:
 
 
 def _letters(column: Column) -> str:
-    return re.sub(r"[\W_]+", "", column.name.casefold())
+    return _NO_LETTERS.sub("", column.name.casefold())
 
 
 def _has_fractions(column: Column) -> bool:

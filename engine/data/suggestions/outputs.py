@@ -4,6 +4,7 @@ None of it needs the label, so that a prediction is known for one before the lab
 """
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -78,9 +79,10 @@ def outputs_in(dataset: Dataset) -> Outputs:
     """The models' output in a table."""
     columns = usable_columns(dataset)
     graded = [each for each in columns if each.is_graded and not each.is_beside_a_prediction]
-    named = [each for each in graded if each.is_named(vocabulary.OUTPUT) and not _holds_codes(each)]
+    named = {each for each in graded if each.is_named(vocabulary.OUTPUT) and not _holds_codes(each)}
     unnamed = [each for each in graded if each.is_probability and not each.is_named_as_feature]
-    sets = score_sets_in([each for each in columns if each in graded or each.is_named(vocabulary.SCORE)])
+    possible = {*graded, *(each for each in columns if each.is_named(vocabulary.SCORE))}
+    sets = score_sets_in([each for each in columns if each in possible])
     in_sets = {each for own in sets for each in own.columns}
     unnamed = [each for each in unnamed if each not in in_sets and each not in named]
     # Features are often scaled to lie from 0 to 1, and then there are a great many.
@@ -88,11 +90,11 @@ def outputs_in(dataset: Dataset) -> Outputs:
         unnamed = []
     scores = [each for each in graded if each not in in_sets and (each in named or each in unnamed)]
 
-    with_classes = [
-        each for each in columns if each.class_names and each not in in_sets and each not in scores
-    ]
-    with_classes.sort(key=lambda each: not each.is_named(vocabulary.LABEL | vocabulary.OUTPUT))
-    compared = with_classes[:_MAX_COMPARED]
+    taken = {*in_sets, *scores}
+    named_first = sorted(columns, key=lambda each: not each.is_named(vocabulary.LABEL | vocabulary.OUTPUT))
+    compared = list(
+        islice((each for each in named_first if each not in taken and each.class_names), _MAX_COMPARED)
+    )
     derived = {each: found for each in compared if (found := _derivation(each, sets, scores, compared))}
     predictions = [each for each in compared if each in derived or _is_named_as_prediction(each)]
     underived = [each for each in compared if each not in derived]

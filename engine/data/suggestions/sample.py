@@ -13,6 +13,7 @@ from engine.arrays import Floats
 from engine.cache import weak_lru_cache
 from engine.data import vocabulary
 from engine.data.dataset import Column, Dataset, Flag, NumberColumn, name_words, normalize_name
+from engine.data.telling_columns import telling_columns
 from engine.data.values import numbers
 from engine.data.values.censored import without_signs
 from engine.data.values.classes import Classes, classes_in
@@ -171,10 +172,14 @@ def sampled(dataset: Dataset, name: str) -> SampledColumn:
 
 def usable_columns(dataset: Dataset) -> list[SampledColumn]:
     """All but ids, folds and what the file sets aside. Orange saves predictions as meta attributes."""
+    looked_at = set(telling_columns(dataset))
     # R and pandas write their row names first, with no heading.
     has_row_names = dataset.names[0] == "column 1" and bool(dataset.settled.header_row)
     return [
         each
-        for each in sampled_columns(dataset)[int(has_row_names) :]
-        if each.whole.flag not in (Flag.IGNORE, Flag.WEIGHT) and not each.is_bookkeeping
+        for each in sampled_columns(dataset)
+        if not (has_row_names and each.place == 0)
+        and each.whole in looked_at
+        and each.whole.flag not in (Flag.IGNORE, Flag.WEIGHT)
+        and not each.is_bookkeeping
     ]

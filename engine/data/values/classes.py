@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.arrays import Mask, frozen
 from engine.cache import weak_lru_cache
-from engine.data.dataset import Column, normalize_name
+from engine.data.dataset import Column, NumberColumn, normalize_name
 from engine.data.limits import MAX_CLASSES
 from engine.data.values.numbers import is_missing_word
 from engine.data.values.spellings import PLAIN_NUMBER, by_value, canonical, caseless, spellings_in
@@ -18,6 +19,7 @@ from engine.formatting import join_words, quoted
 from engine.refusal import Refusal, Remedy
 
 CONVENTIONAL_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("true", "false"), ("positive", "negative"))
+_BLOCK = 2**16
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,22 +60,31 @@ class Classes:
         return join_words([quoted(name) for name in self.names], joint=joint)
 
 
-@weak_lru_cache(size=2)
 def classes_in(column: Column, ignore_case: bool | None = None) -> Classes:
     """A column's distinct values, as `spellings_in` tells them apart."""
+    return _classes_in(column, isinstance(column, NumberColumn) or ignore_case)
+
+
+@weak_lru_cache(size=2)
+def _classes_in(column: Column, ignore_case: bool | None) -> Classes:
     # The first rows are enough to refuse a column of scores or ids, and much quicker.
     _check_few(column, pc.count_distinct(column.arrow(slice(20 * MAX_CLASSES))).as_py())
     spellings, raw = spellings_in(column)
     _check_few(column, len(set(spellings)))
     rows: dict[str, int] = dict.fromkeys(spellings, 0)
-    for spelling, size in zip(spellings, np.bincount(raw, minlength=len(spellings)).tolist(), strict=False):
+    # NumPy would first widen all the codes, which takes longer than the counting.
+    blocks = np.array_split(raw, 1 + len(raw) // _BLOCK)
+    counts = np.sum([np.bincount(each, minlength=len(spellings) + 1) for each in blocks], axis=0)
+    for spelling, size in zip(spellings, counts.tolist(), strict=False):
         rows[spelling] += size
 
     key = normalize_name if _ignores_case(column, list(rows), ignore_case) else str
     commonest = {key(name): name for name in sorted(sorted(rows, reverse=True), key=rows.__getitem__)}
     names = sorted(commonest.values(), key=natural_order)
     position = {key(name): place for place, name in enumerate(names)}
-    codes = np.array([*(position[key(spelling)] for spelling in spellings), -1], dtype=np.int16)[raw]
+    codes = (
+        pa.array([*(position[key(spelling)] for spelling in spellings), -1], pa.int16()).take(raw).to_numpy()
+    )
     sizes = [0] * len(names)
     for spelling, size in rows.items():
         sizes[position[key(spelling)]] += size

@@ -1,7 +1,8 @@
 """Whether a column holds numbers or categories, and its values as numbers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -9,17 +10,20 @@ import pyarrow.compute as pc
 
 from engine.arrays import Floats, Mask, frozen
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, normalize_name
-from engine.data.options import Kind
+from engine.data.options import Kind, ReadOptions
 from engine.data.readers.raw_column import RawColumn
 from engine.data.values import numbers
 from engine.data.values.cell_text import CellText, Spool
 from engine.data.values.censored import numbers_and_strays, without_signs
 from engine.data.values.decimal_marks import decimal_marks
+from engine.data.values.plain_columns import end_to_end, in_runs, plain_columns, plain_values
 from engine.formatting import join_words, plural, quoted, truncate
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy
 
 _MAX_GRADES = 12
+_MANY_COLUMNS = 50
+_FEW_ROWS = 50_000
 
 
 def typed_columns(
@@ -31,22 +35,52 @@ def typed_columns(
     chosen = dict(options.kinds)
     respelled = {normalize_name(name): kind for name, kind in options.kinds if name not in names}
     for each in raw:
-        each.kind = chosen.get(each.name, respelled.get(normalize_name(each.name), each.kind))
+        if chosen:
+            each.kind = chosen.get(each.name, respelled.get(normalize_name(each.name), each.kind))
         if each.is_text:
             each.blank(options.missing, spool)
-    marks, decimal = decimal_marks(
-        {each.name: each for each in raw if each.is_text}, options, dataset.settled
-    )
+    settled = dataset.settled
+    if len(raw) > _MANY_COLUMNS and dataset.rows < _FEW_ROWS:
+        settled = _parse_plain_columns(raw, dataset, spool, progress)
+    marks, decimal = decimal_marks({each.name: each for each in raw if each.is_text}, options, settled)
 
     columns: list[Column] = []
+    raw.reverse()
     while raw:
         progress(len(columns) / (len(columns) + len(raw)))
-        each = raw.pop(0)
+        each = raw.pop()
         if each.is_text:
             columns.append(_from_text(each, marks[each.name], dataset, spool))
         else:
             columns.append(_from_floats(each, decimal, dataset, spool))
     return tuple(columns), decimal
+
+
+def _parse_plain_columns(
+    raw: list[RawColumn], dataset: Dataset, spool: Spool, progress: Progress
+) -> ReadOptions:
+    """Parses them in place, which spares a close look at each. Returns the options, with their mark."""
+    free = [each for each in raw if each.is_text and not (each.kind or each.decimal) and each.stored is None]
+    plain = plain_columns([each.cells for each in free], dataset.options.decimal, dataset.settled.delimiter)
+    rows = dataset.rows
+
+    def parse(run: Sequence[RawColumn], are_whole: bool) -> None:
+        progress(0)
+        text = end_to_end([each.cells for each in run])
+        values = plain_values(text, plain.decimal, may_be_codes=are_whole)
+        if values is None or (are_whole and not plain.is_sure_of_decimal and numbers.holds(text, b".", b",")):
+            for half in (run[: len(run) // 2], run[len(run) // 2 :]) if len(run) > 1 else ():
+                parse(half, are_whole)
+            return
+        kept = spool.keep(text)
+        for place, (each, own) in enumerate(zip(run, values.reshape(len(run), rows), strict=True)):
+            each.written = each.written or CellText([kept.slice(place * rows, rows)])
+            each.cells = pa.chunked_array([pa.array(own)])
+
+    for positions, are_whole in ((plain.fractional, False), (plain.whole, True)):
+        for run in in_runs([free[each] for each in positions], rows):
+            parse(run, are_whole)
+    return replace(dataset.settled, decimal=plain.decimal) if plain.fractional else dataset.settled
 
 
 def numbers_in(column: Column, dataset: Dataset) -> Floats:
@@ -180,9 +214,13 @@ def _without_markers(values: Floats, missing: tuple[str, ...], decimal: str) -> 
     """Where a word for missing is a number, -999 and -999.0 are the same. The same array if it has none."""
     if not missing:
         return values
-    markers = [numbers.parse(pa.chunked_array([[word]]), decimal)[0][0] for word in missing]
-    is_marker = np.isin(values, markers)
+    is_marker = np.isin(values, [_value_of(word, decimal) for word in missing])
     return np.where(is_marker, np.nan, values) if is_marker.any() else values
+
+
+@lru_cache(maxsize=100)
+def _value_of(word: str, decimal: str) -> float:
+    return float(numbers.parse(pa.chunked_array([[word]]), decimal)[0][0])
 
 
 def _check_distinct(column: TextColumn, values: Floats) -> None:

@@ -99,9 +99,11 @@ def first_values(text: pa.ChunkedArray) -> pa.ChunkedArray:
 def fits(text: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
     """Which cells are numbers under this decimal mark."""
     # Arrow compiles the pattern for every call, which tells in a table of thousands of columns.
-    if decimal == "." and len(text) <= _SAMPLE and (values := _cast_plain(text)) is not None:
-        return pc.and_(pc.equal(text, text), pa.array(~np.isnan(values)))
-    return pc.match_substring_regex(text, _PATTERNS[decimal])
+    if len(text) > _SAMPLE:
+        return pc.match_substring_regex(text, _PATTERNS[decimal])
+    distinct = text.unique().drop_null()
+    fitting = [bool(re.fullmatch(_PATTERNS[decimal], cell)) for cell in distinct.to_pylist()]
+    return pa.array(fitting, pa.bool_()).take(pc.index_in(text, distinct))
 
 
 def evident_mark(text: pa.ChunkedArray) -> str | None:
@@ -241,5 +243,10 @@ def are_codes(text: pa.ChunkedArray, values: Floats) -> bool:
         return True
     if np.any(values[:_SAMPLE] > np.floor(values[:_SAMPLE])):
         return False
+    return has_leading_zeros(text)
+
+
+def has_leading_zeros(text: pa.ChunkedArray | pa.Array) -> bool:
+    """Whether any cell is a whole number such as `007`."""
     padded = pc.and_(pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 1))
-    return bool(pc.any(pc.match_substring_regex(text.filter(padded), r"^0[0-9]+$")).as_py())
+    return bool(pc.any(pc.ascii_is_decimal(text.filter(padded))).as_py())

@@ -87,7 +87,8 @@ def _with_trailing_zeros(value: float, written: str) -> str:
 
 
 def _encoded(cells: pa.ChunkedArray) -> tuple[pa.Array, Codes]:
-    encoded = cells.dictionary_encode().combine_chunks()
+    in_chunks = cells.dictionary_encode()
+    encoded = in_chunks.chunk(0) if in_chunks.num_chunks == 1 else in_chunks.combine_chunks()
     distinct = encoded.dictionary
     places = encoded.indices
     return distinct, (places.fill_null(len(distinct)) if places.null_count else places).to_numpy()

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from engine.data.options import Kind, ReadOptions
-from engine.data.readers import clean_delimited, delimited
+from engine.data.readers import clean_delimited, delimited, text_files
 from engine.data.readers.reading import read_file
+from engine.data.values import kinds, plain_columns
 from engine.progress import Cancelled
 from engine.refusal import Refusal
 from tests.helpers import contents
@@ -195,6 +196,38 @@ def test_the_quick_reader_agrees_with_the_careful_one(read, monkeypatch, last, e
     assert quick.places.tolist() == careful.places.tolist()
 
 
+ODD_CELLS = ["NA", "", "007", "1.5", "1.50", "1.234", '"1,234"', '"0,5"', "5%", "1e-3", " 4", "high", "inf", "9" * 17]
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+@pytest.mark.parametrize("seed", range(4))
+def test_columns_that_are_parsed_together_read_as_they_do_one_by_one(read, monkeypatch, seed, delimiter):
+    random = np.random.default_rng(seed)
+    spellings = ["{:.0f}", "{:.3f}", "{:.2f}", "{:.2e}", "w{:.0f}"][: 2 + seed]
+    table = [[each.format(9 * random.random()) for _ in range(9)] for each in random.choice(spellings, 60)]
+    for column in table[::2]:
+        column[random.integers(9)] = random.choice([each for each in ODD_CELLS if seed % 2 or "," not in each])
+    rows = [[f"c{place}" for place in range(60)], *zip(*table, strict=True)]
+    content = "\n".join(map(delimiter.join, rows))
+    monkeypatch.setattr(plain_columns, "_MAX_CELLS_LOOKED_AT", 60 * (9 if seed % 2 else 4))
+    together = read(content)
+    monkeypatch.setattr(kinds, "_MANY_COLUMNS", 60)
+    one_by_one = read(content)
+    assert contents(together) == contents(one_by_one)
+    for own, other in zip(together.columns, one_by_one.columns, strict=True):
+        assert own.as_written(0, 9).equals(other.as_written(0, 9))
+
+
+@pytest.mark.parametrize("for_export", [True, False])
+@pytest.mark.usefixtures("small_pieces")
+def test_the_quick_reader_takes_rows_that_grow_shorter_and_late_gaps(read, monkeypatch, for_export):
+    monkeypatch.delattr(delimited, "_read_with_care")
+    monkeypatch.setattr(clean_delimited.limits, "MAX_CLASSES", 5)
+    scores = [*np.random.default_rng(0).random(300).tolist(), *[0.5] * 5000, None]
+    content = "y,s\n" + "".join(f"1,{each or 'NA'}\n" for each in scores)
+    assert contents(read(content, for_export=for_export))["s"] == scores
+
+
 @pytest.mark.usefixtures("small_pieces")
 def test_a_clean_file_takes_the_quick_reader(read, monkeypatch):
     monkeypatch.delattr(delimited, "_read_with_care")
@@ -202,8 +235,10 @@ def test_a_clean_file_takes_the_quick_reader(read, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-@pytest.mark.parametrize("rows", [300_000, 2_000_000])
-def test_an_accent_in_the_last_row_of_a_long_file_sets_the_encoding(read, rows, encoding):
+@pytest.mark.parametrize("rows", [3_000, 30_000])
+def test_an_accent_in_the_last_row_of_a_long_file_sets_the_encoding(read, monkeypatch, rows, encoding):
+    monkeypatch.setattr(text_files, "_BLOCK", 2**13)
+    monkeypatch.setattr(clean_delimited, "PIECE_BYTES", 2**15)
     content = "y,s\n" + "good,0.5\n" * rows + "bös,0.1\n"
     assert read(content.encode(encoding)).columns[0].text_at(rows) == "bös"
 
