@@ -196,7 +196,22 @@ def test_the_quick_reader_agrees_with_the_careful_one(read, monkeypatch, last, e
     assert quick.places.tolist() == careful.places.tolist()
 
 
-ODD_CELLS = ["NA", "", "007", "1.5", "1.50", "1.234", '"1,234"', '"0,5"', "5%", "1e-3", " 4", "high", "inf", "9" * 17]
+ODD_CELLS = [
+    "NA",
+    "",
+    "007",
+    "1.5",
+    "1.50",
+    "1.234",
+    '"1,234"',
+    '"0,5"',
+    "5%",
+    "1e-3",
+    " 4",
+    "high",
+    "inf",
+    "9" * 17,
+]
 
 
 @pytest.mark.parametrize("delimiter", ",;")
@@ -206,7 +221,9 @@ def test_columns_that_are_parsed_together_read_as_they_do_one_by_one(read, monke
     spellings = ["{:.0f}", "{:.3f}", "{:.2f}", "{:.2e}", "w{:.0f}"][: 2 + seed]
     table = [[each.format(9 * random.random()) for _ in range(9)] for each in random.choice(spellings, 60)]
     for column in table[::2]:
-        column[random.integers(9)] = random.choice([each for each in ODD_CELLS if seed % 2 or "," not in each])
+        column[random.integers(9)] = random.choice(
+            [each for each in ODD_CELLS if seed % 2 or "," not in each]
+        )
     rows = [[f"c{place}" for place in range(60)], *zip(*table, strict=True)]
     content = "\n".join(map(delimiter.join, rows))
     monkeypatch.setattr(plain_columns, "_MAX_CELLS_LOOKED_AT", 60 * (9 if seed % 2 else 4))
