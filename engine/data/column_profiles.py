@@ -34,6 +34,7 @@ _MIN_UNITS = 50
 """Fewer are more like sites or models, each of which may differ in earnest."""
 _MAX_LOOKED_AT = 200_000
 _MIN_FOR_A_COUNTER = 20
+_SMALL_BLOCKS = 10
 _ID_NAME = re.compile(
     r"(\w+ )*(uu?)?id( \w+)*|index|idx|key|no|nr|(row|line|record|serial)( (no|nr|num|number))?|unnamed 0"
     r"|(invoice|order|receipt|ticket|transaction|account|customer|member|patient) (no|nr|num|number)"
@@ -160,9 +161,9 @@ def _examine(
 def _distinct(values: Floats, enough: int) -> Floats:
     """The distinct values in order, without NaN. It stops once it has enough."""
     found = np.empty(0)
-    for block in blocks(len(values)):
-        found = np.union1d(found, values[block])
-        found = found[~np.isnan(found)]
+    for block in blocks(len(values), _SMALL_BLOCKS):
+        own = values[block]
+        found = np.union1d(found, own[~(np.isin(own, found) | np.isnan(own))])
         if len(found) >= enough:
             break
     return found

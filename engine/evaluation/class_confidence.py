@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.evaluation.class_scores import Codes, own_scores
-from engine.evaluation.tally import Tally
-from engine.progress import Progress, no_progress
+from engine.evaluation.class_scores import Codes, own_scores, tally_of
+from engine.progress import Progress, no_progress, part
 
 BINS = 10
 _STEPS = 200
@@ -57,18 +56,16 @@ def selective_accuracy(
     confidence: Floats, right: Floats, masses: Ints | None, progress: Progress = no_progress
 ) -> Selective:
     """Equally confident cases are answered in proportion, so the order of the rows plays no part."""
-    cases = Tally.of(confidence.copy(), masses)
+    cases = tally_of(confidence.copy(), masses, part(progress, 0, 0.6))
     steps = np.arange(1, _STEPS + 1)
     wanted = steps * cases.total / _STEPS
     least = cases.ranked(-(-steps * cases.total // _STEPS))
     hits_above = np.zeros(_STEPS)
     hits_from = np.zeros(_STEPS)
-    progress(0.5)
     # A right choice earns 1, and a tie among t classes 1/t.
-    for credit in np.setdiff1d(np.unique(right), [0]):
-        progress(0.5)
+    for credit in (1, *np.unique(right[(right > 0) & (right < 1)])):
         rows = np.flatnonzero(right == credit)
-        hits = Tally.of(confidence[rows], None if masses is None else masses[rows])
+        hits = tally_of(confidence[rows], None if masses is None else masses[rows], part(progress, 0.6, 1))
         hits_above += credit * hits.above(least)
         hits_from += credit * hits.at_least(least)
     above = cases.above(least)

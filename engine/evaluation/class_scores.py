@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
-from engine.blocks import blocks
+from engine.blocks import blocks, sort_in_place
 from engine.evaluation.confusion import Confusion
 from engine.evaluation.losses import weighted_sum
+from engine.evaluation.sorting import sorted_with_order
 from engine.evaluation.tally import Tally
 from engine.progress import Progress, no_progress, part
 from engine.threads import in_parallel
@@ -17,7 +18,7 @@ from engine.threads import in_parallel
 Codes = NDArray[np.int16]
 
 TIED = -2
-_ROWS_PER_SORT = 1_000_000
+_ROWS_PER_SORT = 500_000
 _ROUNDING = 1e-12
 """Sums of floats that differ by less than this share may be equal in exact arithmetic."""
 
@@ -133,6 +134,14 @@ def bayes_leaders(costs: Floats, posteriors: Floats) -> Mask:
     return least(posteriors @ costs, np.abs(posteriors) @ np.abs(costs))
 
 
+def tally_of(scores: Floats, counts: Ints | None, progress: Progress) -> Tally:
+    """As `Tally.of`, for as many scores as there are rows."""
+    if counts is not None:
+        return Tally.of(scores, counts)
+    sort_in_place(scores, progress)
+    return Tally(scores)
+
+
 @dataclass(frozen=True)
 class Areas:
     """Each class's AUC against the rest, and Hand and Till's mean over pairs."""
@@ -167,13 +176,14 @@ def _pairs_won(
     """Against each other class, the pairs in which one class's case has the higher score. A tie is half."""
     scores = columns[place]
     mine = np.flatnonzero(truth == place)
-    own = Tally.of(scores[mine], None if counts is None else counts[mine])
+    own = tally_of(scores[mine], None if counts is None else counts[mine], part(progress, 0, 0))
 
     def won_in(start: int) -> Floats:
         classes = truth[start : start + _ROWS_PER_SORT]
         rows = start + np.flatnonzero((classes >= 0) & (classes != place))
-        rows = rows[np.argsort(scores[rows])]
-        above, at_least = own.above_and_at_least(scores[rows])
+        ascending, order = sorted_with_order(scores[rows])
+        rows = rows[order]
+        above, at_least = own.above_and_at_least(ascending)
         halves = 0.5 if counts is None else counts[rows] / 2
         return np.bincount(truth[rows], (above + at_least) * halves, len(columns)).astype(np.float64)
 

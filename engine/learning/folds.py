@@ -82,9 +82,10 @@ def shuffled_rows(
     groups: Ints | None,
     weights: Floats | None,
     seed: int,
+    most: int | None = None,
     progress: Progress = no_progress,
 ) -> Ints:
-    """The rows whose class is not −1, each as often as its count says."""
+    """The rows whose class is not −1, each as often as its count says; or a sample of `most` of those."""
     rows = np.flatnonzero(classes >= 0)
     if counts is not None:
         rows = np.repeat(rows, counts[rows])
@@ -100,10 +101,13 @@ def shuffled_rows(
     keys.append(fingerprints(named, len(classes), part(progress, 0.5, 0.6))[rows])
     if weights is not None:
         keys.append(weights[rows].view(np.uint64))  # Positive floats are in the order of their bits.
-    progress(0.6)
-    rows = rows[order_by(*keys)]
-    progress(0.8)
-    np.random.default_rng(seed).shuffle(rows)
+    order = order_by(*keys, progress=part(progress, 0.6, 0.9))
+    random = np.random.default_rng(seed)
+    if most is not None and most < len(order):
+        return rows[order[random.choice(len(order), most, replace=False)]]
+    rows = rows[order]
+    progress(0.9)
+    random.shuffle(rows)
     return rows
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.blocks import blocks
+from engine.blocks import blocks, sort_in_place
 from engine.progress import Progress, no_progress
 
 Prints = NDArray[np.uint64]
@@ -32,10 +32,10 @@ def fingerprints(
     return prints
 
 
-def order_by(*keys: Prints) -> Ints:
+def order_by(*keys: Prints, progress: Progress = no_progress) -> Ints:
     """The stable order of rows by the first key, then by the next, and so on.
 
-    NumPy sorts numbers many times as quickly as it orders them, so each row's place rides in the low bits.
+    NumPy sorts numbers more quickly than it orders them, so each row's place rides in the low bits.
 
     >>> order_by(np.array([7, 2**63, 7, 5], np.uint64), np.array([1, 0, 0, 9], np.uint64)).tolist()
     [3, 2, 0, 1]
@@ -43,7 +43,7 @@ def order_by(*keys: Prints) -> Ints:
     low_bits = np.uint64(2 ** len(keys[0]).bit_length() - 1)
     packed = keys[0] & ~low_bits
     packed |= np.arange(len(packed), dtype=np.uint64)
-    packed.sort()
+    sort_in_place(packed, progress)
     tied = np.flatnonzero((packed[1:] ^ packed[:-1]) <= low_bits)
     packed &= low_bits
     order = packed.view(np.int64)

@@ -36,7 +36,7 @@ from engine.project.trained_model import ModelSpec, TrainedModel
 from engine.refusal import Refusal, attempt
 from engine.threads import in_parallel
 
-MAX_PREVIEWED = 200_000
+MAX_PREVIEWED = 100_000
 """A tree that nobody has trained is grown on at most this many cases."""
 _WIDTH_OF_A_BLOCK = 25
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.blocks import blocks
-from engine.evaluation.tally import Tally
-from engine.progress import Progress, no_progress
+from engine.evaluation.class_scores import tally_of
+from engine.progress import Progress, no_progress, part
 
 STEPS = 12
 """Of a step function, each with as many cases."""
@@ -42,7 +42,7 @@ def fit_classes(
     progress: Progress = no_progress,
 ) -> ClassFits:
     """A polynomial in x or, with no degree, a step function, whose least-squares levels are plain means."""
-    terms = _steps(x, masses) if degree is None else _polynomials(x, degree)
+    terms = _steps(x, masses, part(progress, 0, 0)) if degree is None else _polynomials(x, degree)
     size = len(terms(x[:1]))
     products = np.zeros((size, size))
     sums = np.zeros((size, class_count))
@@ -58,9 +58,9 @@ def fit_classes(
     return ClassFits(codes, lambda new: (lines @ terms(new)).T)
 
 
-def _steps(x: Floats, masses: Ints | None) -> Callable[[Floats], Floats]:
+def _steps(x: Floats, masses: Ints | None, progress: Progress) -> Callable[[Floats], Floats]:
     """A 0/1 term for each step, by cases."""
-    tally = Tally.of(x.copy(), masses)
+    tally = tally_of(x.copy(), masses, progress)
     if np.count_nonzero(tally.scores[1:] != tally.scores[:-1]) < STEPS:
         cuts = tally.distinct()[0]
     else:

@@ -55,7 +55,7 @@ def fit_columns(
 
     width = 0 if matrix is None else matrix.shape[1]
     batch = rows_per_batch(learner, settled(learner, given, len(cases)), len(cases), width)
-    return Model(predict, max(16, batch // signs.shape[1]))
+    return Model(predict, max(1, batch // signs.shape[1]))
 
 
 def _centred(learner: Learner, scores: Floats) -> Floats:

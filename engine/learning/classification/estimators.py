@@ -15,6 +15,7 @@ from engine.learning.background import in_background
 from engine.learning.classification.learners import LOSS_OF, RECALIBRATIONS, Hyperparameters, Learner
 from engine.learning.classification.linear_scorers import fit_logistic, fit_scorer
 from engine.learning.classification.naive_bayes import fit_bayes
+from engine.learning.classification.nearest_neighbours import fit_neighbours, searches_per_batch
 from engine.learning.classification.recalibration import fit_isotonic, fit_platt
 from engine.learning.features import Encoder, Features
 from engine.learning.folds import Cases, Labels
@@ -27,10 +28,6 @@ _CASES_PER_BATCH = 500_000
 _ROWS_PER_BATCH = 20_000
 _TREE_ROWS_PER_BATCH = 1_000_000
 """Rows times trees."""
-_TERMS_PER_BATCH = 100_000_000
-"""Of k-NN's distances: about a fifth of a second's worth."""
-_MAX_FEATURES_IN_A_TREE = 15
-_HAIR = 1e-9
 _BINS = 255
 """Of a number, in boosting."""
 _ROWS_FOR_BINS = 200_000
@@ -51,18 +48,13 @@ class Model:
 
 
 def rows_per_batch(learner: Learner, settings: Hyperparameters, cases: int, features: int) -> int:
-    """By the work and not by the clock, so that every run has the same batches and breaks ties alike."""
-    if learner in (Learner.FOREST, Learner.BOOSTING):
-        return min(_ROWS_PER_BATCH, _TREE_ROWS_PER_BATCH // int(settings["trees"]))
-    if learner is not Learner.KNN:
-        return _ROWS_PER_BATCH
-    if features > _MAX_FEATURES_IN_A_TREE:
-        # scikit-learn then takes every distance, which BLAS does far more quickly than a tree could.
-        terms = cases * (features + 30) // 50
-    else:
-        # Each further feature doubles the part of a k-d tree that a search visits.
-        terms = features * min(cases, max(40, 8 * int(settings["neighbours"])) * 2**features)
-    return min(_ROWS_PER_BATCH, max(16, _TERMS_PER_BATCH // max(1, terms)))
+    """How many rows a model scores between two chances to cancel."""
+    match learner:
+        case Learner.FOREST | Learner.BOOSTING:
+            return min(_ROWS_PER_BATCH, _TREE_ROWS_PER_BATCH // int(settings["trees"]))
+        case Learner.KNN:
+            return min(_ROWS_PER_BATCH, searches_per_batch(int(settings["neighbours"]), cases, features))
+    return _ROWS_PER_BATCH
 
 
 def fit(learner: Learner, settings: Hyperparameters, cases: Cases, seed: int, progress: Progress) -> Model:
@@ -96,6 +88,8 @@ def fit_encoded(
         return lambda new: np.outer(new @ weights + offset, [-1, 1])
     if learner is Learner.LOGISTIC:
         return fit_logistic(matrix, labels, settings["penalty"], progress)
+    if learner is Learner.KNN:
+        return in_background(lambda _: fit_neighbours(int(settings["neighbours"]), matrix, labels), progress)
     cuts = _cuts(matrix, progress) if learner is Learner.BOOSTING and labels.sample_weight is not None else {}
     estimator = fit_estimator(learner, settings, _binned(matrix, cuts, progress), labels, seed, progress)
     match learner:
@@ -104,8 +98,6 @@ def fit_encoded(
         case Learner.TREE:
             shares = _leaf_shares(estimator, labels, settings["add"])
             return lambda new: shares[estimator.apply(new)]
-        case Learner.KNN:
-            return partial(_votes, estimator, labels)
     return lambda new: _widened(estimator.predict_proba(_binned(new, cuts)), estimator, labels.class_count)
 
 
@@ -120,8 +112,6 @@ def fit_estimator(
         match learner:
             case Learner.LINEAR:
                 estimator.fit(matrix, np.eye(labels.class_count)[labels.classes], labels.sample_weight)
-            case Learner.KNN:
-                estimator.fit(matrix)
             case Learner.FOREST:
                 _grow_forest(estimator, matrix, labels, report)
             case Learner.BOOSTING:
@@ -148,20 +138,8 @@ def _leaf_shares(tree: Any, labels: Labels, added: float) -> Floats:
     return _widened(masses / masses.sum(axis=1, keepdims=True), tree, labels.class_count)
 
 
-def _votes(neighbours: Any, labels: Labels, new: Floats) -> Floats:
-    """Each class's share of the neighbours. Among many classes, a tie leans by a hair to the nearer."""
-    distances, rows = neighbours.kneighbors(new)
-    weights = np.ones(rows.shape) if labels.sample_weight is None else labels.sample_weight[rows]
-    size = labels.class_count
-    if size > 2:
-        weights *= 1 + _HAIR / (1 + distances)
-    cells = np.arange(len(new))[:, None] * size + labels.classes[rows]
-    votes = np.bincount(cells.ravel(), weights.ravel(), len(new) * size).reshape(len(new), size)
-    return np.asarray(votes / votes.sum(axis=1, keepdims=True))
-
-
 def estimator_for(learner: Learner, settings: Hyperparameters, cases: int, seed: int) -> Any:
-    """The scikit-learn estimator of a learner, not yet fitted."""
+    """The estimator of the tree, least squares, the forest or boosting, not yet fitted."""
     whole = {key: int(value) for key, value in settings.items()}
     state = seed % 2**32
     match learner:
@@ -171,10 +149,6 @@ def estimator_for(learner: Learner, settings: Hyperparameters, cases: int, seed:
             return DecisionTreeClassifier(
                 min_samples_leaf=whole["leaf"], max_depth=whole["depth"], random_state=state
             )
-        case Learner.KNN:
-            from sklearn.neighbors import NearestNeighbors
-
-            return NearestNeighbors(n_neighbors=min(whole["neighbours"], cases))
         case Learner.LINEAR:
             from sklearn.linear_model import LinearRegression, Ridge
 

@@ -115,7 +115,7 @@ def cases_of(
     progress: Progress,
     most: int | None = None,
 ) -> Cases:
-    """The labelled rows as shuffled cases, or the first `most` of them. It refuses a label with one class."""
+    """The labelled rows as shuffled cases, or a sample of `most`. It refuses a label with one class."""
     weights = None
     if roles.weight is not None:
         weights = weights_in(dataset.column(roles.weight), dataset)[0]
@@ -124,9 +124,8 @@ def cases_of(
     limits.check_training(sum(target.sizes), 1)
     groups = groups_of(dataset, validation.group) if has(dataset, validation.group or "") else None
     rows = shuffled_rows(
-        features, target.codes, target.counts, groups, weights, validation.seed, part(progress, 0, 0.6)
+        features, target.codes, target.counts, groups, weights, validation.seed, most, part(progress, 0, 0.6)
     )
-    rows = rows[:most].copy()
     progress(0.6)
     return Cases(
         rows=rows,

@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from engine import blocks
 from engine.evaluation.losses import Loss
 from engine.learning.classification import estimators
 from engine.learning.classification.estimators import fit
@@ -115,6 +116,15 @@ def test_weights_undo_a_sample_that_favours_some_cases(learner):
     assert [scores[x < 0].mean(), scores[x > 0].mean()] == pytest.approx([0.1, 0.1], abs=0.04)
 
 
+@pytest.mark.parametrize("width", [2, 20])
+def test_neighbours_are_the_same_by_a_tree_and_by_brute_force(width):
+    random = np.random.default_rng(0)
+    x, y = StandardScaler().fit_transform(random.normal(size=(90, width))), random.integers(0, 3, 90)
+    expected = KNeighborsClassifier(7).fit(x, y).predict_proba(x + 0.1)
+    found = fitter(Learner.KNN, neighbours=7)(cases_of(x, y))(Features.of_numbers(x + 0.1))
+    assert found == pytest.approx(expected)
+
+
 def test_neighbours_vote_by_weight_and_smoothing_by_each_classes_own():
     cases = cases_of(
         np.array([[0.0], [1], [2], [9], [10]]), [0, 1, 1, 0, 0], weights=np.array([6.0, 1, 3, 6, 6])
@@ -125,7 +135,8 @@ def test_neighbours_vote_by_weight_and_smoothing_by_each_classes_own():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_rows_are_ordered_as_lexsort_would(seed):
+def test_rows_are_ordered_as_lexsort_would(seed, monkeypatch):
+    monkeypatch.setattr(blocks, "_SORTED_AT_ONCE", 50)
     random = np.random.default_rng(seed)
     first = random.integers(0, 40, 300, np.uint64) << np.uint64(12 * seed)
     second = random.integers(0, 3, 300, np.uint64)
