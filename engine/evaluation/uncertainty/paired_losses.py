@@ -15,6 +15,8 @@ from engine.progress import Progress, no_progress
 
 RISK = 0.05
 """Of telling any two equal models apart."""
+_WIDENING = 1.5
+"""For each unit of skewness. Johnson's correction gives half of this, but a sample understates a long tail."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,8 @@ def compare_losses(
         if means[a].interval is None or means[b].interval is None:
             pairs.append(LossDifference(a, b, means[a].value - means[b].value))
         else:
-            pairs.append(LossDifference(a, b, *_tested(units.parts(losses[a] - losses[b]), units, are_rates)))
+            both = (losses[a], losses[b]), (means[a].value, means[b].value)
+            pairs.append(LossDifference(a, b, *_tested(*both, units, are_rates)))
     family = [
         place
         for place, pair in enumerate(pairs)
@@ -115,8 +118,11 @@ def compare_losses(
     return LossComparison(means, tuple(pairs), best)
 
 
-def _tested(parts: Floats, units: Units, are_rates: bool) -> tuple[float, Interval, float]:
-    """The paired t test or, where every difference has one size, McNemar's exact test."""
+def _tested(
+    losses: tuple[Floats, Floats], means: tuple[float, float], units: Units, are_rates: bool
+) -> tuple[float, Interval, float]:
+    """The paired t test, widened for skew, or, where every difference has one size, McNemar's exact test."""
+    parts = units.parts(losses[0] - losses[1])
     difference = units.total(parts)
     above, below = (units.total(each.astype(np.float64)) for each in (parts > 0, parts < 0))
     if not above + below:
@@ -127,10 +133,26 @@ def _tested(parts: Floats, units: Units, are_rates: bool) -> tuple[float, Interv
         interval = _of_signs(above, below, units.size, step * units.size)
         return step * (above - below), interval, _sign_test(above, below)
     error, _ = units.spread(parts)
-    reach = student(units.freedom) * error
+    # A model whose loss rests on rare, large errors looks better in a sample that has too few of them.
+    skewness = _skewness(losses, means, units)
+    downward = error * (1 + _WIDENING * max(-skewness, 0))
+    upward = error * (1 + _WIDENING * max(skewness, 0))
+    p = two_sided_p(deviate(difference, downward if difference > 0 else upward), units.freedom)
     # However large they are, a handful of differences can all fall one way by chance.
-    p = max(two_sided_p(deviate(difference, error), units.freedom), 2 * 0.5 ** (above + below))
-    return difference, (difference - reach, difference + reach), min(p, 1.0)
+    p = min(max(p, 2 * 0.5 ** (above + below)), 1.0)
+    quantile = student(units.freedom)
+    return difference, (difference - quantile * downward, difference + quantile * upward), p
+
+
+def _skewness(losses: tuple[Floats, Floats], means: tuple[float, float], units: Units) -> float:
+    """That of the mean difference, were the losses scaled to equal means. It lies from −1 to 1."""
+    if min(means) <= 0:
+        return 0.0
+    parts = units.parts(losses[0] / means[0] - losses[1] / means[1])
+    squares = parts * parts
+    variance = units.total(squares)
+    # Losses in proportion leave only rounding.
+    return float(units.total(squares * parts) / variance**1.5) if variance > 1e-24 else 0.0
 
 
 def _sign_test(above: float, below: float) -> float:

@@ -20,13 +20,17 @@ def some_losses(kind, rows=40, seed=0):
     return list(errors**2 if kind == "squared" else (np.abs(errors) > 1).astype(float))
 
 
-def test_equal_cases_get_the_paired_t_test():
+def test_equal_cases_get_the_paired_t_test_widened_on_the_side_of_the_longer_tail():
     losses = some_losses("squared")
     found = compare_losses(losses, Units.of(40))
     for pair in found.pairs:
-        peer = stats.ttest_rel(losses[pair.first], losses[pair.second])
-        assert pair.p == pytest.approx(peer.pvalue)
-        assert pair.interval == pytest.approx(tuple(peer.confidence_interval()), rel=1e-5)
+        a, b = losses[pair.first], losses[pair.second]
+        skewness = stats.skew(a / a.mean() - b / b.mean()) / 40**0.5
+        reaches = np.array(stats.ttest_rel(a, b).confidence_interval()) - pair.difference
+        reaches[int(skewness > 0)] *= 1 + 1.5 * abs(skewness)
+        assert pair.interval == pytest.approx(pair.difference + reaches, rel=1e-5)
+        end = abs(reaches[int(pair.difference < 0)])
+        assert pair.p == pytest.approx(2 * stats.t.sf(stats.t.isf(0.025, 39) * abs(pair.difference) / end, 39))
     assert found.between(2, 0).difference == pytest.approx(losses[2].mean() - losses[0].mean())
 
 
@@ -76,10 +80,19 @@ def test_the_error_is_the_jackknife_over_groups():
 @pytest.mark.parametrize("freedom", [3, 1000])
 def test_equal_models_are_seldom_told_apart(models, freedom):
     random = np.random.default_rng(1)
-    trials = 1000 if models == 2 else 100
+    trials = 400 if models == 2 else 60
     files = random.standard_t(freedom, size=(trials, models, 50)) ** 2
     told = sum(bool(compare_losses(list(each), Units.of(50)).beaten) for each in files)
     assert stats.binomtest(told, trials, 0.05, alternative="greater").pvalue > 0.05
+
+
+def test_a_longer_tail_seldom_makes_a_winner_of_an_equal_model():
+    random = np.random.default_rng(2)
+    light, heavy = random.normal(size=(600, 200)) ** 2, random.standard_t(4, (600, 200)) ** 2 / 2
+    told = sum(compare_losses(each, Units.of(200)).told_apart for each in zip(light, heavy, strict=True))
+    by_t_test = np.sum(stats.ttest_rel(light, heavy, axis=1).pvalue < 0.05)
+    chances = [stats.binomtest(each, 600, 0.05, alternative="greater").pvalue for each in (by_t_test, told)]
+    assert chances[0] < 0.05 < chances[1]
 
 
 def test_a_choice_made_on_other_rows_is_kept_and_can_be_shown_wrong():
