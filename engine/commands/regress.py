@@ -81,7 +81,7 @@ def result_for(project: Project, places: Sequence[tuple[str, dict[str, str]]] = 
     return Regression(
         project=project,
         findings=lambda: [replace(finding, tables=(*finding.tables, table)) if rows else finding],
-        rows=len(cases.y) if regressors[0].model else cases.judged_size,
+        rows=len(cases.y) if regressors[0].model else cases.judged.size,
         left_out=project.dataset.left_out(len(cases.y)) if project.dataset else 0,
         predictions=predictions,
         models=figures,

@@ -1,5 +1,6 @@
 """How far predicted numbers are from the actual ones."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,41 +27,45 @@ class RegressionErrors:
         return float(self.mse**0.5)
 
 
-def regression_errors(
-    actual: Floats, predicted: Floats, variance: float, weights: Floats | None = None
-) -> RegressionErrors:
-    """`variance` is that of `actual`. Any weights have a mean of 1. Errors of mere rounding count as none.
+@dataclass(frozen=True)
+class Actuals:
+    """What errors are set against: the number of some cases, their mass, and their mean and variance."""
 
-    >>> regression_errors(np.array([1.0, 3]), np.array([1.0, 2]), 1)
-    RegressionErrors(sse=1.0, mse=0.5, mae=0.5, r2=0.5, bias=-0.5)
+    size: int
+    mass: float
+    mean: float
+    variance: float
+
+    def errors(self, sums: Floats) -> RegressionErrors:
+        """From the sums of the three `error_terms` over those cases. Errors of mere rounding count as none.
+
+        >>> Actuals(2, 2, 2, 1).errors(np.sum(error_terms(np.array([0.0, -1]), np.ones(2)), axis=1))
+        RegressionErrors(sse=1.0, mse=0.5, mae=0.5, r2=0.5, bias=-0.5)
+        """
+        mse, mae, bias = (each / self.mass for each in sums.tolist())
+        if mse**0.5 <= _ROUNDING * self.variance**0.5 + 4 * math.ulp(self.mean):
+            mse = mae = bias = 0.0
+        r2 = 1 - mse / self.variance if self.variance else None
+        return RegressionErrors(sse=mse * self.size, mse=mse, mae=mae, r2=r2, bias=bias)
+
+
+def error_terms(misses: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """The weighted squared, absolute and signed errors, from predicted − actual."""
+    signed = misses * weights
+    return signed * misses, np.abs(signed), signed
+
+
+def binned_sums(x: Floats, y: Floats, weights: Floats, edges: Floats) -> Floats:
+    """The mass, and the weighted sums of x and of y, between each two edges and beyond the outer ones.
+
+    `x` and `edges` have a row for each model, of at most 127 edges. The sums are by kind, model and bin.
     """
-    misses = predicted - actual
-    errors = np.abs(misses)
-    if errors.max() <= _ROUNDING * variance**0.5 + 4 * np.spacing(abs(actual[0])):
-        return RegressionErrors(sse=0.0, mse=0.0, mae=0.0, r2=1.0 if variance else None, bias=0.0)
-    with np.errstate(over="ignore", invalid="ignore"):
-        weighted = errors if weights is None else errors * weights
-        sse = float(weighted @ errors)
-        return RegressionErrors(
-            sse=sse,
-            mse=sse / len(errors),
-            mae=float(weighted.mean()),
-            r2=1 - sse / len(errors) / variance if variance else None,
-            bias=float(np.average(misses, weights=weights)),
-        )
-
-
-def conditional_means(
-    x: Floats, y: Floats, edges: Floats, weights: Floats | None = None
-) -> tuple[Floats, Floats]:
-    """The mean x and the mean y between each two of at most 127 edges, and beyond the outer ones."""
-    bins = np.zeros(len(x), dtype=np.int8)
-    for edge in edges:  # With so few edges, this is quicker than a search.
-        bins += x > edge
-    places = bins.astype(np.intp)
-    sizes = np.bincount(places, weights)
-    mean_x, mean_y = (
-        np.bincount(places, each if weights is None else each * weights)[sizes > 0] / sizes[sizes > 0]
-        for each in (x, y)
-    )
-    return mean_x, mean_y
+    bins = np.zeros(x.shape, dtype=np.int8)
+    for edge in edges.T:  # With so few edges, this is quicker than a search.
+        bins += (x > edge[:, None]).view(np.int8)
+    weighted_y = y * weights
+    sums = [
+        [np.bincount(own_bins, each, edges.shape[1] + 1) for each in (weights, own * weights, weighted_y)]
+        for own_bins, own in zip(bins.astype(np.intp), x, strict=True)
+    ]
+    return np.array(sums, dtype=np.float64).swapaxes(0, 1)

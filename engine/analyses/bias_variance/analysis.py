@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analyses.bias_variance import charts
 from engine.analyses.bias_variance.computation import (
-    MAX_ROWS,
+    DataPoints,
     VarianceResult,
     compute_variance,
     truth_of,
@@ -16,7 +16,7 @@ from engine.analyses.bias_variance.edits import set_complexity, set_x
 from engine.analyses.bias_variance.settings import COMPLEXITIES, TRUTHS, VarianceSettings
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.common.stepped_axis import SteppedAxis, dropped, nudged
-from engine.analyses.regression.points import Points, target_of
+from engine.analyses.regression.points import target_of
 from engine.findings import Cell, EmptyState, Finding, Header, KeyFigure, Table, number_cell
 from engine.formatting import format_number, plural, shortest, truncate
 from engine.gestures import Click, Drag, Gesture, Nudge
@@ -138,7 +138,9 @@ def _wanted_x(settings: VarianceSettings, experiment: Experiment) -> float:
     if experiment.truth:
         return settings.at
     return (
-        experiment.on_grid(float(np.median(experiment.x))) if settings.data_at is None else settings.data_at
+        experiment.on_grid(float(np.median(experiment.points.x)))
+        if settings.data_at is None
+        else settings.data_at
     )
 
 
@@ -178,26 +180,17 @@ def _setting(project: Project, experiment: Experiment, x_name: str, y_name: str)
     return f"{y_name} from {x_name}: fitted to {samples} of {experiment.size:,} rows, and judged out of bag."
 
 
-def _notes(project: Project, experiment: Experiment, points: Points | None, spot: Spot) -> list[str]:
+def _notes(project: Project, experiment: Experiment, points: DataPoints | None, spot: Spot) -> list[str]:
     settings = project.settings(VarianceSettings)
     notes = []
     if spot.near is not None and points:
         notes.append("The true function is unknown, so bias² and noise come as one figure.")
-        used = min(len(points.x), MAX_ROWS)
-        if used < len(points.x):
-            notes.append(f"It uses a random {used:,} of the {len(points.x):,} rows.")
-        if points.left_out:
-            notes.append(f"Left out for a missing or infinite value: {plural(points.left_out, 'row')}.")
-        if unjudged := used - len(experiment.x):
+        notes += points.notes
+        used = len(points.points)
+        if unjudged := used - len(experiment.points):
             notes.append(f"Never out of bag, and so not judged: {plural(unjudged, 'row')}.")
         if (settings.data_size or 0) > experiment.size:
             notes.append(f"The sample size is capped at the {used:,} rows.")
-        if points.groups is not None:
-            notes.append(f"Each {truncate(project.roles.group or '')} is drawn, or left out, as a whole.")
-        if project.roles.weight:
-            notes.append(f"Every row counts alike here, whatever its {truncate(project.roles.weight)}.")
-        if project.roles.count:
-            notes.append(f"A row is taken as often as {truncate(project.roles.count)} says.")
     if spot.x != (wanted := _wanted_x(settings, experiment)):
         notes.append(f"{shortest(wanted)} is outside the plot, so the error is split at {shortest(spot.x)}.")
     if experiment.bias_is_lost(settings.complexity):

@@ -95,7 +95,7 @@ def dartboard(experiment: Experiment, spot: Spot, x_name: str) -> Chart:
 
     The darts' centre is then the bias away from the bull, and their mean squared spread is the variance.
     """
-    step = round_step(float(experiment.y.std()) / 6) if experiment.truth is None else 0.25
+    step = round_step(float(experiment.points.y.std()) / 6) if experiment.truth is None else 0.25
     step = max(step, round_step(experiment.noise / 2)) if experiment.noise else step
     errors = (spot.predictions - spot.expected) / 2**0.5
     darts = np.column_stack((np.append(errors, errors.mean()), np.append(np.roll(errors, 1), errors.mean())))
@@ -143,7 +143,9 @@ def has_unsure_bias(experiment: Experiment) -> bool:
 def best_complexity(experiment: Experiment) -> int:
     """Of equally good ones, the simplest."""
     errors = sweep(experiment)
-    enough = min(each.total for each in errors.values()) * (1 + 1e-9) + 1e-24 * float(experiment.y.var())
+    enough = min(each.total for each in errors.values()) * (1 + 1e-9) + 1e-24 * float(
+        experiment.points.y.var()
+    )
     simplest = max if experiment.form is Form.NEIGHBOURS else min
     return simplest(complexity for complexity, each in errors.items() if each.total <= enough)
 
@@ -191,14 +193,20 @@ def _upward(experiment: Experiment, label: str = "") -> Axis:
     if experiment.truth:
         reach = 1.3 + 2 * experiment.noise
         return Axis(label, -reach, reach)
-    low = float(experiment.y.min())
-    high = float(experiment.y.max())
+    low = float(experiment.points.y.min())
+    high = float(experiment.points.y.max())
     return Axis(label, low, high, padding=0.1) if low < high else Axis(label, low - 1, low + 1)
 
 
 @weak_lru_cache(size=1)
 def _still_marks(experiment: Experiment) -> tuple[Mark, ...]:
-    dots = Dots("rows", experiment.x, experiment.y, Tone.FAINT, 5 if len(experiment.x) < 500 else 3)
+    dots = Dots(
+        "rows",
+        experiment.points.x,
+        experiment.points.y,
+        Tone.FAINT,
+        5 if len(experiment.points.x) < 500 else 3,
+    )
     if experiment.truth is None:
         return (dots,)
     return dots, Line("truth", experiment.grid, experiment.truth.at(experiment.grid), Tone.TEXT, 2, "dashed")

@@ -3,17 +3,22 @@
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from engine.analyses.bias_variance.settings import COMPLEXITIES, VarianceSettings
-from engine.analyses.regression.points import PointInputs, Points, point_inputs, target_of
+from engine.analyses.regression.points import PointInputs, point_inputs, target_of
+from engine.analyses.regression.used_rows import UsedRows
+from engine.arrays import Ints
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
-from engine.data.numeric_columns import number_names
-from engine.formatting import plural, quoted
+from engine.data.numeric_columns import measured, number_names
+from engine.data.roles import Roles
+from engine.formatting import plural, quoted, truncate
 from engine.learning.regression.bias_variance import Ensemble, bootstrap
 from engine.learning.regression.curve_fits import Form
 from engine.learning.regression.experiments import Experiment, round_grid
+from engine.learning.regression.points import Points
 from engine.learning.regression.truths import GRID, Truth
-from engine.learning.row_samples import some_rows
 from engine.progress import Progress, part
 from engine.project.project import Project
 from engine.refusal import Refusal, attempt
@@ -48,13 +53,24 @@ class VarianceInputs:
 
 
 @dataclass(frozen=True, eq=False)
+class DataPoints:
+    """The data's cases that have both numbers, or a random sample of them."""
+
+    points: Points
+    groups: Ints | None
+    x_name: str
+    y_name: str
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class VarianceResult:
     """The experiment or why there is none, and the data that it drew on."""
 
     experiment: Experiment | Refusal
     columns: list[str]
     feature: str | None = None
-    points: Points | None = None
+    points: DataPoints | None = None
 
 
 def truth_of(project: Project) -> Truth | None:
@@ -91,56 +107,71 @@ def compute_variance(inputs: VarianceInputs, progress: Progress) -> VarianceResu
     feature = attempt(source.feature)
     if isinstance(feature, Refusal):
         return VarianceResult(feature, columns)
-    points = attempt(partial(_usable_points, source))
+    seed = inputs.sampling.seed
+    drawing = part(progress, 0, 0.2)
+    points = attempt(
+        lambda: _points(source.dataset, feature, source.target, source.roles, seed, progress=drawing)
+    )
     if isinstance(points, Refusal):
         return VarianceResult(points, columns, feature)
-    experiment = attempt(partial(_experiment, points, inputs.sampling, progress=progress))
+    experiment = attempt(partial(_experiment, points, inputs.sampling, progress=part(progress, 0.2, 1)))
     if inputs.typed_k and isinstance(experiment, Experiment):
         experiment.outcome(inputs.typed_k)
     return VarianceResult(experiment, columns, feature, points)
 
 
-def _usable_points(inputs: PointInputs) -> Points:
-    target = inputs.target
-    points = inputs.points()
-    if points is None:
+@weak_lru_cache(size=2)
+def _points(
+    dataset: Dataset, feature: str | None, target: str, roles: Roles, seed: int, *, progress: Progress
+) -> DataPoints:
+    if feature is None:
         raise Refusal(f"There is no other column of numbers to predict {quoted(target)} from.")
-    if len(points.x) < MIN_ROWS:
+    progress(0)
+    x = measured(dataset, feature)
+    y = measured(dataset, target)
+    used = UsedRows.of(dataset, roles, ~(np.isnan(x) | np.isnan(y)))
+    if len(used) < MIN_ROWS:
         raise Refusal(
-            f"Resampling takes at least {MIN_ROWS} rows with both {quoted(points.y_name)} and "
-            f"{quoted(points.x_name)}, and the data has {plural(len(points.x), 'such row')}."
+            f"Resampling takes at least {MIN_ROWS} rows with both {quoted(target)} and "
+            f"{quoted(feature)}, and the data has {plural(len(used), 'such row')}."
         )
-    return points
-
-
-def _run(source: Truth | Points, sampling: Sampling, progress: Progress) -> Experiment:
-    noise = sampling.noise
-    size = sampling.size
-    samples = sampling.samples
-    form = sampling.form
-    seed = sampling.seed
-    most = COMPLEXITIES[form][-1]
-    if isinstance(source, Truth):
-        drawn = [source.sample(noise, size, seed, number) for number in range(samples)]
-        ensemble = Ensemble(form, drawn, most, progress)
-        return Experiment(form, size, _compared(form, size), ensemble, GRID, *drawn[0], source, noise)
-    rows = some_rows((source.x, source.y), MAX_ROWS, seed)
-    x = source.x[rows]
-    y = source.y[rows]
-    size = min(size, len(rows))
-    for name, values, whole in ((source.x_name, x, source.x), (source.y_name, y, source.y)):
-        if values.min() == values.max():
-            where = "every row" if whole.min() == whole.max() else f"all {len(rows):,} rows that were drawn"
+    cases = used.sample((x, y), MAX_ROWS, seed, progress)
+    rows = used.rows_of(cases)
+    is_sample = len(cases) < len(used)
+    for name, values in ((feature, x), (target, y)):
+        if not np.ptp(values[rows]):
+            where = f"all {len(rows):,} rows that were drawn" if np.ptp(values[used.rows]) else "every row"
             raise Refusal(f"{quoted(name)} is the same in {where}. Choose another column.")
-    drawn, unseen = bootstrap(
-        x, y, size, samples, seed, None if source.groups is None else source.groups[rows]
-    )
+    notes = [f"It uses a random {len(cases):,} of the {len(used):,} rows."] if is_sample else []
+    notes += used.notes()
+    if roles.group:
+        notes.append(f"Each {truncate(roles.group)} is drawn, or left out, as a whole.")
+    points = Points(x[rows], y[rows], used.weights[cases])
+    return DataPoints(points, used.groups_of(dataset, cases), feature, target, tuple(notes))
+
+
+def _of_truth(truth: Truth, sampling: Sampling, progress: Progress) -> Experiment:
+    form = sampling.form
+    size = sampling.size
+    drawn = [
+        Points.unweighted(*truth.sample(sampling.noise, size, sampling.seed, number))
+        for number in range(sampling.samples)
+    ]
+    ensemble = Ensemble(form, drawn, COMPLEXITIES[form][-1], progress)
+    return Experiment(form, size, _compared(form, size), ensemble, GRID, drawn[0], truth, sampling.noise)
+
+
+def _of_data(data: DataPoints, sampling: Sampling, progress: Progress) -> Experiment:
+    form = sampling.form
+    points = data.points
+    size = min(sampling.size, len(points))
+    drawn, unseen = bootstrap(points, size, sampling.samples, sampling.seed, data.groups)
     if not (judged := unseen.any(axis=0)).any():
         raise Refusal("No row is left out of a sample, so none can judge the fits. Take more samples.")
-    grid = round_grid(float(x.min()), float(x.max()))
-    ensemble = Ensemble(form, drawn, most, progress)
+    grid = round_grid(float(points.x.min()), float(points.x.max()))
+    ensemble = Ensemble(form, drawn, COMPLEXITIES[form][-1], progress)
     return Experiment(
-        form, size, _compared(form, size), ensemble, grid, x[judged], y[judged], unseen=unseen[:, judged]
+        form, size, _compared(form, size), ensemble, grid, points.take(np.flatnonzero(judged)), unseen=unseen[:, judged]
     )
 
 
@@ -151,8 +182,12 @@ def _compared(form: Form, size: int) -> tuple[int, ...]:
 
 
 @weak_lru_cache(size=1)
-def _experiment(source: Truth | Points, sampling: Sampling, *, progress: Progress) -> Experiment:
-    experiment = _run(source, sampling, part(progress, 0, 0.4))
+def _experiment(source: Truth | DataPoints, sampling: Sampling, *, progress: Progress) -> Experiment:
+    fitting = part(progress, 0, 0.4)
+    if isinstance(source, Truth):
+        experiment = _of_truth(source, sampling, fitting)
+    else:
+        experiment = _of_data(source, sampling, fitting)
     for done, complexity in enumerate(experiment.complexities):
         progress(0.4 + 0.6 * done / len(experiment.complexities))
         experiment.outcome(complexity)

@@ -143,7 +143,7 @@ def _verdict(
         regression_tables.summary_table(models, regressors, standings, inks, place if is_on_screen else None),
         regression_tables.comparisons_table(standings),
     ]
-    if is_on_screen or cases.holdout.choosing is not None or any(each.model for each in regressors):
+    if is_on_screen or cases.choosing is not None or any(each.model for each in regressors):
         tables.append(regression_tables.errors_table(cases, described))
     is_on_curves = is_on_screen and tab_of(project, result) in (RegressionTab.FITS, RegressionTab.COMPLEXITY)
     dataset = None if cases.is_sandbox or is_on_curves else result.dataset
@@ -177,9 +177,9 @@ def _verdict(
 def _notes(cases: RegressionCases, regressors: list[Regressor]) -> tuple[str, ...]:
     notes = list(cases.notes)
     size = len(cases.y)
-    if len(cases.drawn) < cases.judged_size:
+    if len(cases.drawn) < cases.judged.size:
         notes.append(
-            f"The plots show {len(cases.drawn):,} of the {cases.judged_size:,} points. "
+            f"The plots show {len(cases.drawn):,} of the {cases.judged.size:,} points. "
             "Fits, errors and means use all."
         )
     if size > MAX_PLACES and any(each.fit and each.fit.form is Form.STEPS for each in regressors):

@@ -113,7 +113,7 @@ def residuals_chart(
     """The current model's cases, and every model's conditional mean."""
     own = regressors[current]
     worst, worst_predicted = own.worst
-    if cases.judged_size < 4 * len(worst):
+    if cases.judged.size < 4 * len(worst):
         worst, worst_predicted = worst[:0], worst_predicted[:0]
     predicted = np.concatenate((own.drawn, worst_predicted))
     actual = cases.y[np.concatenate((cases.drawn, worst))]
@@ -198,7 +198,7 @@ def _complexity_plot(
         np.array([errors.rmse if (errors := getattr(each, kind)) else np.nan for each in fits])
         for kind in ("training", "tuning")
     )
-    top = min(float(np.nanmax([*training, *validation])), 2.5 * cases.variance**0.5) or 1
+    top = min(float(np.nanmax([*training, *validation])), 2.5 * cases.every.variance**0.5) or 1
     up = Axis(f"RMSE of {truncate(cases.y_name, 36)}", 0, top, zooms=False)
     places = np.arange(0.5, len(fits), dtype=np.float64)
     marks: list[Mark] = []
@@ -209,7 +209,7 @@ def _complexity_plot(
             Line(key, x, y, colour, dash="dashed" if key == "training" else "solid"),
             Dots(f"{key} dots", x, y, colour, 6),
         ]
-    held_out = "validation" if cases.holdout.choosing is not None else cases.holdout.part or "cross-validated"
+    held_out = "validation" if cases.choosing is not None else cases.holdout.part or "cross-validated"
     caption = "The training error against complexity. There are too few points to hold any out."
     legend = [LegendEntry(held_out, ink, "solid"), LegendEntry("training", Tone.MUTED, "dashed")]
     if best := best_of(fits[:: -1 if form is Form.NEIGHBOURS else 1]):

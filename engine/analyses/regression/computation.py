@@ -1,11 +1,12 @@
 """A project's fits and imported predictions, each judged on the same cases."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
+from engine.analyses.regression import predictors
 from engine.analyses.regression.cases import (
     CaseInputs,
     CaseSource,
@@ -14,28 +15,23 @@ from engine.analyses.regression.cases import (
     cases_of,
     is_sandbox,
 )
-from engine.analyses.regression.regressors import Regressor, Standings, best_of, judged, standings_of
+from engine.analyses.regression.judging import Unjudged, judged
+from engine.analyses.regression.large_errors import ErrorSearch, find_large_errors
+from engine.analyses.regression.regressors import Regressor, Standings, best_of, standings_of
 from engine.analyses.regression.settings import LADDERS, MAX_FITS, Fit, RegressionSettings
-from engine.analyses.subgroups.search import search_subgroups
 from engine.analyses.subgroups.settings import SearchSettings
-from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, profiles_beside, weights_for
-from engine.arrays import Floats
+from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask
 from engine.cache import weak_lru_cache
 from engine.data.column_profiles import ColumnProfile
 from engine.data.dataset import Dataset
 from engine.data.numeric_columns import columns_of
-from engine.data.target import no_target
-from engine.formatting import truncate
-from engine.learning.regression.curve_fits import Family, Form, family_of
+from engine.learning.regression.curve_fits import Form
 from engine.learning.regression.linear_terms import LinearFit
-from engine.mining.population import Quality
-from engine.mining.subgroup_search import Direction
 from engine.progress import Progress, no_progress, part
 from engine.project.project import Project
 from engine.refusal import Refusal, attempt
 
 LINEAR = "linear regression"
-ERROR_SEARCH = SearchSettings(Quality.WRACC, Direction.HIGHER, top=5)
 
 
 @dataclass(frozen=True)
@@ -47,8 +43,7 @@ class RegressionInputs:
     forms: frozenset[Form]
     typed_fits: frozenset[Fit]
     """Those between or beyond the slider's stops. Moving along the stops changes no input."""
-    error_search: tuple[tuple[Fit, ...], int | None, int] | None
-    """The fits, the current model's place and the seed, if its large errors are searched for."""
+    error_search: ErrorSearch | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,27 +85,33 @@ class RegressionResult:
 def regression_inputs(project: Project) -> RegressionInputs:
     """What the panel's models take."""
     settings = project.settings(RegressionSettings)
-    is_searched = settings.finds_large_errors and not is_sandbox(project)
+    search = None
+    if settings.finds_large_errors and not is_sandbox(project):
+        columns = project.settings(SearchSettings).features
+        search = ErrorSearch(settings.fits, settings.picked, columns, project.seed)
     return RegressionInputs(
         dataset=project.data.own_dataset,
         cases=case_source(project),
         forms=frozenset(each.form for each in settings.fits),
         typed_fits=frozenset(each for each in settings.fits if each.complexity not in LADDERS[each.form]),
-        error_search=(settings.fits, settings.picked, project.seed) if is_searched else None,
+        error_search=search,
     )
 
 
 def compute_regressions(inputs: RegressionInputs, progress: Progress) -> RegressionResult:
     """Fits and cross-validates every model, and searches the current one's errors if that was asked for."""
     columns = columns_of(inputs.dataset) if inputs.dataset else ()
-    models = attempt(partial(_judge_all, inputs, part(progress, 0, 0.7)))
-    if isinstance(models, Refusal) or inputs.error_search is None or not isinstance(inputs.cases, CaseInputs):
+    search = inputs.error_search
+    share = 0.7 if search else 1
+    models = attempt(partial(_judge_all, inputs, part(progress, 0, share)))
+    if isinstance(models, Refusal) or search is None or not isinstance(inputs.cases, CaseInputs):
         return RegressionResult(inputs.dataset, columns, models)
-    fits, current, seed = inputs.error_search
-    if not (regressors := models.regressors(fits)):
+    if not (regressors := models.regressors(search.fits)):
         return RegressionResult(inputs.dataset, columns, models)
-    task = _error_task(inputs.cases, models.cases, regressors[_place(current, regressors)])
-    found = attempt(lambda: (task, search_subgroups(task, ERROR_SEARCH, seed, part(progress, 0.7, 1))))
+    picked = regressors[_place(search.picked, regressors)]
+    found = attempt(
+        partial(find_large_errors, inputs.cases, models.cases, picked, search, part(progress, share, 1))
+    )
     return RegressionResult(inputs.dataset, columns, models, found)
 
 
@@ -142,22 +143,23 @@ def _place(current: int | None, regressors: list[Regressor]) -> int:
 
 
 def _judge_all(inputs: RegressionInputs, progress: Progress) -> Regressions:
-    cases = cases_of(inputs.cases)
+    cases = cases_of(inputs.cases, part(progress, 0, 0.1))
     forms = [form for form in Form if form in inputs.forms and cases.x is not None]
-    steps = len(forms) + 1
+    ends = np.linspace(0.1, 1, len(forms) + 2).tolist()
     ladders = {
-        form: _judge_ladder(cases, form, progress=part(progress, done / steps, (done + 1) / steps))
-        for done, form in enumerate(forms)
+        form: _judge_ladder(cases, form, progress=part(progress, start, end))
+        for form, start, end in zip(forms, ends, ends[1:], strict=False)
     }
-    typed = [_judge_fit(cases, fit) for fit in inputs.typed_fits if fit.form in forms]
-    others = _judge_others(cases, progress=part(progress, len(forms) / steps, 1))
-    return Regressions(cases, ladders, typed, others, None if forms else _settle(cases, progress=progress))
+    rest = part(progress, ends[-2], ends[-2])
+    typed = [_judge_fit(cases, fit, progress=rest) for fit in inputs.typed_fits if fit.form in forms]
+    others = _judge_others(cases, progress=part(progress, ends[-2], 1))
+    settled = None if forms else _settle(cases, progress=part(progress, 1, 1))
+    return Regressions(cases, ladders, typed, others, settled)
 
 
 @weak_lru_cache(size=1)
 def _settle(cases: RegressionCases, *, progress: Progress) -> Standings | None:
-    at_end = part(progress, 1, 1)
-    return standings_of(cases, _judge_others(cases, progress=at_end), at_end)
+    return standings_of(cases, _judge_others(cases, progress=progress), progress)
 
 
 @weak_lru_cache(size=len(Form))
@@ -166,104 +168,28 @@ def _judge_ladder(cases: RegressionCases, form: Form, *, progress: Progress) -> 
 
 
 @weak_lru_cache(size=2 * MAX_FITS)
-def _judge_fit(cases: RegressionCases, fit: Fit) -> Regressor:
-    return _judge_fits(cases, fit.form, [fit.complexity], no_progress)[0]
+def _judge_fit(cases: RegressionCases, fit: Fit, *, progress: Progress = no_progress) -> Regressor:
+    return _judge_fits(cases, fit.form, [fit.complexity], progress)[0]
 
 
 def _judge_fits(
     cases: RegressionCases, form: Form, complexities: list[int], progress: Progress
 ) -> list[Regressor]:
-    assert cases.x is not None
-    progress(0)
-    family = family_of(form, cases.x, cases.y, complexities[-1])
-    held_out = _held_out(cases, form, family, complexities[-1])
-    fits = []
-    for done, each in enumerate(complexities):
-        progress((done + 1) / (len(complexities) + 1))
-        own = judged(cases, form.named(each), family.fitted(each), held_out(each))
-        fits.append(replace(own, model=family.curve(each), fit=Fit(form, each)))
-    return fits
+    family, predictions = predictors.of_curves(cases, form, complexities, part(progress, 0, 0.2))
+    fits = [Unjudged(form.named(each), family.curve(each), Fit(form, each)) for each in complexities]
+    return judged(cases, fits, predictions, part(progress, 0.2, 1))
 
 
 @weak_lru_cache(size=1)
 def _judge_others(cases: RegressionCases, *, progress: Progress) -> list[Regressor]:
     others = []
-    for name, predicted in cases.imported.items():
-        progress(0)
-        others.append(judged(cases, name, None, predicted))
-    if cases.design:
-        features = cases.design.features
-        model = LinearFit(features, cases.design.powers, cases.y, progress)
-        others.insert(
-            0,
-            replace(judged(cases, LINEAR, model(features), _linear_held_out(cases, model)), model=model),
+    if design := cases.design:
+        model = LinearFit(design.columns, design.powers, cases.y, cases.weights, part(progress, 0, 0.2))
+        predictions = predictors.of_linear_fit(cases, model)
+        others += judged(cases, [Unjudged(LINEAR, model)], predictions, part(progress, 0.2, 0.5))
+    for done, (name, predicted) in enumerate(cases.imported.items()):
+        share = (1 + done / len(cases.imported)) / 2
+        others += judged(
+            cases, [Unjudged(name)], predictors.of_column(predicted), part(progress, share, share)
         )
     return others
-
-
-def _error_task(inputs: CaseInputs, cases: RegressionCases, regressor: Regressor) -> SubgroupTask:
-    dataset = inputs.points.dataset
-    count = inputs.points.count
-    roles = inputs.points.roles
-    among = cases.holdout.among
-    sizes = np.bincount(cases.rows[among], minlength=dataset.rows)
-    sums = np.bincount(cases.rows[among], _absolute_errors(cases, regressor)[among], dataset.rows)
-    return SubgroupTask(
-        dataset=dataset,
-        subject=f"absolute error of {truncate(regressor.name)}",
-        values=sums / np.where(sizes > 0, sizes, np.nan),
-        is_binary=False,
-        counts=sizes if count else None,
-        profiles=profiles_beside(dataset, no_target(dataset), roles, (cases.y_name, *cases.imported), ()),
-        weights=weights_for(dataset, roles),
-        ignore_case=inputs.ignore_case,
-    )
-
-
-def _absolute_errors(cases: RegressionCases, regressor: Regressor) -> Floats:
-    fit = regressor.fit
-    model = regressor.model
-    errors = regressor.validation or regressor.training
-    if errors and not errors.sse:
-        return np.zeros(len(cases.y))
-    if fit and cases.x is not None:
-        family = family_of(fit.form, cases.x, cases.y, fit.complexity)
-        held_out = _held_out(cases, fit.form, family, fit.complexity)(fit.complexity)
-        fitted = family.fitted(fit.complexity)
-    elif isinstance(model, LinearFit) and cases.design:
-        held_out = _linear_held_out(cases, model)
-        fitted = model(cases.design.features)
-    else:
-        held_out = None
-        fitted = cases.imported[regressor.name]
-    return np.abs(cases.y - (fitted if held_out is None else held_out))
-
-
-def _held_out(
-    cases: RegressionCases, form: Form, family: Family, most: int
-) -> Callable[[int], Floats | None]:
-    """For each complexity up to `most`, the predictions of fits that did not see the case."""
-    x = cases.x
-    if cases.holdout.rounds is None or x is None:
-        return family.held_out
-    families = [family_of(form, x[learned], cases.y[learned], most) for learned, _ in cases.holdout.rounds]
-
-    def held_out(complexity: int) -> Floats:
-        curves = (each.curve(complexity) for each in families)
-        return cases.holdout.predictions(lambda _, scored: next(curves)(x[scored]), family.fitted(complexity))
-
-    return held_out
-
-
-def _linear_held_out(cases: RegressionCases, model: LinearFit) -> Floats | None:
-    assert cases.design is not None
-    features = cases.design.features
-    powers = cases.design.powers
-    if cases.holdout.rounds is None:
-        return model.held_out(features, cases.y)
-    return cases.holdout.predictions(
-        lambda learned, scored: LinearFit(features[learned], powers, cases.y[learned], no_progress)(
-            features[scored]
-        ),
-        model(features),
-    )

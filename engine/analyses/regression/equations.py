@@ -8,17 +8,11 @@ from engine.analyses.regression.regressors import Regressor
 from engine.cache import weak_lru_cache
 from engine.formatting import trimmed, truncate
 from engine.learning.regression.linear_terms import LinearFit
-from engine.learning.regression.polynomials import Polynomial, origin_for
+from engine.learning.regression.polynomials import Polynomial
 from engine.learning.regression.running_means import RunningMean
 from engine.learning.regression.steps import Staircase
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-@weak_lru_cache(size=1)
-def origin_of(cases: RegressionCases) -> float:
-    """The value from which the feature's powers are taken, so that they stay readable."""
-    return 0.0 if cases.x is None else origin_for(cases.x)
 
 
 @weak_lru_cache(size=12)
@@ -29,7 +23,7 @@ def equation(cases: RegressionCases, regressor: Regressor) -> str:
     model = regressor.model
     match model:
         case Polynomial() if cases.x is not None:
-            origin = origin_of(cases)
+            origin = cases.origin
             reach = float(abs(cases.x[cases.drawn] - origin).max())
             terms = [
                 (weight, power(x, origin, n), _raised(reach, n))
@@ -67,11 +61,11 @@ def _linear_terms(model: LinearFit, design: LinearDesign) -> list[tuple[float, s
             (power(truncate(name, 30), own.origin, n), _raised(abs(own.centre - own.origin) + own.scale, n))
             for n in own.powers
         ]
-        for name, own in zip(design.layout.numbers, model.numbers, strict=True)
+        for name, own in zip(design.numbers, model.numbers, strict=True)
     ]
     names += [
         [(f"[{truncate(name, 30)} = {truncate(own.names[code], 30)}]", 1.0) for code in codes[1:]]
-        for (name, own), codes in zip(design.layout.categories.items(), model.levels, strict=True)
+        for (name, own), codes in zip(design.categories.items(), model.levels, strict=True)
     ]
     pairs = (
         pair for own, part in zip(names, parts, strict=True) for pair in zip(part.tolist(), own, strict=True)
@@ -85,7 +79,7 @@ def _raised(reach: float, exponent: int) -> float:
 
 def _sum(terms: Sequence[tuple[float, str, float]], cases: RegressionCases) -> str:
     """A term is a weight, a name, and the most that it multiplies. Large ones cancel, so keep more digits."""
-    spread = cases.variance**0.5 or abs(float(cases.y[0])) or 1.0
+    spread = cases.every.variance**0.5 or abs(float(cases.y[0])) or 1.0
     text = ""
     for weight, name, reach in terms:
         if (size := abs(weight) * reach / spread) > 1e-10:

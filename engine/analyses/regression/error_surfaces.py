@@ -8,7 +8,7 @@ import numpy as np
 from engine.analyses.regression.actions import SurfacePoint
 from engine.analyses.regression.cases import RegressionCases
 from engine.analyses.regression.charts import scatter
-from engine.analyses.regression.equations import origin_of, power
+from engine.analyses.regression.equations import power
 from engine.analyses.regression.settings import Place
 from engine.cache import weak_lru_cache
 from engine.charts import Axis, Chart, Dots, Heat, LegendEntry, Line, Mark, PointHandle, Symbol
@@ -51,7 +51,7 @@ def line_surface(cases: RegressionCases, chosen: Place | None, is_sandbox: bool)
     a, b = place = line_place(cases, chosen)
     slope = bowl.at(a, b)
     across, up, dots = scatter(cases, is_sandbox)
-    origin = origin_of(cases)
+    origin = cases.origin
     ends = np.array(across.limits)
     lines = [
         Line(
@@ -258,10 +258,9 @@ def _curvatures(slope: Slope) -> str:
 
 @weak_lru_cache(size=1)
 def _bowl(cases: RegressionCases) -> tuple[Bowl, tuple[Axis, Axis], tuple[Mark, ...]] | None:
-    if cases.x is None or not np.ptp(cases.x) or not cases.x.var():
+    if (bowl := cases.bowl) is None:
         return None
-    origin = origin_of(cases)
-    bowl = Bowl.of(cases.x, cases.y, origin)
+    origin = cases.origin
     reach = max(4 * bowl.variance_y, 1e-12 * bowl.lowest[0] ** 2) or 1
     outer = bowl.contour(reach)
     labels = f"Intercept at {truncate(cases.x_name, 30)} = {origin:.15g}" if origin else "Intercept", "Slope"

@@ -3,37 +3,55 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, Mask
+from engine.blocks import blocks
 from engine.evaluation.uncertainty.means import Units
+from engine.learning.sums import summed
+from engine.progress import Progress
 
-MAX_BATCHES = 2000
+BATCHES = 2000
+MAX_UNBATCHED = 250_000
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The units of the judged cases, or random batches of whole units."""
+    """The units of the judged cases: single cases, groups, or random batches of either."""
 
     units: Units
-    batches: Ints | None = None
-    """By case."""
-    shares: Floats | None = None
-    """Each case's share of its batch's mass."""
-
-    def pooled(self, values: Floats) -> Floats:
-        """Values by case, as `units` takes them."""
-        if self.batches is None or self.shares is None:
-            return values
-        return np.bincount(self.batches, values * self.shares).astype(np.float64)
+    of_cases: NDArray[np.integer]
+    """Each judged case's unit, by case."""
+    masses: Floats
+    """By unit."""
+    is_batched: bool
 
 
-def evidence_of(size: int, weights: Floats | None, groups: Ints | None, *, may_batch: bool) -> Evidence:
-    """Batches keep every mean as it is, and let any fits be compared within a frame of a drag."""
-    if not may_batch or size <= MAX_BATCHES:
-        return Evidence(Units.of(size, weights, groups=groups))
-    units = np.arange(size) if groups is None else np.unique(groups, return_inverse=True)[1]
-    # At random: batches dealt from sorted rows would be too alike, and the intervals too narrow.
-    batches = (np.random.default_rng(0).permutation(int(units.max()) + 1) % MAX_BATCHES)[units]
-    masses = np.bincount(batches, weights).astype(np.float64)
-    shares = (1 if weights is None else weights) / masses[batches]
-    return Evidence(Units.of(len(masses), masses), batches, shares)
+def evidence_of(
+    is_judged: Mask, weights: Floats, groups: Ints | None, progress: Progress, *, follows_drags: bool
+) -> Evidence:
+    """Batches keep every mean as it is. They take no memory, and let fits be compared within a frame."""
+    is_held = is_judged if groups is None else np.bincount(groups[is_judged], minlength=groups.max() + 1) > 0
+    count = int(np.count_nonzero(is_held))
+    is_batched = count > BATCHES and (follows_drags or int(np.count_nonzero(is_judged)) > MAX_UNBATCHED)
+    progress(0)
+    dealt: NDArray[np.integer]
+    if is_batched:
+        dealt = np.tile(np.arange(BATCHES, dtype=np.int16), count // BATCHES + 1)[:count]
+        # At random: batches dealt from sorted rows would be too alike, and the intervals too narrow.
+        np.random.default_rng(0).shuffle(dealt)
+        count = BATCHES
+    else:
+        dealt = np.arange(count, dtype=np.int32)
+    progress(0)
+    units = np.zeros(len(is_held), dtype=dealt.dtype)
+    units[is_held] = dealt
+    of_cases = units if groups is None else units[groups]
+    masses = summed(
+        lambda block: np.bincount(of_cases[block], weights[block] * is_judged[block], count).astype(
+            np.float64
+        ),
+        blocks(len(weights)),
+        progress,
+    )
+    return Evidence(Units.of(count, masses if np.ptp(masses) else None), of_cases, masses, is_batched)

@@ -9,8 +9,7 @@ from engine.data.dataset import TextColumn
 from engine.data.numeric_columns import in_years
 from engine.data.values.dates import typed_period
 from engine.formatting import quoted
-from engine.learning.features import Features
-from engine.learning.regression.linear_terms import LinearFit
+from engine.learning.regression.linear_terms import Columns, LinearFit
 from engine.refusal import Refusal
 from engine.typed import parse_finite
 
@@ -24,16 +23,13 @@ def predict_at(values: dict[str, str], cases: RegressionCases, regressor: Regres
         is_settled = model.is_unique or model.parameters is None or (cases.x is not None and x[0] in cases.x)
         return float(model(x)[0]) if is_settled else None
     assert cases.design is not None
-    layout = cases.design.layout
+    design = cases.design
     codes = []
-    for (name, categories), known in zip(layout.categories.items(), model.levels, strict=True):
-        codes.append(categories.codes_in(_as_column(values[name]))[0])
-        if codes[-1] not in known:
+    for (name, categories), known in zip(design.categories.items(), model.levels, strict=True):
+        codes.append(categories.codes_in(_as_column(values[name])))
+        if codes[-1][0] not in known:
             raise Refusal(f"no row that was fitted has {quoted(values[name])} in {quoted(name)}.")
-    row = Features(
-        np.array([[_number(cases, name, values[name]) for name in layout.numbers]]),
-        np.array([codes], dtype=np.int32),
-    )
+    row = Columns([np.array([_number(cases, name, values[name])]) for name in design.numbers], codes)
     return float(model(row)[0]) if model.determines(row)[0] else None
 
 

@@ -91,7 +91,7 @@ def errors_table(cases: RegressionCases, regressors: list[Regressor]) -> Table:
         for each in regressors
         for kind, errors in (
             *([("training", each.training)] if each.model else []),
-            *([("validation", each.tuning)] if cases.holdout.choosing is not None else []),
+            *([("validation", each.tuning)] if cases.choosing is not None else []),
             (cases.holdout.part or ("cross-validated" if each.model else "all rows"), each.validation),
         )
     ]
@@ -195,7 +195,7 @@ def _verdict_cell(models: Regressions, own: Regressor, standings: Standings | No
     if own is standings.leader:
         if comparison.told_apart:
             return Cell("best", hint="Every other model is worse by more than chance.", strong=True)
-        if models.cases.holdout.choosing is not None:
+        if models.cases.choosing is not None:
             return Cell("chosen", hint="It has the least error on the validation rows.")
         return Cell("lowest" if own.model else "tied", hint="It has the least error, but that may be chance.")
     place = standings.models.index(own)

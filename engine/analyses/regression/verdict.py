@@ -112,7 +112,7 @@ def error_of(cases: RegressionCases, errors: RegressionErrors) -> float:
 def judged_rows(cases: RegressionCases) -> str:
     """`398 rows`, `90 test rows` or `5 points`."""
     noun = "point" if cases.is_sandbox else "case" if cases.has_counts else "row"
-    return plural(cases.judged_size, f"{cases.holdout.part} {noun}".strip())
+    return plural(cases.judged.size, f"{cases.holdout.part} {noun}".strip())
 
 
 def opening(regressor: Regressor) -> str:
@@ -149,7 +149,7 @@ def _evidence(cases: RegressionCases, standings: Standings) -> str:
     rival = (ahead or tied or beaten)[0]
     p = standings.gap(rival).p_holm
     test = "too few to test" if p is None else f"paired test, {p_text(p)}"
-    chosen = cases.holdout.choosing is not None
+    chosen = cases.choosing is not None
     if not ahead and not tied:
         how = "Chosen on the validation rows, and confirmed" if chosen else "The lead is more than chance"
         return f"{how} on {judged_rows(cases)} ({test})."

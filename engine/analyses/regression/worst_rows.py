@@ -42,7 +42,7 @@ def worst_rows_table(
 ) -> Table | None:
     """None if it misses no row. Each row goes by its line, and by its id or name if the data has one."""
     worst, predicted = regressor.worst
-    rows = cases.rows[worst].tolist()
+    rows = cases.used.rows_of(worst).tolist()
     if not rows:
         return None
     ids = [each for each in _naming_columns(dataset, profiles) if each.name != cases.y_name][:1]

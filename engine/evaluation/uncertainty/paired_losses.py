@@ -16,7 +16,7 @@ from engine.progress import Progress, no_progress
 RISK = 0.05
 """Of telling any two equal models apart."""
 _WIDENING = 1.5
-"""For each unit of skewness. Johnson's correction gives half of this, but a sample understates a long tail."""
+"""For each unit of skewness. Johnson's correction is half as much, but a sample understates a tail."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from engine.arrays import Floats
+from engine.learning.regression.points import Points
 from engine.learning.regression.polynomials import Polynomials
 from engine.learning.regression.running_means import RunningMeans
 from engine.learning.regression.truths import GRID, Truth
@@ -75,7 +76,7 @@ def least_distance(truth: Truth, degree: int) -> float:
     if truth.degree is not None and degree >= truth.degree:
         return 0.0
     x = (np.arange(4000) + 0.5) / 4000
-    return distance(Polynomials(x, truth.at(x), degree).curve(degree)(GRID), truth)
+    return distance(Polynomials(Points.unweighted(x, truth.at(x)), degree).curve(degree)(GRID), truth)
 
 
 @lru_cache(maxsize=512)
@@ -83,7 +84,7 @@ def compare_learners(truth: Truth, noise: float, size: int, degree: int, seed: i
     """It is kept, so that the times do not change while they are on screen."""
     x, y = truth.sample(noise, size, seed)
     queries = np.linspace(0, 1, TIMED_QUERIES)
-    polynomial, fitting = _timed(lambda: Polynomials(x, y, degree).curve(degree))
+    polynomial, fitting = _timed(lambda: Polynomials(Points.unweighted(x, y), degree).curve(degree))
     curve = polynomial(GRID)
     formed = TimedFit(curve, distance(curve, truth), fitting, _timed(lambda: polynomial(queries))[1])
     dots = x[:MAX_DOTS].copy(), y[:MAX_DOTS].copy()
@@ -96,7 +97,7 @@ def _neighbours(truth: Truth, noise: float, size: int, seed: int) -> tuple[Timed
     k = growing_k(size)
     queries = np.linspace(0, 1, TIMED_QUERIES)
     kept, keeping = _timed(lambda: (x.copy(), y.copy()))
-    means, sorting = _timed(lambda: RunningMeans(x, y).curve(k))
+    means, sorting = _timed(lambda: RunningMeans(Points.unweighted(x, y)).curve(k))
     curve = means(GRID)
     return (
         TimedFit(curve, distance(curve, truth), keeping, _timed(lambda: scan(*kept, k, queries))[1]),

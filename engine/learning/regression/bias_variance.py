@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
 from engine.learning.regression.curve_fits import Form, family_of
+from engine.learning.regression.points import Points
 from engine.progress import Progress
 
 _FARTHEST = 1e140
@@ -38,13 +39,11 @@ def split(predictions: Floats, targets: Floats, counted: Mask | None = None) -> 
 class Ensemble:
     """One form fitted to each of many samples, for every complexity up to `most`."""
 
-    def __init__(
-        self, form: Form, samples: Sequence[tuple[Floats, Floats]], most: int, progress: Progress
-    ) -> None:
+    def __init__(self, form: Form, samples: Sequence[Points], most: int, progress: Progress) -> None:
         self._families = []
-        for number, (x, y) in enumerate(samples):
+        for number, points in enumerate(samples):
             progress(number / len(samples))
-            self._families.append(family_of(form, x, y, most))
+            self._families.append(family_of(form, points, most))
 
     def predictions(self, complexity: int, x: Floats) -> Floats:
         """A row for each sample."""
@@ -57,13 +56,13 @@ class Ensemble:
 
 
 def bootstrap(
-    x: Floats, y: Floats, size: int, samples: int, seed: int, groups: Ints | None = None
-) -> tuple[list[tuple[Floats, Floats]], Mask]:
+    points: Points, size: int, samples: int, seed: int, groups: Ints | None = None
+) -> tuple[list[Points], Mask]:
     """Samples drawn with replacement, and for each of them the rows that it lacks.
 
     Groups are drawn whole until the sample is full, and it lacks only the rows of other groups.
     """
-    units = np.arange(len(x)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    units = np.arange(len(points)) if groups is None else np.unique(groups, return_inverse=True)[1]
     sizes = np.bincount(units)
     in_order = np.argsort(units, kind="stable")
     starts = np.cumsum(sizes) - sizes
@@ -75,4 +74,4 @@ def bootstrap(
         places = np.repeat(starts[picks] - (np.cumsum(own) - own), own) + np.arange(own.sum())
         drawn.append(in_order[places[:size]])
     unseen = np.array([np.bincount(units[rows], minlength=len(sizes))[units] == 0 for rows in drawn])
-    return [(x[rows], y[rows]) for rows in drawn], unseen
+    return [points.take(rows) for rows in drawn], unseen

@@ -2,15 +2,19 @@
 
 from enum import Enum
 
-from engine.arrays import Floats
+from engine.learning.regression.points import Points
 from engine.learning.regression.polynomials import Polynomial, Polynomials
 from engine.learning.regression.running_means import RunningMean, RunningMeans
 from engine.learning.regression.steps import Staircase, Staircases
+from engine.progress import Progress, no_progress
 
 FittedCurve = Polynomial | Staircase | RunningMean
 """Called with an array of x."""
 Family = Polynomials | Staircases | RunningMeans
-"""For a complexity, each gives its `curve`, its `fitted` values and its `held_out` predictions."""
+"""Each gives a complexity's `curve`, and for several at once their `curves` and their `held_out` predictions.
+
+Those are quickest for points in its `order`, if it has one.
+"""
 
 
 class Form(Enum):
@@ -42,8 +46,8 @@ class Form(Enum):
         }[self]
 
 
-def family_of(form: Form, x: Floats, y: Floats, most: int) -> Family:
-    """One pass serves every complexity up to `most`. There must be a point, and all must be finite."""
+def family_of(form: Form, points: Points, most: int, progress: Progress = no_progress) -> Family:
+    """One pass serves every complexity up to `most`."""
     if form is Form.NEIGHBOURS:
-        return RunningMeans(x, y)
-    return (Polynomials if form is Form.POLYNOMIAL else Staircases)(x, y, most)
+        return RunningMeans(points, progress)
+    return (Polynomials if form is Form.POLYNOMIAL else Staircases)(points, most, progress)

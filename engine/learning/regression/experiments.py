@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Floats, Mask
 from engine.learning.regression.bias_variance import Ensemble, ErrorParts, split
 from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.points import Points
 from engine.learning.regression.truths import GRID, Truth
 
 _NEAR_SHARE = 0.1
@@ -64,8 +65,7 @@ class Experiment:
     """Those that are compared."""
     ensemble: Ensemble
     grid: Floats
-    x: Floats
-    y: Floats
+    points: Points
     """The first sample of a known function, or the rows that are judged."""
     truth: Truth | None = None
     noise: float = 0
@@ -80,9 +80,9 @@ class Experiment:
                 curves = self.ensemble.predictions(complexity, self.grid)
                 parts = split(curves, self.truth.at(self.grid))
             else:
-                both = self.ensemble.predictions(complexity, np.concatenate((self.grid, self.x)))
+                both = self.ensemble.predictions(complexity, np.concatenate((self.grid, self.points.x)))
                 curves = both[:, : len(self.grid)].copy()
-                parts = split(both[:, len(self.grid) :], self.y, self.unseen)
+                parts = split(both[:, len(self.grid) :], self.points.y, self.unseen)
             known = self._outcomes[complexity] = ManyFits(curves, parts, self.ensemble.not_unique(complexity))
         return known
 
@@ -91,7 +91,9 @@ class Experiment:
         parts = self.outcome(complexity).parts
         # The trapezoid rule: the grid's ends, where fits are wildest, stand for half a step each.
         bias, variance = (
-            float(np.trapezoid(each, self.grid) if self.truth else each.mean())
+            float(
+                np.trapezoid(each, self.grid) if self.truth else np.average(each, weights=self.points.weights)
+            )
             for each in (parts.squared_bias, parts.variance)
         )
         return Errors(bias, variance, self.noise**2)
@@ -103,7 +105,7 @@ class Experiment:
     def bias_is_lost(self, complexity: int) -> bool:
         """The mean of n fits strays by variance/n, which passes for bias². Whether that matters here."""
         fits = len(self.outcome(complexity).curves) if self.unseen is None else self.unseen.sum(axis=0).mean()
-        return bool(self.overall(complexity).variance / fits > _NEGLIGIBLE * self.y.var() > 0)
+        return bool(self.overall(complexity).variance / fits > _NEGLIGIBLE * self.points.y.var() > 0)
 
     def spot(self, complexity: int, x: float) -> Spot:
         """The fits' predictions and the parts of the error at one x."""
@@ -115,12 +117,15 @@ class Experiment:
             parts = split(values, expected := self.truth.at(at))
             errors = Errors(parts.squared_bias.item(), parts.variance.item(), self.noise**2)
             return Spot(x, values[:, 0], expected.item(), errors)
-        gaps = np.abs(self.x - x)
+        gaps = np.abs(self.points.x - x)
         last = min(max(_MIN_NEAR, round(_NEAR_SHARE * len(gaps))), len(gaps)) - 1
         near = gaps <= np.partition(gaps, last)[last] * (1 + 1e-12)
         parts = outcome.parts
-        errors = Errors(float(parts.squared_bias[near].mean()), float(parts.variance[near].mean()), 0)
-        return Spot(x, values[:, 0], float(self.y[near].mean()), errors, self.x[near])
+        bias, variance, mean = (
+            float(np.average(each[near], weights=self.points.weights[near]))
+            for each in (parts.squared_bias, parts.variance, self.points.y)
+        )
+        return Spot(x, values[:, 0], mean, Errors(bias, variance, 0), self.points.x[near])
 
 
 def round_grid(low: float, high: float) -> Floats:

@@ -1,10 +1,13 @@
 """The step functions of least squared error, by dynamic programming."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.learning.regression.points import Points, Predict, sorted_order
+from engine.progress import Progress, no_progress, part
 
 MAX_PLACES = 1000
 """With more distinct x than this, a step can end only at this many of their quantiles."""
@@ -30,67 +33,83 @@ class Staircase:
         return np.asarray(self.levels[self.edges.searchsorted(x)])
 
 
-class Staircases:
-    """The best for every number of steps up to one."""
+class _Optimum:
+    """The best ways to part sorted points into each number of steps up to one."""
 
-    def __init__(self, x: Floats, y: Floats, steps: int) -> None:
-        order = np.lexsort((y, x))
-        self._order = order
-        self._x = x[order]
-        self._y = y[order]
-        self._most = steps
-        self._folds: list[tuple[Ints, Staircases]] = []
-        starts = np.flatnonzero(np.diff(self._x)) + 1
+    def __init__(self, points: Points, steps: int, progress: Progress) -> None:
+        x = points.x
+        starts = np.flatnonzero(x[1:] != x[:-1]) + 1
         if len(starts) >= MAX_PLACES:
             starts = starts[np.linspace(0, len(starts) - 1, MAX_PLACES - 1).round().astype(np.int64)]
-        self._bounds = np.concatenate(([0], starts, [len(x)]))
-        self._middle = float(y.mean())
-        self._sums = np.concatenate(([0], np.cumsum(self._y - self._middle)))[self._bounds]
-        # The least squared error is the greatest sum over the steps of sum² / size.
-        sizes, sums = (each[:, None] - each for each in (self._bounds, self._sums))
-        gains = np.where(sizes > 0, sums**2 / np.maximum(sizes, 1), -np.inf)
+        left = x[starts - 1]
+        right = x[starts]
+        self._edges = np.minimum(left + (right - left) / 2, np.nextafter(right, left))
+        self._middle = points.mean_y()
+        progress(0.5)
+        self._masses, self._sums = (
+            np.append(0, np.add.reduceat(each, np.append(0, starts)).cumsum())
+            for each in (points.weights, (points.y - self._middle) * points.weights)
+        )
+        # The least squared error is the greatest sum over the steps of sum² / mass.
+        masses, sums = (each[:, None] - each for each in (self._masses, self._sums))
+        gains = np.divide(sums**2, masses, out=np.full(sums.shape, -np.inf), where=masses > 0)
         best = gains[:, 0]
         self._starts = [np.zeros(len(gains), dtype=np.int64)]
-        for _ in range(min(steps, len(starts) + 1) - 1):
+        for _ in range(min(steps, int(np.count_nonzero(np.diff(self._masses)))) - 1):
             totals = gains + best
             self._starts.append(totals.argmax(axis=1))
             best = totals[np.arange(len(totals)), self._starts[-1]]
 
     def curve(self, steps: int) -> Staircase:
-        """The best fit with a number of steps."""
-        ends = [len(self._bounds) - 1]
+        ends = [len(self._masses) - 1]
         for starts in reversed(self._starts[:steps]):
             ends.insert(0, int(starts[ends[0]]))
-        bounds = self._bounds[ends]
-        left = self._x[bounds[1:-1] - 1]
-        right = self._x[bounds[1:-1]]
-        edges = np.minimum(left + (right - left) / 2, np.nextafter(right, left))
-        return Staircase(edges, self._middle + np.diff(self._sums[ends]) / np.diff(bounds), 2 * steps - 1)
+        levels = self._middle + np.diff(self._sums[ends]) / np.diff(self._masses[ends])
+        return Staircase(self._edges[np.array(ends)[1:-1] - 1], levels, 2 * steps - 1)
 
-    def fitted(self, steps: int) -> Floats:
-        """That fit's value at each of the points."""
-        return self._in_given_order(self.curve(steps)(self._x))
 
-    def held_out(self, steps: int) -> Floats | None:
+class Staircases:
+    """The fits for every number of steps up to one."""
+
+    def __init__(self, points: Points, steps: int, progress: Progress = no_progress) -> None:
+        self._x = points.x
+        # Complex numbers sort by their real part, and then by the other.
+        self.order = sorted_order(points.x + 1j * points.y, part(progress, 0, 0.7))
+        self._ordered = points.take(self.order, part(progress, 0.7, 0.9))
+        self._optimum = _Optimum(self._ordered, steps, part(progress, 0.9, 1))
+
+    def curve(self, steps: int) -> Staircase:
+        """The best fit with a number of steps."""
+        return self._optimum.curve(steps)
+
+    def curves(self, steps: Sequence[int]) -> Callable[[Floats], Floats]:
+        """For any x, a row of values for each number of steps."""
+        curves = [self.curve(each) for each in steps]
+        return lambda x: np.array([curve(x) for curve in curves])
+
+    def held_out(self, steps: Sequence[int], progress: Progress = no_progress) -> Predict:
         """By leave-one-out for a few points, else by ten folds that are dealt along x."""
         size = len(self._x)
-        predicted = np.empty(len(self._x))
-        if size < 2:
-            return None
-        if not self._folds:
-            count = size if size <= LEAVES_ONE_OUT_UP_TO else FOLDS
-            rows = [np.arange(first, size, count) for first in range(count)]
-            self._folds = [
-                (own, Staircases(np.delete(self._x, own), np.delete(self._y, own), self._most))
-                for own in rows
-            ]
-        for own, others in self._folds:
-            if not (curve := others.curve(steps)).is_unique:
-                return None
-            predicted[own] = curve(self._x[own])
-        return self._in_given_order(predicted)
+        count = size if size <= LEAVES_ONE_OUT_UP_TO else FOLDS
+        dealt = np.tile(np.arange(count, dtype=np.int8), size // count + 1)[:size]
+        folds = np.empty_like(dealt)
+        folds[self.order] = dealt
+        curves = []
+        for fold in range(count if size > 1 else 0):
+            own = part(progress, fold / count, (fold + 1) / count)
+            others = _Optimum(
+                self._ordered.take(dealt != fold, part(own, 0, 0.5)), max(steps), part(own, 0.5, 1)
+            )
+            curves.append([others.curve(each) for each in steps])
 
-    def _in_given_order(self, values: Floats) -> Floats:
-        placed = np.empty(len(values))
-        placed[self._order] = values
-        return placed
+        def predict(places: Ints) -> Floats:
+            predicted = np.full((len(steps), len(places)), np.nan)
+            for fold, own_curves in enumerate(curves):
+                scored = np.flatnonzero(folds[places] == fold)
+                x = self._x[places[scored]]
+                for row, curve in zip(predicted, own_curves, strict=True):
+                    if curve.is_unique:
+                        row[scored] = curve(x)
+            return predicted
+
+        return predict

@@ -8,10 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats
+from engine.learning.regression.points import Points
+from engine.learning.sums import moments
+from engine.progress import Progress, no_progress
 
 FREQUENCIES = (0.2, 4.0)
 PHASES = (-math.pi, math.pi)
 _FLAT = 1e-9
+_ROUNDING = 1e-14
 
 
 class Stationary(Enum):
@@ -46,14 +50,17 @@ class Bowl:
     variance_y: float
 
     @classmethod
-    def of(cls, x: Floats, y: Floats, origin: float) -> "Bowl":
-        """x must vary."""
-        across = x - x.mean()
-        up = y - y.mean()
-        mean_x = float(x.mean()) - origin
-        slope = float(across @ up / (across @ across))
-        lowest = float(y.mean()) - slope * mean_x, slope
-        return cls(mean_x, float(x.var()), lowest, float(np.mean((up - slope * across) ** 2)), float(y.var()))
+    def of(cls, points: Points, origin: float, progress: Progress = no_progress) -> "Bowl | None":
+        """None unless x varies."""
+        means, covariances = moments((points.x, points.y), points.weights, progress)
+        (variance_x, covariance), (_, variance_y) = covariances.tolist()
+        if not variance_x:
+            return None
+        mean_x = float(means[0]) - origin
+        slope = covariance / variance_x
+        least = variance_y - slope * covariance
+        lowest = float(means[1]) - slope * mean_x, slope
+        return cls(mean_x, variance_x, lowest, least if least > _ROUNDING * variance_y else 0.0, variance_y)
 
     def at(self, a: float, b: float) -> Slope:
         """The error and its derivatives at an intercept and a slope."""

@@ -15,6 +15,7 @@ from engine.analyses.regression.edits import (
 )
 from engine.analyses.regression.points import point_inputs
 from engine.analyses.regression.settings import Fit, RegressionSettings, RegressionTab
+from engine.catalog.set_aside import set_aside
 from engine.data.roles import Roles
 from engine.export.report import render_report
 from engine.learning.regression.curve_fits import Form
@@ -76,6 +77,47 @@ def test_large_errors_lead_to_their_subgroup_and_its_rows():
     ]
 
 
+def test_a_column_that_is_set_aside_is_neither_searched_nor_the_first_feature():
+    project = change(bent(), current=1, finds_large_errors=True)
+    assert "site" not in regression.ANALYSIS.run(set_aside(project, "site")).words
+    assert point_inputs(set_aside(project, "x")).feature() == "other"
+
+
+@pytest.mark.parametrize("fit", [Fit(Form.POLYNOMIAL, 2), Fit(Form.STEPS, 3), None])
+def test_whole_weights_fit_as_repeated_rows_do_at_any_scale(fit):
+    x, y = np.random.default_rng(0).normal(size=(2, 40))
+    weights = np.arange(40) % 4
+
+    def found(roles, scale):
+        project = Project(Data(features_project(y=y, x=x, w=scale * weights).dataset, roles))
+        project = change(project, target="y", feature="x", fits=(fit,) if fit else ())
+        finding = regression.ANALYSIS.run(project if fit else set_powers(project, "x", (1, 3)))
+        return finding.asides, texts(finding.table("errors"))[0][:4]
+
+    assert found(Roles(weight="w"), 1e90) == found(Roles(count="w"), 1) != found(Roles(), 1)
+
+
+@pytest.mark.parametrize("group", [None, "g"])
+def test_a_file_of_several_blocks_has_the_errors_and_the_worst_rows_of_a_plain_computation(group):
+    random = np.random.default_rng(0)
+    x, noise = random.normal(size=(2, 45_000))
+    y, groups, weights = x + noise, np.arange(len(x)) // 9, random.gamma(1, size=len(x))
+    data = Data(features_project(y=y, x=x, g=groups, w=weights).dataset, Roles(group=group, weight="w"))
+    result = regression.ANALYSIS.result(change(Project(data), target="y", feature="x"))
+    line = result.models.ladders[Form.POLYNOMIAL][1]
+    design = np.column_stack((x**0, x))
+    if group:
+        misses = np.empty(len(x))
+        for own in groups % 10 == np.arange(10)[:, None]:
+            misses[own] = np.polyval(np.polyfit(x[~own], y[~own], 1, w=weights[~own] ** 0.5), x[own]) - y[own]
+    else:
+        solver = np.linalg.inv(design.T * weights @ design) @ design.T * weights
+        misses = (design @ (solver @ y) - y) / (1 - (design * solver.T).sum(axis=1))
+    assert line.validation.mse == pytest.approx(np.average(misses**2, weights=weights))
+    assert line.worst[0].tolist() == np.argsort(-np.abs(misses))[:20].tolist()
+    assert line.drawn == pytest.approx((y + misses)[result.models.cases.drawn])
+
+
 def test_columns_named_like_predictions_are_judged_as_such():
     project = project_of(y=[1, 2, 4], y_pred=[1, 2, 3], predictor=[5, 1, 1])
     assert [row[0] for row in texts(regression.ANALYSIS.run(project).table("regressors"))] == ["y_pred"]
@@ -85,7 +127,7 @@ def test_a_large_scatter_is_sampled_but_its_errors_are_not():
     project = bent(5000)
     finding, x, y = regression.ANALYSIS.run(project), *(project.dataset.column(name).values for name in "xy")
     assert len(finding.charts[0].marks[0].x) < 2005
-    assert "of the 5,000 points" in finding.notes[0]
+    assert "of the 5,000 points" in finding.notes[-1]
     assert finding.table("errors").cell(0, 1).value == pytest.approx(
         np.polyfit(x, y, 2, full=True)[1][0] / 5000
     )

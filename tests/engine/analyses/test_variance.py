@@ -6,13 +6,14 @@ from engine.analyses.bias_variance.edits import choose_column, choose_truth
 from engine.analyses.bias_variance.settings import VarianceSettings
 from engine.analyses.regression.settings import RegressionSettings
 from engine.charts import Pointer
+from engine.data.roles import Roles
 from engine.export.contents import reported
 from engine.export.report import render_report
 from engine.gestures import Drag, Nudge
 from engine.learning.regression.bias_variance import bootstrap, split
 from engine.learning.regression.curve_fits import Form
+from engine.learning.regression.points import Points
 from engine.learning.regression.truths import Truth
-from engine.learning.row_samples import some_rows
 from engine.progress import Cancelled, no_progress
 from engine.project.data import Data
 from engine.project.project import Project
@@ -70,14 +71,18 @@ def test_a_constant_has_the_variance_that_theory_gives():
     assert errors.variance == pytest.approx((1 / 3 + 0.25) / 4, rel=0.2)
 
 
-def test_on_data_each_fit_is_judged_on_the_rows_that_it_did_not_see():
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_on_data_each_fit_is_judged_on_the_rows_that_it_did_not_see(weight):
     x, y = noisy(40)
-    project, order = on_data(x, y), some_rows((x, y), 40, 0)
-    x, y = x[order], y[order]
-    samples, unseen = bootstrap(x, y, 40, 12, 0)
-    assert all((np.isin(y, ys) != lacks).all() for (_, ys), lacks in zip(samples, unseen, strict=True))
-    squares = np.array([(np.polyval(np.polyfit(*sample, 1), x) - y) ** 2 for sample in samples])
-    expected = np.mean([squares[own, row].mean() for row, own in enumerate(unseen.T) if own.any()])
+    weights = np.where((x > 2000) & bool(weight), 9.0, 1.0)
+    project = on_data(x, y).with_data(Data(features_project(y=y, x=x, w=weights).dataset, Roles(weight=weight)))
+    project = choose_column(RegressionSettings.feature, choose_column(RegressionSettings.target, project, "y"), "x")
+    order = [np.flatnonzero(y == each)[0] for each in variance.ANALYSIS.result(project).points.points.y]
+    x, y, weights = x[order], y[order], weights[order]
+    samples, unseen = bootstrap(Points(x, y, weights), 40, 12, 0)
+    assert all((np.isin(y, own.y) != lacks).all() for own, lacks in zip(samples, unseen, strict=True))
+    squares = np.array([(np.polyval(np.polyfit(own.x, own.y, 1, w=own.weights**0.5), x) - y) ** 2 for own in samples])
+    expected = np.average(np.ma.array(squares, mask=~unseen).mean(axis=0), weights=weights * unseen.any(axis=0))
     assert experiment_of(project).overall(1).total == pytest.approx(expected)
     rows = texts(variance.ANALYSIS.run(project).table("error parts"))
     assert [row[0] for row in rows] == ["Bias² + noise", "Variance", "Expected error"]
@@ -180,8 +185,9 @@ def test_it_is_saved_and_reported_once_it_is_used():
 
 def test_groups_are_drawn_whole_and_judge_only_the_fits_that_lack_them():
     groups = np.random.default_rng(0).integers(12, size=60) * 3
-    samples, unseen = bootstrap(np.arange(60.0), groups * 1.0, 40, 10, 0, groups)
-    for (rows, own), lacks in zip(samples, unseen, strict=True):
+    samples, unseen = bootstrap(Points.unweighted(np.arange(60.0), groups * 1.0), 40, 10, 0, groups)
+    for sample, lacks in zip(samples, unseen, strict=True):
+        rows, own = sample.x, sample.y
         assert len(rows) == 40
         assert (lacks == ~np.isin(groups, own)).all()
         assert set(np.flatnonzero(groups == own[0])) <= set(rows)

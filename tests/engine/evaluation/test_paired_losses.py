@@ -30,7 +30,9 @@ def test_equal_cases_get_the_paired_t_test_widened_on_the_side_of_the_longer_tai
         reaches[int(skewness > 0)] *= 1 + 1.5 * abs(skewness)
         assert pair.interval == pytest.approx(pair.difference + reaches, rel=1e-5)
         end = abs(reaches[int(pair.difference < 0)])
-        assert pair.p == pytest.approx(2 * stats.t.sf(stats.t.isf(0.025, 39) * abs(pair.difference) / end, 39))
+        assert pair.p == pytest.approx(
+            2 * stats.t.sf(stats.t.isf(0.025, 39) * abs(pair.difference) / end, 39)
+        )
     assert found.between(2, 0).difference == pytest.approx(losses[2].mean() - losses[0].mean())
 
 

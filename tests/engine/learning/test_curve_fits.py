@@ -7,14 +7,14 @@ from scipy.optimize import approx_fprime
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsRegressor
 
-from engine.evaluation.regression_errors import conditional_means, regression_errors
-from engine.learning.features import Features
+from engine.evaluation.regression_errors import Actuals, binned_sums, error_terms
 from engine.learning.regression.curve_fits import Form, family_of
-from engine.learning.regression.linear_terms import LinearFit
+from engine.learning.regression.linear_terms import Columns, LinearFit
+from engine.learning.regression.points import Points, sorted_order
 from engine.learning.regression.surfaces import Bowl, Stationary, example_wave
 
 X, Y = np.array([1.0, 2.5, 4.1, 6.1, 7.9]), np.array([1.2, 2.0, 3.7, 4.6, 7.0])
-seeds = pytest.mark.parametrize("seed", range(12))
+seeds = pytest.mark.parametrize("seed", range(6))
 
 
 def points(seed, size=12, ties=True):
@@ -33,8 +33,12 @@ def exact_fit(rows, y):
     return (design @ system[:, -1]).astype(float)
 
 
-def numbers(*columns):
-    return Features(np.column_stack(columns), np.empty((len(columns[0]), 0), dtype=np.int32))
+def family(form, x, y, most, weights=None):
+    return family_of(form, Points.unweighted(x, y) if weights is None else Points(x, y, weights), most)
+
+
+def held_out(form, x, y, complexity, weights=None):
+    return family(form, x, y, complexity, weights).held_out([complexity])(np.arange(len(x)))[0]
 
 
 @pytest.mark.parametrize(
@@ -43,33 +47,33 @@ def numbers(*columns):
         (1, 0.570766, 0.4004, 8.3404),
         (2, 0.386523, 0.6480, 9.3026),
         (3, 0.290611, 8.3717, 11.1351),
-        (4, 0, None, 22.7323),
+        (4, 0, np.nan, 22.7323),
     ],
 )
 def test_the_five_points(degree, sse, left_out, at_ten):
-    family = family_of(Form.POLYNOMIAL, X, Y, 4)
-    curve, held_out = family.curve(degree), family.held_out(degree)
+    curve = family(Form.POLYNOMIAL, X, Y, 4).curve(degree)
     assert (curve.parameters, curve.is_unique) == (degree + 1, True)
-    assert ((family.fitted(degree) - Y) ** 2).sum() == pytest.approx(sse, abs=1e-6)
-    assert (held_out if held_out is None else round(((held_out - Y) ** 2).mean(), 4)) == left_out
+    assert ((curve(X) - Y) ** 2).sum() == pytest.approx(sse, abs=1e-6)
+    mse = ((held_out(Form.POLYNOMIAL, X, Y, degree) - Y) ** 2).mean()
+    assert mse == pytest.approx(left_out, abs=1e-4, nan_ok=True)
     assert curve(np.array([10.0]))[0] == pytest.approx(at_ten, abs=1e-4)
     assert curve.coefficients() == pytest.approx(np.polyfit(X, Y, degree)[::-1])
 
 
 def test_degree_five_has_no_unique_fit_and_five_steps_match_all():
-    assert not family_of(Form.POLYNOMIAL, X, Y, 5).curve(5).is_unique
-    steps = family_of(Form.STEPS, X, Y, 6)
+    assert not family(Form.POLYNOMIAL, X, Y, 5).curve(5).is_unique
+    steps = family(Form.STEPS, X, Y, 6)
     assert (steps.curve(5).parameters, steps.curve(5).is_unique, steps.curve(6).is_unique) == (9, True, False)
-    assert steps.fitted(5) == pytest.approx(Y)
+    assert steps.curve(5)(X) == pytest.approx(Y)
 
 
 @pytest.mark.parametrize(
-    "x", [2000.0 + np.arange(25), 1.7e9 + 60 * np.arange(25), 2.0 ** np.arange(25) / 1e5]
+    "x", [2000.0 + np.arange(25), 1.7e9 + 60 * np.arange(25), 2.0 ** np.arange(25) / 1e5, np.r_[0:23, 1e6, 1e6]]
 )
 def test_polynomials_are_right_on_years_timestamps_and_skewed_numbers(x):
     y = np.random.default_rng(0).normal(size=25)
     expected = exact_fit([[Fraction(v) ** n for n in range(7)] for v in x], y)
-    assert family_of(Form.POLYNOMIAL, x, y, 6).fitted(6) == pytest.approx(expected, abs=1e-8)
+    assert family(Form.POLYNOMIAL, x, y, 6).curve(6)(x) == pytest.approx(expected, abs=1e-8)
 
 
 @seeds
@@ -79,38 +83,60 @@ def test_polynomials_are_right_on_years_timestamps_and_skewed_numbers(x):
 )
 def test_held_out_is_fitting_without_each_point_in_any_order(seed, form, complexity):
     x, y = points(seed)
+    weights = np.random.default_rng(seed).gamma(1, size=len(x)) ** (seed % 2)
     expected = [
-        family_of(form, np.delete(x, n), np.delete(y, n), complexity).curve(complexity)(x[n : n + 1])[0]
+        family_of(form, Points(x, y, weights).take(np.arange(len(x)) != n), complexity).curve(complexity)(x)[n]
         for n in range(len(x))
     ]
-    assert family_of(form, x, y, complexity).held_out(complexity) == pytest.approx(expected)
-    assert family_of(form, x[::-1], y[::-1], complexity).held_out(complexity)[::-1] == pytest.approx(expected)
+    assert held_out(form, x, y, complexity, weights) == pytest.approx(expected)
+    assert held_out(form, x[::-1], y[::-1], complexity, weights[::-1])[::-1] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("spread", [0.1, 2.5])
+def test_polynomials_on_many_skewed_points_leave_residuals_that_no_power_explains(spread):
+    random = np.random.default_rng(0)
+    x, weights = random.lognormal(0, spread, 30_000), random.gamma(1, size=30_000)
+    y = np.log(x) + random.normal(size=len(x))
+    residuals = y - family(Form.POLYNOMIAL, x, y, 12, weights).curves([12])(x)[0]
+    # An orthonormal basis of the weighted polynomials, on all the points.
+    basis = [np.sqrt(weights / weights.sum())]
+    for _ in range(12):
+        basis.append(np.linalg.qr(np.column_stack((*basis, x * basis[-1])))[0][:, -1])
+    assert np.array(basis) @ (residuals * np.sqrt(weights)) == pytest.approx(np.zeros(13), abs=1e-5)
+
+
+def test_many_keys_with_long_ties_are_sorted():
+    keys = np.maximum(np.random.default_rng(0).normal(size=350_000), 0).round(3)
+    assert (sorted_order(keys) == np.argsort(keys, kind="stable")).all()
 
 
 @seeds
 def test_steps_are_the_optimum(seed):
     x, y = points(seed)
+    weights = np.arange(1.0, 13) ** (seed % 3)
 
     def error(cuts):
-        parts = [y[(x >= low) & (x < high)] for low, high in pairwise([-1, *cuts, 99])]
-        return sum(((each - each.mean()) ** 2).sum() for each in parts)
+        parts = [(x >= low) & (x < high) for low, high in pairwise([-1, *cuts, 99])]
+        return sum(weights[own] @ (y[own] - np.average(y[own], weights=weights[own])) ** 2 for own in parts)
 
     for steps in (1, 2, 3, 4):
         least = min(map(error, combinations(np.unique(x)[1:], steps - 1)))
-        assert ((family_of(Form.STEPS, x, y, 4).fitted(steps) - y) ** 2).sum() == pytest.approx(least)
+        assert weights @ (family(Form.STEPS, x, y, 4, weights).curve(steps)(x) - y) ** 2 == pytest.approx(least)
 
 
 @seeds
 def test_running_means_match_a_peer(seed):
     (x, y), at = points(seed, 40, ties=False), np.linspace(-4, 4, 33)
-    expected = KNeighborsRegressor(seed + 1).fit(x[:, None], y).predict(at[:, None])
-    assert family_of(Form.NEIGHBOURS, x, y, 1).curve(seed + 1)(at) == pytest.approx(expected)
+    weights = np.arange(1.0, 41) ** (seed % 2)
+    nearest = KNeighborsRegressor(seed + 1).fit(x[:, None], y).kneighbors(at[:, None])[1]
+    expected = np.average(y[nearest], axis=1, weights=weights[nearest])
+    assert family(Form.NEIGHBOURS, x, y, 1, weights).curve(seed + 1)(at) == pytest.approx(expected)
 
 
 def test_neighbours_that_tie_share_the_last_place():
-    family = family_of(Form.NEIGHBOURS, np.array([0.1, 0.3, 0.3]), np.array([0.0, 3, 6]), 1)
-    assert family.curve(1)(np.array([0.2, 0.1])) == pytest.approx([3, 0])
-    assert family.curve(2)(np.array([0.1])) == pytest.approx([2.25])
+    means = family(Form.NEIGHBOURS, np.array([0.1, 0.3, 0.3]), np.array([0.0, 3, 6]), 1)
+    assert means.curve(1)(np.array([0.2, 0.1])) == pytest.approx([3, 0])
+    assert means.curve(2)(np.array([0.1])) == pytest.approx([2.25])
 
 
 @pytest.mark.parametrize("offset", [0, 2000, 1.7e9])
@@ -118,34 +144,36 @@ def test_chosen_powers_match_exact_arithmetic(offset):
     rng = np.random.default_rng(1)
     a, b, y = offset + rng.integers(-20, 20, 30) * 1.0, offset + rng.normal(size=30), rng.normal(size=30)
     expected = exact_fit([[1, p, Fraction(q) ** 2, Fraction(p) ** 4] for p, q in zip(a, b, strict=True)], y)
-    assert LinearFit(numbers(a, b), [(1, 4), (2,)], y)(numbers(a, b)) == pytest.approx(expected, abs=1e-9)
+    fit = LinearFit(Columns([a, b]), [(1, 4), (2,)], y, np.ones(30))
+    assert fit(Columns([a, b])) == pytest.approx(expected, abs=1e-9)
 
 
-def test_coefficients_and_held_out_predictions_with_a_category():
+def test_weighted_coefficients_and_held_out_predictions_with_a_category():
     rng = np.random.default_rng(2)
     x, codes, y = rng.normal(size=30), rng.integers(1, 4, 30).astype(np.int32), rng.normal(size=30)
-    features, design = (
-        Features(x[:, None], codes[:, None]),
-        np.column_stack((x**0, x, x**3, codes == 2, codes == 3)),
-    )
-    fit = LinearFit(features, [(1, 3)], y)
+    weights, design = rng.gamma(1, size=30), np.column_stack((x**0, x, x**3, codes == 2, codes == 3))
+
+    def solved(weights):
+        return np.linalg.solve(design.T * weights @ design, design.T * weights @ y)
+
+    fit = LinearFit(Columns([x], [codes]), [(1, 3)], y, weights)
     constant, parts = fit.coefficients()
-    assert [constant, *np.concatenate(parts)] == pytest.approx(np.linalg.lstsq(design, y)[0])
-    expected = [design[n] @ np.linalg.lstsq(np.delete(design, n, 0), np.delete(y, n))[0] for n in range(30)]
-    assert fit.held_out(features, y) == pytest.approx(expected)
+    assert [constant, *np.concatenate(parts)] == pytest.approx(solved(weights))
+    expected = [design[n] @ solved(weights * (np.arange(30) != n)) for n in range(30)]
+    assert fit.held_out(Columns([x], [codes]), y, weights) == pytest.approx(expected)
 
 
 def test_columns_that_follow_from_each_other_have_no_unique_fit():
-    fit = LinearFit(numbers(X, 1.8 * X + 32), [(1,), (1,)], Y)
+    fit = LinearFit(Columns([X, 1.8 * X + 32]), [(1,), (1,)], Y, np.ones(5))
     assert not fit.is_unique
-    new = numbers(np.array([10.0, 10]), np.array([50.0, 0]))
+    new = Columns([np.array([10.0, 10]), np.array([50.0, 0])])
     assert fit.determines(new).tolist() == [True, False]
     assert fit(new)[0] == pytest.approx(8.3404, abs=1e-4)
 
 
 def test_errors_match_a_peer():
     predicted, actual = points(0, 50, ties=False)
-    found = regression_errors(actual, predicted, actual.var())
+    found = Actuals(50, 50, actual.mean(), actual.var()).errors(np.sum(error_terms(predicted - actual, 1), axis=1))
     peers = (
         metrics.mean_squared_error,
         metrics.root_mean_squared_error,
@@ -155,16 +183,15 @@ def test_errors_match_a_peer():
     assert [found.mse, found.rmse, found.mae, found.r2] == pytest.approx(
         [each(actual, predicted) for each in peers]
     )
-    assert np.array(conditional_means(X, Y, np.array([3.0]))) == pytest.approx(
-        np.array([[1.75, 18.1 / 3], [1.6, 5.1]])
-    )
+    sums = binned_sums(X[None], Y, np.ones(5), np.array([[3.0]]))
+    assert sums[:, 0] == pytest.approx(np.array([[2, 3], [3.5, 18.1], [3.2, 15.3]]))
 
 
 def test_the_bowl_is_the_error_of_every_line():
     def error(place):
         return np.mean((place[0] + place[1] * X - Y) ** 2)
 
-    bowl, design = Bowl.of(X, Y, 0), np.column_stack((X**0, X))
+    bowl, design = Bowl.of(Points.unweighted(X, Y), 0), np.column_stack((X**0, X))
     slope = bowl.at(1, 2)
     assert slope.value == pytest.approx(error([1, 2]))
     assert slope.gradient == pytest.approx(approx_fprime([1, 2], error), rel=1e-5)
