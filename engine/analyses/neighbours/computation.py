@@ -14,17 +14,19 @@ from engine.analyses.neighbours.neighbour_data import (
     map_source,
     neighbour_data_of,
     neighbours_in,
-    no_features,
+    other_roles,
     source_of,
 )
 from engine.analyses.neighbours.settings import NeighbourSettings, NeighbourTab, Pattern
+from engine.analyses.regression.points import set_aside_in
 from engine.arrays import Floats
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
 from engine.data.numeric_columns import number_names
+from engine.data.roles import Roles
 from engine.learning.neighbours.convergence import LearnerComparison, compare_learners, least_distance
 from engine.learning.neighbours.cubes import Cubes
-from engine.learning.neighbours.knn import Neighbours, judged, leave_one_out
+from engine.learning.neighbours.knn import Neighbours, judged
 from engine.learning.regression.truths import Truth
 from engine.progress import Progress, part
 from engine.project.project import Project
@@ -92,15 +94,16 @@ class CubeInputs:
     """The data whose own cube is marked, if there is any."""
 
     dataset: Dataset | None
+    roles: Roles
     no_features: frozenset[str]
     seed: int
 
 
 @dataclass(frozen=True, eq=False)
 class CubeResult:
-    """The data's cubes, and the rows that have every feature. None if it has no features."""
+    """The data's cubes, and notes on their rows. None if it has no features."""
 
-    found: tuple[Cubes, int] | None
+    found: tuple[Cubes, list[str]] | Refusal | None
 
 
 NeighbourInputs = MapInputs | GrowthInputs | CubeInputs
@@ -124,14 +127,15 @@ def neighbour_inputs(project: Project) -> NeighbourInputs:
         case NeighbourTab.CURSE:
             source = source_of(project)
             target = {source} if isinstance(source, str) else set()
-            return CubeInputs(project.data.own_dataset, no_features(project) | target, project.seed)
+            no_features = other_roles(project) | set_aside_in(project) | target
+            return CubeInputs(project.data.own_dataset, project.roles.of_rows(), no_features, project.seed)
 
 
 def compute_neighbours(inputs: NeighbourInputs, progress: Progress) -> NeighbourResult:
     """Works out the tab that the inputs are for."""
     match inputs:
         case MapInputs(source, seed, k, scaled):
-            found = attempt(lambda: _map(neighbour_data_of(source, seed), k, scaled, progress))
+            found = attempt(lambda: _map(source, seed, k, scaled, progress))
             if isinstance(source, Pattern):
                 return MapResult(found, None, [])
             return MapResult(found, choice_of(source), number_names(source.dataset))
@@ -141,13 +145,17 @@ def compute_neighbours(inputs: NeighbourInputs, progress: Progress) -> Neighbour
                 progress(done / len(inputs.sizes))
                 races[size] = compare_learners(inputs.truth, inputs.noise, size, inputs.degree, inputs.seed)
             return GrowthResult(races, least_distance(inputs.truth, inputs.degree))
-        case CubeInputs(dataset, apart, seed):
-            return CubeResult(cubes_in(dataset, apart, seed) if dataset else None)
+        case CubeInputs(dataset, roles, apart, seed):
+            if dataset is None:
+                return CubeResult(None)
+            return CubeResult(attempt(lambda: cubes_in(dataset, roles, apart, seed, progress=progress)))
 
 
-def _map(data: NeighbourData, k: int, scaled: bool, progress: Progress) -> PredictionMap:
-    _ = data.median, data.mean_target
-    return PredictionMap(data, neighbours_in(data, scaled), *_predict(data, k, scaled, progress=progress))
+def _map(source: Pattern | DataSource, seed: int, k: int, scaled: bool, progress: Progress) -> PredictionMap:
+    data = neighbour_data_of(source, seed, part(progress, 0, 0.5))
+    progress(0.5)
+    model = neighbours_in(data, scaled)
+    return PredictionMap(data, model, *_predict(data, k, scaled, progress=part(progress, 0.6, 1)))
 
 
 @weak_lru_cache(size=4)
@@ -166,10 +174,11 @@ def _predict(
     if k >= len(model):
         return answers, None
     if data.groups is None:
-        return answers, leave_one_out(model, data.sampled, data.targets, k, part(progress, 0.8, 1))
-    if not (folds := group_folds(data, scaled)):
+        rows = data.sampled
+        held_out = model.held_out(rows, k, part(progress, 0.8, 1))
+    elif folds := group_folds(data, scaled, progress=part(progress, 0.8, 1)):
+        rows = np.concatenate([own for own, _ in folds])
+        held_out = np.concatenate([others.predict(data.places[own], k, part(progress, 1, 1)) for own, others in folds])
+    else:
         return answers, None
-    held_out = [others.predict(data.places[rows], k, part(progress, 1, 1)) for rows, others in folds]
-    return answers, judged(
-        np.concatenate(held_out), np.concatenate([rows for rows, _ in folds]), data.targets
-    )
+    return answers, judged(held_out, rows, data.targets, data.weights)

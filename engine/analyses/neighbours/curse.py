@@ -27,6 +27,7 @@ from engine.gestures import Click, Drag, Gesture, Nudge
 from engine.learning.neighbours.cubes import cube_side
 from engine.palette import Tone
 from engine.project.project import Project
+from engine.refusal import Refusal
 
 DIMENSION_AXIS = SteppedAxis(tuple(2**power for power in range(11)))
 DIMENSION_STOPS = (*range(1, 11), 12, 15, 20, 30, 50, 100, 200, 500, 1000)
@@ -53,8 +54,10 @@ def present(project: Project, result: CubeResult) -> Finding:
         PointHandle("uniform", "", "", place, side, _UNIFORM, size=10),
     ]
     legend = [LegendEntry("Uniform data", _UNIFORM, "solid")]
-    if project.dataset and (found := result.found):
-        cubes, complete = found
+    if isinstance(result.found, Refusal):
+        notes.append(f"The data is not marked. {result.found}")
+    elif project.dataset and result.found:
+        cubes, on_rows = result.found
         name = truncate(project.dataset.source.name, 40)
         own = cubes.side(share)
         uniform = cube_side(float(share), cubes.dimensions)
@@ -73,10 +76,7 @@ def present(project: Project, result: CubeResult) -> Finding:
         )
         legend.append(LegendEntry(name, _OWN, "diamond"))
         notes.append("Clustered rows, or correlated features, need a smaller cube.")
-        if cubes.rows < complete:
-            notes.append(f"It is measured on a random {cubes.rows:,} of the {complete:,} rows.")
-        if missing := project.dataset.rows - complete:
-            notes.append(f"Left out for a missing or infinite value: {plural(missing, 'row')}.")
+        notes += on_rows
     elif project.dataset:
         notes.append("The data is not marked: no numeric feature varies over its complete rows.")
     chart = Chart(
@@ -116,7 +116,7 @@ def present(project: Project, result: CubeResult) -> Finding:
 def dimensions_of(project: Project, result: CubeResult) -> int:
     """The chosen number of dimensions, or else the data's."""
     found = result.found
-    usual = min(found[0].dimensions, DIMENSIONS[-1]) if found else _USUAL_DIMENSIONS
+    usual = min(found[0].dimensions, DIMENSIONS[-1]) if isinstance(found, tuple) else _USUAL_DIMENSIONS
     return project.settings(NeighbourSettings).dimensions or usual
 
 

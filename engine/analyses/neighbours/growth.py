@@ -27,7 +27,7 @@ _DISTANCE = "The root of the mean of (f̂(x) − E[y | x])², from 0 to 1"
 def present(project: Project, result: GrowthResult) -> Finding:
     """Both learners at the chosen size, and their distances from the truth at every size."""
     settings = project.settings(NeighbourSettings)
-    now = result.races[project.settings(NeighbourSettings).size]
+    now = result.races[settings.size]
     form = f"degree {settings.degree}"
     least = result.least_distance
     headline = (

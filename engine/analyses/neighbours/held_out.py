@@ -7,21 +7,24 @@ from engine.formatting import format_number, percent
 
 def verdict(found: PredictionMap, k: int, *, is_unchosen: bool) -> str:
     """What it was judged on. `is_unchosen` says that any generated points only stand in for open data."""
-    if found.data.rows is None:
-        return (
-            "These points are "
-            f"generated.{' Choose a column to predict, to map your data.' if is_unchosen else ''}"
-        )
+    data = found.data
+    if data.rows is None:
+        advice = " Choose a column to predict, to map your data." if is_unchosen else ""
+        return f"These points are generated.{advice}"
+    size = len(found.model)
+    if size < data.available:
+        return f"Neighbours come from a random {size:,} of the {data.available:,} rows. {_validation(found, k)}"
+    return _validation(found, k)
+
+
+def _validation(found: PredictionMap, k: int) -> str:
     rows = len(found.data.sampled)
     size = len(found.model)
     if found.held_out is None:
         return f"With only {f'{size} rows' if k >= size else 'one group'}, {k}-NN cannot be cross-validated."
     if found.data.groups is not None:
         return f"Cross-validated on {rows:,} rows, in folds that keep each group together."
-    return (
-        "Cross-validated by leaving out each of "
-        f"{'a random' if rows < size else 'the'} {rows:,} rows in turn."
-    )
+    return f"Cross-validated by leaving out each of {'a random' if rows < size else 'the'} {rows:,} rows in turn."
 
 
 def key_figures(found: PredictionMap) -> tuple[KeyFigure, ...]:

@@ -284,7 +284,7 @@ def _table(data: NeighbourData, model: Neighbours, circle: Circle) -> Table:
         ),
         *(Header(name, True) for name in data.names[:2]),
         Header("Distance", True, "In standard deviations if the features are scaled"),
-        Header("Votes", True, "How many of the k places the rows on this spot take"),
+        Header("Votes", True, "The part of the k votes that the rows on this spot cast"),
     )
     return Table("neighbours", "The query's nearest neighbours", headers, len(used), cell)
 
@@ -305,12 +305,8 @@ def _notes(project: Project, found: PredictionMap, circle: Circle, drawn: _Map) 
     for axis, value in zip(_axes(data), query_of(settings, data).tolist(), strict=True):
         if not axis.limits[0] <= value <= axis.limits[1]:
             notes.append(f"The query is off the map, at {shortest(value)}.")
-    if len(data.sampled) < size:
+    if len(data.sampled) < size == data.available:
         notes.append(f"Neighbours come from all {size:,} rows; a random {len(data.sampled):,} are drawn.")
-    if data.left_out:
-        notes.append(f"Left out for a missing or infinite value: {plural(data.left_out, 'row')}.")
-    if data.rows is not None and project.roles.weight:
-        notes.append(f"Every row counts alike here, whatever its {truncate(project.roles.weight)}.")
-    if data.rows is not None and project.roles.count:
-        notes.append(f"A row is taken as often as {truncate(project.roles.count)} says.")
-    return notes
+    elif len(data.sampled) < size:
+        notes.append(f"A random {len(data.sampled):,} rows are drawn.")
+    return [*notes, *data.notes]

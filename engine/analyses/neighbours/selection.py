@@ -37,7 +37,7 @@ def _near_query(
     inputs: tuple[Dataset, MapInputs, tuple[float | None, float | None]], progress: Progress
 ) -> SelectedRows | None:
     dataset, mapped, query = inputs
-    data = attempt(partial(neighbour_data_of, mapped.source, mapped.seed))
+    data = attempt(partial(neighbour_data_of, mapped.source, mapped.seed, progress))
     if isinstance(data, Refusal) or data.rows is None:
         return None
     cases, apart = neighbours_in(data, mapped.scaled).cases_around(query_at(query, data), mapped.k)

@@ -20,7 +20,7 @@ class Evidence:
     """The units of the judged cases: single cases, groups, or random batches of either."""
 
     units: Units
-    of_cases: NDArray[np.integer]
+    of_cases: NDArray[np.int32]
     """Each judged case's unit, by case."""
     masses: Floats
     """By unit."""
@@ -30,21 +30,20 @@ class Evidence:
 def evidence_of(
     is_judged: Mask, weights: Floats, groups: Ints | None, progress: Progress, *, follows_drags: bool
 ) -> Evidence:
-    """Batches keep every mean as it is. They take no memory, and let fits be compared within a frame."""
+    """Batches keep every mean as it is. They take little memory, and let fits be compared within a frame."""
     is_held = is_judged if groups is None else np.bincount(groups[is_judged], minlength=groups.max() + 1) > 0
     count = int(np.count_nonzero(is_held))
     is_batched = count > BATCHES and (follows_drags or int(np.count_nonzero(is_judged)) > MAX_UNBATCHED)
     progress(0)
-    dealt: NDArray[np.integer]
     if is_batched:
-        dealt = np.tile(np.arange(BATCHES, dtype=np.int16), count // BATCHES + 1)[:count]
         # At random: batches dealt from sorted rows would be too alike, and the intervals too narrow.
-        np.random.default_rng(0).shuffle(dealt)
+        dealt = np.random.default_rng(0).integers(BATCHES, size=count, dtype=np.int32)
+        dealt[:BATCHES] = np.arange(BATCHES)  # None stays empty.
         count = BATCHES
     else:
         dealt = np.arange(count, dtype=np.int32)
     progress(0)
-    units = np.zeros(len(is_held), dtype=dealt.dtype)
+    units = np.zeros(len(is_held), dtype=np.int32)
     units[is_held] = dealt
     of_cases = units if groups is None else units[groups]
     masses = summed(

@@ -40,7 +40,7 @@ class Predictor:
             return term(own, self.predict(own))
 
         is_wanted = among if self.cases is None else among[self.cases]
-        wanted = [block for block in blocks(len(is_wanted), self.width) if is_wanted[block].any()]
+        wanted = [block for block in blocks(len(is_wanted), 2 * self.width) if is_wanted[block].any()]
         with np.errstate(over="ignore", invalid="ignore"):
             return summed(of_block, wanted, progress) if wanted else None
 

@@ -89,11 +89,12 @@ def tally(cases: RegressionCases, edges: Floats, places: Ints, predicted: Floats
 
 
 def _worst(places: Ints, predicted: Floats, sizes: Floats) -> Misses:
-    # Each model's 20th worst spares a sort of them all.
-    last = max(len(places) - MAX_WORST, 0)
-    floors = np.partition(sizes, last)[:, last, None]
-    is_above = np.asarray((sizes > floors).any(axis=0))
+    # The least of the worst in each of 20 stretches sets a floor, which spares a sort of them all.
+    stretches = np.unique(np.arange(MAX_WORST) * len(places) // MAX_WORST)
+    floors = np.maximum.reduceat(sizes, stretches, axis=1).min(axis=1)
+    is_above = np.zeros(len(places), dtype=bool)
     for own, floor in zip(sizes, floors, strict=True):
-        is_above[np.flatnonzero(own == floor)[:MAX_WORST]] = True
+        above = np.flatnonzero(own >= floor)
+        is_above[above[np.argsort(-own[above], kind="stable")[:MAX_WORST]]] = True
     cases = np.tile(places[is_above], (len(sizes), 1))
     return Misses(cases, predicted[:, is_above], sizes[:, is_above]).worst()

@@ -160,7 +160,7 @@ def _evidence(cases: RegressionCases, standings: Standings) -> str:
 
 def _against(cases: RegressionCases, own: Regressor, rival: Regressor) -> str:
     first, second = (error_of(cases, each.validation) if each.validation else None for each in (own, rival))
-    digits = next((n for n in range(3, 7) if format_number(first, n) != format_number(second, n)), 3)
+    digits = next((n for n in range(3, 11) if format_number(first, n) != format_number(second, n)), 3)
     return (
         f"an {measure_of(cases)} of {format_number(first, digits)}, "
         f"against {format_number(second, digits)} for {_name(rival)}"

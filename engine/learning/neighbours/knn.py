@@ -1,6 +1,7 @@
 """k nearest neighbours among several numbers, for a target that is a number or a class.
 
-Rows that tie for the last places share them equally, so the order of the rows never matters.
+Rows that tie for the last places share them equally, so the order of the rows never matters. A sampling
+weight scales a row's vote, and the row still takes one of the k places.
 """
 
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ class Circle:
     sites: Ints
     distances: Floats
     weights: Floats
-    """How many of the k places each takes. It is 0 beyond the last."""
+    """Each one's part of the k votes. It is 0 beyond the last."""
     values: Floats
     """Each site's mean, or its class."""
     slack: Floats
@@ -61,22 +62,30 @@ class _Index:
 class Neighbours:
     """Equal rows are kept as one site, so that a column with few values makes no long ties."""
 
-    def __init__(self, places: Floats, targets: Floats, classes: int = 0, *, scaled: bool = True) -> None:
+    def __init__(
+        self, places: Floats, targets: Floats, weights: Floats, classes: int = 0, *, scaled: bool = True
+    ) -> None:
         """`places` has a row for each case. With `classes`, the targets are codes from 0."""
+        self._targets = targets
+        self._weights = weights
         order = np.lexsort((targets, *places.T[::-1]))
         places = places[order]
         targets = targets[order]
+        weights = weights[order]
         self.classes = classes
         is_new = np.any(places[1:] != places[:-1], axis=1)
         is_first = np.append(True, is_new | (targets[1:] != targets[:-1]) if classes else is_new)
         starts = np.flatnonzero(is_first)
         self.places = places[starts]
         self.sizes = np.diff(starts, append=len(places))
-        self.values = targets[starts] if classes else np.add.reduceat(targets, starts) / self.sizes
+        self.masses = np.add.reduceat(weights, starts)
+        self.values = targets[starts] if classes else np.add.reduceat(targets * weights, starts) / self.masses
         self.site_of = np.empty(len(order), dtype=np.int64)
         self.site_of[order] = np.cumsum(is_first) - 1
         self._centre = np.median(places, axis=0)
-        spreads = (places - self._centre).std(axis=0)
+        centred = places - self._centre
+        centred -= np.average(centred, 0, weights)
+        spreads = np.sqrt(np.average(centred**2, 0, weights))
         self.scales: Floats = np.where(spreads > 0, spreads, 1.0) if scaled else np.ones(len(spreads))
         self._index = _Index((self.places - self._centre) / self.scales)
 
@@ -100,10 +109,9 @@ class Neighbours:
         """A mean for each query, or a row with the share of the vote for each class that wins it."""
         return self._gathered(self._circles(queries, k), len(queries), progress)
 
-    def held_out(self, rows: Ints, targets: Floats, k: int, progress: Progress = no_progress) -> Floats:
+    def held_out(self, rows: Ints, k: int, progress: Progress = no_progress) -> Floats:
         """The same for some of its own rows, each without itself. k must be less than the number of rows."""
-        own = self.site_of[rows]
-        return self._gathered(self._circles(self.places[own], k, own, targets), len(rows), progress)
+        return self._gathered(self._circles(self.places[self.site_of[rows]], k, rows), len(rows), progress)
 
     def votes(self, circle: Circle) -> Floats:
         """A row for each query, and a column for each class."""
@@ -125,7 +133,7 @@ class Neighbours:
             judged = tied[(gaps > circle.slack[tied]) | (place == width - 1)]
             leaders[judged] = _highest(np.where(leaders[judged], so_far[judged], -1))
             tied = tied[leaders[tied].sum(axis=1) > 1]
-            place = place + 1
+            place += 1
         return leaders
 
     def answers(self, circle: Circle) -> Floats:
@@ -140,14 +148,12 @@ class Neighbours:
         done = 0
         for rows, circle in circles:
             answers[rows] = self.answers(circle)
-            done = done + len(rows)
+            done += len(rows)
             progress(done / count)
         return answers
 
-    def _circles(
-        self, queries: Floats, k: int, own: Ints | None = None, own_targets: Floats | None = None
-    ) -> Iterator[tuple[Ints, Circle]]:
-        """In batches. Queries whose tie may go on past the sites that were fetched are asked again."""
+    def _circles(self, queries: Floats, k: int, own: Ints | None = None) -> Iterator[tuple[Ints, Circle]]:
+        """In batches, without each query's `own` case. A query whose tie may go on is asked again."""
         k = min(k, len(self) - (own is not None))
         waiting = np.arange(len(queries))
         width = k + _SPARE
@@ -159,11 +165,15 @@ class Neighbours:
             ):
                 distances, sites = self._index.nearest((queries[rows] - self._centre) / self.scales, width)
                 sizes = self.sizes[sites]
+                masses = self.masses[sites]
                 values = self.values[sites]
-                if own is not None and own_targets is not None:
-                    is_own = sites == own[rows, None]
+                if own is not None:
+                    cases = own[rows, None]
+                    is_own = sites == self.site_of[cases]
+                    own_masses = is_own * self._weights[cases]
                     sizes = sizes - is_own
-                    values = values + is_own * (values - own_targets[rows, None]) / np.maximum(sizes, 1)
+                    masses = masses - own_masses
+                    values = values + own_masses * (values - self._targets[cases]) / np.where(masses, masses, 1)
                 reach = distances[np.arange(len(rows)), (sizes.cumsum(axis=1) >= k).argmax(axis=1)]
                 slack = _ROUNDING * (
                     ((np.abs(queries[rows]) + np.abs(self._centre)) / self.scales).sum(axis=1) + reach
@@ -171,7 +181,8 @@ class Neighbours:
                 inner = distances < (reach - slack)[:, None]
                 edge = ~inner & (distances <= (reach + slack)[:, None])
                 shares = (k - (sizes * inner).sum(axis=1)) / (sizes * edge).sum(axis=1)
-                weights = sizes * (inner + edge * shares[:, None])
+                weights = masses * (inner + edge * shares[:, None])
+                weights *= k / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
                 whole = ~edge[:, -1] | (width == len(self.places))
                 again.append(rows[~whole])
                 parts = sites, distances, weights, values, slack
@@ -184,24 +195,18 @@ def _highest(votes: Floats) -> Mask:
     return np.asarray(votes >= votes.max(axis=1, keepdims=True) - _SAME_VOTE)
 
 
-def leave_one_out(
-    model: Neighbours, rows: Ints, targets: Floats, k: int, progress: Progress
-) -> tuple[float, float]:
-    """How k-NN does on some rows, each left out in turn, as `judged` gives it."""
-    return judged(model.held_out(rows, targets[rows], k, progress), rows, targets)
-
-
-def judged(answers: Floats, rows: Ints, targets: Floats) -> tuple[float, float]:
+def judged(answers: Floats, rows: Ints, targets: Floats, weights: Floats) -> tuple[float, float]:
     """How held-out answers for some rows do, and how a prediction that ignores the features does.
 
     For classes these are the accuracy and the largest class's share. For a number they are two RMSEs.
     """
     own = targets[rows]
-    size = len(targets)
+    shares = weights[rows] / weights[rows].sum()
     if answers.ndim == 1:
-        misses = answers - own, (own - targets.mean()) * size / (size - 1)
-        return float(np.sqrt(np.mean(misses[0] ** 2))), float(np.sqrt(np.mean(misses[1] ** 2)))
+        others = np.maximum(1 - weights[rows] / weights.sum(), 1e-12)
+        plain = (own - np.average(targets, weights=weights)) / others
+        return float(np.sqrt(shares @ (answers - own) ** 2)), float(np.sqrt(shares @ plain**2))
     codes = own.astype(np.int64)
     winners = answers > 0
-    right = np.mean(winners[np.arange(len(rows)), codes] / winners.sum(axis=1))
-    return float(right), float(np.bincount(codes).max() / len(rows))
+    right = winners[np.arange(len(rows)), codes] / winners.sum(axis=1)
+    return float(shares @ right), float(np.bincount(codes, shares).max())

@@ -125,11 +125,13 @@ class Polynomials:
         self._points = points
         self._mass = points.weights.sum()
         nodes = in_parallel(
-            lambda block: _nodes(points.x[block], points.weights[block]),
+            lambda block: _nodes(*np.unique(points.x[block], return_counts=True)),
             blocks(len(points)),
-            part(progress, 0, 0.5),
+            part(progress, 0, 0.3),
         )
-        x, masses = _nodes(*np.hstack(nodes))
+        every, counts = np.hstack(nodes)
+        distinct, places = np.unique(every, return_inverse=True)
+        x, masses = _nodes(distinct, np.bincount(places, counts))
         self._basis = Basis.orthogonal_on(x, masses, degree)
         middle = points.mean_y()
 
@@ -138,7 +140,7 @@ class Polynomials:
             weighted = values * (points.weights[block] / self._mass)
             return np.column_stack((weighted @ values.T, weighted @ (points.y[block] - middle)))
 
-        sums = summed(products, blocks(len(points), len(self._basis)), part(progress, 0.5, 1))
+        sums = summed(products, blocks(len(points), len(self._basis)), part(progress, 0.3, 1))
         size = len(sums)
         while np.linalg.cond(sums[:size, :size]) > _WORST_CONDITION:
             size -= 1
@@ -183,10 +185,8 @@ class Polynomials:
         return predict
 
 
-def _nodes(x: Floats, weights: Floats) -> Floats:
-    """Distinct x, over their masses. Of many, only those at quantiles and beside the widest gaps."""
-    distinct, places = np.unique(x, return_inverse=True)
-    masses = np.bincount(places, weights)
+def _nodes(distinct: Floats, masses: Floats | Ints) -> Floats:
+    """Sorted x, over their masses. Of many, only those at quantiles and beside the widest gaps."""
     if len(distinct) <= 3 * _NODES_OF_EACH_KIND:
         return np.array([distinct, masses])
     widest = np.argpartition(np.diff(distinct), -_NODES_OF_EACH_KIND)[-_NODES_OF_EACH_KIND:]
@@ -199,8 +199,12 @@ def _nodes(x: Floats, weights: Floats) -> Floats:
 def left_out(y: Floats, fitted: Floats, leverages: Floats) -> Floats:
     """Leave-one-out predictions of any least-squares fit, without fitting again. NaN is undefined."""
     room = 1 - leverages
-    room[room < _PINNED] = np.nan
-    return y - (y - fitted) / room
+    if room.min() < _PINNED:
+        room[room < _PINNED] = np.nan
+    predicted = fitted - y
+    predicted /= room
+    predicted += y
+    return predicted
 
 
 def origin_for(x: Floats) -> float:

@@ -6,10 +6,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
 from engine.analyses.neighbours import analysis as neighbours
+from engine.analyses.neighbours import neighbour_data
 from engine.analyses.neighbours.edits import choose_features, choose_source
 from engine.analyses.neighbours.growth import SIZE_AXIS
 from engine.analyses.neighbours.neighbour_data import choice_of, map_source
 from engine.analyses.neighbours.settings import NeighbourSettings, NeighbourTab, Pattern
+from engine.catalog.set_aside import set_aside
 from engine.charts import Label
 from engine.data.roles import Roles
 from engine.gestures import Nudge
@@ -154,6 +156,30 @@ def test_a_row_s_own_group_has_no_vote_on_it():
     leaky, honest = (neighbours.ANALYSIS.result(each).found.held_out[0] for each in (project, grouped))
     assert honest == pytest.approx(np.sqrt(np.mean((peer - y) ** 2)))
     assert leaky < honest / 10
+
+
+def test_votes_the_accuracy_and_its_baseline_are_weighted():
+    columns = {"y": [*"aabab"], "a": [0, 1, 2, 30, 31], "b": [0, 0, 0, 1, 1], "w": [1, 1, 8, 1, 9]}
+    project = mapped(columns, k=3, across="a", up="b", scaled=False, query_across=0, query_up=0)
+    headline, figures, _ = shown(replace(project, data=Data(project.dataset, Roles(weight="w"))))
+    assert headline.endswith("predicts b, with 2.40 of 3 votes.")
+    # Only the last row, of weight 9 in 20, is predicted rightly without itself.
+    assert [each.value for each in figures] == ["45.0%", "85.0%"]
+
+
+def test_a_column_that_is_set_aside_is_no_feature_unless_it_is_chosen():
+    project = set_aside(mapped({"noise": np.random.default_rng(1).normal(size=150), **class_columns(0)}), "a")
+    choice = choice_of(map_source(project))
+    assert {choice.across, choice.up} == {"b", "noise"}
+    assert choice_of(map_source(NeighbourSettings.across.set(project, "a"))).across == "a"
+    cubes, _ = neighbours.ANALYSIS.result(NeighbourSettings.tab.set(project, NeighbourTab.CURSE)).found
+    assert cubes.dimensions == 2
+
+
+def test_a_long_file_says_that_its_neighbours_come_from_a_sample(monkeypatch):
+    monkeypatch.setattr(neighbour_data, "MAX_SEARCHED", 100)
+    found = neighbours.ANALYSIS.run(mapped(class_columns(0)))
+    assert found.subhead.startswith("Neighbours come from a random 100 of the 150 rows.")
 
 
 def test_a_report_on_data_has_no_generated_points():
