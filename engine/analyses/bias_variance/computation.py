@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 
 from engine.analyses.bias_variance.settings import COMPLEXITIES, VarianceSettings
-from engine.analyses.regression.points import PointInputs, point_inputs, target_of
+from engine.analyses.regression.points import PointInputs, number_columns, point_inputs, target_of
 from engine.analyses.regression.used_rows import UsedRows
 from engine.arrays import Ints
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
-from engine.data.numeric_columns import measured, number_names
+from engine.data.numeric_columns import measured
 from engine.data.roles import Roles
 from engine.formatting import plural, quoted, truncate
 from engine.learning.regression.bias_variance import Ensemble, bootstrap
@@ -99,7 +99,7 @@ def variance_inputs(project: Project) -> VarianceInputs:
 def compute_variance(inputs: VarianceInputs, progress: Progress) -> VarianceResult:
     """Fits every compared complexity to every sample."""
     source = inputs.source
-    columns = number_names(inputs.dataset)
+    columns = number_columns(inputs.dataset, part(progress, 0, 0))
     if isinstance(source, Truth):
         return VarianceResult(_experiment(source, inputs.sampling, progress=progress), columns)
     if source is None:
@@ -171,7 +171,13 @@ def _of_data(data: DataPoints, sampling: Sampling, progress: Progress) -> Experi
     grid = round_grid(float(points.x.min()), float(points.x.max()))
     ensemble = Ensemble(form, drawn, COMPLEXITIES[form][-1], progress)
     return Experiment(
-        form, size, _compared(form, size), ensemble, grid, points.take(np.flatnonzero(judged)), unseen=unseen[:, judged]
+        form,
+        size,
+        _compared(form, size),
+        ensemble,
+        grid,
+        points.take(np.flatnonzero(judged)),
+        unseen=unseen[:, judged],
     )
 
 

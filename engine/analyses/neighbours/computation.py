@@ -18,11 +18,10 @@ from engine.analyses.neighbours.neighbour_data import (
     source_of,
 )
 from engine.analyses.neighbours.settings import NeighbourSettings, NeighbourTab, Pattern
-from engine.analyses.regression.points import set_aside_in
+from engine.analyses.regression.points import number_columns, set_aside_in
 from engine.arrays import Floats
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
-from engine.data.numeric_columns import number_names
 from engine.data.roles import Roles
 from engine.learning.neighbours.convergence import LearnerComparison, compare_learners, least_distance
 from engine.learning.neighbours.cubes import Cubes
@@ -135,10 +134,11 @@ def compute_neighbours(inputs: NeighbourInputs, progress: Progress) -> Neighbour
     """Works out the tab that the inputs are for."""
     match inputs:
         case MapInputs(source, seed, k, scaled):
-            found = attempt(lambda: _map(source, seed, k, scaled, progress))
             if isinstance(source, Pattern):
-                return MapResult(found, None, [])
-            return MapResult(found, choice_of(source), number_names(source.dataset))
+                return MapResult(_map(source, seed, k, scaled, progress), None, [])
+            numbers = number_columns(source.dataset, part(progress, 0, 0.4))
+            found = attempt(lambda: _map(source, seed, k, scaled, part(progress, 0.4, 1)))
+            return MapResult(found, choice_of(source), numbers)
         case GrowthInputs():
             races = {}
             for done, size in enumerate(sorted(inputs.sizes)):
@@ -178,7 +178,9 @@ def _predict(
         held_out = model.held_out(rows, k, part(progress, 0.8, 1))
     elif folds := group_folds(data, scaled, progress=part(progress, 0.8, 1)):
         rows = np.concatenate([own for own, _ in folds])
-        held_out = np.concatenate([others.predict(data.places[own], k, part(progress, 1, 1)) for own, others in folds])
+        held_out = np.concatenate(
+            [others.predict(data.places[own], k, part(progress, 1, 1)) for own, others in folds]
+        )
     else:
         return answers, None
     return answers, judged(held_out, rows, data.targets, data.weights)

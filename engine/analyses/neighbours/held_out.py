@@ -13,7 +13,9 @@ def verdict(found: PredictionMap, k: int, *, is_unchosen: bool) -> str:
         return f"These points are generated.{advice}"
     size = len(found.model)
     if size < data.available:
-        return f"Neighbours come from a random {size:,} of the {data.available:,} rows. {_validation(found, k)}"
+        return (
+            f"Neighbours come from a random {size:,} of the {data.available:,} rows. {_validation(found, k)}"
+        )
     return _validation(found, k)
 
 
@@ -24,7 +26,8 @@ def _validation(found: PredictionMap, k: int) -> str:
         return f"With only {f'{size} rows' if k >= size else 'one group'}, {k}-NN cannot be cross-validated."
     if found.data.groups is not None:
         return f"Cross-validated on {rows:,} rows, in folds that keep each group together."
-    return f"Cross-validated by leaving out each of {'a random' if rows < size else 'the'} {rows:,} rows in turn."
+    which = "a random" if rows < size else "the"
+    return f"Cross-validated by leaving out each of {which} {rows:,} rows in turn."
 
 
 def key_figures(found: PredictionMap) -> tuple[KeyFigure, ...]:

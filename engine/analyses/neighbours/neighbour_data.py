@@ -141,7 +141,7 @@ def cubes_in(
     """The cubes in all of the other features that are numbers, and notes on their rows."""
     columns = []
     is_whole = np.ones(dataset.rows, dtype=bool)
-    for each in columns_of(dataset):
+    for each in columns_of(dataset, progress=part(progress, 0, 0)):
         progress(0)
         if each.is_number and not each.exclusion and each.name not in apart:
             with suppress(Refusal):  # It cannot be a feature.
@@ -232,7 +232,9 @@ def _generated(pattern: Pattern, seed: int) -> NeighbourData:
 
 
 @weak_lru_cache(size=1)
-def _plane(dataset: Dataset, choice: ColumnChoice, roles: Roles, seed: int, *, progress: Progress) -> NeighbourData:
+def _plane(
+    dataset: Dataset, choice: ColumnChoice, roles: Roles, seed: int, *, progress: Progress
+) -> NeighbourData:
     progress(0.1)
     targets, classes = target_values(dataset, choice.target, choice.as_classes, roles.ignore_case)
     if choice.across is None or choice.up is None:

@@ -100,10 +100,10 @@ def regression_inputs(project: Project) -> RegressionInputs:
 
 def compute_regressions(inputs: RegressionInputs, progress: Progress) -> RegressionResult:
     """Fits and cross-validates every model, and searches the current one's errors if that was asked for."""
-    columns = columns_of(inputs.dataset) if inputs.dataset else ()
+    columns = columns_of(inputs.dataset, progress=part(progress, 0, 0.2)) if inputs.dataset else ()
     search = inputs.error_search
     share = 0.7 if search else 1
-    models = attempt(partial(_judge_all, inputs, part(progress, 0, share)))
+    models = attempt(partial(_judge_all, inputs, part(progress, 0.2, share)))
     if isinstance(models, Refusal) or search is None or not isinstance(inputs.cases, CaseInputs):
         return RegressionResult(inputs.dataset, columns, models)
     if not (regressors := models.regressors(search.fits)):

@@ -6,8 +6,9 @@ from engine.analyses.regression.settings import RegressionSettings
 from engine.analyses.regression.used_rows import roles_beside
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset
-from engine.data.numeric_columns import finite_numbers, numbers_by_likeness
+from engine.data.numeric_columns import columns_of, finite_numbers, numbers_by_likeness
 from engine.data.roles import Roles
+from engine.progress import Progress
 from engine.project.project import Project
 from engine.project.settings.training import TrainingSettings
 
@@ -30,6 +31,11 @@ class PointInputs:
             return self.chosen_feature
         taken = {*self.predictions, *self.roles.row_columns, *self.set_aside}
         return next((name for name in _by_likeness(self.dataset, self.target) if name not in taken), None)
+
+
+def number_columns(dataset: Dataset | None, progress: Progress) -> list[str]:
+    """The names of the columns of numbers. The first call screens every column, which can take long."""
+    return [each.name for each in columns_of(dataset, progress=progress) if each.is_number] if dataset else []
 
 
 def set_aside_in(project: Project) -> frozenset[str]:

@@ -32,7 +32,8 @@ class Predictor:
         def places(block: slice) -> Ints:
             if self.cases is None:
                 return np.flatnonzero(among[block]) + block.start
-            return np.extract(among[self.cases[block]], self.cases[block])
+            own: Ints = self.cases[block]
+            return own[np.flatnonzero(among[own])]
 
         @np.errstate(over="ignore", invalid="ignore")
         def of_block(block: slice) -> Sum:

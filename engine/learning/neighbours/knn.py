@@ -173,7 +173,9 @@ class Neighbours:
                     own_masses = is_own * self._weights[cases]
                     sizes = sizes - is_own
                     masses = masses - own_masses
-                    values = values + own_masses * (values - self._targets[cases]) / np.where(masses, masses, 1)
+                    values = values + own_masses * (values - self._targets[cases]) / np.where(
+                        masses, masses, 1
+                    )
                 reach = distances[np.arange(len(rows)), (sizes.cumsum(axis=1) >= k).argmax(axis=1)]
                 slack = _ROUNDING * (
                     ((np.abs(queries[rows]) + np.abs(self._centre)) / self.scales).sum(axis=1) + reach

@@ -75,14 +75,22 @@ def test_a_constant_has_the_variance_that_theory_gives():
 def test_on_data_each_fit_is_judged_on_the_rows_that_it_did_not_see(weight):
     x, y = noisy(40)
     weights = np.where((x > 2000) & bool(weight), 9.0, 1.0)
-    project = on_data(x, y).with_data(Data(features_project(y=y, x=x, w=weights).dataset, Roles(weight=weight)))
-    project = choose_column(RegressionSettings.feature, choose_column(RegressionSettings.target, project, "y"), "x")
+    project = on_data(x, y).with_data(
+        Data(features_project(y=y, x=x, w=weights).dataset, Roles(weight=weight))
+    )
+    project = choose_column(
+        RegressionSettings.feature, choose_column(RegressionSettings.target, project, "y"), "x"
+    )
     order = [np.flatnonzero(y == each)[0] for each in variance.ANALYSIS.result(project).points.points.y]
     x, y, weights = x[order], y[order], weights[order]
     samples, unseen = bootstrap(Points(x, y, weights), 40, 12, 0)
     assert all((np.isin(y, own.y) != lacks).all() for own, lacks in zip(samples, unseen, strict=True))
-    squares = np.array([(np.polyval(np.polyfit(own.x, own.y, 1, w=own.weights**0.5), x) - y) ** 2 for own in samples])
-    expected = np.average(np.ma.array(squares, mask=~unseen).mean(axis=0), weights=weights * unseen.any(axis=0))
+    squares = np.array(
+        [(np.polyval(np.polyfit(own.x, own.y, 1, w=own.weights**0.5), x) - y) ** 2 for own in samples]
+    )
+    expected = np.average(
+        np.ma.array(squares, mask=~unseen).mean(axis=0), weights=weights * unseen.any(axis=0)
+    )
     assert experiment_of(project).overall(1).total == pytest.approx(expected)
     rows = texts(variance.ANALYSIS.run(project).table("error parts"))
     assert [row[0] for row in rows] == ["Bias² + noise", "Variance", "Expected error"]

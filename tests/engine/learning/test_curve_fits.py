@@ -68,7 +68,8 @@ def test_degree_five_has_no_unique_fit_and_five_steps_match_all():
 
 
 @pytest.mark.parametrize(
-    "x", [2000.0 + np.arange(25), 1.7e9 + 60 * np.arange(25), 2.0 ** np.arange(25) / 1e5, np.r_[0:23, 1e6, 1e6]]
+    "x",
+    [2000.0 + np.arange(25), 1.7e9 + 60 * np.arange(25), 2.0 ** np.arange(25) / 1e5, np.r_[0:23, 1e6, 1e6]],
 )
 def test_polynomials_are_right_on_years_timestamps_and_skewed_numbers(x):
     y = np.random.default_rng(0).normal(size=25)
@@ -85,7 +86,9 @@ def test_held_out_is_fitting_without_each_point_in_any_order(seed, form, complex
     x, y = points(seed)
     weights = np.random.default_rng(seed).gamma(1, size=len(x)) ** (seed % 2)
     expected = [
-        family_of(form, Points(x, y, weights).take(np.arange(len(x)) != n), complexity).curve(complexity)(x)[n]
+        family_of(form, Points(x, y, weights).take(np.arange(len(x)) != n), complexity).curve(complexity)(x)[
+            n
+        ]
         for n in range(len(x))
     ]
     assert held_out(form, x, y, complexity, weights) == pytest.approx(expected)
@@ -121,7 +124,9 @@ def test_steps_are_the_optimum(seed):
 
     for steps in (1, 2, 3, 4):
         least = min(map(error, combinations(np.unique(x)[1:], steps - 1)))
-        assert weights @ (family(Form.STEPS, x, y, 4, weights).curve(steps)(x) - y) ** 2 == pytest.approx(least)
+        assert weights @ (family(Form.STEPS, x, y, 4, weights).curve(steps)(x) - y) ** 2 == pytest.approx(
+            least
+        )
 
 
 @seeds
@@ -173,7 +178,9 @@ def test_columns_that_follow_from_each_other_have_no_unique_fit():
 
 def test_errors_match_a_peer():
     predicted, actual = points(0, 50, ties=False)
-    found = Actuals(50, 50, actual.mean(), actual.var()).errors(np.sum(error_terms(predicted - actual, 1), axis=1))
+    found = Actuals(50, 50, actual.mean(), actual.var()).errors(
+        np.sum(error_terms(predicted - actual, 1), axis=1)
+    )
     peers = (
         metrics.mean_squared_error,
         metrics.root_mean_squared_error,

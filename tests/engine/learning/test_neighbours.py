@@ -65,7 +65,8 @@ def test_ties_on_a_lattice_match_brute_force(seed, classes):
     expected = [by_hand(places, targets, weights, query, k, classes) for query in queries]
     np.testing.assert_allclose(model.predict(queries, k), expected, atol=1e-12)
     expected = [
-        by_hand(*(each[rows != row] for each in (places, targets, weights)), places[row], k, classes) for row in rows
+        by_hand(*(each[rows != row] for each in (places, targets, weights)), places[row], k, classes)
+        for row in rows
     ]
     np.testing.assert_allclose(model.held_out(rows, k), expected, atol=1e-12)
 
@@ -114,11 +115,15 @@ def test_neighbours_approach_the_truth_and_a_line_does_not():
 
 def test_the_cube_is_measured_as_the_formula_says_on_uniform_data_and_smaller_on_a_line():
     table = np.random.default_rng(0).random((2000, 5))
-    assert Cubes(table * 40, np.ones(2000)).side(Fraction(1, 10)) == pytest.approx(cube_side(0.1, 5), abs=0.015)
+    assert Cubes(table * 40, np.ones(2000)).side(Fraction(1, 10)) == pytest.approx(
+        cube_side(0.1, 5), abs=0.015
+    )
     assert Cubes(table[:, [0] * 5], np.ones(2000)).side(Fraction(1, 10)) == pytest.approx(0.1, abs=0.015)
 
 
 def test_weights_that_undo_a_lopsided_sample_give_the_uniform_cube():
     table = np.random.default_rng(0).random((2000, 2)) ** 2
-    sides = [Cubes(table, each).side(Fraction(1, 10)) for each in (np.sqrt(table).prod(axis=1), np.ones(2000))]
+    sides = [
+        Cubes(table, each).side(Fraction(1, 10)) for each in (np.sqrt(table).prod(axis=1), np.ones(2000))
+    ]
     assert sides[1] + 0.03 < sides[0] == pytest.approx(cube_side(0.1, 2), abs=0.02)
