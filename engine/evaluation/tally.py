@@ -41,7 +41,7 @@ class Tally:
     def by_row(self, values: AnyArray) -> AnyArray:
         """A value for each score, put back into the order of the rows."""
         assert self.order is not None
-        found = np.empty_like(values)
+        found: AnyArray = np.empty_like(values)
         found[self.order] = values
         return found
 

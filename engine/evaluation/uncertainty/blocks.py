@@ -123,7 +123,7 @@ def distinct_rows(
     So the result is the same for any order of the rows, and for a count column as for repeated rows.
     """
     widths = [size.bit_length() for size in sizes]
-    key = np.zeros(len(bins[0]), dtype=np.int32 if sum(widths) < 32 else np.int64)
+    key: NDArray[Any] = np.zeros(len(bins[0]), dtype=np.int32 if sum(widths) < 32 else np.int64)
     used = 0
     for own, width in zip(bins, widths, strict=True):
         if used + width > _KEY_BITS:
