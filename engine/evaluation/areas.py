@@ -61,7 +61,7 @@ def average_precision(curve: Curve, prevalence: Fraction | None = None) -> float
     neg = curve.negatives.total
     if not pos or (prevalence is not None and not neg):
         return None
-    values, tp = curve.positives.distinct()
-    _, fp = curve.negatives.above_and_at_least(values)
+    _, tp = curve.positives.distinct()
+    _, fp = curve.false_alarms
     weight = 1.0 if prevalence is None else float((1 - prevalence) * pos / (prevalence * neg))
     return float(np.sum(-np.diff(tp, append=0) * (tp / (tp + weight * fp))) / pos)

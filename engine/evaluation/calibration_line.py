@@ -99,14 +99,18 @@ def _logits(tally: Tally, shift: int) -> tuple[Floats, Floats]:
     first = probabilities.searchsorted(0, "right")
     stop = probabilities.searchsorted(1)
     logits = _logit(probabilities[first:stop])
-    masses = (
-        np.ones(len(logits)) if tally.before is None else np.diff(tally.before)[first:stop].astype(np.float64)
-    )
-    if len(logits) <= _MAX_POINTS:
-        return logits, masses
-    starts = np.arange(0, len(logits), 4 * len(logits) // _MAX_POINTS)
-    totals = np.add.reduceat(masses, starts)
-    return np.add.reduceat(logits * masses, starts) / totals, totals
+    before = None if tally.before is None else tally.before[first : stop + 1]
+    edges = np.append(np.arange(0, len(logits), _run_length(len(logits))), len(logits))
+    totals = np.diff(edges if before is None else before[edges]).astype(np.float64)
+    if len(totals) == len(logits):
+        return logits, totals
+    return np.add.reduceat(
+        logits if before is None else logits * np.diff(before), edges[:-1]
+    ) / totals, totals
+
+
+def _run_length(points: int) -> int:
+    return 1 if points <= _MAX_POINTS else 4 * points // _MAX_POINTS
 
 
 def _fit(x: Floats, y: Mask, weights: Floats, rows: _Rows | None, *, has_slope: bool) -> Estimate | None:

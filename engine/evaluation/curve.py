@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
 from engine.cache import weak_lru_cache
@@ -55,6 +57,8 @@ class Curve:
     """Every few thousandth score of a positive, ascending."""
     wrong_pairs_from: Floats
     """The wrongly ranked pairs among the positives at or above each milestone, with a tie as half."""
+    false_alarms: tuple[NDArray[Any], NDArray[Any]]
+    """At each distinct score of a positive, ascending: the negatives above it, and at or above it."""
     unit: float = 1
     """The mass of one case in the tallies, which is 1 unless the rows have weights."""
     kish: tuple[float, float] | None = None
@@ -209,7 +213,17 @@ def build_curve(
     auc = float(1 - Fraction(sum(twice_wrong), 2 * pos * neg)) if pos and neg else None
     wrong_from = np.array(list(accumulate(reversed(twice_wrong)))[::-1], dtype=np.float64) / 2
     hull = _hull(tp, fp, pos, neg)
-    return Curve(positives, negatives, -1 if lower else 1, auc, hull, values[::_STRETCH].copy(), wrong_from)
+    at_least = fp.astype(np.int32 if neg < 2**31 else np.int64)
+    return Curve(
+        positives=positives,
+        negatives=negatives,
+        sign=-1 if lower else 1,
+        auc=auc,
+        hull=hull,
+        milestones=values[::_STRETCH].copy(),
+        wrong_pairs_from=wrong_from,
+        false_alarms=(at_least if fp_above is fp else fp_above.astype(at_least.dtype), at_least),
+    )
 
 
 def curve_of_table(table: Contingency) -> Curve:

@@ -44,8 +44,8 @@ def pairs_of(curve: Curve) -> Pairs:
     Pairs(right=1300, tied=950, wrong=250)
     """
     total = curve.positives.total * curve.negatives.total
-    values, at_least = curve.positives.distinct()
-    above, level = curve.negatives.above_and_at_least(values)
+    _, at_least = curve.positives.distinct()
+    above, level = curve.false_alarms
     if curve.unit != 1 or curve.binning:
         shares = -np.diff(at_least, append=0) / curve.unit**2
         below, tied = float(shares @ above), float(shares @ (level - above))

@@ -16,7 +16,7 @@ from engine.evaluation.uncertainty.blocks import Flagged
 BAND_RATES = np.array(sorted({*np.linspace(0, 1, 101), *np.geomspace(1e-4, 0.1, 28)}))
 """The false alarm rates at which the band around a curve is found."""
 NEAR = 1e-12
-_CUTS_AT_ONCE = 48
+_CUTS_AT_ONCE = 32
 _FEW_CASES_A_BLOCK = 16
 
 
@@ -43,13 +43,13 @@ class Draws:
         if flagged.dtype.kind != "u" or flagged[-1].max() > _FEW_CASES_A_BLOCK:
             return np.asarray(self.times.T @ flagged.T.astype(self.times.dtype))
         # Where blocks are small, only a few of them change over a short run of cuts.
-        sums = np.zeros((self.times.shape[1], len(flagged)), self.times.dtype)
+        sums = np.zeros((len(flagged), self.times.shape[1]), self.times.dtype)
         for last in range(0, len(flagged) - 1, _CUTS_AT_ONCE):
             here = slice(last + 1, last + 1 + _CUTS_AT_ONCE)
             changed = np.flatnonzero(flagged[here][-1] != flagged[last])
-            gains = (flagged[here][:, changed] - flagged[last, changed]).astype(sums.dtype)
-            np.add(self.times[changed].T @ gains.T, sums[:, last, None], out=sums[:, here])
-        return sums
+            gains = flagged[here].take(changed, axis=1) - flagged[last, changed]
+            np.add(gains.astype(sums.dtype) @ self.times[changed], sums[last], out=sums[here])
+        return sums.T
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +80,12 @@ def pick(
     cuts: Floats, flagged: Sequence[Flagged], draws: Sequence[Draws], criterion: Criterion, *, has_band: bool
 ) -> Picks:
     """`flagged` has the positives and the negatives, and then both by amount if there are any."""
+    thresholds = np.concatenate(([np.inf], cuts, cuts[-1:]))
+    if not has_band:
+        # A cut that flags no further positive is never the best.
+        can_win = np.concatenate(([True], (flagged[0][1:-1] != flagged[0][:-2]).any(axis=1), [True]))
+        thresholds = thresholds[can_win]
+        flagged = [side[can_win] for side in flagged]
     sums = [own.sums(side) for own, side in zip(cycle(draws), flagged)]
     totals = [each[:, -1:].astype(np.float64) for each in sums]
     # A resample of groups may lack a class.
@@ -90,21 +96,21 @@ def pick(
     ]
     chosen, least = _best_cuts(rates, criterion)
 
+    distinct, places = np.unique(chosen, return_inverse=True)
     whole = []
     unseen = []
     for place, (own, side) in enumerate(zip(cycle(draws), flagged)):
         is_out = own.is_out
         cases = (is_out @ flagged[place % 2][-1].astype(is_out.dtype)).astype(np.float64)
-        at_cut = np.einsum("rb,rb->r", is_out, side.astype(is_out.dtype, copy=False)[chosen])
+        at_cut = np.einsum("rb,rb->r", is_out, side[distinct].astype(is_out.dtype)[places])
         if place < 2:
             rate = at_cut / np.maximum(cases, 1)
         else:
             rate = _by_amount(place, flagged, at_cut, is_out @ side[-1], cases)
         unseen.append(np.where(cases, rate, np.nan))
-        in_all = side.sum(axis=1)
-        whole.append(in_all[chosen] / (in_all[-1] or 1))
+        whole.append(side[distinct].sum(axis=1)[places] / (side[-1].sum() or 1))
     return Picks(
-        threshold=np.concatenate(([np.inf], cuts, cuts[-1:]))[chosen],
+        threshold=thresholds[chosen],
         loss=least,
         rates=np.column_stack(whole),
         unseen_rates=np.column_stack(unseen),
@@ -117,7 +123,8 @@ def _best_cuts(rates: Sequence[Floats], criterion: Criterion) -> tuple[Ints, Flo
     tpr, fpr = rates[:2]
     caught, alarms = rates[-2:] if criterion.objective is Objective.COST else rates[:2]
     per_miss, per_alarm = _scaled(*criterion.error_weights)
-    loss = criterion.loss(per_miss * caught, per_miss * (1 - caught), per_alarm * alarms)
+    caught = per_miss * caught
+    loss = criterion.loss(caught, per_miss - caught, per_alarm * alarms)
     for bound in criterion.bounds:
         up, across, most = _scaled(bound.up, bound.across, bound.most)
         loss[up * tpr + across * fpr - most > NEAR * (abs(up) * tpr + across * fpr)] = np.inf

@@ -1,0 +1,27 @@
+import time
+
+import pytest
+
+from engine.progress import Cancelled
+from engine.threads import in_parallel
+
+
+def test_cancel_leaves_the_other_items_undone():
+    done = []
+
+    def work(item):
+        time.sleep(0.005)
+        done.append(item)
+
+    def progress(share):
+        if share:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        in_parallel(work, range(5000), progress)
+    assert 0 < len(done) < 5000
+
+
+def test_an_error_in_any_item_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        in_parallel(lambda each: 1 / each, [2, 1, 0, 3])
