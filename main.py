@@ -23,9 +23,15 @@ def main() -> int:
     if arguments.opens_window(sys.argv[1:]):
         return window()
 
+    from engine.cli.interrupts import end_soon_after_ctrl_c
     from engine.cli.run import run_command
 
-    return run_command(sys.argv[1:])
+    end_soon_after_ctrl_c()
+    # Imports make many objects and little garbage, and at the end there is no need to look for any.
+    gc.set_threshold(50_000)
+    status = run_command(sys.argv[1:])
+    gc.freeze()
+    return status
 
 
 def window(*, is_detached: bool = False) -> int:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from engine.catalog.lessons.contents import FIRST
@@ -18,6 +19,8 @@ from engine.version import VERSION
 from gui import preferences
 from gui.registry import START, WORKSPACES
 from gui.window import Window
+
+_PATIENCE_MS = 300
 
 
 def configure(app: QApplication) -> None:
@@ -59,4 +62,8 @@ def run_window(file: str | None, *, is_detached: bool = False) -> int:
     window.recovery.offer(begin)
     status = app.exec()
     collector.timer.stop()
+    if not window.jobs.shut_down(_PATIENCE_MS):
+        # It is inside a long call, and writes nothing. Python and Qt would both wait for it.
+        QSettings().sync()
+        os._exit(status)
     return status

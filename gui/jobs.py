@@ -92,11 +92,15 @@ class Jobs(QObject):
         self.drop(job)
         self.cancelled.emit(job)
 
-    def shut_down(self) -> None:
-        """Stops all jobs, and waits for their threads."""
+    def stop(self) -> None:
+        """Tells all jobs to stop."""
         for job in list(self.running):
             self.drop(job)
-        self._pool.waitForDone()
+
+    def shut_down(self, patience_ms: int = -1) -> bool:
+        """Stops all jobs, and waits for their threads. False if one has not ended in time."""
+        self.stop()
+        return self._pool.waitForDone(patience_ms)
 
     def _deliver(self, job: Job, result: list[object] | None, error: Exception | None) -> None:
         if job.is_cancelled:

@@ -9,12 +9,16 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.computation import Computation
+from engine.footprint import bytes_beside
+from engine.progress import Progress
 from engine.refusal import Refusal
 from gui.jobs import Job, Jobs
 
 SETTLE_MS = 120
 """While changes come more often than this, slow work waits, or it would compete with every frame."""
 PATIENT_MS = 250
+MAX_KEPT_BYTES = 250_000_000
+"""For the results of panels that are out of sight. Past it, the largest are computed again when wanted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,8 @@ class Computed:
 
     computation: Computation[Any]
     result: Any
+    size: int = 0
+    """In bytes. A quick result is too small to count."""
 
 
 class Subscription(QObject):
@@ -31,6 +37,8 @@ class Subscription(QObject):
     finished = Signal()
     refused = Signal(Refusal)
     cancelled = Signal()
+    evicted = Signal()
+    """Whoever shows the result is to let go of it too."""
 
     def __init__(self, runner: "Runner", label: str, *, is_patient: bool) -> None:
         """A patient one has something to show meanwhile, so its work always waits for a pause."""
@@ -65,6 +73,7 @@ class Subscription(QObject):
             computed = Computed(computation, computation.run())
         self.wanted = computation
         self._runner.drop_unwanted()
+        self._runner.bound_kept_results()
         if computed:
             self.computed = computed
         elif computation:
@@ -125,8 +134,8 @@ class Runner(QObject):
             return
         self._running[computation] = self.jobs.start(
             subscription.label,
-            computation.run,
-            partial(self._finish, computation),
+            partial(_computed, computation),
+            self._finish,
             partial(self._refuse, computation),
         )
 
@@ -135,13 +144,26 @@ class Runner(QObject):
         for computation in [each for each in self._running if not self._waiting_for(each)]:
             self.jobs.drop(self._running.pop(computation))
 
+    def bound_kept_results(self) -> None:
+        """Evicts results that no panel shows, until the rest fit in `MAX_KEPT_BYTES`."""
+        shown = {each.computed for each in self._subscriptions if each.wanted}
+        kept = {each.computed for each in self._subscriptions if each.computed and each.computed not in shown}
+        if sum(each.size for each in kept) <= MAX_KEPT_BYTES:
+            return
+        largest = max(kept, key=lambda each: each.size)
+        for each in self._subscriptions:
+            if each.computed is largest:
+                each.computed = None
+                each.evicted.emit()
+        self.bound_kept_results()
+
     def _waiting_for(self, computation: Computation[Any]) -> list[Subscription]:
         return [each for each in self._subscriptions if each.wanted == computation]
 
-    def _finish(self, computation: Computation[Any], result: object) -> None:
-        del self._running[computation]
-        for each in self._waiting_for(computation):
-            each.computed = Computed(computation, result)
+    def _finish(self, computed: Computed) -> None:
+        del self._running[computed.computation]
+        for each in self._waiting_for(computed.computation):
+            each.computed = computed
             each.finished.emit()
 
     def _refuse(self, computation: Computation[Any], refusal: Refusal) -> None:
@@ -159,3 +181,8 @@ class Runner(QObject):
         for each in waiting:
             each.want(None)
         return waiting
+
+
+def _computed(computation: Computation[Any], progress: Progress) -> Computed:
+    result = computation.run(progress)
+    return Computed(computation, result, bytes_beside(result, computation.inputs))

@@ -210,7 +210,7 @@ class Window(QMainWindow):
             self.appearance.leave_full_screen()
             self.docks.remember()
             preferences.remember_bytes("geometry", self.saveGeometry())
-            self.jobs.shut_down()
+            self.jobs.stop()
             self.recovery.shut_down()
             super().closeEvent(event)
 

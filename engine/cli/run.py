@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from engine.cli import arguments, stdout
+from engine.cli.interrupts import INTERRUPTED
 from engine.commands.keywords import PLURALS
 from engine.refusal import OUT_OF_MEMORY, Refusal, is_out_of_memory
 
@@ -22,7 +23,7 @@ def run_command(words: Sequence[str]) -> int:
     except Refusal as refusal:
         return _refuse(refusal.worded(with_options=True))
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     except Exception as error:
         if not is_out_of_memory(error):
             raise

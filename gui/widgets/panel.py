@@ -74,6 +74,7 @@ class Panel(QWidget, Generic[Result]):
         self._work.finished.connect(self._present)
         self._work.refused.connect(self._refuse)
         self._work.cancelled.connect(self._give_up)
+        self._work.evicted.connect(self._let_go)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
 

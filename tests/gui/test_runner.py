@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import pytest
 
 from engine.analyses.subgroups import search
@@ -89,3 +90,30 @@ def test_no_search_runs_on_the_windows_thread_after_others_have_taken_its_place(
     assert user.panel("subgroups").finding.headline == first
     assert len(threads) > 4
     assert threading.main_thread() not in threads
+
+
+def test_results_out_of_sight_are_kept_only_up_to_a_bound(runner, monkeypatch):
+    runner, user = runner
+    monkeypatch.setattr("gui.runner.MAX_KEPT_BYTES", 1000)
+
+    def zeros(size, progress):
+        return np.zeros(size, dtype=np.uint8)
+
+    panels = {size: runner.subscribe("Filling", is_patient=False) for size in (300, 600, 200, 5000)}
+    for size, each in panels.items():
+        each.want(Computation(zeros, size))
+    user.until(lambda: all(each.is_ready for each in panels.values()))
+    for size in (300, 600, 200):
+        panels[size].want(None)
+    assert [size for size, each in panels.items() if each.computed] == [300, 200, 5000]
+
+
+def test_a_panel_whose_result_was_evicted_shows_the_same_again(open_window, monkeypatch):
+    monkeypatch.setattr("gui.runner.MAX_KEPT_BYTES", 0)
+    user = open_window()
+    user.start_with(example("blind-spot"))
+    panel = user.panel("subgroups")
+    first = panel.finding.headline
+    user.panel("failures")
+    assert panel.last_result is None
+    assert user.panel("subgroups").finding.headline == first
