@@ -3,6 +3,7 @@
 .venv/bin/python -m benchmarks.use_claims [SEED]
 """
 
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -126,6 +127,14 @@ def segments_differ(design: Design, random: Random) -> bool:
     return Disparity.among(found.at(rule.threshold)).differs
 
 
+def names_a_false_gap(design: Design, random: Random) -> bool:
+    """Between segments that are alike, with an interval that leaves out 0."""
+    said = " ".join(
+        segments.ANALYSIS.run(SegmentSettings.columns.set(design.project(random), ("part",))).sentences
+    )
+    return bool(re.search(r"interval from \d", said))
+
+
 def a_period_changes(design: Design, random: Random) -> bool:
     project = design.project(random, has_time=True)
     judged, rule = project.evaluation_set, operating_rule(project)
@@ -199,6 +208,7 @@ if __name__ == "__main__":
     for each in PARTS:
         for claim, alarm in (
             ("segments", segments_differ),
+            ("gaps between segments", names_a_false_gap),
             ("periods", a_period_changes),
             ("checks", a_check_fails),
         ):

@@ -19,8 +19,7 @@ from gui.widgets.tables.long_table import LongTable
 
 _FILTER_HINT = (
     "A word to look for, or conditions joined by and, or, not and brackets: =, !=, <, <=, >, >=, "
-    "contains, is missing, "
-    "is not missing. It narrows this table and its export, never the decision."
+    "contains, is missing, is not missing. It narrows this table and its export, never the decision."
 )
 
 
@@ -72,7 +71,6 @@ class DataPanel(Panel[RowsResult | None]):
         super().show_project(project)
 
     def present(self, project: Project, finding: Finding) -> None:
-
         self.table.possible_cells = rows.possible_cells(project)
         self.table.show_table(finding.tables[0])
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
 from engine.analyses.in_use.review import FLAG, REVIEW
-from engine.project.settings.decision import CostSettings
+from engine.project.settings.decision import CostSettings, ResamplingSettings
 from engine.project.settings.use import CurrentRuleSettings, ReviewSettings, Rule
 from engine.project.use_edits import operating_rule
 from gui.dialogs.import_dialog import ImportDialog
@@ -24,7 +24,7 @@ ORDERS = RESOURCES / "examples" / "orders.csv"
 @pytest.fixture
 def analyst(open_window):
     user = open_window()
-    user.start_with(replace(example("segments"), example=None))
+    user.start_with(ResamplingSettings.resamples.set(replace(example("segments"), example=None), 100))
     return user
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from engine.arrays import Mask
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset
 from engine.data.options import Kind
 from engine.data.summaries import Summary, summarise
 from engine.findings import Cell, Header, Table, number_cell
 from engine.formatting import format_number, truncate
+from engine.progress import Progress, no_progress
 
 _HEADERS = (
     Header("Column"),
@@ -18,9 +20,18 @@ _HEADERS = (
 
 
 @weak_lru_cache(size=1)
-def summaries_of(dataset: Dataset) -> list[Summary]:
+def summaries_of(dataset: Dataset, *, progress: Progress = no_progress) -> list[Summary]:
     """A summary of each column, over all rows."""
-    return [summarise(column) for column in dataset.columns]
+    return summaries_over(dataset, None, progress)
+
+
+def summaries_over(dataset: Dataset, rows: Mask | None, progress: Progress) -> list[Summary]:
+    """A summary of each column, over the marked rows."""
+    summaries: list[Summary] = []
+    for column in dataset.columns:
+        progress(len(summaries) / len(dataset.columns))
+        summaries.append(summarise(column, rows))
+    return summaries
 
 
 def summary_table(dataset: Dataset, summaries: Sequence[Summary]) -> Table:

@@ -53,6 +53,14 @@ def named_classes(label: str | None, positive: str, others: Sequence[str]) -> tu
     return named(positive), named(others[0]) if len(others) == 1 else f"not {named(positive)}"
 
 
+def some_models(names: Sequence[str], joint: str = "and") -> str:
+    """
+    >>> some_models(["a", "b"]), some_models(["a", "b", "c", "d"])
+    ('a and b', '4 other models')
+    """
+    return join_words(names, joint=joint) if len(names) <= 3 else f"{len(names)} other models"
+
+
 def measure_name(measure: Measure) -> str:
     """In the words that the user has chosen, with any `, live` or `, here`."""
     name, comma, where = measure.name.partition(", ")
@@ -74,12 +82,16 @@ def threshold_text(candidate: Candidate, point: Point) -> str:
     return "" if point.threshold is None else shortest(candidate.rounded(point.threshold))
 
 
+def typed_threshold(project: Project, current: OperatingPoint) -> float | None:
+    """The user's own threshold, which can lie between two scores. None if they gave none."""
+    manual = project.manual_threshold
+    return manual.threshold if manual and manual.model == current.candidate.name else None
+
+
 def current_threshold_text(project: Project, current: OperatingPoint) -> str:
     """The threshold as the user typed it, if they did."""
-    manual = project.manual_threshold
-    if manual and manual.model == current.candidate.name and manual.threshold is not None:
-        return shortest(manual.threshold)
-    return threshold_text(current.candidate, current.point)
+    typed = typed_threshold(project, current)
+    return threshold_text(current.candidate, current.point) if typed is None else shortest(typed)
 
 
 def condition(candidate: Candidate, point: Point, threshold: str = "") -> str:
@@ -108,10 +120,8 @@ def rule(candidate: Candidate, point: Point, threshold: str = "") -> str:
 
 def current_rule(project: Project, current: OperatingPoint) -> str:
     """The rule at the current point, with the threshold as it was typed."""
-    is_typed = project.manual_threshold is not None and project.manual_threshold.threshold is not None
-    return rule(
-        current.candidate, current.point, current_threshold_text(project, current) if is_typed else ""
-    )
+    typed = typed_threshold(project, current)
+    return rule(current.candidate, current.point, "" if typed is None else shortest(typed))
 
 
 def fixed_rule(project: Project, fixed: Rule) -> str:
@@ -195,16 +205,28 @@ def training_outcome(before: Project, after: Project) -> str:
         return f"Added {join_words(added)}.{reused if columns & known else ''}"
     if gone := [truncate(name) for name in old if name not in new]:
         return f"Removed {join_words(gone)}, which no longer applied. Undo goes back."
-    return (
-        "Those models are there already. Change a setting or a feature to add others."
-        if after is before
-        else ""
-    )
+    if after is before:
+        return "Those models are there already. Change a setting or a feature to add others."
+    return ""
 
 
 def flagged_counts(table: Contingency) -> tuple[str, str]:
     """The cases caught, and the false alarms."""
     return case_count(table.cases(table.tp)), case_count(table.cases(table.fp))
+
+
+def share_flagged(table: Contingency, prevalence: Fraction) -> float:
+    """Of the cases at a prevalence."""
+    fpr, tpr = table.rates
+    return prevalence * tpr + (1 - prevalence) * fpr
+
+
+def bins_note(project: Project) -> list[str]:
+    """For a panel whose figures take each score to be that of its bin."""
+    judged = project.data.evaluation_set
+    if judged and judged.counted and any(each.curve.auc_bound for each in judged.models):
+        return ["Every row is counted, but in narrow bins of the scores, so the last digits are approximate."]
+    return []
 
 
 def cases_in(curve: Curve, mass: int) -> str:

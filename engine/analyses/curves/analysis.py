@@ -5,6 +5,7 @@ from functools import partial
 
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.many_models import drawn_models
 from engine.analyses.common.parts import naming_its_rows, part_name, plotted
 from engine.analyses.curves import sentences
 from engine.analyses.curves.envelopes import BenefitFrame, EnvelopeFrame
@@ -12,7 +13,8 @@ from engine.analyses.curves.frames import MAX_LOPSIDED, Frame, PrevalenceFrame, 
 from engine.analyses.curves.gestures import respond
 from engine.analyses.curves.layers import Layers, described
 from engine.analyses.curves.measures import measures_chart
-from engine.analyses.curves.spaces import frame_for, plotted_decision
+from engine.analyses.curves.settings import OverlaySettings
+from engine.analyses.curves.spaces import frame_for, has_cost_line, plotted_decision
 from engine.analyses.decision.decile_table import decile_table
 from engine.analyses.decision.uncertainty import (
     RESAMPLING,
@@ -46,7 +48,7 @@ def present(project: Project, uncertainty: Uncertainty) -> Finding:
         text = "A curve needs cases of both classes, and these rows hold only one."
         return Finding(empty_state=EmptyState(text, (Action.CHOOSE_COLUMNS, Action.OPEN_FILE)))
     frame = frame_for(project, decision)
-    headline = sentences.headline(project, decision, frame)
+    headline = sentences.headline(project, decision, frame, uncertainty)
     if project.has_test_rows:
         headline = f"{part_name(project).capitalize()}: {headline}"
     if project.settings(CurveSettings).space is Space.MEASURES and decision.models and decision.current:
@@ -97,10 +99,10 @@ def _chart(
             *(replace(each, is_overlay=True) for each in (*layers.options, *layers.results)),
         ),
         aspect=frame.aspect,
-        hint=_hint(decision, frame),
+        hint=_hint(project, decision, frame),
         zoomed=partial(_chart, project, decision, frame, uncertainty),
         readout=partial(_readout, decision, frame),
-        caption=sentences.caption(decision, frame),
+        caption=sentences.caption(project, decision, frame),
     )
     return naming_its_rows(chart, project)
 
@@ -114,11 +116,10 @@ def _deciles(project: Project, decision: Decision) -> tuple[Table, ...]:
     )
 
 
-def _hint(decision: Decision, frame: Frame) -> str:
-    has_cost_line = decision.is_by_cost and not decision.has_amounts
-    if has_cost_line and isinstance(frame, RocFrame):
+def _hint(project: Project, decision: Decision, frame: Frame) -> str:
+    if has_cost_line(project, decision) and isinstance(frame, RocFrame):
         return "Turn the cost line by a grip, slide it, or drag a point. Scroll to zoom."
-    if has_cost_line and isinstance(frame, EnvelopeFrame):
+    if has_cost_line(project, decision) and isinstance(frame, EnvelopeFrame):
         return "Drag the line to change the costs, or the point to change the threshold."
     return "Drag the point along its curve, or click another curve. Scroll to zoom."
 
@@ -149,6 +150,12 @@ def _readout(decision: Decision, frame: Frame, pointer: Pointer) -> Readout:
 
 def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
     notes = []
+    drawn = drawn_models(decision) or decision.candidates
+    if len(drawn) < len(decision.candidates):
+        notes.append(
+            f"{len(drawn)} of the {len(decision.candidates)} models are drawn: the best, the one that you "
+            "look at, and those with the highest AUCs. All count in the hull and the verdict."
+        )
     live = project.settings(CostSettings).prevalence
     if project.settings(CurveSettings).space is Space.MEASURES:
         notes.append("Measures against the threshold need a model on show, so this is ROC space.")
@@ -158,15 +165,18 @@ def _notes(project: Project, decision: Decision, frame: Frame) -> list[str]:
             f"lift and net benefit hold at the live prevalence of {typed_share(live)}."
         )
     if isinstance(frame, BenefitFrame):
-        others = [
-            truncate(each.name) for each in decision.candidates if each.curve not in frame.probabilities
-        ]
-        if len(others) < len(decision.candidates):
+        others = [truncate(each.name) for each in drawn if not frame.is_probability(each.curve)]
+        if frame.probabilities:
             corrected = (
                 ", once their odds are brought to the live prevalence" if frame.odds_ratio != 1 else ""
             )
             notes.append(f"Probabilities flag from the threshold probability up{corrected}.")
-        if others:
+        if frame.chosen_on:
+            notes.append(
+                "Not probabilities, and so at the thresholds that the validation rows choose: "
+                f"{join_words(others)}."
+            )
+        elif others:
             notes.append(
                 "Not probabilities, and so flattered by the best threshold at each point: "
                 f"{join_words(others)}."
@@ -196,5 +206,6 @@ ANALYSIS: Analysis[UncertaintyInputs, Uncertainty] = Analysis(
     respond=respond,
     present_early=lambda project, last: present(project, outdated(project, last)),
     activity=RESAMPLING,
+    settings=(OverlaySettings,),
     other_views=other_views,
 )

@@ -5,6 +5,7 @@ An operating point is a line here, and a model is the envelope of its points' li
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from weakref import ref
 
 import numpy as np
 
@@ -117,8 +118,13 @@ class BenefitFrame(EnvelopeFrame):
     """Vickers and Elkin's decision curves."""
 
     prevalence: float
-    probabilities: frozenset[Curve]
-    """The models that give probabilities. Any other is drawn at its best threshold for each x."""
+    probabilities: frozenset[ref[Curve]]
+    """The models that give probabilities. Any other is drawn at its best threshold for each x.
+
+    A frame is a key of the caches, so it must keep no curve alive.
+    """
+    chosen_on: tuple[tuple[ref[Curve], ref[Curve]], ...] = ()
+    """On test rows: each other model's curve, and the one on which its thresholds are chosen."""
     odds_ratio: float = 1
     """From the odds in these rows to those in live use."""
     reaches: float = 0
@@ -155,7 +161,9 @@ class BenefitFrame(EnvelopeFrame):
 
     def stops(self, curve: Curve, viewport: Viewport | None) -> Stops:
         """The decision curve: the scores cut at each probability if they are ones, or else the envelope."""
-        if curve not in self.probabilities:
+        if chooser := self._chooser(curve):
+            return self._at_chosen_thresholds(curve, chooser, viewport)
+        if not self.is_probability(curve):
             return super().stops(curve, viewport)
         x = self.grid(viewport)
         cuts = shifted(x, 1 / self.odds_ratio)
@@ -168,10 +176,36 @@ class BenefitFrame(EnvelopeFrame):
 
     def place(self, curve: Curve, point: Point, slope: float) -> tuple[float, float]:
         """Where an operating point lies on the decision curve."""
-        if curve not in self.probabilities:
+        if self.is_probability(curve):
+            x = min(self.threshold_probability(curve, point), self.right)
+        elif self._chooser(curve):
+            x = self.position(slope)
+        else:
             return super().place(curve, point, slope)
-        x = min(self.threshold_probability(curve, point), self.right)
         return x, float(self.height(*point.table.rates, np.array([x]))[0])
+
+    def is_probability(self, curve: Curve) -> bool:
+        """Whether a model flags from the threshold probability itself."""
+        return ref(curve) in self.probabilities
+
+    def _chooser(self, curve: Curve) -> Curve | None:
+        return next((chooser() for own, chooser in self.chosen_on if own() is curve), None)
+
+    def _at_chosen_thresholds(self, curve: Curve, chooser: Curve, viewport: Viewport | None) -> Stops:
+        x, _, corners = self.envelope(*_hull_rates(chooser.hull), viewport)
+        # A corner ends at the last positive that it catches, but for the one that flags everybody.
+        caught = np.array(chooser.hull.tp)[corners]
+        cuts = chooser.positives.ranked(np.maximum(caught, 1))
+        cuts = np.where(corners == len(chooser.hull.tp) - 1, -np.inf, cuts)
+        fpr, tpr = (
+            np.where(corners > 0, each.at_least(cuts) / each.total, 0)
+            for each in (curve.negatives, curve.positives)
+        )
+        return (
+            x,
+            self.height(fpr, tpr, x),
+            lambda index: curve.at(chooser.corner(int(corners[index])).threshold),
+        )
 
     def threshold_probability(self, curve: Curve, point: Point) -> float:
         """The live probability that a model of probabilities flags from, at one of its points."""

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from engine.analyses.common.many_models import drawn_models
 from engine.arrays import Floats
 from engine.charts import Axis, Pointer, Scale, Viewport
 from engine.evaluation.contingency import Contingency
@@ -86,9 +87,7 @@ class Frame:
         self, decision: Decision, pointer: Pointer, reach: float
     ) -> tuple[Candidate, Point] | None:
         """The visible model within `reach` pixels of the pointer, and its nearest point."""
-        found = [
-            (model, *self.nearest(model.curve, pointer)) for model in decision.models if not model.hidden
-        ]
+        found = [(model, *self.nearest(model.curve, pointer)) for model in drawn_models(decision)]
         nearest = min(found, key=lambda each: each[2], default=None)
         return nearest[:2] if nearest and nearest[2] <= reach else None
 
@@ -147,7 +146,7 @@ class RocFrame(RateFrame):
 
     @property
     def title(self) -> str:
-        return f"{self.space.value} curves{', by value' * any(self.amounts)}"
+        return f"{self.space.value} curves, by value" if any(self.amounts) else f"{self.space.value} curves"
 
     @property
     def has_equal_scales(self) -> bool:

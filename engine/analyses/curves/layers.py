@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 
 from engine.analyses.common import wording
 from engine.analyses.common.actions import ModelAction, TypedTableAction
+from engine.analyses.common.many_models import MAX_PLOTTED, drawn_models
 from engine.analyses.curves import keys, marks
 from engine.analyses.curves.envelopes import BenefitFrame, EnvelopeFrame
 from engine.analyses.curves.frames import Frame, RateFrame, RocFrame
 from engine.analyses.curves.keys import PartialEnd
-from engine.analyses.curves.spaces import as_typed_point, is_by_amount
+from engine.analyses.curves.sentences import auc_interval
+from engine.analyses.curves.settings import OverlaySettings
+from engine.analyses.curves.spaces import is_by_amount
 from engine.analyses.decision.current_rule import current_point
-from engine.analyses.decision.threshold_line import NEARLY_AS_CHEAP
+from engine.analyses.decision.threshold_line import NEARLY_AS_CHEAP, as_typed_point
 from engine.analyses.decision.uncertainty import Uncertainty
 from engine.charts import (
     Glyph,
@@ -28,12 +31,13 @@ from engine.charts import (
 from engine.evaluation.areas import partial_auc
 from engine.evaluation.contingency import Contingency
 from engine.formatting import fixed, format_number, percent, truncate, typed_share
-from engine.palette import Tone
+from engine.palette import Ink, Tone
 from engine.project.candidates import Candidate
 from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.settings.curves import CurveSettings, Space
 from engine.project.settings.decision import CostSettings
+from engine.project.settings.setting import Setting
 from engine.terms import term
 
 
@@ -57,6 +61,12 @@ class Layers:
     def is_by_amount(self) -> bool:
         return is_by_amount(self.project)
 
+    def _offer(self, name: str, ink: Ink, glyph: Glyph, switch: Setting[bool], detail: str = "") -> bool:
+        """Lists an overlay that can be switched, and says whether it is on."""
+        is_shown = switch.get(self.project)
+        self.options.append(LegendEntry(name, ink, glyph, detail, switch, is_shown))
+        return is_shown
+
     def add_targets(self) -> None:
         """Shades where the targets are met."""
         if isinstance(self.frame, RateFrame) and (bounds := self.decision.criterion.bounds):
@@ -67,7 +77,6 @@ class Layers:
         """It does not depend on the costs, so it is never stale."""
         current = self.decision.current
         bootstrap_result = self.uncertainty.bootstrap_result
-        is_shown = self.project.settings(CurveSettings).band
         if (
             self.decision.is_fixed
             or self.is_by_amount
@@ -78,68 +87,43 @@ class Layers:
         resampled = bootstrap_result.of(current.candidate.name) if bootstrap_result else None
         if self.frame.shows_as_point(model.curve) or (resampled is None and self.uncertainty.is_current):
             return
-        if resampled and is_shown:
+        if self._offer("95% band", model.colour, "shade", CurveSettings.band) and resampled:
             self.marks.append(marks.band_mark(resampled, model.colour, self.frame))
-        self.options.append(
-            LegendEntry("95% band", model.colour, "shade", switch=CurveSettings.band, shown=is_shown)
-        )
 
     def add_guides(self) -> None:
         """Adds the baselines, the hull and the optional isometrics."""
         frame = self.frame
-        shown = self.project.settings(CurveSettings)
         totals = self.decision.totals
         candidates = self.decision.candidates
         baselines = marks.baselines(frame)
         self.marks += baselines
-        if not (isinstance(frame, BenefitFrame) and frame.probabilities):
-            if shown.hull and candidates and isinstance(frame, RateFrame | EnvelopeFrame):
-                self.marks.append(
-                    marks.hull_mark(tuple(candidate.curve.hull for candidate in candidates), frame)
-                )
+        if not (isinstance(frame, BenefitFrame) and (frame.probabilities or frame.chosen_on)):
             name = "Envelope of all models" if isinstance(frame, EnvelopeFrame) else "Convex hull"
-            self.options.append(
-                LegendEntry(name, Tone.FAINT, "bar", switch=CurveSettings.hull, shown=shown.hull)
-            )
+            is_shown = self._offer(name, Tone.FAINT, "bar", CurveSettings.hull)
+            if is_shown and candidates and isinstance(frame, RateFrame | EnvelopeFrame):
+                self.marks.append(marks.hull_mark(tuple(each.curve.hull for each in candidates), frame))
         if not isinstance(frame, RocFrame):
             self.baselines += [LegendEntry(line.key, Tone.FAINT, line.dash) for line in baselines]
             return
         if frame.space is Space.ROC and any(self.project.roles.cost_columns):
-            entry = LegendEntry(
-                "Weighed by cost", Tone.TEXT, "solid", switch=CurveSettings.by_amount, shown=shown.by_amount
-            )
-            self.options.append(entry)
+            self._offer("Weighed by cost", Tone.TEXT, "solid", CurveSettings.by_amount)
         if self.is_by_amount:
             return
-        if shown.accuracy_lines:
+        if self._offer("Equal accuracy", Tone.FAINT, "dashed", CurveSettings.accuracy_lines):
             self.marks += marks.isometrics(frame, totals.pos / totals.total, "dashed", labels_at_top=True)
-        if shown.average_recall_lines:
+        name = f"Equal {term('average recall')}"
+        if self._offer(name, Tone.FAINT, "dotted", CurveSettings.average_recall_lines):
             self.marks += marks.isometrics(frame, 0.5, "dotted", labels_at_top=False)
-        self.options += [
-            LegendEntry(
-                "Equal accuracy",
-                Tone.FAINT,
-                "dashed",
-                switch=CurveSettings.accuracy_lines,
-                shown=shown.accuracy_lines,
-            ),
-            LegendEntry(
-                f"Equal {term('average recall')}",
-                Tone.FAINT,
-                "dotted",
-                switch=CurveSettings.average_recall_lines,
-                shown=shown.average_recall_lines,
-            ),
-        ]
 
     def add_plateau(self) -> None:
         """Marks the thresholds that cost nearly the same as the best."""
         found = None if self.is_by_amount else self.decision.plateau
         best = self.decision.best
-        if found and best and isinstance(self.frame, RateFrame):
-            model = best.candidate
-            self.marks.append(marks.stretch_mark(model.curve, found.strictest, found.loosest, self.frame))
-            self.results.append(LegendEntry(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade"))
+        if not (found and best and isinstance(self.frame, RateFrame)):
+            return
+        if self._offer(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade", OverlaySettings.plateau):
+            curve = best.candidate.curve
+            self.marks.append(marks.stretch_mark(curve, found.strictest, found.loosest, self.frame))
 
     def add_selection(self) -> None:
         """Lights up the stretch of curve that the selected rows make, if they make one."""
@@ -154,30 +138,28 @@ class Layers:
             self.results.append(LegendEntry(name, Tone.ACCENT, "shade"))
 
     def add_curves(self) -> None:
-        """Adds each model's curve and its legend entry."""
-        for position, model in enumerate(self.decision.models):
+        """Adds the models' curves and their legend entries. A hidden model keeps its entry."""
+        models = self.decision.models
+        drawn = drawn_models(self.decision)
+        for model in models if len(models) <= MAX_PLOTTED else (*drawn, *(m for m in models if m.hidden)):
             if not model.hidden:
                 self.marks += marks.curve_marks(model.curve, model.colour, self.frame, self.viewport)
             glyph: Glyph = "square" if self.frame.shows_as_point(model.curve) else marks.dash_of(model.colour)
-            area = self._area(model, position)
+            area = self._area(model)
             self.names.append(
                 LegendEntry(model.name, model.colour, glyph, area, ModelAction(model.name), not model.hidden)
             )
 
-    def _area(self, model: Candidate, position: int) -> str:
+    def _area(self, model: Candidate) -> str:
         project = self.project
-        shown = self.project.settings(CurveSettings)
+        shown = project.settings(CurveSettings)
         if self.frame.space is Space.PRECISION:
-            bootstrap_result = self.uncertainty.bootstrap_result
-            is_fresh = (
-                bootstrap_result
-                and bootstrap_result.request.live_prevalence == project.settings(CostSettings).prevalence
-            )
-            return (
-                f"AP {fixed(bootstrap_result.live_average_precisions[position])}"
-                if bootstrap_result and is_fresh
-                else "AP …"
-            )
+            result = self.uncertainty.bootstrap_result
+            # It is known only for the rows that judge.
+            name = "test AP" if project.has_test_rows and not project.is_on_test_rows else "AP"
+            if not (result and result.request.live_prevalence == project.settings(CostSettings).prevalence):
+                return f"{name} …"
+            return f"{name} {fixed(result.live_average_precisions[self.decision.models.index(model)])}"
         if not isinstance(self.frame, RocFrame):
             return ""
         if (
@@ -186,7 +168,13 @@ class Layers:
             and (part := partial_auc(model.curve, *shown.false_alarm_rates))
         ):
             return f"pAUC {format_number(part.raw)}"
-        return fixed(model.curve.auc) if self.is_by_amount else f"AUC {fixed(model.curve.auc)}"
+        if self.is_by_amount:
+            return fixed(model.curve.auc)
+        if OverlaySettings.auc_intervals.get(project) and (
+            ends := auc_interval(project, self.uncertainty, model)
+        ):
+            return f"AUC {fixed(model.curve.auc)}, {ends}"
+        return f"AUC {fixed(model.curve.auc)}"
 
     def add_partial_range(self) -> None:
         """Adds the range of the partial AUC, with a handle at each end."""
@@ -194,12 +182,7 @@ class Layers:
         shown = self.project.settings(CurveSettings)
         if not isinstance(frame, RocFrame) or not self.decision.models or self.is_by_amount:
             return
-        self.options.append(
-            LegendEntry(
-                "Partial AUC", Tone.MUTED, "shade", switch=CurveSettings.partial_auc, shown=shown.partial_auc
-            )
-        )
-        if shown.partial_auc:
+        if self._offer("Partial AUC", Tone.MUTED, "shade", CurveSettings.partial_auc):
             low, high = (float(rate) * frame.width for rate in shown.false_alarm_rates)
             self.handles.append(RegionHandle("partial", low, high, Tone.MUTED))
             for end, specificity in enumerate(shown.specificities):
@@ -224,11 +207,14 @@ class Layers:
             return
         if isinstance(frame, EnvelopeFrame):
             hint = "Your costs and prevalence. Drag to change the cost ratio."
-            self.handles.append(
-                VLineHandle(keys.COST_RULE, "cost ratio", hint, frame.position(costs.slope), Tone.TEXT)
-            )
-            self.results.append(LegendEntry("Your costs", Tone.TEXT, "solid"))
+            if self._offer("Your costs", Tone.TEXT, "solid", OverlaySettings.cost_line):
+                self.handles.append(
+                    VLineHandle(keys.COST_RULE, "cost ratio", hint, frame.position(costs.slope), Tone.TEXT)
+                )
         if not isinstance(frame, RocFrame) or best is None or best.cost is None:
+            return
+        name = "Cost" if self.decision.is_fixed else "Least cost"
+        if not self._offer(name, Tone.TEXT, "solid", OverlaySettings.cost_line, format_number(best.cost)):
             return
         across = math.cos(angle := math.atan(costs.slope))
         up = math.sin(angle)
@@ -236,14 +222,6 @@ class Layers:
         x, y = frame.place_of(best.point.table)
         slide = "Slide to see what a parallel line costs."
         turn = "Turn to change the cost ratio. The arrow keys do it too."
-        self.results.append(
-            LegendEntry(
-                "Cost" if self.decision.is_fixed else "Least cost",
-                Tone.TEXT,
-                "solid",
-                format_number(best.cost),
-            )
-        )
         if (compared := self.project.settings(CurveSettings).compared_cost) is not None:
             distance = float(compared - best.cost) / math.hypot(costs.of_nobody, costs.of_everybody)
             distance = max(-2.0, min(2.0, distance))

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
+from engine.analyses.common import polygons
 from engine.analyses.curves.envelopes import EnvelopeFrame
 from engine.analyses.curves.frames import NEAR_ORIGIN, Frame, RateFrame, RocFrame, rates_of
 from engine.cache import weak_lru_cache
@@ -92,14 +92,7 @@ def region_mark(bounds: tuple[Bound, ...], frame: RateFrame) -> Area:
     one = Fraction(1)
     corners = [(zero, zero), (one, zero), (one, one), (zero, one)]
     for bound in (*bounds, Bound(-one, -one, -Fraction(NEAR_ORIGIN))):
-        ring = [((x, y), bound.across * x + bound.up * y - bound.most) for x, y in (*corners, *corners[:1])]
-        corners = []
-        for ((x, y), before), ((next_x, next_y), after) in pairwise(ring):
-            if before <= 0:
-                corners.append((x, y))
-            if before * after < 0:
-                share = before / (before - after)
-                corners.append((x + share * (next_x - x), y + share * (next_y - y)))
+        corners = polygons.cut(corners, bound.across, bound.up, bound.most)
     points = np.array(corners, dtype=np.float64).reshape(-1, 1, 2)
     edges = points + _ALONG_AN_EDGE[:, None] * (np.roll(points, -1, axis=0) - points)
     return Area("region", *frame.project(edges[..., 0].ravel(), edges[..., 1].ravel()), Tone.MUTED, 0.13)

@@ -4,16 +4,19 @@ import numpy as np
 
 from engine.analyses.common import wording
 from engine.analyses.curves.frames import Frame, RocFrame
+from engine.analyses.curves.spaces import has_cost_line
+from engine.analyses.decision.uncertainty import Uncertainty
 from engine.evaluation.measures import precision_at
 from engine.evaluation.net_benefit import net_benefit
-from engine.formatting import fixed, format_number, percent, trimmed, truncate
+from engine.formatting import fixed, format_number, percent, span, trimmed, truncate
+from engine.project.candidates import Candidate
 from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.settings.curves import CurveSettings, Space
 from engine.terms import term
 
 
-def headline(project: Project, decision: Decision, frame: Frame) -> str:
+def headline(project: Project, decision: Decision, frame: Frame, uncertainty: Uncertainty) -> str:
     """One line, on what this space is for."""
     settings = project.settings(CurveSettings)
     current = decision.current
@@ -23,15 +26,15 @@ def headline(project: Project, decision: Decision, frame: Frame) -> str:
         if any(frame.amounts):
             return _by_value(current)
         has_isometrics = settings.accuracy_lines or settings.average_recall_lines
-        return _slopes(decision, frame) if has_isometrics else _ranking(decision)
+        return _slopes(decision, frame) if has_isometrics else _ranking(project, decision, uncertainty)
     rule = wording.current_rule(project, current)
     positive, _ = wording.class_names(project.evaluation_set)
     prevalence = decision.costs.prevalence
-    fpr, tpr = current.point.table.rates
+    _, tpr = current.point.table.rates
     precision = precision_at(current.point.table, prevalence)
     match settings.space:
         case Space.GAIN:
-            flagged = prevalence * tpr + (1 - prevalence) * fpr
+            flagged = wording.share_flagged(current.point.table, prevalence)
             return f"Flagging {percent(flagged)} of all cases catches {percent(tpr)} of the {positive} ones."
         case Space.LIFT if precision is not None:
             lift = format_number(precision / prevalence)
@@ -43,7 +46,7 @@ def headline(project: Project, decision: Decision, frame: Frame) -> str:
     return f"With {rule}, {term('recall')} is {percent(tpr)} and {term('precision')} is {percent(precision)}."
 
 
-def caption(decision: Decision, frame: Frame) -> str:
+def caption(project: Project, decision: Decision, frame: Frame) -> str:
     """How to read the plot."""
     point = " The dot is the rule in use." if decision.models else ""
     match frame.space:
@@ -63,15 +66,22 @@ def caption(decision: Decision, frame: Frame) -> str:
                 "A model is worth using at the threshold probabilities where its net benefit is above "
                 "both defaults."
             )
-    line = " The straight line joins points of equal cost." * (
-        decision.is_by_cost and not decision.has_amounts
-    )
+    line = " The straight line joins points of equal cost." if has_cost_line(project, decision) else ""
     return (
         f"The positives that each threshold catches, against its false alarms: top left is best.{point}{line}"
     )
 
 
-def _ranking(decision: Decision) -> str:
+def auc_interval(project: Project, uncertainty: Uncertainty, model: Candidate) -> str:
+    """Empty on the validation rows, since the intervals are of the rows that judge."""
+    judged = project.data.evaluation_set
+    if not (uncertainty.ranking and judged and judged is project.evaluation_set and model.scored):
+        return ""
+    found = uncertainty.ranking.auc_intervals[judged.models.index(model.scored)]
+    return span(found.logit or found.delong, fixed) if found else ""
+
+
+def _ranking(project: Project, decision: Decision, uncertainty: Uncertainty) -> str:
     best = decision.best
     if not decision.models:
         dominated = [each for each in decision.candidates if decision.dominators(each)]
@@ -81,10 +91,12 @@ def _ranking(decision: Decision) -> str:
         return f"{better} dominates {worse}: it is no worse in either class."
     top = max(decision.candidates, key=lambda each: each.curve.auc or 0)
     name, auc = truncate(top.name), fixed(top.curve.auc)
+    ends = auc_interval(project, uncertainty, top)
+    interval = f" (95% interval {ends})" if ends else ""
     if len(decision.candidates) == 1:
-        return f"{name} has an AUC of {auc}, where chance has 0.5."
+        return f"{name} has an AUC of {auc}{interval or ', where chance has 0.5'}."
     if best is None or best.candidate == top or not decision.beats_trivial:
-        return f"{name} has the highest AUC, {auc}."
+        return f"{name} has the highest AUC, {auc}{interval}."
     standing = "cheaper at your costs" if decision.is_by_cost else "better for your aim"
     standing = "the one chosen" if decision.is_fixed else standing
     return f"{name} has the highest AUC, {auc}, but {truncate(best.candidate.name)} is {standing}."

@@ -6,7 +6,7 @@ from engine.analyses.common import wording
 from engine.analyses.decision import claims
 from engine.analyses.decision.uncertainty import BootstrapResult, Uncertainty
 from engine.evaluation.uncertainty.intervals import MIN_CASES, ROUGH_BELOW, Interval
-from engine.formatting import format_number, join_words, percent, shortest, truncate
+from engine.formatting import format_number, percent, shortest, truncate
 from engine.project.candidates import Candidate
 from engine.project.decision import Decision
 
@@ -42,18 +42,14 @@ def few_cases(decision: Decision) -> str:
     return ""
 
 
-def threshold_ends(model: Candidate, interval: Interval) -> list[str]:
-    """The strict end is `nobody` if it flags no case."""
-    nobody = model.curve.sign * math.inf
-    is_real = model.curve.at(nobody).threshold is not None
-    return ["nobody" if end == nobody and not is_real else shortest(model.rounded(end)) for end in interval]
-
-
 def thresholds_text(model: Candidate, interval: Interval) -> str:
-    """An interval of thresholds in words, where an end may flag nobody."""
-    low, high = threshold_ends(model, interval)
-    if "nobody" in (low, high):
-        return f"of {low} or above" if high == "nobody" else f"of {high} or below"
+    """`from 2 to 5`, or `of 2 or above` if the strict end flags nobody."""
+    strictest = model.curve.sign * math.inf
+    low, high = (shortest(model.rounded(end)) if math.isfinite(end) else shortest(end) for end in interval)
+    if strictest in interval and model.curve.at(strictest).threshold is None:
+        if interval[0] == interval[1]:
+            return "that flags nobody"
+        return f"of {low} or above" if strictest > 0 else f"of {high} or below"
     return f"from {low} to {high}"
 
 
@@ -89,8 +85,9 @@ def against_the_others(result: BootstrapResult) -> str:
     """Whether the winner is clearly ahead of its rivals."""
     winner = truncate(result.winner or "")
     rivals = claims.rivals(result)
-    close = join_words([truncate(name) for name, is_behind in rivals.items() if not is_behind], joint="or")
-    others = join_words([truncate(name) for name in rivals])
+    near = [truncate(name) for name, is_behind in rivals.items() if not is_behind]
+    close = wording.some_models(near, joint="or")
+    others = wording.some_models([truncate(name) for name in rivals])
     if rivals and result.test_leads is not None:
         if close:
             return f"The test rows do not show {winner} to be better than {close}."

@@ -2,15 +2,19 @@
 
 from statistics import NormalDist
 
+from engine.analyses.decision.new_cases import on_unseen_groups
 from engine.analyses.decision.uncertainty import BootstrapResult, Uncertainty
 from engine.evaluation.costs import Costs
 from engine.evaluation.criteria import Criterion, Objective
 from engine.evaluation.uncertainty.bootstrap import NewCases
 from engine.evaluation.uncertainty.fixed_rules import Lead
 from engine.evaluation.uncertainty.intervals import Z, deviate, student
+from engine.project.decision import Decision
 from engine.project.project import Project
 
 LEVEL = 0.05
+_FEW_UNSEEN = 10
+"""Of each class. Fewer cases of unseen groups overrule nothing."""
 _MARGIN = 0.75
 """In standard errors. With none, "Use" was said of a losing rule in up to 14% of simulated files."""
 
@@ -25,7 +29,7 @@ def beats_no_model(project: Project, uncertainty: Uncertainty) -> bool | None:
         return False
     if not decision.models:
         return True
-    if fails_on_test_rows(project):
+    if fails_on_test_rows(project) or fails_on_unseen_groups(project):
         return False
     result = uncertainty.bootstrap_result
     if not (result and result.bootstrap and (out_of_bag := result.bootstrap.out_of_bag)):
@@ -43,12 +47,23 @@ def beats_no_model(project: Project, uncertainty: Uncertainty) -> bool | None:
 
 def fails_on_test_rows(project: Project) -> bool:
     """Whether there are test rows, and the best rule does no better on them than a trivial one."""
-    tested = project.on_test_rows.decision
-    if not (project.has_test_rows and tested and tested.best):
+    return project.has_test_rows and _is_no_better_than_none(project.on_test_rows.decision)
+
+
+def fails_on_unseen_groups(project: Project) -> bool:
+    """Whether groups lie on both sides of the split, and the rule beats no trivial one on the others."""
+    unseen = on_unseen_groups(project)
+    if unseen is None or min(unseen.models[0].curve.effective_cases) < _FEW_UNSEEN:
         return False
-    table = tested.best.point.table
-    rates = table.at_stake.rates if tested.criterion.is_plain_cost else table.rates
-    return not (table.flagged and table.passed and _is_better_than_none(tested.criterion, *rates))
+    return _is_no_better_than_none(unseen)
+
+
+def _is_no_better_than_none(measured: Decision | None) -> bool:
+    if measured is None or measured.best is None:
+        return False
+    table = measured.best.point.table
+    rates = table.at_stake.rates if measured.criterion.is_plain_cost else table.rates
+    return not (table.flagged and table.passed and _is_better_than_none(measured.criterion, *rates))
 
 
 def misses_targets_on_test_rows(project: Project) -> bool:

@@ -86,9 +86,9 @@ def present(project: Project, sampled: SampledTable | None) -> Finding:
         return needs_scores(project, "to see the counts and their measures", or_table=True)
     if project.typed_tables:
         tables.append(typed_tables_table(project))
-    subject = (
-        truncate(typed.name) if typed else "On the test rows it" if project.has_test_rows else "The rule"
-    )
+    subject = "On the test rows, the rule" if project.has_test_rows else "The rule"
+    if typed:
+        subject = truncate(typed.name)
     return Finding(
         _headline(project, subject, counts), notes=tuple(_notes(project, typed)), tables=tuple(tables)
     )
@@ -144,12 +144,9 @@ def _notes(project: Project, typed: TypedTable | None) -> list[str]:
         return [f"The counts are weighted by {truncate(weight)}, scaled to a mean of 1."] if weight else []
     if not typed.counts.has_both_classes:
         return [f"{truncate(typed.name)} lacks a class, so it cannot be plotted."]
-    better = dominators_of(project, typed)
-    return (
-        [f"{truncate(typed.name)} is dominated by {better}: no worse in either rate, better in one."]
-        if better
-        else []
-    )
+    if better := dominators_of(project, typed):
+        return [f"{truncate(typed.name)} is dominated by {better}: no worse in either rate, better in one."]
+    return []
 
 
 ANALYSIS: Analysis[IntervalInputs, SampledTable | None] = Analysis(

@@ -184,7 +184,9 @@ def dominators_of(project: Project, typed: TypedTable) -> str:
 def _with_whisker(row: list[Cell]) -> list[Cell]:
     """A measure's name, its value and its interval, and then the interval drawn."""
     name, *_, value, interval = row
-    drawn = Cell("", hint=f"95% interval: {interval.text}" * bool(interval.whisker), whisker=interval.whisker)
+    drawn = Cell(
+        "", hint=f"95% interval: {interval.text}" if interval.whisker else "", whisker=interval.whisker
+    )
     return [name, replace(value, strong=True), replace(interval, whisker=None), drawn]
 
 

@@ -88,10 +88,10 @@ def switch_table(project: Project, switch: Switch) -> Table:
         for is_added, masses in ((True, switch.newly_flagged), (False, switch.no_longer_flagged))
     ]
     headers = [Header("Cases"), *(Header(name, True) for name in wording.class_names(judged))]
-    is_estimated = judged.dataset.is_sample and switch.current.model != switch.best.model
-    return Table.of(
-        "switch", f"What the best rule would change{', as the sample has it' * is_estimated}", headers, rows
-    )
+    title = "What the best rule would change"
+    if judged.dataset.is_sample and switch.current.model != switch.best.model:
+        title += ", as the sample has it"
+    return Table.of("switch", title, headers, rows)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def decile_table(project: Project, model: Candidate, prevalence: Fraction) -> Ta
             prevalence * (tpr - above.table.rates[1]),
             (1 - prevalence) * (fpr - above.table.rates[0]),
         )
-        flagged = prevalence * tpr + (1 - prevalence) * fpr
+        flagged = wording.share_flagged(table, prevalence)
         rate = hits / (hits + others) if hits + others else None
         rows.append(
             [

@@ -8,6 +8,7 @@ from functools import lru_cache
 from engine.analyses.common import wording
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.many_models import ROWS_IN_SIGHT, as_listed, lazy_table
 from engine.analyses.decision import caveats, new_cases, verdict
 from engine.analyses.decision.assumptions import assumptions
 from engine.analyses.decision.current_rule import (
@@ -19,7 +20,7 @@ from engine.analyses.decision.current_rule import (
 )
 from engine.analyses.decision.headline import headline, instruction
 from engine.analyses.decision.key_figures import figures_of, key_figures
-from engine.analyses.decision.money import Money, money_of
+from engine.analyses.decision.money import money_of
 from engine.analyses.decision.trust import runner_up_warning, trust_line
 from engine.analyses.decision.uncertainty import (
     RESAMPLING,
@@ -32,12 +33,13 @@ from engine.evaluation.bands import Bands
 from engine.evaluation.costs import OperatingRange, operating_ranges
 from engine.evaluation.hull import Hull, joint_hull
 from engine.findings import Cell, Finding, Header, Table, number_cell
-from engine.formatting import fixed, join_words, shortest, truncate
+from engine.formatting import fixed, join_words, percent, shortest, truncate
 from engine.gestures import CellClick, Gesture
 from engine.progress import Progress
 from engine.project import edits
+from engine.project.candidates import Candidate
 from engine.project.checking import last_check_of
-from engine.project.decision import Decision
+from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.settings.use import ReviewSettings
 from engine.project.use_edits import rule_of
@@ -83,7 +85,7 @@ def present(project: Project, uncertainty: Uncertainty) -> Finding:
         is_stale=not uncertainty.is_current,
         asides=(
             *verdict.exploration(project, decision),
-            *_with_review(project, decision, uncertainty, money),
+            *_with_review(project, decision, uncertainty),
         ),
         subhead=trust_line(project, decision, uncertainty),
         key_figures=key_figures(project, uncertainty),
@@ -108,16 +110,20 @@ def respond(project: Project, uncertainty: Uncertainty | None, gesture: Gesture)
     return project
 
 
-def _with_review(project: Project, decision: Decision, uncertainty: Uncertainty, money: Money) -> list[str]:
+def _with_review(project: Project, decision: Decision, uncertainty: Uncertainty) -> list[str]:
     review = ReviewSettings.cost.get(project)
     found = None if review is None else uncertainty.standing.cheapest_bands(decision, review)
-    if review is None or found is None or not found[1].reviewed or decision.best is None:
+    if review is None or found is None or not found[1].reviewed:
         return []
     model, bands = found
     tested = project.on_test_rows.decision or decision
     own = next(each for each in tested.models if each.name == model.name)
     cost = Bands.at(own.curve, bands.review.threshold, bands.flag.threshold).cost(tested.costs, review)
-    return [f"With reviewers it would cost {money.of(cost)}: see Review."]
+    # Both costs are of the same rows, whereas the verdict's is out of bag.
+    without = tested.best.cost if tested.best else None
+    if not without or cost >= without:
+        return []
+    return [f"Reviewers would cut the cost by {percent(1 - cost / without)}: see Review."]
 
 
 def for_report(project: Project, progress: Progress) -> Finding:
@@ -150,11 +156,13 @@ def for_report(project: Project, progress: Progress) -> Finding:
 
 
 def _models(project: Project, decision: Decision, tested: Decision | None) -> Table:
-    rows = []
     lacking = "it cannot meet the targets" if decision.totals.has_both_classes else "a class has no cases"
-    for place, each in enumerate(decision.models or decision.tables):
+
+    def row(each: Candidate | OperatingPoint) -> list[Cell]:
+        if isinstance(each, OperatingPoint):
+            return _current_row(each)
         best = decision.best_of(each)
-        judged = tested.models[place] if tested else each
+        judged = tested.models[decision.models.index(each)] if tested else each
         measured = tested.best_of(judged) if tested else best
         wins = best is not None and best == decision.best and decision.beats_trivial
         name = Cell(
@@ -166,33 +174,36 @@ def _models(project: Project, decision: Decision, tested: Decision | None) -> Ta
             muted=each.hidden,
             action=ModelAction(each.name) if each.scored else None,
         )
-        rows.append(
-            [
-                name,
-                number_cell(judged.curve.auc, fixed, undefined_when="a class has no cases", strong=wins),
-                Cell(wording.condition(each, best.point), strong=wins) if best else Cell("none", muted=True),
-                number_cell(measured.cost if measured else None, undefined_when=lacking, strong=wins),
-            ]
-        )
+        return [
+            name,
+            number_cell(judged.curve.auc, fixed, undefined_when="a class has no cases", strong=wins),
+            Cell(wording.condition(each, best.point), strong=wins) if best else Cell("none", muted=True),
+            number_cell(measured.cost if measured else None, undefined_when=lacking, strong=wins),
+        ]
+
+    listed: list[Candidate | OperatingPoint] = list(as_listed(decision) or decision.tables)
     if current := current_point(project, tested or decision):
-        model, threshold = current.candidate, current.point.threshold
-        condition = wording.condition(model, current.point, "" if threshold is None else shortest(threshold))
-        name = Cell(
-            "Current rule", hint=truncate(model.name), caption=truncate(model.name, 20), swatch=model.colour
-        )
-        rows.append([name, Cell(""), Cell(condition), number_cell(current.cost)])
+        listed.insert(ROWS_IN_SIGHT - 1, current)
     headers = [
         Header("Model" if decision.models else "Table"),
         Header("AUC", True, _AUC_FORMULA),
         Header("Threshold", True, "The best threshold for this model"),
         Header("Cost", True, f"Per case: {COST_FORMULA}"),
     ]
-    title = (
-        "Each model's chosen rule, on the test rows"
-        if tested
-        else f"Each {headers[0].text.lower()} at its best{', on these rows' * bool(decision.models)}"
+    if tested:
+        title = "Each model's chosen rule, on the test rows"
+    else:
+        title = "Each model at its best, on these rows" if decision.models else "Each table at its best"
+    return lazy_table("models", title, headers, listed, row)
+
+
+def _current_row(current: OperatingPoint) -> list[Cell]:
+    model, threshold = current.candidate, current.point.threshold
+    condition = wording.condition(model, current.point, "" if threshold is None else shortest(threshold))
+    name = Cell(
+        "Current rule", hint=truncate(model.name), caption=truncate(model.name, 20), swatch=model.colour
     )
-    return Table.of("models", title, headers, rows)
+    return [name, Cell(""), Cell(condition), number_cell(current.cost)]
 
 
 @lru_cache(maxsize=8)

@@ -2,7 +2,7 @@
 
 from engine.analyses.common import wording
 from engine.analyses.common.changes import changes_text, failure
-from engine.analyses.decision import claims
+from engine.analyses.decision import caveats, claims
 from engine.analyses.decision.current_rule import keeps_current, switch_of
 from engine.analyses.decision.uncertainty import Uncertainty
 from engine.formatting import join_words, truncate, typed_share
@@ -42,12 +42,13 @@ def headline(project: Project, decision: Decision, uncertainty: Uncertainty) -> 
         return f"Use {name}."
     if (check := last_check_of(project, rule_of(best))) and not check.holds:
         return f"{name} was best, but it {failure(check, most=1)}."
+    assuming = ", assuming equal costs" if assumed else ""
     if latest := uncertainty.standing.latest_of(decision):
-        lead = f"{name} is best overall, but it" if len(decision.candidates) > 1 else name
+        where = "at equal costs" if assumed else "overall"
+        lead = f"{name} is best {where}, but it" if len(decision.candidates) > 1 else name
         return f"{lead} changed in {latest.name}: {changes_text(latest.changes, most=1)}."
     if keeps_current(project, uncertainty) and (current := CurrentRuleSettings.rule.get(project)):
-        return f"Keep the current rule, {wording.fixed_rule(project, current)}."
-    assuming = ", assuming equal costs" if assumed else ""
+        return f"Keep the current rule, {wording.fixed_rule(project, current)}{assuming}."
     is_better = claims.beats_no_model(project, uncertainty)
     if is_better is False:
         return _fails_on_new_cases(project, decision, uncertainty, assuming)
@@ -64,7 +65,11 @@ def headline(project: Project, decision: Decision, uncertainty: Uncertainty) -> 
     lead = f"Use {name}" if is_better else f"On these rows, {name} is best"
     if is_better and switch_of(project, uncertainty):
         lead = f"Switch to {name}"
-    return f"{lead}: {instruction(project, best)}{assuming}.{_close_rivals(best, uncertainty)}"
+    doubts = _close_rivals(best, uncertainty)
+    result = uncertainty.bootstrap_result
+    if is_better and result and result.winner == best.candidate.name and caveats.doubt_of_saving(result):
+        doubts = f" Its saving may be chance.{doubts}"
+    return f"{lead}: {instruction(project, best)}{assuming}.{doubts}"
 
 
 def instruction(project: Project, choice: OperatingPoint, rule: str = "") -> str:
@@ -100,6 +105,9 @@ def _assumes_equal_costs(project: Project, decision: Decision) -> bool:
 def _fails_on_new_cases(project: Project, decision: Decision, uncertainty: Uncertainty, assuming: str) -> str:
     assert decision.best is not None
     rule = wording.rule(decision.best.candidate, decision.best.point)
+    if claims.fails_on_unseen_groups(project) and not claims.fails_on_test_rows(project):
+        group = truncate(project.roles.group or "")
+        return f"The best rule, {rule}, does not hold for a {group} that the model has not seen{assuming}."
     rows = "the validation rows" if project.has_test_rows else "these rows"
     if decision.criterion.constraints:
         return f"No model beats flagging at random. Only on {rows} does {rule} seem to."
@@ -120,8 +128,7 @@ def _close_rivals(best: OperatingPoint, uncertainty: Uncertainty) -> str:
     if better := [truncate(name) for name in claims.better_on_test_rows(result)]:
         return f" But the test rows favour {join_words(better, most=3)}."
     close = [truncate(name) for name, is_behind in claims.rivals(result).items() if not is_behind]
-    named = join_words(close, joint="or") if len(close) <= 2 else f"{len(close)} other models"
-    return f" It cannot be told apart from {named}." if close else ""
+    return f" It cannot be told apart from {wording.some_models(close, joint='or')}." if close else ""
 
 
 def _is_too_good(model: Candidate) -> bool:

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from engine.analyses.common import wording
 from engine.analyses.common.forest_plot import Estimate, Series, forest_plot, value_axis
+from engine.analyses.common.many_models import MAX_PLOTTED
 from engine.analyses.decision.uncertainty import Uncertainty
 from engine.charts import Chart, Scale
 from engine.project.candidates import Candidate
 from engine.project.decision import Decision
 from engine.project.project import Project
 from engine.terms import term
-
-_MOST_MODELS = 10
 
 
 def interval_plot(project: Project, tested: Decision, uncertainty: Uncertainty) -> Chart | None:
@@ -54,7 +53,7 @@ def _on_new_cases(
 def _chart(
     found: list[tuple[Candidate, Estimate]], measure: str, scale: Scale, baseline: tuple[float, str] | None
 ) -> Chart:
-    models, estimates = zip(*found[:_MOST_MODELS], strict=True)
+    models, estimates = zip(*found[:MAX_PLOTTED], strict=True)
     series = [
         Series(
             measure, estimates, [each.colour for each in models], overall=baseline[0] if baseline else None
@@ -68,5 +67,6 @@ def _chart(
         series,
     )
     words = "Each line is a 95% interval." + (f" The dashed line is {baseline[1]}." if baseline else "")
-    words += f" These are the best {len(models)} of {len(found)}." if len(models) < len(found) else ""
+    if len(models) < len(found):
+        words = f"The best {len(models)} of {len(found)}. {words}"
     return replace(chart, hint=words, caption=f"{words} Two that overlap can still differ in a paired test.")

@@ -1,5 +1,7 @@
 """The four numbers that say what a rule achieves."""
 
+from dataclasses import replace
+
 from engine.analyses.common import wording
 from engine.analyses.decision import new_cases
 from engine.analyses.decision.current_rule import current_point, keeps_current, switch_of
@@ -7,8 +9,9 @@ from engine.analyses.decision.money import Money, money_of
 from engine.analyses.decision.standing import LatestPeriod
 from engine.analyses.decision.uncertainty import Uncertainty
 from engine.evaluation.measures import precision_at
+from engine.evaluation.uncertainty.intervals import Interval
 from engine.findings import KeyFigure
-from engine.formatting import percent, typed_share
+from engine.formatting import percent, span, typed_share
 from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.settings.decision import CostSettings
@@ -23,25 +26,20 @@ def key_figures(project: Project, uncertainty: Uncertainty) -> tuple[KeyFigure, 
     if decision is None or not decision.totals.has_both_classes or (best := decision.best) is None:
         return ()
     money = money_of(project, uncertainty)
-    if (
-        decision.beats_trivial
-        and (latest := uncertainty.standing.latest_of(decision))
-        and latest.cost is not None
-    ):
-        return _in_the_latest_period(project, latest, float(best.cost or 0), money)
-    if keeps_current(project, uncertainty) and (current := current_point(project, decision)):
-        return figures_of(project, current, money)
-    if not decision.is_by_cost:
-        return figures_of(project, best, money)
     expected = new_cases.figures_on_new_cases(project, uncertainty)
     cost = expected.cost if expected else float(best.cost or 0)
-    where = (
-        "on the test rows"
-        if project.has_test_rows
-        else "on new cases, out of bag"
-        if expected
-        else "on these rows"
-    )
+    latest = uncertainty.standing.latest_of(decision)
+    if decision.beats_trivial and latest and latest.cost is not None:
+        return _in_the_latest_period(project, latest, cost, money)
+    if keeps_current(project, uncertainty) and (current := current_point(project, decision)):
+        return figures_of(project, current, money)
+    recalls = expected.recall_interval if expected else None
+    if not decision.is_by_cost:
+        return figures_of(project, best, money, recalls)
+    if project.has_test_rows:
+        where = "on the test rows"
+    else:
+        where = "on new cases, out of bag" if expected else "on these rows"
     interval = money.between(expected.cost_interval) if expected else ""
     hint = f"The expected cost {where}" + (", with its 95% interval" if expected else "")
     saved = _saved(decision, cost, money)
@@ -51,11 +49,14 @@ def key_figures(project: Project, uncertainty: Uncertainty) -> tuple[KeyFigure, 
         and current.cost
     ):
         saved = _saving(switch.saving, float(current.cost), "the current rule", money)
-    return KeyFigure(money.amount(cost), f"cost {money.per}", interval, hint), saved, *_rates(project, best)
+    first = KeyFigure(money.amount(cost), f"cost {money.per}", interval, hint)
+    return first, saved, *_rates(project, best, recalls)
 
 
-def figures_of(project: Project, choice: OperatingPoint, money: Money) -> tuple[KeyFigure, ...]:
-    """Of a rule as it is measured on the rows that judge."""
+def figures_of(
+    project: Project, choice: OperatingPoint, money: Money, recalls: Interval | None = None
+) -> tuple[KeyFigure, ...]:
+    """Of a rule as it is measured on the rows that judge. `recalls` is the interval of its recall."""
     decision = project.on_test_rows.decision
     assert decision is not None
     if decision.is_by_cost:
@@ -64,12 +65,12 @@ def figures_of(project: Project, choice: OperatingPoint, money: Money) -> tuple[
         return (
             KeyFigure(money.amount(cost), f"cost {money.per}", hint=hint),
             _saved(decision, cost, money),
-            *_rates(project, choice),
+            *_rates(project, choice, recalls),
         )
-    fpr, tpr = choice.point.table.rates
-    flagged = decision.costs.prevalence * tpr + (1 - decision.costs.prevalence) * fpr
+    fpr, _ = choice.point.table.rates
+    flagged = wording.share_flagged(choice.point.table, decision.costs.prevalence)
     return (
-        *_rates(project, choice),
+        *_rates(project, choice, recalls),
         KeyFigure(
             percent(fpr),
             term("false alarm rate"),
@@ -79,14 +80,18 @@ def figures_of(project: Project, choice: OperatingPoint, money: Money) -> tuple[
     )
 
 
-def _rates(project: Project, choice: OperatingPoint) -> tuple[KeyFigure, KeyFigure]:
+def _rates(project: Project, choice: OperatingPoint, recalls: Interval | None) -> tuple[KeyFigure, KeyFigure]:
     decision = project.on_test_rows.decision
     assert decision is not None
     table = choice.point.table
     live = project.settings(CostSettings).prevalence
-    by_amount = f"{percent(table.at_stake.rates[1])} by value" if project.roles.miss_cost else ""
+    recall = KeyFigure(percent(table.rates[1]), term("recall"), hint=_RECALL)
+    if project.roles.miss_cost:
+        recall = replace(recall, detail=f"{percent(table.at_stake.rates[1])} by value")
+    elif recalls:
+        recall = replace(recall, detail=span(recalls, percent), hint=f"{_RECALL}, with its 95% interval")
     return (
-        KeyFigure(percent(table.rates[1]), term("recall"), by_amount, _RECALL),
+        recall,
         KeyFigure(
             percent(precision_at(table, decision.costs.prevalence)),
             term("precision"),

@@ -32,7 +32,8 @@ class Money:
         """With the currency, whose sign stands before it and whose code after."""
         if self.currency[-1:].isalpha():
             return f"{self.number(cost)} {self.currency}"
-        return f"{'-' * (cost < 0)}{self.currency}{self.number(abs(float(cost)))}"
+        sign = "-" if cost < 0 else ""
+        return f"{sign}{self.currency}{self.number(abs(float(cost)))}"
 
     def of(self, cost: Real) -> str:
         """With what it is for."""

@@ -28,20 +28,15 @@ def expectation(project: Project, decision: Decision, uncertainty: Uncertainty) 
         waiting = "What to expect on new cases will show here, once the rows have been resampled."
         return "" if uncertainty.is_current else waiting
     criterion = result.request.criterion
+    has_changed = uncertainty.standing.latest_of(decision) is not None
     if criterion.objective is not Objective.COST:
-        lead = (
-            "Over all the periods it had"
-            if uncertainty.standing.latest_of(decision)
-            else "On new cases, expect"
-        )
+        lead = "Over all the periods it had" if has_changed else "On new cases, expect"
         return f"{lead} {_rates(out_of_bag)} (out of bag)."
     money = money_of(project, uncertainty)
     cost = f"{money.of(out_of_bag.cost)} (out of bag; 95% interval {money.between(out_of_bag.cost_interval)})"
     if not decision.beats_trivial:
         return f"A tuned threshold would cost {cost}."
-    lead = (
-        "Over all the periods it cost" if uncertainty.standing.latest_of(decision) else "On new cases, expect"
-    )
+    lead = "Over all the periods it cost" if has_changed else "On new cases, expect"
     return f"{lead} {cost}, {_against_no_model(out_of_bag.cost, criterion.costs, money)}."
 
 
@@ -68,6 +63,18 @@ def on_unseen_groups(project: Project) -> Decision | None:
     return assess(decision, judged.unseen, project.settings(CostSettings).prevalence)
 
 
+def leak_warning(project: Project) -> str:
+    """Says so if some of the judged rows share a group with rows that taught or chose the model."""
+    judged = project.data.evaluation_set
+    if not (judged and judged.unseen):
+        return ""
+    group = truncate(judged.roles.group or "")
+    warning = f"{percent(1 - judged.unseen.rows / judged.rows)} of the rows are of a {group} seen before"
+    if (unseen := on_unseen_groups(project)) and unseen.best:
+        warning += f"; on the rest it costs {format_number(unseen.best.cost)} per case"
+    return f"{warning}."
+
+
 def unseen_groups_sentence(project: Project) -> str:
     """How the best rule does on the groups that the models have not seen."""
     judged = project.data.evaluation_set
@@ -86,7 +93,6 @@ def unseen_groups_sentence(project: Project) -> str:
 
 
 def _on_test_rows(project: Project, decision: Decision, uncertainty: Uncertainty) -> str:
-
     judged = project.data.evaluation_set
     tested = project.on_test_rows.decision
     assert judged is not None

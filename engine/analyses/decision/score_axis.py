@@ -17,7 +17,7 @@ PADDING = 0.07
 _BARS = 20
 _CROWDED = 0.5
 """The share of a class in one of those bars."""
-_MOST_DECADES = 12
+_MAX_DECADES = 12
 
 
 def score_axis(project: Project, model: Candidate) -> Axis:
@@ -56,8 +56,8 @@ def _logarithmic(curve: Curve) -> tuple[Scale, tuple[float, float]] | None:
     if scores.min() < 0 or not len(places) or places.min() == places.max():
         return None
     high = float(places.max())
-    low = max(float(places.min()), min(high, 0) - _MOST_DECADES)
-    return scale, (low, min(high, _MOST_DECADES) if scale is Scale.LOGIT and low < 0 else high)
+    low = max(float(places.min()), min(high, 0) - _MAX_DECADES)
+    return scale, (low, min(high, _MAX_DECADES) if scale is Scale.LOGIT and low < 0 else high)
 
 
 def _crowding(curve: Curve, scale: Scale, ends: tuple[float, float]) -> float:

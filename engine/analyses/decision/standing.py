@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from engine.analyses.common.many_models import best_first
 from engine.cache import weak_lru_cache
 from engine.data.evaluation_set import EvaluationSet
 from engine.data.rows.partitions import Period, days_spanned
@@ -27,7 +28,7 @@ from engine.project.settings.use import CurrentRuleSettings, PeriodSettings, Rev
 from engine.project.use_edits import rule_of
 from engine.refusal import Refusal
 
-_MOST_RIVALS = 3
+_MAX_RIVALS = 3
 _LEAST_DAYS = 7
 
 
@@ -166,12 +167,8 @@ def standing_of(
 
 def _in_order(chosen: Decision) -> list[Rule]:
     """The best rule, and those of its nearest rivals."""
-    assert chosen.best is not None
-    others = (model for model in chosen.candidates if model.name != chosen.best.candidate.name)
-    rivals = sorted(
-        filter(None, map(chosen.best_of, others)), key=lambda each: chosen.criterion.loss_of(each.point.table)
-    )
-    return list(map(rule_of, (chosen.best, *rivals[:_MOST_RIVALS])))
+    choices = (chosen.best_of(model) for model in best_first(chosen) if not model.hidden)
+    return [rule_of(each) for each in choices if each][: 1 + _MAX_RIVALS]
 
 
 def _switch(judged: EvaluationSet, current: Rule, best: Rule, costs: Costs, flattery: float) -> Switch:
@@ -198,7 +195,8 @@ def _switch(judged: EvaluationSet, current: Rule, best: Rule, costs: Costs, flat
     newly, no_longer = (
         (swapped[0] + max(sign * net[0], 0), swapped[1] + max(sign * net[1], 0)) for sign in (1, -1)
     )
-    flattery *= any((*newly, *no_longer))
+    if not any((*newly, *no_longer)):
+        flattery = 0
     saving = on_rows - flattery
     # The flattery is an estimate too, and about as unsure as it is large.
     ends = saving - math.hypot(on_rows - low, flattery), saving + math.hypot(high - on_rows, flattery)
@@ -226,12 +224,9 @@ def _latest(
     for rule in rivals:
         own, own_changes = last_of(rule)
         own_cost = own.cost(chosen.costs, odds_ratio)
-        if (
-            not any(each.is_harmful for each in own_changes)
-            and None not in (cost, own_cost)
-            and (own_cost or 0) < (cost or 0)
-        ):
-            steady.append((rule, own_cost or 0))
+        held_up = not any(each.is_harmful for each in own_changes)
+        if held_up and own_cost is not None and cost is not None and own_cost < cost:
+            steady.append((rule, own_cost))
     recall = last.recall[0] / last.recall[1] if last.recall[1] else None
     return LatestPeriod(
         best.model,

@@ -27,18 +27,16 @@ def handles(
     """The line on the score axis, and behind it the thresholds that cost nearly the least."""
     model = current.candidate
     axis = score_axis(project, model)
-    manual = project.manual_threshold
     rule = wording.current_rule(project, current)
-    is_typed = manual and manual.model == model.name and manual.threshold is not None
     line = VLineHandle(
         "threshold",
         "threshold",
         f"{rule}. Drag to move the threshold. The arrow keys do it too.",
-        line_at(axis, model.curve, manual.threshold if manual and is_typed else current.point.threshold),
+        line_at(axis, model.curve, as_typed_point(project, current).threshold),
         Tone.TEXT,
         "right" if model.curve.sign > 0 else "left",
     )
-    legend = [LegendEntry(rule, Tone.TEXT, "solid")]
+    legend = [legend_entry(project, current)]
     if not (decision.plateau and decision.best and decision.best.candidate == model):
         return (line,), legend
     low, high = sorted(
@@ -49,6 +47,20 @@ def handles(
         *legend,
         LegendEntry(NEARLY_AS_CHEAP, Tone.HIGHLIGHT, "shade"),
     ]
+
+
+def legend_entry(project: Project, current: OperatingPoint) -> LegendEntry:
+    """The threshold's line, with its value."""
+    has_value = wording.has_thresholds(current.candidate)
+    return LegendEntry(
+        "Threshold", Tone.TEXT, "solid", wording.current_threshold_text(project, current) if has_value else ""
+    )
+
+
+def as_typed_point(project: Project, current: OperatingPoint) -> Point:
+    """The operating point, at the threshold that the user typed and not at the last score that it flags."""
+    typed = wording.typed_threshold(project, current)
+    return current.point if typed is None else replace(current.point, threshold=typed)
 
 
 def respond(project: Project, gesture: Gesture, *, is_on_score_axis: bool = False) -> Project:

@@ -6,7 +6,7 @@ from engine.analyses.decision import caveats, claims, new_cases, targets, verdic
 from engine.analyses.decision.current_rule import keeps_current, saving_sentence, switch_of
 from engine.analyses.decision.money import money_of
 from engine.analyses.decision.uncertainty import Uncertainty
-from engine.formatting import join_words, plural, truncate
+from engine.formatting import plural, truncate
 from engine.project.checking import last_check_of
 from engine.project.decision import Decision
 from engine.project.project import Project
@@ -15,7 +15,7 @@ from engine.project.use_edits import rule_of
 
 def trust_line(project: Project, decision: Decision, uncertainty: Uncertainty) -> str:
     """What the verdict was checked on, unless something else changes how to read it."""
-    if warning := verdict.backwards_models(project, decision):
+    if warning := verdict.backwards_models(project, decision, only_clear=True):
         return warning
     if not (decision.candidates and decision.totals.has_both_classes):
         return ""
@@ -29,34 +29,37 @@ def trust_line(project: Project, decision: Decision, uncertainty: Uncertainty) -
     if (check := last_check_of(project, rule_of(decision.best))) and not check.holds:
         return "These figures are from the old rows. Check has the new ones."
     if decision.beats_trivial and (latest := uncertainty.standing.latest_of(decision)):
-        if latest.steady is None:
-            return "Do not count on the average."
-        return (
-            f"Do not count on the average. {wording.fixed_rule(project, latest.steady[0])} held up, "
-            "and cost less."
-        )
+        advice = "Do not count on the average."
+        if latest.steady:
+            advice += f" {wording.fixed_rule(project, latest.steady[0])} held up, and cost less."
+        return advice
     if switch := switch_of(project, uncertainty):
         doubt = " That may be chance." if keeps_current(project, uncertainty) and switch.saving > 0 else ""
         return saving_sentence(project, switch, money) + doubt
     is_better = claims.beats_no_model(project, uncertainty)
     if is_better is None:
         return "Not checked on new cases." if uncertainty.is_current else "Checking it on resampled rows…"
+    if not decision.beats_trivial:
+        return ""
     if not is_better:
-        return new_cases.expectation(project, decision, uncertainty) if decision.beats_trivial else ""
+        return new_cases.leak_warning(project) or new_cases.expectation(project, decision, uncertainty)
     judged = project.data.evaluation_set
     assert judged is not None
     result = uncertainty.bootstrap_result
     where = f"on {plural(judged.rows, 'test row')}" if project.has_test_rows else "out of bag"
     if claims.misses_targets_on_test_rows(project):
         return f"Checked {where}."
+    if leak := new_cases.leak_warning(project):
+        return f"Checked {where}. {leak}"
     if result and caveats.doubt_of_saving(result):
-        return f"Checked {where}: the saving may be chance."
+        whom = wording.trivial_rules((project.on_test_rows.decision or decision).costs)[0][1]
+        return f"Checked {where}: it may cost as much as flagging {whom}."
     if doubt := caveats.few_cases(decision):
         return f"Checked {where}. {doubt}"
     if warning := runner_up_warning(decision, uncertainty):
         return f"✓ Confirmed {where}. {warning}"
     rivals = claims.rivals(result) if result and result.winner == decision.best.candidate.name else {}
-    behind = join_words([truncate(name) for name, is_behind in rivals.items() if is_behind], most=3)
+    behind = wording.some_models([truncate(name) for name, is_behind in rivals.items() if is_behind])
     return f"✓ Confirmed {where}{f'; clearly ahead of {behind}' if behind else ''}."
 
 

@@ -1,5 +1,6 @@
 """What follows from the decision, in sentences."""
 
+import math
 from fractions import Fraction
 
 from engine.analyses.common import wording
@@ -8,7 +9,9 @@ from engine.analyses.decision import targets
 from engine.evaluation.contingency import Outcome
 from engine.evaluation.criteria import Objective
 from engine.evaluation.measures import precision_at
+from engine.evaluation.uncertainty.intervals import Z
 from engine.formatting import fixed, format_number, join_words, percent, rounded_up, truncate, typed_share
+from engine.project.candidates import Candidate
 from engine.project.decision import Decision, OperatingPoint
 from engine.project.project import Project
 from engine.project.refining import is_connected, needs_refining
@@ -132,7 +135,7 @@ def notes(project: Project, decision: Decision) -> list[str]:
         and not project.settings(CriterionSettings).constraints
     ):
         found.append("There is no target yet, so this goes by cost.")
-    if empty := _below_chance(project, decision, is_imported=False):
+    if empty := _with_aucs(_below_chance(project, decision, is_imported=False)):
         found.append(f"No signal was found by {empty}. Look for outliers, or try other features.")
     if backwards := backwards_models(project, decision):
         found.append(backwards)
@@ -162,9 +165,12 @@ def _counting_notes(project: Project, decision: Decision) -> list[str]:
     if not (judged and judged.counted):
         return []
     bound = max(each.curve.auc_bound for each in judged.models)
-    found = [
-        f"The scores were counted in bins. Each table is exact, and each AUC is within {rounded_up(bound)}."
-    ] * (bound > 0)
+    found = []
+    if bound:
+        found.append(
+            "The scores were counted in bins. "
+            f"Each table is exact, and each AUC is within {rounded_up(bound)}."
+        )
     if not is_connected(project) and needs_refining(project):
         found.append(
             "The source is not connected, so only the edges of the saved bins can be thresholds. "
@@ -187,9 +193,7 @@ def _rates(decision: Decision, choice: OperatingPoint) -> str:
     if criterion.constraints.min_precision is not None or criterion.objective is Objective.F1:
         facts.append(f"{live}{term('precision')} {percent(precision_at(table, criterion.costs.prevalence))}")
     if criterion.constraints.max_flagged is not None:
-        facts.append(
-            f"{percent(criterion.costs.prevalence * tpr + (1 - criterion.costs.prevalence) * fpr)} flagged"
-        )
+        facts.append(f"{percent(wording.share_flagged(table, criterion.costs.prevalence))} flagged")
     if criterion.objective in (Objective.F1, Objective.YOUDEN):
         facts.insert(
             0,
@@ -214,24 +218,37 @@ def _saving(decision: Decision, cost: Fraction, subject: str) -> str:
     )
 
 
-def backwards_models(project: Project, decision: Decision) -> str:
-    """Says so if an imported model ranks the classes the wrong way round."""
-    names = _below_chance(project, decision, is_imported=True)
+def backwards_models(project: Project, decision: Decision, *, only_clear: bool = False) -> str:
+    """Says so if an imported model ranks the classes the wrong way round.
+
+    `only_clear` passes over an AUC that chance could have put below ½, if there is a better model.
+    """
+    models = _below_chance(project, decision, is_imported=True)
+    if only_clear and len(models) < len(decision.candidates):
+        models = list(filter(_is_clearly_backwards, models))
     advice = "Check the positive class, and whether lower is positive or the column holds predicted classes."
-    return names and f"Worse than chance: {names}. {advice}"
+    return f"Worse than chance: {_with_aucs(models)}. {advice}" if models else ""
 
 
-def _below_chance(project: Project, decision: Decision, *, is_imported: bool) -> str:
-    return join_words(
-        [
-            f"{truncate(model.name)} (AUC {format_number(auc)})"
-            for model in decision.models
-            if not model.hidden
-            and (auc := model.curve.auc) is not None
-            and auc < 0.5
-            and (model.name in project.data.own_roles.model_columns) == is_imported
-        ]
-    )
+def _below_chance(project: Project, decision: Decision, *, is_imported: bool) -> list[Candidate]:
+    return [
+        model
+        for model in decision.models
+        if not model.hidden
+        and (auc := model.curve.auc) is not None
+        and auc < 0.5
+        and (model.name in project.data.own_roles.model_columns) == is_imported
+    ]
+
+
+def _is_clearly_backwards(model: Candidate) -> bool:
+    """By Mann and Whitney's test."""
+    pos, neg = model.curve.effective_cases
+    return (model.curve.auc or 0) < 0.5 - Z * math.sqrt((pos + neg + 1) / (12 * pos * neg))
+
+
+def _with_aucs(models: list[Candidate]) -> str:
+    return join_words([f"{truncate(each.name)} (AUC {format_number(each.curve.auc)})" for each in models])
 
 
 def _ties(decision: Decision) -> list[str]:
@@ -241,10 +258,9 @@ def _ties(decision: Decision) -> list[str]:
         return []
     rules: dict[str, None] = {}
     has_more = False
+    least = criterion.loss_of(best.point.table)
     for candidate, optimum in decision.optima.items():
-        if not candidate.hidden and criterion.loss_of(optimum.point.table) == criterion.loss_of(
-            best.point.table
-        ):
+        if not candidate.hidden and criterion.loss_of(optimum.point.table) == least:
             rules |= dict.fromkeys(wording.rule(candidate, point) for point in (optimum.point, *optimum.ties))
             has_more |= optimum.has_more_ties
     chosen = wording.rule(best.candidate, best.point)

@@ -7,7 +7,7 @@ from engine.analyses.common.analysis import Analysis, needs_scores, no_inputs, n
 from engine.analyses.common.changes import changes_text, failure
 from engine.analyses.common.forest_plot import Series, forest_plot, value_axis
 from engine.analyses.decision.money import money_of
-from engine.analyses.in_use.figures import FEW_CASES, rate
+from engine.analyses.in_use.figures import FEW_CASES, psi_text, rate
 from engine.charts import Chart, Scale
 from engine.data.dataset import Dataset
 from engine.evaluation.drift import Signal
@@ -20,7 +20,7 @@ from engine.project.project import Project
 from engine.project.use_edits import operating_rule
 from engine.terms import term
 
-_MOST_KEPT = 60
+_MAX_KEPT = 60
 
 
 def checked(new: Dataset, project: Project, progress: Progress = no_progress) -> Project:
@@ -32,7 +32,7 @@ def checked(new: Dataset, project: Project, progress: Progress = no_progress) ->
         for each in CheckSettings.checks.get(project)
         if (each.file, each.rule) != (check.file, check.rule)
     ]
-    return CheckSettings.checks.set(project, (*others, check)[-_MOST_KEPT:])
+    return CheckSettings.checks.set(project, (*others, check)[-_MAX_KEPT:])
 
 
 def present(project: Project, result: None) -> Finding:
@@ -95,7 +95,7 @@ def _key_figures(project: Project, check: Check) -> tuple[KeyFigure, ...]:
                 )
             )
     hint = "The population stability index of the scores. From 0.1 it matters."
-    return (*figures[:3], KeyFigure(fixed(check.drift.psi, 2), "PSI", hint=hint))
+    return (*figures[:3], KeyFigure(psi_text(check.drift.psi), "PSI", hint=hint))
 
 
 def _chart(check: Check) -> Chart:

@@ -20,11 +20,10 @@ FEW_CASES = 20
 
 
 @dataclass(frozen=True)
-class Column:
+class SliceMeasure:
     """One figure: its name, how it is found, and how it is written."""
 
     key: str
-
     name: str
     hint: str
     of: Callable[[Assessment], Estimate | None]
@@ -35,7 +34,7 @@ class Column:
         return Scale.SHARE if self.write is percent else Scale.NUMBER
 
 
-def joint_name(columns: Sequence[Column]) -> str:
+def joint_name(columns: Sequence[SliceMeasure]) -> str:
     """`Recall and false alarm rate`."""
     first, *rest = (each.name for each in columns)
     return join_words([first, *(name if name[:2].isupper() else name.lower() for name in rest)])
@@ -47,58 +46,37 @@ def rate(proportion: Proportion) -> Estimate | None:
     return Estimate(hits / cases, wilson(hits, cases), cases < FEW_CASES) if cases else None
 
 
-def columns_of(project: Project, model: str) -> dict[Figure, list[Column]]:
+def columns_of(project: Project, model: str) -> dict[Figure, list[SliceMeasure]]:
     """What each tab plots. Only probabilities have a calibration."""
     decision, scored = project.decision, project.data.model(model)
     assert decision is not None
     assert scored is not None
     costs, odds_ratio = decision.costs, live_odds_ratio(project)
     is_probability = scale_of(project, scored).is_probability
+    recall = SliceMeasure("recall", term("Recall"), "TP / (TP + FN)", lambda each: rate(each.recall))
+    fpr = SliceMeasure("fpr", term("False alarm rate"), "FP / (FP + TN)", lambda each: rate(each.fpr))
+    hint = "TP / (TP + FP), in these rows"
+    precision = SliceMeasure("precision", term("Precision"), hint, lambda each: rate(each.precision))
+    hint = "The share of the cases that are flagged"
+    flagged = SliceMeasure("flagged", "Flagged", hint, lambda each: rate(each.flagged))
+    hint = "The share of the labelled cases that are positive"
+    prevalence = SliceMeasure("prevalence", "Prevalence", hint, lambda each: rate(each.prevalence))
+    cost = SliceMeasure(
+        "cost", "Cost", "Per case", lambda each: _cost(each, costs, odds_ratio), format_number
+    )
+    hint = "Observed over expected positives. 1 is calibrated."
+    calibration = SliceMeasure("observed_over_expected", "O/E", hint, _calibration, format_number)
     return {
-        Figure.ERROR_RATES: [
-            Column("recall", term("Recall"), "TP / (TP + FN)", lambda each: rate(each.recall)),
-            Column("fpr", term("False alarm rate"), "FP / (FP + TN)", lambda each: rate(each.fpr)),
-        ],
-        Figure.PRECISION: [
-            Column(
-                "precision",
-                term("Precision"),
-                "TP / (TP + FP), in these rows",
-                lambda each: rate(each.precision),
-            )
-        ],
-        Figure.FLAGGED: [
-            Column(
-                "flagged",
-                "Flagged",
-                "The share of the cases that are flagged",
-                lambda each: rate(each.flagged),
-            ),
-            Column(
-                "prevalence",
-                "Prevalence",
-                "The share of the labelled cases that are positive",
-                lambda each: rate(each.prevalence),
-            ),
-        ],
-        Figure.AUC: [Column("auc", "AUC", "The area under the ROC curve", _auc, fixed)],
-        Figure.COST: [
-            Column("cost", "Cost", "Per case", lambda each: _cost(each, costs, odds_ratio), format_number)
-        ],
-        Figure.CALIBRATION: [
-            Column(
-                "observed_over_expected",
-                "O/E",
-                "Observed over expected positives. 1 is calibrated.",
-                _calibration,
-                format_number,
-            )
-        ]
-        * is_probability,
+        Figure.ERROR_RATES: [recall, fpr],
+        Figure.PRECISION: [precision],
+        Figure.FLAGGED: [flagged, prevalence],
+        Figure.AUC: [SliceMeasure("auc", "AUC", "The area under the ROC curve", _auc, fixed)],
+        Figure.COST: [cost],
+        Figure.CALIBRATION: [calibration] if is_probability else [],
     }
 
 
-def series_of(columns: Sequence[Column], slices: Sequence[Assessment]) -> list[Series]:
+def series_of(columns: Sequence[SliceMeasure], slices: Sequence[Assessment]) -> list[Series]:
     """The first column is drawn as circles, and the second as squares."""
     return [
         Series(
@@ -111,7 +89,7 @@ def series_of(columns: Sequence[Column], slices: Sequence[Assessment]) -> list[S
     ]
 
 
-def reading(columns: Sequence[Column], each: Assessment) -> str:
+def reading(columns: Sequence[SliceMeasure], each: Assessment) -> str:
     """A slice's plotted figures, for the read-out."""
     parts = [
         f"{column.name} {column.write(found.value)}"
@@ -119,7 +97,7 @@ def reading(columns: Sequence[Column], each: Assessment) -> str:
         for column in columns
         if (found := column.of(each))
     ]
-    return f"{each.slice.name}: {', '.join(parts) or 'undefined'}. Click for its rows."
+    return f"{each.slice.name}: {', '.join(parts) or 'undefined'}."
 
 
 def slice_table(
@@ -127,7 +105,7 @@ def slice_table(
     title: str,
     noun: str,
     slices: Sequence[Assessment],
-    columns: dict[Figure, list[Column]],
+    columns: dict[Figure, list[SliceMeasure]],
     name_cell: Callable[[int], Cell],
 ) -> Table:
     """Every figure of every slice, each with its interval on hover."""
@@ -145,6 +123,15 @@ def slice_table(
 
     headers = (Header(noun), Header("Cases", True), *(Header(each.name, True, each.hint) for each in listed))
     return Table(key, title, headers, len(slices), cell)
+
+
+def psi_text(psi: Real | None) -> str:
+    """Its digits past the second mean nothing.
+
+    >>> psi_text(0.314), psi_text(0.000004)
+    ('0.31', '< 0.01')
+    """
+    return "< 0.01" if psi is not None and psi < 0.01 else fixed(psi, 2, ceiling=0)
 
 
 def is_small(each: Assessment) -> bool:

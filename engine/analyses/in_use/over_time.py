@@ -11,9 +11,10 @@ from engine.analyses.common.changes import changes_text
 from engine.analyses.common.forest_plot import value_axis
 from engine.analyses.decision import threshold_line
 from engine.analyses.in_use.figures import (
-    Column,
+    SliceMeasure,
     columns_of,
     joint_name,
+    psi_text,
     rate,
     reading,
     series_of,
@@ -40,7 +41,8 @@ from engine.project.use_edits import operating_rule
 from engine.refusal import Refusal
 from engine.terms import term
 
-_MOST_WHISKERS = 60
+_MAX_WHISKERS = 60
+_MAX_EXPLAINED = 5
 _PSI = "The population stability index of the scores, against the earlier periods. From 0.1 it matters."
 
 PeriodInputs = tuple[EvaluationSet, Rule, Period | None] | None
@@ -118,6 +120,7 @@ def present(project: Project, periods: Periods | None) -> Finding:
     headline, subhead = _headline(timeline, history)
     finding = Finding(
         headline,
+        sentences=_earlier_changes(history),
         notes=("Each period is compared with all the earlier ones that had not changed.",),
         charts=(_chart(project, title, timeline, history, columns),),
         tables=(_table(project, title, timeline, history, columns),),
@@ -145,9 +148,9 @@ def _headline(timeline: Timeline, history: History) -> tuple[str, str]:
     noun = timeline.period.value if timeline.period else "period"
     names = [each.name for each in timeline.slices]
     latest = history.periods[history.latest]
-    waiting = f"{names[history.latest]} has no labels yet, so only its scores are compared." * (
-        not latest.table.total
-    )
+    waiting = ""
+    if not latest.table.total:
+        waiting = f"{names[history.latest]} has no labels yet, so only its scores are compared."
     if len(names) < 2:
         return f"All the rows lie in {names[0]}, so there is nothing to compare.", ""
     if changes := history.drifts[history.latest].changes:
@@ -155,13 +158,22 @@ def _headline(timeline: Timeline, history: History) -> tuple[str, str]:
         while history.drifts[first - 1].changes:
             first -= 1
         since = f"It has differed since {names[first]}." if first < history.latest else ""
-        return f"The rule changed in {names[history.latest]}: {changes_text(changes)}.", waiting or since
+        return f"In {names[history.latest]}, {changes_text(changes)}.", waiting or since
     if earlier := [name for name, drift in zip(names, history.drifts, strict=True) if drift.changes]:
         return (
             f"The rule holds in {names[history.latest]}, but differed in {join_words(earlier, most=3)}.",
             waiting,
         )
     return f"The rule has held steady over {plural(len(names), noun)}.", waiting
+
+
+def _earlier_changes(history: History) -> tuple[str, ...]:
+    """Why the other periods are shaded, which the plotted figure may not show."""
+    return tuple(
+        f"In {period.slice.name}, {changes_text(drift.changes)}."
+        for period, drift in list(zip(history.periods, history.drifts, strict=True))[: history.latest]
+        if drift.changes
+    )[-_MAX_EXPLAINED:]
 
 
 def _key_figures(history: History) -> tuple[KeyFigure, ...]:
@@ -175,12 +187,16 @@ def _key_figures(history: History) -> tuple[KeyFigure, ...]:
         if (found := rate(proportion))
     ]
     if (psi := history.drifts[history.latest].psi) is not None:
-        figures.append(KeyFigure(fixed(psi, 2), "PSI", when, _PSI))
+        figures.append(KeyFigure(psi_text(psi), "PSI", when, _PSI))
     return tuple(figures)
 
 
 def _chart(
-    project: Project, title: str, timeline: Timeline, history: History, columns: dict[Figure, list[Column]]
+    project: Project,
+    title: str,
+    timeline: Timeline,
+    history: History,
+    columns: dict[Figure, list[SliceMeasure]],
 ) -> Chart:
     own = columns[FigureSettings.by_period.get(project)] or columns[Figure.ERROR_RATES]
     series = series_of(own, history.periods)
@@ -210,15 +226,15 @@ def _chart(
                 y_interval=estimate.interval,
             )
             for x, estimate in found
-            if count <= _MOST_WHISKERS
+            if count <= _MAX_WHISKERS
         ]
 
     def readout(pointer: Pointer) -> Readout:
-        return (
-            Readout(reading(own, history.periods[int(pointer.x)]), is_clickable=True)
-            if 0 <= pointer.x < count
-            else Readout("")
-        )
+        if not 0 <= pointer.x < count:
+            return Readout("")
+        period, changes = history.periods[int(pointer.x)], history.drifts[int(pointer.x)].changes
+        text = f"In {period.slice.name}, {changes_text(changes)}." if changes else reading(own, period)
+        return Readout(f"{text} Click for its rows.", is_clickable=True)
 
     label = joint_name(own)
     names = tuple(_short(each.name) for each in timeline.slices)
@@ -246,13 +262,17 @@ def _short(name: str) -> str:
 
 
 def _table(
-    project: Project, title: str, timeline: Timeline, history: History, columns: dict[Figure, list[Column]]
+    project: Project,
+    title: str,
+    timeline: Timeline,
+    history: History,
+    columns: dict[Figure, list[SliceMeasure]],
 ) -> Table:
     def name_cell(row: int) -> Cell:
         selection = PeriodSelection(timeline.period, timeline.slices[row].name)
         changes = history.drifts[row].changes
         hint = f"Changed: {changes_text(changes, most=5)}." if changes else "Click to see its rows."
-        caption = "changed" * bool(changes)
+        caption = "changed" if changes else ""
         return Cell(
             _short(selection.name),
             hint=hint,

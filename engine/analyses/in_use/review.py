@@ -6,6 +6,7 @@ from functools import partial
 
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.changes import changes_text
 from engine.analyses.common.parts import part_name
 from engine.analyses.decision import threshold_line
 from engine.analyses.decision.money import Money, money_of
@@ -36,7 +37,7 @@ REVIEW, FLAG = "review threshold", "flag threshold"
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownBands:
     """The bands on show, on the rows that choose, with each threshold as it is worded."""
 
     model: Candidate
@@ -51,7 +52,7 @@ class Shown:
         return self.best.review if which == REVIEW else self.best.flag
 
 
-def shown_bands(project: Project, uncertainty: Uncertainty) -> Shown | None:
+def shown_bands(project: Project, uncertainty: Uncertainty) -> ShownBands | None:
     """The user's own, or the best of the model that they look at, or else the cheapest of all."""
     decision = project.on_validation_rows.decision
     settings = project.settings(ReviewSettings)
@@ -62,17 +63,19 @@ def shown_bands(project: Project, uncertainty: Uncertainty) -> Shown | None:
     picked = manual or project.manual_threshold
     model = next((each for each in decision.candidates if picked and each.name == picked.model), None)
     if model and manual:
-        return Shown(
+        return ShownBands(
             model, Bands.at(model.curve, manual.review_from, manual.flag_from), found.get(model.name)
         )
     if model is None and (cheapest := uncertainty.standing.cheapest_bands(decision, settings.cost)):
         model = cheapest[0]
     if model is None or (best := found.get(model.name)) is None:
         return None
-    return Shown(model, Bands.at(model.curve, _rounded(model, best.review), _rounded(model, best.flag)), best)
+    return ShownBands(
+        model, Bands.at(model.curve, _rounded(model, best.review), _rounded(model, best.flag)), best
+    )
 
 
-def set_threshold(which: str, shown: Shown, project: Project, threshold: float | None) -> Project:
+def set_threshold(which: str, shown: ShownBands, project: Project, threshold: float | None) -> Project:
     """Moves one threshold, which pushes the other before it. Back on the best, it follows the best again."""
     curve = shown.model.curve
     review, flag = shown.bands.review.threshold, shown.bands.flag.threshold
@@ -124,7 +127,7 @@ def present(project: Project, uncertainty: Uncertainty) -> Finding:
         tables=(_table(project, shown, measured, tested.costs, settings.cost, money),),
         is_stale=not uncertainty.is_current,
         key_figures=_key_figures(measured, tested.costs, settings.cost, single, money),
-        subhead=_subhead(project, shown, decision.costs, money),
+        subhead=_change_warning(shown, uncertainty) or _subhead(project, shown, decision.costs, money),
     )
 
 
@@ -154,7 +157,7 @@ def _from(model: Candidate, point: Point) -> str:
     return "nobody" if point.threshold is None else f"{wording.comparison(model)} {shortest(point.threshold)}"
 
 
-def _headline(shown: Shown, costs: Costs, review: Fraction, *, has_amounts: bool) -> str:
+def _headline(shown: ShownBands, costs: Costs, review: Fraction, *, has_amounts: bool) -> str:
     model, bands = shown.model, shown.bands
     score = (model.scored and model.scored.expression) or truncate(model.name)
     flag = "flag nobody" if bands.flag.threshold is None else f"flag it when {_from(model, bands.flag)}"
@@ -166,7 +169,15 @@ def _headline(shown: Shown, costs: Costs, review: Fraction, *, has_amounts: bool
     return f"Review no case: {flag.replace('it when', f'a case when {score}')}."
 
 
-def _subhead(project: Project, shown: Shown, costs: Costs, money: Money) -> str:
+def _change_warning(shown: ShownBands, uncertainty: Uncertainty) -> str:
+    for latest in filter(None, (uncertainty.standing.latest, uncertainty.standing.runner_up)):
+        if latest.model == shown.model.name:
+            change = changes_text(latest.changes, most=1)
+            return f"Do not count on these averages. In {latest.name}, with one threshold, {change}."
+    return ""
+
+
+def _subhead(project: Project, shown: ShownBands, costs: Costs, money: Money) -> str:
     settings = project.settings(ReviewSettings)
     if not (settings.manual and shown.best and settings.cost is not None):
         return (
@@ -181,7 +192,7 @@ def _subhead(project: Project, shown: Shown, costs: Costs, money: Money) -> str:
     standing = (
         f"Your thresholds cost {money.of(abs(excess))} {'more' if excess >= 0 else 'less'} than the best."
     )
-    return standing + " They pass the cap on reviews." * is_over
+    return f"{standing} They exceed the cap on reviews." if is_over else standing
 
 
 def _cap_note(project: Project) -> list[str]:
@@ -220,7 +231,7 @@ def _key_figures(
     )
 
 
-def _chart(project: Project, shown: Shown, viewport: Viewport | None) -> Chart:
+def _chart(project: Project, shown: ShownBands, viewport: Viewport | None) -> Chart:
     model, bands = shown.model, shown.bands
     chart = score_histograms(project, model, viewport)
     review, flag = (
@@ -256,7 +267,7 @@ def _chart(project: Project, shown: Shown, viewport: Viewport | None) -> Chart:
 
 
 def _table(
-    project: Project, shown: Shown, bands: Bands, costs: Costs, review: Fraction, money: Money
+    project: Project, shown: ShownBands, bands: Bands, costs: Costs, review: Fraction, money: Money
 ) -> Table:
     loose, strict = bands.review.table, bands.flag.table
     missed, alarms = 1 - loose.at_stake.rates[1], strict.at_stake.rates[0]
@@ -283,9 +294,8 @@ def _table(
         *(Header(name, True) for name in wording.class_names(project.evaluation_set)),
         Header(f"Cost {money.per}", True),
     ]
-    return Table.of(
-        "band table", f"The three bands{', on the test rows' * project.has_test_rows}", headers, rows
-    )
+    title = "The three bands, on the test rows" if project.has_test_rows else "The three bands"
+    return Table.of("band table", title, headers, rows)
 
 
 ANALYSIS = Analysis(

@@ -23,7 +23,7 @@ from engine.project.use_edits import operating_rule
 from engine.refusal import Refusal
 
 _FEW_VALUES = 12
-_MOST_TRIED = 50
+_MAX_TRIED = 50
 _SAMPLE = 5000
 
 SegmentInputs = tuple[EvaluationSet, Rule, tuple[str, ...]] | None
@@ -108,7 +108,7 @@ def _partition(judged: EvaluationSet, columns: tuple[str, ...]) -> Partition:
     return segments_of(judged.dataset, columns, judged.positive | judged.negative, judged.roles.ignore_case)
 
 
-@weak_lru_cache(size=3)
+@weak_lru_cache(size=1)
 def _slices(
     judged: EvaluationSet, model: str, columns: tuple[str, ...], *, progress: Progress = no_progress
 ) -> tuple[Slice, ...]:
@@ -118,7 +118,7 @@ def _slices(
 
 def _first_with_few_values(judged: EvaluationSet) -> tuple[str, ...]:
     """Text comes first, since a column of 0 and 1 may well be a prediction."""
-    columns = [judged.dataset.column(name) for name in other_columns(judged)[:_MOST_TRIED]]
+    columns = [judged.dataset.column(name) for name in other_columns(judged)[:_MAX_TRIED]]
     for column in sorted(columns, key=lambda each: isinstance(each, NumberColumn)):
         if 2 <= len(column.arrow(slice(_SAMPLE)).drop_null().unique()) <= _FEW_VALUES:
             return (column.name,)

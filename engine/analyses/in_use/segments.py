@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import NormalDist
 
 from engine.analyses.common import wording
 from engine.analyses.common.analysis import Analysis, needs_scores, on_a_sample
@@ -10,7 +11,7 @@ from engine.analyses.common.forest_plot import forest_plot, row_at, value_axis
 from engine.analyses.decision import threshold_line
 from engine.analyses.in_use.figures import (
     FEW_CASES,
-    Column,
+    SliceMeasure,
     columns_of,
     is_small,
     joint_name,
@@ -28,7 +29,7 @@ from engine.analyses.in_use.segment_slices import (
 from engine.analyses.in_use.settings import Figure, FigureSettings, SegmentSettings
 from engine.charts import Chart, Pointer, Readout
 from engine.data.slices import Assessment
-from engine.evaluation.uncertainty.intervals import Proportion, newcombe, wilson
+from engine.evaluation.uncertainty.intervals import Interval, Proportion, Z, newcombe, wilson
 from engine.findings import Cell, Finding, KeyFigure
 from engine.formatting import fixed, join_words, p_value, percent, truncate
 from engine.gestures import CellClick, Click, Gesture
@@ -37,7 +38,7 @@ from engine.project.project import Project
 from engine.project.use_edits import operating_rule
 from engine.terms import term
 
-_MOST_PLOTTED = 24
+_MAX_PLOTTED = 24
 
 
 def present(project: Project, segments: Segments | None) -> Finding:
@@ -56,8 +57,13 @@ def present(project: Project, segments: Segments | None) -> Finding:
     found = Disparity.among(assessed)
     columns = columns_of(project, rule.model)
     by = " and ".join(map(truncate, segments.columns))
-    at = f"at {wording.fixed_rule(project, rule)}{', on the test rows' * project.has_test_rows}"
+    at = f"at {wording.fixed_rule(project, rule)}"
+    if project.has_test_rows:
+        at += ", on the test rows"
     small = [truncate(each.slice.name, 24) for each in assessed if is_small(each)]
+    large = [each for each in assessed if not is_small(each)]
+    # Chance alone would set the extremes of the fairness measures in the smallest segments.
+    fairness = Disparity.among(large) if small and len(large) > 1 else None
     headline, gap = _headline(by, assessed, found)
 
     def name_cell(row: int) -> Cell:
@@ -72,13 +78,10 @@ def present(project: Project, segments: Segments | None) -> Finding:
     finding = Finding(
         headline,
         sentences=(gap,) if gap else (),
-        notes=(
-            "The two ratios of fairness take in every segment, however small, "
-            "so chance alone keeps them from 1 and 0.",
-        ),
+        notes=(_with_small_segments(found),) if fairness else (),
         charts=(_chart(project, f"By {by}, {at}", assessed, columns),),
         tables=(slice_table("segments", f"Segments by {by}, {at}", "Segment", assessed, columns, name_cell),),
-        key_figures=_key_figures(found),
+        key_figures=_key_figures(replace(fairness, p=found.p) if fairness else found),
         subhead=f"Too small to tell: {join_words(small, most=3)}." if small else "",
     )
     return finding if segments.slices[0].model.curve.binning else on_a_sample(project, finding)
@@ -109,13 +112,13 @@ def _headline(by: str, segments: Sequence[Assessment], found: Disparity) -> tupl
     if found.p is None:
         return f"There are too few cases or errors to compare the rule by {by}.", ""
     if not found.differs:
-        return f"The rule's error rates do not differ by {by} more than chance would have it.", ""
+        return f"The rule's error rates show no clear difference by {by}.", ""
     rates = {
         term("recall"): [(each.slice.name, each.recall) for each in segments],
         term("false alarm rate"): [(each.slice.name, each.fpr) for each in segments],
     }
     gaps = [
-        (newcombe(high[1], low[1]), measure, high, low)
+        (widest_gap_interval(high[1], low[1], len(segments)), measure, high, low)
         for measure, own in rates.items()
         if len(defined := [each for each in own if each[1][1]]) > 1
         for high, low in [_surest_extremes(defined)]
@@ -126,7 +129,23 @@ def _headline(by: str, segments: Sequence[Assessment], found: Disparity) -> tupl
         f"The rule differs by {by}: its {measure} is {percent(high[0] / high[1])} for {first}, "
         f"and {percent(low[0] / low[1])} for {second}.",
         f"That gap has a 95% interval from {100 * least:.1f} to {100 * most:.1f} points, "
-        "which does not allow for its being the clearest one.",
+        "which allows for its being the clearest of all.",
+    )
+
+
+def widest_gap_interval(high: Proportion, low: Proportion, segments: int) -> Interval:
+    """Newcombe's, with the 5% shared among both rates of every pair of segments (Bonferroni)."""
+    z = NormalDist().inv_cdf(1 - 0.025 / (segments * (segments - 1)))
+    # Wilson's interval at a larger z is the usual one on fewer cases.
+    shrink = (Z / z) ** 2
+    return newcombe((shrink * high[0], shrink * high[1]), (shrink * low[0], shrink * low[1]))
+
+
+def _with_small_segments(found: Disparity) -> str:
+    return (
+        "The two measures of fairness leave out the segments that are too small to tell. With them, as "
+        f"Fairlearn has it, the parity ratio is {fixed(found.parity_ratio, 2)} and the equalised odds gap "
+        f"{fixed(found.equalised_odds_difference, 2)}."
     )
 
 
@@ -163,12 +182,12 @@ def _key_figures(found: Disparity) -> tuple[KeyFigure, ...]:
 
 def _plotted(segments: Sequence[Assessment]) -> list[Assessment]:
     """The largest, in their own order."""
-    largest = sorted(segments, key=lambda each: -each.slice.mass)[:_MOST_PLOTTED]
+    largest = sorted(segments, key=lambda each: -each.slice.mass)[:_MAX_PLOTTED]
     return [each for each in segments if each in largest]
 
 
 def _chart(
-    project: Project, title: str, segments: Sequence[Assessment], columns: dict[Figure, list[Column]]
+    project: Project, title: str, segments: Sequence[Assessment], columns: dict[Figure, list[SliceMeasure]]
 ) -> Chart:
     shown = _plotted(segments)
     own = columns[FigureSettings.by_segment.get(project)] or columns[Figure.ERROR_RATES]
@@ -178,14 +197,13 @@ def _chart(
 
     def readout(pointer: Pointer) -> Readout:
         row = row_at(names, pointer)
-        return Readout("") if row is None else Readout(reading(own, shown[row]), is_clickable=True)
+        if row is None:
+            return Readout("")
+        return Readout(f"{reading(own, shown[row])} Click for its rows.", is_clickable=True)
 
-    largest = (
-        f" These are the largest {len(shown)} of {len(segments)} segments."
-        if len(shown) < len(segments)
-        else ""
-    )
-    words = f"Lines are 95% intervals, and a hollow point rests on fewer than {FEW_CASES} cases.{largest}"
+    words = f"Lines are 95% intervals, and a hollow point rests on fewer than {FEW_CASES} cases."
+    if len(shown) < len(segments):
+        words += f" These are the largest {len(shown)} of {len(segments)} segments."
     chart = forest_plot("segment plot", title, names, value_axis(label, own[0].scale, series), series)
     return replace(
         chart, hint=words, readout=readout, caption=f"{label} in each segment, under the one rule. {words}"

@@ -40,9 +40,11 @@ def present(project: Project, result: RowsResult | None) -> Finding:
         table = RowTable(dataset, judge, result.order, project.roles.all_classes, added).table(
             result.sorted_by
         )
-    shown = plural(dataset.rows, "row")
+    shown = plural(dataset.rows, "sampled row" if dataset.is_sample else "row")
     if result.kept is not None:
         shown = f"{result.kept:,} of {shown}"
+    elif dataset.is_sample and dataset.remote:
+        shown = f"A random sample: {dataset.rows:,} of {plural(dataset.remote.rows, 'row')}"
     if result.description:
         shown += f": {result.description}"
     elif judge and project.decision and project.decision.current:

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from engine.analyses.common.analysis import AddedColumns
-from engine.analyses.common.column_summaries import summaries_of
+from engine.analyses.common.column_summaries import summaries_of, summaries_over
 from engine.analyses.common.row_table import row_headers
 from engine.analyses.common.row_verdicts import VERDICT_TEXTS, Judge, judge_of
 from engine.analyses.registry import all_analyses
 from engine.analyses.rows import filtering
+from engine.analyses.rows.sorting import sorted_rows
 from engine.arrays import Ints, frozen
 from engine.cache import weak_lru_cache
 from engine.computation import Computation, has_few_rows
-from engine.data.dataset import Column, Dataset, NumberColumn
-from engine.data.summaries import Summary, summarise
+from engine.data.dataset import Dataset
+from engine.data.summaries import Summary
 from engine.progress import Progress, part
 from engine.project.project import Project
 from engine.project.settings.rows import RowSettings, SelectedRows, Sorting
@@ -86,13 +85,15 @@ def compute_rows(inputs: RowsInputs | None, progress: Progress) -> RowsResult | 
     if inputs is None:
         return None
     own = inputs.dataset
-    selection = inputs.selection.run(part(progress, 0, 0.4)) if inputs.selection else None
+    selection = inputs.selection.run(part(progress, 0, 0.2)) if inputs.selection else None
     added = [AddedColumns(selection.columns)] if selection else []
-    added += [each.run(part(progress, 0.4, 0.8)) for each in inputs.added]
+    added += [each.run(part(progress, 0.2, 0.4)) for each in inputs.added]
     dataset = _with_added(own, added)
     names = [each.text for each in row_headers(dataset, inputs.has_verdicts)]
     leading = names[: -len(dataset.columns)]
-    kept, notes = filtering.matching(inputs.filter, own, dataset, inputs.judge, leading)
+    kept, notes = filtering.matching(
+        inputs.filter, own, dataset, inputs.judge, leading, part(progress, 0.4, 0.5)
+    )
     if selection:
         is_selected = np.zeros(own.rows, dtype=bool)
         is_selected[selection.rows] = True
@@ -103,12 +104,11 @@ def compute_rows(inputs: RowsInputs | None, progress: Progress) -> RowsResult | 
         selection.description if selection else "",
         notes,
     )
-    progress(0.9)
+    rest = part(progress, 0.5, 1)
+    if inputs.sums_up and kept is None:
+        return replace(result, summaries=summaries_of(dataset, progress=rest))
     if inputs.sums_up:
-        summaries = (
-            summaries_of(dataset) if kept is None else [summarise(column, kept) for column in dataset.columns]
-        )
-        return replace(result, summaries=summaries)
+        return replace(result, summaries=summaries_over(dataset, kept, rest))
     sorting = inputs.sorting
     sorted_by = (
         (names.index(sorting.column), sorting.descending) if sorting and sorting.column in names else None
@@ -116,7 +116,7 @@ def compute_rows(inputs: RowsInputs | None, progress: Progress) -> RowsResult | 
     order = (
         selection.rows
         if selection and sorted_by is None
-        else _order(sorted_by, dataset, inputs.judge, leading)
+        else _order(sorted_by, dataset, inputs.judge, leading, rest)
     )
     if kept is not None:
         order = np.flatnonzero(kept) if order is None else order[kept[order]]
@@ -131,13 +131,17 @@ def _with_added(own: Dataset, added: Sequence[AddedColumns]) -> Dataset:
 
 
 def _order(
-    sorting: tuple[int, bool] | None, dataset: Dataset, judge: Judge | None, leading: list[str]
+    sorting: tuple[int, bool] | None,
+    dataset: Dataset,
+    judge: Judge | None,
+    leading: list[str],
+    progress: Progress,
 ) -> Ints | None:
-    if sorting is None:
+    if sorting is None or not dataset.rows:
         return None
     column, descending = sorting
     if column >= len(leading):
-        return _sorted_by(dataset, column - len(leading), descending)
+        return _sorted_by(dataset, column - len(leading), descending, progress=progress)
     if column and judge:
         texts = VERDICT_TEXTS[column - 1]
         ranks = np.array([sorted(set(texts), reverse=descending).index(text) for text in texts], np.int8)
@@ -146,11 +150,5 @@ def _order(
 
 
 @weak_lru_cache(size=1)
-def _sorted_by(dataset: Dataset, position: int, descending: bool) -> Ints:
-    """Stable, with missing values last, and text without regard to letter case."""
-    column: Column = dataset.columns[position]
-    if isinstance(column, NumberColumn):
-        return frozen(np.argsort(-column.values if descending else column.values, kind="stable"))
-    lowered = pc.utf8_lower(column.text).cast(pa.large_string()).combine_chunks()
-    order = pc.array_sort_indices(lowered, "descending" if descending else "ascending")
-    return frozen(np.asarray(order.to_numpy()).view(np.int64))
+def _sorted_by(dataset: Dataset, position: int, descending: bool, *, progress: Progress) -> Ints:
+    return frozen(sorted_rows(dataset.columns[position], dataset.rows, progress, descending=descending))

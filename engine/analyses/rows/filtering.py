@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from engine.analyses.common.row_verdicts import OUTCOMES, VERDICT_TEXTS, Judge
 from engine.analyses.common.wording import OUTCOME_NAMES
-from engine.arrays import Mask, frozen
+from engine.arrays import Mask
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, normalize_name
 from engine.data.rows.filter_language import Filter, Predicate, evaluate_filter, parse_filter
 from engine.data.rows.row_filters import ColumnTest, column_tests, failing, meeting, search_in
 from engine.formatting import join_words, quoted
+from engine.progress import Progress
 from engine.refusal import Refusal
 
 _MAX_VALUES = 12
@@ -33,7 +34,7 @@ _SPELLINGS = (
 
 
 def matching(
-    text: str, own: Dataset, shown: Dataset, judge: Judge | None, leading: Sequence[str]
+    text: str, own: Dataset, shown: Dataset, judge: Judge | None, leading: Sequence[str], progress: Progress
 ) -> tuple[Mask | None, tuple[str, ...]]:
     """The rows that pass, and why a condition finds none. `leading` names the line and any verdicts."""
     if not text:
@@ -42,7 +43,10 @@ def matching(
     try:
         tree = parse_filter(text)
         tests = columns.tests_of(tree)
-        met = {predicate: columns.meeting(test) for predicate, test in tests.items()}
+        met: dict[Predicate, Mask] = {}
+        for predicate, test in tests.items():
+            progress(len(met) / len(tests))
+            met[predicate] = columns.meeting(test)
     except Refusal as refusal:
         fault = f"The filter does not fit the columns that are shown. {refusal}"
         return np.zeros(own.rows, dtype=bool), (fault,)
@@ -67,7 +71,9 @@ class _Columns:
         self._own = own
         self._shown = shown
         self._judge = judge
-        self._line = _line(own, leading[0])
+        self._line = NumberColumn(
+            leading[0], np.empty(0)
+        )  # Few filters ask for it, so it is filled on demand.
         self._verdicts: dict[Column, Sequence[str]] = {
             TextColumn(name, pa.chunked_array([spellings])): spellings[:_CODES]
             for name, spellings in zip(leading[1:], _SPELLINGS, strict=False)
@@ -84,9 +90,10 @@ class _Columns:
             raise
 
     def failing(self, condition: ColumnTest, met: Mask) -> Mask:
-        # A verdict is never missing.
+        # Neither a verdict nor the line is ever missing.
         column, other = (
-            None if each in self._verdicts else each for each in (condition.column, condition.other)
+            None if each in (self._line, *self._verdicts) else each
+            for each in (condition.column, condition.other)
         )
         return failing(replace(condition, column=column, other=other), met)
 
@@ -95,14 +102,12 @@ class _Columns:
         other = condition.other
         if column is None:
             return self._anywhere(condition)
-        if column not in self._verdicts and other not in self._verdicts:
+        if column not in self._verdicts or other is not None:
+            if all(each is None or each in self._own.columns for each in (column, other)):
+                return _kept(self._own, condition)
             # Added columns are made anew each time, so nothing is gained by keeping their masks.
-            lasts = all(each is None or each in self._own.columns for each in (column, other))
-            return (_kept if lasts else meeting)(self._own, condition)
-        if other is not None:
-            return meeting(
-                self._own, replace(condition, column=self._whole(column), other=self._whole(other))
-            )
+            whole = replace(condition, column=self._whole(column), other=other and self._whole(other))
+            return meeting(self._own, whole)
         by_code = self._by_code(condition)
         return by_code[self._codes] if by_code.any() else np.zeros(self._own.rows, dtype=bool)
 
@@ -130,6 +135,8 @@ class _Columns:
         return np.asarray(spelled.all(axis=0) if condition.test == "!=" else spelled.any(axis=0))
 
     def _whole(self, column: Column) -> Column:
+        if column is self._line:
+            return NumberColumn(column.name, self._own.places.astype(np.float64))
         texts = self._verdicts.get(column)
         return (
             TextColumn(column.name, pa.chunked_array([pa.array(texts).take(self._codes)]))
@@ -143,14 +150,13 @@ class _Columns:
         return self._judge.codes()
 
 
-@weak_lru_cache(size=12)
 def _kept(own: Dataset, condition: ColumnTest) -> Mask:
-    return frozen(meeting(own, condition))
+    return np.unpackbits(_as_bits(own, condition), count=own.rows).view(bool)
 
 
-@weak_lru_cache(size=1)
-def _line(own: Dataset, name: str) -> NumberColumn:
-    return NumberColumn(name, own.places.astype(np.float64))
+@weak_lru_cache(size=12)
+def _as_bits(own: Dataset, condition: ColumnTest) -> NDArray[np.uint8]:
+    return np.packbits(meeting(own, condition))
 
 
 @weak_lru_cache(size=1)

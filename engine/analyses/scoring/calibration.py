@@ -1,5 +1,6 @@
 """The Calibration panel: whether probabilities can be taken at their word, and the threshold that follows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -7,6 +8,9 @@ from functools import partial
 from engine.analyses.common import wording
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis, needs_scores
+from engine.analyses.common.many_models import (
+    lazy_table,
+)
 from engine.analyses.common.parts import on_test_rows
 from engine.analyses.common.wording import cases_in
 from engine.analyses.decision import threshold_line
@@ -23,7 +27,7 @@ from engine.evaluation.curve import Curve
 from engine.evaluation.estimates import bayes_threshold
 from engine.evaluation.score_scales import ScoreScale, could_be_probabilities, score_range
 from engine.evaluation.uncertainty.design import Design
-from engine.findings import EmptyState, Finding, Header, KeyFigure, Table, interval_cell, number_cell
+from engine.findings import Cell, EmptyState, Finding, Header, KeyFigure, Table, interval_cell, number_cell
 from engine.formatting import UNDEFINED, fixed, format_number, percent, span, truncate
 from engine.gestures import CellClick, Drag, Gesture
 from engine.learning.classification.learners import Learner
@@ -110,9 +114,11 @@ def compute(inputs: CalibrationInputs | None, progress: Progress) -> Calibration
     decompositions = {}
     lines = {}
     for done, (model, scale) in enumerate(inputs.models):
-        progress(done / (len(inputs.models) + 1))
+        progress(0.8 * done / len(inputs.models))
         decompositions[model.curve] = brier_decomposition(model.curve, scale)
+        progress(0.8 * (done + 0.5) / len(inputs.models))
         lines[model.curve] = line_of(model, inputs.design)
+    progress(0.8)
     return CalibrationResult(
         decompositions, lines, inputs.drawn and reliability_of(*inputs.drawn, inputs.bins, inputs.seed)
     )
@@ -138,21 +144,18 @@ def present(project: Project, result: CalibrationResult) -> Finding:
     scale = result.reliability.scale
     card = result.decompositions[model.curve]
     line = result.lines[model.curve]
-    observed = Fraction(decision.totals.pos, decision.totals.total)
+    observed = decision.totals.pos / decision.totals.total
     positive = wording.class_names(project.evaluation_set)[0]
     bayes = bayes_cut(project, scale)
     thresholds = thresholds_table(decision, model, bayes)
     verdict = _verdict(line, positive)
-    chart = diagram(
-        model, result.reliability, positive, *threshold_lines(project, decision, model, scale, bayes)
-    )
+    chart = diagram(model, result.reliability, positive, *threshold_lines(project, decision, scale, bayes))
     caption = (
         f"The observed share of {positive} against the risk that {truncate(model.name)} predicts; "
         f"a calibrated model stays mostly within the band. {verdict}"
     )
     return Finding(
-        f"{truncate(model.name)}: mean predicted risk {_risk(card.mean_probability)}; "
-        f"observed {_risk(observed)}.",
+        f"{truncate(model.name)}: {_risks(card.mean_probability, observed)}.",
         (_miscalibration(card),),
         subhead=verdict,
         key_figures=(
@@ -243,38 +246,40 @@ def line_of(model: ModelScores, design: Design | None) -> CalibrationLine:
 
 def lines_table(project: Project, result: CalibrationResult) -> Table:
     """Each model's slope, intercept, and observed over expected, with their intervals."""
-    rows = []
-    for model in every_scale(project):
-        if line := result.lines.get(model.curve):
-            row = [model_cell(project, model)]
-            for each in (line.slope, line.intercept, line.observed_over_expected):
-                row.append(number_cell(each.value if each else None, undefined_when=_NO_LINE))
-                row.append(interval_cell(each.interval if each else None))
-            rows.append(row)
+
+    def row(model: Candidate) -> list[Cell]:
+        line = result.lines[model.curve]
+        cells = [model_cell(project, model)]
+        for each in (line.slope, line.intercept, line.observed_over_expected):
+            cells.append(number_cell(each.value if each else None, undefined_when=_NO_LINE))
+            cells.append(interval_cell(each.interval if each else None))
+        return cells
+
+    models = [each for each in _listed(project) if each.curve in result.lines]
     headers = [Header("Model"), *(each for header in _LINE for each in (header, Header("95%", True)))]
-    return Table.of(
-        "calibration line", "Calibration slope, intercept, and observed over expected", headers, rows
-    )
+    title = "Calibration slope, intercept, and observed over expected"
+    return lazy_table("calibration line", title, headers, models, row)
 
 
 def scores_table(project: Project, result: CalibrationResult) -> Table:
     """Each model's Brier score and its parts."""
-    rows = []
-    for model, scale in every_scale(project).items():
-        card = result.decompositions[model.curve] if scale.is_probability else None
-        values = (
-            (card.squared_error, card.miscalibration, card.discrimination, card.uncertainty, card.log_loss)
-            if card
-            else [None] * 5
-        )
-        rows.append(
-            [
-                model_cell(project, model),
-                *(number_cell(each, undefined_when=NOT_PROBABILITIES) for each in values),
-            ]
-        )
+
+    def row(model: Candidate) -> list[Cell]:
+        values: Sequence[float | None] = [None] * len(_SPLIT)
+        if scale_for(project, model).is_probability:
+            own = result.decompositions[model.curve]
+            values = own.squared_error, own.miscalibration, own.discrimination, own.uncertainty, own.log_loss
+        cells = (number_cell(each, undefined_when=NOT_PROBABILITIES) for each in values)
+        return [model_cell(project, model), *cells]
+
     title = "Brier score = miscalibration − discrimination + uncertainty"
-    return Table.of("calibration", title, [Header("Model"), *_SPLIT], rows)
+    return lazy_table("calibration", title, [Header("Model"), *_SPLIT], _listed(project), row)
+
+
+def _listed(project: Project) -> list[Candidate]:
+    """A ranking by expected loss has no probabilities of its own."""
+    models = project.decision.models if project.decision else ()
+    return [each for each in models if not (each.scored and each.scored.base)]
 
 
 def _with_probabilities(project: Project) -> tuple[tuple[ModelScores, ScoreScale], ...]:
@@ -290,12 +295,14 @@ def _calculations(project: Project) -> Finding:
     return calculator.present(project.settings(CalculatorSettings)) if is_used else Finding()
 
 
-def _risk(share: float | Fraction) -> str:
+def _risks(predicted: float, observed: float) -> str:
     """
-    >>> _risk(0.4904), _risk(0.0213)
-    ('49%', '2.1%')
+    >>> _risks(0.4904, 0.179), _risks(0.18, 0.0213)
+    ('mean predicted risk 49%; observed 18%', 'mean predicted risk 18.0%; observed 2.1%')
     """
-    return f"{float(share):.0%}" if 0.1 <= share <= 0.9 else percent(share)
+    are_middling = all(0.1 <= each <= 0.9 for each in (predicted, observed))
+    first, second = (f"{each:.0%}" if are_middling else percent(each) for each in (predicted, observed))
+    return f"mean predicted risk {first}; observed {second}"
 
 
 def _estimate_figure(estimate: Estimate | None, header: Header) -> KeyFigure:
@@ -341,6 +348,7 @@ def _why_not(model: Candidate) -> str:
 
 def _notes(project: Project, card: BrierDecomposition, scale: ScoreScale) -> list[str]:
     notes = ["These figures are those of the test rows."] if project.has_test_rows else []
+    notes += wording.bins_note(project)
     if card.certain_errors and project.decision:
         cases = cases_in(project.decision.models[0].curve, card.certain_errors)
         notes.append(f"The log loss is infinite: the true class has a probability of 0 in {cases}.")

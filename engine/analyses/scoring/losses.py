@@ -8,8 +8,9 @@ import numpy as np
 
 from engine.analyses.common.actions import ModelAction
 from engine.analyses.common.analysis import Analysis
+from engine.analyses.common.many_models import lazy_table
 from engine.analyses.common.parts import on_test_rows
-from engine.analyses.common.wording import cases_in
+from engine.analyses.common.wording import bins_note, cases_in
 from engine.analyses.scoring import loss_fits
 from engine.analyses.scoring.margins import (
     LossInputs,
@@ -47,6 +48,7 @@ from engine.learning.classification.learners import LOSS_OF
 from engine.palette import MODEL_COLOURS, Ink, Tone
 from engine.progress import Progress
 from engine.project import edits
+from engine.project.candidates import Candidate
 from engine.project.project import Project
 from engine.project.settings.decision import ScoreTypeSettings
 from engine.ticks import ticks_of
@@ -95,7 +97,7 @@ def present(project: Project, result: LossResult) -> Finding:
         headline=f"{truncate(model.name)} misclassifies {percent(wrong)} of cases: "
         f"a mean 0–1 loss of {format_number(wrong)}.",
         key_figures=loss_figures(found.means),
-        notes=tuple(_notes(model.curve, scale, chart.x, found.infinite_margins)),
+        notes=(*_notes(model.curve, scale, chart.x, found.infinite_margins), *bins_note(project)),
     )
 
 
@@ -149,8 +151,9 @@ def respond(project: Project, result: LossResult, gesture: Gesture) -> Project:
 
 def means_table(project: Project, result: LossResult) -> Table:
     """Each model's mean under each loss."""
-    rows = []
-    for model, scale in every_scale(project).items():
+
+    def row(model: Candidate) -> list[Cell]:
+        scale = scale_for(project, model)
         means = result.means[model.curve, scale].means if scale.has_margins else {}
         cells = [
             replace(
@@ -162,13 +165,14 @@ def means_table(project: Project, result: LossResult) -> Table:
             else number_cell(None, undefined_when=_NO_BOUNDARY)
             for loss in Loss
         ]
-        rows.append([model_cell(project, model), Cell(as_margin(scale), muted=True), *cells])
+        return [model_cell(project, model), Cell(as_margin(scale), muted=True), *cells]
+
     headers = [
         Header("Model"),
         Header("Margin from"),
         *(Header(_name(loss), True, loss.formula) for loss in Loss),
     ]
-    return Table.of("mean losses", "Mean losses", headers, rows)
+    return lazy_table("mean losses", "Mean losses", headers, list(every_scale(project)), row)
 
 
 def _name(loss: Loss) -> str:

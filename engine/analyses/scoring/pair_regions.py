@@ -94,6 +94,8 @@ def error_sentence(pairs: Pairs, subject: str) -> str:
     count = case_count(errors) if pairs.total < 10**4 else f"{round(errors):,}"
     noun = "error" if errors == 1 else "errors"
     among = plural(round(pairs.total), "pair")
+    if pairs.total >= 10**9:
+        count, among = _short(errors), f"{_short(pairs.total)} pairs"
     return f"{subject} makes {count} ranking {noun} in {among}: {percent(pairs.error)}."
 
 

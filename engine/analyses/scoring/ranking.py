@@ -75,6 +75,7 @@ def present(project: Project, result: dict[Curve, Pairs]) -> Finding:
         error_sentence(
             ranked.pairs, "The typed ranking" if typed else name if model else f"The example {name}"
         ),
+        notes=() if typed else tuple(wording.bins_note(project)),
         key_figures=pair_figures(ranked.pairs),
         charts=(regions_chart(ranked),),
         tables=(pairs_table(rows),),

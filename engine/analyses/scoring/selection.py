@@ -50,15 +50,22 @@ def _costliest(
     margins = row_margins(
         model.curve.sign * model.scores, evaluation_set.positive, evaluation_set.negative, scale
     )
-    losses = np.where(np.isnan(margins), np.nan, loss.at(margins))
-    rows = np.flatnonzero(
-        (losses > 0) if evaluation_set.counts is None else (losses > 0) & (evaluation_set.counts > 0)
-    )
+    progress(0.6)
+    is_case = ~np.isnan(margins)
+    if evaluation_set.counts is not None:
+        is_case &= evaluation_set.counts > 0
+    rows = np.flatnonzero(is_case)
+    progress(0.7)
+    rows = rows[costliest_first(margins[rows], loss, MAX_COSTLIEST + 1)]
+    rows = rows[loss.at(margins[rows]) > 0]
     description = f"the costliest for {truncate(model.name)} under the {loss.value} loss"
     if len(rows) > MAX_COSTLIEST:
         description += f", cut short after {MAX_COSTLIEST} and their ties"
-    columns = (
-        NumberColumn(unused_name(LOSS, evaluation_set.dataset), frozen(losses)),
-        NumberColumn(unused_name(MARGIN, evaluation_set.dataset), frozen(margins)),
-    )
-    return SelectedRows(rows[costliest_first(margins[rows], loss, MAX_COSTLIEST)], description, columns)
+    rows = rows[costliest_first(margins[rows], loss, MAX_COSTLIEST)]
+    columns = []
+    for name, values in ((LOSS, loss.at(margins[rows])), (MARGIN, margins[rows])):
+        # Only these rows are ever shown, and zeros that are never written take no memory.
+        whole = np.zeros(len(margins))
+        whole[rows] = values
+        columns.append(NumberColumn(unused_name(name, evaluation_set.dataset), frozen(whole)))
+    return SelectedRows(rows, description, tuple(columns))

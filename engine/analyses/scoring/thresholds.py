@@ -1,6 +1,7 @@
 """The Bayes threshold of a model of probabilities, beside the one that is best on the rows."""
 
 from engine.analyses.common import wording
+from engine.analyses.decision.threshold_line import as_typed_point, legend_entry
 from engine.charts import Handle, LegendEntry, LineHandle, VLineHandle
 from engine.evaluation.score_scales import ScoreScale
 from engine.findings import Cell, Header, Table, number_cell
@@ -15,7 +16,7 @@ _BEST = "best"
 
 
 def threshold_lines(
-    project: Project, decision: Decision, model: Candidate, scale: ScoreScale, bayes: float | None
+    project: Project, decision: Decision, scale: ScoreScale, bayes: float | None
 ) -> tuple[tuple[Handle, ...], tuple[LegendEntry, ...]]:
     """The threshold in use and the Bayes threshold, as lines on the diagram with their legend."""
     assert decision.current is not None
@@ -23,22 +24,13 @@ def threshold_lines(
     def drawn_at(score: float) -> float:
         return min(max(score if scale.sign > 0 else 1 - score, -0.02), 1.02)
 
-    manual = project.manual_threshold
     rule = wording.current_rule(project, decision.current)
-    own = (
-        manual.threshold
-        if manual and manual.model == model.name and manual.threshold is not None
-        else decision.current.point.threshold
-    )
+    own = as_typed_point(project, decision.current).threshold
     hint = f"{rule}. Drag to move the threshold. The arrow keys do it too."
     handles: list[Handle] = [
         VLineHandle("threshold", "threshold", hint, 1.02 if own is None else drawn_at(own), Tone.TEXT)
     ]
-    legend = [
-        LegendEntry(
-            "Threshold", Tone.TEXT, "solid", wording.current_threshold_text(project, decision.current)
-        )
-    ]
+    legend = [legend_entry(project, decision.current)]
     if bayes is not None:
         handles.insert(0, LineHandle(BAYES, "", "", drawn_at(bayes), 0.5, 0, 1, Tone.MUTED, "dashed"))
         legend.append(LegendEntry("Bayes rule", Tone.MUTED, "dashed", format_number(bayes)))

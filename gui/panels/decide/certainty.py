@@ -46,7 +46,7 @@ class CertaintyPanel(Panel[Uncertainty]):
             "Seed", ResamplingSettings.seed, "The same seed gives the same intervals.", width=7
         )
         self.chart = self.wired(ChartView(least_height=100, has_legend=False))
-        self.tables = {key: Titled(self.wired(ShortTable())) for key in _TABLES}
+        self.tables = {key: Titled(self.wired(ShortTable(most_rows=12))) for key in _TABLES}
         self.arrange(
             main=[self.chart],
             more_inputs=[

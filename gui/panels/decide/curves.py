@@ -1,7 +1,10 @@
 """The coverage and ROC canvas."""
 
+from PySide6.QtWidgets import QCheckBox
+
 from engine.analyses.curves import analysis as curves
 from engine.analyses.curves.keys import COST_LINE
+from engine.analyses.curves.settings import OverlaySettings
 from engine.analyses.decision.uncertainty import Uncertainty
 from engine.findings import Finding
 from engine.project.project import Project
@@ -41,6 +44,11 @@ class CurvesPanel(Panel[Uncertainty]):
         self.complaint = Complaints([self.compared])
         self.deciles = Titled(self.wired(ShortTable()))
         self._comparison = Row("Compare with a cost of", self.compared, None)
+        self.intervals = self.setting_tick(
+            QCheckBox("95% intervals of the AUCs, in the legend"),
+            OverlaySettings.auc_intervals,
+            "the intervals",
+        )
         export = button("Export…", self.chart.export, "Save this plot as a figure.")
         export.setFlat(True)
         export.setFixedHeight(self.spaces.sizeHint().height())
@@ -48,7 +56,7 @@ class CurvesPanel(Panel[Uncertainty]):
             inputs=[Row(self.spaces, None, export)],
             main=[self.chart],
             tools=[self.rows],
-            more_inputs=[self._comparison, self.complaint],
+            more_inputs=[self.intervals, self._comparison, self.complaint],
             more=[self.deciles],
             headline_lines=ONE_LINE,
             has_figures=False,
@@ -58,6 +66,7 @@ class CurvesPanel(Panel[Uncertainty]):
         self._comparison.setEnabled(
             any(each.key == COST_LINE and each.hint for each in finding.charts[0].handles)
         )
+        self.intervals.setEnabled(not project.has_test_rows or DecisionSettings.plots_test_rows.get(project))
         self.rows.setVisible(project.has_test_rows)
         self.rows.offer(_ROWS, project.settings(DecisionSettings).plots_test_rows)
         self.chart.show_chart(finding.charts[0])

@@ -7,6 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QMenu
 
 from engine.analyses.common import wording
+from engine.analyses.common.analysis import first_rows
+from engine.analyses.common.many_models import ROWS_IN_SIGHT
 from engine.analyses.decision import assumptions, decision
 from engine.analyses.decision.money import money_of, volume_text
 from engine.analyses.decision.uncertainty import Uncertainty
@@ -35,6 +37,8 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.tables.titled import Titled
 from gui.widgets.text import MUTED, Prose
 
+_MAX_LISTED = 20
+"""Each row is made again at every step of a drag. An export has them all."""
 _OR_A_COLUMN = "It is a number, a column such as amount, or a multiple such as 0.8 * amount."
 
 
@@ -75,7 +79,7 @@ class DecisionPanel(Panel[Uncertainty]):
         )
         self.exploration = Prose()
         self.reading = Prose(role=MUTED)
-        self.models = Titled(self.wired(ShortTable(most_rows=6, spare="AUC", narrowest_name=120)))
+        self.models = Titled(self.wired(ShortTable(most_rows=ROWS_IN_SIGHT, spare="AUC", narrowest_name=120)))
         self.models.view.painter.elision = Qt.TextElideMode.ElideMiddle
         self.switch = Titled(self.wired(ShortTable()))
         self.winners = Titled(self.wired(ShortTable()))
@@ -148,7 +152,7 @@ class DecisionPanel(Panel[Uncertainty]):
         self.prevalence.show_value(typed_share(live) if live else "")
         self.aims.show_project(project, volume_text(project, money_of(project, self.last_result)))
         self._present_point(project)
-        self.models.show_table(finding.table("models"))
+        self.models.show_table(first_rows(finding.tables[0], _MAX_LISTED))
         self.switch.show_table(finding.table("switch"))
         self.winners.show_table(finding.table("winners"))
 

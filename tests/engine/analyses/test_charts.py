@@ -142,7 +142,9 @@ AWKWARD = {
 @pytest.mark.parametrize("space", Space)
 def test_awkward_projects_can_be_shown_drawn_and_handled(name, space):
     project = ResamplingSettings.resamples.set(CurveSettings.space.set(AWKWARD[name], space), 20)
-    for analysis in all_analyses() if space is Space.ROC else [curves.ANALYSIS]:
+    # The others show the same made-up example beside every project.
+    suited = [each for each in all_analyses() if each.suits_the_data(project)]
+    for analysis in suited if space is Space.ROC else [curves.ANALYSIS]:
         finding = analysis.run(project)
         cells = list(map(texts, finding.tables))
         # An empty list of patterns is an answer, if the headline says so.

@@ -128,3 +128,16 @@ def test_just_the_measures_that_change_with_more_negatives_are_marked():
     few, many = shown(1, None), shown(7, None)
     marked = {name.partition(",")[0] for name in shown(1, "1/10") if name.endswith((", here", ", live"))}
     assert marked == {name for name in few if few[name] != many[name]}
+
+
+def test_a_model_that_chance_put_below_a_half_is_only_a_note():
+    labels = np.arange(200) % 2
+    good = labels + np.random.default_rng(0).normal(size=200)
+    project = ResamplingSettings.resamples.set(project_of(labels, good=good, idle=-np.arange(200)), 100)
+    finding = decision.ANALYSIS.run(project)
+    assert finding.subhead.startswith("✓ Confirmed")
+    assert "Worse than chance: idle (AUC 0.495)" in finding.notes[-1]
+    backwards = project_of(labels, good=good, backwards=-good)
+    assert decision.ANALYSIS.run(ResamplingSettings.resamples.set(backwards, 0)).subhead.startswith(
+        "Worse than"
+    )

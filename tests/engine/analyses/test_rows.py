@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from engine.analyses.common import row_verdicts
@@ -8,8 +9,11 @@ from engine.analyses.neighbours.edits import open_neighbours
 from engine.analyses.neighbours.settings import NeighbourSettings
 from engine.analyses.rows import analysis as rows
 from engine.analyses.rows import filtering as row_filter
+from engine.analyses.rows import sorting
 from engine.analyses.rows.edits import checked_filter, filter_rows
+from engine.data.dataset import NumberColumn, TextColumn
 from engine.data.roles import ModelColumn, Role, Roles
+from engine.progress import no_progress
 from engine.project import edits
 from engine.project.data import Data
 from engine.project.project import Project
@@ -119,9 +123,32 @@ def test_a_value_that_no_row_has_is_answered_with_those_there_are():
 
 
 @pytest.mark.parametrize("text", ["leeds", "s > 0.2"])
-def test_a_filter_that_the_threshold_cannot_change_outlasts_a_drag(text):
+def test_a_filter_that_the_threshold_cannot_change_outlasts_a_drag(text, monkeypatch):
     def passing(threshold):
         judge = row_verdicts.judge_of(edits.set_threshold(FOUR, threshold))
-        return row_filter.matching(text, FOUR.dataset, FOUR.dataset, judge, ["Line", "Decision", "Result"])[0]
+        return row_filter.matching(
+            text, FOUR.dataset, FOUR.dataset, judge, ["Line", "Decision", "Result"], no_progress
+        )[0]
 
-    assert passing(0.5) is passing(0.2)
+    first = passing(0.5)
+    tested = []
+    meeting = row_filter.meeting
+    monkeypatch.setattr(row_filter, "meeting", lambda rows, test: tested.append(test) or meeting(rows, test))
+    assert passing(0.2).tolist() == first.tolist()
+    assert {each.column.name for each in tested} <= {"Decision", "Result"}
+
+
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize(
+    "values", [[-np.inf, -0.0, 0.0, *range(1, 60)], ["a", "A", "b", "Ba", "é", "É", "z"]]
+)
+def test_a_sort_in_pieces_is_stable_with_missing_values_last(monkeypatch, values, descending):
+    monkeypatch.setattr(sorting, "_PIECE_ROWS", 16)
+    cells = [[*values, None][each] for each in np.random.default_rng(0).integers(len(values) + 1, size=300)]
+    if isinstance(values[0], str):
+        column, keys = TextColumn("c", pa.chunked_array([cells])), [each and each.lower() for each in cells]
+    else:
+        column, keys = NumberColumn("c", np.array(cells, dtype=float)), cells
+    present, missing = ([row for row in range(300) if (cells[row] is None) == gap] for gap in (False, True))
+    expected = sorted(present, key=keys.__getitem__, reverse=descending) + missing
+    assert sorting.sorted_rows(column, 300, no_progress, descending=descending).tolist() == expected

@@ -121,6 +121,38 @@ def test_groups_on_both_sides_are_told_from_the_unseen():
     assert best.unseen_groups["auc"] == pytest.approx(roc_auc_score(unseen.y, unseen.good))
 
 
+def test_a_model_that_only_remembers_its_patients_is_not_confirmed():
+    frame = pipeline()
+    is_new = (frame.part == "test") & (frame.index % 2 == 0)
+    frame["patient"] = np.where(is_new, 1000, 0) + frame.index // 9
+    frame["memory"] = np.where(is_new, 1 - frame.good, 0.1 + 0.8 * frame.y + frame.good / 100)
+    # Most of the test rows are of patients whom it knows.
+    frame = frame[~is_new | (frame.index % 4 == 0)]
+    leaky = evaluated(frame)
+    assert "does not hold for a patient that the model has not seen" in leaky.verdict
+    assert not leaky.recommended.beats_no_model
+    honest = evaluated(frame, scores="good").verdict
+    assert honest.startswith("Use good")
+    assert "Confirmed" not in honest
+    assert "66.7% of the rows are of a patient seen before" in honest
+
+
+def test_on_test_rows_a_decision_curve_takes_its_thresholds_from_the_validation_rows():
+    frame = pipeline(size=240)
+    valid, test = (frame[frame.part == name] for name in ("valid", "test"))
+    project = CurveSettings.space.set(evaluated(frame, scores="x").project, Space.BENEFIT)
+    chart = curves.ANALYSIS.run(DecisionSettings.plots_test_rows.set(project, True)).charts[0]
+    (line,) = (each for each in chart.marks if each.key == "curve 0")
+
+    def benefit(rows, threshold, at):
+        flagged, p = rows.x >= threshold, test.y.mean()
+        return p * flagged[rows.y == 1].mean() - (1 - p) * flagged[rows.y == 0].mean() * at / (1 - at)
+
+    for at, drawn in list(zip(line.x, line.y, strict=True))[20::60]:
+        chosen = max([np.inf, *valid.x[valid.y == 1], -np.inf], key=lambda each: benefit(valid, each, at))
+        assert drawn == pytest.approx(benefit(test, chosen, at))
+
+
 def test_only_the_filtered_rows_are_judged_and_all_can_be_again():
     frame = pipeline()
     project = evaluated(frame).project

@@ -8,10 +8,12 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 import engine as isoline
 from engine.analyses.decision import decision
+from engine.analyses.in_use import segments
 from engine.analyses.registry import all_analyses
 from engine.analyses.scoring import calibration
 from engine.cli.run import run_command
@@ -302,3 +304,24 @@ def test_one_huge_amount_that_is_caught_does_not_swell_the_cost_on_new_cases():
     frame = frame.assign(amount=amount, new=frame.new * 7)
     with_it, without = (judge(frame, scores=["new"], cost_fn=each).recommended for each in ("amount", 5))
     assert with_it.cost_out_of_bag == pytest.approx(without.cost_out_of_bag, rel=0.05)
+
+
+def test_tiny_segments_do_not_set_the_fairness_on_screen_and_the_gap_allows_for_its_choice():
+    # By site: positives caught and missed, and negatives flagged and cleared.
+    sites = {"a": (80, 20, 10, 90), "b": (50, 50, 10, 90), "c": (1, 2, 0, 3)}
+    cells = ((1, 1), (1, 0), (0, 1), (0, 0))
+    rows = [
+        (site, *cell)
+        for site, counts in sites.items()
+        for cell, count in zip(cells, counts, strict=True)
+        for _ in range(count)
+    ]
+    frame = pd.DataFrame(rows, columns=["site", "y", "s"])
+    result = isoline.evaluate(frame, label="y", scores="s", threshold=1, by="site", resamples=0)
+    assert result.to_dict()["segments"]["site"]["parity_ratio"] == pytest.approx((1 / 6) / (90 / 200))
+    finding = segments.ANALYSIS.run(result.project)
+    assert [each.value for each in finding.key_figures[1:]] == ["0.67", "0.30"]
+    assert "parity ratio is 0.37" in finding.notes[0]
+    # Two rates in each of three pairs.
+    high, low = (binomtest(hits, 100).proportion_ci(1 - 0.05 / 6, "wilson") for hits in (80, 50))
+    assert f"from {100 * (0.3 - np.hypot(0.8 - high.low, low.high - 0.5)):.1f} to" in finding.sentences[0]
