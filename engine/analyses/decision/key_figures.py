@@ -88,8 +88,12 @@ def _rates(project: Project, choice: OperatingPoint, recalls: Interval | None) -
     recall = KeyFigure(percent(table.rates[1]), term("recall"), hint=_RECALL)
     if project.roles.miss_cost:
         recall = replace(recall, detail=f"{percent(table.at_stake.rates[1])} by value")
-    elif recalls:
+    elif recalls and project.has_test_rows:
         recall = replace(recall, detail=span(recalls, percent), hint=f"{_RECALL}, with its 95% interval")
+    elif recalls:
+        expected = span(recalls, lambda end: f"{float(end):.0%}")
+        hint = f"{_RECALL}, on these rows. Below it is the 95% interval for new cases."
+        recall = replace(recall, detail=f"expect {expected}", hint=hint)
     return (
         recall,
         KeyFigure(
