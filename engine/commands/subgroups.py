@@ -73,11 +73,12 @@ def result_for(project: Project) -> Subgroups:
         raise Refusal(finding.empty_state.text if finding.empty_state else "")
     task = accepted(result.task)
     outcome = accepted(result.outcome)
+    rows = int(task.is_used.sum())
     return Subgroups(
         project=project,
         findings=lambda: [replace(finding, tables=finding.tables[:1] if outcome.found else ())],
-        rows=len(task.rows),
-        left_out=task.dataset.left_out(len(task.rows)),
+        rows=rows,
+        left_out=task.dataset.left_out(rows),
         verdict=finding.headline,
         notes=finding.notes,
         subgroups=subgroups_json(task, outcome),

@@ -19,6 +19,8 @@ _FEW_PAIRS = 50_000
 _ORDINARY = chi_squared_at(0.005)
 """Cases that are less surprising than this may be shed from a subgroup."""
 _FAR_STRONGER = 1.5
+_EASY_WORK = 3e11
+_MAX_WORK = 2e13
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +34,8 @@ class Discovery:
     """How many were too like a listed one."""
     correlations: tuple[float, ...]
     """Within each kind of unit."""
-    by_rank_alone: tuple[Conjunction, ...] = ()
-    """Their values tend to be higher or lower, but their means are not shown to be. The sums are of ranks."""
+    unconfirmed: tuple[Conjunction, ...] = ()
+    """Their ranks stand out, or their rows taken one by one, but their means are not shown to."""
 
 
 def discover(
@@ -48,12 +50,13 @@ def discover(
     searches: int = 1,
     progress: Progress = no_progress,
 ) -> Discovery:
-    """The best subgroups. For a number, both its ranks and its mean must stand out.
+    """The best subgroups. For a number, or under weights, the mean must stand out as well.
 
     Each of `units` gives, by row, a patient or the like. `weights` are the rows' masses in a mean.
     `searches` is the number of searches that share one level of 5%.
     """
     ranked = population.by_rank()
+    progress(0)
     dependences = [Dependence.of(ranked, each) for each in units]
     alike = sorted((each for each in dependences if each.correlation), key=_design_effect, reverse=True)
     families = _families(ranked, goal.depth)
@@ -61,20 +64,25 @@ def discover(
         families, goal.direction, seed, part(progress, 0, 0.6), alike[0].units if alike else None
     )
     chance = replace(chance, searches=searches)
-    means = None if population.is_binary else MeanGaps.of(population, weights, [each.units for each in alike])
+    means = None
+    if weights is not None or not population.is_binary:
+        means = MeanGaps.of(population, weights, [each.units for each in alike])
     test = _Test(ranked, chance, tuple(alike), means)
     correlations = tuple(each.correlation for each in dependences)
     rest = part(progress, 0.6, 1)
     if prunes:
-        listed, folded, by_rank_alone = _standing_out(test, families, goal, most, rest)
+        listed, folded, unconfirmed = _standing_out(test, families, goal, most, rest)
         listed = [_measured(population, goal, each.conditions) for each in listed]
         listed.sort(key=lambda each: order_of(each.quality, is_binary=population.is_binary))
     else:
         listed = _each_pair_once(population, goal, best_subgroups(population, goal, 2 * most, rest))[:most]
         folded = 0
-        by_rank_alone = []
-    ps = tuple(test.p(ranked.cover(each.conditions)) for each in listed)
-    return Discovery(tuple(listed), ps, chance, folded, correlations, tuple(by_rank_alone))
+        unconfirmed = []
+    ps = []
+    for each in listed:
+        progress(1)
+        ps.append(test.p(ranked.cover(each.conditions)))
+    return Discovery(tuple(listed), tuple(ps), chance, folded, correlations, tuple(unconfirmed))
 
 
 def order_of(quality: float, *, is_binary: bool) -> tuple[bool, float]:
@@ -138,19 +146,19 @@ class _Test:
 def _standing_out(
     test: _Test, families: Sequence[Family], goal: SearchGoal, most: int, progress: Progress
 ) -> tuple[list[Conjunction], int, list[Conjunction]]:
-    """The subgroups, how many were too like them, and those that stand out by their ranks alone."""
+    """The subgroups, how many were too like them, and those whose means do not bear them out."""
     ranked = test.ranked
     least = test.chance.least_surprise
     # A condition is one of many that could have been added.
     gain = chi_squared_at(ALPHA / max(2 * len(families[-1][0].kinds), 1))
     pool = _pool(families, replace(goal, least_surprise=least, least_gain=gain), part(progress, 0, 0.75))
     listed = list[Conjunction]()
-    by_rank_alone = list[Conjunction]()
+    unconfirmed = list[Conjunction]()
     folded = 0
     strata = Strata(ranked)
     for done, subgroup in enumerate(_in_turn(ranked, pool)):
         progress(0.75 + 0.25 * done / len(pool))
-        if len(listed) == most or len(by_rank_alone) > 2 * most:
+        if len(listed) == most or len(unconfirmed) > 2 * most:
             break
         cover = ranked.cover(subgroup.conditions)
         if not strata.is_news(cover, subgroup.quality, least):
@@ -170,9 +178,9 @@ def _standing_out(
         if test.p(own) <= ALPHA and strata.is_news(own, subgroup.quality, least):
             subgroup = _measured(ranked, goal, tight)
             cover = own
-        (listed if test.p_of_mean(cover) <= ALPHA else by_rank_alone).append(subgroup)
+        (listed if test.p_of_mean(cover) <= ALPHA else unconfirmed).append(subgroup)
         strata.split(cover)
-    return listed, folded, by_rank_alone
+    return listed, folded, unconfirmed
 
 
 def _pool(families: Sequence[Family], goal: SearchGoal, progress: Progress) -> list[Conjunction]:
@@ -250,10 +258,6 @@ def _each_pair_once(
         for each in subgroups
         if each.quality > 0 or population.cover(each.conditions).tobytes() not in higher
     ]
-
-
-_EASY_WORK = 3e11
-_MAX_WORK = 2e13
 
 
 def easy_depth(population: Population, wanted: int) -> int:

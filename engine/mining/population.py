@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask, weights_of
+from engine.mining.numbering import numbered
 from engine.mining.rarity import Rarity
+from engine.progress import Progress, no_progress, part
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,30 +61,41 @@ class Population:
 
     @classmethod
     def of(
-        cls, attributes: Sequence[Attribute], values: Floats, counts: Ints | None, *, is_binary: bool
+        cls,
+        attributes: Sequence[Attribute],
+        values: Floats,
+        counts: Ints | None,
+        progress: Progress = no_progress,
+        *,
+        is_binary: bool,
     ) -> "Population":
         """Groups the rows into cells."""
         keys = np.zeros(len(values), dtype=np.int64)
         size = 1
         for each in attributes:
+            progress(0)
             if size * each.meets.shape[1] > 2**62:
-                keys = np.unique(keys, return_inverse=True)[1]
-                size = len(values)
-            keys = keys * each.meets.shape[1] + each.bins
-            size = size * each.meets.shape[1]
-        _, first, cells = np.unique(keys, return_index=True, return_inverse=True)
-        weights = weights_of(counts, len(values))
-        cases, sums, squares = (
-            np.bincount(cells, weights * values**power).astype(np.float64) for power in (0, 1, 2)
-        )
-        own = tuple(replace(each, bins=each.bins[first]) for each in attributes)
+                size, keys = numbered(keys, part(progress, 0, 0))
+            keys *= each.meets.shape[1]
+            keys += each.bins
+            size *= each.meets.shape[1]
+        size, cells = numbered(keys, progress)
+        members = np.empty(size, dtype=np.int64)  # A row of each cell.
+        members[cells] = np.arange(len(cells))
+        tallies = []
+        for power in (0, 1, 2):
+            progress(1)
+            terms = values**power if counts is None else counts * values**power
+            tallies.append(np.bincount(cells, terms).astype(np.float64))
+        cases, sums, squares = tallies
+        own = tuple(replace(each, bins=each.bins[members]) for each in attributes)
         return cls(own, cases, sums, squares, is_binary, values, cells, counts)
 
     @classmethod
-    def undivided(cls, values: Floats, counts: Ints | None, *, is_binary: bool) -> "Population":
+    def undivided(cls, total: float, mean: float, variance: float, *, is_binary: bool) -> "Population":
         """One cell and no rows: enough to measure any subgroup, and small enough to keep."""
-        weights = weights_of(counts, len(values))
-        cases, sums, squares = (np.array([weights @ values**power]) for power in (0, 1, 2))
+        cases, sums, squares = total * np.array([[1], [mean], [variance + mean**2]])
+        sums = sums.round(6)  # A class's is a whole number, so that equal measures come out equal.
         return cls((), cases, sums, squares, is_binary, np.empty(0), np.empty(0, dtype=np.int64), None)
 
     def by_rank(self) -> "Population":
@@ -220,10 +233,11 @@ def _xlogx(counts: Floats) -> Floats:
     return np.asarray(counts * np.log(np.maximum(counts, 1)))
 
 
-def mean_and_deviation(values: Floats, counts: Ints | None) -> tuple[float, float]:
+def mean_and_deviation(values: Floats, weights: Floats | None) -> tuple[float, float]:
     """The mean and the standard deviation, without overflow. A deviation of 0 is given as 1."""
-    size = float(np.abs(values).max())
-    centre = float(np.average(values / size, weights=counts))
-    return centre * size, float(
-        np.average((values / size - centre) ** 2, weights=counts)
-    ) ** 0.5 * size or 1.0
+    size = float(max(values.max(), -values.min()))
+    gaps = values / size
+    centre = float(np.average(gaps, weights=weights))
+    gaps -= centre
+    gaps *= gaps
+    return centre * size, float(np.average(gaps, weights=weights)) ** 0.5 * size or 1.0

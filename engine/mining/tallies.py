@@ -1,19 +1,28 @@
 """The cases and the target's sum under each condition, or each two, within a subgroup."""
 
+import math
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import combinations_with_replacement
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.mining.bits import Bits
+from engine.mining.bits import Bits, count_bits
 from engine.mining.population import Population
 
 _CELLS_PER_BLOCK = 8192
 _WORDS_PER_STEP = 60_000
 _MAX_FOR_BITS = 300
 """Of conditions. With more, matrix products repay the gathering of their operands."""
+_MIN_CELLS_FOR_BINS = 20_000
+_CONDITIONS_FOR_BINS = 8
+"""For each attribute, on average. Histograms cost by the attribute, and the other ways by the condition."""
+_MAX_BINS = 40
+"""So that three bins fit in 16 bits."""
+_TALLIES_KEPT = 20_000_000
 
 
 class ConditionTally(Protocol):
@@ -32,10 +41,84 @@ class ConditionTally(Protocol):
 
 
 def tally_for(population: Population, tick: Callable[[], None]) -> ConditionTally:
-    """The quicker way of counting for a population: by bitsets, or by products of matrices."""
+    """The quickest way of counting for a population: by histograms, by bitsets or by products of matrices."""
+    cells = len(population.cases)
+    conditions = len(population.kinds)
+    bins = [each.meets.shape[1] for each in population.attributes]
+    if (
+        cells >= _MIN_CELLS_FOR_BINS
+        and conditions >= _CONDITIONS_FOR_BINS * len(bins)
+        and max(bins) <= _MAX_BINS
+    ):
+        return _ByBins(population, tick)
     is_plain = population.is_binary and population.counts is None
-    is_small = len(population.kinds) <= _MAX_FOR_BITS and len(population.values) <= 4 * len(population.cases)
+    is_small = conditions <= _MAX_FOR_BITS and len(population.values) <= 4 * cells
     return _ByBits(population, tick) if is_plain and is_small else _ByProducts(population, tick)
+
+
+def _facts(population: Population) -> Floats:
+    """The six rows of `singles`, by cell."""
+    excess = population.excess(population.cases, population.sums)
+    sides = [np.maximum(side * excess, 0) for side in (1, -1)]
+    return np.array(
+        [population.cases, population.sums, *sides, *(each**2 / population.cases for each in sides)]
+    )
+
+
+class _ByBins:
+    """For a few numbers and many cells. A subgroup is the numbers of its conditions.
+
+    Subgroups that differ only in their last cut share one histogram, by the bins of that cut's attribute.
+    """
+
+    def __init__(self, population: Population, tick: Callable[[], None]) -> None:
+        self.population = population
+        self.tick = tick
+        self.everything = np.empty(0, dtype=np.int64)
+        self.facts = _facts(population)
+        self.starts = np.cumsum([0, *(len(each.meets) for each in population.attributes)])
+        size = max(each.meets.shape[1] for each in population.attributes) * len(population.kinds) ** 2
+        self.by_bin = lru_cache(max(2, _TALLIES_KEPT // size))(self._by_bin)
+
+    def narrowed(self, within: Ints, condition: int) -> Ints:
+        return np.append(within, condition)
+
+    def singles(self, within: Ints, options: Ints) -> Floats:
+        return self._under(within, 1)[:, options]
+
+    def pairs(self, within: Ints, options: Ints) -> tuple[Floats, Floats]:
+        cases, sums = self._under(within, 2)[:, options[:, None], options]
+        return cases, sums
+
+    def _under(self, within: Ints, further: int) -> Floats:
+        if not len(within):
+            return np.asarray(self.by_bin((), 0, further).sum(axis=0))
+        place, own = self.population.owners[within[-1]]
+        by_bin = self.by_bin(tuple(within[:-1].tolist()), place, further)
+        return np.asarray(by_bin[self.population.attributes[place].meets[own]].sum(axis=0))
+
+    def _by_bin(self, conditions: tuple[int, ...], place: int, further: int) -> Floats:
+        """Under some conditions: by an attribute's bin, by fact, and by each of one or two further ones."""
+        attributes = self.population.attributes
+        cells = np.flatnonzero(self.population.cover(conditions))
+        facts = self.facts[: 6 if further == 1 else 2].take(cells, axis=1)
+        bins = [each.bins.take(cells).astype(np.uint16) for each in attributes]
+        widths = [each.meets.shape[1] for each in attributes]
+        tallies = np.empty((widths[place], len(facts), *[self.starts[-1]] * further))
+        for others in combinations_with_replacement(range(len(attributes)), further):
+            self.tick()
+            shape = [widths[each] for each in (place, *others)]
+            keys = bins[place]
+            for each in others:
+                keys = keys * widths[each] + bins[each]
+            wide = keys.astype(np.int64)
+            cube = np.stack([np.bincount(wide, each, math.prod(shape)).reshape(shape) for each in facts], 1)
+            for each in others:
+                cube = np.moveaxis(cube, 2, -1) @ attributes[each].meets.T
+            spans = [slice(self.starts[each], self.starts[each + 1]) for each in others]
+            tallies[:, :, *spans] = cube
+            tallies[:, :, *reversed(spans)] = cube.swapaxes(2, -1)
+        return tallies
 
 
 class _ByProducts:
@@ -48,11 +131,7 @@ class _ByProducts:
         self.kind: type[np.floating] = (
             np.float32 if population.is_binary and population.total < 2**24 else np.float64
         )
-        excess = population.excess(population.cases, population.sums)
-        sides = [np.maximum(side * excess, 0) for side in (1, -1)]
-        self.facts = np.column_stack(
-            (population.cases, population.sums, *sides, *(each**2 / population.cases for each in sides))
-        )
+        self.facts = _facts(population).T.copy()
 
     def narrowed(self, within: Ints, condition: int) -> Ints:
         return np.asarray(within[self.population.table[within, condition]])
@@ -120,11 +199,8 @@ class _ByBits:
         return cases, sums
 
     def _counted(self, bits: Bits) -> tuple[Floats, Floats]:
-        ones = np.bitwise_count(bits)
-        positives, negatives = (
-            each.sum(axis=-1, dtype=np.uint32).astype(np.float64)
-            for each in (ones[..., : self.positive_words], ones[..., self.positive_words :])
-        )
+        positives = count_bits(bits[..., : self.positive_words]).astype(np.float64)
+        negatives = count_bits(bits[..., self.positive_words :])
         return positives + negatives, positives
 
 

@@ -89,7 +89,7 @@ def _search(
     )
     if not (columns := task.features(how.search)):
         raise Refusal(_NO_COLUMNS)
-    _ = task.totals
+    _ = task.whole
     return WeakSpots(task, search_subgroups(task, how.search, how.seed, progress), len(columns))
 
 
@@ -117,7 +117,7 @@ def bar_rows(spots: WeakSpots, selection: RowSelection | None) -> list[BarRow]:
         )
         for found in spots.outcome.found[:_MAX_BARS]
     ]
-    figures = f"{percent(task.mean)} of {round(task.totals[0]):,} misclassified"
+    figures = f"{percent(task.mean)} of {round(task.whole.cases):,} misclassified"
     return [*rows, BarRow("All cases", task.mean, figures, ink=Tone.MUTED)]
 
 

@@ -58,7 +58,7 @@ def present(project: Project, result: SubgroupResult | None) -> Finding:
     shown = result.listed
     picked = result.picked
     notes = [*outcome.notes, *task.dataset.notes]
-    asides = tuple(filter(None, [outcome.by_rank_alone]))
+    asides = tuple(filter(None, [outcome.unconfirmed]))
     if project.settings(SubgroupSettings).typed and not any(each.typed for each in shown):
         notes.insert(0, "No row meets the typed conditions.")
     if result.missing_rows:
@@ -167,7 +167,7 @@ def _nothing_found(
         headline = f"Nothing can stand out, since {task.subject} does not vary."
         return replace(rest, headline=headline, invitation=EmptyState("Choose another column or class.", ()))
     overall = value_text(task, task.mean)
-    cases = plural(round(task.totals[0]), "case")
+    cases = plural(round(task.whole.cases), "case")
     advice = "Tick Show all, under Details, to see the closest." if search.prunes else "Try other features."
     headline = (
         "No subgroup stands out from chance." if search.prunes else "No subgroup differs from the rest."
@@ -175,9 +175,9 @@ def _nothing_found(
     subhead = f"Over {cases}, the mean {task.subject} is {overall}."
     if task.is_binary:
         subhead = f"Of {cases}, {overall} have {task.subject}."
-    elif outcome.by_rank_alone:
+    elif outcome.unconfirmed:
         headline = f"No subgroup's mean {task.subject} stands out from chance."
-        subhead = outcome.by_rank_alone
+    subhead = outcome.unconfirmed or subhead
     return replace(rest, headline=headline, subhead=subhead, invitation=EmptyState(advice, ()))
 
 

@@ -33,7 +33,7 @@ def coverage_plot(
     rest = task.mean_outside(picked)
     pair = [picked]
     if rest is not None:
-        pair.append(replace(picked, cases=round(population.total) - picked.cases, mean=rest))
+        pair.append(replace(picked, mass=population.total - picked.mass, mean=rest))
     pair_x, pair_y = places_of(population, pair)
     if population.is_binary:
         pos = round(population.sums.sum())
@@ -44,7 +44,7 @@ def coverage_plot(
         margin = outcome.spread / 4
         across = Axis("Cases", 0, population.total, Scale.COUNT)
         up = Axis(f"Mean {subject}", float(means.min()) - margin, float(means.max()) + margin)
-    scale = outcome.spread if measure in (Quality.WRACC, Quality.PRECISION) else 1
+    scale = outcome.unit_of(measure)
     best = max((abs(each.quality) for each in shown), default=0)
     step = next(iter(place for place, _ in ticks_of(Axis("", 0, best), best / 1e6, best, _LINES)), 0)
     marks: list[Mark] = []
@@ -93,9 +93,7 @@ def coverage_plot(
 
 def places_of(population: Population, subgroups: Sequence[Subgroup]) -> tuple[Floats, Floats]:
     """The subgroups' negatives and positives or, for a number, their sizes and means."""
-    cases, means = (
-        np.array([(each.cases, each.mean) for each in subgroups], dtype=np.float64).reshape(-1, 2).T
-    )
+    cases, means = np.array([(each.mass, each.mean) for each in subgroups], dtype=np.float64).reshape(-1, 2).T
     return (cases * (1 - means), cases * means) if population.is_binary else (cases, means)
 
 
@@ -111,14 +109,9 @@ def _sums_at(population: Population, measure: Quality, level: float, cases: Floa
     expected = cases * population.mean
     per_unit = population.quality(measure, np.maximum(cases, 1), np.maximum(cases, 1) * population.mean + 1)
     per_unit = per_unit * (np.maximum(cases, 1) / cases if measure is Quality.PRECISION else 1)
-    return np.asarray(
-        expected
-        + (
-            np.sign(level) * np.sqrt(abs(level) / per_unit)
-            if measure is Quality.CHI_SQUARED
-            else level / per_unit
-        )
-    )
+    if measure is Quality.CHI_SQUARED:
+        return np.asarray(expected + np.sign(level) * np.sqrt(abs(level) / per_unit))
+    return np.asarray(expected + level / per_unit)
 
 
 def _readout(population: Population, shown: Sequence[Subgroup], pointer: Pointer) -> Readout:

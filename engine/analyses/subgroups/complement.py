@@ -16,7 +16,7 @@ _BASELINES = {Quality.AVERAGE_RECALL: " − ½", Quality.PRECISION: " − base r
 
 def key_figures(task: SubgroupTask, found: Subgroup) -> tuple[KeyFigure, ...]:
     """How far the subgroup stands out, and how large it is."""
-    cases = round(task.totals[0])
+    cases = round(task.whole.cases)
     size = KeyFigure(
         f"{found.cases:,}",
         "cases",
@@ -42,7 +42,7 @@ def key_figures(task: SubgroupTask, found: Subgroup) -> tuple[KeyFigure, ...]:
         KeyFigure(
             percent(task.captured(found)),
             "captured",
-            f"{round(found.mean * found.cases):,} of {round(task.totals[1]):,}",
+            f"{round(found.total):,} of {round(task.whole.total):,}",
             f"Of all cases with {task.subject}, the share that is in the subgroup.",
         ),
         size,
@@ -52,17 +52,15 @@ def key_figures(task: SubgroupTask, found: Subgroup) -> tuple[KeyFigure, ...]:
 def complement_table(outcome: SearchResult, found: Subgroup, distribution: Distribution) -> Table:
     """The target in a subgroup, in its complement and overall, and what each measure makes of the two."""
     why = "it has no cases"
-    rows = [[Cell("Cases"), *(number_cell(round(cases)) for cases in distribution.cases)]]
+    rows = [[Cell("Cases"), *(number_cell(round(each.cases)) for each in distribution.tallies)]]
     for name, shares in distribution.shares.items():
         cells = (replace(number_cell(share, percent, undefined_when=why), bar=share) for share in shares)
         rows.append([Cell(name), *cells])
     if not distribution.shares:
-        rows.append([Cell("Mean"), *(number_cell(mean, undefined_when=why) for mean in distribution.means)])
+        means = (each.total / each.mass if each.mass else None for each in distribution.tallies)
+        rows.append([Cell("Mean"), *(number_cell(mean, undefined_when=why) for mean in means)])
     for measure in Quality if distribution.shares else (Quality.WRACC, Quality.CHI_SQUARED):
-        values = [
-            None if mean is None else outcome.quality(measure, cases, mean)
-            for cases, mean in zip(distribution.cases[:2], distribution.means, strict=False)
-        ]
+        values = [outcome.quality(measure, each) if each.mass else None for each in distribution.tallies[:2]]
         if measure is Quality.CHI_SQUARED:
             values = [each and abs(each) for each in values]
         rows.append(

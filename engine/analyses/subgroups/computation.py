@@ -8,7 +8,14 @@ import numpy as np
 
 from engine.analyses.subgroups.search import search_subgroups
 from engine.analyses.subgroups.settings import SearchSettings, SubgroupSettings
-from engine.analyses.subgroups.tasks import SearchResult, Subgroup, SubgroupTask, profiles_beside, weights_for
+from engine.analyses.subgroups.tasks import (
+    SearchResult,
+    Subgroup,
+    SubgroupTask,
+    Tally,
+    profiles_beside,
+    weights_for,
+)
 from engine.cache import weak_lru_cache
 from engine.data.conditions import Condition
 from engine.data.dataset import Dataset, NumberColumn
@@ -18,7 +25,7 @@ from engine.data.rows.row_filters import matching_rows
 from engine.data.target import no_target, target_of
 from engine.data.values.classes import classes_in, conventional_positive
 from engine.formatting import quoted, truncate
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.project.project import Project
 from engine.refusal import Refusal, Remedy, attempt
 
@@ -64,8 +71,7 @@ class TargetOptions:
 class Distribution:
     """The target in a subgroup, in its complement and in all cases, in that order."""
 
-    cases: list[float]
-    means: list[float | None]
+    tallies: list[Tally]
     shares: dict[str, list[float | None]]
     """Of the largest classes. Empty for a mean."""
 
@@ -116,7 +122,7 @@ def compute_subgroups(inputs: SubgroupInputs | None, progress: Progress) -> Subg
     options = attempt(partial(_target_options, dataset, searched))
     if isinstance(options, Refusal):
         return SubgroupResult(TargetOptions(), options, options)
-    task = attempt(partial(_task, dataset, searched))
+    task = attempt(partial(_task, dataset, searched, part(progress, 0, 0)))
     if isinstance(task, Refusal):
         return SubgroupResult(options, task, task)
     outcome = attempt(partial(_search, dataset, searched, progress=progress))
@@ -129,8 +135,10 @@ def compute_subgroups(inputs: SubgroupInputs | None, progress: Progress) -> Subg
         ):
             shown = (replace(typed, typed=inputs.typed), *shown)
     picked = next((each for each in shown if each.conditions == inputs.picked), shown[0] if shown else None)
-    distribution = _distribution(task, searched.target or "", picked) if picked else None
-    _ = task.totals
+    distribution = None
+    if picked:
+        distribution = _distribution(task, searched.target or "", picked, part(progress, 1, 1))
+    _ = task.whole  # Here, and not on the window's thread.
     return SubgroupResult(
         options, task, outcome, shown, picked, distribution, int(np.isnan(task.values).sum())
     )
@@ -138,7 +146,9 @@ def compute_subgroups(inputs: SubgroupInputs | None, progress: Progress) -> Subg
 
 @weak_lru_cache(size=4)
 def _search(dataset: Dataset, inputs: SearchInputs, *, progress: Progress) -> SearchResult:
-    return search_subgroups(_task(dataset, inputs), inputs.search, inputs.seed, progress)
+    return search_subgroups(
+        _task(dataset, inputs, part(progress, 0, 0)), inputs.search, inputs.seed, progress
+    )
 
 
 def _target_options(dataset: Dataset, inputs: SearchInputs) -> TargetOptions:
@@ -161,7 +171,7 @@ def _target_options(dataset: Dataset, inputs: SearchInputs) -> TargetOptions:
     )
 
 
-def _task(dataset: Dataset, inputs: SearchInputs) -> SubgroupTask:
+def _task(dataset: Dataset, inputs: SearchInputs, progress: Progress) -> SubgroupTask:
     name = inputs.target
     roles = inputs.roles
     if name is None:
@@ -194,26 +204,25 @@ def _task(dataset: Dataset, inputs: SearchInputs) -> SubgroupTask:
         values=values,
         is_binary=options.value is not None,
         counts=counts,
-        profiles=profiles_beside(dataset, target, roles, (name, roles.basket), roles.model_columns),
+        profiles=profiles_beside(dataset, target, roles, (name, roles.basket), roles.model_columns, progress),
         ignore_case=roles.ignore_case,
         weights=weights_for(dataset, roles, name),
     )
 
 
-def _distribution(task: SubgroupTask, target: str, found: Subgroup) -> Distribution:
+def _distribution(task: SubgroupTask, target: str, found: Subgroup, progress: Progress) -> Distribution:
+    progress(0)
     inside = matching_rows(found.typed, task.dataset) if found.typed else task.covered(found.conditions)
-    parts = inside, ~inside, np.ones(len(inside), dtype=bool)
+    parts = inside, ~inside, task.is_used
     tallies = [task.tally(each) for each in parts]
     shares: dict[str, list[float | None]] = {}
     if task.is_binary:
         classes = classes_in(task.dataset.column(target), task.ignore_case)
         for place in sorted(np.argsort(classes.sizes)[-_MAX_CLASSES_SHOWN:].tolist()):
+            progress(0)
+            is_of_class = classes.codes == place
             shares[f"{truncate(target, 20)} = {classes.names[place]}"] = [
-                task.tally(each & (classes.codes == place))[0] / cases if cases else None
-                for each, (cases, _) in zip(parts, tallies, strict=True)
+                task.tally(rows & is_of_class).mass / tally.mass if tally.mass else None
+                for rows, tally in zip(parts, tallies, strict=True)
             ]
-    return Distribution(
-        [cases for cases, _ in tallies],
-        [total / cases if cases else None for cases, total in tallies],
-        shares,
-    )
+    return Distribution(tallies, shares)

@@ -22,7 +22,7 @@ from engine.progress import Progress, part
 from engine.project.project import Project
 from engine.refusal import Refusal, attempt
 
-_MOST_COUNTED = 3
+_MAX_COUNTED = 3
 Failures = list[tuple[SubgroupTask, SearchResult]]
 """The search of the misses, and that of the false alarms. Empty without a model."""
 
@@ -70,7 +70,9 @@ def _search(evaluation_set: EvaluationSet, inputs: ErrorSearch, *, progress: Pro
     roles = inputs.roles
     flags = inputs.model.flags(inputs.threshold)
     scores = roles.model_columns | other_scores(dataset, roles, inputs.model.scores)
-    profiles = profiles_beside(dataset, no_target(dataset), roles, (roles.label,), scores)
+    profiles = profiles_beside(
+        dataset, no_target(dataset), roles, (roles.label,), scores, part(progress, 0, 0)
+    )
     kinds = ("missed", evaluation_set.positive, ~flags), ("wrongly flagged", evaluation_set.negative, flags)
     found = []
     for done, (subject, rows, is_wrong) in enumerate(kinds):
@@ -86,24 +88,18 @@ def _search(evaluation_set: EvaluationSet, inputs: ErrorSearch, *, progress: Pro
             verb="are",
             searches=len(kinds),
         )
-        _ = task.totals
-        found.append(
-            (
-                task,
-                search_subgroups(task, inputs.search, inputs.seed, part(progress, done / 2, (done + 1) / 2)),
-            )
-        )
-    return (
-        _counted_in_the_source(found, evaluation_set, inputs, part(progress, 1, 1))
-        if dataset.is_sample
-        else found
-    )
+        _ = task.whole  # Here, and not on the window's thread.
+        own = part(progress, done / 2, (done + 1) / 2)
+        found.append((task, search_subgroups(task, inputs.search, inputs.seed, own)))
+    if dataset.is_sample:
+        return _counted_in_the_source(found, evaluation_set, inputs, part(progress, 1, 1))
+    return found
 
 
 def _counted_in_the_source(
     found: Failures, judged: EvaluationSet, inputs: ErrorSearch, progress: Progress
 ) -> Failures:
-    spots = [each.conditions for _, result in found for each in result.found[:_MOST_COUNTED]]
+    spots = [each.conditions for _, result in found for each in result.found[:_MAX_COUNTED]]
     filters = [" and ".join(each.as_typed for each in own) for own in spots]
     columns = [each.column for own in spots for each in own]
     count = partial(
@@ -122,17 +118,8 @@ def _counted_in_the_source(
     tables = iter(map(by_filter.__getitem__, filters))
     counted = []
     for are_misses, (task, result) in zip((True, False), found, strict=True):
-        own = list(islice(tables, len(result.found[:_MOST_COUNTED])))
+        own = list(islice(tables, len(result.found[:_MAX_COUNTED])))
         masses = [(each.fn, each.pos) if are_misses else (each.fp, each.neg) for each in own]
-        counted.append(
-            (
-                task,
-                replace(
-                    result,
-                    in_source=tuple(
-                        (judged.totals.cases(errors), judged.totals.cases(cases)) for errors, cases in masses
-                    ),
-                ),
-            )
-        )
+        in_source = tuple((judged.totals.cases(errors), judged.totals.cases(mass)) for errors, mass in masses)
+        counted.append((task, replace(result, in_source=in_source)))
     return counted

@@ -62,8 +62,8 @@ class _Errors:
         return f"{self.in_short(found, model)}, against {percent(self.task.mean_outside(found))} elsewhere."
 
     def with_figures(self, found: Subgroup, model: str = "The model") -> str:
-        own = round(found.mean * found.cases)
-        whole = round(self.task.totals[1])
+        own = round(found.total)
+        whole = round(self.task.whole.total)
         return f"{self.in_words(found, model)} That is {own:,} of its {whole:,} {self.kind}."
 
 
@@ -159,11 +159,11 @@ def _bar_rows(project: Project, kinds: list[_Errors]) -> list[BarRow]:
         BarRow(
             f"All cases of {each.class_name}",
             each.task.mean,
-            f"{percent(each.task.mean)} of {round(each.task.totals[0]):,} {each.task.subject}",
+            f"{percent(each.task.mean)} of {round(each.task.whole.cases):,} {each.task.subject}",
             ink=Tone.MUTED,
         )
         for each in kinds
-        if each.task.totals[0]
+        if each.task.whole.cases
     ]
     return rows + overall
 
@@ -193,7 +193,7 @@ def _key_figures(errors: _Errors, found: Subgroup) -> tuple[KeyFigure, ...]:
         KeyFigure(
             percent(task.captured(found)),
             f"of all {errors.kind}",
-            f"{round(found.mean * found.cases):,} of {round(task.totals[1]):,}",
+            f"{round(found.total):,} of {round(task.whole.total):,}",
             f"The share of the model's {errors.kind} that lie in this weak spot.",
         ),
         *in_all,

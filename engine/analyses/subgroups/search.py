@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.analyses.subgroups.settings import SearchSettings
 from engine.analyses.subgroups.tails import with_tails
-from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask
+from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, Tally
 from engine.arrays import Floats, Ints
 from engine.data.column_profiles import ExclusionReason
 from engine.data.condition_text import conjunction_text
@@ -29,6 +29,8 @@ _MAX_CELLS = 1_500_000_000
 MAX_SEARCHED = 200_000
 """More rows than this are sampled, unless they fall into few cells."""
 _FEW_CELLS = 20_000
+_MAX_TESTED_BY_ROW = 1_000_000
+"""Few cells save nothing where the tests go through the rows: for a number, or under weights or groups."""
 _USUAL_DEPTH = 3
 _MAX_NAMED = 4
 
@@ -37,21 +39,15 @@ def search_subgroups(
     task: SubgroupTask, search: SearchSettings, seed: int, progress: Progress = no_progress
 ) -> SearchResult:
     """Finds the best subgroups, each with a p that allows for the whole search."""
-    values = task.values[task.rows]
-    counts = None if task.counts is None else task.counts[task.rows]
-    if not len(values) or values.min() == values.max():
-        return SearchResult((), None, 0, 1, ())
-    centre, spread = (0.0, 1.0) if task.is_binary else mean_and_deviation(values, counts)
-    whole = Population.undivided((values - centre) / spread, counts, is_binary=task.is_binary)
-    if task.weights is not None:
-        whole = replace(whole, sums=np.array([(task.totals[1] - task.totals[0] * centre) / spread]))
-    outcome = SearchResult((), whole, centre, spread, ())
-
-    rows = _sample(task, search, seed, part(progress, 0, 0.1))
+    progress(0)
+    used = np.flatnonzero(task.is_used)
+    outcome = _overall(task, used, part(progress, 0, 0))
+    if outcome.population is None:
+        return outcome
+    rows = _sample(task, used, search, seed, part(progress, 0, 0.1))
     population, conditions = _population(task, search, outcome, rows, part(progress, 0.1, 0.15))
-    fits = np.count_nonzero(~population.is_tail) * len(values) <= _MAX_CELLS
-    if len(rows) < len(values) and len(population.cases) <= _FEW_CELLS and fits:
-        rows = task.rows
+    if len(rows) < len(used) and _can_take_all(task, population, len(used)):
+        rows = used
         population, conditions = _population(task, search, outcome, rows, part(progress, 0.15, 0.2))
     if not conditions:
         return replace(outcome, notes=("No column varies, so there is nothing to search.",))
@@ -71,44 +67,65 @@ def search_subgroups(
         progress=part(progress, 0.2, 0.9),
     )
     found = []
-    is_sampled = len(rows) < len(values)
+    is_sampled = len(rows) < len(used)
     is_remeasured = is_sampled or task.weights is not None or task.holds_averages
-    for done, each in enumerate(discovery.subgroups):
+    for done, (each, p) in enumerate(zip(discovery.subgroups, discovery.ps, strict=True)):
         progress(0.9 + 0.1 * done / len(discovery.subgroups))
         own = tuple(sorted((conditions[place] for place in each.conditions), key=str))
-        figures = (
-            outcome.judged(task, search, task.covered(own))
-            if is_remeasured
-            else outcome.measured(search, each.cases, each.sum)
-        )
-        assert figures is not None
-        text = conjunction_text(own, task.dataset)
-        found.append(replace(figures, conditions=own, p=discovery.ps[done], text=text))
+        if is_remeasured:
+            tally = task.tally(task.covered(own))
+        else:
+            tally = Tally(each.cases, each.cases, each.cases * outcome.centre + each.sum * outcome.spread)
+        if tally.mass:
+            text = conjunction_text(own, task.dataset)
+            found.append(replace(outcome.measured(search, tally), conditions=own, p=p, text=text))
     if is_remeasured:
         found.sort(key=lambda each: order_of(each.quality, is_binary=task.is_binary and search.prunes))
     if is_sampled:
         notes.append(
-            f"The search and p use a random {len(rows):,} of the {len(values):,} rows. "
+            f"The search and p use a random {len(rows):,} of the {len(used):,} rows. "
             "The other figures use all."
         )
     return replace(
         outcome,
         found=tuple(found),
         notes=(*notes, *_notes(task, search, discovery)),
-        by_rank_alone=_by_rank_alone(task, discovery, conditions),
+        unconfirmed=_unconfirmed(task, discovery, conditions),
     )
 
 
-def _by_rank_alone(task: SubgroupTask, discovery: Discovery, conditions: list[Condition]) -> str:
-    if not discovery.by_rank_alone:
+def _overall(task: SubgroupTask, rows: Ints, progress: Progress) -> SearchResult:
+    """All cases as one population, with no subgroup yet."""
+    values = task.values.take(rows)
+    if not len(values) or values.min() == values.max():
+        return SearchResult((), None, 0, 1, ())
+    progress(0)
+    cases = task.whole.cases
+    if task.is_binary:
+        whole = Population.undivided(cases, task.mean, task.mean * (1 - task.mean), is_binary=True)
+        return SearchResult((), whole, 0, 1, ())
+    centre, spread = mean_and_deviation(values, None if task.masses is None else task.masses[rows])
+    return SearchResult((), Population.undivided(cases, 0, 1, is_binary=False), centre, spread, ())
+
+
+def _can_take_all(task: SubgroupTask, sample: Population, rows: int) -> bool:
+    """Whether all rows fall into cells so few that they are as quick to search as the sample."""
+    is_by_cell = task.is_binary and task.weights is None and not task.units
+    fits = np.count_nonzero(~sample.is_tail) * rows <= _MAX_CELLS
+    return bool(fits and len(sample.cases) <= _FEW_CELLS and (is_by_cell or rows <= _MAX_TESTED_BY_ROW))
+
+
+def _unconfirmed(task: SubgroupTask, discovery: Discovery, conditions: list[Condition]) -> str:
+    if not discovery.unconfirmed:
         return ""
-    first = discovery.by_rank_alone[0]
+    first = discovery.unconfirmed[0]
     way = "higher" if first.quality > 0 else "lower"
     where = conjunction_text([conditions[place] for place in first.conditions], task.dataset)
-    return (
-        f"Where {truncate(where, 120)}, {task.subject} tends to rank {way}, "
-        "but its mean is not shown to differ."
-    )
+    if task.is_binary:
+        claim = f"a {way} share of the rows {task.verb} {task.subject}, but not clearly so under the weights"
+    else:
+        claim = f"{task.subject} tends to rank {way}, but its mean is not shown to differ"
+    return f"Where {truncate(where, 120)}, {claim}."
 
 
 def _cases(task: SubgroupTask, rows: Ints) -> tuple[Floats, Ints | None]:
@@ -130,9 +147,9 @@ def _units(task: SubgroupTask, name: str, rows: Ints) -> Ints:
     return np.where(codes > 0, codes, -1 - np.arange(len(rows)))
 
 
-def _sample(task: SubgroupTask, search: SearchSettings, seed: int, progress: Progress) -> Ints:
+def _sample(task: SubgroupTask, rows: Ints, search: SearchSettings, seed: int, progress: Progress) -> Ints:
     """A rare class keeps its rows under the measures whose order does not depend on its share."""
-    if len(rows := task.rows) <= MAX_SEARCHED:
+    if len(rows) <= MAX_SEARCHED:
         return rows
     names = sorted(task.features(search), key=str.casefold)
     dataset = task.dataset
@@ -148,9 +165,10 @@ def _sample(task: SubgroupTask, search: SearchSettings, seed: int, progress: Pro
     prints = fingerprints(contents(), dataset.rows)
     sides = [rows]
     if task.is_binary and search.measure in (Quality.WRACC, Quality.AVERAGE_RECALL):
-        sides = sorted((rows[task.values[rows] == value] for value in (0, 1)), key=len)
+        sides = sorted((np.flatnonzero(task.is_used & (task.values == each)) for each in (0, 1)), key=len)
     drawn: list[Ints] = []
     for done, own in enumerate(sides):
+        progress(1)
         room = (MAX_SEARCHED - sum(map(len, drawn))) // (len(sides) - done)
         drawn.append(own[some_of(prints[own], room, seed)])
     return np.sort(np.concatenate(drawn))
@@ -163,12 +181,13 @@ def _population(
     dataset = task.dataset
     per_column = []
     for done, name in enumerate(names := sorted(task.features(search), key=str.casefold)):
-        progress(done / len(names))
+        progress(done / len(names) / 2)
         column = dataset.column(name)
         attribute, own = attribute_of(
             column, dataset, rows, counts, task.ignore_case, with_gaps=search.prunes
         )
         if search.prunes and is_numeric(column, dataset.settled):
+            progress(done / len(names) / 2)
             attribute, own = with_tails(attribute, own, column, numbers_of(column, dataset)[rows], counts)
         per_column.append((attribute, own))
         if sum(len(own) - each.tails for each, own in per_column) > MAX_CONDITIONS:
@@ -178,7 +197,7 @@ def _population(
             )
     attributes = [each for each, own in per_column if own]
     standard = (values - scale.centre) / scale.spread
-    population = Population.of(attributes, standard, counts, is_binary=task.is_binary)
+    population = Population.of(attributes, standard, counts, part(progress, 0.5, 1), is_binary=task.is_binary)
     return population, [each for _, own in per_column for each in own]
 
 
@@ -208,9 +227,9 @@ def _notes(task: SubgroupTask, search: SearchSettings, discovery: Discovery) -> 
     ]
     how = "Bonferroni's bound, since shuffling would take too long"
     if greatest is not None:
-        how = f"{len(greatest)} shuffles" + (
-            "" if discovery.chance.group_sums is None else " of whole groups"
-        )
+        how = f"{len(greatest)} shuffles"
+    if discovery.chance.group_sums is not None:
+        how += " of whole groups"
     notes = [f"p allows for the whole search, by {how}."]
     if not task.is_binary:
         notes[0] += " Both the ranks and the mean must stand out."
@@ -220,7 +239,9 @@ def _notes(task: SubgroupTask, search: SearchSettings, discovery: Discovery) -> 
     if task.holds_averages:
         notes.append(f"{task.subject} may be an average, so the counts weight it, and p takes each row once.")
     if task.weights is not None:
-        notes.append("The shares and the means are weighted. The search and p take each row as one case.")
+        notes.append(
+            "The shares and the means are weighted, and must stand out both with and without the weights."
+        )
     if discovery.folded:
         notes.append(f"{plural(discovery.folded, 'similar subgroup')} hidden.")
     return notes + ([f"Not searched: {'; '.join(skipped)}."] if skipped else [])

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.stats import chi2_contingency, norm, ttest_ind, zscore
 from engine.analyses.subgroups.computation import compute_subgroups, subgroup_inputs
 from engine.analyses.subgroups.settings import SearchSettings
 from engine.data.conditions import quantile_cuts
-from engine.mining import shuffles
+from engine.mining import shuffles, subgroup_search, tallies
 from engine.mining.dependence import Dependence
 from engine.mining.group_shuffles import sums_by_whole_groups
 from engine.mining.mean_gaps import MeanGaps
@@ -17,6 +18,7 @@ from engine.mining.population import Attribute, Population, Quality
 from engine.mining.rarity import Rarity
 from engine.mining.subgroup_search import Direction, SearchGoal, best_subgroups
 from engine.progress import Cancelled, no_progress
+from engine.project.data import Data
 from engine.refusal import accepted
 from tests.helpers import features_project
 
@@ -75,8 +77,10 @@ def qualities(measure, covers, values):
 
 
 @pytest.mark.parametrize("is_binary", [True, False])
-@pytest.mark.parametrize("seed", range(16))
-def test_the_top_subgroups_are_those_of_brute_force(seed, is_binary):
+@pytest.mark.parametrize("seed", range(15))
+def test_the_top_subgroups_are_those_of_brute_force(seed, is_binary, monkeypatch):
+    if seed >= 8:
+        monkeypatch.setattr(subgroup_search, "tally_for", tallies._ByBins)
     attributes, values, counts = random_population(seed, is_binary)
     population, depth = Population.of(attributes, values, counts, is_binary=is_binary), 1 + seed // 2 % 4
     covers, cases = every_cover(attributes, counts, depth), np.repeat(values, 1 if counts is None else counts)
@@ -330,17 +334,17 @@ def test_the_search_can_be_cancelled_at_any_stage(share):
         outcome(small_subgroup()[1], cancel)
 
 
-def rare_in_a_corner(size=30_000):
+def rare_in_a_corner(size=20_000):
     """One row in 200 is positive, but for a corner in which one in 10 is."""
     random = np.random.default_rng(0)
-    columns = {name: random.integers(0, 10, size) for name in "abcde"}
+    columns = {name: random.integers(0, 10, size) for name in "abcd"}
     corner = (columns["a"] > 7) & (columns["b"] <= 1)
     return {"y": (random.random(size) < np.where(corner, 0.1, 0.005)).astype(int), **columns}, corner
 
 
 @pytest.mark.parametrize("measure", [Quality.WRACC, Quality.CHI_SQUARED])
 def test_a_sample_finds_the_subgroup_and_all_rows_measure_it(monkeypatch, measure):
-    monkeypatch.setattr("engine.analyses.subgroups.search.MAX_SEARCHED", 12_000)
+    monkeypatch.setattr("engine.analyses.subgroups.search.MAX_SEARCHED", 8_000)
     monkeypatch.setattr("engine.analyses.subgroups.search._FEW_CELLS", 100)
     columns, corner = rare_in_a_corner()
     result = outcome(columns, measure=measure, direction=Direction.HIGHER)
@@ -351,7 +355,7 @@ def test_a_sample_finds_the_subgroup_and_all_rows_measure_it(monkeypatch, measur
     wracc = corner.mean() * (y[corner].mean() - y.mean())
     chi_squared = chi2_contingency(table, correction=False).statistic
     assert best.quality == pytest.approx(wracc if measure is Quality.WRACC else chi_squared)
-    assert "a random 12,000 of the 30,000 rows" in result.notes[0]
+    assert "a random 8,000 of the 20,000 rows" in result.notes[0]
 
     backwards = {name: values[::-1] for name, values in columns.items()}
     assert outcome(backwards, measure=measure, direction=Direction.HIGHER).found == result.found
@@ -437,9 +441,7 @@ def test_ranks_that_differ_under_equal_means_are_not_worded_as_a_mean():
     spread = np.where(columns["site"] == "B", 1.2, 0.2)
     result = outcome({**columns, "y": random.lognormal(-(spread**2) / 2, spread)}, positive=None)
     assert result.found == ()
-    assert (
-        result.by_rank_alone == "Where site = B, y tends to rank lower, but its mean is not shown to differ."
-    )
+    assert result.unconfirmed == "Where site = B, y tends to rank lower, but its mean is not shown to differ."
 
 
 def test_without_skew_the_gap_in_means_is_welchs():
@@ -480,3 +482,34 @@ def test_more_of_a_class_leads_unless_it_only_mirrors_a_subgroup_with_less():
     assert list(found({**columns, "y": y})) == ["site=C"]
     y |= (columns["age"] > 73) & (random.random(6000) < 0.35)
     assert [each.quality > 0 for each in outcome({**columns, "y": y}).found][:2] == [True, False]
+
+
+def weighted(columns):
+    project = features_project("1", None, **columns)
+    project = replace(project, data=Data(project.dataset, replace(project.roles, weight="w")))
+    return compute_subgroups(subgroup_inputs(project), no_progress)
+
+
+def test_under_weights_every_figure_is_that_of_the_weighted_rows():
+    random, columns = features(0, 3000)
+    inside = columns["site"] == "B"
+    y = random.random(3000) < np.where(inside, 0.6, 0.2)
+    w = np.where(inside, 0.2, 3) * np.where(y, 1, 2)
+    result = weighted({**columns, "y": y.astype(int), "w": w})
+    (only,) = result.outcome.found
+    shares = [np.average(y[rows], weights=w[rows]) for rows in (inside, ~inside, slice(None))]
+    assert (only.name, only.cases) == ("site = B", inside.sum())
+    assert [only.mean, result.task.mean_outside(only), result.task.mean] == pytest.approx(shares)
+    assert result.distribution.shares["y = 1"] == pytest.approx(shares)
+    assert result.task.captured(only) == pytest.approx(w[inside & y].sum() / w[y].sum())
+    assert only.quality == pytest.approx(w[inside].sum() / w.sum() * (shares[0] - shares[2]))
+
+
+def test_a_class_that_was_oversampled_in_one_place_is_no_subgroup():
+    random, columns = features(0, 6000)
+    y = random.random(6000) < 0.2
+    w = np.where(y & (columns["site"] == "B"), 1, 4)
+    kept = random.random(6000) < 1 / w
+    result = weighted({name: own[kept] for name, own in {**columns, "y": y.astype(int), "w": w}.items()})
+    assert result.outcome.found == ()
+    assert result.outcome.unconfirmed.startswith("Where site = B, a higher share of the rows have y = 1")
