@@ -112,7 +112,7 @@ def evaluation_set_for(
 ) -> EvaluationSet | None:
     """Checks any roles against the data. Only models of two classes make an evaluation set."""
     if roles.is_baskets:
-        transactions_in(dataset, roles)
+        transactions_in(dataset, roles, progress)
     split_of(dataset, roles)
     if roles.all_classes:
         imported_multiclass_set(dataset, roles, ())

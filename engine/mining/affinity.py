@@ -9,8 +9,9 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
 from engine.mining.baskets import Places
-from engine.mining.bitsets import Bitsets
+from engine.mining.bitsets import Bitsets, by_customer
 from engine.mining.itemsets import Itemsets
+from engine.mining.numbering import order_of_keys
 from engine.mining.strata import least_log_p, rates_by_size, stratified_z
 from engine.progress import Progress
 
@@ -39,17 +40,18 @@ class AffinityTest:
         self._strata = strata
         self._groups = groups
         self._progress = progress
+        progress(0)
         halvings = np.zeros(len(strata), dtype=np.int64) if groups is None else _halvings(groups)
-        self._weights = 0.5**halvings
+        self._weights = np.ldexp(1.0, -halvings)
         # Each word of 64 seats has baskets of one stratum and one weight, so a count of its bits will do.
-        blocks, of_basket, sizes = np.unique(64 * strata + halvings, return_inverse=True, return_counts=True)
+        kinds = 64 * strata + halvings
+        sizes = np.bincount(kinds)
         words = -(-sizes // 64)
         gaps = 64 * (np.cumsum(words) - words) - (np.cumsum(sizes) - sizes)
-        seats = np.empty(len(strata), dtype=np.int64)
-        seats[np.argsort(of_basket, kind="stable")] = np.arange(len(strata))
-        self._bitsets = Bitsets(itemsets, seats + gaps[of_basket])
-        self._word_weights = np.repeat(0.5 ** (blocks % 64), words)
-        self._first_words = np.repeat(blocks // 64, words).searchsorted(np.arange(strata.max() + 1))
+        self._bitsets = Bitsets(itemsets, order_of_keys(kinds, progress)[1] + gaps[kinds])
+        word_strata, word_halvings = np.divmod(np.repeat(np.arange(len(words)), words), 64)
+        self._word_weights = 0.5**word_halvings
+        self._first_words = word_strata.searchsorted(np.arange(strata.max() + 1))
 
     def __call__(self, level: float, tables: Comparisons) -> Mask:
         """Whether each table's log p is at most `level`."""
@@ -111,25 +113,24 @@ class AffinityTest:
         baskets = self._itemsets.baskets
         shares = self._weights / self._weights.sum()
         gaps = baskets.lengths - shares @ baskets.lengths
-        covariances = np.bincount(baskets.items, (shares * gaps)[baskets.baskets], len(baskets.names))
-        return float(shares @ gaps**2), covariances.astype(np.float64)
+        return float(shares @ gaps**2), baskets.sums_by_item(shares * gaps, self._progress)
 
     @cached_property
     def _rates_by_size(self) -> Floats:
         """For a kit that is bought whole, and has its strata to itself."""
         baskets = self._itemsets.baskets
-        by_item = np.bincount(baskets.items, self._weights[baskets.baskets], len(baskets.names))
+        by_item = baskets.sums_by_item(self._weights, self._progress)
         by_stratum = np.bincount(self._strata, self._weights)
         lengths = np.bincount(self._strata, self._weights * baskets.lengths) / by_stratum
-        return rates_by_size(by_item.astype(np.float64), by_stratum.astype(np.float64), lengths)
+        return rates_by_size(by_item, by_stratum.astype(np.float64), lengths, self._progress)
 
     @cached_property
     def _by_customer(self) -> tuple[Bitsets, Ints, Ints]:
         """Bitsets in which each customer's baskets stand together, their order, and where each starts."""
         assert self._groups is not None
-        order = np.argsort(self._groups, kind="stable")
+        order, seats = by_customer(self._itemsets.baskets, progress=self._progress)
         starts = np.flatnonzero(np.diff(self._groups[order], prepend=-1))
-        return Bitsets(self._itemsets, np.argsort(order)), order, starts
+        return Bitsets(self._itemsets, seats), order, starts
 
     def _design_effects(self, tables: Comparisons, rates: Floats) -> Floats:
         """The variance of each table's covariance from customers' sums, over that from single baskets."""

@@ -7,7 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Ints, Mask, frozen
+from engine.arrays import Floats, Ints, Mask, frozen
+from engine.blocks import blocks
+from engine.mining.numbering import distinct_of
+from engine.progress import Progress, no_progress
 
 Places = NDArray[np.int32]
 
@@ -28,17 +31,27 @@ class Baskets:
     """Each item's column, if the baskets are the rows of a table."""
     short_names: Mapping[str, str] = field(default_factory=dict)
     """For the items that read better under another name, as `tea` does for `tea=t`."""
+    calendar_items: Mask | None = None
+    """In a table: those that only say when a row happened, as `month=jan` does."""
 
     @classmethod
     def of(
-        cls, count: int, names: Iterable[str], baskets: NDArray[np.integer], items: NDArray[np.integer]
+        cls,
+        count: int,
+        names: Iterable[str],
+        baskets: NDArray[np.integer],
+        items: NDArray[np.integer],
+        *,
+        progress: Progress = no_progress,
     ) -> "Baskets":
         """The baskets of pairs in any order, which may repeat."""
         keys = items.astype(np.int64) << 32
         keys |= baskets
-        keys.sort()
-        keys = keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
-        return cls(count, tuple(names), frozen(keys.astype(np.int32)), frozen((keys >> 32).astype(np.int32)))
+        keys = distinct_of(keys, progress)
+        progress(1)
+        owners = keys.astype(np.int32)
+        keys >>= 32
+        return cls(count, tuple(names), frozen(owners), frozen(keys.astype(np.int32)))
 
     @cached_property
     def starts(self) -> Ints:
@@ -53,6 +66,14 @@ class Baskets:
     def lengths(self) -> Ints:
         """How many items each basket holds."""
         return np.bincount(self.baskets, minlength=self.count)
+
+    def sums_by_item(self, values: Floats, progress: Progress) -> Floats:
+        """For each item, the sum of a value over its baskets."""
+        sums = np.zeros(len(self.names))
+        for block in blocks(len(self.items)):
+            progress(block.start / len(self.items))
+            np.add.at(sums, self.items[block], values.take(self.baskets[block]))
+        return sums
 
     def label(self, name: str) -> str:
         """An item's name as it is shown."""
@@ -73,7 +94,9 @@ class Baskets:
 
     def without(self, items: Iterable[int]) -> "Baskets":
         """The same baskets, with some items taken out."""
-        return self._keeping(~np.isin(self.items, list(items)))
+        is_kept = np.ones(len(self.names), dtype=bool)
+        is_kept[list(items)] = False
+        return self._keeping(is_kept.repeat(self.sizes))
 
     def around(self, item: int) -> "Baskets":
         """The same baskets, with only what is bought beside an item."""

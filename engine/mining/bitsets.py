@@ -6,10 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from engine.arrays import Ints
-from engine.mining.baskets import Places
-from engine.mining.bits import Bits
+from engine.cache import weak_lru_cache
+from engine.mining.baskets import Baskets, Places
+from engine.mining.bits import Bits, count_bits
 from engine.mining.itemsets import Itemsets
-from engine.progress import Progress, no_progress
+from engine.mining.numbering import order_of_keys
+from engine.progress import Progress, no_progress, part
 
 EVERY_BASKET = -1
 """In place of an itemset's number: the empty set."""
@@ -55,8 +57,15 @@ def count_baskets(itemsets: Itemsets, numbers: Ints, progress: Progress = no_pro
     """How many baskets hold each of these itemsets, counted afresh."""
     counts = np.empty(len(numbers), dtype=np.int64)
     for own, bits in Bitsets(itemsets, np.arange(itemsets.baskets.count)).in_batches(numbers, progress):
-        counts[own] = np.bitwise_count(bits).sum(axis=1)
+        counts[own] = count_bits(bits)
     return counts
+
+
+@weak_lru_cache(size=1)
+def by_customer(baskets: Baskets, *, progress: Progress) -> tuple[Ints, Ints]:
+    """The order in which each customer's baskets stand together, and each basket's seat in it."""
+    assert baskets.groups is not None
+    return order_of_keys(baskets.groups, progress)
 
 
 def count_groups(itemsets: Itemsets, numbers: Places | Ints, progress: Progress = no_progress) -> Ints:
@@ -64,14 +73,15 @@ def count_groups(itemsets: Itemsets, numbers: Places | Ints, progress: Progress 
     groups = itemsets.baskets.groups
     if groups is None:
         return itemsets.counts[numbers]
-    order = np.argsort(groups, kind="stable")
+    order, seats = by_customer(itemsets.baskets, progress=part(progress, 0, 0))
     by_seat = groups[order]
     distinct, places = np.unique(numbers.astype(np.int64), return_inverse=True)
     counts = np.empty(len(distinct), dtype=np.int64)
-    for own, bits in Bitsets(itemsets, np.argsort(order)).in_batches(distinct, progress):
-        rows, words = np.nonzero(bits)
-        found, offsets = np.divmod(np.flatnonzero(np.unpackbits(bits[rows, words].view(np.uint8)) != 0), 64)
-        rows = rows[found]
-        is_new = np.diff(rows * len(groups) + by_seat[64 * words[found] + offsets], prepend=-1) != 0
+    for own, bits in Bitsets(itemsets, seats).in_batches(distinct, progress):
+        octets = bits.view(np.uint8).ravel()
+        used = np.flatnonzero(octets != 0)
+        held = np.flatnonzero(np.unpackbits(octets[used]).view(bool))
+        rows, taken = np.divmod(8 * used[held >> 3] + (held & 7), 64 * bits.shape[1])
+        is_new = np.diff(rows * len(groups) + by_seat[taken], prepend=-1) != 0
         counts[own] = np.bincount(rows[is_new], minlength=len(bits))
     return counts[places]

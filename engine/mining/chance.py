@@ -90,16 +90,18 @@ def screen(rules: Rules, progress: Progress = no_progress, for_item: int | None 
     verdicts = np.full(len(rules), Verdict.CHANCE, dtype=np.int8)
     restating = find_restating(baskets, for_item, part(progress, 0, 0))
     least = least_evidence(baskets)
-    items = _items_with_evidence(baskets, least)
+    items = _items_with_evidence(baskets, least, part(progress, 0, 0))
     done = 0.0
     tests = _tests(itemsets, lambda _: progress(done))
     for size, own in _batches(rules):
-        progress(done := own[0] / len(rules))
+        done = own[0] / len(rules)
+        progress(done)
         level = _level(items, size, is_for_item=for_item is not None)
         own = own[rules.counts[0][own] >= least]
         for verdict, make_test in tests:
             if not len(own):
                 break
+            progress(done)
             verdicts[own] = verdict
             every = np.full(len(own), EVERY_BASKET, dtype=np.int32)
             test = partial(make_test(), level)
@@ -136,11 +138,18 @@ def _tests(itemsets: Itemsets, progress: Progress) -> list[tuple[Verdict, Callab
     return tests
 
 
-def _items_with_evidence(baskets: Baskets, least: int) -> int:
+def _items_with_evidence(baskets: Baskets, least: int, progress: Progress) -> int:
     """The others can be in no listed rule, so they cost no share of the 5%, as Tarone (1990) has it."""
-    if baskets.groups is not None:
-        baskets = Baskets.of(baskets.count, baskets.names, baskets.groups[baskets.baskets], baskets.items)
-    return int(np.count_nonzero(baskets.sizes >= least))
+    items = np.flatnonzero(baskets.sizes >= least).tolist()
+    if baskets.groups is None:
+        return len(items)
+    count = 0
+    for item in items:
+        progress(0)
+        own = baskets.of_item(item)
+        # An item's first few baskets nearly always settle it.
+        count += any(len(set(baskets.groups[each].tolist())) >= least for each in (own[: 4 * least], own))
+    return count
 
 
 def _level(items: int, size: int, *, is_for_item: bool) -> float:

@@ -92,8 +92,10 @@ def rules_of(
         step = max(1, min(_SETS_PER_BATCH, most >> size))
         for start in range(first, last, step):
             progress(start / len(itemsets))
-            own += (batch := _rules_in(itemsets, size, range(start, min(start + step, last)), confidence))
-            if (found := found + sum(len(piece[0]) for piece in batch)) > most:
+            batch = _rules_in(itemsets, size, range(start, min(start + step, last)), confidence)
+            own += batch
+            found += sum(len(piece[0]) for piece in batch)
+            if found > most:
                 break
         if found > most:
             complete_up_to = size - 1

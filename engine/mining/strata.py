@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
 from engine.mining.fisher import log_chance_of
+from engine.progress import Progress
 
 _WIDTH = 2.4
 _MAX_STEPS = 60
@@ -21,7 +22,10 @@ def size_strata(lengths: Ints) -> Ints:
     [0, 1, 2, 3, 3]
     """
     width = _WIDTH / max(len(lengths), 1) ** 0.25
-    return np.unique(np.floor(np.log(np.maximum(lengths, 0.1)) / width), return_inverse=True)[1]
+    present = np.flatnonzero(np.bincount(lengths))
+    strata = np.zeros(lengths.max(initial=0) + 1, dtype=np.int64)
+    strata[present] = np.unique(np.floor(np.log(np.maximum(present, 0.1)) / width), return_inverse=True)[1]
+    return strata[lengths]
 
 
 def stratified_z(both: Floats, first: Floats, second: Floats, total: Floats) -> Floats:
@@ -60,7 +64,9 @@ def least_log_p(first: Floats, second: Floats, total: Floats) -> Floats:
     return np.asarray(log_chance_of(np.minimum(one, other), one, other, whole).sum(axis=1))
 
 
-def rates_by_size(item_counts: Floats, basket_counts: Floats, mean_lengths: Floats) -> Floats:
+def rates_by_size(
+    item_counts: Floats, basket_counts: Floats, mean_lengths: Floats, progress: Progress
+) -> Floats:
     """The chance of each item in each stratum, if only sizes and items' counts mattered: Rasch's model."""
     total = basket_counts.sum()
     shares, places, repeats = np.unique(item_counts / total, return_inverse=True, return_counts=True)
@@ -71,7 +77,8 @@ def rates_by_size(item_counts: Floats, basket_counts: Floats, mean_lengths: Floa
         return np.asarray(1 / (1 + np.exp(-np.clip(items + sizes, -50, 50))))
 
     kinds = np.count_nonzero(item_counts)
-    for _ in range(_FITTING_ROUNDS):
+    for done in range(_FITTING_ROUNDS):
+        progress(done / _FITTING_ROUNDS)
         items[:, 0] += _logit(shares) - _logit(rates() @ basket_counts / total)
         sizes += _logit(mean_lengths / kinds) - _logit(repeats @ rates() / kinds)
     return rates()[places]

@@ -111,7 +111,7 @@ def _with_view(summary: Finding, found: MinedRules, settings: RuleSettings) -> F
         if settings.tab is RuleTab.BARS:
             return replace(summary, charts=(bars_chart(found, rows, settings.picked),), tables=tables)
         if not settings.shows_all and not found.screened.is_listed[rows.numbers[-1]]:
-            summary = replace(summary, subhead=f"{summary.subhead} The faded rules are not confirmed.")
+            summary = replace(summary, subhead=f"{summary.subhead} {sentences.faded(found)}")
         return replace(summary, tables=(rules_table(found, settings, rows), *tables))
     return replace(summary, invitation=sentences.way_out(found, settings))
 

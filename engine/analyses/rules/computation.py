@@ -161,7 +161,7 @@ def _ranked(
 # Millions of rules are not worth holding twice.
 @weak_lru_cache(size=1)
 def _mine(dataset: Dataset, roles: Roles, mining: MiningSettings, *, progress: Progress) -> Associations:
-    baskets = transactions_in(dataset, roles).baskets
+    baskets = transactions_in(dataset, roles, part(progress, 0, 0.2)).baskets
     excluded = mining.excluded - {mining.for_item}
     baskets = baskets.without(place for place, name in enumerate(baskets.names) if name in excluded)
     least = (
@@ -170,4 +170,4 @@ def _mine(dataset: Dataset, roles: Roles, mining: MiningSettings, *, progress: P
         else max(1, math.ceil(mining.min_support * baskets.count))
     )
     item = baskets.names.index(mining.for_item) if mining.for_item in baskets.names else None
-    return associate(baskets, least, mining.min_confidence, mining.longest, item, progress)
+    return associate(baskets, least, mining.min_confidence, mining.longest, item, part(progress, 0.2, 1))

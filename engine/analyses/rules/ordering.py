@@ -12,7 +12,7 @@ from engine.cache import weak_lru_cache
 from engine.mining.chance import log_p_values
 from engine.mining.itemsets import Itemsets
 from engine.mining.ranking import Ranking
-from engine.mining.rules import RuleMeasure
+from engine.mining.rules import RuleMeasure, Rules
 
 ITEMSET_COLUMNS = (SortKey.ITEMS, SortKey.LENGTH, SortKey.BASKETS, SortKey.SUPPORT, SortKey.KIND)
 _TEXTS = (SortKey.BODY, SortKey.HEAD, SortKey.ITEMS, SortKey.VERDICT, SortKey.KIND)
@@ -37,10 +37,18 @@ def rules_in_order(ranking: Ranking, key: SortKey | None, ascends: bool) -> Ints
             leads += rules.itemsets.having(item)[rules.bodies[own]]
         lows = ranking.lift_interval(own)[0]
         ties = names[rules.bodies[own]] * len(names) + names[rules.heads[own]]
-        return own[np.lexsort((ties, -leads, -lows, ~screened.is_listed[own]))]
+        return own[np.lexsort((ties, -leads, -lows, _on_the_calendar(rules)[own], ~screened.is_listed[own]))]
     own = rules_in_order(ranking, None, False)
     values = values_of(ranking, key, own).astype(np.float64)
     return own[np.argsort(-values if descends(key, ascends) else values, kind="stable")]
+
+
+def _on_the_calendar(rules: Rules) -> Mask:
+    """Such rules have high lifts, but mostly retell when the data were gathered. So they come last."""
+    items = rules.itemsets.baskets.calendar_items
+    return (
+        np.zeros(len(rules), dtype=bool) if items is None else rules.itemsets.having_any(items)[rules.wholes]
+    )
 
 
 def values_of(ranking: Ranking, key: SortKey, numbers: Ints) -> NDArray[Any]:

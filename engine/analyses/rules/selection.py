@@ -31,7 +31,7 @@ def _rows_in_baskets(inputs: tuple[Data, BasketSelection], progress: Progress) -
     data, selection = inputs
     assert data.own_dataset is not None
     try:
-        transactions = transactions_in(data.own_dataset, data.roles)
+        transactions = transactions_in(data.own_dataset, data.roles, progress)
         held = transactions.baskets.holding(
             find_name(transactions.baskets.names, name, "item") for name in selection.items
         )

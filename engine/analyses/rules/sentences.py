@@ -12,6 +12,7 @@ from engine.project.project import Project
 
 _PARTNERS_NAMED = 3
 _ALIKE_NAMED = 5
+_FEW_BASKETS = 1000
 
 
 def no_rule(found: MinedRules, settings: RuleSettings) -> str:
@@ -174,6 +175,7 @@ def notes_on(project: Project, found: MinedRules) -> list[str]:
         f"{f', up to {longest} items' if longest else ''}: {plural(len(itemsets), 'itemset')}."
         + (f" Isoline chose the {join_words(chosen)}." if chosen else ""),
         *restating(found),
+        _calendar(found),
     ]
     if mining.for_item is not None and found.item is None:
         notes.append(f"There is no item {quoted(mining.for_item)}, so all items were mined.")
@@ -182,6 +184,23 @@ def notes_on(project: Project, found: MinedRules) -> list[str]:
     if returns := found.returns:
         notes.append(returns[1])
     return [*filter(None, notes), *found.transactions.notes]
+
+
+def _calendar(found: MinedRules) -> str:
+    baskets = found.baskets
+    if baskets.columns is None or baskets.calendar_items is None or not baskets.calendar_items.any():
+        return ""
+    columns = sorted({*baskets.columns[baskets.calendar_items].tolist()})
+    names = join_words([quoted(found.transactions.column_names[each]) for each in columns], joint="or")
+    return f"Rules on {names} come last, since they may only retell when the data were gathered."
+
+
+def faded(found: MinedRules) -> str:
+    """What to make of the runners-up."""
+    count = found.baskets.count
+    if count >= _FEW_BASKETS:
+        return "The faded rules are not confirmed."
+    return f"The faded rules are not confirmed, and {plural(count, noun_for(found.baskets))} can confirm few."
 
 
 def narrowing(settings: RuleSettings) -> list[str]:

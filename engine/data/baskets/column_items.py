@@ -7,10 +7,11 @@ import numpy as np
 from engine.arrays import Ints
 from engine.data.baskets.spellings import merged_spellings
 from engine.data.conditions import binned, cut_text, quantile_cuts
-from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn
+from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, words_of
 from engine.data.feature_columns import is_made_a_category, is_numeric, numbers_of
 from engine.data.values.categories import categories_in, settled_categories
 from engine.data.values.classes import polarity
+from engine.data.values.dates import dates_in
 from engine.data.values.spellings import are_codes_by_zeros
 from engine.formatting import quoted
 from engine.refusal import Refusal, Remedy
@@ -19,6 +20,9 @@ BINS = 4
 _FEW_NUMBERS = 6
 _FLAG_WORDS = frozenset({"true", "false", "0", "1"})
 _MAX_STRAYS = 3
+_CALENDAR = frozenset({"hour", "day", "weekday", "dow", "week", "month", "quarter", "season", "year"})
+_NO_CALENDAR = frozenset({"per", "a", "each", "last", "this", "next", "first", "birth"})
+"""As in `hours_per_week` or `spend_last_month`."""
 
 
 def is_ticked_or_unknown(column: Column) -> bool:
@@ -35,6 +39,12 @@ def is_flag(column: Column) -> bool:
     if len(column.text[:1000].unique()) > 7:
         return False
     return {name.casefold() for name in categories_in(column, True).names[1:]} <= _FLAG_WORDS
+
+
+def is_calendar(column: Column) -> bool:
+    """Whether it holds dates, or is named like a part of one."""
+    words = words_of(column.name)
+    return bool((_CALENDAR.intersection(words[-1:]) and _NO_CALENDAR.isdisjoint(words)) or dates_in(column))
 
 
 def items_of(column: Column, dataset: Dataset, ignore_case: bool | None) -> tuple[list[str], Ints, list[str]]:
@@ -65,18 +75,16 @@ def _are_codes(column: Column) -> bool:
 def _number_items(column: Column, dataset: Dataset) -> tuple[list[str], Ints]:
     name = column.name
     values = numbers_of(column, dataset)
-    distinct = np.unique(values[~np.isnan(values)])
     is_missing = np.isnan(values)
+    distinct = np.unique(values[~is_missing])
     if len(distinct) <= _FEW_NUMBERS:
-        return [f"{name}={cut_text(column, each)}" for each in distinct.tolist()], np.where(
-            is_missing, -1, distinct.searchsorted(values)
-        )
+        items = [f"{name}={cut_text(column, each)}" for each in distinct.tolist()]
+        return items, np.where(is_missing, -1, distinct.searchsorted(values))
     cuts = quantile_cuts(values, BINS)
     texts = [cut_text(column, cut) for cut in cuts.tolist()]
     between = [f"{low}<{name}<={high}" for low, high in pairwise(texts)]
-    return [f"{name}<={texts[0]}", *between, f"{name}>{texts[-1]}"], np.where(
-        is_missing, -1, binned(values, cuts)
-    )
+    items = [f"{name}<={texts[0]}", *between, f"{name}>{texts[-1]}"]
+    return items, np.where(is_missing, -1, binned(values, cuts))
 
 
 def _refuse_spoiled_flag(column: Column, dataset: Dataset) -> None:

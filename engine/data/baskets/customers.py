@@ -11,6 +11,8 @@ from engine.data.rows.row_facts import groups_of
 from engine.data.rows.row_roles import with_row_roles
 from engine.data.values import numbers
 from engine.data.values.categories import categories_in
+from engine.mining.numbering import numbered
+from engine.progress import Progress, no_progress
 
 _NOBODY = frozenset({"", "guest", "anonymous", "unknown", "walk-in", "walk in", "walkin"})
 
@@ -23,20 +25,28 @@ def with_customer(dataset: Dataset, roles: Roles) -> Roles:
     return replace(roles, group=with_row_roles(dataset, only_group, others).group)
 
 
-def customers_of(dataset: Dataset, name: str, of_row: Ints, count: int) -> tuple[Ints, int]:
+def customers_of(
+    dataset: Dataset, name: str, of_row: Ints, count: int, progress: Progress = no_progress
+) -> tuple[Ints, int]:
     """Each basket's customer, numbered from 0, and how many baskets name none and so are each their own.
 
     If a basket's rows name several, the first holds.
     """
+    progress(0)
     column = dataset.column(name)
     is_named = numbers.mask_of(column.arrow().is_valid())
     if isinstance(column, TextColumn):
         own = categories_in(column, False)
         is_named = np.array([normalize_name(each) not in _NOBODY for each in own.names])[own.codes]
+    progress(0)
     of_rows = groups_of(dataset, name)
     assert of_rows is not None
+    progress(0)
     rows = np.flatnonzero((of_row >= 0) & is_named)
-    named, firsts = np.unique(of_row[rows], return_index=True)
+    firsts = np.full(count, dataset.rows)
+    progress(0)
+    np.minimum.at(firsts, of_row[rows], rows)
+    named = np.flatnonzero(firsts < dataset.rows)
     groups = -1 - np.arange(count)
-    groups[named] = of_rows[rows[firsts]]
-    return np.unique(groups, return_inverse=True)[1], count - len(named)
+    groups[named] = of_rows[firsts[named]]
+    return numbered(groups, progress)[1], count - len(named)

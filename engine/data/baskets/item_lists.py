@@ -7,11 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Ints
+from engine.blocks import blocks
 from engine.data import vocabulary
 from engine.data.dataset import Column, TextColumn, name_words
 from engine.data.values import numbers
+from engine.progress import Progress, no_progress
 
 _LOOKED_AT = 2000
+_ITEMS_PER_CELL = 25
+"""Roughly, to size the pieces."""
 _BRACKETS = r"(?s)^(?:[a-z]*\()?[\[{(]\s*(.*?)[,\s]*[\]})]\)?$|^c\((.*)\)$"
 _BETWEEN_QUOTES = r"""["'](?:\s*,\s*|\s+)["']"""
 
@@ -38,7 +42,7 @@ def lists_items(column: Column) -> bool:
     )
 
 
-def items_in(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, Ints]:
+def items_in(text: pa.ChunkedArray, progress: Progress = no_progress) -> tuple[pa.ChunkedArray, Ints]:
     """Every item in reading order, and the row of each.
 
     >>> items, rows = items_in(pa.chunked_array([["['tea, green', 'jam']", "[]", "['oil']"]]))
@@ -46,15 +50,34 @@ def items_in(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, Ints]:
     (['tea, green', 'jam', 'oil'], [0, 0, 2])
     """
     first = text[:_LOOKED_AT].drop_null()
-    is_bracketed = len(first) and pc.all(pc.match_substring_regex(first, _BRACKETS)).as_py()
-    inside = pc.replace_substring_regex(text, _BRACKETS, r"\1\2") if is_bracketed else text
-    first = inside[:_LOOKED_AT]
-    if pc.any(pc.match_substring_regex(first, _BETWEEN_QUOTES)).as_py():
-        lists = pc.split_pattern_regex(
-            pc.replace_substring_regex(inside, r"""^["']|["']$""", ""), _BETWEEN_QUOTES
-        )
-    else:
+    is_bracketed = bool(pc.all(pc.match_substring_regex(first, _BRACKETS)).as_py())
+    first = _without_brackets(text[:_LOOKED_AT]) if is_bracketed else first
+    separator = None
+    if not pc.any(pc.match_substring_regex(first, _BETWEEN_QUOTES)).as_py():
         separator = max("|;\t,", key=lambda mark: pc.sum(pc.match_substring(first, mark)).as_py() or 0)
+    chunks = []
+    rows = [np.empty(0, dtype=np.int64)]
+    for block in blocks(len(text), _ITEMS_PER_CELL):
+        progress(block.start / len(text))
+        items, own = _split(text[block], separator, is_bracketed=is_bracketed)
+        chunks += items.chunks
+        rows.append(own + block.start)
+    return pa.chunked_array(chunks, text.type), np.concatenate(rows)
+
+
+def _without_brackets(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.replace_substring_regex(text, _BRACKETS, r"\1\2")
+
+
+def _split(
+    text: pa.ChunkedArray, separator: str | None, *, is_bracketed: bool
+) -> tuple[pa.ChunkedArray, Ints]:
+    """With no separator, each item is in quotation marks."""
+    inside = _without_brackets(text) if is_bracketed else text
+    if separator is None:
+        inside = pc.replace_substring_regex(inside, r"""^["']|["']$""", "")
+        lists = pc.split_pattern_regex(inside, _BETWEEN_QUOTES)
+    else:
         lists = pc.split_pattern(inside, separator)
     items = pc.utf8_trim_whitespace(pc.list_flatten(lists))
     if is_bracketed:

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints, Mask
 from engine.cache import weak_lru_cache
-from engine.data.baskets.column_items import is_flag, items_of
+from engine.data.baskets.column_items import is_calendar, is_flag, items_of
 from engine.data.baskets.customers import customers_of
 from engine.data.baskets.item_lists import items_in
 from engine.data.baskets.quantities import counted, is_quantity, purchases
@@ -22,6 +22,9 @@ from engine.data.values import numbers
 from engine.data.values.categories import categories_in, settled_categories
 from engine.formatting import join_words, plural, quoted, truncate
 from engine.mining.baskets import Baskets
+from engine.mining.bits import runs
+from engine.mining.numbering import numbered
+from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal, Remedy
 
 MAX_PAIRS = 15_000_000
@@ -48,9 +51,9 @@ class Transactions:
         return np.flatnonzero(np.append(baskets, False)[self.of_row])
 
 
-def transactions_in(dataset: Dataset, roles: Roles) -> Transactions:
+def transactions_in(dataset: Dataset, roles: Roles, progress: Progress = no_progress) -> Transactions:
     """The baskets that a data set holds under its roles."""
-    return _transactions(dataset, basket_roles(roles))
+    return _transactions(dataset, basket_roles(roles), progress=progress)
 
 
 def basket_roles(roles: Roles) -> Roles:
@@ -79,7 +82,7 @@ def is_on_first_lines(column: Column) -> bool:
 
 
 @weak_lru_cache(size=1)
-def _transactions(dataset: Dataset, roles: Roles) -> Transactions:
+def _transactions(dataset: Dataset, roles: Roles, *, progress: Progress) -> Transactions:
     if dataset.is_sample and roles.basket is not None:
         raise Refusal(
             "A sample of the lines would break up the baskets. Keep whole baskets in a query.", Remedy.MEMORY
@@ -89,14 +92,14 @@ def _transactions(dataset: Dataset, roles: Roles) -> Transactions:
             f"Rules count whole rows, and cannot use the sampling weights in {quoted(roles.weight)}. "
             "Take that role from the column to mine the rows as they are."
         )
-    found = _in_its_shape(dataset, roles)
+    found = _in_its_shape(dataset, roles, part(progress, 0, 0.8))
     if roles.group is not None:
-        found = _with_customers(found, dataset, roles.group)
-    return found if roles.count is None else _repeated(found, dataset, roles.count)
+        found = _with_customers(found, dataset, roles.group, part(progress, 0.8, 1))
+    return found if roles.count is None else _repeated(found, dataset, roles.count, part(progress, 1, 1))
 
 
-def _with_customers(found: Transactions, dataset: Dataset, name: str) -> Transactions:
-    groups, nameless = customers_of(dataset, name, found.of_row, found.baskets.count)
+def _with_customers(found: Transactions, dataset: Dataset, name: str, progress: Progress) -> Transactions:
+    groups, nameless = customers_of(dataset, name, found.of_row, found.baskets.count, progress)
     noun = "basket" if found.baskets.columns is None else "row"
     lone = f"{quoted(name)} is missing for {plural(nameless, noun)}. Each is taken to have one of its own."
     return replace(
@@ -106,7 +109,7 @@ def _with_customers(found: Transactions, dataset: Dataset, name: str) -> Transac
     )
 
 
-def _repeated(found: Transactions, dataset: Dataset, name: str) -> Transactions:
+def _repeated(found: Transactions, dataset: Dataset, name: str, progress: Progress) -> Transactions:
     """Each basket as often as its row's count says."""
     baskets = found.baskets
     rows = np.flatnonzero(found.of_row >= 0)
@@ -119,29 +122,27 @@ def _repeated(found: Transactions, dataset: Dataset, name: str) -> Transactions:
     check_size(round(counts.astype(float) @ np.maximum(baskets.lengths, 1)))
     firsts = np.cumsum(counts) - counts
     repeats = counts[baskets.baskets]
-    copies = np.repeat(firsts[baskets.baskets] - np.cumsum(repeats) + repeats, repeats)
+    progress(0)
     baskets = replace(
         baskets,
         count=int(counts.sum()),
-        baskets=(copies + np.arange(len(copies))).astype(np.int32),
+        baskets=runs(firsts[baskets.baskets], repeats).astype(np.int32),
         items=np.repeat(baskets.items, repeats),
-        groups=None
-        if baskets.groups is None
-        else np.unique(np.repeat(baskets.groups, counts), return_inverse=True)[1],
+        groups=None if baskets.groups is None else numbered(np.repeat(baskets.groups, counts), progress)[1],
     )
     return replace(found, baskets=baskets, of_row=np.append(np.where(counts, firsts, -1), -1)[found.of_row])
 
 
-def _in_its_shape(dataset: Dataset, roles: Roles) -> Transactions:
+def _in_its_shape(dataset: Dataset, roles: Roles, progress: Progress) -> Transactions:
     if roles.item_list is not None:
-        return _from_lists(dataset, dataset.column(roles.item_list), roles)
+        return _from_lists(dataset, dataset.column(roles.item_list), roles, progress)
     if roles.basket is None or roles.item is None:
-        return _from_rows(dataset, roles)
-    return _from_long_table(dataset, roles.basket, roles.item, roles.quantity, roles.ignore_case)
+        return _from_rows(dataset, roles, progress)
+    return _from_long_table(dataset, roles.basket, roles.item, roles, progress)
 
 
-def _from_lists(dataset: Dataset, column: Column, roles: Roles) -> Transactions:
-    items, rows = items_in(numbers.as_text(column.arrow()))
+def _from_lists(dataset: Dataset, column: Column, roles: Roles, progress: Progress) -> Transactions:
+    items, rows = items_in(numbers.as_text(column.arrow()), part(progress, 0, 0.4))
     check_size(len(rows))
     keys = (
         _basket_keys(dataset.column(roles.basket)) if roles.basket else np.arange(dataset.rows, dtype=float)
@@ -149,29 +150,33 @@ def _from_lists(dataset: Dataset, column: Column, roles: Roles) -> Transactions:
     is_whole = ~np.isnan(keys) & (np.bincount(rows, minlength=dataset.rows) > 0)
     if not is_whole.any():
         raise Refusal(f"No row lists any item in {quoted(column.name)}. Choose another column.")
-    of_row = np.full(dataset.rows, -1)
-    distinct, of_row[is_whole] = np.unique(keys[is_whole], return_inverse=True)
-    listed = TextColumn(column.name, items.filter(is_whole[rows]))
+    count, of_row = _numbered_baskets(keys, is_whole, part(progress, 0.4, 0.5))
+    is_kept = is_whole[rows]
+    listed = TextColumn(column.name, items.filter(is_kept))
+    progress(0.5)
     own = settled_categories(listed, roles.ignore_case)
-    baskets = Baskets.of(len(distinct), own.names[1:], of_row[rows[is_whole[rows]]], own.codes - 1)
-    merged = merged_spellings(listed, own)
-    gaps = (
-        []
-        if is_whole.all()
-        else [f"Left out for lack of a basket or an item: {counted(dataset, ~is_whole)}."]
+    progress(0.7)
+    baskets = Baskets.of(
+        count, own.names[1:], of_row[rows[is_kept]], own.codes - 1, progress=part(progress, 0.7, 1)
     )
-    return Transactions(baskets, of_row, (*dataset.notes, *gaps, *spelling_notes(merged)), bool(merged))
+    merged = merged_spellings(listed, own)
+    notes = (*dataset.notes, *_lacking_notes(dataset, ~is_whole), *spelling_notes(merged))
+    return Transactions(baskets, of_row, notes, bool(merged))
 
 
 def _from_long_table(
-    dataset: Dataset, basket: str, item: str, quantity: str | None, ignore_case: bool | None
+    dataset: Dataset, basket: str, item: str, roles: Roles, progress: Progress
 ) -> Transactions:
+    quantity = roles.quantity
     if (ids := dataset.column(basket)) is dataset.column(item):
         raise Refusal(f"The column {quoted(ids.name)} is given as both the basket and the item. Choose two.")
     check_one_role_each([basket, item, quantity])
     check_size(dataset.rows)
-    own = settled_categories(dataset.column(item), ignore_case)
+    progress(0)
+    own = settled_categories(dataset.column(item), roles.ignore_case)
+    progress(0.2)
     keys = _basket_keys(ids)
+    progress(0.3)
     notes = list(dataset.notes)
     if is_on_first_lines(ids):
         keys = np.cumsum(~np.isnan(keys)).astype(float)
@@ -187,14 +192,26 @@ def _from_long_table(
         notes += left_out
         if not np.any(is_whole & is_bought):
             raise Refusal(f"No item has a {quoted(quantity)} above 0. Choose another quantity, or none.")
-    rows = np.flatnonzero(is_whole & is_bought)
-    of_row = np.full(dataset.rows, -1)
-    of_row[rows] = (distinct := np.unique(keys[rows])).searchsorted(keys[rows])
-    if (is_lacking := is_bought & ~is_whole).any():
-        notes.append(f"Left out for lack of a basket or an item: {counted(dataset, is_lacking)}.")
-    baskets = Baskets.of(len(distinct), own.names[1:], of_row[rows], own.codes[rows] - 1)
+    is_kept = is_whole & is_bought
+    count, of_row = _numbered_baskets(keys, is_kept, part(progress, 0.3, 0.6))
+    notes += _lacking_notes(dataset, is_bought & ~is_whole)
+    progress(0.6)
+    baskets = Baskets.of(
+        count, own.names[1:], of_row[is_kept], own.codes[is_kept] - 1, progress=part(progress, 0.6, 1)
+    )
     merged = merged_spellings(dataset.column(item), own)
     return Transactions(baskets, of_row, (*notes, *spelling_notes(merged)), bool(merged))
+
+
+def _numbered_baskets(keys: Floats, is_kept: Mask, progress: Progress) -> tuple[int, Ints]:
+    """How many baskets the kept rows make, and each row's basket or −1."""
+    of_row = np.full(len(keys), -1)
+    count, of_row[is_kept] = numbered(keys[is_kept], progress)
+    return count, of_row
+
+
+def _lacking_notes(dataset: Dataset, rows: Mask) -> list[str]:
+    return [f"Left out for lack of a basket or an item: {counted(dataset, rows)}."] if rows.any() else []
 
 
 def _basket_keys(ids: Column) -> Floats:
@@ -205,7 +222,7 @@ def _basket_keys(ids: Column) -> Floats:
     return np.where(codes > 0, codes, np.nan)
 
 
-def _from_rows(dataset: Dataset, roles: Roles) -> Transactions:
+def _from_rows(dataset: Dataset, roles: Roles, progress: Progress) -> Transactions:
     names: list[str] = []
     merged: list[str] = []
     flagged: list[str] = []
@@ -215,12 +232,15 @@ def _from_rows(dataset: Dataset, roles: Roles) -> Transactions:
     others = []
     widths = {}
     short_names = {}
-    for column, candidate in zip(
-        dataset.columns, screen_features(no_target(dataset), dataset.columns, dataset.settled), strict=True
-    ):
+    pairs = 0
+    profiles = screen_features(
+        no_target(dataset), dataset.columns, dataset.settled, progress=part(progress, 0, 0.3)
+    )
+    for done, (column, profile) in enumerate(zip(dataset.columns, profiles, strict=True)):
+        progress(0.3 + 0.5 * done / len(profiles))
         if column.name in roles.row_columns:
             continue
-        if candidate.exclusion in (ExclusionReason.ID, ExclusionReason.TIMES):
+        if profile.exclusion in (ExclusionReason.ID, ExclusionReason.TIMES):
             ids.append(truncate(column.name))
             continue
         if column.flag in (Flag.IGNORE, Flag.META, Flag.WEIGHT):
@@ -241,21 +261,21 @@ def _from_rows(dataset: Dataset, roles: Roles) -> Transactions:
         widths[column.name] = len(own)
         if len(own) == 1 and own[0].removeprefix(column.name).casefold() in _TICKS:
             short_names[own[0]] = column.name
-        check_size(sum(map(len, rows)))
+        pairs += len(rows[-1])
+        check_size(pairs)
     reasons = {"as ids": ids, "as the file says": flagged, "as no quantities": others}
     left_out = [f"Left out {reason}: {join_words(own)}." for reason, own in reasons.items() if own]
     notes = (*dataset.notes, *left_out, *spelling_notes(merged))
     sizes = list(widths.values())
-    is_table = sizes.count(1) < FLAG_SHARE * np.count_nonzero(sizes)
-    baskets = Baskets.of(dataset.rows, names, np.concatenate(rows), np.concatenate(items))
-    columns = np.repeat(np.arange(len(sizes)), sizes) if is_table else None
-    return Transactions(
-        replace(baskets, columns=columns, short_names=short_names),
-        np.arange(dataset.rows),
-        notes,
-        bool(merged),
-        tuple(widths),
+    baskets = Baskets.of(
+        dataset.rows, names, np.concatenate(rows), np.concatenate(items), progress=part(progress, 0.8, 1)
     )
+    baskets = replace(baskets, short_names=short_names)
+    if sizes.count(1) < FLAG_SHARE * np.count_nonzero(sizes):
+        columns = np.repeat(np.arange(len(sizes)), sizes)
+        calendar = np.array([is_calendar(dataset.column(name)) for name in widths])
+        baskets = replace(baskets, columns=columns, calendar_items=calendar[columns])
+    return Transactions(baskets, np.arange(dataset.rows), notes, bool(merged), tuple(widths))
 
 
 def check_size(pairs: int) -> None:

@@ -14,7 +14,7 @@ from engine.project.data import Data
 from engine.project.project import Project
 from engine.storage import files as storage
 from tests.engine.analyses.test_rules import on_tab, opened
-from tests.helpers import as_csv, click, example, respond, texts
+from tests.helpers import as_csv, click, example, features_project, respond, texts
 
 FAMILIES = {("flour", "sugar"): 0.05, ("gin", "lime", "tonic"): 0.1, ("bread", "milk"): 0.3}
 
@@ -217,3 +217,19 @@ def test_a_tick_is_dropped_from_names_on_screen_only(read):
     assert not any(
         "=t" in str(texts(on_tab(project, tab).tables[0])) for tab in (RuleTab.ITEMS, RuleTab.ITEMSETS)
     )
+
+
+@pytest.mark.parametrize(("name", "comes_last"), [("call_month", True), ("calls_per_month", False)])
+def test_rules_on_the_calendar_come_last(name, comes_last):
+    random = np.random.default_rng(0)
+    month, job = random.integers(0, 6, 900), random.integers(0, 2, 900)
+    columns = {
+        name: month,
+        "channel": np.where(random.random(900) < 0.8, month, random.integers(0, 6, 900)),
+        "job": np.array(["clerk", "cook"])[job],
+        "y": np.where(random.random(900) < 0.6, job, random.integers(0, 2, 900)),
+    }
+    found = rules.ANALYSIS.run(features_project(**columns))
+    assert (name not in found.headline) == comes_last
+    assert any("come last" in each for each in found.notes) == comes_last
+    assert any(name in " ".join(row) for row in texts(found.table("rules")))

@@ -68,8 +68,8 @@ def test_a_rule_is_put_in_words_with_its_table(read):
         ("GIN", lambda body, head, row: "gin" in body + head),
         ("if contains gin", lambda body, head, row: "gin" in body),
         ("then = p1 and not bag", lambda body, head, row: "p1" in head and "bag" not in body + head),
-        ("length <= 2 and lift > 1.1", lambda body, head, row: len(body + head) <= 2 and row[5].value > 1.1),
-        ("confidence >= 80%", lambda body, head, row: row[4].value >= 0.8),
+        ("length <= 2 and lift > 1.1", lambda body, head, row: len(body + head) <= 2 and row[5] > 1.1),
+        ("confidence >= 80%", lambda body, head, row: row[4] >= 0.8),
         ("p1 or p2", lambda body, head, row: {"p1", "p2"} & {*body, *head}),
         ('p1 or "', lambda body, head, row: "p1" in body + head),
         ("p1, p2", lambda body, head, row: {"p1", "p2"} <= {*body, *head}),
@@ -78,19 +78,19 @@ def test_a_rule_is_put_in_words_with_its_table(read):
             "(then = p1 or then = p2 or then = gin) and length = 2",
             lambda body, head, row: len(body) == 1 and head in (["p1"], ["p2"], ["gin"]),
         ),
-        ("gin or lift > 2", lambda body, head, row: "gin" in body + head or row[5].value > 2),
-        ("confidence > 0,5", lambda body, head, row: row[4].value > 0.5),
+        ("gin or lift > 2", lambda body, head, row: "gin" in body + head or row[5] > 2),
+        ("confidence > 0,5", lambda body, head, row: row[4] > 0.5),
     ],
 )
 def test_a_filter_keeps_what_it_says(shop, text, keeps):
-    every = rules.ANALYSIS.run(shop).table("every rule").rows()
-    wanted = [
-        [row[0].text, row[1].text]
-        for row in every
-        if keeps(row[0].text.split(", "), row[1].text.split(", "), row)
-    ]
-    shown = rules.ANALYSIS.run(filter_rules(shop, text)).table("every rule")
-    assert [row[:2] for row in texts(shown)] == wanted != []
+    every = exported(shop)
+    wanted = [row for row in every if keeps(row[0].split(", "), row[1].split(", "), row)]
+    assert exported(filter_rules(shop, text)) == wanted != []
+
+
+def exported(project):
+    (batch,) = rules.ANALYSIS.run(project).table("every rule").batches()
+    return list(zip(*(each.to_pylist() for each in batch), strict=True))
 
 
 def passing(project, text):

@@ -52,7 +52,7 @@ def test_rates_by_size_give_back_the_counts_and_the_sizes():
         np.array([60.0, 30, 10]),
         np.array([1.5, 2.5, 3.5]),
     )
-    rates = rates_by_size(counts, baskets, lengths)
+    rates = rates_by_size(counts, baskets, lengths, no_progress)
     assert rates @ baskets == pytest.approx(counts, abs=1e-3)
     assert rates.sum(axis=0) == pytest.approx(lengths, abs=1e-3)
 

@@ -14,6 +14,7 @@ from engine.mining.chance import Verdict, log_p_values
 from engine.mining.eclat import Budget
 from engine.mining.fisher import is_below, log_fisher
 from engine.mining.itemsets import mine
+from engine.mining.numbering import numbered, order_of_keys
 from engine.mining.rules import RuleMeasure, rules_of
 from engine.progress import Cancelled
 
@@ -270,11 +271,11 @@ def test_the_advised_count_finishes(monkeypatch):
 
 
 def test_a_great_many_rare_items_are_mined_whole_in_few_steps():
-    items, shares = np.arange(90_000), []
-    found = mine(Baskets.of(30_000, map(str, items), items // 3, items), 1, shares.append)
-    assert [len(level.counts) for level in found.levels] == [90_000, 90_000, 30_000]
+    items, shares = np.arange(30_000), []
+    found = mine(Baskets.of(10_000, map(str, items), items // 3, items), 1, shares.append)
+    assert [len(level.counts) for level in found.levels] == [30_000, 30_000, 10_000]
     assert not np.ptp(found.levels[2].items // 3, axis=1).any()
-    assert len(shares) < 1000
+    assert len(shares) < 300
 
 
 def test_many_rare_pairs_of_common_items_take_little_memory():
@@ -302,3 +303,13 @@ def test_mining_can_be_cancelled_at_any_stage(settings):
 
         with pytest.raises(Cancelled):
             associate(baskets, *settings, progress=cancel)
+
+
+@pytest.mark.parametrize("size", [0, 1, 9, 1000])
+def test_keys_that_are_sorted_in_pieces_are_numbered_as_numpy_does(size, monkeypatch):
+    monkeypatch.setattr("engine.mining.numbering._SORTED_AT_ONCE", 8)
+    keys = np.random.default_rng(size).integers(0, 300, size)
+    distinct, places = np.unique(keys, return_inverse=True)
+    assert (numbered(keys)[0], numbered(keys)[1].tolist()) == (len(distinct), places.tolist())
+    order, seats = order_of_keys(keys)
+    assert np.array_equal([order, seats], [np.argsort(keys, kind="stable"), np.argsort(order)])
