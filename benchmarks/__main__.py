@@ -4,6 +4,8 @@ import subprocess
 import sys
 
 NAMES = (
+    "features",
+    "many_models",
     "curve",
     "drag",
     "command",

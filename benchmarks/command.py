@@ -6,13 +6,14 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from benchmarks.common import MODELS, fastest, finish, judge, scores, write_scores
+from benchmarks.common import MODELS, compile_sources, fastest, finish, judge, scores, write_scores
 
 PEER = """
 import json, sys
@@ -26,27 +27,34 @@ for name in sys.argv[2:]:
     models.append({"auc": roc_auc_score(table.y, table[name]), "threshold": thresholds[best]})
 print(json.dumps({"models": models}))
 """
+POLARS = """
+import json, sys, polars, rapidstats
+table = polars.read_csv(sys.argv[1])
+models = [{"auc": rapidstats.metrics.roc_auc(table["y"], table[name])} for name in sys.argv[2:]]
+print(json.dumps({"models": models}))
+"""
 
 
 def compare(path: Path, models: tuple[str, ...]) -> None:
-    aucs: dict[str, float] = {}
+    """The whole default answer, with its intervals. The peers give none."""
+    aucs = []
 
-    def run(name: str, *words: str) -> None:
-        aucs[name] = json.loads(subprocess.check_output([sys.executable, *words]))["models"][0]["auc"]
+    def run(*words: str) -> None:
+        aucs.append(json.loads(subprocess.check_output([sys.executable, *words]))["models"][0]["auc"])
 
-    options = ["--label=y", *(f"--score={name}" for name in models), "--cost-fn=5", "--resamples=0", "--json"]
-    ours, peer = fastest(
-        lambda: run("ours", "-m", "main", "evaluate", str(path), *options),
-        lambda: run("peer", "-c", PEER, str(path), *models),
+    peers = {"pandas and scikit-learn": (PEER, 6)}
+    if find_spec("rapidstats"):
+        peers["Polars and rapidstats"] = POLARS, 1
+    options = ["--label=y", *(f"--score={name}" for name in models), "--cost-fn=5", "--json"]
+    ours, *others = fastest(
+        partial(run, "-m", "main", "evaluate", str(path), *options),
+        *(partial(run, "-c", script, str(path), *models) for script, _ in peers.values()),
         rounds=2,
     )
-    assert math.isclose(aucs["ours"], aucs["peer"])
-    judge(
-        f"evaluate, {len(models)} of 3 models, speed-up",
-        peer / ours,
-        f"{ours:.2f} s against {peer:.2f} s",
-        least=2,
-    )
+    assert math.isclose(min(aucs), max(aucs))
+    for (name, (_, least)), peer in zip(peers.items(), others, strict=True):
+        detail = f"{ours:.2f} s against {peer:.2f} s"
+        judge(f"evaluate, {len(models)} of 3 models, speed-up over {name}", peer / ours, detail, least=least)
 
 
 def with_roles(path: Path) -> None:
@@ -67,10 +75,10 @@ def with_roles(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    compile_sources()
     with tempfile.TemporaryDirectory() as folder:
         write_scores(file := Path(folder, "scores.csv"), 5_000_000)
         compare(file, MODELS)
-        compare(file, MODELS[:1])
         positive, models = scores(5_000_000)
         random = np.random.default_rng(1)
         roles = {

@@ -1,5 +1,6 @@
 """Data, timing and the verdict on a target."""
 
+import compileall
 import sys
 import time
 from collections.abc import Callable
@@ -33,6 +34,12 @@ def scores(rows: int, prevalence: float = 0.3) -> tuple[Mask, dict[str, Floats]]
 def write_scores(path: Path, rows: int) -> None:
     positive, models = scores(rows)
     csv.write_csv(pa.table({"y": positive.astype(np.int8), **models}), path)
+
+
+def compile_sources() -> None:
+    """As an installed copy is, and as the peers are."""
+    for folder in ("engine", "gui"):
+        compileall.compile_dir(Path(__file__).parents[1] / folder, quiet=1)
 
 
 def fastest(*works: Callable[[], object], rounds: int = 3) -> list[float]:

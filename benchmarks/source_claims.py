@@ -41,7 +41,12 @@ def trial(population: Population, random: np.random.Generator, path: Path) -> li
     project = refined(ResamplingSettings.resamples.set(project, 400))
     found, chosen, truth = decision.ANALYSIS.result(project), project.decision, true_curve(population)
     result, ranking = found.bootstrap_result, found.ranking
-    assert chosen and chosen.best and ranking and result and result.bootstrap and result.bootstrap.out_of_bag
+    assert chosen
+    assert chosen.best
+    assert ranking
+    assert result
+    assert result.bootstrap
+    assert result.bootstrap.out_of_bag
     auc = ranking.auc_intervals[0]
     assert auc is not None
     low, high = result.bootstrap.out_of_bag.cost_interval
@@ -54,7 +59,7 @@ def trial(population: Population, random: np.random.Generator, path: Path) -> li
 
 
 if __name__ == "__main__":
-    survey.MOST_OF_A_STRATUM = 1000
+    survey.MAX_OF_A_STRATUM = 1000
     counting.BINS = 1000
     with TemporaryDirectory() as folder:
         for design in _DESIGNS:

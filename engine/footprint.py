@@ -5,7 +5,7 @@ from dataclasses import is_dataclass
 import numpy as np
 import pyarrow as pa
 
-_MOST_ITEMS = 2000
+_MAX_ITEMS = 2000
 """A longer list holds words or numbers, and no large arrays."""
 
 
@@ -33,7 +33,7 @@ def _bytes_in(start: object, seen: set[int]) -> int:
             waiting.append(value.base)
         elif isinstance(value, np.ndarray | pa.Array | pa.ChunkedArray):
             total += value.nbytes
-        elif isinstance(value, dict | list | tuple) and len(value) <= _MOST_ITEMS:
+        elif isinstance(value, dict | list | tuple) and len(value) <= _MAX_ITEMS:
             waiting += list(value.values()) if isinstance(value, dict) else value
         elif is_dataclass(value) and not isinstance(value, type):
             waiting += list(getattr(value, "__dict__", {}).values())

@@ -10,7 +10,7 @@ from engine.evaluation.costs import Costs
 from engine.evaluation.curve import Curve, Point
 
 _NEAR = 1e-12
-_MOST_TIES = 200
+_MAX_TIES = 200
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def best_bands(curve: Curve, costs: Costs, review: Fraction, most_reviewed: Frac
             strictest[loose]
             + np.flatnonzero(of_loose[loose] + of_strict[strictest[loose] : loose + 1] <= most)[-1],
         )
-        for loose in np.flatnonzero(totals <= most)[:_MOST_TIES]
+        for loose in np.flatnonzero(totals <= most)[:_MAX_TIES]
     ]
     places = min(pairs, key=lambda pair: round(float(share[pair[0]] - share[pair[1]]), 12))
     return Bands(*(curve.at(curve.sign * float(cuts[place - 1]) if place else None) for place in places))

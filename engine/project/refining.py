@@ -16,7 +16,7 @@ from engine.project.project import Project
 from engine.project.settings.use import CurrentRuleSettings
 from engine.refusal import Refusal
 
-_MOST_ROUNDS = 14
+_MAX_ROUNDS = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +40,14 @@ def needs_refining(project: Project) -> bool:
 
 def refined(project: Project, progress: Progress = no_progress, thresholds: Sequence[float] = ()) -> Project:
     """Any other project is returned as it is. Every model is also made exact at `thresholds`."""
-    for done in range(_MOST_ROUNDS):
+    for done in range(_MAX_ROUNDS):
         if not (is_connected(project) and (needs := list(_needs(project, thresholds)))):
             return project
         from engine.data.sources.refining import refined_cells
 
         judged = project.data.evaluation_set
-        assert judged is not None and judged.counted is not None
+        assert judged is not None
+        assert judged.counted is not None
         counts = judged.counted.counts
         cells = {each: dict(each.cells) for each in counts.parts}
         step = part(progress, 1 - 0.5**done, 1 - 0.5 ** (done + 1))

@@ -8,7 +8,7 @@ def as_if_large(monkeypatch):
     """A few thousand rows are then sampled, binned and refined as a billion are."""
     for name, value in {
         "sampling.SAMPLE_ROWS": 2500,
-        "survey.MOST_OF_A_STRATUM": 1200,
+        "survey.MAX_OF_A_STRATUM": 1200,
         "counting.BINS": 400,
         "refining.SCORES_AT_ONCE": 300,
         "refining.FINER_BINS": 300,

@@ -18,7 +18,7 @@ from engine.formatting import quoted
 from engine.progress import Progress
 from engine.refusal import Refusal
 
-_MOST_CELLS = 400_000
+_MAX_CELLS = 400_000
 
 
 class Changed(Refusal):
@@ -84,8 +84,8 @@ class Cases:
         }
         has_gaps = any(not each.bins for each in stretches)
         query = sql.select(groups | self._sums(), binned, sql.is_known(sql.name("bin")) if has_gaps else None)
-        found = self.relation.link.fetch(query.group_by(*groups.values()).limit(_MOST_CELLS), progress)
-        if found.num_rows == _MOST_CELLS:
+        found = self.relation.link.fetch(query.group_by(*groups.values()).limit(_MAX_CELLS), progress)
+        if found.num_rows == _MAX_CELLS:
             raise Refusal(
                 "That parts the source's rows into too many groups. Choose a column with fewer values."
             )

@@ -259,5 +259,5 @@ def _gap_note(left_out: int, survey: Survey, rows: LabelledRows, is_wanted: Mask
             if own[strata].any()
         ]
     )
-    same = " All models are compared on the same rows." * (len(rows.scores) > 1)
+    same = " All models are compared on the same rows." if len(rows.scores) > 1 else ""
     return [f"Left out, for lack of a value: {plural(left_out, 'row')}. There is none for {named}.{same}"]

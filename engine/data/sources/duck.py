@@ -100,10 +100,11 @@ class DuckLink(Link):
         )
 
     def table(self, progress: Progress) -> exp.Expr:
+        """The files themselves, unless there is a query."""
         return super().table(progress) if self._files is None or self.address.query else self._files
 
     def uniform(self) -> Sql:
-        # A seeded sample differs from run to run on several threads. A hash of the row's place does not.
+        """A hash of the row's place, since a seeded sample differs from run to run on several threads."""
         if self._is_parquet and not self.address.query:
             place: list[Sql] = [exp.column("file_index"), exp.column("file_row_number")]
         else:

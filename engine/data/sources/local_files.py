@@ -16,7 +16,7 @@ from engine.refusal import Refusal, Remedy, reason_for
 
 _HEAD_BYTES = 2**21
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz")
-_FEWEST_BYTES_A_ROW = 2
+_MIN_BYTES_A_ROW = 2
 _ENCODINGS = {"utf-8": "utf-8", "utf-8-sig": "utf-8", "ascii": "utf-8", "iso8859-1": "latin-1"}
 
 
@@ -55,7 +55,8 @@ def files_at(path: Path) -> list[Path]:
             return part_files(path) if path.is_dir() else [path]
     except OSError as error:
         raise Refusal(f"{quoted(path.name)} cannot be read: {reason_for(error, path)}.") from None
-    found = sorted(filter(Path.is_file, map(Path, glob.glob(str(path), recursive=True))))
+    # Unlike Path.glob, it leaves out hidden files, such as checksums.
+    found = sorted(filter(Path.is_file, map(Path, glob.glob(str(path), recursive=True))))  # noqa: PTH207
     if not found:
         raise Refusal(f"No file matches {quoted(path.name)}.")
     return found
@@ -70,7 +71,7 @@ def has_more_rows(path: Path, most: int) -> bool:
             import pyarrow.parquet as pq
 
             return bool(sum(pq.read_metadata(each).num_rows for each in paths) > most)
-        if size < most * _FEWEST_BYTES_A_ROW or not paths[0].name.lower().endswith(_TEXT_SUFFIXES):
+        if size < most * _MIN_BYTES_A_ROW or not paths[0].name.lower().endswith(_TEXT_SUFFIXES):
             return False
         head = _head(paths[0])
     except (Refusal, OSError, ValueError, EOFError):

@@ -19,7 +19,7 @@ from engine.evaluation.contingency import Outcome
 from engine.progress import Progress, part
 from engine.refusal import Refusal
 
-MOST_FETCHED = 1_000_000
+MAX_FETCHED = 1_000_000
 _BINS = 4000
 
 
@@ -51,7 +51,8 @@ def rows_with(
     outcome: Outcome, judged: EvaluationSet, model: str, threshold: float | None, progress: Progress
 ) -> Dataset:
     """All the source's rows in one cell of a rule's table."""
-    assert judged.counted is not None and judged.counted.part.cases is not None
+    assert judged.counted is not None
+    assert judged.counted.part.cases is not None
     cases, own = judged.counted.part.cases, judged.model(model)
     score = cases.scores[model]
     is_positive, is_flagged = outcome in (Outcome.TP, Outcome.FN), outcome in (Outcome.TP, Outcome.FP)
@@ -66,9 +67,9 @@ def rows_with(
     rows = round(
         cells.rows[(cells.side == side) & ((threshold is not None) & (cells.low >= cut) == is_flagged)].sum()
     )
-    if rows > MOST_FETCHED:
+    if rows > MAX_FETCHED:
         raise Refusal(
-            f"That cell has {rows:,} rows, and the limit is {MOST_FETCHED:,}. Copy the rule as SQL, "
+            f"That cell has {rows:,} rows, and the limit is {MAX_FETCHED:,}. Copy the rule as SQL, "
             "and ask the source for them."
         )
     if not rows:

@@ -61,6 +61,7 @@ class PostgresLink(Link):
         self._connection.read_only = True
 
     def uniform(self) -> Sql:
+        """Every fetch sets its seed."""
         return exp.Anonymous(this="random")
 
     def _fetch(self, query: str) -> pa.Table:

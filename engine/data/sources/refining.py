@@ -12,7 +12,7 @@ from engine.progress import Progress
 
 SCORES_AT_ONCE = 20_000
 FINER_BINS = 8000
-_MOST_RUNS = 40
+_MAX_RUNS = 40
 
 
 def refined_cells(
@@ -29,7 +29,7 @@ def refined_cells(
     runs = _runs(np.flatnonzero(wanted | bins.holding(cuts)))
     places = np.concatenate(runs)
     is_few = wanted.any() and bins.rows[places].sum() <= SCORES_AT_ONCE * growth
-    step = len(places) if is_few else -(-len(places) // _MOST_RUNS)
+    step = len(places) if is_few else -(-len(places) // _MAX_RUNS)
     pieces = [run[start : start + step] for run in runs for start in range(0, len(run), step)]
     share = FINER_BINS * growth // len(pieces)
     spans = [
@@ -55,5 +55,5 @@ def _runs(places: Ints) -> list[Ints]:
     [[1, 2], [7]]
     """
     gaps = np.diff(places)
-    widest = np.argsort(-gaps, kind="stable")[: _MOST_RUNS - 1]
+    widest = np.argsort(-gaps, kind="stable")[: _MAX_RUNS - 1]
     return [np.arange(run[0], run[-1] + 1) for run in np.split(places, np.sort(widest[gaps[widest] > 1]) + 1)]

@@ -8,7 +8,7 @@ from engine.data.slices import Slice
 from engine.data.sources.counts import CountedSlice, slice_of
 from engine.progress import Progress
 
-_MOST_KEPT = 16
+_MAX_KEPT = 16
 
 
 def counted_segments(
@@ -88,6 +88,6 @@ def _kept_or_counted(
     ):
         store.pop(key, None)
         kept = store[key] = tuple(count(cuts))
-        for old in list(store)[:-_MOST_KEPT]:
+        for old in list(store)[:-_MAX_KEPT]:
             store.pop(old, None)
     return kept

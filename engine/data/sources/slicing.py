@@ -31,14 +31,15 @@ from engine.data.sources.sql import Sql, SqlKind
 from engine.progress import Progress
 
 _CELLS = 24_000
-_LEAST_BINS, _MOST_BINS = 16, 1000
+_MIN_BINS, _MAX_BINS = 16, 1000
 
 
 def count_segments(
     judged: EvaluationSet, model: str, columns: Sequence[str], cuts: Sequence[float], progress: Progress
 ) -> list[CountedSlice]:
     """The sample sets any ranges. A value that it lacks still has its segment."""
-    assert judged.counted is not None and judged.counted.part.cases is not None
+    assert judged.counted is not None
+    assert judged.counted.part.cases is not None
     cases, dataset, ignore_case = judged.counted.part.cases, judged.dataset, judged.roles.ignore_case
     used = judged.positive | judged.negative
     sampled = [by_value(dataset.column(name), dataset, used, ignore_case) for name in columns]
@@ -78,7 +79,8 @@ def count_spots(
     judged: EvaluationSet, model: str, filters: Sequence[str], cuts: Sequence[float], progress: Progress
 ) -> list[CountedSlice]:
     """The rows that meet each filter, on either side of a cut."""
-    assert judged.counted is not None and judged.counted.part.cases is not None
+    assert judged.counted is not None
+    assert judged.counted.part.cases is not None
     cases = judged.counted.part.cases
     tests = [filter_as_sql(each, cases.relation, judged.dataset) for each in filters]
     keys = [sql.case((each, sql.literal(1)), otherwise=sql.literal(0)) for each in tests]
@@ -93,7 +95,7 @@ def _stretches(judged: EvaluationSet, model: str, slices: int, cuts: Sequence[fl
     assert judged.counted is not None
     paired = judged.counted.paired
     own = paired.model(model)
-    bins = min(max(_CELLS // (2 * slices or 1), _LEAST_BINS), _MOST_BINS)
+    bins = min(max(_CELLS // (2 * slices or 1), _MIN_BINS), _MAX_BINS)
     return stretches_over(own.curve.sign * own.scores[paired.positive | paired.negative], bins, cuts)
 
 

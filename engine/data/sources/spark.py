@@ -54,7 +54,8 @@ class SparkLink(Link):
     def __init__(self, address: Address, options: ReadOptions) -> None:
         super().__init__(address, options)
         place = str(address.place)
-        place += "/" * (place.count("/") == 2)
+        if place.count("/") == 2:
+            place += "/"
         place += "".join(f";{key}={quote(value, safe='')}" for key, value in address.secrets)
         try:
             self._session = SparkSession(place)  # The builder would make it the default of a user's notebook.
@@ -67,6 +68,7 @@ class SparkLink(Link):
             raise refusal_of(error, f"There is no connection to {address.shown}", address) from None
 
     def uniform(self) -> Sql:
+        """Seeded, for each partition."""
         return exp.Anonymous(this="rand", expressions=[sql.literal(SEED)])
 
     def _fetch(self, query: str) -> pa.Table:

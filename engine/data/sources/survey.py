@@ -19,7 +19,7 @@ from engine.formatting import join_words, quoted
 from engine.progress import Progress, part
 from engine.refusal import Refusal
 
-MOST_OF_A_STRATUM = 25_000
+MAX_OF_A_STRATUM = 25_000
 _SAMPLE_ROWS = 120_000
 _MAX_STRATA = 400
 _LARGEST = 1e100
@@ -92,7 +92,7 @@ def survey_of(relation: Relation, dataset: Dataset, roles: Roles, progress: Prog
             else Changed()
         )
 
-    wanted = min(MOST_OF_A_STRATUM, _SAMPLE_ROWS // len(strata))
+    wanted = min(MAX_OF_A_STRATUM, _SAMPLE_ROWS // len(strata))
     shares = [
         (
             sql.all_of(sql.among(key, [value]) for key, value in zip(keys.values(), own, strict=True)),
