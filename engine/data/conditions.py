@@ -123,10 +123,12 @@ def quantile_cuts(values: Floats, parts: int, counts: Ints | None = None) -> Flo
     [0.456, 0.4572, 3.1415]
     """
     is_there = ~np.isnan(values)
-    distinct, places = np.unique(values[is_there], return_inverse=True)
+    distinct, sizes = np.unique(values[is_there], return_counts=True)
     cuts = np.arange(len(distinct) - 1)
     if len(distinct) > parts:
-        reached = np.cumsum(np.bincount(places, None if counts is None else counts[is_there]))
+        if counts is not None:
+            sizes = np.bincount(distinct.searchsorted(values[is_there]), counts[is_there])
+        reached = np.cumsum(sizes)
         cuts = np.unique(
             np.minimum((reached * parts).searchsorted(reached[-1] * np.arange(1, parts)), cuts[-1])
         )

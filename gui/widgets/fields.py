@@ -76,7 +76,9 @@ class Field(QLineEdit):
     def revert(self) -> None:
         """Back to the setting that is in use."""
         self.setText(self._shown)
-        if not self.hasFocus():
+        if self.window().focusWidget() is self:
+            self.selectAll()  # What is typed next replaces it, also once a dialog has closed.
+        else:
             self.setCursorPosition(0)
         self._complaint = ""
         self._complain()
