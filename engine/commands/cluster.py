@@ -72,7 +72,7 @@ def _result(project: Project, result: ClusterResult, finding: Finding) -> Cluste
     comparison = None if isinstance(found.comparison, Refusal) else found.comparison
     space = found.space
     partition = found.partition
-    rows = int(np.count_nonzero(~np.isnan(of_lines(found.of_rows, result.customers))))
+    rows = int(np.count_nonzero(of_lines(found.row_labels, result.customers) >= 0))
     return Clustering(
         project=project,
         findings=lambda: [finding],

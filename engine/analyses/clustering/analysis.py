@@ -13,7 +13,7 @@ from engine.analyses.clustering.computation import (
     compute_clusters,
 )
 from engine.analyses.clustering.descriptions import LabelComparison, label_of
-from engine.analyses.clustering.feature_space import CLUSTER
+from engine.analyses.clustering.features import CLUSTER
 from engine.analyses.clustering.gestures import known_centres, respond, same_space, shown_k
 from engine.analyses.clustering.names import names_of, typed_names
 from engine.analyses.clustering.selection import ClusterSelection, cluster_column
@@ -53,9 +53,10 @@ def present(
     names = names_of(settings, found.space, found.partition)
     parts = [_tab(found, names, tab) for tab in ([settings.shown_tab] if tabs is None else tabs)]
     summary = sentences.summary(found.space, found.spec, found.hierarchy, found.partition, found)
+    evidence = summary.subhead, sentences.range_of_rates(found.rates, names), sentences.no_better_k(found)
     return replace(
         summary,
-        subhead=f"{summary.subhead} {sentences.range_of_rates(found.rates, names)}".strip(),
+        subhead=" ".join(filter(None, evidence)),
         sentences=tuple(sentences.tightness(found)),
         notes=(*sentences.notes(result, found), *(note for each in parts for note in each.notes)),
         charts=tuple(chart for each in parts for chart in each.charts),
@@ -66,7 +67,7 @@ def present(
             columns,
             tables.rows_table(
                 result.table if result.customers else dataset,
-                found.of_rows,
+                found.row_labels,
                 typed_names(settings, found.space, found.partition),
             ),
         ),
@@ -101,7 +102,7 @@ def with_tabs(project: Project, tabs: Sequence[ClusterTab], progress: Progress =
 def sketch(project: Project, last: ClusterResult | None) -> Finding | None:
     """What can follow a drag from the last result: the charts, and the headline if it is quick."""
     settings = project.settings(ClusterSettings)
-    spec = ClusterSpec.of(project.settings(ClusterSettings))
+    spec = ClusterSpec.of(settings)
     found = same_space(project, last)
     if last is None or found is None or spec.linkage is not last.inputs.spec.linkage:
         return None
@@ -140,7 +141,8 @@ def _tab(found: Clusters, names: Sequence[str], tab: ClusterTab) -> Finding:
                 else cluster_map.regions_chart(space, found.projection, partition.centres)
             )
             return Finding(
-                notes=tuple(cluster_map.map_notes(space, has_regions=tree is None)), charts=(chart,)
+                notes=tuple(cluster_map.map_notes(space, found.projection, has_regions=tree is None)),
+                charts=(chart,),
             )
         case ClusterTab.DENDROGRAM if tree:
             return Finding(charts=(dendrogram.dendrogram(space, tree, spec, found.leaf_names),))

@@ -6,12 +6,12 @@ import numpy as np
 
 from engine.analyses.clustering.computation import cluster_inputs, gathered, partition_rows
 from engine.analyses.clustering.customers import customers_in
-from engine.analyses.clustering.feature_space import FeatureSpace, dimensions, space_of
+from engine.analyses.clustering.feature_space import FeatureSpace, FeatureValues, widths_of
 from engine.analyses.clustering.names import typed_names
 from engine.analyses.clustering.selection import with_clusters
 from engine.analyses.clustering.settings import ClusterSettings
 from engine.analyses.common.annotations import Annotated
-from engine.arrays import frozen
+from engine.blocks import blocks
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import check_scale, has, holds_percentages
 from engine.data.numeric_columns import finite_numbers
@@ -34,26 +34,26 @@ def with_nearest_centres(project: Project, new: Dataset, progress: Progress = no
     own, customers = gathered(inputs)
     if customers:
         new = _customers_of(new, inputs.space.roles)
-    space = space_of(own.dataset, own.space, progress=part(progress, 0, 0.3))
+    space, partition = partition_rows(own, part(progress, 0, 0.7))
     _check_columns(own.dataset, space, new)
-    partition = partition_rows(own, part(progress, 0.3, 1))[1]
     columns = [
-        space.levels[name].places(new.column(name)).astype(np.float64)
-        if name in space.levels
-        else finite_numbers(new, name)
+        space.levels[name].places(new.column(name)) if name in space.levels else finite_numbers(new, name)
         for name in space.columns
     ]
-    values = dimensions(columns, space.columns, space.levels).T
-    is_whole = ~np.isnan(values).any(axis=1)
-    numbers = np.full(new.rows, np.nan)
-    numbers[is_whole] = kmeans.nearest(space.points_at(values[is_whole]), partition.centres) + 1
-    assigned = int(is_whole.sum())
+    features = FeatureValues(columns, widths_of(space.columns, space.levels))
+    labels = np.full(new.rows, -1, dtype=np.int8)
+    for block in blocks(new.rows, len(space.names)):
+        progress(0.7 + 0.3 * block.start / new.rows)
+        values = features.at(block)
+        is_whole = ~np.isnan(values).any(axis=1)
+        labels[block][is_whole] = kmeans.nearest(space.points_at(values[is_whole]), partition.centres)
+    assigned = int(np.count_nonzero(labels >= 0))
     noun = customers.noun if customers else "row"
     outcome = f"Assigned {plural(assigned, noun)} to the nearest centre."
     if assigned < new.rows:
         outcome += f" Left without a cluster, for a missing value: {plural(new.rows - assigned, noun)}."
     names = typed_names(project.settings(ClusterSettings), space, partition)
-    return Annotated(with_clusters(new, frozen(numbers), names), outcome)
+    return Annotated(with_clusters(new, labels, names), outcome)
 
 
 def _customers_of(new: Dataset, roles: Roles) -> Dataset:

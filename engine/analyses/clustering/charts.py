@@ -112,7 +112,7 @@ def silhouette_chart(space: FeatureSpace, labels: Ints, widths: Floats) -> Chart
 
 def telling_features(space: FeatureSpace, partition: Partition, most: int) -> list[int]:
     """Those in which the clusters differ most, in the file's order."""
-    between = partition.sizes @ np.nan_to_num(standing(space, partition)) ** 2
+    between = partition.masses @ np.nan_to_num(standing(space, partition)) ** 2
     return sorted(np.argsort(-between, kind="stable")[:most].tolist())
 
 

@@ -66,12 +66,13 @@ def cluster_under(plane: Projection, labels: Ints, centres: Floats | None, point
     return None if centres is None else int(nearest(plane.point_at(pointer.x, pointer.y)[None], centres)[0])
 
 
-def map_notes(space: FeatureSpace, *, has_regions: bool) -> list[str]:
+def map_notes(space: FeatureSpace, plane: Projection, *, has_regions: bool) -> list[str]:
     """What the map leaves out or flattens."""
     notes = [f"The map shows {MAX_DOTS:,} points, drawn at random."] if len(space.points) > MAX_DOTS else []
     if len(space.names) > 2:
-        shares = space.components[2]
-        notes.append(f"The map's two principal components hold {percent(shares.sum())} of the variance.")
+        notes.append(
+            f"The map's two principal components hold {percent(plane.shares.sum())} of the variance."
+        )
         if has_regions:
             notes.append("The shaded regions are a slice, so a dot may lie in another cluster's region.")
     return notes
@@ -85,8 +86,10 @@ def _caption(space: FeatureSpace, k: int) -> str:
 
 def _axes(space: FeatureSpace, plane: Projection) -> tuple[Axis, Axis]:
     if len(space.names) > 2:
-        _, axes, shares = space.components
-        titles = [_component_title(space.names, *each) for each in zip((1, 2), axes, shares, strict=True)]
+        titles = [
+            _component_title(space.names, *each)
+            for each in zip((1, 2), plane.axes, plane.shares, strict=True)
+        ]
     else:
         pairs = zip(space.names, space.is_logged, strict=True)
         titles = [f"log(1 + {name})" if is_logged else truncate(name) for name, is_logged in pairs]

@@ -7,13 +7,14 @@ import numpy as np
 
 from engine.analyses.clustering.feature_space import FeatureSpace
 from engine.analyses.clustering.settings import MAX_CLUSTERS, ClusterSettings, InitialCentres, Method
-from engine.arrays import Floats, frozen
+from engine.arrays import Floats, Ints
 from engine.cache import weak_lru_cache
 from engine.learning.clustering import kmeans
 from engine.learning.clustering.hierarchy import Hierarchy, Linkage, hierarchy_of
-from engine.learning.clustering.partitions import Partition, largest_first, tally_clusters
-from engine.learning.clustering.scores import mean_silhouette, silhouettes, silhouettes_of_each
+from engine.learning.clustering.partitions import Partition, RowLabels, cluster_sums
+from engine.learning.clustering.scores import mean_silhouette, silhouettes
 from engine.progress import Progress, no_progress, part
+from engine.threads import in_parallel
 
 MAX_TRIED = 10
 
@@ -24,7 +25,7 @@ class ElbowPoint:
 
     k: int
     inertia_left: float
-    """As a share of the scatter around one centre."""
+    """As a share of the inertia around one centre."""
     silhouette: float | None
     error: float = 0
     """The standard error of that mean."""
@@ -56,20 +57,17 @@ class ClusterSpec:
 def cut_of(space: FeatureSpace, tree: Hierarchy, k: int) -> Partition:
     """The partition that a cut into k clusters leaves, largest cluster first."""
     labels = tree.labels(k)
-    weights = space.weights[space.sample]
+    weights = space.sample_weights
     centres = kmeans.means_of(space.sampled, weights, labels, k)
-    return tally_clusters(space.sampled, weights, *largest_first(weights, centres, labels))
+    sums = cluster_sums(space.sampled, weights, space.point_cases[space.sample], centres, labels)
+    return Partition.of(centres, labels, sums).largest_first()
 
 
 def initial_centres_in(space: FeatureSpace, spec: ClusterSpec) -> InitialCentres | None:
     """The centres that were placed by hand, while they apply."""
-    initial_centres = spec.initial_centres
-    fits = (
-        initial_centres
-        and initial_centres.features == space.names
-        and len(initial_centres.centres) <= len(space.points)
-    )
-    return initial_centres if fits else None
+    placed = spec.initial_centres
+    applies = placed and placed.features == space.names and len(placed.centres) <= len(space.points)
+    return placed if applies else None
 
 
 def clusters_in(tree: Hierarchy, spec: ClusterSpec) -> int:
@@ -80,7 +78,7 @@ def clusters_in(tree: Hierarchy, spec: ClusterSpec) -> int:
 @weak_lru_cache(size=len(Linkage))
 def hierarchy_in(space: FeatureSpace, linkage: Linkage, *, progress: Progress = no_progress) -> Hierarchy:
     """The hierarchy of the space's sample."""
-    return hierarchy_of(space.sampled, space.weights[space.sample], linkage, progress)
+    return hierarchy_of(space.sampled, space.sample_weights, linkage, progress)
 
 
 @weak_lru_cache(size=4)
@@ -94,15 +92,31 @@ def partition_of(space: FeatureSpace, spec: ClusterSpec, *, progress: Progress =
         labels = np.full(len(points), -1)
         labels[space.sample] = cut.labels
         return replace(cut, labels=labels)
-    if initial_centres := initial_centres_in(space, spec):
-        start = space.points_at(np.array(initial_centres.centres))
-        centres, labels = kmeans.lloyd(points, weights, start, progress, initial_centres.steps)
+    if placed := initial_centres_in(space, spec):
+        start = space.points_at(np.array(placed.centres))
+        centres, labels = kmeans.lloyd(points, weights, start, part(progress, 0, 0.5), placed.steps)
     else:
-        start = _start(space, min(spec.k, len(points)), progress=part(progress, 0, 0.4))
-        centres, labels = largest_first(
-            weights, *kmeans.lloyd(points, weights, start, part(progress, 0.4, 1))
+        start = _start(space, min(spec.k, len(points)), progress=part(progress, 0, 0.3))
+        centres, labels = kmeans.lloyd(points, weights, start, part(progress, 0.3, 0.5))
+    if space.has_every_point:
+        found = Partition.of(
+            centres, labels, cluster_sums(points, weights, space.point_cases, centres, labels)
         )
-    return tally_clusters(points, weights, centres, labels)
+    else:
+        found = _on_all_rows(space, centres, labels, part(progress, 0.5, 1))
+    return found if placed else found.largest_first()
+
+
+def _on_all_rows(space: FeatureSpace, centres: Floats, labels: Ints, progress: Progress) -> Partition:
+    """Gives every row the nearest of the centres that were fitted to a sample."""
+    row_labels = np.full(len(space.is_used), -1, dtype=np.int8)
+
+    def sums(rows: Ints) -> Floats:
+        points = space.row_points(rows)
+        row_labels[rows] = own = kmeans.nearest(points, centres)
+        return cluster_sums(points, space.row_masses[rows], space.row_cases[rows], centres, own)
+
+    return Partition.of(centres, labels, space.over_rows(sums, max(centres.shape), progress), row_labels)
 
 
 @weak_lru_cache(size=3)
@@ -110,7 +124,8 @@ def silhouettes_of(
     space: FeatureSpace, partition: Partition, *, progress: Progress = no_progress
 ) -> Floats | None:
     """The silhouette of each point of the sample. None with one cluster."""
-    return silhouettes(space.sampled, space.sample_weights, partition.labels[space.sample], progress)
+    labels = partition.labels[space.sample]
+    return silhouettes(space.sampled, space.sample_weights, space.case_weights, [labels], progress)[0]
 
 
 @weak_lru_cache(size=1 + len(Linkage))
@@ -120,29 +135,34 @@ def elbow_points(
     """The inertia and the mean silhouette of the sample in each number of clusters."""
     points = space.sampled
     weights = space.sample_weights
-    most = min(MAX_TRIED, len(space.sample))
-    labelings = []
-    for k in range(1, most + 1):
-        own = part(progress, 0.8 * (k - 1) / most, 0.8 * k / most)
-        if linkage:
-            labelings.append(hierarchy_in(space, linkage, progress=own).labels(k))
-        else:
-            labelings.append(kmeans.nearest(points, _start(space, k, progress=own)))
+    ks = range(1, min(MAX_TRIED, len(space.sample)) + 1)
+    if linkage:
+        tree = hierarchy_in(space, linkage, progress=part(progress, 0, 0.8))
+        labelings = [tree.labels(k) for k in ks]
+    else:
+
+        def labels_for(k: int) -> Ints:
+            share = 0.8 * (k - 1) / len(ks)
+            return kmeans.nearest(points, _start(space, k, progress=part(progress, share, share)))
+
+        labelings = in_parallel(labels_for, ks, part(progress, 0, 0.8))
     inertias = [
         kmeans.inertias(points, weights, labels, kmeans.means_of(points, weights, labels, k)).sum()
         for k, labels in enumerate(labelings, start=1)
     ]
-    widths = silhouettes_of_each(points, weights, labelings, part(progress, 0.8, 1))
+    widths = silhouettes(points, weights, space.case_weights, labelings, part(progress, 0.8, 1))
     return tuple(
-        ElbowPoint(k, inertia / (inertias[0] or 1), mean_silhouette(own, weights), _error(own, weights))
+        ElbowPoint(k, inertia / (inertias[0] or 1), mean_silhouette(own, weights), _error(own, space))
         for k, (inertia, own) in enumerate(zip(inertias, widths, strict=True), start=1)
     )
 
 
-def _error(widths: Floats | None, weights: Floats) -> float:
+def _error(widths: Floats | None, space: FeatureSpace) -> float:
     if widths is None:
         return 0
-    return float(np.sqrt(weights @ (widths - np.average(widths, weights=weights)) ** 2) / weights.sum())
+    weights = space.sample_weights
+    squares = (widths - np.average(widths, weights=weights)) ** 2
+    return float(np.sqrt(weights * space.case_weights @ squares) / weights.sum())
 
 
 def best_elbow_point(elbow: Sequence[ElbowPoint]) -> ElbowPoint | None:
@@ -167,11 +187,11 @@ def with_k(space: FeatureSpace, spec: ClusterSpec, progress: Progress = no_progr
 
 
 @weak_lru_cache(size=2)
-def row_clusters(space: FeatureSpace, partition: Partition, rows: int) -> Floats:
-    """Each row's cluster, counted from 1. NaN if it is in none."""
-    numbers = np.full(rows, np.nan)
-    numbers[space.rows] = np.append(np.arange(1, partition.k + 1), np.nan)[partition.labels[space.places]]
-    return frozen(numbers)
+def row_labels(space: FeatureSpace, partition: Partition) -> RowLabels:
+    """Each row's cluster."""
+    if partition.row_labels is not None:
+        return partition.row_labels
+    return np.append(partition.labels, -1).astype(np.int8)[space.places]
 
 
 @weak_lru_cache(size=MAX_CLUSTERS)

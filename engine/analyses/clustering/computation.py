@@ -14,7 +14,7 @@ from engine.analyses.clustering.clusters import (
     hierarchy_in,
     initial_centres_in,
     partition_of,
-    row_clusters,
+    row_labels,
     silhouettes_of,
     with_k,
 )
@@ -27,24 +27,19 @@ from engine.analyses.clustering.descriptions import (
     descriptions_of,
     label_of,
 )
-from engine.analyses.clustering.feature_space import (
-    FeatureSpace,
-    SpaceInputs,
-    profiles_of,
-    space_inputs,
-    space_of,
-)
+from engine.analyses.clustering.feature_space import FeatureSpace, space_of
+from engine.analyses.clustering.features import SpaceInputs, profiles_of, space_inputs
 from engine.analyses.clustering.projection import Projection, projection_of
 from engine.analyses.clustering.settings import ClusterSettings, ClusterTab
 from engine.analyses.clustering.traits import LabelRates, Trait, label_rates, traits_of
-from engine.arrays import Floats, frozen
+from engine.arrays import Floats
 from engine.data.column_profiles import ColumnProfile, ExclusionReason
 from engine.data.dataset import Dataset
 from engine.data.numeric_columns import columns_of
 from engine.data.roles import Roles
 from engine.learning.clustering.gaps import touching_pair
 from engine.learning.clustering.hierarchy import Hierarchy
-from engine.learning.clustering.partitions import Partition
+from engine.learning.clustering.partitions import Partition, RowLabels
 from engine.progress import Progress, part
 from engine.project.project import Project
 from engine.refusal import Refusal, attempt
@@ -84,8 +79,8 @@ class Clusters:
     descriptions: tuple[Description | None, ...]
     traits: tuple[tuple[Trait, ...], ...]
     rates: LabelRates | None
-    of_rows: Floats
-    """Each row's cluster, in the table that was clustered."""
+    row_labels: RowLabels
+    """In the table that was clustered."""
     elbow: tuple[ElbowPoint, ...]
     comparison: LabelComparison | Refusal | None
 
@@ -132,7 +127,8 @@ def compute_clusters(inputs: ClusterInputs | None, progress: Progress) -> Cluste
     if isinstance(both, Refusal):
         return ClusterResult(inputs, [], frozenset(), both)
     own, customers = both
-    found = attempt(partial(_clusters, own, progress))
+    columns_of(own.dataset, progress=part(progress, 0, 0.2))
+    found = attempt(partial(_clusters, own, part(progress, 0.2, 1)))
     return ClusterResult(
         inputs, profiles_of(own.dataset, own.space), class_columns(own.dataset), found, customers
     )
@@ -155,9 +151,9 @@ def gathered(inputs: ClusterInputs) -> tuple[ClusterInputs, Customers | None]:
     return replace(inputs, dataset=customers.table, space=space, label=label), customers
 
 
-def of_lines(numbers: Floats, customers: Customers | None) -> Floats:
+def of_lines(labels: RowLabels, customers: Customers | None) -> RowLabels:
     """The cluster of each of the file's rows, from those of the rows that were clustered."""
-    return frozen(np.append(numbers, np.nan)[customers.of_rows]) if customers else numbers
+    return np.append(labels, np.int8(-1))[customers.of_rows] if customers else labels
 
 
 def partition_rows(inputs: ClusterInputs, progress: Progress) -> tuple[FeatureSpace, Partition]:
@@ -174,7 +170,9 @@ def _clusters(inputs: ClusterInputs, progress: Progress) -> Clusters:
     rates = None
     if inputs.label is not None:
         with suppress(Refusal):  # The tab that compares them says why.
-            rates = label_rates(dataset, inputs.label, inputs.space.roles, space, partition)
+            rates = label_rates(
+                dataset, inputs.label, inputs.space.roles, space, partition, part(progress, 0.5, 0.5)
+            )
     best = None
     if initial_centres_in(space, spec):
         best = partition_of(space, replace(spec, initial_centres=None), progress=part(progress, 0.5, 0.55))
@@ -182,12 +180,20 @@ def _clusters(inputs: ClusterInputs, progress: Progress) -> Clusters:
     if inputs.compares:
         ignore_case = inputs.space.roles.ignore_case
         comparison = attempt(
-            partial(compare_with_label, dataset, inputs.label, ignore_case, space, partition)
+            partial(
+                compare_with_label,
+                dataset,
+                inputs.label,
+                ignore_case,
+                space,
+                partition,
+                part(progress, 0.55, 0.55),
+            )
         )
     return Clusters(
         space=space,
         spec=spec,
-        projection=projection_of(space),
+        projection=projection_of(space, progress=part(progress, 0.55, 0.55)),
         partition=partition,
         hierarchy=hierarchy_in(space, spec.linkage) if spec.linkage else None,
         leaf_names=_leaf_names(dataset, space) if spec.linkage else (),
@@ -201,7 +207,7 @@ def _clusters(inputs: ClusterInputs, progress: Progress) -> Clusters:
         ),
         traits=traits_of(dataset, space, partition),
         rates=rates,
-        of_rows=row_clusters(space, partition, dataset.rows),
+        row_labels=row_labels(space, partition),
         elbow=elbow_points(space, spec.linkage, progress=part(progress, 0.7, 1)) if inputs.tries_k else (),
         comparison=comparison,
     )
@@ -212,8 +218,9 @@ def _leaf_names(dataset: Dataset, space: FeatureSpace) -> tuple[str, ...]:
     if len(space.points) > MAX_NAMED:
         return ()
     ids = [dataset.column(each.name) for each in columns_of(dataset) if each.exclusion is ExclusionReason.ID]
-    _, firsts, sizes = np.unique(space.places, return_index=True, return_counts=True)
+    firsts = [int(np.argmax(space.places == point)) for point in range(len(space.points))]
+    sizes = np.bincount(space.places + 1)[1:].tolist()
     return tuple(
         (ids[0].text_at(row) if ids else dataset.place(row)) + (f" +{size - 1}" if size > 1 else "")
-        for row, size in zip(space.rows[firsts].tolist(), sizes.tolist(), strict=True)
+        for row, size in zip(firsts, sizes, strict=True)
     )

@@ -7,14 +7,16 @@ from decimal import Decimal
 
 import numpy as np
 
-from engine.analyses.clustering.feature_space import FeatureSpace, SpaceInputs, profiles_of
+from engine.analyses.clustering.clusters import row_labels
+from engine.analyses.clustering.feature_space import FeatureSpace
+from engine.analyses.clustering.features import SpaceInputs, profiles_of
 from engine.analyses.clustering.settings import ClusterSettings
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints, Mask
 from engine.cache import weak_lru_cache
 from engine.data.condition_text import conjunction_text
 from engine.data.conditions import Condition, attribute_of
 from engine.data.dataset import Dataset, NumberColumn
-from engine.data.values.classes import classes_in
+from engine.data.values.classes import Classes, classes_in
 from engine.formatting import quoted, shortest
 from engine.learning.clustering.partitions import Partition
 from engine.mining.population import Attribute, Population, Quality
@@ -26,6 +28,8 @@ from engine.refusal import Refusal
 MAX_CLASSES = 30
 _MAX_CONDITIONS = 1500
 _LOOKED_AT = 5000
+_MAX_SEARCHED = 100_000
+_COUNT_OF_A_MEAN_WEIGHT = 8
 _DECILES = 9
 _MAX_FOR_THREE = 150
 """Past this many conditions, a description has at most two."""
@@ -52,7 +56,7 @@ class LabelComparison:
     column: str
     classes: tuple[str, ...]
     table: Ints
-    """Cases, by cluster and class."""
+    """Cases, by cluster and class. Any sampling weights are scaled to a mean of 1."""
     unlabelled: int
 
 
@@ -74,7 +78,12 @@ def class_columns(dataset: Dataset) -> frozenset[str]:
 
 
 def compare_with_label(
-    dataset: Dataset, name: str | None, ignore_case: bool | None, space: FeatureSpace, partition: Partition
+    dataset: Dataset,
+    name: str | None,
+    ignore_case: bool | None,
+    space: FeatureSpace,
+    partition: Partition,
+    progress: Progress,
 ) -> LabelComparison:
     """Counts the cases by cluster and by the classes of a column."""
     if name is None:
@@ -84,10 +93,20 @@ def compare_with_label(
         raise Refusal(
             f"The column {quoted(name)} has {width:,} values. Choose one of 1 to {MAX_CLASSES} classes."
         )
-    cells = (partition.labels[space.places] + 1) * (width + 1) + classes.codes[space.rows] + 1
-    counts = np.bincount(cells, space.counts, (partition.k + 1) * (width + 1)).astype(np.int64)
-    table = counts.reshape(-1, width + 1)[1:]
+    table = class_masses(classes, space, partition, progress).round().astype(np.int64)
     return LabelComparison(name, classes.names, table[:, 1:], int(table[:, 0].sum()))
+
+
+def class_masses(classes: Classes, space: FeatureSpace, partition: Partition, progress: Progress) -> Floats:
+    """By cluster: the mass that has no class, and then that of each."""
+    labels = row_labels(space, partition)
+    width = len(classes.names) + 1
+
+    def masses(rows: Ints) -> Floats:
+        cells = (labels[rows].astype(np.int64) + 1) * width + classes.codes[rows] + 1
+        return np.bincount(cells, space.row_masses[rows], (partition.k + 1) * width).astype(np.float64)
+
+    return space.over_rows(masses, 1, progress).reshape(-1, width)[1:]
 
 
 @weak_lru_cache(size=3)
@@ -100,32 +119,54 @@ def descriptions_of(
     progress: Progress = no_progress,
 ) -> tuple[Description | None, ...]:
     """A few conditions for each cluster. They are searched for in the sample, and measured on every row."""
-    searched, attributes, conditions = _conditions(dataset, inputs, space, progress=part(progress, 0, 0.2))
-    labels = partition.labels[space.places]
-    found = list[Description | None]()
-    counts = None if space.counts is None else space.counts[searched]
-    for cluster in range(partition.k):
-        own = part(progress, 0.2 + 0.8 * cluster / partition.k, 0.2 + 0.8 * (cluster + 1) / partition.k)
-        own(0)
+    searched, counts = _searched_rows(space, is_weighted=inputs.roles.weight is not None)
+    attributes, conditions = _conditions(dataset, inputs, space, progress=part(progress, 0, 0.2))
+    labels = row_labels(space, partition)
+
+    def described(cluster: int, progress: Progress) -> Description | None:
+        progress(0)
         is_in = labels[searched] == cluster
-        best = None
-        if conditions and is_in.any() and not is_in.all():
-            best = _best(Population.of(attributes, is_in.astype(np.float64), counts, is_binary=True), own)
+        if not conditions or is_in.all() or not is_in.any():
+            return None
+        best = _best(Population.of(attributes, is_in.astype(np.float64), counts, is_binary=True), progress)
         if best is None:
-            found.append(None)
-            continue
+            return None
         chosen = tuple(conditions[place] for place in sorted(best.conditions))
-        meets = np.logical_and.reduce([each.rows_in(dataset, inputs.roles.ignore_case) for each in chosen])
-        met = np.bincount((labels + 1) * meets[space.rows], space.counts, partition.k + 1)[1:]
-        found.append(
-            Description(
-                chosen,
-                met[cluster] / partition.sizes[cluster],
-                met[cluster] / max(met.sum(), 1),
-                conjunction_text(chosen, dataset),
-            )
+        meets = labels >= 0
+        for each in chosen:
+            meets &= each.rows_in(dataset, inputs.roles.ignore_case)
+        progress(1)
+        is_own = labels == cluster
+        hits, met, whole = (_mass(space, rows) for rows in (meets & is_own, meets, is_own))
+        return Description(
+            chosen, hits / whole, hits / met if met else 0.0, conjunction_text(chosen, dataset)
         )
-    return tuple(found)
+
+    ends = np.linspace(0.2, 1, partition.k + 1).tolist()
+    return tuple(described(each, part(progress, ends[each], ends[each + 1])) for each in range(partition.k))
+
+
+def _mass(space: FeatureSpace, rows: Mask) -> float:
+    return float(np.einsum("i,i", space.row_masses, rows))
+
+
+@weak_lru_cache(size=1)
+def _searched_rows(space: FeatureSpace, *, is_weighted: bool) -> tuple[Ints, Ints]:
+    """The rows at the points of the sample, and whole numbers in proportion to what each stands for."""
+    is_drawn = np.zeros(len(space.points) + 1, dtype=bool)
+    is_drawn[space.sample] = True
+    rows = np.flatnonzero(is_drawn[space.places])
+    if len(rows) > _MAX_SEARCHED:
+        rows = np.random.default_rng(space.seed).choice(rows, _MAX_SEARCHED, replace=False)
+    counts = space.row_cases[rows]
+    if is_weighted:
+        raised = np.zeros(len(space.points))
+        raised[space.sample] = space.sample_weights
+        places = space.places[rows]
+        masses = space.row_masses[rows]
+        masses = masses * raised[places] / np.bincount(places, masses)[places]
+        counts = np.ceil(_COUNT_OF_A_MEAN_WEIGHT * masses / masses.mean() - 1e-9)
+    return rows, counts.astype(np.int64)
 
 
 def _best(population: Population, progress: Progress) -> Conjunction | None:
@@ -162,14 +203,11 @@ def _rounded(conditions: list[Condition]) -> list[Condition]:
 @weak_lru_cache(size=1)
 def _conditions(
     dataset: Dataset, inputs: SpaceInputs, space: FeatureSpace, *, progress: Progress
-) -> tuple[Ints, list[Attribute], list[Condition]]:
+) -> tuple[list[Attribute], list[Condition]]:
     """On the features first, and then on the other columns that describe the rows."""
     roles = inputs.roles
-    is_drawn = np.zeros(len(space.points), dtype=bool)
-    is_drawn[space.sample] = True
-    searched = np.flatnonzero(is_drawn[space.places])
-    counts = None if space.counts is None else space.counts[searched]
-    taken = {*space.columns, roles.label, *roles.row_columns, *roles.model_columns}
+    searched, counts = _searched_rows(space, is_weighted=roles.weight is not None)
+    taken = {*space.columns, roles.label, *roles.row_columns, *roles.model_columns, *inputs.set_aside}
     others = profiles_of(dataset, inputs)
     names = [*space.columns, *(each.name for each in others if not each.exclusion and each.name not in taken)]
     attributes = list[Attribute]()
@@ -180,10 +218,8 @@ def _conditions(
             break
         # A column that cannot be read is refused only as a feature.
         with suppress(Refusal):
-            attribute, own = attribute_of(
-                dataset.column(name), dataset, space.rows[searched], counts, roles.ignore_case
-            )
+            attribute, own = attribute_of(dataset.column(name), dataset, searched, counts, roles.ignore_case)
             if own:
                 attributes.append(attribute)
             conditions += _rounded(own)
-    return searched, attributes, conditions
+    return attributes, conditions

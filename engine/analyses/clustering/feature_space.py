@@ -1,45 +1,56 @@
-"""The rows as points to cluster: which columns are features, how they are scaled, and a sample."""
+"""The rows as points to cluster: their dimensions, how those are scaled, and a sample."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.analyses.clustering.customers import MEASURES, SKEWED, is_a_till
+from engine.analyses.clustering.customers import SKEWED
+from engine.analyses.clustering.features import SpaceInputs, chosen_features
 from engine.analyses.clustering.levels import MAX_LEVELS, Levels
-from engine.analyses.clustering.settings import ClusterSettings
-from engine.analyses.regression.settings import RegressionSettings
 from engine.arrays import Floats, Ints, Mask
+from engine.blocks import blocks
 from engine.cache import weak_lru_cache
-from engine.data.column_profiles import ColumnProfile, ExclusionReason, with_role_exclusions
-from engine.data.dataset import Dataset, normalize_name
+from engine.data.dataset import Dataset
 from engine.data.limits import MAX_CLUSTER_FEATURES
-from engine.data.numeric_columns import LARGEST, columns_of, finite_numbers
-from engine.data.roles import Roles
-from engine.data.rows.row_facts import counts_in
-from engine.data.values.categories import categories_in
+from engine.data.numeric_columns import LARGEST, finite_numbers
+from engine.data.rows.row_facts import counts_in, weights_in
 from engine.data.values.dates import dates_in
 from engine.formatting import join_words, plural, quoted, truncate
-from engine.learning.clustering.distinct_points import (
-    centre_in_place,
-    distinct_points,
-    principal_axes,
-    sample_of,
-)
-from engine.progress import Progress, no_progress
-from engine.project.project import Project
-from engine.project.settings.feature_choice import FeatureChoice
+from engine.learning.clustering.distinct_points import distinct_rows, sample_of
+from engine.learning.row_samples import fingerprints
+from engine.learning.sums import summed
+from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal
 
-CLUSTER = "Cluster"
-CLUSTER_NAME = "Cluster name"
 MAX_PAIRED = 3000
 """The most points among which every distance is taken."""
-_MAX_VALUES = 50
-"""Of a category that is a feature without being named."""
+MAX_FITTED = 250_000
+"""The most points that k-means moves its centres among."""
+_MAX_FITTED_CELLS = 8_000_000
 _MAX_LEVEL_CELLS = 100_000_000
 """Rows times levels."""
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureValues:
+    """Some rows' features, as their columns have them. They are spread into dimensions only as needed."""
+
+    columns: Sequence[NDArray[Any]]
+    """Numbers, or places among a category's levels."""
+    widths: Sequence[int | None]
+    """A category's number of levels."""
+
+    def at(self, rows: Ints | slice) -> Floats:
+        """By row and dimension."""
+        parts = [
+            own[rows] if width is None else own[rows] == np.arange(width, dtype=np.int8)[:, None]
+            for own, width in zip(self.columns, self.widths, strict=True)
+        ]
+        return np.ascontiguousarray(np.vstack(parts, dtype=np.float64).T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,27 +70,38 @@ class FeatureSpace:
     origin: Floats
     units: Floats
     """A point is (values − origin)/units, after any logarithm."""
-    points: Floats
-    """Distinct, by point and feature."""
-    weights: Floats
-    """The cases at each point."""
     mean: Floats
     deviations: Floats
-    """These two are of the points."""
-    rows: Ints
-    places: Ints
-    """For each of those rows, its point."""
-    counts: Ints | None
-    """And its cases."""
-    sample: Ints
-    sample_weights: Floats
-    seed: int
+    """These two are over all rows, as points."""
+
+    values: FeatureValues
+    """After any logarithm."""
+    is_used: Mask
+    row_cases: Floats
+    row_masses: Floats
+    """These three are by row. The masses of the rows that are used add up to their cases."""
+    places: NDArray[np.int32]
+    """Each row's point, or −1."""
     gaps: tuple[str, ...]
     """What rows were left out for."""
 
+    distinct: int
+    points: Floats
+    """By point and dimension: all the distinct ones, or as many as k-means is fitted to."""
+    weights: Floats
+    point_cases: Floats
+    sample: Ints
+    sample_weights: Floats
+    """The points among which every distance is taken. Their weights add up to their cases."""
+    seed: int
+
     @property
     def is_sampled(self) -> bool:
-        return len(self.sample) < len(self.points)
+        return len(self.sample) < self.distinct
+
+    @property
+    def has_every_point(self) -> bool:
+        return len(self.points) == self.distinct
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -92,15 +114,29 @@ class FeatureSpace:
 
     @cached_property
     def cases(self) -> int:
-        return round(float(self.weights.sum()))
+        return round(float(self.row_cases.sum(where=self.is_used)))
 
     @cached_property
     def sampled(self) -> Floats:
-        return np.ascontiguousarray(self.points[self.sample])
+        return self.points[self.sample]
 
     @cached_property
-    def components(self) -> tuple[Floats, Floats, Floats]:
-        return principal_axes(self.points, self.weights)
+    def case_weights(self) -> Floats:
+        """At each point of the sample, the weight of one case: more if it stands for other points too."""
+        least = self.sample_weights.min() if self.is_sampled else 0
+        return np.maximum(self.sample_weights / self.point_cases[self.sample], least)
+
+    def row_points(self, rows: Ints) -> Floats:
+        """Some of the rows that are used, as points."""
+        points = self.values.at(rows)
+        points -= self.origin
+        points /= self.units
+        return points
+
+    def over_rows(self, term: Callable[[Ints], Floats], width: int, progress: Progress) -> Floats:
+        """The sum of a term for each block of the rows that are used. It takes `width` numbers for a row."""
+        wanted = [block for block in blocks(len(self.is_used), width) if self.is_used[block].any()]
+        return summed(lambda block: term(np.flatnonzero(self.is_used[block]) + block.start), wanted, progress)
 
     def points_at(self, values: Floats) -> Floats:
         """Values in the features' own units, as points of this space."""
@@ -114,170 +150,138 @@ class FeatureSpace:
         return values
 
 
-@dataclass(frozen=True)
-class SpaceInputs:
-    """All that the feature space depends on, beside the data set."""
-
-    roles: Roles
-    predictions: tuple[str, ...]
-    features: FeatureChoice
-    scales: bool
-    seed: int
-    by_customer: bool = False
-    """The rows are a till export's lines, which are first gathered by customer."""
-    noun: str = ""
-    """Set once they have been."""
-
-
-def space_inputs(project: Project) -> SpaceInputs:
-    """What a project's feature space takes."""
-    settings = project.settings(ClusterSettings)
-    return SpaceInputs(
-        project.data.own_roles,
-        project.settings(RegressionSettings).predictions,
-        settings.features,
-        settings.scales,
-        project.seed,
-        settings.by_customer and is_a_till(project.roles),
-    )
-
-
-def profiles_of(dataset: Dataset, inputs: SpaceInputs) -> list[ColumnProfile]:
-    """Every column but the label, the count and a basket's items."""
-    roles = inputs.roles
-    scores = {*roles.model_columns, *inputs.predictions}
-    scores |= set(filter(_holds_clusters, dataset.names))
-    taken = roles.label, roles.target, roles.count, roles.basket, roles.item, roles.item_list
-    return [
-        replace(each, exclusion=each.exclusion or _exclusion(dataset, inputs, each))
-        for each in with_role_exclusions(columns_of(dataset), roles, scores)
-        if each.name not in taken
-    ]
-
-
-def _exclusion(dataset: Dataset, inputs: SpaceInputs, profile: ColumnProfile) -> ExclusionReason | None:
-    """Beyond those that hold for any analysis."""
-    column = dataset.column(profile.name)
-    if inputs.noun:
-        return None if profile.name in MEASURES else ExclusionReason.NO_MEASURE
-    if profile.may_be_a_group:
-        return ExclusionReason.ID
-    if profile.is_number:
-        return ExclusionReason.DATE if dates_in(column) else None
-    return ExclusionReason.MANY_VALUES if len(categories_in(column, None).names) > _MAX_VALUES + 1 else None
-
-
-def _chosen(dataset: Dataset, inputs: SpaceInputs) -> list[ColumnProfile]:
-    profiles = profiles_of(dataset, inputs)
-    names = list(filter(inputs.features.uses, profiles))
-    if not profiles:
-        raise Refusal("Clustering takes a column besides the label, and this table has none.")
-    if not names:
-        excluded = [f"{truncate(each.name)} is {each.exclusion.value}" for each in profiles if each.exclusion]
-        raise Refusal(
-            f"No column is a feature{': ' if excluded else ''}{join_words(excluded)}. Choose at least one."
-        )
-    if len(names) > MAX_CLUSTER_FEATURES:
-        most = f"{MAX_CLUSTER_FEATURES:,}"
-        raise Refusal(f"{len(names):,} features are past the limit of {most} for clustering. Choose fewer.")
-    return names
-
-
-def _levels(
-    dataset: Dataset, inputs: SpaceInputs, features: list[ColumnProfile], counts: Ints | None
-) -> dict[str, Levels]:
-    """A table that is very long or very wide has fewer levels for each category."""
-    names = [each.name for each in features if not each.is_number]
-    room = min(MAX_CLUSTER_FEATURES, _MAX_LEVEL_CELLS // max(dataset.rows, 1)) // max(len(names), 1)
-    most = min(max(room, 2), MAX_LEVELS)
-    return {name: Levels.of(dataset.column(name), inputs.roles.ignore_case, counts, most) for name in names}
-
-
-def dimensions(columns: Sequence[Floats], names: Sequence[str], levels: Mapping[str, Levels]) -> Floats:
-    """By dimension and row, from the features' numbers and places among their levels."""
-    return np.vstack(
-        [
-            own == np.arange(len(levels[name].values))[:, None] if name in levels else own
-            for name, own in zip(names, columns, strict=True)
-        ],
-        dtype=np.float64,
-    )
-
-
 @weak_lru_cache(size=2)
 def space_of(dataset: Dataset, inputs: SpaceInputs, *, progress: Progress = no_progress) -> FeatureSpace:
     """The complete rows as distinct, scaled points. It refuses if there are none, or no features."""
-    features = _chosen(dataset, inputs)
+    features = chosen_features(dataset, inputs)
     chosen = [each.name for each in features]
-    count = inputs.roles.count
-    counts = counts_in(dataset.column(count), dataset)[0] if count else None
-    levels = _levels(dataset, inputs, features, counts)
+    cases, masses, gaps = _cases_and_masses(dataset, inputs)
+    categories = [each.name for each in features if not each.is_number]
+    levels = _levels(dataset, categories, inputs.roles.ignore_case, masses, part(progress, 0, 0.05))
     logged = SKEWED if inputs.noun and inputs.scales else frozenset()
-    columns = list[Floats]()
-    gaps = []
-    is_whole = np.ones(dataset.rows, dtype=bool)
+    columns = list[NDArray[Any]]()
+    is_used = masses > 0
     for name in chosen:
-        progress(len(columns) / len(chosen) / 2)
-        own = levels[name].places().astype(np.float64) if name in levels else finite_numbers(dataset, name)
+        progress(0.05 + 0.05 * len(columns) / len(chosen))
+        own = levels[name].places() if name in levels else finite_numbers(dataset, name)
         columns.append(_logarithm(own) if name in logged else own)
         if (is_gap := np.isnan(own)).any():
-            is_whole &= ~is_gap
+            is_used &= ~is_gap
             gaps.append(f"{truncate(name)} in {plural(int(is_gap.sum()), inputs.noun or 'row')}")
-    if count and counts is not None and not counts.all():
-        is_whole &= counts > 0
-        gaps.append(f"a count above 0 in {plural(int(np.sum(counts == 0)), 'row')}")
-    if not len(rows := np.flatnonzero(is_whole)):
+    if not is_used.any():
         raise Refusal(
             f"No row has every feature. Missing: {join_words(gaps) or 'all rows'}. Choose other features."
         )
-    values, places = distinct_points([own[rows] for own in columns] if gaps else columns)
-    if levels:
-        values = dimensions(list(values), chosen, levels)
+    if gaps or inputs.roles.weight:
+        masses = masses * is_used
+        masses *= cases.sum(where=is_used) / masses.sum()
     by_column = {name: levels[name].names if name in levels else [name] for name in chosen}
-    names = tuple(name for own in by_column.values() for name in own)
     sources = tuple(name for name, own in by_column.items() for _ in own)
-    progress(0.8)
-    counts = None if counts is None else counts[rows]
-    weights = np.bincount(places, counts).astype(np.float64)
-    origin, mean, deviations = centre_in_place(values, weights, MAX_PAIRED)
-    for place in np.flatnonzero(deviations < 1 / LARGEST):
-        if values[place].any():
-            raise Refusal(
-                f"The column {quoted(names[place])} varies by less than {1 / LARGEST:g}. "
-                "Give it a smaller unit."
-            )
-    # Levels stay 0 and 1. Scaled, a rare value would lie so far out as to be a cluster by itself.
-    is_number = np.array([name not in levels for name in sources])
-    units = np.where(inputs.scales & is_number & (deviations > 0), deviations, 1)
-    values /= units[:, None]
-    sample, sample_weights = sample_of(weights, MAX_PAIRED, inputs.seed)
-    return FeatureSpace(
-        names=names,
+    values = FeatureValues(columns, widths_of(chosen, levels))
+    prints = fingerprints(columns, dataset.rows, part(progress, 0.1, 0.3))
+    most = min(MAX_FITTED, _MAX_FITTED_CELLS // len(sources))
+    found = distinct_rows(prints, masses, cases, most, inputs.seed, part(progress, 0.3, 0.7))
+    points = values.at(found.firsts)
+    # The median of the first points is a value of the data, so whole numbers stay whole.
+    origin = np.sort(points[:MAX_PAIRED], axis=0)[min(len(points), MAX_PAIRED) // 2]
+    points -= origin
+    mean = np.average(points, 0, found.weights)
+    # Another seed, or the points that were drawn by luck would be drawn again.
+    sample, sample_weights = sample_of(found.weights, MAX_PAIRED, inputs.seed + (len(points) < found.total))
+    unscaled = FeatureSpace(
+        names=tuple(name for own in by_column.values() for name in own),
         sources=sources,
         levels=levels,
         is_logged=np.array([name in logged for name in sources]),
         dates=frozenset(name for name in chosen if name not in levels and dates_in(dataset.column(name))),
-        noun=inputs.noun or ("row" if counts is None else "case"),
+        noun=inputs.noun or ("case" if inputs.roles.count else "row"),
         origin=origin,
-        units=units,
-        points=values.T,
-        weights=weights,
-        mean=mean / units,
-        deviations=deviations / units,
-        rows=rows,
-        places=places,
-        counts=counts,
-        sample=sample,
-        sample_weights=sample_weights,
-        seed=inputs.seed,
+        units=np.ones(len(sources)),
+        mean=mean,
+        deviations=np.sqrt(np.average((points - mean) ** 2, 0, found.weights)),
+        values=values,
+        is_used=is_used,
+        row_cases=cases,
+        row_masses=masses,
+        places=found.places,
         gaps=tuple(gaps),
+        distinct=found.total,
+        points=points,
+        weights=found.weights,
+        point_cases=found.cases,
+        sample=sample,
+        sample_weights=sample_weights * (found.cases[sample].sum() / sample_weights.sum()),
+        seed=inputs.seed,
+    )
+    if not unscaled.has_every_point:
+        unscaled = _measured_on_all_rows(unscaled, part(progress, 0.7, 1))
+    return _scaled(unscaled, standardises=inputs.scales)
+
+
+def widths_of(names: Sequence[str], levels: Mapping[str, Levels]) -> list[int | None]:
+    """The number of levels of each feature that is a category."""
+    return [len(levels[name].values) if name in levels else None for name in names]
+
+
+def _cases_and_masses(dataset: Dataset, inputs: SpaceInputs) -> tuple[Floats, Floats, list[str]]:
+    """By row; and words for the rows that have none."""
+    roles = inputs.roles
+    gaps = []
+    cases = np.broadcast_to(1.0, dataset.rows)
+    if roles.count:
+        cases = counts_in(dataset.column(roles.count), dataset)[0].astype(np.float64)
+        if not cases.all():
+            gaps.append(f"a count above 0 in {plural(int(np.sum(cases == 0)), 'row')}")
+    if not roles.weight:
+        return cases, cases, gaps
+    weights = weights_in(dataset.column(roles.weight), dataset)[0]
+    if not weights.all():
+        gaps.append(f"a weight above 0 in {plural(int(np.sum(weights == 0)), 'row')}")
+    return cases, cases * weights, gaps
+
+
+def _levels(
+    dataset: Dataset, names: Sequence[str], ignore_case: bool | None, masses: Floats, progress: Progress
+) -> dict[str, Levels]:
+    """A table that is very long or very wide has fewer levels for each category."""
+    room = min(MAX_CLUSTER_FEATURES, _MAX_LEVEL_CELLS // max(dataset.rows, 1)) // max(len(names), 1)
+    levels: dict[str, Levels] = {}
+    for name in names:
+        progress(len(levels) / len(names))
+        levels[name] = Levels.of(dataset.column(name), ignore_case, masses, min(max(room, 2), MAX_LEVELS))
+    return levels
+
+
+def _measured_on_all_rows(space: FeatureSpace, progress: Progress) -> FeatureSpace:
+    """With their mean and their deviations, in place of the sample's."""
+
+    def sums(rows: Ints) -> Floats:
+        offsets = space.values.at(rows)
+        offsets -= space.origin + space.mean
+        masses = space.row_masses[rows]
+        return np.array([masses @ offsets, masses @ np.square(offsets, out=offsets)])
+
+    shift, squares = space.over_rows(sums, len(space.names), progress) / space.cases
+    return replace(space, mean=space.mean + shift, deviations=np.sqrt(np.maximum(squares - shift**2, 0)))
+
+
+def _scaled(space: FeatureSpace, *, standardises: bool) -> FeatureSpace:
+    for place in np.flatnonzero(space.deviations < 1 / LARGEST):
+        if space.points[:, place].any():
+            raise Refusal(
+                f"The column {quoted(space.names[place])} varies by less than {1 / LARGEST:g}. "
+                "Give it a smaller unit."
+            )
+    # Levels stay 0 and 1. Scaled, a rare value would lie so far out as to be a cluster by itself.
+    units = np.where(standardises & ~space.is_level & (space.deviations > 0), space.deviations, 1)
+    return replace(
+        space,
+        units=units,
+        points=space.points / units,
+        mean=space.mean / units,
+        deviations=space.deviations / units,
     )
 
 
-def _logarithm(values: Floats) -> Floats:
+def _logarithm(values: NDArray[Any]) -> Floats:
     return np.asarray(np.sign(values) * np.log1p(np.abs(values)))
-
-
-def _holds_clusters(name: str) -> bool:
-    """As in a file that Isoline exported."""
-    return normalize_name(name).removeprefix("isoline ") in map(normalize_name, (CLUSTER, CLUSTER_NAME))

@@ -6,7 +6,8 @@ from engine.analyses.clustering import cluster_map, dendrogram, edits
 from engine.analyses.clustering.actions import Centre, ChooseK, Rename
 from engine.analyses.clustering.clusters import MAX_TRIED, ClusterSpec, clusters_in, initial_centres_in
 from engine.analyses.clustering.computation import ClusterResult, Clusters
-from engine.analyses.clustering.feature_space import FeatureSpace, space_inputs
+from engine.analyses.clustering.feature_space import FeatureSpace
+from engine.analyses.clustering.features import space_inputs
 from engine.analyses.clustering.names import rename
 from engine.analyses.clustering.selection import ClusterSelection
 from engine.analyses.clustering.settings import ClusterSettings

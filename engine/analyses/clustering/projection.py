@@ -7,6 +7,8 @@ import numpy as np
 from engine.analyses.clustering.feature_space import FeatureSpace
 from engine.arrays import Floats
 from engine.cache import weak_lru_cache
+from engine.learning.clustering.distinct_points import principal_axes
+from engine.progress import Progress
 
 MAX_DOTS = 1200
 _DAY = 86_400
@@ -20,6 +22,8 @@ class Projection:
     base: Floats
     axes: Floats
     """Two unit vectors. With one feature, the second is 0."""
+    shares: Floats
+    """Of the variance, along each principal component."""
     stretch: Floats
     shift: Floats
     """These two turn lengths along the axes into the chart's units."""
@@ -50,14 +54,15 @@ class Projection:
 
 
 @weak_lru_cache(size=1)
-def projection_of(space: FeatureSpace) -> Projection:
+def projection_of(space: FeatureSpace, *, progress: Progress) -> Projection:
     """Projects every point, to find the map's ranges."""
     size = len(space.names)
     stretch = np.ones(2)
     shift = np.zeros(2)
     first_days = {}
+    shares = np.ones(2)
     if size > 2:
-        base, axes, _ = space.components
+        base, axes, shares = principal_axes(space.points, space.weights, progress)
     else:
         base = np.zeros(size)
         axes = np.eye(2, size)
@@ -80,4 +85,4 @@ def projection_of(space: FeatureSpace) -> Projection:
     if size == 1:
         dots[:, 1] = np.random.default_rng(0).uniform(-0.8, 0.8, len(dots))
         ranges.append((-1, 1))
-    return Projection(base, axes, stretch, shift, ranges, first_days, dots)
+    return Projection(base, axes, shares, stretch, shift, ranges, first_days, dots)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from engine.analyses.clustering.clusters import row_clusters
+from engine.analyses.clustering.clusters import row_labels
 from engine.analyses.clustering.computation import (
     ClusterInputs,
     cluster_inputs,
@@ -15,12 +15,13 @@ from engine.analyses.clustering.computation import (
     of_lines,
     partition_rows,
 )
-from engine.analyses.clustering.feature_space import CLUSTER, CLUSTER_NAME
+from engine.analyses.clustering.features import CLUSTER, CLUSTER_NAME
 from engine.analyses.clustering.settings import ClusterSettings
 from engine.analyses.common.analysis import AddedColumns
-from engine.arrays import Floats
+from engine.arrays import frozen
 from engine.computation import Computation
 from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, unused_name
+from engine.learning.clustering.partitions import RowLabels
 from engine.progress import Progress
 from engine.project.project import Project
 from engine.project.settings.rows import RowSelection, SelectedRows
@@ -47,34 +48,33 @@ def cluster_column(project: Project) -> Computation[AddedColumns] | None:
     return Computation(_column, cluster_inputs(project, ())) if is_shown else None
 
 
-def with_clusters(dataset: Dataset, numbers: Floats, names: Sequence[str] = ()) -> Dataset:
+def with_clusters(dataset: Dataset, labels: RowLabels, names: Sequence[str] = ()) -> Dataset:
     """The data set, after a column of each row's cluster and, if those have names, one of its name."""
+    numbers = frozen(np.where(labels < 0, np.nan, labels + 1))
     added: list[Column] = [NumberColumn(unused_name(CLUSTER, dataset), numbers)]
     if names:
-        places = pa.array(np.nan_to_num(numbers - 1).astype(np.int64), mask=np.isnan(numbers))
+        places = pa.array(labels, mask=labels < 0)
         added.append(
             TextColumn(unused_name(CLUSTER_NAME, dataset), pa.chunked_array([pa.array(names).take(places)]))
         )
     return replace(dataset, columns=(*added, *dataset.columns))
 
 
-def _numbers(inputs: ClusterInputs, progress: Progress) -> Floats | None:
+def _labels(inputs: ClusterInputs, progress: Progress) -> RowLabels | None:
     with suppress(Refusal):
         own, customers = gathered(inputs)
-        return of_lines(row_clusters(*partition_rows(own, progress), own.dataset.rows), customers)
+        return of_lines(row_labels(*partition_rows(own, progress)), customers)
     return None
 
 
 def _column(inputs: ClusterInputs, progress: Progress) -> AddedColumns:
-    numbers = _numbers(inputs, progress)
-    return (
-        AddedColumns()
-        if numbers is None
-        else AddedColumns(with_clusters(inputs.dataset, numbers).columns[:1])
-    )
+    if (labels := _labels(inputs, progress)) is None:
+        return AddedColumns()
+    return AddedColumns(with_clusters(inputs.dataset, labels).columns[:1])
 
 
 def _rows_in_cluster(inputs: tuple[ClusterInputs, int], progress: Progress) -> SelectedRows | None:
     clustered, number = inputs
-    numbers = _numbers(clustered, progress)
-    return None if numbers is None else SelectedRows(np.flatnonzero(numbers == number), f"cluster {number}")
+    if (labels := _labels(clustered, progress)) is None:
+        return None
+    return SelectedRows(np.flatnonzero(labels == number - 1), f"cluster {number}")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
+import numpy as np
+
 from engine.analyses.clustering.clusters import (
     MAX_TRIED,
     ClusterSpec,
@@ -23,10 +25,11 @@ from engine.learning.clustering.kmeans import MAX_STEPS, restarts_for
 from engine.learning.clustering.partitions import Partition, inertia_around_the_mean
 from engine.learning.clustering.scores import adjusted_rand, mean_silhouette, purity
 
+_OVERLAP = 0.25
 _STRUCTURE = (
     (0.7, ", which are well apart"),
     (0.5, ", which are fairly well apart"),
-    (0.25, ", but they are only weakly apart"),
+    (_OVERLAP, ", but they are only weakly apart"),
     (-2, ", but they overlap"),
 )
 _CLAIMS_A_GAP = 0.5
@@ -88,10 +91,18 @@ def range_of_rates(rates: LabelRates | None, names: Sequence[str]) -> str:
     return f"{'The rate of ' if rates.is_share else ''}{rates.title} runs from {low} to {high}."
 
 
+def no_better_k(found: Clusters) -> str:
+    """Where the silhouette chose k, and even so the clusters overlap: that it is no matter of k."""
+    mean = mean_silhouette(found.silhouettes, found.space.sample_weights)
+    if not found.spec.chooses_k or found.best or mean is None or mean > _OVERLAP:
+        return ""
+    return f"No k up to {MAX_TRIED} is clearly better; type a larger one for finer segments."
+
+
 def variance_explained(space: FeatureSpace, partition: Partition, *, is_of_sample: bool) -> float | None:
     """None if nothing varies. Centres that are placed badly explain less than nothing."""
     if is_of_sample:
-        total = inertia_around_the_mean(space.sampled, space.weights[space.sample])
+        total = inertia_around_the_mean(space.sampled, space.sample_weights)
     else:
         total = space.cases * float(space.deviations @ space.deviations)
     return round(1 - partition.inertia / total, 12) + 0.0 if total > 0 else None
@@ -151,9 +162,9 @@ def agreement(space: FeatureSpace, comparison: LabelComparison) -> list[str]:
     ]
     if comparison.unlabelled:
         sentences.append(f"That leaves out {plural(comparison.unlabelled, space.noun)} with no {name}.")
-    return sentences + (
-        [f"{name} is also a feature, which flatters the match."] if comparison.column in space.columns else []
-    )
+    if comparison.column in space.columns:
+        sentences.append(f"{name} is also a feature, which flatters the match.")
+    return sentences
 
 
 def notes(result: ClusterResult, found: Clusters) -> list[str]:
@@ -167,7 +178,7 @@ def notes(result: ClusterResult, found: Clusters) -> list[str]:
             f"k is the least, up to {MAX_TRIED}, with a silhouette within a standard error of the best."
         )
     said += result.customers.notes if result.customers else ()
-    if left_out := result.table.rows - len(space.rows):
+    if left_out := result.table.rows - int(np.count_nonzero(space.is_used)):
         noun = space.noun if result.customers else "row"
         said.append(f"Left out for a missing value: {plural(left_out, noun)} ({join_words(space.gaps)}).")
     said += _features(space, scales=inputs.scales)
@@ -181,7 +192,7 @@ def notes(result: ClusterResult, found: Clusters) -> list[str]:
     if unused:
         said.append(f"Not features: {join_words(unused, 5)}.")
     if inputs.roles.weight:
-        said.append(f"Each row counts once, whatever its {truncate(inputs.roles.weight)}.")
+        said.append(f"Rows are weighted by {truncate(inputs.roles.weight)}, in all but the sizes.")
     return [*said, *_method(space, found.spec, found.partition), *result.inputs.dataset.notes]
 
 
@@ -237,18 +248,20 @@ def _shortfall(
 
 
 def _method(space: FeatureSpace, spec: ClusterSpec, partition: Partition) -> list[str]:
-    sample = f"a sample of {len(space.sample):,} of the {len(space.points):,} distinct points"
+    sample = f"a sample of {len(space.sample):,} of the {space.distinct:,} distinct points"
+    said = []
     if spec.linkage:
-        outside = plural(space.cases - int(partition.sizes.sum()), space.noun)
-        return (
-            [f"The hierarchy is of {sample}, so {outside} have no cluster. k-means takes all."]
-            if space.is_sampled
-            else []
+        if space.is_sampled:
+            outside = plural(space.cases - int(partition.sizes.sum()), space.noun)
+            said.append(f"The hierarchy is of {sample}, so {outside} have no cluster. k-means takes all.")
+        return said
+    if not initial_centres_in(space, spec):
+        said.append(f"k-means kept the best of {restarts_for(len(space.sample), partition.k)} starts.")
+    if space.is_sampled:
+        said.append(f"The starts, silhouettes, search for descriptions and trials of k use {sample}.")
+    if not space.has_every_point:
+        said.append(
+            f"The centres and the map are fitted to {len(space.points):,} points, drawn at random. "
+            f"Every {space.noun} then goes to its nearest centre, and counts in the figures."
         )
-    said = (
-        [f"k-means kept the best of {restarts_for(len(space.sample), partition.k)} starts."]
-        if not initial_centres_in(space, spec)
-        else []
-    )
-    uses_it = f"The starts, silhouettes, search for descriptions and trials of k use {sample}."
-    return said + ([uses_it] if space.is_sampled else [])
+    return said

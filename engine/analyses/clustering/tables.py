@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -13,13 +14,13 @@ from engine.analyses.clustering.descriptions import Description, LabelComparison
 from engine.analyses.clustering.feature_space import FeatureSpace
 from engine.analyses.clustering.selection import ClusterSelection, with_clusters
 from engine.analyses.clustering.traits import LabelRates, standing
-from engine.analyses.common.row_table import plain_table
+from engine.analyses.common.row_table import RowTable, row_headers
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.data.values.dates import date_text
 from engine.findings import Cell, Header, Table, number_cell
 from engine.formatting import fixed, format_number, percent, plural, truncate
-from engine.learning.clustering.partitions import Partition
+from engine.learning.clustering.partitions import Partition, RowLabels
 from engine.palette import Tone
 from engine.terms import term
 
@@ -36,7 +37,7 @@ def clusters_table(found: Clusters, names: Sequence[str], opened: int | None) ->
     """A row for each cluster: its name, its size, its traits and its rate of the label."""
     noun = found.space.noun
     sizes = found.partition.sizes.tolist()
-    shares = [size / sum(sizes) for size in sizes]
+    shares = (found.partition.masses / found.partition.masses.sum()).tolist()
     traits = [
         "; ".join(each.text for each in own) or ("near the average in every feature" if size else "empty")
         for own, size in zip(found.traits, sizes, strict=True)
@@ -225,10 +226,18 @@ def comparison_table(comparison: LabelComparison) -> Table:
     return Table.of("against-label", f"Clusters against {truncate(comparison.column)}", headers, lines)
 
 
-def rows_table(dataset: Dataset, numbers: Floats, names: Sequence[str]) -> Table:
-    """For export."""
-    table = plain_table(with_clusters(dataset, numbers, names))
-    return replace(table, key="clustered", title="Rows with their clusters", in_report=False)
+def rows_table(dataset: Dataset, labels: RowLabels, names: Sequence[str]) -> Table:
+    """For export. The added columns are as long as the data, so they are made only then."""
+    whole = cache(lambda: RowTable(with_clusters(dataset, labels, names), None, None))
+    return Table(
+        "clustered",
+        "Rows with their clusters",
+        row_headers(with_clusters(dataset, labels[:0], names), False),
+        dataset.rows,
+        lambda row, column: whole().cell(row, column),
+        lambda: whole().batches(),
+        in_report=False,
+    )
 
 
 def _value_cell(value: float, is_date: bool, deviation: float) -> Cell:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analyses.clustering.descriptions import MAX_CLASSES
+from engine.analyses.clustering.clusters import row_labels
+from engine.analyses.clustering.descriptions import MAX_CLASSES, class_masses
 from engine.analyses.clustering.feature_space import FeatureSpace
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import is_numeric
 from engine.data.numeric_columns import finite_numbers
@@ -15,6 +16,7 @@ from engine.data.values.classes import classes_in, conventional_positive
 from engine.data.values.dates import date_text, dates_in
 from engine.formatting import format_number, quoted, truncate
 from engine.learning.clustering.partitions import Partition
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal
 
 _MAX_TRAITS = 4
@@ -93,49 +95,55 @@ def traits_of(dataset: Dataset, space: FeatureSpace, partition: Partition) -> tu
 
 
 def label_rates(
-    dataset: Dataset, name: str, roles: Roles, space: FeatureSpace, partition: Partition
+    dataset: Dataset, name: str, roles: Roles, space: FeatureSpace, partition: Partition, progress: Progress
 ) -> LabelRates:
     """Among the rows that have the label."""
     column = dataset.column(name)
-
-    def by_cluster(values: Floats) -> tuple[float | None, ...]:
-        return tuple(
-            None if np.isnan(each) else each for each in _means(values, space, partition)[:-1].tolist()
-        )
-
     if is_numeric(column, dataset.settled) and not dates_in(column):
         values = finite_numbers(dataset, name)
         if len(np.unique(values[:100_000])) > _FEW_NUMBERS:
-            return LabelRates(f"Mean {truncate(name, 20)}", by_cluster(values), is_share=False)
+            return LabelRates(
+                f"Mean {truncate(name, 20)}",
+                _defined(_means(values, space, partition, progress)[:-1]),
+                is_share=False,
+            )
     classes = classes_in(column, roles.ignore_case)
     if not 0 < len(classes.names) <= MAX_CLASSES:
         raise Refusal(f"The column {quoted(name)} has too many values, or none, to give a rate.")
-
-    def shares(code: int) -> tuple[float | None, ...]:
-        return by_cluster(np.where(classes.codes < 0, np.nan, classes.codes == code))
-
+    masses = class_masses(classes, space, partition, progress)[:, 1:]
+    totals = masses.sum(axis=1, keepdims=True)
+    shares = masses / np.where(totals > 0, totals, np.nan)
     rarer = classes.names[int(np.argmin(classes.sizes))] if len(classes.names) == 2 else None
     wanted = roles.positive if name == roles.label else None, conventional_positive(classes.names), rarer
     if positive := next((each for each in wanted if each in classes.names), None):
         return LabelRates(
-            f"{truncate(name, 20)} = {truncate(positive, 12)}", shares(classes.names.index(positive))
+            f"{truncate(name, 20)} = {truncate(positive, 12)}",
+            _defined(shares[:, classes.names.index(positive)]),
         )
-    table = list(zip(*map(shares, range(len(classes.names))), strict=True))
-    places = [int(np.argmax([share or 0 for share in own])) for own in table]
     return LabelRates(
         f"Commonest {truncate(name, 16)}",
-        tuple(own[place] for own, place in zip(table, places, strict=True)),
-        commonest=tuple(classes.names[place] for place in places),
+        _defined(shares.max(axis=1)),
+        commonest=tuple(classes.names[place] for place in masses.argmax(axis=1)),
     )
 
 
-def _means(values: Floats, space: FeatureSpace, partition: Partition) -> Floats:
+def _defined(values: Floats) -> tuple[float | None, ...]:
+    return tuple(None if np.isnan(each) else each for each in values.tolist())
+
+
+def _means(
+    values: Floats, space: FeatureSpace, partition: Partition, progress: Progress = no_progress
+) -> Floats:
     """By cluster, and then overall. NaN where no row has a value."""
-    values = values[space.rows]
-    weights = ~np.isnan(values) * (1.0 if space.counts is None else space.counts)
-    labels = partition.labels[space.places] + 1
-    sums, masses = (
-        np.bincount(labels, each, partition.k + 1) for each in (weights * np.nan_to_num(values), weights)
-    )
-    masses = np.append(masses[1:], masses.sum())
-    return np.asarray(np.append(sums[1:], sums.sum()) / np.where(masses > 0, masses, np.nan))
+    labels = row_labels(space, partition)
+
+    def totals(rows: Ints) -> Floats:
+        known = rows[~np.isnan(values[rows])]
+        weights = space.row_masses[known]
+        own = labels[known] + 1
+        return np.array(
+            [np.bincount(own, each, partition.k + 1) for each in (weights * values[known], weights)], float
+        )
+
+    sums, masses = (np.append(each[1:], each.sum()) for each in space.over_rows(totals, 1, progress))
+    return np.asarray(sums / np.where(masses > 0, masses, np.nan))

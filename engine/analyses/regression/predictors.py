@@ -31,9 +31,8 @@ class Predictor:
 
         def places(block: slice) -> Ints:
             if self.cases is None:
-                return np.flatnonzero(among[block]) + block.start
-            own: Ints = self.cases[block]
-            return own[np.flatnonzero(among[own])]
+                return np.flatnonzero(among[block]) + int(block.start)
+            return self.cases[block][among[self.cases[block]]]
 
         @np.errstate(over="ignore", invalid="ignore")
         def of_block(block: slice) -> Sum:

@@ -1,33 +1,70 @@
 """Rows as distinct, weighted points, in an order that owes nothing to the rows' own."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.learning.row_samples import fingerprints
+from engine.blocks import blocks
+from engine.learning.row_samples import Prints, order_by
+from engine.learning.sums import summed
+from engine.progress import Progress, no_progress
 
 
-def distinct_points(columns: Sequence[Floats]) -> tuple[Floats, Ints]:
-    """The points, by feature and point; and each row's place among them.
+@dataclass(frozen=True, eq=False)
+class DistinctRows:
+    """Equal rows as one point. Of very many points, a sample that stands for them all."""
 
-    They are sorted by a hash of their values, which takes one sort however many features there are.
+    firsts: Ints
+    """A row at each point."""
+    weights: Floats
+    cases: Floats
+    """These two are by point. In a sample, a point's weight is also that of those that it stands for."""
+    places: NDArray[np.int32]
+    """Each row's point, or −1."""
+    total: int
+    """The points, in the sample or not."""
 
-    >>> points, places = distinct_points([np.array([1.0, 6, 1])])
-    >>> points.shape, points[0, places].tolist()
-    ((1, 2), [1.0, 6.0, 1.0])
+
+def distinct_rows(
+    prints: Prints, masses: Floats, counts: Floats, most: int, seed: int, progress: Progress = no_progress
+) -> DistinctRows:
+    """At most `most` points, from each row's fingerprint, mass and cases. A row of no mass is at none.
+
+    >>> found = distinct_rows(np.array([1, 6, 1, 9], np.uint64), np.array([1.0, 1, 2, 0]), np.ones(4), 9, 0)
+    >>> found.weights.tolist(), found.cases.tolist(), found.places.tolist()
+    ([3.0, 1.0], [2.0, 1.0], [0, 1, 0, -1])
     """
-    keys = fingerprints(columns, len(columns[0]))
-    order = np.argsort(keys)
-    points = np.empty((len(columns), len(keys)))
-    is_new = np.zeros(len(keys), dtype=bool)
-    is_new[0] = True
-    for own, column in zip(points, columns, strict=True):
-        np.take(column, order, out=own, mode="clip")
-        is_new[1:] |= own[1:] != own[:-1]
-    places = np.empty(len(keys), dtype=np.int64)
-    places[order] = np.cumsum(is_new) - 1
-    return points if is_new.all() else points[:, is_new], places
+    order = order_by(prints)
+    progress(0.3)
+    if not masses.all():
+        order = order[(masses > 0)[order]]
+    progress(0.4)
+    is_new = np.ones(len(order), dtype=bool)
+    for block in blocks(len(order)):
+        own = prints[order[block.start : block.stop + 1]]
+        is_new[1:][block] = own[1:] != own[:-1]
+    starts = np.flatnonzero(is_new)
+    progress(0.5)
+    weights = np.add.reduceat(masses[order], starts)
+    progress(0.7)
+    kept, weights = sample_of(weights, most, seed)
+    progress(0.9)
+    numbers = np.full(len(starts), -1, dtype=np.int32)
+    numbers[kept] = np.arange(len(kept))
+    places = np.full(len(prints), -1, dtype=np.int32)
+    cases = np.zeros(len(kept))
+    passed = -1
+    for block in blocks(len(order)):
+        progress(0.9)
+        points = passed + np.cumsum(is_new[block])
+        passed = points[-1]
+        is_kept = numbers[points] >= 0
+        rows = order[block][is_kept]
+        places[rows] = numbers[points[is_kept]]
+        np.add.at(cases, places[rows], counts[rows])
+    return DistinctRows(order[starts[kept]], weights, cases, places, len(starts))
 
 
 def sample_of(weights: Floats, most: int, seed: int) -> tuple[Ints, Floats]:
@@ -37,35 +74,28 @@ def sample_of(weights: Floats, most: int, seed: int) -> tuple[Ints, Floats]:
     """
     if len(weights) <= most:
         return np.arange(len(weights)), weights
-    priorities = weights / (1 - np.random.default_rng(seed).random(len(weights)))
+    priorities = np.random.default_rng(seed).random(len(weights))
+    np.divide(weights, np.subtract(1, priorities, out=priorities), out=priorities)
     bar = np.partition(priorities, -most - 1)[-most - 1]
     places = np.flatnonzero(priorities > bar)
-    return places, np.maximum(weights[places] / bar, 1)
+    return places, np.maximum(weights[places], bar)
 
 
-def principal_axes(points: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+def principal_axes(
+    points: Floats, weights: Floats, progress: Progress = no_progress
+) -> tuple[Floats, Floats, Floats]:
     """The mean, the two unit vectors along which the points vary most, and their shares of the variance."""
+    from scipy.linalg import eigh
+
     mean = weights @ points / weights.sum()
-    centred = points - mean
-    variances, vectors = np.linalg.eigh(centred.T * weights @ centred)
+
+    def products(block: slice) -> Floats:
+        centred = (points[block] - mean) * np.sqrt(weights[block, None])
+        return np.asarray(centred.T @ centred)
+
+    scatter = summed(products, blocks(*points.shape), progress)
+    variances, vectors = eigh(scatter, subset_by_index=(len(scatter) - 2, len(scatter) - 1))
     axes = vectors[:, :-3:-1].T
     # An eigenvector's sign is arbitrary, so its largest part is made positive.
     signs = np.sign(axes[[0, 1], np.abs(axes).round(9).argmax(axis=1)])
-    return mean, axes * signs[:, None], np.maximum(variances[:-3:-1], 0) / (variances.sum() or 1)
-
-
-def centre_in_place(values: Floats, weights: Floats, looked_at: int) -> tuple[Floats, Floats, Floats]:
-    """Moves each feature's values to an origin. Returns that, and their mean and standard deviation from it.
-
-    The origin is the median of the first points: a value of the data, so that whole numbers stay whole.
-    """
-    first = np.sort(values[:, :looked_at], axis=1)
-    origin = first[:, first.shape[1] // 2]
-    values -= origin[:, None]
-    shares = weights / weights.sum()
-    mean = values @ shares
-    return (
-        origin,
-        mean,
-        np.sqrt([(own - middle) ** 2 @ shares for own, middle in zip(values, mean, strict=True)]),
-    )
+    return mean, axes * signs[:, None], np.maximum(variances[:-3:-1], 0) / (np.trace(scatter) or 1)

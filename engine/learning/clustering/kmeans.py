@@ -7,12 +7,14 @@ large numbers such as timestamps, and it cannot be cancelled.
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.progress import Progress, no_progress
+from engine.blocks import blocks
+from engine.progress import Progress, no_progress, part
 
 MAX_STEPS = 500
-_BLOCK_CELLS = 100_000
 _RESTART_CELLS = 200_000
 """Points times centres times restarts."""
+_DIFFERENCES_TO_A_CELL = 100
+"""Distances take time rather than memory, so their blocks are this much larger."""
 _MIN_RESTARTS = 10
 _MAX_RESTARTS = 200
 _REFINED = 5
@@ -37,15 +39,24 @@ def nearest(points: Floats, centres: Floats) -> Ints:
     return _nearest(points, centres)[0]
 
 
+def totals_of(points: Floats, weights: Floats, labels: Ints, k: int) -> tuple[Floats, Floats]:
+    """Each cluster's mass, and the weighted sum of its points."""
+    from scipy.sparse import csc_array
+
+    members = csc_array((weights, labels, np.arange(len(labels) + 1)), shape=(k, len(labels)))
+    return np.bincount(labels, weights, k).astype(np.float64), members @ points
+
+
 def means_of(points: Floats, weights: Floats, labels: Ints, k: int) -> Floats:
     """NaN for a cluster with no points."""
-    masses, sums = _totals(points, weights, labels, k)
+    masses, sums = totals_of(points, weights, labels, k)
     return sums / np.where(masses > 0, masses, np.nan)[:, None]
 
 
 def inertias(points: Floats, weights: Floats, labels: Ints, centres: Floats) -> Floats:
     """For each cluster, the sum of squared distances to its centre."""
-    squares = sum((own - place[labels]) ** 2 for own, place in zip(points.T, centres.T, strict=True))
+    offsets = points - centres[labels]
+    squares = np.einsum("ij,ij->i", offsets, offsets)
     return np.bincount(labels, weights * squares, len(centres)).astype(np.float64)
 
 
@@ -57,30 +68,34 @@ def restarts_for(points: int, k: int) -> int:
 def best_centres(
     points: Floats, weights: Floats, k: int, seed: int, progress: Progress = no_progress
 ) -> Floats:
-    """The least scatter of many runs from k-means++ starts. For a few thousand points, and at least k."""
-    runs = _starts(points, weights, k, restarts_for(len(points), k), np.random.default_rng(seed))
+    """The least inertia of many runs from k-means++ starts. For a few thousand points, and at least k."""
+    random = np.random.default_rng(seed)
+    runs = _starts(points, weights, k, restarts_for(len(points), k), random, part(progress, 0, 0))
     labels = np.full((len(runs), len(points)), -1)
     totals = np.zeros(len(runs))
     moving = np.arange(len(runs))
     weighted = np.vstack((weights, points.T * weights))
     for step in range(MAX_STEPS):
-        progress(step / (step + 15))
-        squares = squared_distances(runs[moving].swapaxes(0, 1).reshape(-1, points.shape[1]), points)
-        own, least = _least(squares.reshape(k, len(moving), -1))
         before = totals[moving]
-        totals[moving] = least @ weights
+        for block in blocks(len(moving), k * points.size // _DIFFERENCES_TO_A_CELL):
+            progress(step / (step + 15))
+            own = moving[block]
+            squares = squared_distances(runs[own].swapaxes(0, 1).reshape(-1, points.shape[1]), points)
+            labels[own], least = _least(squares.reshape(k, len(own), -1))
+            totals[own] = least @ weights
         # A run that creeps is left to the refinement, if it is among the best.
         has_moved = np.abs(before - totals[moving]) > _TOLERANCE * totals[moving]
-        labels[moving] = own
         if not len(moving := moving[has_moved]):
             break
         for cluster in range(k):
+            progress(step / (step + 15))
             sums = (labels[moving] == cluster) @ weighted.T
             is_held = sums[:, 0] > 0
             runs[moving[is_held], cluster] = sums[is_held, 1:] / sums[is_held, :1]
     found = []
     for run in np.unique(totals, return_index=True)[1][: _REFINED if len(runs) > 50 else 1]:
-        centres, own = _refined(points, weights, *lloyd(points, weights, runs[run], lambda _: progress(1)))
+        centres, own = lloyd(points, weights, runs[run], part(progress, 1, 1))
+        centres, own = _refined(points, weights, centres, own, progress)
         found.append((inertias(points, weights, own, centres).sum(), centres))
     return min(found, key=lambda each: each[0])[1]
 
@@ -96,10 +111,11 @@ def lloyd(
     k = len(centres)
     spent = 0.0
     labels, margins = _nearest(points, centres, lambda _: progress(0))
-    masses, sums = _totals(points, weights, labels, k)
     rest = _TOLERANCE * points[:_SETTLES_EXACTLY].var(axis=0).mean() if len(points) > _SETTLES_EXACTLY else 0
     for step in range(steps):
-        progress(step / (step + 15))
+        share = step / (step + 15)
+        progress(share)
+        masses, sums = totals_of(points, weights, labels, k)
         moved = np.where(masses[:, None] > 0, sums / np.maximum(masses, 1e-300)[:, None], centres)
         if is_short := not masses.all():
             moved[masses.argmin()] = points[((points - moved[labels]) ** 2).sum(axis=1).argmax()]
@@ -107,20 +123,12 @@ def lloyd(
         centres = moved
         spent += np.sqrt(np.sort(shifts)[-2:]).sum()
         doubtful = np.flatnonzero(margins <= spent * (1 + 1e-9))
-        own, margin = _nearest(points[doubtful], centres)
+        own, margin = _nearest(points[doubtful], centres, part(progress, share, share))
         margins[doubtful] = margin + spent
-        changed = doubtful[own != labels[doubtful]]
-        own = own[own != labels[doubtful]]
-        before = labels[changed]
-        labels[changed] = own
-        if not is_short and (not len(changed) or shifts.sum() <= rest):
+        has_changed = (own != labels[doubtful]).any()
+        labels[doubtful] = own
+        if not is_short and (not has_changed or shifts.sum() <= rest):
             break
-        if rest:
-            gained, lost = (_totals(points[changed], weights[changed], each, k) for each in (own, before))
-            masses = masses + gained[0] - lost[0]
-            sums = sums + gained[1] - lost[1]
-        else:
-            masses, sums = _totals(points, weights, labels, k)
     return centres, labels
 
 
@@ -139,28 +147,25 @@ def _nearest(points: Floats, centres: Floats, progress: Progress = no_progress) 
     """Also how much further the second nearest is."""
     labels = np.empty(len(points), dtype=np.int64)
     margins = np.empty(len(points))
-    size = max(_BLOCK_CELLS // len(centres), 1)
-    for start in range(0, len(points), size):
-        progress(start / len(points))
-        squares = squared_distances(centres, np.ascontiguousarray(points[start : start + size]))
+    for block in blocks(len(points), max(centres.shape)):
+        progress(block.start / len(points))
+        squares = squared_distances(centres, points[block])
         own, least = _least(squares)
         squares[own, np.arange(len(own))] = np.inf
-        labels[start : start + size] = own
-        margins[start : start + size] = np.sqrt(squares.min(axis=0)) - np.sqrt(least)
+        labels[block] = own
+        margins[block] = np.sqrt(squares.min(axis=0)) - np.sqrt(least)
     return labels, margins
 
 
-def _totals(points: Floats, weights: Floats, labels: Ints, k: int) -> tuple[Floats, Floats]:
-    sums = np.column_stack([np.bincount(labels, weights * own, k) for own in points.T])
-    return np.bincount(labels, weights, k).astype(np.float64), sums.astype(np.float64)
-
-
-def _starts(points: Floats, weights: Floats, k: int, runs: int, random: "np.random.Generator") -> Floats:
+def _starts(
+    points: Floats, weights: Floats, k: int, runs: int, random: "np.random.Generator", progress: Progress
+) -> Floats:
     """By run, centre and feature. Each next centre is the better of two, drawn by squared distance."""
     starts = np.empty((runs, k, points.shape[1]))
     least = np.full((runs, len(points)), np.inf)
     every = np.arange(runs)
     for place in range(k):
+        progress(place / k)
         reached = np.cumsum(weights * (least if place else np.ones_like(least)), axis=1)
         draws = (1 - random.random((2 if place else 1, runs, 1))) * reached[:, -1:]
         drawn = (reached < draws).sum(axis=2)
@@ -173,15 +178,19 @@ def _starts(points: Floats, weights: Floats, k: int, runs: int, random: "np.rand
     return starts
 
 
-def _refined(points: Floats, weights: Floats, centres: Floats, labels: Ints) -> tuple[Floats, Ints]:
-    """Hartigan's moves of one point at a time, which lower the scatter where Lloyd's steps are stuck."""
+def _refined(
+    points: Floats, weights: Floats, centres: Floats, labels: Ints, progress: Progress
+) -> tuple[Floats, Ints]:
+    """Hartigan's moves of one point at a time, which lower the inertia where Lloyd's steps are stuck."""
     every = np.arange(len(points))
     k = len(centres)
     for _ in range(_RESTART_CELLS // (5 * len(points))):
+        progress(1)
         masses = np.bincount(labels, weights, k)
         squares = squared_distances(centres, points)
         left = masses[labels] - weights
-        saved = np.where(left > 0.5, masses[labels] / np.maximum(left, 0.5), 0) * squares[labels, every]
+        is_alone = left <= 1e-9 * masses[labels]
+        saved = np.where(is_alone, 0, masses[labels] / np.where(is_alone, 1, left)) * squares[labels, every]
         added = masses[:, None] / (masses[:, None] + weights) * squares
         added[labels, every] = np.inf
         gains = weights * (saved * (1 - 1e-12) - added.min(axis=0))

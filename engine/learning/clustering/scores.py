@@ -6,54 +6,49 @@ from fractions import Fraction
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.blocks import blocks
 from engine.learning.clustering.kmeans import squared_distances
 from engine.progress import Progress, no_progress
-
-_BLOCK = 200
+from engine.threads import in_parallel
 
 
 def silhouettes(
-    points: Floats, weights: Floats, labels: Ints, progress: Progress = no_progress
-) -> Floats | None:
-    """(b − a)/max(a, b), from a point's mean distance a within its cluster and b to the next nearest.
+    points: Floats, weights: Floats, own: Floats, labelings: Sequence[Ints], progress: Progress = no_progress
+) -> list[Floats | None]:
+    """(b − a)/max(a, b), from a case's mean distance a within its cluster and b to the next nearest.
 
-    It is 0 for a row alone in its cluster, and undefined with fewer than two clusters.
+    `own` is the weight of one case at each point. Several clusterings share one pass over the distances.
+    It is 0 for a case alone in its cluster, and undefined with fewer than two clusters.
 
-    >>> found = silhouettes(np.array([[0.0], [2], [9]]), np.ones(3), np.array([0, 0, 1]))
-    >>> (63 * found).round(9).tolist()
+    >>> found = silhouettes(np.array([[0.0], [2], [9]]), np.ones(3), np.ones(3), [np.array([0, 0, 1])])
+    >>> (63 * found[0]).round(9).tolist()
     [49.0, 45.0, 0.0]
     """
-    return silhouettes_of_each(points, weights, [labels], progress)[0]
-
-
-def silhouettes_of_each(
-    points: Floats, weights: Floats, labelings: Sequence[Ints], progress: Progress = no_progress
-) -> list[Floats | None]:
-    """The silhouettes under several clusterings, which share one pass over the distances."""
     labelings = [np.unique(each, return_inverse=True)[1] for each in labelings]
     members = [(each[:, None] == np.arange(each.max() + 1)) * weights[:, None] for each in labelings]
     stacked = np.hstack(members)
-    sums = np.empty(stacked.shape)
-    for start in range(0, len(points), _BLOCK):
-        progress(start / len(points))
-        sums[start : start + _BLOCK] = (
-            np.sqrt(squared_distances(points[start : start + _BLOCK], points)) @ stacked
-        )
+
+    def distance_sums(block: slice) -> Floats:
+        return np.asarray(np.sqrt(squared_distances(points[block], points)) @ stacked)
+
+    rows = blocks(len(points), max(len(points), points.size // 100))
+    sums = np.vstack(in_parallel(distance_sums, rows, progress))
     parts = np.split(sums, np.cumsum([each.shape[1] for each in members])[:-1], axis=1)
     return [
-        _widths(own, held.sum(axis=0), labels) if labels.any() else None
-        for own, held, labels in zip(parts, members, labelings, strict=True)
+        _widths(own_sums, held.sum(axis=0), own, labels) if labels.any() else None
+        for own_sums, held, labels in zip(parts, members, labelings, strict=True)
     ]
 
 
-def _widths(sums: Floats, masses: Floats, labels: Ints) -> Floats:
+def _widths(sums: Floats, masses: Floats, own: Floats, labels: Ints) -> Floats:
     """From each point's summed distances to each cluster."""
     every = np.arange(len(labels))
-    others = masses[labels] - 1
-    within = sums[every, labels] / np.where(others > 0, others, 1)
+    others = masses[labels] - own
+    has_others = others > 1e-9 * own
+    within = sums[every, labels] / np.where(has_others, others, 1)
     sums[every, labels] = np.inf
     between = (sums / masses).min(axis=1)
-    return np.where(others > 0, (between - within) / np.maximum(np.maximum(within, between), 1e-300), 0)
+    return np.where(has_others, (between - within) / np.maximum(np.maximum(within, between), 1e-300), 0)
 
 
 def adjusted_rand(table: Ints) -> Fraction | None:

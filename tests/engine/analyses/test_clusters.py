@@ -3,10 +3,12 @@ import pytest
 from matplotlib.path import Path
 from scipy import stats
 from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import scale
 
 from engine.analyses.clustering import analysis as clusters
 from engine.analyses.clustering import edits as cluster_edits
+from engine.analyses.clustering import feature_space
 from engine.analyses.clustering.actions import Centre, Rename
 from engine.analyses.clustering.selection import ClusterSelection
 from engine.analyses.clustering.settings import ClusterSettings, ClusterTab, InitialCentres, Method
@@ -15,10 +17,12 @@ from engine.analyses.rules.settings import MiningSettings
 from engine.catalog.set_aside import set_aside
 from engine.charts import Area, Pointer
 from engine.data.numeric_columns import finite_numbers
+from engine.data.roles import Roles
 from engine.data.rows.row_filters import matching_rows
 from engine.gestures import CellClick, CellEdit, Drag, Nudge
 from engine.learning.clustering.hierarchy import Linkage
 from engine.progress import Cancelled
+from engine.project.data import Data
 from engine.project.edits import select_rows
 from engine.project.settings.rows import RowSettings
 from engine.refusal import Refusal
@@ -148,7 +152,7 @@ def test_a_cut_past_the_limit_says_so_in_the_headline():
 
 def test_a_long_hierarchy_leaves_the_rows_outside_its_sample_without_a_cluster():
     project = cloud(3100, 2, method=Method.HIERARCHY)
-    assert np.isnan(clustered(project).of_rows).sum() == 100
+    assert (clustered(project).row_labels < 0).sum() == 100
     assert any("100 rows have no cluster" in note for note in clusters.ANALYSIS.run(project).notes)
 
 
@@ -175,7 +179,7 @@ def test_every_view_copes_with_odd_data(method, columns):
 
 def test_a_description_is_short_to_read_and_its_figures_hold_for_what_it_says():
     project = cloud(200, 2, k=4)
-    numbers = clustered(project).of_rows
+    numbers = clustered(project).row_labels + 1
     for number, found in enumerate(clustered(project).descriptions, start=1):
         meets = matching_rows(" and ".join(each.as_typed for each in found.conditions), project.dataset)
         assert (found.recall, found.precision) == (
@@ -270,6 +274,57 @@ def test_traits_and_the_labels_rate_are_those_of_each_clusters_rows():
     assert finding.subhead.endswith("y = 1 runs from 10.0% in Cluster 1 to 50.0% in Cluster 2.")
 
 
+def with_roles(project, **roles):
+    return project.with_data(Data(project.dataset, Roles("y", **roles)))
+
+
+@pytest.mark.parametrize("method", Method)
+def test_whole_weights_cluster_as_counts_do_at_any_scale(method):
+    a, b = np.random.default_rng(0).normal(size=(2, 90))
+    weights = np.where(a > 0.5, 12, np.arange(90) % 3)
+
+    def figures(scale, **roles):
+        settings = ClusterSettings(method, 3, dropped=frozenset("w"))
+        found = clustered(with_roles(project_of(settings, a=a, b=b, w=scale * weights), **roles))
+        own = found.partition
+        return [
+            *found.space.values_at(own.centres).ravel(),
+            *own.masses / own.masses.sum(),
+            *found.rates.values,
+        ]
+
+    assert figures(1e-7, weight="w") == pytest.approx(figures(1, count="w"))
+    assert figures(1, count="w") != pytest.approx(figures(1), rel=0.1)
+
+
+def test_under_weights_sizes_are_rows_and_a_row_is_no_neighbour_of_itself():
+    x, weights = np.array([0.0, 1, 3, 20, 22]), np.array([0.1, 0.2, 0.3, 5, 4.4])
+    project = with_roles(project_of(ClusterSettings(k=2, scales=False), x=x, w=weights), weight="w")
+    rows = texts(clusters.ANALYSIS.run(project).table("clusters"))
+    assert [row[1:3] for row in rows] == [["2", "94.0%"], ["3", "6.0%"]]
+    is_alike = (x > 9) == (x > 9)[:, None]
+    within, between = (
+        np.average(pairwise_distances(x[:, None]), 1, weights * own)
+        for own in (is_alike - np.eye(5), ~is_alike)
+    )
+    found = clustered(project)
+    assert found.silhouettes[found.space.places] == pytest.approx(1 - within / between)
+
+
+def test_centres_that_are_fitted_to_a_sample_are_measured_on_every_row(monkeypatch):
+    monkeypatch.setattr(feature_space, "MAX_FITTED", 200)
+    values = np.random.default_rng(0).normal(size=(1000, 2)) + 9 * (np.arange(1000) % 5 < 2)[:, None]
+    values[7, 0] = np.nan
+    project = project_of(ClusterSettings(k=2), a=values[:, 0], b=values[:, 1])
+    found = clustered(project)
+    points = scale(np.delete(values, 7, axis=0))
+    squares = pairwise_distances(points, found.partition.centres - found.space.mean, "sqeuclidean")
+    assert found.row_labels.tolist() == np.insert(squares.argmin(axis=1), 7, -1).tolist()
+    assert found.partition.sizes.tolist() == [599, 400]
+    assert found.partition.inertia == pytest.approx(squares.min(axis=1).sum())
+    assert any("fitted to 200 points" in note for note in clusters.ANALYSIS.run(project).notes)
+
+
 def test_a_name_stays_with_its_cluster_and_waits_while_k_is_another(tmp_path):
     def names(project):
         return [row[0] for row in texts(clusters.ANALYSIS.run(project).table("clusters"))]
@@ -290,6 +345,7 @@ def test_setting_a_column_aside_elsewhere_puts_no_clusters_in_the_report():
     project = set_aside(example("blind-spot"), "age")
     assert {each.count("age") for each in MiningSettings.excluded.get(project)} == {1}
     assert "age" not in clustered(project).space.columns
+    assert all("age" not in each.text for each in clustered(project).descriptions if each)
     assert not clusters.ANALYSIS.in_report(project)
 
 

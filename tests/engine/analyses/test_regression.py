@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analyses.clustering.feature_space import profiles_of, space_inputs
+from engine.analyses.clustering.features import profiles_of, space_inputs
 from engine.analyses.regression import analysis as regression
 from engine.analyses.regression.edits import (
     add_fit,

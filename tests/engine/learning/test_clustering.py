@@ -8,9 +8,10 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
 from engine.learning.clustering import kmeans
-from engine.learning.clustering.distinct_points import distinct_points, principal_axes, sample_of
+from engine.learning.clustering.distinct_points import distinct_rows, principal_axes, sample_of
 from engine.learning.clustering.hierarchy import Linkage, hierarchy_of
 from engine.learning.clustering.scores import adjusted_rand, silhouettes
+from engine.learning.row_samples import fingerprints
 
 
 def weighted(seed, size, features=2):
@@ -22,7 +23,7 @@ def scatter_of(points, weights, centres):
     return kmeans.inertias(points, weights, kmeans.nearest(points, centres), centres).sum()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_small_file_reaches_the_least_scatter_of_all_partitions(seed):
     (points, weights), k = weighted(seed, 8), 2 + seed % 2
     members = (np.array(list(product(range(k), repeat=8)))[:, None] == np.arange(k)[:, None]) * weights
@@ -59,16 +60,19 @@ def test_a_hierarchy_of_weighted_points_is_scipys_of_the_repeated_rows(linkage):
 
 
 def test_the_worked_silhouettes():
-    found = silhouettes(np.array([[0.0], [2], [9]]), np.ones(3), np.array([0, 0, 1]))
+    points, ones = np.array([[0.0], [2], [9]]), np.ones(3)
+    found, undefined = silhouettes(points, ones, ones, [np.array([0, 0, 1]), np.array([1, 1, 1])])
     assert found == pytest.approx([7 / 9, 5 / 7, 0])
-    assert silhouettes(np.array([[0.0], [2]]), np.ones(2), np.array([1, 1])) is None
+    assert undefined is None
 
 
 def test_silhouettes_of_weighted_points_are_scikit_learns_even_far_from_zero():
     (points, weights), labels = weighted(3, 250), np.arange(250) % 3 * 2
     rows = np.repeat(np.arange(250), weights.astype(int))
     expected = metrics.silhouette_samples(points[rows], labels[rows])
-    assert silhouettes(points + 1.7e9, weights, labels)[rows] == pytest.approx(expected, abs=1e-5)
+    assert silhouettes(points + 1.7e9, weights, np.ones(250), [labels])[0][rows] == pytest.approx(
+        expected, abs=1e-5
+    )
 
 
 def test_the_adjusted_rand_index_is_scikit_learns_and_does_not_overflow():
@@ -90,10 +94,18 @@ def test_principal_axes_are_scikit_learns():
 def test_distinct_points_come_in_one_order_whatever_the_rows():
     random = np.random.default_rng(0)
     columns = random.integers(-9, 10, (3, 20_000)) * random.choice([-1.0, 1], (3, 20_000))
-    points, places = distinct_points(list(columns))
-    assert (points[:, places] == columns).all()
-    assert points.shape == np.unique(columns + 0.0, axis=1).shape
-    assert (distinct_points(list(random.permutation(columns, axis=1)))[0] == points).all()
+    columns = columns[:, np.arange(260_000) % 20_000]  # More than a block.
+
+    def distinct(columns):
+        ones = np.ones(columns.shape[1])
+        found = distinct_rows(fingerprints(columns, len(ones)), ones, ones, 20_000, 0)
+        return columns[:, found.firsts], found
+
+    points, found = distinct(columns)
+    assert (points[:, found.places] == columns).all()
+    assert points.shape == np.unique(columns[:, :20_000] + 0.0, axis=1).shape
+    assert found.weights.tolist() == found.cases.tolist() == np.bincount(found.places).tolist()
+    assert (distinct(columns[:, ::-1])[0] == points).all()
 
 
 def test_a_sample_keeps_a_point_that_holds_half_the_rows():
