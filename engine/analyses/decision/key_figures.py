@@ -33,7 +33,7 @@ def key_figures(project: Project, uncertainty: Uncertainty) -> tuple[KeyFigure, 
         return _in_the_latest_period(project, latest, cost, money)
     if keeps_current(project, uncertainty) and (current := current_point(project, decision)):
         return figures_of(project, current, money)
-    recalls = expected.recall_interval if expected else None
+    recalls = expected.recall_interval if expected and decision.beats_trivial else None
     if not decision.is_by_cost:
         return figures_of(project, best, money, recalls)
     if project.has_test_rows:

@@ -17,7 +17,7 @@ from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn, norma
 from engine.data.rows.filter_language import Filter, Predicate, evaluate_filter, parse_filter
 from engine.data.rows.row_filters import ColumnTest, column_tests, failing, meeting, search_in
 from engine.formatting import join_words, quoted
-from engine.progress import Progress
+from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal
 
 _MAX_VALUES = 12
@@ -46,7 +46,8 @@ def matching(
         met: dict[Predicate, Mask] = {}
         for predicate, test in tests.items():
             progress(len(met) / len(tests))
-            met[predicate] = columns.meeting(test)
+            step = part(progress, len(met) / len(tests), (len(met) + 1) / len(tests))
+            met[predicate] = columns.meeting(test, step)
     except Refusal as refusal:
         fault = f"The filter does not fit the columns that are shown. {refusal}"
         return np.zeros(own.rows, dtype=bool), (fault,)
@@ -97,14 +98,14 @@ class _Columns:
         )
         return failing(replace(condition, column=column, other=other), met)
 
-    def meeting(self, condition: ColumnTest) -> Mask:
+    def meeting(self, condition: ColumnTest, progress: Progress = no_progress) -> Mask:
         column = condition.column
         other = condition.other
         if column is None:
-            return self._anywhere(condition)
+            return self._anywhere(condition, progress)
         if column not in self._verdicts or other is not None:
             if all(each is None or each in self._own.columns for each in (column, other)):
-                return _kept(self._own, condition)
+                return _kept(self._own, condition, progress)
             # Added columns are made anew each time, so nothing is gained by keeping their masks.
             whole = replace(condition, column=self._whole(column), other=other and self._whole(other))
             return meeting(self._own, whole)
@@ -116,9 +117,9 @@ class _Columns:
             return f"It can be {join_words([quoted(text) for text in dict.fromkeys(texts)], joint='or')}."
         return _values_in_words(column)
 
-    def _anywhere(self, condition: ColumnTest) -> Mask:
+    def _anywhere(self, condition: ColumnTest, progress: Progress) -> Mask:
         """In every column but the line."""
-        rows = _kept(self._own, condition)
+        rows = _kept(self._own, condition, progress)
         own = set(self._own.columns)
         for column in (*self._verdicts, *(each for each in self._shown.columns if each not in own)):
             search = search_in(column, condition.value)
@@ -150,13 +151,13 @@ class _Columns:
         return self._judge.codes()
 
 
-def _kept(own: Dataset, condition: ColumnTest) -> Mask:
-    return np.unpackbits(_as_bits(own, condition), count=own.rows).view(bool)
+def _kept(own: Dataset, condition: ColumnTest, progress: Progress) -> Mask:
+    return np.unpackbits(_as_bits(own, condition, progress=progress), count=own.rows).view(bool)
 
 
 @weak_lru_cache(size=12)
-def _as_bits(own: Dataset, condition: ColumnTest) -> NDArray[np.uint8]:
-    return np.packbits(meeting(own, condition))
+def _as_bits(own: Dataset, condition: ColumnTest, *, progress: Progress) -> NDArray[np.uint8]:
+    return np.packbits(meeting(own, condition, progress))
 
 
 @weak_lru_cache(size=1)

@@ -20,6 +20,7 @@ from engine.project.settings.rows import RowSelection, SelectedRows
 MAX_COSTLIEST = 100
 LOSS = "Loss"
 MARGIN = "Margin"
+_PIECE_ROWS = 250_000
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,12 @@ def _costliest(
     evaluation_set, model, scale, loss = inputs
     if evaluation_set is None or model is None or scale is None or not scale.has_margins:
         return None
-    margins = row_margins(
-        model.curve.sign * model.scores, evaluation_set.positive, evaluation_set.negative, scale
-    )
-    progress(0.6)
+    margins = np.empty(len(model.scores))
+    for start in range(0, len(margins), _PIECE_ROWS):
+        progress(0.7 * start / len(margins))
+        piece = slice(start, start + _PIECE_ROWS)
+        classes = evaluation_set.positive[piece], evaluation_set.negative[piece]
+        margins[piece] = row_margins(model.curve.sign * model.scores[piece], *classes, scale)
     is_case = ~np.isnan(margins)
     if evaluation_set.counts is not None:
         is_case &= evaluation_set.counts > 0

@@ -24,6 +24,7 @@ from engine.data.values import numbers
 from engine.data.values.cell_text import Spool
 from engine.data.values.dates import begins_with_dates, dates_in, typed_period
 from engine.formatting import plural, quoted, truncate
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal
 from engine.typed import parse_threshold
 
@@ -70,11 +71,12 @@ def failing(condition: ColumnTest, met: Mask) -> Mask:
     return failed
 
 
-def meeting(dataset: Dataset, condition: ColumnTest) -> Mask:
+def meeting(dataset: Dataset, condition: ColumnTest, progress: Progress = no_progress) -> Mask:
     """The rows in which a test is true."""
     if condition.column is None:
         anywhere = np.zeros(dataset.rows, dtype=bool)
-        for column in dataset.columns:
+        for done, column in enumerate(dataset.columns):
+            progress(done / len(dataset.columns))
             if (search := search_in(column, condition.value)) is not None:
                 anywhere |= meeting(dataset, search)
         return anywhere

@@ -133,7 +133,9 @@ def test_a_filter_that_the_threshold_cannot_change_outlasts_a_drag(text, monkeyp
     first = passing(0.5)
     tested = []
     meeting = row_filter.meeting
-    monkeypatch.setattr(row_filter, "meeting", lambda rows, test: tested.append(test) or meeting(rows, test))
+    monkeypatch.setattr(
+        row_filter, "meeting", lambda rows, test, *_: tested.append(test) or meeting(rows, test)
+    )
     assert passing(0.2).tolist() == first.tolist()
     assert {each.column.name for each in tested} <= {"Decision", "Result"}
 
