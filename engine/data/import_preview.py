@@ -23,7 +23,7 @@ from engine.data.suggestions.sample import sampled_columns
 from engine.data.suggestions.suggest import Suggestion, suggest
 from engine.data.values.classes import classes_in, conventional_positive
 from engine.formatting import plural, quoted
-from engine.progress import Progress
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal, Remedy, attempt
 
 _LOOKED_AT = 100_000
@@ -89,16 +89,13 @@ class ImportPreview:
 
     @property
     def lacks_positive(self) -> bool:
-        return self.has_models and self.roles.positive is None and not self.roles.all_classes
+        """Of two classes that are no conventional pair, only the user knows which a model should flag."""
+        needs_one = len(self.classes) == 2 or (self.has_models and not self.roles.all_classes)
+        return needs_one and self.roles.positive is None
 
     @property
     def is_ready(self) -> bool:
         return not (self.problem or self.fault or self.question or self.lacks_positive)
-
-    @property
-    def wants_positive(self) -> bool:
-        """It is needed for training, though not for opening the rows."""
-        return self.lacks_positive or (len(self.classes) == 2 and self.roles.positive is None)
 
     @property
     def size(self) -> str:
@@ -117,7 +114,7 @@ class ImportPreview:
             advice = self.baskets
         elif self.question:
             advice = ""
-        elif self.wants_positive:
+        elif self.lacks_positive:
             advice = "Choose the positive class: the one that a model should flag."
         elif self.has_models:
             advice = f"{plural(len(self.roles.models) + len(self.roles.score_sets), 'model')} to judge."
@@ -181,15 +178,19 @@ def read_for_preview(
         return replace(dataset, options=options, notes=()), refusal
 
 
-def make_preview(dataset: Dataset, roles: Roles | None, *, suggest_models: bool = False) -> ImportPreview:
+def make_preview(
+    dataset: Dataset, roles: Roles | None, *, suggest_models: bool = False, progress: Progress = no_progress
+) -> ImportPreview:
     """Keeps whatever of `roles` fits this data set. With none that do, it suggests some."""
     kept = roles and fitted(roles, dataset)
     if kept is None:
-        dataset, suggestion = _first_suggestion(dataset)
+        dataset, suggestion = _first_suggestion(dataset, progress)
     elif kept.is_baskets or not (kept.label or kept.target or suggest_models):
         suggestion = Suggestion(kept)
     else:
-        suggestion = suggest(dataset, _as_it_is_valued(kept, dataset), finds_rows=suggest_models)
+        suggestion = suggest(
+            dataset, _as_it_is_valued(kept, dataset), finds_rows=suggest_models, progress=progress
+        )
     own = suggestion.roles if kept is None or suggest_models else _as_it_is_valued(kept, dataset)
     preview = _basket_preview(dataset, own) if own.is_baskets else _case_preview(dataset, own)
     question = Question(suggestion.question) if suggestion.question else question_on(dataset, preview.roles)
@@ -227,11 +228,11 @@ def suggested_baskets(dataset: Dataset) -> Roles | None:
     return None if has_scores and suggest(dataset).roles.model_columns else baskets
 
 
-def _first_suggestion(dataset: Dataset) -> tuple[Dataset, Suggestion]:
+def _first_suggestion(dataset: Dataset, progress: Progress) -> tuple[Dataset, Suggestion]:
     if baskets := suggested_baskets(dataset):
         return dataset, Suggestion(baskets)
-    dataset = pivoted_if_evident(dataset)
-    return dataset, suggest(dataset)
+    dataset = pivoted_if_evident(dataset, progress)
+    return dataset, suggest(dataset, progress=progress)
 
 
 def _as_it_is_valued(roles: Roles, dataset: Dataset) -> Roles:

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from engine.atomic import replacing
 from engine.data import limits
+from engine.data.readers.reporting_file import reporting
 from engine.formatting import quoted
 from engine.progress import Progress, no_progress, part
 from engine.project.project import Project
@@ -46,7 +47,8 @@ def save_project(project: Project, path: Path, progress: Progress = no_progress)
 
 def load_project(path: Path, progress: Progress = no_progress) -> Project:
     """Reads a project of this or any earlier version of the format."""
-    with refusing_damage(path.name), zipfile.ZipFile(path) as archive:
+    reading = reporting(path, part(progress, 0, 0))
+    with refusing_damage(path.name), reading as file, zipfile.ZipFile(file) as archive:
         if archive.getinfo(DESCRIPTION).file_size > _MAX_DESCRIPTION_BYTES:
             raise ValueError("its description is past the limit")
         description = parse(archive.read(DESCRIPTION))

@@ -62,10 +62,10 @@ def read_cells(stored: StoredData, cells: bytes, folder: Path, progress: Progres
     width = len(stored.columns)
     spool = Spool()
     texts = dict(zip(with_text, arrays[width:], strict=True))
-    columns = [
-        _column(column, array, _cell_text(texts.get(column.name), spool))
-        for column, array in zip(stored.columns, arrays[:width], strict=True)
-    ]
+    columns = []
+    for column, array in zip(stored.columns, arrays[:width], strict=True):
+        progress(1)
+        columns.append(_column(column, array, _cell_text(texts.get(column.name), spool)))
     return dataset_of(stored, columns, frozen(places.to_numpy().astype(np.int64, copy=False)), folder)
 
 

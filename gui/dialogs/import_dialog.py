@@ -33,7 +33,7 @@ from engine.data.readers.reading import options_for_joined, read_file, with_step
 from engine.data.roles import Role, Roles
 from engine.data.shapes.columns import renamed
 from engine.data.shapes.joins import joined
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.refusal import READING_REMEDIES, Refusal
 from gui.dialogs.column_list import ColumnList
 from gui.dialogs.files import ask_table_to_open
@@ -154,7 +154,8 @@ class ImportDialog(QDialog):
 
         def work(progress: Progress) -> ImportPreview:
             dataset, fault = read_for_preview(reader, options, progress)
-            return replace(make_preview(dataset, roles, suggest_models=suggests), fault=fault)
+            shown = make_preview(dataset, roles, suggest_models=suggests, progress=part(progress, 1, 1))
+            return replace(shown, fault=fault)
 
         self._show_controls()
         self.summary.say("")
@@ -167,7 +168,7 @@ class ImportDialog(QDialog):
         self._roles = roles
         self._models_are_suggested = roles is None
         self._show_controls()
-        self._preview_again(lambda: dataset)
+        self._preview_again()
 
     def add_file(self, path: Path) -> None:
         """Joins another file's columns, by the id that they seem to share."""
@@ -207,7 +208,7 @@ class ImportDialog(QDialog):
 
     def _preview_again(
         self,
-        table: Callable[[], Dataset] | None = None,
+        table: Callable[[Progress], Dataset] | None = None,
         roles_in: Callable[[Dataset], Roles | None] | None = None,
         *,
         keeps_order: bool = False,
@@ -219,11 +220,11 @@ class ImportDialog(QDialog):
         fault = self.preview.fault if self.preview else None
 
         def work(progress: Progress) -> ImportPreview:
-            own = table() if table else dataset
+            waiting = part(progress, 0, 0)  # Its steps are too unlike to give a share.
+            own = table(waiting) if table else dataset
             assert own is not None
-            return replace(
-                make_preview(own, roles_in(own) if roles_in else roles, suggest_models=suggests), fault=fault
-            )
+            kept = roles_in(own) if roles_in else roles
+            return replace(make_preview(own, kept, suggest_models=suggests, progress=waiting), fault=fault)
 
         self._start("Looking at the columns", work, partial(self._show_preview, keeps_order=keeps_order))
 
@@ -317,7 +318,7 @@ class ImportDialog(QDialog):
     def _undo_join(self) -> None:
         if tables := self.join.tables:
             self.join.forget()
-            self._preview_again(lambda: tables[0])
+            self._preview_again(lambda _: tables[0])
 
     def _rename(self, old: str, new: str) -> None:
         if (dataset := self._dataset) is None or (roles := self._shown_roles) is None:
@@ -328,7 +329,7 @@ class ImportDialog(QDialog):
         def roles_in(changed: Dataset) -> Roles:
             return roles.renamed(dict(zip(dataset.names, changed.names, strict=True)).get)
 
-        self._preview_again(partial(renamed, dataset, old, new), roles_in)
+        self._preview_again(lambda _: renamed(dataset, old, new), roles_in)
 
     def _set_kind(self, column: str, kind: Kind) -> None:
         # A kind is settled as the file is read, under the name that the column has there.
@@ -376,7 +377,7 @@ class ImportDialog(QDialog):
     def _next_step(self, shown: ImportPreview) -> QWidget:
         if shown.question:
             return self.answers[0] if shown.question.answers else self.choosers.label
-        return self.choosers.positive if shown.wants_positive else self.ok
+        return self.choosers.positive if shown.lacks_positive else self.ok
 
     def _show_controls(self) -> None:
         preview = self.preview

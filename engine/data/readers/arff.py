@@ -25,7 +25,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s{{}},%'"][^\s{{}},%]*|\S""")
 _NEEDS_TOKENS = re.compile(r"""[\s'"%{}]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-_CELLS_PER_BATCH = 1_000_000
+_CELLS_PER_BATCH = 500_000
 
 Row = list[str | None]
 

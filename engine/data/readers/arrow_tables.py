@@ -15,7 +15,9 @@ from engine.data.readers import vectors
 from engine.data.readers.cells import Cells
 from engine.data.readers.raw_column import RawColumn
 from engine.data.values import float32, numbers
+from engine.data.values.pieces import mapped
 from engine.formatting import join_words, quoted, truncate
+from engine.progress import Progress, no_progress
 from engine.refusal import EmptyTable, Refusal
 
 _BATCH_ROWS = 500_000
@@ -83,12 +85,13 @@ def decoded(column: pa.Array) -> pa.Array:
 
 
 def cells_of_table(
-    table: pa.Table, skipped: list[str], options: ReadOptions, file_format: FileFormat
+    table: pa.Table, skipped: list[str], options: ReadOptions, file_format: FileFormat, progress: Progress
 ) -> Cells:
     """The cells of a table of flattened, decoded columns. `skipped` names those that could not be read."""
     columns = []
     notes = []
     for spelled, array in zip(table.column_names, table.columns, strict=True):
+        progress(1)
         name = " ".join(spelled.split())
         if vectors.has_several_values(array.type):
             parts = vectors.flat_columns(name, array)
@@ -102,7 +105,7 @@ def cells_of_table(
             times = array.cast(pa.timestamp(array.type.unit)).cast(pa.string())
             columns.append(raw_column(name, pc.binary_join_element_wise(times, "Z", "")))
         else:
-            columns.append(raw_column(name, array))
+            columns.append(raw_column(name, array, progress))
     if not columns:
         raise Refusal("The table has no column of single numbers or words.")
     if skipped:
@@ -110,13 +113,16 @@ def cells_of_table(
     return Cells(columns, np.arange(1, table.num_rows + 1), options, file_format, "row", notes=notes)
 
 
-def cells_in_memory(table: pa.Table, options: ReadOptions, file_format: FileFormat) -> Cells:
+def cells_in_memory(
+    table: pa.Table, options: ReadOptions, file_format: FileFormat, progress: Progress
+) -> Cells:
     """The cells of any Arrow table."""
     limits.check_shape(table.num_rows, table.num_columns)
     if not table.num_rows:
         raise EmptyTable("The table is empty: it has no rows.")
     batches = []
     for batch in table.to_batches(_BATCH_ROWS):
+        progress(1)
         found = flattened(batch)
         batches.append(pa.record_batch([decoded(column) for _, column in found], [name for name, _ in found]))
     skipped = [
@@ -124,7 +130,7 @@ def cells_in_memory(table: pa.Table, options: ReadOptions, file_format: FileForm
         for leaf in leaf_columns(table.schema)
         if not is_flat(leaf.kind) and not vectors.has_several_values(leaf.kind)
     ]
-    return cells_of_table(pa.Table.from_batches(batches), skipped, options, file_format)
+    return cells_of_table(pa.Table.from_batches(batches), skipped, options, file_format, progress)
 
 
 def _has_fields(kind: pa.DataType) -> bool:
@@ -145,13 +151,17 @@ def _is_known_zone(zone: str | None) -> bool:
     return True
 
 
-def raw_column(name: str, values: pa.Array | pa.ChunkedArray) -> RawColumn:
+def _widened(narrow: pa.Array) -> pa.Array:
+    return pa.array(float32.widened(narrow.to_numpy(zero_copy_only=False)))
+
+
+def raw_column(name: str, values: pa.Array | pa.ChunkedArray, progress: Progress = no_progress) -> RawColumn:
     """Floats where they hold the values exactly, and otherwise text."""
     column = values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
     kind = column.type
     types = pa.types
     if types.is_float32(kind) or types.is_float16(kind):
-        return RawColumn(name, pa.chunked_array([float32.widened(column.to_numpy())]))
+        return RawColumn(name, mapped(_widened, column, progress))
     if types.is_floating(kind) or types.is_null(kind):
         return RawColumn(name, column.cast(pa.float64()))
     if types.is_integer(kind) and all(abs(end or 0) < 2**53 for end in pc.min_max(column).as_py().values()):
@@ -161,7 +171,7 @@ def raw_column(name: str, values: pa.Array | pa.ChunkedArray) -> RawColumn:
         if numbers.holds(text, b"E"):  # Arrow spells a zero with ten places as 0E-10.
             text = pa.chunked_array([[None if each is None else f"{each:f}" for each in column.to_pylist()]])
         return RawColumn(name, text, decimal=".")
-    text = column.cast(pa.string())
+    text = column if kind == pa.string() else mapped(lambda piece: piece.cast(pa.string()), column, progress)
     if types.is_temporal(kind) and numbers.holds(text, b"<"):
         # Databases store an open-ended date as the greatest or least that there can be.
         text = pc.replace_substring_regex(text, r"^<value out of range: (-?)[0-9]+>$", r"\1infinity")

@@ -18,7 +18,7 @@ from engine.data.values import numbers
 from engine.data.values.cell_text import Spool
 from engine.data.values.formula_guard import unguarded
 from engine.data.values.kinds import typed_columns
-from engine.data.values.plain_columns import end_to_end, in_runs
+from engine.data.values.pieces import end_to_end, in_runs
 from engine.formatting import join_words, plural
 from engine.progress import Progress, part
 from engine.refusal import Refusal, Remedy
@@ -56,14 +56,15 @@ def to_dataset(cells: Cells, source: Source, options: ReadOptions, progress: Pro
     """Tidies the cells, and settles each column's kind."""
     limits.check_shape(len(cells.places), len(cells.columns))
     _tidy(cells, part(progress, 0, 0.3))
+    waiting = part(progress, 0.3, 0.3)
     if cells.file_format in ("text", "workbook"):
-        _drop_empty_rows(cells)
-        _drop_what_is_no_case(cells)
+        _drop_empty_rows(cells, waiting)
+        _drop_what_is_no_case(cells, waiting)
     if not len(cells.places):
         raise Refusal("The table is empty: there are no rows below the header.", Remedy.HEADER_ROW)
 
     tidy_distribution(cells.columns)
-    _add_vectors(cells)
+    _add_vectors(cells, waiting)
     label = _name_columns(cells)
     dataset = Dataset(
         source,
@@ -127,12 +128,12 @@ def _tidied(text: pa.ChunkedArray) -> pa.ChunkedArray:
     return numbers.blanked(text, pc.equal(lengths, 0)) if pc.min(lengths).as_py() == 0 else text
 
 
-def _add_vectors(cells: Cells) -> None:
+def _add_vectors(cells: Cells, progress: Progress) -> None:
     """A column of printed vectors stays as it came. Its numbers follow the file's own columns."""
     from engine.data.readers.arrow_tables import raw_column
 
     for column in [each for each in cells.columns if each.is_text and cells.file_format != "baskets"]:
-        for name, values in vectors.columns_in_text(column.name or "scores", column.cells):
+        for name, values in vectors.columns_in_text(column.name or "scores", column.cells, progress):
             if name not in cells.names:
                 cells.columns.append(raw_column(name, values))
 
@@ -154,23 +155,24 @@ def _name_columns(cells: Cells) -> str | None:
     return None if cells.label is None else names[cells.label]
 
 
-def _drop_empty_rows(cells: Cells) -> None:
+def _drop_empty_rows(cells: Cells, progress: Progress) -> None:
     if not all(array.null_count for array in cells.arrays):
         return
     kept = np.zeros(len(cells.places), dtype=bool)
     for array in cells.arrays:
         kept |= numbers.mask_of(array.is_valid())
     if not kept.all():
-        _keep_rows(cells, kept)
+        _keep_rows(cells, kept, progress)
 
 
-def _keep_rows(cells: Cells, kept: Mask) -> None:
+def _keep_rows(cells: Cells, kept: Mask, progress: Progress) -> None:
     for column in cells.columns:
+        progress(0)
         column.keep_rows(kept, cells.spool)
     cells.places = cells.places[kept]
 
 
-def _drop_what_is_no_case(cells: Cells) -> None:
+def _drop_what_is_no_case(cells: Cells, progress: Progress) -> None:
     def where(rows: list[int]) -> str:
         return join_words([f"{cells.place_word} {cells.places[row]}" for row in rows], most=6)
 
@@ -179,10 +181,10 @@ def _drop_what_is_no_case(cells: Cells) -> None:
             cells.notes.append(f"{note}: {where(rows)}.")
             kept = np.ones(len(cells.places), dtype=bool)
             kept[rows] = False
-            _keep_rows(cells, kept)
+            _keep_rows(cells, kept, progress)
 
     drop(totals.repeated_headers(cells.names, cells.arrays), "Not cases, but the header again")
-    sure, doubtful = totals.summary_rows(cells.arrays)
+    sure, doubtful = totals.summary_rows(cells.arrays, progress)
     if doubtful:
         cells.notes.append(
             f"Counted as a case, since it is named like a total but adds up nothing: {where(doubtful)}."

@@ -21,11 +21,10 @@ from engine.data.readers.raw_column import RawColumn
 from engine.data.readers.text_files import TextFile
 from engine.data.values import numbers
 from engine.data.values.cell_text import CellText, Part, Spool
+from engine.data.values.pieces import end_to_end, in_runs
 from engine.data.values.plain_columns import (
     PlainColumns,
-    end_to_end,
     has_huge,
-    in_runs,
     plain_columns,
     plain_values,
 )

@@ -21,7 +21,7 @@ from engine.data.readers.header import CLOSING_LINE, extent
 from engine.data.readers.raw_column import RawColumn
 from engine.data.readers.text_files import TextFile
 from engine.data.values.numbers import holds, mask_of
-from engine.data.values.plain_columns import end_to_end, in_runs
+from engine.data.values.pieces import end_to_end, in_runs
 from engine.formatting import plural
 from engine.progress import Progress
 from engine.refusal import Refusal, Remedy

@@ -9,14 +9,12 @@ import pyarrow as pa
 
 from engine.data.dataset import Dataset, Source
 from engine.data.options import ReadOptions
-from engine.data.readers.arrow_tables import (
-    cells_in_memory,
-)
+from engine.data.readers.arrow_tables import cells_in_memory
 from engine.data.readers.cells import to_dataset
 from engine.data.readers.numpy_arrays import array_columns, arrow_array, equally_long
 from engine.data.readers.reading import reshaped
 from engine.formatting import quoted, truncate
-from engine.progress import Progress, no_progress
+from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal
 
 
@@ -35,7 +33,7 @@ def read_frame(
     if taken := {name for name, _ in columns} & arrays.keys():
         raise Refusal(f"The data has a column {quoted(min(taken))} already. Give the array another name.")
     columns += [column for name, values in arrays.items() for column in _array_as_columns(name, values)]
-    cells = cells_in_memory(equally_long(columns), options, "data frame")
+    cells = cells_in_memory(equally_long(columns), options, "data frame", part(progress, 0, 0))
     return reshaped(to_dataset(cells, Source("arrays" if frame is None else "data frame"), options, progress))
 
 

@@ -1,7 +1,6 @@
 """Reads NumPy's arrays, from memory, `.npy` and `.npz`. A file of objects is a pickle, and is refused."""
 
 import zipfile
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,22 +13,26 @@ from engine.data import limits
 from engine.data.options import ReadOptions
 from engine.data.readers.arrow_tables import cells_in_memory
 from engine.data.readers.cells import Cells
+from engine.data.readers.reporting_file import reporting
 from engine.formatting import quoted
+from engine.progress import Progress, part
 from engine.refusal import Refusal
 
 Array = NDArray[np.generic]
 
 
-def read_numpy(path: Path, options: ReadOptions) -> Cells:
+def read_numpy(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     """A lone array is named after its file."""
     limits.check_size(path.stat().st_size)
     try:
         # Mapped, a file cannot claim more memory than its size.
         loaded = np.load(path, mmap_mode="r", allow_pickle=False)
         if isinstance(loaded, np.ndarray):
-            return cells_in_memory(table_of_arrays({path.stem: loaded}), options, "NumPy")
-        with loaded:
-            return cells_in_memory(table_of_arrays(dict(loaded)), options, "NumPy")
+            columns = array_columns(path.stem, loaded)
+        else:
+            with loaded, reporting(path, progress) as file, np.load(file, allow_pickle=False) as archive:
+                columns = [column for name, array in archive.items() for column in array_columns(name, array)]
+        return cells_in_memory(equally_long(columns), options, "NumPy", part(progress, 1, 1))
     except (ValueError, EOFError, zipfile.BadZipFile) as error:
         if "object" in str(error).lower():
             raise Refusal(
@@ -37,11 +40,6 @@ def read_numpy(path: Path, options: ReadOptions) -> Cells:
                 "Save an array of numbers or of strings, as astype(str) makes."
             ) from None
         raise Refusal(f"{quoted(path.name)} is not a whole NumPy file: it is cut short or damaged.") from None
-
-
-def table_of_arrays(arrays: Mapping[str, Array]) -> pa.Table:
-    """The arrays side by side."""
-    return equally_long([column for name, array in arrays.items() for column in array_columns(name, array)])
 
 
 def equally_long(columns: list[tuple[str, pa.Array]]) -> pa.Table:

@@ -22,7 +22,7 @@ from engine.data.readers.arrow_tables import (
 )
 from engine.data.readers.cells import Cells
 from engine.formatting import truncate
-from engine.progress import Progress
+from engine.progress import Progress, part
 from engine.refusal import EmptyTable, Refusal
 
 _BATCH_CELLS = 2_000_000
@@ -50,7 +50,7 @@ def read_parquet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
             raise Refusal(
                 "The file is not whole Parquet: it is cut short or damaged. Export it again."
             ) from None
-    return cells_of_table(table, skipped, options, "Parquet")
+    return cells_of_table(table, skipped, options, "Parquet", part(progress, 1, 1))
 
 
 def read_flat_columns(

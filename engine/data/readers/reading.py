@@ -26,7 +26,7 @@ from engine.data.readers.numpy_arrays import read_numpy
 from engine.data.readers.spaced import read_spaced, spaced_width
 from engine.data.readers.spreadsheet import has_password, read_sheet
 from engine.data.readers.statistics_packages import is_of_a_package, read_package_file
-from engine.data.readers.text_files import open_text
+from engine.data.readers.text_files import check_line_lengths, open_text
 from engine.data.rows.row_filters import only_where
 from engine.data.shapes.columns import renamed, with_missing
 from engine.data.shapes.joins import joined
@@ -83,7 +83,7 @@ def read_file(path: Path, options: ReadOptions = ReadOptions(), progress: Progre
         raise Refusal(f"{quoted(path.name)} cannot be read: {reason}.") from None
     source = Source(path.absolute().name, path.absolute())
     dataset = to_dataset(cells, source, options, part(progress, 0.8, 1))
-    return reshaped(dataset, progress)
+    return reshaped(dataset, part(progress, 1, 1))
 
 
 def read_pasted(text: str, options: ReadOptions = ReadOptions(), progress: Progress = no_progress) -> Dataset:
@@ -126,13 +126,13 @@ def with_step(step: Step, dataset: Dataset, progress: Progress = no_progress) ->
     if step.kind is StepKind.JOIN:
         if not step.value:
             raise Refusal("Some columns came from a data frame, so they cannot be read again.")
-        other = read_file(Path(step.value), options_for_joined(dataset.options), part(progress, 1, 1))
-        return joined(dataset, other, step.column)
+        other = read_file(Path(step.value), options_for_joined(dataset.options), progress)
+        return joined(dataset, other, step.column, progress)
     # Another month's file need not have the columns that this one had.
     if not has(dataset, step.column):
         return dataset
     if step.kind is StepKind.PIVOT:
-        return pivoted(dataset, step.column, step.value)
+        return pivoted(dataset, step.column, step.value, progress)
     change = renamed if step.kind is StepKind.RENAME else with_missing
     return change(dataset, step.column, step.value)
 
@@ -145,7 +145,7 @@ def _read_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         if _holds_arrays(path):
             _check_no_lines(options, "NumPy's format")
-            return read_numpy(path, options)
+            return read_numpy(path, options, progress)
         return _read_sheet(path, options, progress)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         return _read_sheet(path, options, progress)
@@ -160,10 +160,10 @@ def _read_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         return read_parquet(path, options, progress)
     if start.startswith(b"\x93NUMPY"):
         _check_no_lines(options, "NumPy's format")
-        return read_numpy(path, options)
+        return read_numpy(path, options, progress)
     if is_of_a_package(start):
         _check_no_lines(options, "A statistics package's file")
-        return read_package_file(path, start, options)
+        return read_package_file(path, start, options, progress)
     for signature, other in _OTHER_FORMATS.items():
         if re.match(signature, start):
             raise Refusal(
@@ -196,6 +196,7 @@ def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     if looks_like_json(head):
         _check_no_lines(options, "JSON")
         return read_json(file, head, options, part(progress, 0.05, 1))
+    check_line_lengths(head)
     is_settled = options.lines is False or options.delimiter is not None or options.header_row is not None
     if options.lines or (options.lines is None and is_always_baskets(file, head)):
         return read_lines(file, options, part(progress, 0.05, 1))

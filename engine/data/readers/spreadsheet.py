@@ -52,10 +52,12 @@ def read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     orange = orange_header(_texts(rows[start.row : start.row + 4])) if start.is_header else None
     body = start.row + (orange.rows if orange else start.is_header)
     (titles,) = [orange.names] if orange else _texts(rows[start.row : start.row + 1])
-    columns = [
-        _column(" ".join(title.split()) if start.is_header else "", [row[position] for row in rows[body:]])
-        for position, title in enumerate(titles)
-    ]
+    cases = rows[body:]
+    columns = []
+    for position, title in enumerate(titles):
+        progress(1)
+        name = " ".join(title.split()) if start.is_header else ""
+        columns.append(_column(name, [row[position] for row in cases]))
     for position in about["unsaved_formulas"]:
         columns[position].has_unsaved_formulas = True
     others = [truncate(name) for name in about["sheets"] if name != about["sheet"]]

@@ -16,8 +16,10 @@ from engine.data.readers.arrow_tables import raw_column
 from engine.data.readers.cells import Cells
 from engine.data.readers.numpy_arrays import arrow_array
 from engine.data.readers.raw_column import RawColumn
+from engine.data.readers.reporting_file import reporting
 from engine.data.values import numbers
 from engine.formatting import join_words, quoted, shortest, truncate
+from engine.progress import Progress, part
 from engine.refusal import EmptyTable, Refusal
 
 CODES = "{} (code)"
@@ -38,7 +40,7 @@ def is_of_a_package(start: bytes) -> bool:
     return any(re.match(signature, start) for signature in _FORMATS)
 
 
-def read_package_file(path: Path, start: bytes, options: ReadOptions) -> Cells:
+def read_package_file(path: Path, start: bytes, options: ReadOptions, progress: Progress) -> Cells:
     """A value that the file declares missing is missing."""
     import pyreadstat
 
@@ -49,7 +51,8 @@ def read_package_file(path: Path, start: bytes, options: ReadOptions) -> Cells:
     try:
         about = read(path, metadataonly=True, output_format="dict", **settings)[1]
         limits.check_shape(about.number_rows or 0, about.number_columns)
-        values, about = read(path, output_format="dict", **settings)
+        with reporting(path, part(progress, 0, 0.8)) as file:
+            values, about = read(file, output_format="dict", **settings)
         labels = about.variable_value_labels
         if function == "read_sas7bdat" and (catalog := _catalog_beside(path)):
             formats = pyreadstat.read_sas7bcat(catalog, output_format="dict", **settings)[1].value_labels
@@ -62,10 +65,11 @@ def read_package_file(path: Path, start: bytes, options: ReadOptions) -> Cells:
         ) from None
     columns = []
     for name in list(values):
+        progress(0.8)
         cells = arrow_array(values.pop(name))
         if about.readstat_variable_types[name] == "float" and pa.types.is_floating(cells.type):
             cells = cells.cast(pa.float32())
-        columns += _with_labels(raw_column(name, cells), labels.get(name, {}))
+        columns += _with_labels(raw_column(name, cells, part(progress, 0.8, 0.8)), labels.get(name, {}))
     if not columns or not len(columns[0].cells):
         raise EmptyTable("The table is empty: it has no rows.")
     coded = [truncate(each.name) for each in columns if each.flag]

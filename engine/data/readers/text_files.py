@@ -52,10 +52,6 @@ class TextFile:
             lines += max(block.count("\n"), block.count("\r"))
             if lines > lines_skipped + ROWS_LOOKED_AT or len(head) > 2 * limits.LONGEST_ROW:
                 break
-        if len(head) > limits.LONGEST_ROW:
-            for number, line in enumerate(io.StringIO(head, newline=""), start=1):
-                if len(line) > limits.LONGEST_ROW:
-                    raise limits.row_too_long(number)
         return head
 
     @contextmanager
@@ -100,6 +96,14 @@ class TextFile:
             if len(rest := rest + waiting) > limits.LONGEST_ROW:
                 raise limits.row_too_long(first)
         yield first, rest.removesuffix("\r")
+
+
+def check_line_lengths(head: str) -> None:
+    """Refuses a line that is past the limit."""
+    if len(head) > limits.LONGEST_ROW:
+        for number, line in enumerate(io.StringIO(head, newline=""), start=1):
+            if len(line) > limits.LONGEST_ROW:
+                raise limits.row_too_long(number)
 
 
 def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +11,9 @@ import pyarrow.compute as pc
 
 from engine.arrays import Floats, Mask
 from engine.data.values import numbers
+from engine.data.values.pieces import mapped
+from engine.progress import Progress
+from engine.threads import in_parallel
 
 _ANYWHERE = r"(?i)^(.+ )?(sub-?)?total(s|e)?( .+)?:?$"
 _AT_AN_END = re.compile(
@@ -33,14 +36,14 @@ def repeated_headers(names: Sequence[str], columns: Sequence[pa.ChunkedArray]) -
     return [int(row) for row in rows]
 
 
-def summary_rows(columns: Sequence[pa.ChunkedArray]) -> tuple[list[int], list[int]]:
+def summary_rows(columns: Sequence[pa.ChunkedArray], progress: Progress) -> tuple[list[int], list[int]]:
     """The rows that sum up others, and those that are only named as if they did.
 
     A name alone is not enough: Total is a firm, and a kind of hip replacement.
     """
     if len(columns[0]) < 2:
         return [], []
-    table = _Table(columns)
+    table = _Table(columns, progress)
     by_word: dict[str, list[int]] = {}
     for row, word in table.named.items():
         by_word.setdefault(word, []).append(row)
@@ -56,7 +59,8 @@ def summary_rows(columns: Sequence[pa.ChunkedArray]) -> tuple[list[int], list[in
 
 
 class _Table:
-    def __init__(self, columns: Sequence[pa.ChunkedArray]) -> None:
+    def __init__(self, columns: Sequence[pa.ChunkedArray], progress: Progress) -> None:
+        self._progress = progress
         self._columns = columns
         self._rows = len(columns[0])
 
@@ -72,7 +76,8 @@ class _Table:
                 found[row] = word
         first = self._columns[0]
         if first.type == pa.string() and numbers.holds(first, b"otal", b"OTAL"):
-            rows = np.flatnonzero(numbers.mask_of(pc.match_substring_regex(first, _ANYWHERE)))
+            is_named = mapped(partial(pc.match_substring_regex, pattern=_ANYWHERE), first, self._progress)
+            rows = np.flatnonzero(numbers.mask_of(is_named))
             if len(rows) <= _MAX_SUBTOTALS:
                 found |= dict(zip(rows.tolist(), first.take(rows).to_pylist(), strict=True))
         return dict(sorted(found.items()))
@@ -92,12 +97,12 @@ class _Table:
             elif len(head := numbers.first_values(column)) and any(
                 map(numbers.is_number, head[:9].to_pylist())
             ):
-                found.append(numbers.parse(column, numbers.evident_mark(head) or ".")[0])
+                found.append(numbers.parse(column, numbers.evident_mark(head) or ".", self._progress)[0])
         return found
 
     @cached_property
     def _whole_columns(self) -> list["_Run"]:
-        return [_Run(values[self._is_case]) for values in self._numbers]
+        return in_parallel(lambda values: _Run(values[self._is_case]), self._numbers, self._progress)
 
     @cached_property
     def _run_starts(self) -> dict[int, int]:
@@ -135,11 +140,15 @@ class _Table:
         # The first rows of the first column rule it out at once for nearly every file.
         if len(filled) < 2 or not all(map(self._ends_in_its_greatest, filled)):
             return False
-        return all(_Run(values[:-1]).adds_up_to(values[-1]) for values in _Table(filled)._numbers)
+        return all(
+            _Run(values[:-1]).adds_up_to(values[-1]) for values in _Table(filled, self._progress)._numbers
+        )
 
     def _ends_in_its_greatest(self, column: pa.ChunkedArray) -> bool:
         glimpse = pa.chunked_array([*column[: min(1000, self._rows - 1)].chunks, *column[-1:].chunks])
-        return any(each[-1] > np.fmax.reduce(each[:-1]) for each in _Table([glimpse])._numbers)
+        return any(
+            each[-1] > np.fmax.reduce(each[:-1]) for each in _Table([glimpse], self._progress)._numbers
+        )
 
 
 class _Run:

@@ -13,6 +13,8 @@ from engine.arrays import Ints
 from engine.data import limits, vocabulary
 from engine.data.dataset import words_of
 from engine.data.values import numbers
+from engine.data.values.pieces import for_each_piece, mapped
+from engine.progress import Progress
 
 LOOKED_AT = 200
 _SPARK_FIELDS = ["type", "size", "indices", "values"]
@@ -49,7 +51,7 @@ def flat_columns(name: str, cells: pa.ChunkedArray) -> Columns:
     return [(f"{name}[{key}]", values) for key, values in _by_class(cells.combine_chunks())]
 
 
-def columns_in_text(name: str, text: pa.ChunkedArray) -> Columns:
+def columns_in_text(name: str, text: pa.ChunkedArray, progress: Progress) -> Columns:
     """The same for vectors that were printed, as in `[0.3 0.7]` or `{'cat': 0.3, 'dog': 0.7}`."""
     first = text[:LOOKED_AT].drop_null()
     if not len(first) or not (cell := first[0].as_py()).endswith((")", "]", "}")):
@@ -57,26 +59,33 @@ def columns_in_text(name: str, text: pa.ChunkedArray) -> Columns:
     parse = _parsed_mappings if _MAPPING.match(cell) else _parsed_numbers
     try:
         # A lone number in round brackets is an accountant's, or an area code.
-        if not re.fullmatch(r"\([^,\s]*\)", cell) and _are_class_scores(name, parse(first)):
-            return [(f"{name}[{key}]", values) for key, values in parse(text)]
-    except pa.ArrowInvalid:
+        if not re.fullmatch(r"\([^,\s]*\)", cell) and _are_class_scores(name, parse(first, progress)):
+            return [(f"{name}[{key}]", values) for key, values in parse(text, progress)]
+    except (pa.ArrowInvalid, pa.ArrowTypeError):
         pass
     return []
 
 
-def _parsed_numbers(text: pa.ChunkedArray) -> Columns:
-    inside = pc.struct_field(pc.extract_regex(text, _NUMBERS), "inside")
-    words = pc.utf8_split_whitespace(pc.replace_substring(inside, ",", " "))
-    return _by_class(words.cast(pa.large_list(pa.float64())).combine_chunks())
+def _parsed_numbers(text: pa.ChunkedArray, progress: Progress) -> Columns:
+    def as_lists(piece: pa.Array) -> pa.Array:
+        inside = pc.struct_field(pc.extract_regex(piece, _NUMBERS), "inside")
+        words = pc.utf8_split_whitespace(pc.replace_substring(inside, ",", " "))
+        return words.cast(pa.large_list(pa.float64()))
+
+    return _by_class(mapped(as_lists, text, progress).combine_chunks())
 
 
-def _parsed_mappings(text: pa.ChunkedArray) -> Columns:
+def _parsed_mappings(text: pa.ChunkedArray, progress: Progress) -> Columns:
     from pyarrow import json as arrow_json
 
-    spelled = pc.replace_substring(text.fill_null("null"), "'", '"')
-    spelled = pc.replace_substring_regex(spelled, r"([{,]\s*)(\d+):", r'\1"\2":')
-    lines = b"".join(numbers.raw_bytes(pc.binary_join_element_wise('{"cell":', spelled, "}\n", "")))
-    cells = arrow_json.read_json(pa.BufferReader(lines))["cell"].combine_chunks()
+    def as_table(piece: pa.Array) -> pa.Table:
+        spelled = pc.replace_substring(piece.fill_null("null"), "'", '"')
+        spelled = pc.replace_substring_regex(spelled, r"([{,]\s*)(\d+):", r'\1"\2":')
+        lines = b"".join(numbers.raw_bytes(pc.binary_join_element_wise('{"cell":', spelled, "}\n", "")))
+        return arrow_json.read_json(pa.BufferReader(lines))
+
+    tables = for_each_piece(as_table, text, progress)
+    cells = pa.concat_tables(tables, promote_options="permissive")["cell"].combine_chunks()
     if has_several_values(cells.type):
         return _by_class(cells)
     if not pa.types.is_struct(cells.type) or not all(_is_number(each.type) for each in cells.type):

@@ -4,19 +4,21 @@ A role is taken only where the file leaves no doubt, since it then holds without
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, Dataset, Flag, NumberColumn, TextColumn, name_words
 from engine.data.roles import Roles
 from engine.data.rows.splits import names_a_part
+from engine.data.shapes.ids import could_be_id, id_codes
 from engine.data.telling_columns import telling_columns
 from engine.data.values import numbers
 from engine.data.values.dates import dates_in
+from engine.progress import Progress, no_progress
 
 _LOOKED_AT = 5000
 _MAX_PARTS = 8
@@ -41,7 +43,9 @@ _OTHER_DATES = frozenset(
 )
 
 
-def with_row_roles(dataset: Dataset, roles: Roles, taken: Collection[str] = ()) -> Roles:
+def with_row_roles(
+    dataset: Dataset, roles: Roles, taken: Collection[str] = (), progress: Progress = no_progress
+) -> Roles:
     """The roles, with each of the five that is unset given to the column that plainly has it.
 
     `taken` are columns that are wanted for something else, such as a named feature.
@@ -57,11 +61,15 @@ def with_row_roles(dataset: Dataset, roles: Roles, taken: Collection[str] = ()) 
     }
     free = [each for each in dataset.columns if each.name not in used and each.flag is not Flag.IGNORE]
     telling = set(telling_columns(dataset))
+    finders: dict[str, Callable[[], Column | None]] = {
+        "split": lambda: _split([each for each in free if each in telling]),
+        "group": lambda: _group(free, progress),
+        "weight": lambda: _weight(free),
+        "time": lambda: _time([each for each in free if each in telling], progress),
+    }
     found = {}
-    for role, find in (("split", _split), ("group", _group), ("weight", _weight), ("time", _time)):
-        goes_by_values = role in ("split", "time")
-        columns = [each for each in free if each in telling] if goes_by_values else free
-        if getattr(roles, role) is None and (column := find(columns)):
+    for role, find in finders.items():
+        if getattr(roles, role) is None and (column := find()):
             found[role] = column.name
             free.remove(column)
     if roles.count is None and (column := _count(free, dataset, roles)):
@@ -83,17 +91,22 @@ def _split(columns: Sequence[Column]) -> Column | None:
     return next((each for each in found if len(_values(each)) > 1 or "valid" not in _values(each)), None)
 
 
-def _group(columns: Sequence[Column]) -> Column | None:
+def _group(columns: Sequence[Column], progress: Progress) -> Column | None:
     """Of several, the one with the fewest values, which holds the others as an account holds its users."""
     sizes = {}
     for column in columns:
         name = _letters(column)
-        if _GROUP_NAME.fullmatch(name) and not _has_fractions(column):
-            distinct = pc.count_distinct(column.arrow()).as_py()
+        if _GROUP_NAME.fullmatch(name) and could_be_id(column):
+            distinct = _count_ids(column, progress=progress)
             least = _MIN_GROUPS_BY_BARE_NAME if re.fullmatch(_UNIT, name) else _MIN_GROUPS
             if least <= distinct < len(column.arrow()) - column.missing:
                 sizes[column] = distinct
     return min(sizes, key=sizes.__getitem__, default=None)
+
+
+@weak_lru_cache(size=1)
+def _count_ids(column: Column, *, progress: Progress) -> int:
+    return int(id_codes(column, progress).max()) + 1
 
 
 def _weight(columns: Sequence[Column]) -> Column | None:
@@ -101,9 +114,11 @@ def _weight(columns: Sequence[Column]) -> Column | None:
     return named[0] if len(named) == 1 and isinstance(named[0], NumberColumn) else None
 
 
-def _time(columns: Sequence[Column]) -> Column | None:
+def _time(columns: Sequence[Column], progress: Progress) -> Column | None:
     dated = [
-        (each, dates) for each in columns if not name_words(each) & _OTHER_DATES and (dates := dates_in(each))
+        (each, dates)
+        for each in columns
+        if not name_words(each) & _OTHER_DATES and (dates := dates_in(each, progress=progress))
     ]
     if len(dated) != 1:
         return None
@@ -121,7 +136,7 @@ def _count(columns: Sequence[Column], dataset: Dataset, roles: Roles) -> Column 
             and words <= _COUNT_WORDS | _COUNT_FILLERS
         ):
             continue
-        if _has_fractions(column) or column.missing == dataset.rows:
+        if not could_be_id(column) or column.missing == dataset.rows:
             continue
         if (roles.model_columns and not words & {"freq", "frequency"}) or _is_grouped(dataset, column, roles):
             return column
@@ -156,10 +171,3 @@ def _values(column: Column, rows: int | None = None) -> list[str]:
 
 def _letters(column: Column) -> str:
     return _NO_LETTERS.sub("", column.name.casefold())
-
-
-def _has_fractions(column: Column) -> bool:
-    if not isinstance(column, NumberColumn):
-        return False
-    first = column.values[:_LOOKED_AT]
-    return bool(np.any(first > np.floor(first)))

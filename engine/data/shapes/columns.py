@@ -14,7 +14,9 @@ from engine.data.options import Step, StepKind
 from engine.data.values import numbers
 from engine.data.values.cell_text import CellText, Spool
 from engine.data.values.classes import classes_in
+from engine.data.values.pieces import in_one_piece, mapped
 from engine.formatting import plural, quoted, truncate
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal
 
 
@@ -84,18 +86,20 @@ def after_step(dataset: Dataset, step: Step, *notes: str) -> Dataset:
     return replace(dataset, options=options, notes=(*dataset.notes, *filter(None, notes)))
 
 
-def at_rows(column: Column, rows: Ints, spool: Spool) -> Column:
+def at_rows(column: Column, rows: Ints, spool: Spool, progress: Progress = no_progress) -> Column:
     """A column's cells at some rows, in their order. Row −1 gives a missing cell."""
-    has_gaps = rows.min() < 0
-    indices = pa.array(rows, mask=rows < 0 if has_gaps else None)
-    written = column.written and CellText.of(column.written.slice(0, np.iinfo(int).max).take(indices), spool)
+    indices = pa.array(rows, mask=rows < 0 if rows.min() < 0 else None)
+
+    def taken(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+        whole = in_one_piece(cells)
+        return mapped(lambda own: whole.take(own).cast(cells.type), indices, progress)
+
+    written = column.written and CellText.of(taken(column.written.slice(0, np.iinfo(int).max)), spool)
     if isinstance(column, NumberColumn):
         return replace(
-            column,
-            values=frozen((np.append(column.values, np.nan) if has_gaps else column.values)[rows]),
-            written=written,
+            column, values=frozen(taken(pa.chunked_array([column.values])).to_numpy()), written=written
         )
-    return replace(column, text=column.text.take(indices), written=written)
+    return replace(column, text=taken(column.text), written=written)
 
 
 def differing(one: Column, other: Column) -> Mask:

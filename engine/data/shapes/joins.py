@@ -10,25 +10,35 @@ from engine.data import limits
 from engine.data.dataset import Column, Dataset, NumberColumn, Origin, normalize_name
 from engine.data.options import Step, StepKind
 from engine.data.shapes.columns import after_step, at_rows, differing, is_named_as_truth
-from engine.data.shapes.ids import could_be_id, first_repeat, id_codes, is_named_as_id, rows_with_the_ids
+from engine.data.shapes.ids import (
+    could_be_id,
+    first_repeat,
+    first_row_of_each,
+    id_codes,
+    is_named_as_id,
+    shared_codes,
+)
 from engine.data.shapes.pivots import pivoted_if_evident
 from engine.data.values.cell_text import Spool
 from engine.formatting import join_words, plural, quoted, truncate
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal, Remedy
 
 
-def joined(dataset: Dataset, other: Dataset, on: str | None = None) -> Dataset:
+def joined(
+    dataset: Dataset, other: Dataset, on: str | None = None, progress: Progress = no_progress
+) -> Dataset:
     """`on` is the id's name, or `OURS=THEIRS`. Without it, the id is found, or else rows pair by position."""
-    other = pivoted_if_evident(other)
-    ids = _named_ids(dataset, other, on) if on else _likely_ids(dataset, other)
+    other = pivoted_if_evident(other, progress)
+    ids = _named_ids(dataset, other, on) if on else _likely_ids(dataset, other, progress)
     if ids is None:
         rows = np.arange(dataset.rows)
         note = f"Added the columns of {quoted(other.source.name)} row by row, since there is no id."
     else:
-        rows = _matching_rows(dataset, other, *ids)
+        rows = _matching_rows(dataset, other, *ids, progress)
         note = _note(dataset, other, ids[0], rows)
     spool = Spool()
-    added = [at_rows(each, rows, spool) for each in other.columns if not ids or each is not ids[1]]
+    added = [at_rows(each, rows, spool, progress) for each in other.columns if not ids or each is not ids[1]]
     limits.check_shape(dataset.rows, len(dataset.columns) + len(added))
     names = dict.fromkeys(each.name for each in ids or ())
     step = Step(StepKind.JOIN, "=".join(names), str(other.source.path or ""))
@@ -51,22 +61,22 @@ def _named_ids(dataset: Dataset, other: Dataset, on: str) -> tuple[Column, Colum
     return dataset.column(ours), own
 
 
-def _likely_ids(dataset: Dataset, other: Dataset) -> tuple[Column, Column] | None:
+def _likely_ids(dataset: Dataset, other: Dataset, progress: Progress) -> tuple[Column, Column] | None:
     ours = {normalize_name(each.name): each for each in dataset.columns}
     theirs = [each for each in other.columns if could_be_id(each)]
     shared = [(ours[name], each) for each in theirs if (name := normalize_name(each.name)) in ours]
     named = [each for each in theirs if is_named_as_id(each)]
-    distinct = [pair for pair in shared if not first_repeat(id_codes(pair[1]))]
     # Each file's row numbers say only in which order it was written.
-    if distinct := sorted(distinct, key=lambda pair: (_counts_rows(pair[1]), not is_named_as_id(pair[1]))):
-        return distinct[0]
+    for pair in sorted(shared, key=lambda pair: (_counts_rows(pair[1]), not is_named_as_id(pair[1]))):
+        if not first_repeat(id_codes(pair[1], progress)):
+            return pair
     if repeated := [pair for pair in shared if pair[1] in named]:
         return repeated[0]
     our_named = [each for each in dataset.columns if could_be_id(each) and is_named_as_id(each)]
     if len(named) == len(our_named) == 1:
         return our_named[0], named[0]
     has_names = any(
-        not isinstance(each, NumberColumn) and not first_repeat(id_codes(each)) for each in theirs
+        not isinstance(each, NumberColumn) and not first_repeat(id_codes(each, progress)) for each in theirs
     )
     if not (named or has_names) and other.rows == dataset.rows:
         return None
@@ -85,15 +95,19 @@ def _counts_rows(column: Column) -> bool:
     )
 
 
-def _matching_rows(dataset: Dataset, other: Dataset, ours: Column, theirs: Column) -> Ints:
-    if repeat := first_repeat(id_codes(theirs)):
+def _matching_rows(
+    dataset: Dataset, other: Dataset, ours: Column, theirs: Column, progress: Progress
+) -> Ints:
+    their_codes, our_codes = shared_codes(theirs, ours, progress)
+    if repeat := first_repeat(their_codes):
         raise Refusal(
             f"In {quoted(other.source.name)}, "
             f"the {truncate(theirs.name)} {quoted(theirs.text_at(repeat[0]))} "
             f"is on {other.place(repeat[0])} and again on {other.place(repeat[1])}, so joining by it would "
             "multiply rows. Keep one row for each id there, or choose another id."
         )
-    rows = rows_with_the_ids(ours, theirs)
+    known = first_row_of_each(their_codes)
+    rows = np.append(known, -1)[np.minimum(our_codes, len(known))]
     if rows.max() < 0:
         raise Refusal(
             f"No {truncate(ours.name)} of {quoted(dataset.source.name)}, "

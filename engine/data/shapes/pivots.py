@@ -25,6 +25,7 @@ from engine.data.shapes.ids import (
 from engine.data.values import numbers
 from engine.data.values.cell_text import Spool
 from engine.formatting import join_words, plural, quoted, truncate
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal, Remedy, attempt
 
 _LOOKED_AT = 2000
@@ -37,7 +38,9 @@ _MODEL_NAME = re.compile(
 )
 
 
-def pivoted(dataset: Dataset, model_column: str, on: str | None = None) -> Dataset:
+def pivoted(
+    dataset: Dataset, model_column: str, on: str | None = None, progress: Progress = no_progress
+) -> Dataset:
     """Models come in order of appearance. Without `on`, the id is found."""
     column = dataset.column(model_column)
     if dataset.is_sample:
@@ -45,7 +48,7 @@ def pivoted(dataset: Dataset, model_column: str, on: str | None = None) -> Datas
             "A sample cannot pair the rows of several models. Give each model a column in a query.",
             Remedy.MEMORY,
         )
-    models = id_codes(column)
+    models = id_codes(column, progress)
     if (models < 0).any():
         raise Refusal(f"{truncate(column.name)} names no model on {dataset.place(int(models.argmin()))}.")
     limits.check_models(int(models.max()) + 1)
@@ -53,20 +56,21 @@ def pivoted(dataset: Dataset, model_column: str, on: str | None = None) -> Datas
     if len(set(spellings)) < len(spellings):
         models = in_order_of_appearance(np.array([spellings.index(each) for each in spellings])[models])
     names = [column.text_at(row) for row in first_row_of_each(models).tolist()]
-    ids, cases = _cases(dataset, column, models, on)
+    ids, cases = _cases(dataset, column, models, on, progress)
     first = first_row_of_each(cases)
     rows = np.full((len(names), len(first)), -1)
+    progress(0)
     rows[models, cases] = np.arange(dataset.rows)
 
     spool = Spool()
     shared = []
     varying = []
     for own in (each for each in dataset.columns if each is not column):
-        once = at_rows(own, _first_with_a_value(own, cases, first), spool)
+        once = at_rows(own, _first_with_a_value(own, cases, first), spool, progress)
         if own in ids:
             shared.append(once)
             continue
-        unlike = differing(own, at_rows(replace(once, written=None), cases, spool))
+        unlike = differing(own, at_rows(replace(once, written=None), cases, spool, progress))
         if unlike.any() and is_named_as_truth(own):
             raise _labels_differ(
                 dataset, own, ids, int(unlike.argmax()), once.text_at(cases[unlike.argmax()])
@@ -81,7 +85,7 @@ def pivoted(dataset: Dataset, model_column: str, on: str | None = None) -> Datas
         raise Refusal(f"No column differs between the models in {quoted(column.name)}.", Remedy.ON)
     limits.check_shape(len(first), len(shared) + len(names) * len(varying))
     origins = _origins(names, varying, shared)
-    spread = [at_rows(own, own_rows, spool) for own_rows, own in product(rows, varying)]
+    spread = [at_rows(own, own_rows, spool, progress) for own_rows, own in product(rows, varying)]
     wide = replace(
         dataset,
         columns=(
@@ -102,12 +106,12 @@ def pivoted(dataset: Dataset, model_column: str, on: str | None = None) -> Datas
     return after_step(wide, Step(StepKind.PIVOT, column.name, ids[0].name if len(ids) == 1 else ""), note)
 
 
-def pivoted_if_evident(dataset: Dataset) -> Dataset:
+def pivoted_if_evident(dataset: Dataset, progress: Progress = no_progress) -> Dataset:
     """Pivots a table if a column plainly names models, and the same cases come again for each."""
     if dataset.options.step(StepKind.PIVOT):
         return dataset
     for column in filter(_names_models, _few_valued(dataset)):
-        wide = attempt(partial(pivoted, dataset, column.name))
+        wide = attempt(partial(pivoted, dataset, column.name, progress=progress))
         # Models that each scored other cases, or the makes of cars, are only a column.
         if not isinstance(wide, Refusal) and wide.rows <= 0.75 * dataset.rows:
             return wide
@@ -204,7 +208,9 @@ def _repeats_cases(dataset: Dataset, column: Column, label: Column) -> bool:
     return False
 
 
-def _cases(dataset: Dataset, column: Column, models: Ints, on: str | None) -> tuple[list[Column], Ints]:
+def _cases(
+    dataset: Dataset, column: Column, models: Ints, on: str | None, progress: Progress
+) -> tuple[list[Column], Ints]:
     """The columns that name the cases, and each row's case."""
     candidates = [dataset.column(on)] if on else _id_candidates(dataset, column)
     folds = [
@@ -216,7 +222,7 @@ def _cases(dataset: Dataset, column: Column, models: Ints, on: str | None) -> tu
         [each, fold] for each in candidates for fold in folds[:_MAX_TRIED] if fold not in (each, column)
     ]
     for ids in choices:
-        codes = [id_codes(each) for each in ids]
+        codes = [id_codes(each, progress) for each in ids]
         if min(each.min() for each in codes) < 0:
             continue
         cases = codes[0] if len(ids) == 1 else in_order_of_appearance(codes[0] * dataset.rows + codes[1])

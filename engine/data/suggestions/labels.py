@@ -31,6 +31,7 @@ _WEAK = 0.25
 _NAMED = 1
 _NAMED_FOR = 1.5
 _STEM = 6
+_FEW_MEASUREMENTS = 5
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,20 @@ def choose_label(dataset: Dataset, outputs: Outputs) -> LabelChoice:
         scores = scores or [
             each for each in outputs.columns if each.has_fractions and not each.is_named_as_feature
         ]
-    if not (outputs.are_evident or (not outputs.is_wide and (scores or outputs.sets))):
-        return _by_name(candidates, outputs)
-    return _by_the_models(candidates, outputs, scores)
+    if outputs.are_evident or (not outputs.is_wide and (scores or outputs.sets)):
+        choice = _by_the_models(candidates, outputs, scores)
+    else:
+        choice = _by_name(candidates, outputs)
+    return LabelChoice() if choice.column and _is_one_more_feature(choice.column, outputs) else choice
+
+
+def _is_one_more_feature(column: SampledColumn, outputs: Outputs) -> bool:
+    """A flag in the midst of many measurements, of which no name says that it is a label."""
+    if outputs.are_evident or points_for_name(column) > 0 or _output_named_for(column, outputs):
+        return False
+    before = [each for each in outputs.columns if each.is_graded and each.place < column.place]
+    after = [each for each in outputs.columns if each.is_graded and each.place > column.place]
+    return len(before) > 1 and len(after) > 0 and len(before) + len(after) > _FEW_MEASUREMENTS
 
 
 def no_truth(outputs: Outputs) -> Refusal:

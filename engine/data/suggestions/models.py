@@ -15,7 +15,7 @@ from engine.data.suggestions.predicted_classes import add_predictions, is_predic
 from engine.data.suggestions.sample import SampledColumn, sampled
 from engine.data.suggestions.sampled_label import SampledLabel
 from engine.data.suggestions.score_sets import ScoreSet, sets_named_for
-from engine.data.suggestions.scores import add_markers, add_scores, predicted_class_of
+from engine.data.suggestions.scores import add_markers, add_scores, predicted_class_of, without_features
 from engine.formatting import join_words, quoted, truncate
 from engine.refusal import Refusal, Remedy
 
@@ -43,6 +43,8 @@ def suggest_models(dataset: Dataset, roles: Roles, taken: Collection[str]) -> Mo
         for each in free
         if each in outputs.scores or (each in in_sets and each.is_named(vocabulary.OUTPUT))
     ]
+    if not outputs.are_evident:
+        scores = without_features(scores, free, label)
     has_models = bool(models.columns or models.class_scores or predictions or roles.all_classes)
     # A score beside a third class is more likely of two classes and a stray value.
     if keeps_classes and (has_models or not any(each.is_named(vocabulary.SCORE) for each in scores)):

@@ -59,6 +59,18 @@ def add_scores(
             models.add(column, "Named as a score")
 
 
+def without_features(
+    scores: list[SampledColumn], free: list[SampledColumn], label: SampledLabel
+) -> list[SampledColumn]:
+    """For a table with no evident model. Among measurements, points such as `GRE Score` are one more."""
+    measurements = [
+        each for each in free if each.is_graded and not (each in scores or each.is_named_as_feature)
+    ]
+    if len(measurements) < 2:
+        return scores
+    return [each for each in scores if each.has_fractions or not _may_be_a_feature(each, label)]
+
+
 def add_markers(models: Models, columns: list[SampledColumn], label: SampledLabel) -> None:
     """With few columns and no score, measurements are judged as they are, if they all speak for one class."""
     markers = []

@@ -23,6 +23,7 @@ from engine.data.suggestions.outputs import outputs_in
 from engine.data.suggestions.sample import sampled
 from engine.data.suggestions.targets import likely_target, predictions_of, reason_for_prediction
 from engine.data.values.classes import classes_in, conventional_positive
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal, attempt
 
 _ROW_REASONS = {
@@ -43,7 +44,9 @@ class Suggestion:
     question: Refusal | None = None
 
 
-def suggest(dataset: Dataset, given: Roles = Roles(), *, finds_rows: bool = True) -> Suggestion:
+def suggest(
+    dataset: Dataset, given: Roles = Roles(), *, finds_rows: bool = True, progress: Progress = no_progress
+) -> Suggestion:
     """The roles that are given, with a label or a number to predict if there is neither, and with its models.
 
     With `finds_rows`, also what a row is.
@@ -52,7 +55,9 @@ def suggest(dataset: Dataset, given: Roles = Roles(), *, finds_rows: bool = True
     roles = replace(found.roles, models=(), class_scores=(), predicted_numbers=())
     reasons = dict(found.reasons)
     # What a row is depends on whether there are models, and its columns are no models.
-    supposed = with_row_roles(dataset, replace(roles, models=(ModelColumn(""),))) if finds_rows else roles
+    supposed = roles
+    if finds_rows:
+        supposed = with_row_roles(dataset, replace(roles, models=(ModelColumn(""),)), progress=progress)
     if roles.target:
         target = sampled(dataset, roles.target)
         own = [
@@ -69,7 +74,7 @@ def suggest(dataset: Dataset, given: Roles = Roles(), *, finds_rows: bool = True
         roles = replace(roles, models=tuple(models.columns), class_scores=tuple(models.class_scores))
         reasons |= models.reasons
     if finds_rows:
-        roles = with_row_roles(dataset, roles)
+        roles = with_row_roles(dataset, roles, progress=progress)
         reasons |= {
             name: _ROW_REASONS[role] for role, name in roles.row_roles.items() if role not in given.row_roles
         }

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from engine.arrays import Floats, Mask
 from engine.data.values import numbers
 from engine.formatting import shortest
+from engine.progress import Progress, no_progress
 
 _BELOW = r"^(?:<=?|≤)\s*"
 _ABOVE = r"^(?:>=?|≥)\s*"
@@ -25,16 +26,18 @@ def without_signs(text: pa.ChunkedArray) -> pa.ChunkedArray:
     )
 
 
-def numbers_and_strays(text: pa.ChunkedArray, decimal: str) -> tuple[Floats, Mask | None]:
+def numbers_and_strays(
+    text: pa.ChunkedArray, decimal: str, progress: Progress = no_progress
+) -> tuple[Floats, Mask | None]:
     """As `numbers.parse` gives them, but with the cells beyond a limit as numbers too.
 
     >>> numbers_and_strays(pa.chunked_array([["<0.01", "0.01", "3.5", "> 10"]]), ".")[0].tolist()
     [0.009, 0.01, 3.5, 10.1]
     """
-    plain = numbers.parse(text, decimal)
+    plain = numbers.parse(text, decimal, progress)
     if plain[1] is None or (limits := without_signs(text)) is text:
         return plain
-    values, strays = numbers.parse(limits, decimal)
+    values, strays = numbers.parse(limits, decimal, progress)
     is_known = np.isfinite(values)
     below, above = (
         numbers.mask_of(pc.match_substring_regex(text, side)) & is_known for side in (_BELOW, _ABOVE)

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,9 @@ from engine.arrays import Floats, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, TextColumn
 from engine.data.values import numbers
+from engine.data.values.pieces import end_to_end, for_each_piece
 from engine.formatting import quoted
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal
 
 _CLOCK = r"(?:[ T,]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
@@ -60,17 +63,21 @@ class Dates:
 
 
 @weak_lru_cache(size=1)
-def dates_in(column: Column) -> Dates | None:
+def dates_in(column: Column, *, progress: Progress = no_progress) -> Dates | None:
     """None unless every cell is a date in one spelling, or missing."""
     if not isinstance(column, TextColumn) or not len(head := numbers.first_values(column.text)[:_LOOKED_AT]):
         return None
     declared = column.date_format and _pattern_of(column.date_format)
     possible = [declared] if declared else [f"(?i){each}{_CLOCK}{_ZONE}" for each in _SPELLINGS]
-    spellings = [each for each in possible if _seconds(head, each) is not None]
+    spellings = [each for each in possible if _seconds(end_to_end([head]), each) is not None]
     if not spellings:
         return None
-    cells = numbers.without_missing_words(column.text)
-    found = [seconds for each in spellings if (seconds := _seconds(cells, each)) is not None]
+    found = []
+    for spelling in spellings:
+        pieces = for_each_piece(partial(_seconds, spelling=spelling), column.text, progress)
+        known = [each for each in pieces if each is not None]
+        if len(known) == len(pieces):
+            found.append(np.concatenate(known))
     if not found:
         return None
     return Dates(frozen(found[0]), not np.array_equal(found[0], found[-1], equal_nan=True))
@@ -108,27 +115,32 @@ def date_text(seconds: float) -> str:
     return str(np.datetime64(int(seconds // 1), "s")).replace("T", " ").removesuffix(" 00:00:00")
 
 
-def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
+def _seconds(text: pa.Array, spelling: str) -> Floats | None:
+    """None unless each cell is so spelled, or missing. Dates repeat, so each is worked out once."""
+    encoded = text.dictionary_encode(null_encoding="encode")
+    cells = numbers.without_missing_words(encoded.dictionary)
     parts = pc.extract_regex(cells, spelling)
     if parts.null_count > cells.null_count:
         return None
     parts = parts.drop_null()
     is_there = numbers.mask_of(cells.is_valid())
 
-    def text_of(name: str) -> pa.ChunkedArray:
+    def text_of(name: str) -> pa.Array:
         if name in parts.type.names:
             return pc.struct_field(parts, name)
-        return pa.chunked_array([pa.repeat(_UNSTATED.get(name, ""), len(parts))])
+        return pa.repeat(_UNSTATED.get(name, ""), len(parts))
 
     def number(name: str) -> Floats:
-        text = text_of(name)
-        return np.nan_to_num(numbers.parse(numbers.blanked(text, pc.equal(text, "")), ".")[0])
+        """0 for a name of a month, and where there is nothing."""
+        own = text_of(name)
+        is_blank = pc.or_(pc.equal(own, ""), pc.ascii_is_alpha(own))
+        return np.asarray(numbers.blanked(own, is_blank).cast(pa.float64()).fill_null(0).to_numpy())
 
     named = pc.index_in(pc.utf8_slice_codeunits(pc.utf8_lower(text_of("month")), 0, 3), pa.array(_MONTHS))
     year = number("year")
     month = number("month") + pc.fill_null(named, -1).to_numpy() + 1
     day = number("day")
-    year += np.where(year >= 100, 0, np.where(year < 69, 2000, 1900))
+    year = year + np.where(year >= 100, 0, np.where(year < 69, 2000, 1900))
     start = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
     first, after = (
         (start + np.timedelta64(months, "M")).astype("datetime64[D]").astype(np.float64) for months in (0, 1)
@@ -145,7 +157,7 @@ def _seconds(cells: pa.ChunkedArray, spelling: str) -> Floats | None:
     minutes = ((first + day - 1) * 24 + hour) * 60 + number("minute") - zone
     seconds = np.full(len(cells), np.nan)
     seconds[is_there] = minutes * 60 + number("second") + number("millisecond") / 1000
-    return seconds
+    return np.asarray(seconds[encoded.indices.to_numpy()])
 
 
 def begins_with_dates(column: Column) -> bool:

@@ -16,9 +16,10 @@ from engine.data.values import numbers
 from engine.data.values.cell_text import CellText, Spool
 from engine.data.values.censored import numbers_and_strays, without_signs
 from engine.data.values.decimal_marks import decimal_marks
-from engine.data.values.plain_columns import end_to_end, in_runs, plain_columns, plain_values
+from engine.data.values.pieces import end_to_end, in_runs
+from engine.data.values.plain_columns import plain_columns, plain_values
 from engine.formatting import join_words, plural, quoted, truncate
-from engine.progress import Progress
+from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal, Remedy
 
 _MAX_GRADES = 12
@@ -47,10 +48,11 @@ def typed_columns(
     columns: list[Column] = []
     raw.reverse()
     while raw:
-        progress(len(columns) / (len(columns) + len(raw)))
+        own = part(progress, len(columns) / len(names), (len(columns) + 1) / len(names))
+        own(0)
         each = raw.pop()
         if each.is_text:
-            columns.append(_from_text(each, marks[each.name], dataset, spool))
+            columns.append(_from_text(each, marks[each.name], dataset, spool, own))
         else:
             columns.append(_from_floats(each, decimal, dataset, spool))
     return tuple(columns), decimal
@@ -83,7 +85,7 @@ def _parse_plain_columns(
     return replace(dataset.settled, decimal=plain.decimal) if plain.fractional else dataset.settled
 
 
-def numbers_in(column: Column, dataset: Dataset) -> Floats:
+def numbers_in(column: Column, dataset: Dataset, progress: Progress = no_progress) -> Floats:
     """A column's values for use as numbers, or a refusal that names the first cell that is not one."""
     if isinstance(column, NumberColumn):
         return column.values
@@ -95,7 +97,7 @@ def numbers_in(column: Column, dataset: Dataset) -> Floats:
             f"{cell.replace(',', '').replace('.', '')} or {cell.replace(',', '.')}.",
             Remedy.DECIMAL,
         )
-    values, strays = numbers_and_strays(column.text, column.decimal)
+    values, strays = numbers_and_strays(column.text, column.decimal, progress)
     if strays is not None and not dataset.options.leave_out_bad_rows:
         raise _stray_refusal(column, strays, dataset)
     _check_distinct(column, values)
@@ -145,7 +147,9 @@ def _stray_refusal(column: TextColumn, strays: Mask, dataset: Dataset) -> Refusa
     return Refusal(f"The column {name} should hold numbers, but {found}.", remedy, Remedy.LEAVE_OUT)
 
 
-def _from_text(raw: RawColumn, decimal: str | None, dataset: Dataset, spool: Spool) -> Column:
+def _from_text(
+    raw: RawColumn, decimal: str | None, dataset: Dataset, spool: Spool, progress: Progress
+) -> Column:
     if raw.stored is not None and decimal == ",":
         # The column gets one decimal mark, so that no later reading of its text can misread a stored number.
         if raw.kind in (Kind.CATEGORY, Kind.TEXT) or not numbers.holds(raw.file_text, b",", b"."):
@@ -162,8 +166,8 @@ def _from_text(raw: RawColumn, decimal: str | None, dataset: Dataset, spool: Spo
         flag=raw.flag,
     )
     if raw.kind is Kind.NUMBER:
-        values = numbers_in(column, dataset)
-    elif raw.kind is not None or (found := _evident_numbers(column)) is None:
+        values = numbers_in(column, dataset, progress)
+    elif raw.kind is not None or (found := _evident_numbers(column, progress)) is None:
         return column
     else:
         values = found
@@ -175,20 +179,21 @@ def _from_text(raw: RawColumn, decimal: str | None, dataset: Dataset, spool: Spo
     return _as_numbers(column, _without_markers(values, dataset.options.missing, decimal or "."), spool)
 
 
-def _evident_numbers(column: TextColumn) -> Floats | None:
+def _evident_numbers(column: TextColumn, progress: Progress) -> Floats | None:
     """The values, if every cell is a number or missing, and they are no codes."""
     if column.decimal is None:
         return None
     head = without_signs(numbers.first_values(column.text))
     if column.missing < len(column.text) and not pc.all(numbers.fits(head, column.decimal)).as_py():
         return None
-    values, strays = numbers.parse(column.text, column.decimal)
+    values, strays = numbers.parse(column.text, column.decimal, progress)
     if strays is None:
         return None if numbers.are_codes(column.text, values) else values
     # 1, 2, 3 and >3 are the grades of a category.
-    is_measured = np.any(values > np.floor(values)) or len(np.unique(values)) > _MAX_GRADES
-    values, strays = numbers_and_strays(column.text, column.decimal)
-    return values if is_measured and strays is None else None
+    if not (np.any(values > np.floor(values)) or len(np.unique(values)) > _MAX_GRADES):
+        return None
+    values, strays = numbers_and_strays(column.text, column.decimal, progress)
+    return values if strays is None else None
 
 
 def _as_numbers(column: TextColumn, values: Floats, spool: Spool) -> NumberColumn:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints, Mask
+from engine.data.values.pieces import for_each_piece, mapped
 from engine.formatting import shortest
+from engine.progress import Progress, no_progress
 
 MISSING_WORDS = (
     *("na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "none", "nil", "missing", "\\n"),
@@ -114,18 +117,17 @@ def evident_mark(text: pa.ChunkedArray) -> str | None:
     return "." if as_point > as_comma else ","
 
 
-def parse(text: pa.ChunkedArray, decimal: str) -> tuple[Floats, Mask | None]:
+def parse(
+    text: pa.ChunkedArray, decimal: str, progress: Progress = no_progress
+) -> tuple[Floats, Mask | None]:
     """The numbers, NaN elsewhere; and the cells that are neither numbers nor missing, if any.
 
     >>> parse(pa.chunked_array([["1.234,5", "(7)", "NA", "high"]]), ",")
     (array([1234.5,   -7. ,    nan,    nan]), array([False, False, False,  True]))
     """
-    parts = [_parse_chunk(chunk, decimal) for chunk in text.chunks]
-    values = np.concatenate([np.empty(0), *(values for values, _ in parts)])
-    strays = np.concatenate(
-        [np.zeros(0, dtype=bool), *(np.zeros(len(v), dtype=bool) if s is None else s for v, s in parts)]
-    )
-    for doubtful in (_lone_thousands(text, values, decimal), odd_among_percentages(text, values)):
+    parts = for_each_piece(partial(_parse_piece, decimal=decimal), text, progress)
+    values, strays = map(np.concatenate, zip(*parts, strict=True))
+    for doubtful in (_lone_thousands(text, values, decimal), odd_among_percentages(text, values, progress)):
         strays[doubtful] = True
         values[doubtful] = np.nan
     return values, strays if strays.any() else None
@@ -143,14 +145,14 @@ def _lone_thousands(text: pa.ChunkedArray, values: Floats, decimal: str) -> Ints
     return rows[mask_of(pc.match_substring_regex(text.take(rows), f"^[+-]?[0-9]+{thousands}[0-9]{{3}}$"))]
 
 
-def odd_among_percentages(text: pa.ChunkedArray, values: Floats) -> Ints:
+def odd_among_percentages(text: pa.ChunkedArray, values: Floats, progress: Progress = no_progress) -> Ints:
     """The rarer kind of cell where some have a per cent sign: among 90% and 80%, is 10 ten or a tenth?
 
     A few percentages among plain shares, such as 0.9 and 0.2, leave no doubt.
     """
     if not holds(text, b"%"):
         return np.empty(0, dtype=np.int64)
-    has_sign = mask_of(pc.match_substring(text, "%"))
+    has_sign = mask_of(mapped(partial(pc.match_substring, pattern="%"), text, progress))
     is_telling = np.abs(values) > 0
     signed = np.flatnonzero(has_sign & is_telling)
     bare = np.flatnonzero(~has_sign & is_telling)
@@ -170,9 +172,9 @@ def plain_floats(text: pa.Array, decimal: str) -> Floats | None:
     return _cast_plain(without_missing_words(text)) if values is None else values
 
 
-def _parse_chunk(text: pa.Array, decimal: str) -> tuple[Floats, Mask | None]:
+def _parse_piece(text: pa.Array, decimal: str) -> tuple[Floats, Mask]:
     if (values := plain_floats(text, decimal)) is not None:
-        return values, None
+        return values, np.zeros(len(values), dtype=bool)
     text = without_missing_words(text)
     strays = pc.invert(fits(text, decimal))
     plain = pc.replace_substring_regex(blanked(text, strays), f"[{_SPACERS}{'.,'.replace(decimal, '')}]", "")
@@ -182,7 +184,7 @@ def _parse_chunk(text: pa.Array, decimal: str) -> tuple[Floats, Mask | None]:
             plain = pc.replace_substring(plain, written, meant)
     if holds(plain, b"(") or pc.any(pc.ends_with(plain, "-")).as_py():
         plain = pc.replace_substring_regex(plain, r"^\(?(.*)[)-]$", r"-\1")
-    return _floats(plain), mask_of(strays) if pc.any(strays).as_py() else None
+    return _floats(plain), mask_of(strays)
 
 
 def _cast_plain(text: pa.Array) -> Floats | None:

@@ -1,11 +1,7 @@
-"""Finds and parses the columns of numbers that are written as a program writes them, many at a time.
+"""Finds and parses the columns of numbers that are written as a program writes them, many at a time."""
 
-A call to Arrow costs as much as a thousand cells, so short columns are laid end to end.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,10 +9,8 @@ import pyarrow.compute as pc
 
 from engine.arrays import Floats, Mask
 from engine.data.values import numbers
+from engine.data.values.pieces import end_to_end
 
-Item = TypeVar("Item")
-
-_CELLS_AT_ONCE = 100_000
 _MAX_ROWS_LOOKED_AT = 1000
 _MAX_CELLS_LOOKED_AT = 200_000
 _WHOLE = "-?(0|[1-9][0-9]{0,14})"
@@ -67,18 +61,6 @@ def plain_columns(
         if is_fractional.any():
             return PlainColumns(_positions(is_whole), _positions(is_fractional), mark, is_sure)
     return PlainColumns(_positions(is_whole), (), decimal or ".", is_sure)
-
-
-def in_runs(columns: Sequence[Item], rows: int) -> Iterator[Sequence[Item]]:
-    """As many columns at a time as are worth laying end to end."""
-    step = max(1, _CELLS_AT_ONCE // max(1, rows))
-    return (columns[start : start + step] for start in range(0, len(columns), step))
-
-
-def end_to_end(texts: Sequence[pa.Array | pa.ChunkedArray]) -> pa.Array:
-    """The cells of several columns as one."""
-    chunks = [chunk for each in texts for chunk in getattr(each, "chunks", [each])]
-    return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
 
 
 def plain_values(text: pa.Array, decimal: str, *, may_be_codes: bool) -> Floats | None:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.data import telling_columns
 from engine.data.import_preview import make_preview
 from engine.data.roles import Role, Roles
 
@@ -96,3 +97,34 @@ def test_the_label_and_the_count_move_when_given_to_another_column():
     roles = Roles("a", "yes", count="b").assigned("c", Role.LOWER).assigned("b", Role.LABEL)
     assert [roles.of(name) for name in "abc"] == [Role.OTHER, Role.LABEL, Role.LOWER]
     assert (roles.positive, roles.count) == (None, None)
+
+
+def measurements(*names):
+    return {name: (RANDOM.normal(size=SIZE) + LABEL).round(2) for name in names}
+
+
+def test_points_among_other_measurements_are_no_model(preview_of):
+    points = {"GRE Score": RANDOM.integers(290, 320, SIZE) + 15 * LABEL}
+    assert not models(preview_of(**points, **measurements(*"abcdefgh"), outcome=LABEL))
+    assert list(models(preview_of(**points, age=RANDOM.integers(20, 80, SIZE), outcome=LABEL))) == [
+        "GRE Score"
+    ]
+
+
+def test_an_unnamed_flag_amid_measurements_is_no_label(preview_of):
+    assert preview_of(**measurements(*"abcde"), Research=LABEL, **measurements("f")).roles.label is None
+    assert preview_of(**measurements(*"abcdef"), Research=LABEL).roles.label == "Research"
+
+
+def test_two_unconventional_classes_need_a_positive_one_even_without_models(preview_of):
+    columns = {**measurements(*"abcdefghi"), "class": np.where(LABEL, "bad", "good")}
+    assert not preview_of(**columns).is_ready
+    assert preview_of(Roles("class", "bad"), **columns).is_ready
+
+
+def test_among_thousands_of_columns_the_named_ones_and_those_of_text_are_looked_at(preview_of, monkeypatch):
+    monkeypatch.setattr(telling_columns, "_MAX_COLUMNS", 10)
+    monkeypatch.setattr(telling_columns, "_AT_AN_END", 2)
+    middle = {"label": LABEL, "xgb": (0.6 * probability() + 0.3 * LABEL), "which": ["train", "test"] * 100}
+    preview = preview_of(**measurements(*"abcde"), **middle, **measurements(*"fghij"))
+    assert (preview.roles.label, list(models(preview)), preview.roles.split) == ("label", ["xgb"], "which")
