@@ -176,10 +176,16 @@ def _common_levels(codes: Codes) -> Codes:
     """Values seen twice or more, the commonest first. Their spelling settles neither a cut nor the order."""
     sizes = np.bincount(codes)
     too_rare = max(1, np.sort(sizes)[-MAX_LEVELS - 1] if len(sizes) > MAX_LEVELS else 0)
-    first_rows = np.zeros(len(sizes), dtype=np.int64)
-    first_rows[codes[::-1]] = np.arange(len(codes))[::-1]
+    first_rows = first_places(codes, len(sizes))
     kept = np.flatnonzero(sizes > too_rare)
     return kept[np.lexsort((first_rows[kept], -sizes[kept]))].astype(np.int32)
+
+
+def first_places(codes: NDArray[np.integer], count: int) -> Ints:
+    """Where each of `count` codes first occurs, or 0 if it never does."""
+    first = np.zeros(count, dtype=np.int64)
+    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    return first
 
 
 def shared_variance(x: Floats, targets: Floats, as_classes: bool) -> float:

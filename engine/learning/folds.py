@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.blocks import take_rows
-from engine.learning.features import FeatureColumns, Features
+from engine.learning.features import FeatureColumns, Features, first_places
 from engine.learning.row_samples import fingerprints, order_by
 from engine.progress import Progress, no_progress, part
 
@@ -118,11 +118,12 @@ def deal(cases: Cases, folds: int) -> Ints:
         dealt = np.empty(len(cases), dtype=np.int64)
         dealt[np.argsort(rarity, kind="stable")] = np.arange(len(cases)) % folds
         return dealt
-    _, first, groups, sizes = np.unique(
-        cases.groups, return_index=True, return_inverse=True, return_counts=True
-    )
+    sizes = np.bincount(cases.groups)
+    groups: Ints = (np.cumsum(sizes > 0) - 1)[cases.groups]
+    sizes = sizes[sizes > 0]
+    first = first_places(groups, len(sizes))
     # A group goes by its rarest class, and the largest are dealt first, to and fro.
-    rarest = np.full(len(sizes), cases.class_count)
+    rarest = np.full(len(sizes), cases.class_count, dtype=np.int16)
     np.minimum.at(rarest, groups, rarity)
     of_rarest = np.bincount(groups, rarity == rarest[groups])
     turn = np.empty(len(sizes), dtype=np.int64)
@@ -135,8 +136,7 @@ def deal(cases: Cases, folds: int) -> Ints:
 
 def _rarity(cases: Cases) -> NDArray[np.int16]:
     """Each case's class, numbered from the smallest up rather than by name."""
-    first = np.zeros(cases.class_count, dtype=np.int64)
-    first[cases.classes[::-1]] = np.arange(len(cases))[::-1]
+    first = first_places(cases.classes, cases.class_count)
     order = np.lexsort((first, np.bincount(cases.classes, minlength=cases.class_count)))
     return np.argsort(order).astype(np.int16)[cases.classes]
 

@@ -54,4 +54,6 @@ def _check_outputs(data: Data, model: TrainedModel) -> None:
     require(code is None or (code.is_well_formed and code.classes == model.classes), "a code is not whole")
     width = code.width if code else len(model.classes)
     require(0 < len(model.columns) == width and set(model.columns) <= names, "a model lacks its scores")
+    held_out = data.training_file and data.training_file.scores
+    require(not held_out or set(model.columns) <= set(held_out.names), "the training file lacks scores")
     require(model.spec.learner in OFFERED, "a learner is not offered")

@@ -158,9 +158,7 @@ def project_of(description: dict[str, Any], datasets: dict[str, Dataset], progre
     if data.dataset and data.roles.all_classes:
         multiclass_set_of(project)
         if data.binary_view:
-            data = replace(
-                data, evaluation_set=open_binary_view(data.binary_view, project, progress).evaluation_set
-            )
+            data = open_binary_view(data.binary_view, project, progress).data
     elif data.dataset and (counted := decode(StoredModels, description["models"]).counted):
         counts = counts_of(counted, datasets["pairs"], datasets["counts"])
         data = replace(data, evaluation_set=counted_set(data.dataset, data.roles, counts))

@@ -13,7 +13,7 @@ from engine.analyses.multiclass import class_matrix, class_verdict, triangle
 from engine.analyses.multiclass import edits as class_edits
 from engine.analyses.multiclass.class_grids import MAX_PRINTED, Counted, square
 from engine.analyses.multiclass.selection import ClassCell, confusion_name, selected_cell
-from engine.arrays import Floats
+from engine.arrays import Floats, Mask
 from engine.charts import Mark
 from engine.data.multiclass_set import Classifier
 from engine.evaluation.class_scores import bayes_leaders, highest
@@ -93,7 +93,10 @@ def tabs_for(project: Project, finding: Finding) -> tuple[list[CostTab], CostTab
     """The views that have something to show, and the one that is shown."""
     tabs = [CostTab.ONE_CASE, *(tab for tab, key in TAB_TABLES.items() if finding.table(key))]
     chosen = project.settings(ClassSettings).cost_tab
-    return tabs, chosen if chosen and chosen in tabs else tabs[0] if finding.charts else tabs[:2][-1]
+    if chosen and chosen in tabs:
+        return tabs, chosen
+    # Without a triangle to drag, a model's matrix says more than one case does.
+    return tabs, tabs[1] if len(tabs) > 1 and not finding.charts else CostTab.ONE_CASE
 
 
 def for_report(project: Project, progress: Progress) -> Finding:
@@ -313,7 +316,7 @@ def _risks(classes: tuple[str, ...], costs: Floats, posterior: Floats) -> Table:
         [
             Cell(name, strong=leads, swatch=place if len(classes) == 3 else None),
             number_cell(posterior[place], percent),
-            replace(number_cell(risks[place], strong=leads), tint=0.25 * leads),
+            replace(number_cell(risks[place], strong=leads), tint=0.25 if leads else 0),
         ]
         for place, (name, leads) in enumerate(zip(classes, leading, strict=True))
     ]
@@ -334,21 +337,21 @@ def _risks(classes: tuple[str, ...], costs: Floats, posterior: Floats) -> Table:
 
 
 def _about_the_posterior(whose: str, classes: tuple[str, ...], costs: Floats, posterior: Floats) -> str:
-    tied = int(bayes_leaders(costs, posterior[None]).sum())
-    cheapest, likeliest = (
-        join_words(
-            [truncate(classes[place]) for place in np.flatnonzero(leading[0])], most=_MAX_NAMED, joint="or"
+    def named(leading: Mask) -> str:
+        return join_words(
+            [truncate(classes[each]) for each in np.flatnonzero(leading)], _MAX_NAMED, joint="or"
         )
-        for leading in (bayes_leaders(costs, posterior[None]), highest(posterior[None]))
-    )
-    likeliest = cheapest if highest(posterior[None]).all() else likeliest
+
+    cheapest = bayes_leaders(costs, posterior[None])[0]
+    likeliest = highest(posterior[None])[0]
+    tied = int(cheapest.sum())
     if tied == len(classes):
         return f"For {whose}, every prediction has the same expected cost."
     if tied > _MAX_NAMED:
         return f"For {whose}, {tied} classes tie for the least expected cost."
-    return f"For {whose}, predict {cheapest}" + (
-        "." if cheapest == likeliest else f", though {likeliest} is most probable."
-    )
+    if likeliest.all() or np.array_equal(cheapest, likeliest):
+        return f"For {whose}, predict {named(cheapest)}."
+    return f"For {whose}, predict {named(cheapest)}, though {named(likeliest)} is most probable."
 
 
 ANALYSIS: Analysis[ComparisonInputs | None, ClassComparison | None] = Analysis(

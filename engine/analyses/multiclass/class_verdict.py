@@ -42,7 +42,9 @@ def with_rivals(comparison: ClassComparison, name: str) -> str:
 
     if place != losses.best:
         how = f"clearly {worse if place in losses.beaten else better}"
-        return f"{right}{joint} {'within chance of' if place in losses.tied else how} {named([losses.best])}."
+        if place in losses.tied:
+            how = "within chance of"
+        return f"{right}{joint} {how} {named([losses.best])}."
     if losses.ahead:
         return f"No clear winner: {right}{joint} clearly {worse} {named(losses.ahead)}."
     if not standing.beats_constant:

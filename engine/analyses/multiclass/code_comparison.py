@@ -6,6 +6,7 @@ from engine.analyses.multiclass.code_columns import CodeResult
 from engine.findings import Action, Cell, EmptyState, Finding, Header, Table, interval_cell, number_cell
 from engine.formatting import fixed, join_words, percent, trimmed, truncate
 from engine.learning.classification.code_checks import check
+from engine.learning.classification.codes import Code
 from engine.project.models.class_comparison import ClassComparison
 from engine.project.models.class_standing import Standing
 from engine.project.project import Project
@@ -24,22 +25,13 @@ def present(project: Project, result: CodeResult | None) -> Finding:
     current = comparison.current(settings.model)
     for each in project.data.multiclass_models:
         own = comparison.plain[each.name]
-        checked = each.code and check(each.code)
         rows.append(
             [
                 class_verdict.model_cell(each.name, colours[each.name], current.name if current else ""),
                 number_cell(own.table.accuracy, percent),
                 interval_cell(comparison.accuracy(each.name).interval, percent),
                 number_cell(own.auc, fixed, undefined_when="only one class has cases"),
-                *(
-                    [
-                        number_cell(each.code.width),
-                        number_cell(checked.least_distance, trimmed),
-                        number_cell(max(checked.survives, 0)),
-                    ]
-                    if each.code and checked
-                    else [Cell("no code", muted=True), Cell(""), Cell("")]
-                ),
+                *_code_cells(each.code),
             ]
         )
     headers = [
@@ -54,7 +46,7 @@ def present(project: Project, result: CodeResult | None) -> Finding:
     direct = [each.name for each in project.data.multiclass_models if each.code is None]
     ways = {settings.decoding.for_code(each.code) for each in project.data.multiclass_models if each.code}
     way = next(iter(ways)) if len(ways) == 1 else settings.decoding
-    others = " Codes without a cascade go by exponential loss." if len(ways) > 1 else ""
+    others = f" Codes without a cascade go by {settings.decoding.loss.value} loss." if len(ways) > 1 else ""
     return Finding(
         _verdict(comparison, result.standing),
         subhead=_without_a_code(comparison, direct),
@@ -64,6 +56,17 @@ def present(project: Project, result: CodeResult | None) -> Finding:
         ),
         tables=(Table.of("codes compared", "Codes side by side", headers, rows),),
     )
+
+
+def _code_cells(code: Code | None) -> list[Cell]:
+    if code is None:
+        return [Cell("no code", muted=True), Cell(""), Cell("")]
+    checked = check(code)
+    return [
+        number_cell(code.width),
+        number_cell(checked.least_distance, trimmed),
+        number_cell(max(checked.survives, 0)),
+    ]
 
 
 def _verdict(comparison: ClassComparison, standing: Standing | None) -> str:

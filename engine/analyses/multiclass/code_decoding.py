@@ -71,7 +71,7 @@ def checked_word(project: Project, text: str) -> tuple[float, ...]:
 def shown_word(project: Project, result: CodeResult | None, code: Code) -> tuple[Floats, bool]:
     """The outputs, and whether they are the chosen row's. Without a word, every model says +."""
     settings = project.settings(ClassSettings)
-    trained = result.columns_by(project.settings(ClassSettings).code_learner) if result else {}
+    trained = result.columns_by(settings.code_learner) if result else {}
     sides = (
         [sides_of(code, column) for column in range(code.width)]
         if trained and settings.row is not None
@@ -164,7 +164,7 @@ def _table(
         place = column - code.width
         wins = bool(winning[row]) and place == decisive
         found = number_cell(measures[place][1][row], format_number if place else trimmed, strong=wins)
-        return replace(found, tint=0.3 * wins, fill=_WINNER)
+        return replace(found, tint=0.3 if wins else 0, fill=_WINNER)
 
     headers = (Header("Class"), *column_headers(code), *(header for header, _ in measures))
     return Table(DECODED, title, headers, len(code.classes) + 1, cell, in_report=code.width < MAX_PRINTED)

@@ -107,17 +107,11 @@ def respond(project: Project, result: CodeResult | None, gesture: Gesture) -> Pr
 
 def grid_of(code: Code) -> Table:
     """It is also the code's file, so its first column holds the bare names."""
-    faults = check(code).faults
-    rows, columns = (
-        {
-            place: each
-            for each in reversed(faults)
-            if each.defect.is_of_rows == of_rows
-            for place in each.places
-        }
-        for of_rows in (True, False)
-    )
-
+    rows: dict[int, Fault] = {}
+    columns: dict[int, Fault] = {}
+    for fault in check(code).faults:
+        for place in fault.places:
+            (rows if fault.defect.is_of_rows else columns).setdefault(place, fault)
     names = class_cells(code)
 
     def cell(row: int, column: int) -> Cell:

@@ -92,10 +92,15 @@ def is_quick(inputs: TrainingInputs) -> bool:
 
 def compute(inputs: TrainingInputs, progress: Progress) -> TrainingResult:
     """Screens the columns, and judges any models of many classes."""
-    training_set = attempt(partial(training_set_of, inputs.data))
-    if isinstance(training_set, TrainingSet):
-        training_set.screen(part(progress, 0, 0.5))
+    training_set = attempt(partial(_screened, inputs.data, part(progress, 0, 0.5)))
     return TrainingResult(training_set, compare_classifiers(inputs.comparison, part(progress, 0.5, 1)))
+
+
+def _screened(data: Data, progress: Progress) -> TrainingSet:
+    training_set = training_set_of(data)
+    training_set.screen(progress)
+    _ = training_set.prevalence  # Here, and not on the window's thread.
+    return training_set
 
 
 def trained_models(project: Project, comparison: ClassComparison | None) -> list[ModelSummary]:
@@ -296,8 +301,10 @@ def _key_figures(
     if training_set.roles.all_classes:
         classes = KeyFigure(f"{len(sizes):,}", "classes", hint="The values of the label")
     else:
-        share = percent(ratio(sizes[1], sum(sizes)))
-        classes = KeyFigure(share, "positive", _target_text(training_set), "The share of those cases")
+        hint = (
+            "The share of those cases, by weight" if training_set.roles.weight else "The share of those cases"
+        )
+        classes = KeyFigure(percent(training_set.prevalence), "positive", _target_text(training_set), hint)
     if project.data.training_file or project.roles.split:
         return cases, classes
     folds = str(project.settings(TrainingSettings).folds)

@@ -98,9 +98,12 @@ def _decisions(read: Readings) -> Finding:
     cost = format_number(read.costs.cost(table)) if read.costs.can_price(table) else UNDEFINED
     caught, positives, alarms = (round(read.tree.cases(each)) for each in (tp, pos, fp))
     leaves = plural(len(read.flags), "leaf", "leaves")
-    return Finding(
+    headline = (
         f"{read.name} catches {caught:,} of {positives:,} cases of {read.classes[0]}, "
-        f"with {plural(alarms, 'false alarm')}.",
+        f"with {plural(alarms, 'false alarm')}."
+    )
+    return Finding(
+        headline if flagged else f"{read.name} flags nobody: at these costs, no leaf is worth flagging.",
         (f"It flags {len(flagged):,} of its {leaves}: those where flagging is cheaper, at your costs.",),
         key_figures=(
             KeyFigure(percent(ratio(tp, pos)), term("recall"), hint="TP / Pos"),

@@ -107,9 +107,16 @@ class Trainer:
         return Folds(checked_rounds(cases, spec, names, progress), notes, (cells, sizes))
 
     def _out_of_fold(self, spec: ModelSpec, fit: Fitter, progress: Progress) -> tuple[Floats, list[str]]:
-        cases = self.cases_for(spec, progress)[1]
+        dataset = self.training_set.dataset
+        layout, cases = self.cases_for(spec, progress)
         folds = self.folds_for(spec, part(progress, 0, 0))
-        scores = out_of_fold(fit, cases, folds.rounds, self.training_set.dataset.rows, progress)
+        scores = out_of_fold(fit, cases, folds.rounds, dataset.rows, progress)
+        # A row with a count or a weight of 0 is in no fold, and so is new to a model of all the cases.
+        is_idle = self.training_set.target.codes >= 0
+        is_idle[cases.rows] = False
+        if is_idle.any():
+            features = layout.columns_in(dataset)[np.flatnonzero(is_idle)]
+            scores[is_idle] = predict(fit(cases, part(progress, 1, 1)), features, part(progress, 1, 1))
         if folds.cells:
             repeats.even_out(scores, cases, *folds.cells)
         return scores, folds.notes

@@ -23,7 +23,7 @@ from engine.project.trained_model import ModelSpec, TrainedModel
 
 
 def recalibrate(project: Project, trained: TrainedModel, progress: Progress) -> tuple[TrainedModel, Floats]:
-    """Cross-fitted on the rows that choose the rule. Test rows are mapped by a fit to all of those."""
+    """Cross-fitted on the rows that choose the rule. Any other row is mapped by a fit to all of those."""
     judged = project.data.evaluation_set
     assert judged is not None
     base = judged.model(trained.spec.features[0])
@@ -33,7 +33,7 @@ def recalibrate(project: Project, trained: TrainedModel, progress: Progress) -> 
     waiting = part(progress, 0, 0)
     cases, names = recalibration_cases(source, spec, waiting)
     scores = np.full(len(base.scores), np.nan)
-    if judged.validation:
+    if judged.validation or (judged.counts is not None and not judged.counts.all()):
         scores = recalibrated(fit_spec(spec, cases, progress), spec, base, base.scores)
     if source.dataset is judged.dataset:
         rounds = checked_rounds(cases, spec, names, waiting)

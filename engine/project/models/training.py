@@ -90,10 +90,10 @@ def revised(
     """The data under other roles, or read again. Models are made again if they have to be."""
     before = project.roles
     after = evaluation_set.roles if evaluation_set else roles
-    if (before.label, before.positive, before.all_classes) != (
-        after.label,
-        after.positive,
-        after.all_classes,
+    if (
+        before.label != after.label
+        or before.positive != after.positive
+        or before.all_classes != after.all_classes
     ):
         source = project.data.training_file
         training_file = None
@@ -275,29 +275,23 @@ def _assembled(
     trainer: Trainer | None = None
     due = [each for each in wanted if each.name not in ready]
     for trained in wanted:
-        spec = trained.spec
-        place = due.index(trained) if trained in due else 0
-        step = part(progress, place / (len(due) or 1), (place + 1) / (len(due) or 1))
         if has(own, trained.name):
             raise Refusal(
                 f"The file has a column named like the model {quoted(trained.name)}. Remove that model first."
             )
-        is_recalibration = spec.learner in RECALIBRATIONS
-        if is_recalibration and spec.features[0] not in [
-            *(m.name for m in roles.models),
-            *(each.name for each in done),
-        ]:
+        is_recalibration = trained.spec.learner in RECALIBRATIONS
+        bases = {each.name for each in roles.models} | {each.name for each in done}
+        if is_recalibration and trained.spec.features[0] not in bases:
             continue
         if trained.name in ready:
             done[trained] = ready[trained.name]
             continue
+        step = part(progress, due.index(trained) / len(due), (due.index(trained) + 1) / len(due))
         if is_recalibration:
             trained, scores = recalibrate(so_far(), trained, step)
         else:
-            untrained = Data(
-                own, roles, like if roles.models else None, training_file=project.data.training_file
-            )
-            trainer = trainer or Trainer(untrained)
+            imported = like if roles.models else None
+            trainer = trainer or Trainer(Data(own, roles, imported, training_file=project.data.training_file))
             trained, scores = trainer.make(trained, step)
         done[trained] = NumberColumn(trained.name, scores)
     return so_far()

@@ -12,7 +12,7 @@ from engine.data.column_profiles import ColumnProfile, screen_features, with_rol
 from engine.data.dataset import Dataset
 from engine.data.feature_columns import FeatureLayout, feature_columns_of, has
 from engine.data.roles import Role, Roles
-from engine.data.rows.row_facts import groups_of, weights_in
+from engine.data.rows.row_facts import groups_of, masses_of, weights_in
 from engine.data.rows.splits import Split, split_of
 from engine.data.target import Target, target_of
 from engine.formatting import join_words, quoted, truncate
@@ -38,6 +38,14 @@ class TrainingSet:
     @cached_property
     def profiles(self) -> tuple[ColumnProfile, ...]:
         return self.screen(no_progress)
+
+    @cached_property
+    def prevalence(self) -> float | None:
+        """The share of the second class, by weight."""
+        target = self.target
+        masses = masses_of(self.dataset, self.roles).values
+        sizes = np.bincount(target.codes + 1, masses, minlength=3)[1:]
+        return float(sizes[1] / sizes.sum()) if sizes.any() else None
 
     def screen(self, progress: Progress) -> tuple[ColumnProfile, ...]:
         """The profile of every column but the label and the count. Once done, `profiles` takes no time."""

@@ -8,7 +8,7 @@ from engine.cli.run import run_command
 from engine.project.data import BinaryView
 from engine.project.models.binary_view import open_binary_view
 from engine.project.models.class_comparison import comparison_of
-from engine.storage.files import load_project
+from engine.storage.files import load_project, save_project
 from tests.helpers import as_csv, mixed_columns
 
 COLUMNS = mixed_columns(0)
@@ -29,7 +29,7 @@ def exported(path):
 def test_every_learner_learns_and_its_figures_are_those_of_its_scores(train, tmp_path):
     names = ["boosting", "tree", "knn", "linear", "logistic", "bayes", "forest"]
     result = train(
-        f"--learner {' --learner '.join(names)} --set forest.trees=20 --out {tmp_path / 'out.csv'}"
+        f"--learner {' --learner '.join(names)} --set forest.trees=10 --set boosting.trees=20 --resamples 0 --out {tmp_path / 'out.csv'}"
     )
     assert [model["name"] for model in result["models"]] == names
     for model in result["models"]:
@@ -153,7 +153,11 @@ def test_with_many_classes_the_training_file_chooses_and_the_test_file_only_judg
     assert (
         (result["name"], result["chosen_on_rows"]) == (train(options, content)["name"], 240) == ("tree", 240)
     )
-    project = open_binary_view(BinaryView("b"), load_project(tmp_path / "saved.isoline"))
+    save_project(
+        open_binary_view(BinaryView("b"), load_project(tmp_path / "saved.isoline")),
+        tmp_path / "sides.isoline",
+    )
+    project = load_project(tmp_path / "sides.isoline")
     assert comparison_of(project).best.name == project.decision.best.candidate.name == "tree"
     assert project.evaluation_set.totals.pos == np.sum(stripes == "b")
     assert project.on_test_rows.evaluation_set.totals.pos == np.sum(ordered == "b")

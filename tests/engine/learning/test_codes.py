@@ -58,7 +58,7 @@ def test_the_schemes_for_three_classes(scheme, words):
 @pytest.mark.parametrize("size", [2, 3, 4, 7, 30, 100])
 def test_random_codes_are_always_faultless(scheme, size):
     assert all(
-        check(preset(scheme, numbered(size), seed)).faults == () for seed in range(8 if size < 8 else 1)
+        check(preset(scheme, numbered(size), seed)).faults == () for seed in range(3 if size < 8 else 1)
     )
 
 

@@ -176,7 +176,7 @@ def test_awkward_numbers_give_finite_scores_that_still_learn(learner):
         (1.7e9 + 3.0 * y + x[:, 0] / 10, x[:, 1] * 1e300, np.full(80, 7.0), np.full(80, np.nan), x[:, 2])
     )
     x[:2, 4] = np.inf, -np.inf
-    scores = fitter(learner)(cases_of(x, y))(Features.of_numbers(x))[:, 1]
+    scores = fitter(learner, trees=20)(cases_of(x, y))(Features.of_numbers(x))[:, 1]
     assert np.isfinite(scores).all()
     assert scores[y == 1].min() > np.median(scores[y == 0])
 

@@ -32,7 +32,7 @@ from engine.project.models import training
 from engine.project.models.new_rows import apply_model
 from engine.project.project import Project
 from engine.project.score_types import declare_score_type, scale_of
-from engine.project.settings.decision import CostSettings
+from engine.project.settings.decision import CostSettings, ResamplingSettings
 from engine.project.settings.report import ReportSettings
 from engine.project.settings.training import TrainingSettings
 from engine.refusal import Refusal
@@ -123,6 +123,7 @@ def test_the_scale_of_the_weights_and_rows_that_weigh_nothing_change_no_score():
     )
     for name, own in whole.items():
         assert own[weights > 0] == pytest.approx(fewer[name])
+        assert not np.isnan(own).any()
 
 
 def test_the_same_spec_adds_nothing_and_another_adds_a_model():
@@ -229,18 +230,18 @@ def test_a_test_file_takes_the_place_of_the_folds_and_gives_it_back(with_test_fi
 
 
 def test_trained_models_are_saved_and_recovered_whole(with_test_file, tmp_path):
-    project = training.add_recalibration("knn", Learner.PLATT, with_test_file)
+    project = training.add_recalibration(
+        "knn", Learner.PLATT, ResamplingSettings.resamples.set(with_test_file, 100)
+    )
     save_project(project, path := tmp_path / "work.isoline")
     (snapshots := Snapshots(tmp_path / "own")).keep(project, "title", None, None, no_progress)
-    for opened in (load_project(path), Snapshots(snapshots.folder).recover(no_progress).project):
-        assert (opened.data.binary_models, findings(opened)) == (
-            project.data.binary_models,
-            findings(project),
-        )
-        new = project.data.training_file.dataset
-        assert repr(contents(apply_model(opened, new).dataset)) == repr(
-            contents(apply_model(project, new).dataset)
-        )
+
+    def state(own):
+        applied = apply_model(own, project.data.training_file.dataset)
+        return own.data.binary_models, findings(own), repr(contents(applied.dataset))
+
+    recovered = Snapshots(snapshots.folder).recover(no_progress).project
+    assert state(load_project(path)) == state(project) == state(recovered)
 
 
 def test_reloading_trains_again_and_a_new_label_drops_the_models(read):
