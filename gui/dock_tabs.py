@@ -15,6 +15,8 @@ class DockTabs(QObject):
 
     alone_wanted = Signal(str)
     """A panel's key."""
+    titled = Signal(QDockWidget)
+    """A dock has gained or lost its title bar."""
 
     def __init__(self, window: QMainWindow, docks: Mapping[str, QDockWidget]) -> None:
         super().__init__(window)
@@ -40,6 +42,7 @@ class DockTabs(QObject):
             wanted = self._blanks[key] if is_tabbed else None
             if not dock.isHidden() and dock.titleBarWidget() is not wanted:
                 dock.setTitleBarWidget(wanted)  # type: ignore[arg-type]
+                self.titled.emit(dock)
         for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             bar.installEventFilter(self)
 

@@ -65,6 +65,7 @@ class Docks(QObject):
             dock.topLevelChanged.connect(partial(self._restyle, dock))
             window.addDockWidget(_AREA, dock)
         self.tabs = DockTabs(window, self.by_key)
+        self.tabs.titled.connect(self._restyle)
 
     def restyle(self) -> None:
         """Gives the docks' buttons the theme's icons."""

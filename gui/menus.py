@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolBar, QWidget
 
 from engine.project.project import Project
 from gui.theme import icon
+from gui.widgets.tables.table_view import TableView
 
 Shortcut = QKeySequence.StandardKey | str
 
@@ -112,7 +113,7 @@ class Menus:
 
     def _action(self, command: Command, parent: QWidget) -> QAction:
         action = QAction(command.text, parent)
-        action.triggered.connect(lambda: command.run())
+        action.triggered.connect(lambda: _run(command))
         action.setShortcuts(key_sequences(command.shortcuts))
         if command.checked is not None:
             action.setCheckable(True)
@@ -123,6 +124,18 @@ class Menus:
         if command.applies:
             self._conditions[action] = command.applies
         return action
+
+
+def _run(command: Command) -> None:
+    """What is being typed in a table's cell counts first, or Save and Report would leave it out."""
+    focus = QApplication.focusWidget()
+    if (
+        focus
+        and (viewport := focus.parentWidget())
+        and isinstance(table := viewport.parentWidget(), TableView)
+    ):
+        table.setFocus()
+    command.run()
 
 
 def key_sequences(shortcuts: Iterable[Shortcut]) -> list[QKeySequence]:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
@@ -39,7 +39,7 @@ def apply_theme(dark: bool | None = None) -> None:
     QApplication.setPalette(palette)
     # On a dark panel, a field's outline alone cannot be seen.
     palette.setColor(Role.Base, palette.color(Role.Button) if _dark else qcolour(Tone.PAPER))
-    for kind in ("QLineEdit", "QCheckBox"):
+    for kind in ("QLineEdit", "QPlainTextEdit", "QCheckBox", "QRadioButton", "QListWidget"):
         QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
 
 
@@ -50,6 +50,8 @@ def apply_scale(scale: float) -> None:
         font = QApplication.font()
         font.setPointSizeF(round(font.pointSizeF() / _scale * scale, 3))
         QApplication.setFont(font)
+        # Windows take it only from their queue, and would hand the old font to new widgets.
+        QApplication.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
         _scale = scale
 
 

@@ -68,6 +68,7 @@ class Window(QMainWindow):
         self.source = OneLine()
         self.progress = JobBar(self.jobs)
         self._may_close = False
+        self.statusBar().setContentsMargins(6, 0, 0, 0)
         self.statusBar().addWidget(self.source, 1)
         # The bar hides it behind a message, but shows it again when the type changes its size.
         self.statusBar().messageChanged.connect(lambda text: self.source.setVisible(not text))

@@ -6,7 +6,7 @@ from typing import Any
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.registry import all_analyses
 from engine.catalog.lessons.contents import lesson_of
-from engine.catalog.routing import ROWS_PANEL, panel_for
+from engine.catalog.routing import ROWS_PANEL, idle_panels, panel_for
 from engine.project.project import Project
 from engine.project.settings.report import ReportSettings
 
@@ -28,7 +28,12 @@ class Section:
 def sections_on_offer(project: Project) -> list[Section]:
     """Those that are in come first, in the report's order."""
     chosen = reported(project)
-    others = [each for each in all_analyses() if each not in chosen and _is_offered(project, each)]
+    idle = idle_panels(project)
+    others = [
+        each
+        for each in all_analyses()
+        if each not in chosen and each.key not in idle and _is_offered(project, each)
+    ]
     return [Section(each.key, each.title, each in chosen) for each in (*chosen, *others)]
 
 

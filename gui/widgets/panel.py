@@ -221,6 +221,7 @@ class Panel(QWidget, Generic[Result]):
 
     def wired(self, view: View) -> View:
         """Connects a chart's or a table's gestures and exports to the panel, and gives it back."""
+        view.setParent(self)  # One that is placed late, or never, must still go when the panel does.
         view.gestured.connect(self._respond)
         view.export_requested.connect(self.export_requested)
         view.report_requested.connect(self.report_requested)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from engine.terms import MeasureNames, use_measure_names
 from gui import preferences, runner
 from gui.app import configure
-from gui.registry import WORKSPACES
+from gui.registry import START, WORKSPACES
 from gui.theme import apply_scale
 from gui.window import Window
 from tests.gui.user import User
@@ -32,8 +32,8 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
     gc.freeze()  # The collection at the end then walks only what this test made.
     windows = []
 
-    def open_one(width=1366, height=720):
-        windows.append(window := Window(QSize(width, height)))
+    def open_one(width=1366, height=720, workspace=WORKSPACES[0]):
+        windows.append(window := Window(QSize(width, height), workspace))
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
@@ -50,14 +50,23 @@ def open_window(app, qtbot, tmp_path, monkeypatch):
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
     gc.collect()
-    assert QApplication.allWidgets() == []
+    leaked = [type(each).__name__ for each in QApplication.topLevelWidgets()]
+    for each in QApplication.topLevelWidgets():
+        each.deleteLater()  # Or every later test would fail for it too.
+    assert leaked == []
+
+
+@pytest.fixture(scope="session")
+def biopsies():
+    """One for all tests, so that its bootstrap is seldom run again."""
+    return example("biopsies")
 
 
 @pytest.fixture
-def user(open_window):
+def user(open_window, biopsies):
     """A user in the Decide workspace, with the first example."""
-    user = open_window()
-    user.start_with(example("biopsies"))
+    user = open_window(workspace=START)
+    user.window.document.start_over(biopsies)
     user.window.navigator.enter(WORKSPACES[0])
     user.wait()
     return user

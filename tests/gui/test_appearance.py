@@ -61,6 +61,8 @@ def test_ctrl_plus_scales_text_and_lines_and_the_drag_goes_on_working(user):
         user.shortcut("Ctrl+=")
     assert sizes() == pytest.approx([1.5 * each for each in before])
     assert (headline_of(user.panel("decision")), user.window.width()) == (verdict, 1366)
+    headline = user.panel("curves").sheet.summary.headline
+    assert headline.height() >= 1.1 * headline.fontMetrics().lineSpacing()
     plot = user.panel("curves").chart.plot
     user.drag(plot, place_of(plot, "point"), plot.screen_map.pixel(0.6, 0.85))
     assert user.project.manual_threshold is not None

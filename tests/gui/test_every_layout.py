@@ -10,22 +10,14 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QTabBar
 
 from engine.analyses.registry import all_analyses
 from engine.catalog.lessons.contents import lesson_for
+from engine.findings import Action
 from engine.project import edits
 from engine.terms import MeasureNames, use_measure_names
-from gui.registry import PANELS
+from gui.registry import PANELS, START
 from gui.widgets.plots.chart_view import ChartView
-from tests.gui.user import headline_of
+from tests.gui.user import hasty, headline_of
 
 MOST_WORDS = 60
-
-
-@pytest.fixture(params=[entry.key for entry in PANELS])
-def alone(request, open_window):
-    """A user, and a panel that has the window to itself, on its example."""
-    user = open_window(1100, 640)
-    user.start_with(lesson_for(request.param).open())
-    user.window.navigator.open_only((request.param,))
-    return user, user.panel(request.param)
 
 
 def places_of_inputs(panel):
@@ -39,8 +31,24 @@ def main_view(panel):
     )
 
 
-def test_it_has_three_levels_holds_still_and_grows(alone):
-    user, panel = alone
+def check_it_says_what_it_needs_and_offers_it(user, panel):
+    asking = [each for each in (panel.placeholder, panel.invitation) if each.text.isVisible()]
+    assert asking or panel.finding.charts or panel.finding.tables
+    for each in asking:
+        user.click(each.buttons[Action.OPEN_EXAMPLE])
+        assert user.panel(panel.analysis.key).finding.empty_state is None
+        assert not each.isVisible()
+
+
+@pytest.mark.parametrize("key", [entry.key for entry in PANELS])
+def test_it_offers_its_example_and_then_has_three_levels_holds_still_and_grows(open_window, key):
+    user = open_window(1100, 640, START)
+    user.window.navigator.open_only((key,))
+    check_it_says_what_it_needs_and_offers_it(user, user.panel(key))
+    if user.project.example is None:
+        user.start_with(lesson_for(key).open())
+    user.window.navigator.open_only((key,))
+    panel = user.panel(key)
     finding = panel.finding
     assert headline_of(panel)
     assert not panel.sheet.summary.headline.is_cut_short
@@ -75,7 +83,7 @@ def test_with_clinical_names_it_never_says_recall(key):
     (analysis,) = [each for each in all_analyses() if each.key == key]
     use_measure_names(MeasureNames.CLINICAL)
     try:
-        finding = analysis.run(edits.set_miss_cost(lesson_for(key).open(), Fraction(3)))
+        finding = analysis.run(edits.set_miss_cost(hasty(lesson_for(key).open()), Fraction(3)))
     finally:
         use_measure_names(MeasureNames.MACHINE_LEARNING)
     words = [finding.headline, *finding.words, *finding.notes, *(each.name for each in finding.key_figures)]

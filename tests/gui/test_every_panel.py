@@ -29,44 +29,26 @@ from engine.analyses.registry import all_analyses
 from engine.analyses.regression import edits as regression_edits
 from engine.analyses.rules.settings import MiningSettings
 from engine.analyses.subgroups.settings import SearchSettings
-from engine.catalog.lessons.contents import LESSONS, lesson_called, lesson_for
+from engine.catalog.lessons.contents import lesson_for
 from engine.catalog.routing import idle_panels
 from engine.export.formats import FIGURE_FORMATS, TABLE_FORMATS
 from engine.findings import Action
 from engine.learning.classification.codes import Scheme
 from engine.project import edits
 from engine.project.checking import CheckSettings
-from engine.project.project import Project
 from engine.project.settings.decision import DecisionSettings, ResamplingSettings
 from engine.project.settings.multiclass import ClassSettings
 from engine.project.settings.training import TrainingSettings
 from gui.document import Edit
-from gui.registry import PANELS, WORKSPACES, home_of
+from gui.registry import PANELS, START, WORKSPACES, home_of
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.plots.legend import LegendRow
 from gui.widgets.plots.plot import Plot
-from gui.widgets.summary import Headline, KeyFigures
-from gui.widgets.text import Prose
-from tests.gui.user import place_of
-from tests.helpers import texts
+from tests.gui.user import hasty, on_screen, place_of
+from tests.helpers import example
 
 KEYS = [entry.key for entry in PANELS]
-every_panel = pytest.mark.parametrize("key", KEYS)
-
-
-def on_screen(panel):
-    """Everything that a panel shows, as plain values."""
-    shown = [
-        each.text() for kind in (Prose, QLineEdit) for each in panel.findChildren(kind) if each.isVisible()
-    ]
-    shown += [each.text() for each in panel.findChildren(Headline) if each.isVisible()]
-    shown += [each.figures for each in panel.findChildren(KeyFigures) if each.isVisible()]
-    for view in (view for view in panel.views if view.isVisible()):
-        shown.append(
-            (view.chart.handles, view.chart.legend) if isinstance(view, ChartView) else texts(view.table)
-        )
-    return shown
 
 
 def change_what_every_panel_shows(project):
@@ -80,16 +62,13 @@ def change_what_every_panel_shows(project):
     return TrainingSettings.folds.set(class_edits.set_cost(project, "A", "B", Fraction(9)), 7)
 
 
-def filled(user, key):
-    """The panel, on an example that gives it something to show."""
-    finding = user.panel(key).finding
-    if finding.empty_state or not (finding.charts or finding.tables):
-        user.start_with(lesson_for(key).open())
-    return user.panel(key)
-
-
 def opened_by(workspace, project):
     return set(workspace.keys) - set(workspace.waiting) - idle_panels(project)
+
+
+@pytest.fixture(autouse=True)
+def small_previews(monkeypatch):
+    monkeypatch.setattr("gui.dialogs.figure._PREVIEW_PIXELS", 300)
 
 
 def test_the_registries_agree():
@@ -100,32 +79,12 @@ def test_the_registries_agree():
     ]
 
 
-@every_panel
-def test_with_an_empty_project_it_says_what_it_needs_and_offers_it(open_window, key):
-    user = open_window()
-    user.start_with(Project())
-    panel = user.panel(key)
-    asking = [each for each in (panel.placeholder, panel.invitation) if each.text.isVisible()]
-    assert asking or panel.finding.charts or panel.finding.tables
-    for each in asking:
-        user.click(each.buttons[Action.OPEN_EXAMPLE])
-        assert user.panel(key).finding.empty_state is None
-        assert not each.isVisible()
-
-
-def test_each_lesson_opens_on_its_panels(user):
-    for each in LESSONS:
-        user.menu("File", "Lessons", each.title)
-        assert user.project.example == each.key
-        assert user.window.docks.panel(each.panels[0]).isVisible()
-        assert all(any(on_screen(user.panel(key))) for key in each.panels)
-
-
 def test_every_panel_shows_each_kind_of_data_and_no_widget_leaks(user):
+    projects = [hasty(example(each)) for each in ("spam-tree", "wines", "baskets", "five-points", "drift")]
     counts = []
     for _ in range(2):
-        for each in ("spam-tree", "wines", "baskets", "five-points", "drift"):
-            user.start_with(lesson_called(each).open())
+        for project in projects:
+            user.start_with(project)
             for panel in map(user.panel, KEYS):
                 assert any(on_screen(panel))
                 assert not panel.grab().isNull()
@@ -135,9 +94,57 @@ def test_every_panel_shows_each_kind_of_data_and_no_widget_leaks(user):
     assert counts[:2] == counts[2:]
 
 
-@every_panel
-def test_undo_and_redo_bring_back_what_it_showed(user, key):
-    panel = filled(user, key)
+@pytest.mark.parametrize("key", KEYS)
+def test_it_fits_drags_undoes_exports_and_rests(open_window, biopsies, key, tmp_path):
+    """One window for all of these, since opening it takes longer than most of them."""
+    user = open_window(workspace=START)
+    user.window.document.start_over(hasty(biopsies))
+    user.shortcut(f"Ctrl+{WORKSPACES.index(home_of(key)) + 1}")
+    check_names(panel := user.panel(key))
+    if panel.finding.empty_state or not (panel.finding.charts or panel.finding.tables):
+        user.start_with(hasty(lesson_for(key).open()))
+        check_names(user.panel(key))
+    check_it_fits_a_small_screen(user, panel)
+    check_each_drag_is_one_undo_step(user, panel)
+    check_all_can_be_exported(user, panel, tmp_path)
+    check_tab_order(panel)
+    check_undo_and_redo(user, panel)
+    check_closed_it_does_no_work(user, panel)
+
+
+def check_it_fits_a_small_screen(user, panel):
+    assert [area for area in panel.findChildren(QScrollArea) if area.horizontalScrollBar().isVisible()] == []
+    assert user.window.width() == 1366
+
+
+def check_each_drag_is_one_undo_step(user, panel):
+    start = user.project
+    for view in (view for view in panel.views if isinstance(view, ChartView) and view.chart):
+        for handle in (handle for handle in view.chart.handles if handle.hint):
+            place = place_of(view.plot, handle.key)
+            user.drag(view.plot, place, place + QPointF(60, 10), steps=3)
+            assert user.undo_steps == 1
+            user.shortcut("Ctrl+Z")
+    assert user.project is start
+
+
+def check_all_can_be_exported(user, panel, folder):
+    finding = panel.finding
+    keys = [item.key for item in (*finding.charts, *finding.tables)]
+    assert len(set(keys)) == len(keys)
+    for noun, items, formats in (
+        ("Plot", finding.charts, FIGURE_FORMATS),
+        ("Table", finding.tables, TABLE_FORMATS),
+    ):
+        # The panels take turns with the formats, each of which the engine's tests try in full.
+        turns = islice(cycle(formats), KEYS.index(panel.analysis.key), None)
+        for item, suffix in zip(items, turns, strict=False):
+            user.menu("File", "Export", f"{noun}: {item.title}")
+            user.export_as(path := folder / f"{item.key}.{suffix}")
+            assert path.stat().st_size > 50
+
+
+def check_undo_and_redo(user, panel):
     before = on_screen(panel)
     user.window.apply(Edit("several things", change_what_every_panel_shows))
     user.wait()
@@ -149,48 +156,11 @@ def test_undo_and_redo_bring_back_what_it_showed(user, key):
     assert on_screen(panel) == after
 
 
-@every_panel
-def test_each_drag_is_one_undo_step(user, key):
-    panel, start = filled(user, key), user.project
-    for view in (view for view in panel.views if isinstance(view, ChartView) and view.chart):
-        for handle in (handle for handle in view.chart.handles if handle.hint):
-            place = place_of(view.plot, handle.key)
-            user.drag(view.plot, place, place + QPointF(60, 10))
-            assert user.undo_steps == 1
-            user.shortcut("Ctrl+Z")
-    assert user.project is start
-
-
-@every_panel
-def test_all_that_it_shows_can_be_exported(user, key, tmp_path):
-    finding = filled(user, key).finding
-    keys = [item.key for item in (*finding.charts, *finding.tables)]
-    assert len(set(keys)) == len(keys)
-    for noun, items, formats in (
-        ("Plot", finding.charts, FIGURE_FORMATS),
-        ("Table", finding.tables, TABLE_FORMATS),
-    ):
-        # The panels take turns with the formats, each of which the engine's tests try in full.
-        for item, suffix in zip(items, islice(cycle(formats), KEYS.index(key), None), strict=False):
-            user.menu("File", "Export", f"{noun}: {item.title}")
-            user.export_as(path := tmp_path / f"{item.key}.{suffix}")
-            assert path.stat().st_size > 50
-
-
-@every_panel
-def test_closed_it_does_no_work_and_catches_up_when_shown(user, key):
-    panel = user.panel(key)
+def check_closed_it_does_no_work(user, panel):
     user.menu("View", panel.analysis.title)
-    user.window.apply(Edit("costs", lambda project: edits.set_miss_cost(project, Fraction(3))))
+    user.window.apply(Edit("costs", lambda project: edits.set_miss_cost(project, Fraction(7))))
     assert not panel.is_current
-    assert user.panel(key).is_current
-
-
-@every_panel
-def test_its_controls_have_names_and_tab_reaches_each(user, key):
-    check_names(user.panel(key))
-    check_names(panel := filled(user, key))
-    check_tab_order(panel)
+    assert user.panel(panel.analysis.key).is_current
 
 
 def check_names(panel):
@@ -208,6 +178,8 @@ def check_names(panel):
 
 
 def check_tab_order(panel):
+    panel.window().activateWindow()
+    assert QTest.qWaitForWindowActive(panel.window())
     kinds = QLineEdit, QComboBox, QTableView, QAbstractButton, QSlider, ChoiceTabs, Plot
     wanted = {
         each
@@ -262,14 +234,6 @@ def test_with_every_model_hidden_a_button_shows_them_again(user):
     )
     user.click(user.panel("scores").placeholder.buttons[Action.SHOW_MODELS])
     assert user.panel("scores").finding.charts
-
-
-@every_panel
-def test_it_fits_the_width_that_it_gets_on_a_small_screen(user, key):
-    user.shortcut(f"Ctrl+{WORKSPACES.index(home_of(key)) + 1}")
-    areas = filled(user, key).findChildren(QScrollArea)
-    assert [area for area in areas if area.horizontalScrollBar().isVisible()] == []
-    assert user.window.width() == 1366
 
 
 @pytest.mark.parametrize("size", [(1366, 720), (1920, 1030)])

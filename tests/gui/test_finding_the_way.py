@@ -15,7 +15,7 @@ from gui.dialogs.import_dialog import ImportDialog
 from gui.dialogs.manual import Manual
 from gui.registry import PANELS, START
 from resources import MANUAL, picture_path
-from tests.gui.user import headline_of
+from tests.gui.user import headline_of, on_screen
 
 
 def test_each_task_opens_only_its_panels_on_its_example(user):
@@ -69,6 +69,7 @@ def test_next_goes_through_the_lessons_and_a_whole_workspace_leaves_them(user):
         assert set(filter(docks.is_open, docks.by_key)) == set(lesson.panels)
         assert docks.is_in_sight(lesson.panels[0])
         assert headline_of(docks.panel(lesson.panels[0]))
+        assert all(any(on_screen(user.panel(key))) for key in lesson.panels)
         user.click(bar.next)
     assert not bar.next.isEnabled()
     user.shortcut("Ctrl+1")

@@ -174,3 +174,10 @@ def test_a_size_that_cannot_be_is_not_saved_but_the_points_are(user, tmp_path):
     _, *rows = csv.reader(path.read_text("utf-8-sig").splitlines())
     assert {"logistic", "forest", "bayes"} <= {row[0] for row in rows}
     assert dialog.isVisible()
+
+
+def test_a_count_that_is_still_being_typed_is_in_the_report(user):
+    user.shortcut("Ctrl+T")
+    QTest.keyClicks(QApplication.focusWidget(), "4321")
+    user.shortcut("Ctrl+P")
+    assert user.dialog(ReportDialog)._project.shown_table.counts.tp == 4321

@@ -69,6 +69,7 @@ def test_a_jobs_refusal_is_shown_as_plain_text(user):
 
 @pytest.mark.parametrize("then", ["spam-tree", "two-tables"])
 def test_closed_data_is_let_go_even_by_hidden_panels(user, then):
+    user.start_with(example("biopsies"))  # The fixture keeps its own.
     for key in user.window.docks.by_key:
         user.panel(key)
     closed = weakref.ref(user.project.dataset)
@@ -78,6 +79,7 @@ def test_closed_data_is_let_go_even_by_hidden_panels(user, then):
 
 
 def test_closed_data_is_let_go_by_the_history(user):
+    user.start_with(example("biopsies"))
     for cost in ("25", "30"):
         user.type(user.panel("decision").findChild(QLineEdit), cost)
     user.shortcut("Ctrl+Z")

@@ -8,8 +8,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from engine.charts import LineHandle
+from engine.project.settings.decision import ResamplingSettings
 from gui.dialogs.import_dialog import ImportDialog
+from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.plots.handles import Beam
+from gui.widgets.summary import Headline, KeyFigures
+from gui.widgets.text import Prose
+from tests.helpers import texts
 
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key
@@ -129,11 +134,11 @@ class User:
         self.name_file(path)
         return self.dialog(ImportDialog)
 
-    def drag(self, plot, start, end, *, release=True):
+    def drag(self, plot, start, end, *, release=True, steps=6):
         QTest.mousePress(plot.viewport(), LEFT, pos=start.toPoint())
-        for step in range(1, 7):
+        for step in range(1, steps + 1):
             QTest.qWait(12)  # pyqtgraph drops moves that come faster.
-            QTest.mouseMove(plot.viewport(), (start + (end - start) * (step / 6)).toPoint())
+            QTest.mouseMove(plot.viewport(), (start + (end - start) * (step / steps)).toPoint())
         if release:
             QTest.mouseRelease(plot.viewport(), LEFT, pos=end.toPoint())
 
@@ -160,6 +165,25 @@ def place_of(plot, key):
         beam = Beam.of(handle, screen)
         return beam.at(beam.grips[-1]) if beam.grips else beam.pivot
     return QPointF(screen.pixel(handle.x, getattr(handle, "y", 0)))
+
+
+def hasty(project):
+    """With few resamples, for a test that reads no interval."""
+    return ResamplingSettings.resamples.set(project, 100)
+
+
+def on_screen(panel):
+    """Everything that a panel shows, as plain values."""
+    shown = [
+        each.text() for kind in (Prose, QLineEdit) for each in panel.findChildren(kind) if each.isVisible()
+    ]
+    shown += [each.text() for each in panel.findChildren(Headline) if each.isVisible()]
+    shown += [each.figures for each in panel.findChildren(KeyFigures) if each.isVisible()]
+    for view in (view for view in panel.views if view.isVisible()):
+        shown.append(
+            (view.chart.handles, view.chart.legend) if isinstance(view, ChartView) else texts(view.table)
+        )
+    return shown
 
 
 def headline_of(panel):

@@ -14,7 +14,7 @@ class Matrix(QWidget):
     """It centres the grid, whose cells and type take the room that there is."""
 
     def __init__(self, grid: GridTable, across: str, down: str) -> None:
-        super().__init__()
+        super().__init__(grid.parentWidget())
         self.grid = grid
         self._across = across
         self._down = down
