@@ -13,8 +13,16 @@ import numpy as np
 
 from benchmarks.common import finish, judge
 from benchmarks.peaks import peak_gigabytes
-from benchmarks.shops import SHOPS, read_baskets, write_baskets
-from engine.mining.associations import associate
+from benchmarks.shops import SHOPS, write_baskets
+from engine.analyses.rules.analysis import ANALYSIS
+from engine.analyses.rules.settings import MiningSettings, RuleSettings, RuleTab, SortKey
+from engine.data.baskets.lines import BASKET, ITEM
+from engine.data.options import ReadOptions
+from engine.data.readers.reading import read_file
+from engine.data.roles import Roles
+from engine.project.data import Data
+from engine.project.project import Project
+from engine.refusal import accepted
 
 
 def peak_memory(path: Path) -> None:
@@ -36,9 +44,13 @@ def peak_memory(path: Path) -> None:
 
 def longest_wait(path: Path) -> None:
     """Cancel is heard at each report of progress. Processor time leaves out what a busy machine adds."""
-    baskets = read_baskets(path)
+    dataset = read_file(path, ReadOptions(lines=True))
+    project = Project(Data(dataset, Roles(is_baskets=True, basket=BASKET, item=ITEM))).with_settings(
+        MiningSettings(min_count=1, min_confidence=Fraction(0)),
+        RuleSettings(tab=RuleTab.ITEMSETS, shows_all=True, sorted_by=SortKey.P),
+    )
     moments = [time.thread_time()]
-    found = associate(baskets, 1, Fraction(0), progress=lambda _: moments.append(time.thread_time()))
+    found = accepted(ANALYSIS.result(project, lambda _: moments.append(time.thread_time()))).associations
     waits = np.diff([*moments, time.thread_time()])
     detail = (
         f"{waits.sum():.1f} s for {len(found.screened.rules):,} rules, up to {found.complete_up_to} items"

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -91,10 +92,10 @@ def tail(random: Random) -> dict[str, Any]:
     return columns | {"y": y.astype(int), "planted": is_planted}
 
 
-def corner(random: Random) -> dict[str, Any]:
-    columns = traits(random, 1500)
+def corner(random: Random, size: int = 1500) -> dict[str, Any]:
+    columns = traits(random, size)
     is_planted = (columns["region"] == "B") & (columns["plan"] == "plus")
-    y = random.random(1500) < np.where(is_planted, 0.55, 0.2)
+    y = random.random(size) < np.where(is_planted, 0.55, 0.2)
     return columns | {"y": y.astype(int), "planted": is_planted}
 
 
@@ -103,6 +104,18 @@ def higher_mean(random: Random) -> dict[str, Any]:
     is_planted = columns["region"] == "B"
     y = random.lognormal(0, random.uniform(0.4, 1), 1500) * np.where(is_planted, 1.6, 1)
     return columns | {"y": y, "planted": is_planted}
+
+
+def oversampled(design: Design) -> Design:
+    """A survey that favours one class in one region, with the weights that undo that."""
+
+    def surveyed(random: Random) -> dict[str, Any]:
+        columns = design(random)
+        weights = np.where((columns["y"] == 1) & (columns["region"] == "A"), 1, random.uniform(1.5, 4))
+        kept = random.random(len(weights)) < 1 / weights
+        return {name: values[kept] for name, values in (columns | {"w": weights}).items()}
+
+    return surveyed
 
 
 def marked(design: Design, column: str, value: str) -> Design:
@@ -124,6 +137,7 @@ NULLS = {
     "equal means of unequal skew": equal_means,
     "equal means, of other shapes": equal_means_by_degrees,
     "averages with counts": averages,
+    "a class oversampled in one region": oversampled(noise),
 }
 PLANTED = {
     "a tail of 1% to 4%": tail,
@@ -131,6 +145,7 @@ PLANTED = {
     "a mean 1.6 times the rest": higher_mean,
     "an effect within patients": marked(repeated("patient", own=1.5), "dose", "high"),
     "an effect between patients": marked(repeated("patient", shared=2), "plan", "plus"),
+    "two conditions, under weights": oversampled(partial(corner, size=3750)),  # About 1,500 rows are kept.
 }
 
 
@@ -138,7 +153,8 @@ def is_found(columns: dict[str, Any]) -> bool:
     """Any subgroup or, if one was planted, one of the first three that shares 60% of their union with it."""
     planted = columns.pop("planted", None)
     frame = pd.DataFrame(columns)
-    found = api.subgroups(frame, label="y", count="n" if "n" in frame else None).to_dict()["subgroups"]
+    count, weight = (name if name in frame else None for name in "nw")
+    found = api.subgroups(frame, label="y", count=count, weight=weight).to_dict()["subgroups"]
     if planted is None:
         return bool(found)
     for each in found[:3]:

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
+from engine.blocks import blocks
 from engine.mining.affinity import AffinityTest, Comparisons
 from engine.mining.baskets import Baskets, Places
 from engine.mining.bitsets import EVERY_BASKET, count_groups
@@ -26,6 +27,8 @@ from engine.mining.strata import size_strata
 from engine.progress import Progress, no_progress, part
 
 _RULES_PER_BATCH = 100_000
+_TERMS_IN_A_TAIL = 20
+"""Roughly, to size the pieces."""
 _LARGEST_GROUP = 4
 _MIN_ITEMS_FOR_STRATA = 5
 
@@ -62,10 +65,14 @@ class Screened:
         return {each: int(np.count_nonzero(self.verdicts == each)) for each in Verdict}
 
 
-def log_p_values(rules: Rules, chosen: Ints) -> Floats:
+def log_p_values(rules: Rules, chosen: Ints, progress: Progress = no_progress) -> Floats:
     """Fisher's, of body against head in all baskets, before any correction."""
-    both, body, head = (each[chosen] for each in rules.counts)
-    return log_fisher(both, body, head, np.full(len(both), rules.itemsets.baskets.count))
+    values = np.empty(len(chosen))
+    for block in blocks(len(chosen), _TERMS_IN_A_TAIL):
+        progress(block.start / len(chosen))
+        both, body, head = (each[chosen[block]] for each in rules.counts)
+        values[block] = log_fisher(both, body, head, np.full(len(both), rules.itemsets.baskets.count))
+    return values
 
 
 def least_evidence(baskets: Baskets) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Ints, Mask
+from engine.cache import weak_lru_cache
 from engine.mining.baskets import Baskets, Places
 from engine.mining.eclat import Budget, Level, TooMany, frequent_itemsets
 from engine.progress import Progress, no_progress, part
@@ -74,19 +75,21 @@ class Itemsets:
     def index(self) -> "Index":
         return Index(self)
 
-    @cached_property
-    def closed_and_maximal(self) -> tuple[Mask, Mask]:
-        """No superset is as frequent; and no superset is frequent at all."""
-        closed = np.ones(len(self), dtype=bool)
-        maximal = np.ones(len(self), dtype=bool)
-        index = self.index
-        for start, level in zip(self.starts[1:], self.levels[1:], strict=False):
-            keys = index.keys[start : start + len(level.counts)]
-            for items in level.items.T:
-                subsets = index.find(keys - index.item_keys[items])
-                maximal[subsets] = False
-                closed[subsets[self.counts[subsets] == level.counts]] = False
-        return closed, maximal
+
+@weak_lru_cache(size=1)
+def closed_and_maximal(itemsets: Itemsets, *, progress: Progress = no_progress) -> tuple[Mask, Mask]:
+    """No superset is as frequent; and no superset is frequent at all."""
+    closed = np.ones(len(itemsets), dtype=bool)
+    maximal = np.ones(len(itemsets), dtype=bool)
+    index = itemsets.index
+    for start, level in zip(itemsets.starts[1:], itemsets.levels[1:], strict=False):
+        keys = index.keys[start : start + len(level.counts)]
+        for items in level.items.T:
+            progress(start / len(itemsets))
+            subsets = index.find(keys - index.item_keys[items])
+            maximal[subsets] = False
+            closed[subsets[itemsets.counts[subsets] == level.counts]] = False
+    return closed, maximal
 
 
 class Index:

@@ -1,5 +1,6 @@
 """Long arrays sorted and numbered, in pieces so that Cancel is heard between them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from engine.blocks import blocks
 from engine.progress import Progress, no_progress, part
 
 _SORTED_AT_ONCE = 1_000_000
+_ORDERED_AT_ONCE = 50_000
 
 
 def distinct_of(keys: NDArray[Any], progress: Progress = no_progress) -> NDArray[Any]:
@@ -46,6 +48,27 @@ def order_of_keys(keys: Ints, progress: Progress = no_progress) -> tuple[Ints, I
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
     return order, places
+
+
+def lexical_order(keys: Sequence[NDArray[Any]], progress: Progress) -> Ints:
+    """The stable order of rows by the first key, then by the next, and so on. It takes no NaN.
+
+    >>> lexical_order([np.array([1, 0, 1]), np.array([0.5, 9, 0.1])], no_progress).tolist()
+    [1, 2, 0]
+    """
+
+    def ordered(rows: Ints, keys: Sequence[NDArray[Any]]) -> Ints:
+        progress(0)
+        if not keys:
+            return rows
+        if len(rows) <= _ORDERED_AT_ONCE:
+            return rows[np.lexsort([key[rows] for key in reversed(keys)])]
+        own = keys[0][rows]
+        pivot = np.partition(own, len(own) // 2)[len(own) // 2]
+        sides = (own < pivot, keys), (own == pivot, keys[1:]), (own > pivot, keys)
+        return np.concatenate([ordered(rows[is_there], left) for is_there, left in sides])
+
+    return ordered(np.arange(len(keys[0])), keys)
 
 
 def _sort(keys: NDArray[Any], progress: Progress) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Ints, Mask
 from engine.mining.baskets import Places
 from engine.mining.rules import Rules
+from engine.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,17 +43,18 @@ def flat(order: Ints) -> Listing:
     return Listing(order, places, places)
 
 
-def folded(rules: Rules, best_first: Ints, order: Ints) -> Listing:
+def folded(rules: Rules, best_first: Ints, order: Ints, progress: Progress) -> Listing:
     """The rules of `order`, with each row and bundle where its first rule stands. A sort splits none."""
-    wholes, labels = _bundles(rules, best_first)
+    wholes, labels = _bundles(rules, best_first, progress)
     bundles = _first_places(labels[wholes.searchsorted(rules.wholes[order])])
+    progress(1)
     sides = np.minimum(rules.bodies[order], rules.heads[order])
     rows = _first_places(rules.wholes[order].astype(np.int64) << 32 | sides)
     shown = np.lexsort((rows, bundles))
     return Listing(order[shown], rows[shown], bundles[shown])
 
 
-def _bundles(rules: Rules, best_first: Ints) -> tuple[Places, Ints]:
+def _bundles(rules: Rules, best_first: Ints, progress: Progress) -> tuple[Places, Ints]:
     """The itemsets, each with its bundle: the first whose best rule has two of its items, or a new one."""
     wholes, firsts = np.unique(rules.wholes[best_first], return_index=True)
     members: list[list[int]] = [[]] * len(wholes)
@@ -62,6 +64,7 @@ def _bundles(rules: Rules, best_first: Ints) -> tuple[Places, Ints]:
     leaders: dict[tuple[int, int], int] = {}
     labels = firsts.copy()
     for place in np.argsort(firsts).tolist():
+        progress(0)
         pairs = list(combinations(members[place], 2))
         if earlier := [leaders[pair] for pair in pairs if pair in leaders]:
             labels[place] = min(earlier)

@@ -121,28 +121,29 @@ def _listed(inputs: RuleInputs, progress: Progress) -> MinedRules:
     ranking = _ranked(dataset, roles, inputs.mining, inputs.shows_all, progress=progress)
     found = ranking.associations
     rules = found.screened.rules
-    passes = filters.rules_meeting(inputs.filter, rules)
-    order = rules_in_order(ranking, inputs.sorted_by, inputs.ascends)
+    at_the_end = part(progress, 1, 1)
+    passes = filters.rules_meeting(inputs.filter, rules, at_the_end)
+    order = rules_in_order(ranking, inputs.sorted_by, inputs.ascends, progress=at_the_end)
     if inputs.shows_all:
         listing = flat(order[passes[order]])
         runners_up = flat(order[:0])
     else:
-        best = rules_in_order(ranking, None, False)
+        best = rules_in_order(ranking, None, False, progress=at_the_end)
         kept = passes & found.screened.is_listed
-        listing = folded(rules, best[kept[best]], order[kept[order]])
+        listing = folded(rules, best[kept[best]], order[kept[order]], at_the_end)
         hidden = order[(passes & ~kept)[order]]
         if found.for_item is not None and inputs.sorted_by is None:
             # By lift, the items of two or three huge baskets would come before the likely partners.
-            hidden = hidden[np.argsort(log_p_values(rules, hidden).round(6), kind="stable")]
+            hidden = hidden[np.argsort(log_p_values(rules, hidden, at_the_end).round(6), kind="stable")]
         is_habit = found.screened.verdicts[hidden] == Verdict.HABIT
-        runners_up = folded(rules, hidden, hidden[np.argsort(is_habit, kind="stable")])
+        runners_up = folded(rules, hidden, hidden[np.argsort(is_habit, kind="stable")], at_the_end)
     itemset_order = np.empty(0, dtype=np.int64)
     if inputs.closure:
         kept = filters.itemsets_meeting(inputs.filter, found.itemsets)
         if found.for_item is not None:
             kept &= found.itemsets.having(found.for_item)
         itemset_order = itemsets_in_order(
-            found.itemsets, kept, inputs.closure, inputs.sorted_by, inputs.ascends
+            found.itemsets, kept, inputs.closure, inputs.sorted_by, inputs.ascends, at_the_end
         )
     returns = None
     if roles.basket is not None and roles.item is not None and roles.quantity is None:

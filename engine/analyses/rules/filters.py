@@ -27,6 +27,7 @@ from engine.mining.baskets import Baskets
 from engine.mining.chance import log_p_values
 from engine.mining.itemsets import Itemsets
 from engine.mining.rules import RuleMeasure, Rules
+from engine.progress import Progress, no_progress
 from engine.refusal import Refusal
 from engine.typed import parse_threshold
 
@@ -70,13 +71,13 @@ def faults_in(text: str, baskets: Baskets) -> list[str]:
     return [f"No item matches {join_words(unknown, joint='or')}."] if unknown else []
 
 
-def rules_meeting(text: str, rules: Rules) -> Mask:
+def rules_meeting(text: str, rules: Rules, progress: Progress = no_progress) -> Mask:
     """The rules that pass a filter."""
     sides = {"if": rules.bodies, "then": rules.heads, "": rules.wholes}
     return _meeting(
         text,
         len(rules),
-        lambda name: _numbers(name, rules),
+        lambda name: _numbers(name, rules, progress),
         lambda test: test.itemsets_meeting(rules.itemsets)[sides[test.side]],
     )
 
@@ -124,17 +125,16 @@ def _tests(tree: Filter | None) -> dict[Predicate, NumberTest | ItemTest]:
 
 
 @weak_lru_cache(size=1)
-def _log_p(rules: Rules) -> Floats:
-    return log_p_values(rules, np.arange(len(rules)))
+def _log_p(rules: Rules, *, progress: Progress) -> Floats:
+    return log_p_values(rules, np.arange(len(rules)), progress)
 
 
-def _numbers(name: str, rules: Rules) -> Floats:
+def _numbers(name: str, rules: Rules, progress: Progress) -> Floats:
     if name == "p":
-        return _log_p(rules)
+        return _log_p(rules, progress=progress)
     if name in _COUNTS:
-        return (rules.itemsets.sizes[rules.wholes] if name == "length" else rules.counts[0]).astype(
-            np.float64
-        )
+        counts = rules.itemsets.sizes[rules.wholes] if name == "length" else rules.counts[0]
+        return counts.astype(np.float64)
     return rules.values(RuleMeasure(name))
 
 

@@ -7,12 +7,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from engine.analyses.rules.settings import Closure, SortKey
-from engine.arrays import Floats, Ints, Mask
+from engine.arrays import Ints, Mask
 from engine.cache import weak_lru_cache
 from engine.mining.chance import log_p_values
-from engine.mining.itemsets import Itemsets
+from engine.mining.itemsets import Itemsets, closed_and_maximal
+from engine.mining.numbering import lexical_order
 from engine.mining.ranking import Ranking
 from engine.mining.rules import RuleMeasure, Rules
+from engine.progress import Progress, no_progress
 
 ITEMSET_COLUMNS = (SortKey.ITEMS, SortKey.LENGTH, SortKey.BASKETS, SortKey.SUPPORT, SortKey.KIND)
 _TEXTS = (SortKey.BODY, SortKey.HEAD, SortKey.ITEMS, SortKey.VERDICT, SortKey.KIND)
@@ -24,23 +26,27 @@ def descends(key: SortKey, ascends: bool) -> bool:
 
 
 @weak_lru_cache(size=3)
-def rules_in_order(ranking: Ranking, key: SortKey | None, ascends: bool) -> Ints:
+def rules_in_order(ranking: Ranking, key: SortKey | None, ascends: bool, *, progress: Progress) -> Ints:
     """The ranked rules' numbers, sorted by a column or else with the highest bound on lift first."""
     screened = ranking.associations.screened
     rules = screened.rules
     if key is None or key in (SortKey.ITEMS, SortKey.LENGTH, SortKey.KIND):
         own = ranking.numbers
-        names = _alphabetical(rules.itemsets)
+        names = _alphabetical(rules.itemsets, progress=progress)
         # Of two directions, the surer leads, unless the other starts from the item that is mined for.
         leads = rules.values(RuleMeasure.CONFIDENCE, own)
         if (item := ranking.associations.for_item) is not None:
             leads += rules.itemsets.having(item)[rules.bodies[own]]
+        progress(0)
         lows = ranking.lift_interval(own)[0]
-        ties = names[rules.bodies[own]] * len(names) + names[rules.heads[own]]
-        return own[np.lexsort((ties, -leads, -lows, _on_the_calendar(rules)[own], ~screened.is_listed[own]))]
-    own = rules_in_order(ranking, None, False)
-    values = values_of(ranking, key, own).astype(np.float64)
-    return own[np.argsort(-values if descends(key, ascends) else values, kind="stable")]
+        progress(0)
+        keys = ~screened.is_listed[own], _on_the_calendar(rules)[own], -lows, -leads
+        return own[lexical_order((*keys, names[rules.bodies[own]], names[rules.heads[own]]), progress)]
+    own = rules_in_order(ranking, None, False, progress=progress)
+    values = values_of(ranking, key, own, progress).astype(np.float64)
+    is_undefined = np.isnan(values)
+    values[is_undefined] = 0
+    return own[lexical_order((is_undefined, -values if descends(key, ascends) else values), progress)]
 
 
 def _on_the_calendar(rules: Rules) -> Mask:
@@ -51,16 +57,17 @@ def _on_the_calendar(rules: Rules) -> Mask:
     )
 
 
-def values_of(ranking: Ranking, key: SortKey, numbers: Ints) -> NDArray[Any]:
+def values_of(
+    ranking: Ranking, key: SortKey, numbers: Ints, progress: Progress = no_progress
+) -> NDArray[Any]:
     """A column's figures for some rules. A text gives its rank, and p its logarithm."""
     screened = ranking.associations.screened
     rules = screened.rules
     both, _, head = rules.counts
     match key:
         case SortKey.BODY | SortKey.HEAD:
-            return _alphabetical(rules.itemsets)[
-                (rules.heads if key is SortKey.HEAD else rules.bodies)[numbers]
-            ]
+            sides = rules.heads if key is SortKey.HEAD else rules.bodies
+            return _alphabetical(rules.itemsets, progress=progress)[sides[numbers]]
         case SortKey.BASKETS:
             return both[numbers]
         case SortKey.CUSTOMERS:
@@ -72,29 +79,29 @@ def values_of(ranking: Ranking, key: SortKey, numbers: Ints) -> NDArray[Any]:
         case SortKey.LIFT_LOW:
             return ranking.lift_interval(numbers)[0]
         case SortKey.P:
-            return log_p_values(rules, numbers)
+            return log_p_values(rules, numbers, progress)
         case SortKey.VERDICT:
             return screened.verdicts[numbers]
     return rules.values(RuleMeasure[key.name], numbers)
 
 
 def itemsets_in_order(
-    itemsets: Itemsets, kept: Mask, closure: Closure, key: SortKey | None, ascends: bool
+    itemsets: Itemsets, kept: Mask, closure: Closure, key: SortKey | None, ascends: bool, progress: Progress
 ) -> Ints:
     """The numbers of the kept itemsets of one kind, sorted by a column or else with the commonest first."""
-    closed, maximal = itemsets.closed_and_maximal
+    closed, maximal = closed_and_maximal(itemsets, progress=progress)
     own = np.flatnonzero(kept & {Closure.CLOSED: closed, Closure.MAXIMAL: maximal}.get(closure, True))
     if key is None or key not in ITEMSET_COLUMNS:
         key = SortKey.BASKETS
         ascends = False
-    names = _alphabetical(itemsets)[own]
+    names = _alphabetical(itemsets, progress=progress)[own]
     columns: dict[SortKey, NDArray[Any]] = {
         SortKey.ITEMS: names,
         SortKey.LENGTH: itemsets.sizes[own],
         SortKey.KIND: closed[own].astype(np.int8) + maximal[own],
     }
     values = columns.get(key, itemsets.counts[own])
-    return own[np.lexsort((names, -values if descends(key, ascends) else values))]
+    return own[lexical_order((-values if descends(key, ascends) else values, names), progress)]
 
 
 @weak_lru_cache(size=1)
@@ -106,12 +113,14 @@ def alphabet_of(itemsets: Itemsets) -> tuple[pa.Array, Ints]:
 
 
 @weak_lru_cache(size=1)
-def _alphabetical(itemsets: Itemsets) -> Floats:
+def _alphabetical(itemsets: Itemsets, *, progress: Progress) -> Ints:
     """Each set's place in a dictionary."""
-    ranks = alphabet_of(itemsets)[1]
-    width = len(itemsets.levels)
-    rows = [
-        np.pad(np.sort(ranks[level.items]), ((0, 0), (0, width - level.items.shape[1])), constant_values=-1)
-        for level in itemsets.levels
-    ]
-    return np.argsort(np.lexsort(np.concatenate(rows).T[::-1])).astype(np.float64) if rows else np.empty(0)
+    ranks = alphabet_of(itemsets)[1].astype(np.int32)
+    letters = np.full((max(len(itemsets.levels), 1), len(itemsets)), -1, dtype=np.int32)
+    for start, level in zip(itemsets.starts, itemsets.levels, strict=False):
+        progress(0)
+        count, size = level.items.shape
+        letters[:size, start : start + count] = np.sort(ranks[level.items]).T
+    places = np.empty(len(itemsets), dtype=np.int64)
+    places[lexical_order(list(letters), progress)] = np.arange(len(places))
+    return places

@@ -16,7 +16,7 @@ from engine.arrays import Ints
 from engine.findings import TOTAL, Cell, Header, Table, number_cell
 from engine.formatting import percent, plural, truncate
 from engine.mining.baskets import Baskets, Places
-from engine.mining.itemsets import Itemsets
+from engine.mining.itemsets import Itemsets, closed_and_maximal
 
 BATCH_ROWS = 100_000
 
@@ -35,7 +35,7 @@ def itemsets_table(found: MinedRules, settings: RuleSettings) -> Table:
     kinds = pa.array(["", "closed", "closed and maximal"])
 
     def kind_of(numbers: Ints) -> pa.Array:
-        closed, maximal = itemsets.closed_and_maximal
+        closed, maximal = closed_and_maximal(itemsets)
         return kinds.take(closed[numbers].astype(np.int8) + maximal[numbers])
 
     def cell(row: int, column: int) -> Cell:
