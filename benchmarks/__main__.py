@@ -12,6 +12,7 @@ NAMES = (
     "python",
     "loading",
     "shapes",
+    "wide",
     "resampling",
     "in_use",
     "sources",

@@ -19,7 +19,7 @@ ROWS = 5_000_000
 GROWTH = """
 import sys
 from pathlib import Path
-from engine.data.reading import read_file
+from engine.data.readers.reading import read_file
 from resources import RESOURCES
 def peak(): return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 read_file(RESOURCES / "examples" / "biopsies.csv")

@@ -8,12 +8,12 @@ import pyarrow.compute as pc
 
 from engine.arrays import Ints, Mask
 from engine.data.dataset import Dataset
+from engine.data.limits import MAX_CLASSES
 from engine.data.values import numbers
 from engine.formatting import join_words, plural, quoted, truncate
 
 _HARMFUL_SHARE = 0.25
 _FEW_ROWS = 3
-_MAX_CLASSES = 1000
 
 
 def gaps_in_words(gaps: Mapping[str, Mask]) -> str:
@@ -52,7 +52,7 @@ def harm_of_leaving_out(name: str, classes: pa.ChunkedArray, rows: Mask) -> str:
     sizes, lost = (
         {
             each["values"]: each["counts"]
-            for each in pc.value_counts(own.drop_null())[:_MAX_CLASSES].to_pylist()
+            for each in pc.value_counts(own.drop_null())[:MAX_CLASSES].to_pylist()
         }
         for own in (numbers.as_text(classes), numbers.as_text(classes.filter(rows)))
     )

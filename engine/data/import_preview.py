@@ -7,27 +7,26 @@ from functools import partial
 
 import numpy as np
 
-from engine.data import limits, vocabulary
+from engine.data import vocabulary
 from engine.data.baskets.suggestions import as_long_table, likely_item_list, suggest_baskets
 from engine.data.baskets.transactions import transactions_in
 from engine.data.class_columns import matched
-from engine.data.dataset import Column, Dataset, NumberColumn, normalize_name
+from engine.data.dataset import Dataset, NumberColumn, normalize_name
 from engine.data.feature_columns import numbers_of
 from engine.data.options import ReadOptions, StepKind
 from engine.data.predictions import holds_predictions
 from engine.data.roles import ROW_ROLES, ModelColumn, Role, Roles, row_roles_text
 from engine.data.rows.splits import split_of
 from engine.data.shapes.pivots import pivoted_if_evident
-from engine.data.suggestions.questions import Question, question_on
+from engine.data.suggestions.questions import Question, question_on, which_is_positive
 from engine.data.suggestions.sample import sampled_columns
 from engine.data.suggestions.suggest import Suggestion, suggest
-from engine.data.values.classes import classes_in, conventional_positive
+from engine.data.values.classes import are_measurements, classes_in, conventional_positive
 from engine.formatting import plural, quoted
 from engine.progress import Progress, no_progress
 from engine.refusal import Refusal, Remedy, attempt
 
 _LOOKED_AT = 100_000
-_FEW_CLASSES = 12
 
 
 class Shape(Enum):
@@ -194,6 +193,8 @@ def make_preview(
     own = suggestion.roles if kept is None or suggest_models else _as_it_is_valued(kept, dataset)
     preview = _basket_preview(dataset, own) if own.is_baskets else _case_preview(dataset, own)
     question = Question(suggestion.question) if suggestion.question else question_on(dataset, preview.roles)
+    if question is None and preview.lacks_positive and len(preview.classes) == 2:
+        question = which_is_positive(preview.roles, preview.classes)
     reasons = {
         name: why for name, why in suggestion.reasons.items() if own.of(name) is suggestion.roles.of(name)
     }
@@ -237,9 +238,12 @@ def _first_suggestion(dataset: Dataset, progress: Progress) -> tuple[Dataset, Su
 
 def _as_it_is_valued(roles: Roles, dataset: Dataset) -> Roles:
     """A measurement that is chosen as the label is a number to predict."""
-    if roles.label is None or not _is_measured(dataset.column(roles.label)):
+    if roles.label is None or not isinstance(column := dataset.column(roles.label), NumberColumn):
         return roles
-    return roles.assigned(roles.label, Role.TARGET)
+    values = np.unique(column.values[:_LOOKED_AT])
+    return (
+        roles.assigned(roles.label, Role.TARGET) if are_measurements(values[np.isfinite(values)]) else roles
+    )
 
 
 def _case_preview(dataset: Dataset, roles: Roles) -> ImportPreview:
@@ -314,17 +318,6 @@ def _basket_preview(dataset: Dataset, roles: Roles) -> ImportPreview:
     return ImportPreview(
         dataset, roles, baskets=" ".join([size, *notes]), merges_case=transactions.merges_case
     )
-
-
-def _is_measured(column: Column) -> bool:
-    """The codes of classes are few, or whole numbers that lie close together."""
-    if not isinstance(column, NumberColumn):
-        return False
-    values = np.unique(column.values[:_LOOKED_AT])
-    values = values[np.isfinite(values)]
-    if len(values) <= _FEW_CLASSES:
-        return False
-    return bool(np.any(values % 1) or np.ptp(values) > 2 * len(values) or len(values) > limits.MAX_CLASSES)
 
 
 def for_the_classes(roles: Roles, classes: tuple[str, ...]) -> Roles:

@@ -1,8 +1,9 @@
 """Reads a file in the background, previews it, and has the user confirm what its columns are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -261,6 +262,8 @@ class ImportDialog(QDialog):
             self._preview_again()
 
     def _answer(self, place: int) -> None:
+        if self.preview and self.preview.fault:
+            self.read(replace(self._options, leave_out_bad_rows=True))
         if (shown := self.preview) is None or shown.question is None:
             return
         answer = shown.question.answers[place]
@@ -363,20 +366,26 @@ class ImportDialog(QDialog):
             self.confirm()
 
     def _show_problem(self, shown: ImportPreview) -> None:
-        refusal = shown.fault or shown.problem
-        answers = shown.question.answers if shown.question and not refusal else ()
-        if refusal or shown.question is None:
-            self.problem.say(str(refusal or ""))
+        question = shown.question
+        if shown.fault:
+            self._ask(str(shown.fault), ["Leave those rows out"])
+        elif question and question.answers:
+            self._ask(question.refusal.cause, [each.text for each in question.answers])
         else:
-            self.problem.say(shown.question.refusal.cause if answers else str(shown.question.refusal))
+            self._ask(str(question.refusal if question else shown.problem or ""))
+
+    def _ask(self, text: str, answers: Sequence[str] = ()) -> None:
+        self.problem.say(text)
         self._answers.setVisible(bool(answers))
-        for place, each in enumerate(self.answers):
-            each.setVisible(place < len(answers))
-            each.setText(menu_text(answers[place].text) if place < len(answers) else "")
+        for each, answer in zip(self.answers, chain(answers, repeat("")), strict=False):
+            each.setVisible(bool(answer))
+            each.setText(menu_text(answer))
 
     def _next_step(self, shown: ImportPreview) -> QWidget:
+        if shown.fault or (shown.question and shown.question.answers):
+            return self.answers[0]
         if shown.question:
-            return self.answers[0] if shown.question.answers else self.choosers.label
+            return self.choosers.label
         return self.choosers.positive if shown.lacks_positive else self.ok
 
     def _show_controls(self) -> None:
@@ -386,13 +395,11 @@ class ImportDialog(QDialog):
         self.no_scores.setVisible(preview is not None and preview.has_models)
         self.ok.setEnabled(preview is not None and preview.is_ready)
         if preview is None:
-            self.problem.say("")
-            self._answers.hide()
+            self._ask("")
 
     def _refuse(self, refusal: Refusal) -> None:
         explained = with_likely_causes(refusal, [self.preview.dataset] if self.preview else [])
-        self.problem.say(str(explained))
-        self._answers.hide()
+        self._ask(str(explained))
         if READING_REMEDIES & set(explained.remedies):
             self.reading_switch.setChecked(True)
 

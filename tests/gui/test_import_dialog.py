@@ -128,3 +128,13 @@ def test_a_frame_from_python_is_asked_about_and_leaves_no_file(user):
     user.window.opener.open_handed_over(path)
     user.click(user.dialog(ImportDialog).ok)
     assert (list(aucs(user)), path.parent.exists(), user.window.document.path) == (["p"], False, None)
+
+
+def test_bad_rows_and_the_positive_class_are_each_settled_by_a_button(user, write):
+    rows = "".join(f"{'bad' if row % 3 else 'good'},{row / 50}\n" for row in range(30))
+    dialog = user.open_file(write(f"outcome,score\n{rows}good,0,5\n"))
+    for answer in ("Leave those rows out", "good (10 rows)"):
+        assert (dialog.answers[0].text(), dialog.ok.isEnabled()) == (answer, False)
+        user.click(dialog.answers[0])
+    user.click(dialog.ok)
+    assert (user.project.roles.positive, user.project.dataset.rows_skipped) == ("good", 1)

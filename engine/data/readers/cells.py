@@ -184,6 +184,7 @@ def _drop_what_is_no_case(cells: Cells, progress: Progress) -> None:
             _keep_rows(cells, kept, progress)
 
     drop(totals.repeated_headers(cells.names, cells.arrays), "Not cases, but the header again")
+    drop([0] if totals.starts_with_units(cells.arrays) else [], "Not a case, but the units")
     sure, doubtful = totals.summary_rows(cells.arrays, progress)
     if doubtful:
         cells.notes.append(

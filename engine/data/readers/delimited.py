@@ -60,7 +60,8 @@ class _BadRows:
             self.mended[position] = fields[:width]
         elif any(cells):
             self.bad[position] = len(cells)
-            self.bad_cells += [cells] if len(self.bad_cells) < _MAX_BAD_ROWS_KEPT else []
+            if len(self.bad_cells) < _MAX_BAD_ROWS_KEPT:
+                self.bad_cells.append(cells)
         return "skip"
 
 

@@ -67,8 +67,6 @@ def split_row(text: str, delimiter: str) -> list[str]:
 @long_cells_allowed()
 def find_dialect(head: str, options: ReadOptions, *, is_named_tab: bool = False) -> Dialect:
     """`head` is the start of the file."""
-    if "\0" in head:
-        raise Refusal("The file holds binary data, or is UTF-16 without a byte-order mark.", Remedy.ENCODING)
     most_lines = (options.header_row or 0) + ROWS_LOOKED_AT
     lines = io.StringIO(head, newline="").readlines()
     blank = next((place for place, line in enumerate(lines) if line.strip()), 0)

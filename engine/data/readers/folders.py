@@ -60,7 +60,7 @@ def read_folder(folder: Path, read: Callable[[Path, Progress], Cells], progress:
         place_word="row",
         notes=[
             f"Read from {plural(len(paths), 'part file')}.",
-            *{n: 0 for each in parts for n in each.notes},
+            *dict.fromkeys(note for each in parts for note in each.notes),
         ],
         rows_skipped=sum(each.rows_skipped for each in parts),
     )

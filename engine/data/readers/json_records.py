@@ -19,6 +19,8 @@ from engine.threads import in_parallel
 
 MAX_ARRAY_BYTES = 256 * 2**20
 PIECE_BYTES = 2**21
+_REMARK = re.compile(r"^(```|//).*", re.MULTILINE)
+"""A code fence or a comment, on a line of its own."""
 _START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 _AFTER_AN_OBJECT = re.compile(r"\s*(,\s*(?=\S)|\]\s*\Z)")
 _NOT_JSON = {"NaN": "null", "Infinity": repr(sys.float_info.max)}
@@ -29,15 +31,17 @@ _TYPES_OF_PIECES = re.compile(r"Field (?P<name>.*?) has incompatible types")
 
 def looks_like_json(head: str) -> bool:
     """Whether a text starts as an object does, or an array of them."""
-    return bool(_START.match(head))
+    return bool(_START.match(_without_remarks(head)))
 
 
 def read_json(file: TextFile, head: str, options: ReadOptions, progress: Progress) -> Cells:
     """A nested object's keys become columns such as `prediction.score`."""
     reading = part(progress, 0, 0.3)
-    is_array = head.lstrip().startswith("[")
+    is_array = _without_remarks(head).lstrip().startswith("[")
     texts = (
-        _objects_in_array(file, reading) if is_array else (text for _, text in file.runs_of_lines(reading))
+        _objects_in_array(file, reading)
+        if is_array
+        else (_without_remarks(text) for _, text in file.runs_of_lines(reading))
     )
     try:
         tables = in_parallel(_table, _in_pieces(texts), part(progress, 0.3, 1))
@@ -47,6 +51,10 @@ def read_json(file: TextFile, head: str, options: ReadOptions, progress: Progres
     if table.num_rows == 1 and all(pa.types.is_nested(each.type) for each in table.schema):
         raise Refusal("The JSON is one object, and not an object for each row. Save it as JSON Lines.")
     return cells_in_memory(table, options, "JSON", part(progress, 1, 1))
+
+
+def _without_remarks(text: str) -> str:
+    return _REMARK.sub("", text) if "`" in text or "//" in text else text
 
 
 def _in_pieces(texts: Iterable[str]) -> Iterator[bytes]:
@@ -88,7 +96,7 @@ def _objects_in_array(file: TextFile, progress: Progress) -> Iterator[str]:
         raise Refusal(
             f"One JSON array is read up to the limit of {MAX_ARRAY_BYTES // 2**20} MB. Save it as JSON Lines."
         )
-    text = "".join(file.blocks())
+    text = _without_remarks("".join(file.blocks()))
     decoder = json.JSONDecoder()
     start = text.index("{")
     try:
@@ -123,5 +131,5 @@ def _refusal(message: str) -> Refusal:
             f"{quoted(differs['name'])} is of another JSON type in some rows than in others. {advice}"
         )
     # Arrow counts rows from the start of a block, and not of the file.
-    cause = re.sub(r"^JSON parse error: |\.? in row \d+$", "", message)
+    cause = re.sub(r"^.*(?:parse error|_ERROR): |\.  .*|\.? in row \d+$", "", message)
     return Refusal(f"The file is not JSON Lines, with one whole object on each line: {truncate(cause, 120)}.")

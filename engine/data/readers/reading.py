@@ -26,7 +26,7 @@ from engine.data.readers.numpy_arrays import read_numpy
 from engine.data.readers.spaced import read_spaced, spaced_width
 from engine.data.readers.spreadsheet import has_password, read_sheet
 from engine.data.readers.statistics_packages import is_of_a_package, read_package_file
-from engine.data.readers.text_files import check_line_lengths, open_text
+from engine.data.readers.text_files import check_head, open_text
 from engine.data.rows.row_filters import only_where
 from engine.data.shapes.columns import renamed, with_missing
 from engine.data.shapes.joins import joined
@@ -104,7 +104,7 @@ def reshaped(dataset: Dataset, progress: Progress = no_progress) -> Dataset:
     dataset = replace(dataset, options=replace(options, steps=()), settled=replace(dataset.settled, steps=()))
     for step in joins:
         dataset = with_step(step, dataset, progress)
-    dataset = only_where(dataset, options.where)
+    dataset = only_where(dataset, options.where, progress)
     for step in options.steps[len(joins) :]:
         dataset = with_step(step, dataset, progress)
     return dataset
@@ -196,7 +196,7 @@ def _read_text(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     if looks_like_json(head):
         _check_no_lines(options, "JSON")
         return read_json(file, head, options, part(progress, 0.05, 1))
-    check_line_lengths(head)
+    check_head(file, head)
     is_settled = options.lines is False or options.delimiter is not None or options.header_row is not None
     if options.lines or (options.lines is None and is_always_baskets(file, head)):
         return read_lines(file, options, part(progress, 0.05, 1))

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,10 +19,9 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 """Those found without being told. A table has too few accents to tell one code page from another."""
 
 _BLOCK = 2**20
-_CONTROLS = bytes([*range(1, 9), *range(14, 32)])
+_CONTROLS = b"\x01\x02\x03\x1a\x1b\x1c\x1d\x1e\x1f"
 """Separators and end marks, which chardet would take for binary data."""
 _GZIP = b"\x1f\x8b"
-_BYTES_LOOKED_AT = 4096
 
 
 @dataclass(frozen=True)
@@ -98,8 +96,10 @@ class TextFile:
         yield first, rest.removesuffix("\r")
 
 
-def check_line_lengths(head: str) -> None:
-    """Refuses a line that is past the limit."""
+def check_head(file: TextFile, head: str) -> None:
+    """Refuses binary data, and a line that is past the limit."""
+    if "\0" in head:
+        raise _not_text(file.path)
     if len(head) > limits.LONGEST_ROW:
         for number, line in enumerate(io.StringIO(head, newline=""), start=1):
             if len(line) > limits.LONGEST_ROW:
@@ -120,11 +120,6 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
     with pa.OSFile(str(path)) as raw, _unpacked(raw, is_gzipped) as stream:
         while block := stream.read(_BLOCK):
             size += len(block)
-            if size == len(block) and _is_binary(block[:_BYTES_LOOKED_AT]):
-                raise Refusal(
-                    f"{quoted(path.name)} is not text, but binary data in a format that Isoline does not "
-                    "know. Save its data as CSV, Excel or Parquet."
-                )
             if size == len(block) or may_be_too_long:
                 # Counting is slow, so it goes on only where the first lines' length calls for it.
                 line_ends += block.count(b"\n")
@@ -140,21 +135,17 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> TextFile:
                 beyond_ascii += block
     if not size:
         raise EmptyTable("The file is empty.")
-    codec = _codec(encoding or (_detected(beyond_ascii) if beyond_ascii else "utf-8"))
-    return TextFile(path, is_gzipped, size, codec, not beyond_ascii, last_quote)
+    encoding = encoding or (_detected(beyond_ascii) if beyond_ascii else "utf-8")
+    if encoding is None:
+        raise _not_text(path)
+    return TextFile(path, is_gzipped, size, _codec(encoding), not beyond_ascii, last_quote)
 
 
-def _is_binary(start: bytes) -> bool:
-    """No encoding would help. UTF-16 and UTF-32 have zeros too, but hardly any other control characters."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
-        return False
-    readings = [start.decode(name, "ignore") for name in ("latin-1", "utf-32-le", "utf-32-be")]
-    # Read as UTF-16, any bytes give letters, but those of a table also give line ends.
-    readings += [
-        text for name in ("utf-16-le", "utf-16-be") if "\n" in (text := start.decode(name, "ignore"))[:500]
-    ]
-    return all(
-        not text or len(re.findall("[\0\x02-\x08\x0e-\x19]", text)) > len(text) / 100 + 1 for text in readings
+def _not_text(path: Path) -> Refusal:
+    return Refusal(
+        f"{quoted(path.name)} holds binary data, or is UTF-16 without a byte-order mark. If it is in a "
+        "program's own format, save its data as CSV, Excel or Parquet.",
+        Remedy.ENCODING,
     )
 
 
@@ -162,11 +153,11 @@ def _unpacked(raw: pa.NativeFile, is_gzipped: bool) -> pa.NativeFile:
     return pa.CompressedInputStream(raw, "gzip") if is_gzipped else raw
 
 
-def _detected(beyond_ascii: bytes) -> str:
+def _detected(beyond_ascii: bytes) -> str | None:
     import chardet
 
     text = beyond_ascii.translate(None, _CONTROLS)
-    return chardet.detect(text, max_bytes=2 * _BLOCK, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    return chardet.detect(text, max_bytes=2 * _BLOCK, include_encodings=ENCODINGS)["encoding"]
 
 
 def _codec(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Finds the rows that are not cases: totals, subtotals, averages and repeated headers."""
+"""Finds the rows that are not cases: totals, subtotals, averages, units and repeated headers."""
 
 import re
 from collections.abc import Sequence
@@ -34,6 +34,27 @@ def repeated_headers(names: Sequence[str], columns: Sequence[pa.ChunkedArray]) -
     for name, column in named[1:]:
         rows = rows[numbers.mask_of(pc.equal(column.take(rows), name))] if len(rows) else rows
     return [int(row) for row in rows]
+
+
+def starts_with_units(columns: Sequence[pa.ChunkedArray]) -> bool:
+    """The first row has only words over numbers, such as `kg`, and perhaps remarks in brackets.
+
+    >>> starts_with_units([pa.chunked_array([each]) for each in ([None, "Ann", "Bo"], ["kg", "61", "80"])])
+    True
+    """
+    # A row of nothing but plain words may be the true header.
+    if len(columns[0]) < 3 or all(re.fullmatch(r"\w+", str(each[0].as_py() or "")) for each in columns):
+        return False
+    has_unit = False
+    for column in (each for each in columns if each[0].is_valid):
+        if column.type != pa.string() or re.match(r"\W*\d", cell := column[0].as_py()):
+            return False
+        below = numbers.first_values(column[1:]).to_pylist()
+        if below and all(map(numbers.is_number, below)):
+            has_unit |= not (numbers.is_missing_word(cell) or numbers.is_number(cell))
+        elif not re.fullmatch(r"\(.*\)|\[.*\]|-", cell):
+            return False
+    return has_unit
 
 
 def summary_rows(columns: Sequence[pa.ChunkedArray], progress: Progress) -> tuple[list[int], list[int]]:

@@ -22,7 +22,7 @@ MAX_PERIODS = 1000
 MISSING = "(missing)"
 _FEW_NUMBERS = 12
 _RANGES = 5
-_MOST_PERIODS_UNASKED = 40
+_MAX_PERIODS_UNASKED = 40
 _DAY = 86_400
 _MONTHS = (
     "January",
@@ -104,7 +104,7 @@ def periods_of(dataset: Dataset, name: str, rows: Mask, period: Period | None) -
         if period is not None:
             raise Refusal(f"{quoted(name)} holds numbers and not dates, so it has no {period.value}s.")
         values = numbers_in(column, dataset)
-        return _by_number(values, rows & np.isfinite(values), _MOST_PERIODS_UNASKED, 10)
+        return _by_number(values, rows & np.isfinite(values), _MAX_PERIODS_UNASKED, 10)
     seconds = dates.checked(column)
     rows = rows & ~np.isnan(seconds)
     if not rows.any():
@@ -136,14 +136,15 @@ def days_spanned(dataset: Dataset, name: str) -> int | None:
 def _suiting(days: int) -> Period:
     if days <= 3 * Period.MONTH.days:
         return Period.DAY if days <= 3 * Period.WEEK.days else Period.WEEK
-    longer = (each for each in (Period.MONTH, Period.QUARTER) if days <= _MOST_PERIODS_UNASKED * each.days)
+    longer = (each for each in (Period.MONTH, Period.QUARTER) if days <= _MAX_PERIODS_UNASKED * each.days)
     return next(longer, Period.YEAR)
 
 
 def _starts(days: Ints, period: Period) -> NDArray[np.datetime64]:
-    if period in (Period.DAY, Period.WEEK):
-        # 1 January 1970 was a Thursday.
-        return (days - (days + 3) % 7 * (period is Period.WEEK)).astype("datetime64[D]")
+    if period is Period.DAY:
+        return days.astype("datetime64[D]")
+    if period is Period.WEEK:
+        return (days - (days + 3) % 7).astype("datetime64[D]")  # 1 January 1970 was a Thursday.
     months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
     months -= months % {Period.MONTH: 1, Period.QUARTER: 3, Period.YEAR: 12}[period]
     return months.astype("datetime64[M]").astype("datetime64[D]")
@@ -158,7 +159,9 @@ def _period_name(start: date, period: Period) -> str:
             return f"Q{(start.month + 2) // 3} {start.year}"
         case Period.MONTH:
             return f"{month} {start.year}"
-    return f"{'the week of ' * (period is Period.WEEK)}{start.day} {month} {start.year}"
+        case Period.WEEK:
+            return f"the week of {start.day} {month} {start.year}"
+    return f"{start.day} {month} {start.year}"
 
 
 def by_value(

@@ -63,16 +63,8 @@ def masses_of(dataset: Dataset, roles: Roles) -> Masses:
 def weights_in(column: Column, dataset: Dataset) -> tuple[Floats, Mask]:
     """The weights, and the rows that have none."""
     values = numbers_in(column, dataset)
-    missing = np.isnan(values)
-    wrong = (values < 0) | (values > 1e100)
-    if wrong.any() and not dataset.options.leave_out_bad_rows:
-        row = int(wrong.argmax())
-        raise Refusal(
-            f"A weight is a finite number that is not negative, but {dataset.place(row)} has "
-            f"{column.text_at(row)} in the column {quoted(column.name)}.",
-            Remedy.LEAVE_OUT,
-        )
-    return np.where(missing | wrong, 0, values), missing | wrong
+    is_weight = (values >= 0) & (values <= 1e100)
+    return _checked(values, is_weight, "A weight is a finite number that is not negative", column, dataset)
 
 
 def whole_masses(weights: Floats) -> Ints:
@@ -108,19 +100,12 @@ def times_of(dataset: Dataset, name: str | None) -> Floats | None:
 def counts_in(column: Column, dataset: Dataset) -> tuple[Ints, Mask]:
     """The counts, and the rows that have none."""
     values = numbers_in(column, dataset)
-    missing = np.isnan(values)
-    wrong = ~missing & ((values < 0) | (values != np.floor(values)) | (values > MAX_CASES))
-    if wrong.any() and not dataset.options.leave_out_bad_rows:
-        row = int(wrong.argmax())
-        raise Refusal(
-            f"A count is a whole number from 0 to {MAX_CASES:,}, but {dataset.place(row)} has "
-            f"{column.text_at(row)} in the column {quoted(column.name)}.",
-            Remedy.LEAVE_OUT,
-        )
-    values = np.where(missing | wrong, 0, values)
+    is_count = (values >= 0) & (values <= MAX_CASES) & (values == np.floor(values))
+    rule = f"A count is a whole number from 0 to {MAX_CASES:,}"
+    values, gaps = _checked(values, is_count, rule, column, dataset)
     if values.sum() > MAX_CASES:
         raise Refusal(f"The counts in {quoted(column.name)} add up to more than the limit of {MAX_CASES:,}.")
-    return frozen(values.astype(np.int64)), missing | wrong
+    return frozen(values.astype(np.int64)), gaps
 
 
 def seen_in(known: Dataset, new: Dataset, name: str) -> Mask:
@@ -130,6 +115,19 @@ def seen_in(known: Dataset, new: Dataset, name: str) -> Mask:
     before, now = (categories_in(each.column(name), True) for each in (known, new))
     seen = set(map(normalize_name, before.names[1:]))
     return np.array([False, *(normalize_name(each) in seen for each in now.names[1:])])[now.codes]
+
+
+def _checked(values: Floats, fits: Mask, rule: str, column: Column, dataset: Dataset) -> tuple[Floats, Mask]:
+    """The values, with 0 where one is missing or is left out for breaking the rule; and those rows."""
+    is_wrong = ~(fits | np.isnan(values))
+    if is_wrong.any() and not dataset.options.leave_out_bad_rows:
+        row = int(is_wrong.argmax())
+        raise Refusal(
+            f"{rule}, but {dataset.place(row)} has {column.text_at(row)} "
+            f"in the column {quoted(column.name)}.",
+            Remedy.LEAVE_OUT,
+        )
+    return np.where(fits, values, 0), ~fits
 
 
 def _are_whole(values: Floats) -> bool:

@@ -26,6 +26,7 @@ from engine.data.values.dates import begins_with_dates, dates_in, typed_period
 from engine.formatting import plural, quoted, truncate
 from engine.progress import Progress, no_progress
 from engine.refusal import Refusal
+from engine.threads import in_parallel
 from engine.typed import parse_threshold
 
 _ORDERS = ("<", "<=", ">", ">=")
@@ -98,7 +99,7 @@ def equality(column: Column, row: int) -> str:
     return f"{spelled(column.name)} = {spelled(value)}" if value else f"{spelled(column.name)} is missing"
 
 
-def only_where(dataset: Dataset, text: str) -> Dataset:
+def only_where(dataset: Dataset, text: str, progress: Progress = no_progress) -> Dataset:
     """The rows that meet a filter, as a data set of their own. It refuses a filter that none meets."""
     if not text:
         return dataset
@@ -116,7 +117,7 @@ def only_where(dataset: Dataset, text: str) -> Dataset:
     note = f"Only the rows where {truncate(text, 120)}: {int(kept.sum()):,} of {dataset.rows:,}."
     return replace(
         dataset,
-        columns=tuple(map(narrowed_column, dataset.columns)),
+        columns=tuple(in_parallel(narrowed_column, dataset.columns, progress)),
         places=frozen(dataset.places[kept]),
         notes=(note, *dataset.notes),
     )
@@ -126,13 +127,9 @@ def _column_test(predicate: Predicate, dataset: Dataset) -> ColumnTest:
     test = predicate.operator
     value = predicate.value
     if not test:
+        typed = normalize_name(predicate.text)
         if name := next(
-            (
-                name
-                for name in dataset.names
-                if normalize_name(predicate.text).startswith(f"{normalize_name(name)} ")
-            ),
-            None,
+            (each for each in dataset.names if typed.startswith(f"{normalize_name(each)} ")), None
         ):
             raise Refusal(
                 f"After {quoted(name)}, type =, !=, <, <=, >, >=, contains or is missing. "

@@ -11,6 +11,10 @@ Codes = NDArray[np.integer]
 """Each row's class, or −1."""
 CLEAR = 3.0
 """The z beyond which an association is taken to be no chance."""
+USEFUL = 0.2
+"""The least Somers' D or kappa of a column that is taken for a model against its name."""
+TOO_FEW_TO_TELL = 50
+"""Rows."""
 
 
 @dataclass(frozen=True)
@@ -97,8 +101,3 @@ def _ranks(values: Floats) -> Floats:
     """From 1, with ties at their mean."""
     _, places, sizes = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray((np.cumsum(sizes) - (sizes - 1) / 2)[places])
-
-
-USEFUL = 0.2
-"""The least Somers' D or kappa of a column that is taken for a model against its name."""
-TOO_FEW_TO_TELL = 50

@@ -1,5 +1,6 @@
 """What would change the result, and cannot be told from the file. The dialog asks, and a command refuses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -51,6 +52,16 @@ def question_on(dataset: Dataset, roles: Roles) -> Question | None:
         or _on_codes(dataset, roles, label)
         or _on_order(dataset, roles)
     )
+
+
+def which_is_positive(roles: Roles, classes: Sequence[tuple[str, int]]) -> Question:
+    """Of two classes, with their numbers of rows. The rarer comes first, since it is most often the one."""
+    answers = (
+        Answer(f"{truncate(name, 24)} ({plural(size, 'row')})", replace(roles, positive=name))
+        for name, size in sorted(classes, key=lambda each: each[1])
+    )
+    cause = f"Which class of {quoted(roles.label or '')} is positive: the one that a model should flag?"
+    return Question(Refusal(cause, Remedy.POSITIVE), tuple(answers))
 
 
 def _on_models(dataset: Dataset, roles: Roles) -> Question | None:

@@ -73,7 +73,9 @@ class SampledColumn:
             words = 0 if strays is None else pc.count_distinct(text.filter(strays)).as_py()
             least = 2 * words + (0 if self.is_named(vocabulary.OUTPUT) else 2)
             is_spoiled = 0 < words <= max(1, len(values) // 20) and len(np.unique(values)) > least
-            if is_spoiled or column.decimal is None or (text is not column.text and not words):
+            # JSON and Parquet may hold a model's scores as strings.
+            is_output = self.is_named(vocabulary.OUTPUT) and bool(np.any(values > np.floor(values)))
+            if is_spoiled or column.decimal is None or (not words and (is_output or text is not column.text)):
                 return values
         return np.full(len(text), np.nan)
 

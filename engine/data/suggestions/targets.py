@@ -10,9 +10,9 @@ from engine.data.dataset import Dataset, NumberColumn
 from engine.data.suggestions.associations import correlation
 from engine.data.suggestions.outputs import Outputs
 from engine.data.suggestions.sample import SampledColumn
+from engine.data.values.classes import FEW_CLASSES, are_measurements
 from engine.formatting import truncate
 
-_FEW_CLASSES = 12
 _MAX_COMPARED = 200
 _FAR_OFF = -3.0
 _NO_MODEL = re.compile(r"x|p(05|10|25|75|90|95)")
@@ -56,7 +56,11 @@ def likely_target(dataset: Dataset, outputs: Outputs) -> TargetChoice | None:
         if column.name == dataset.marked_label:
             return TargetChoice(column, [], "The file marks it as what is predicted", is_named=True)
         # `x` and `y` may be a place, and a lone `target` from 0 to 1 is a submission.
-        if _is_measured(column) and column.words <= vocabulary.LABEL - {"y"} and len(outputs.columns) > 1:
+        if (
+            are_measurements(column.distinct)
+            and column.words <= vocabulary.LABEL - {"y"}
+            and len(outputs.columns) > 1
+        ):
             return TargetChoice(column, [], "Named as what is predicted", is_named=False)
     return None
 
@@ -123,12 +127,6 @@ def _is_named_as_estimate(column: SampledColumn) -> bool:
     return bool(is_named) and not column.is_named(vocabulary.PROBABILITY)
 
 
-def _is_measured(column: SampledColumn) -> bool:
-    """The codes of classes are few, or whole numbers that lie close together."""
-    values = column.distinct
-    return len(values) > _FEW_CLASSES and bool(column.has_fractions or np.ptp(values) > 2 * len(values))
-
-
 def _is_no_class(target: SampledColumn, prediction: SampledColumn) -> bool:
     """Whether the prediction is neither a class of the target nor a probability of one."""
     if prediction.has_fractions:
@@ -137,7 +135,7 @@ def _is_no_class(target: SampledColumn, prediction: SampledColumn) -> bool:
         return True
     hits = max(float(np.mean(prediction.values + shift == target.values)) for shift in (-1, 0, 1))
     return (
-        len(target.distinct) > _FEW_CLASSES
+        len(target.distinct) > FEW_CLASSES
         and hits < 0.3
         and correlation(target.values, prediction.values) > 0.3
     )

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from engine.arrays import Mask, frozen
+from engine.arrays import Floats, Mask, frozen
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Column, NumberColumn, normalize_name
 from engine.data.limits import MAX_CLASSES
@@ -19,6 +19,7 @@ from engine.formatting import join_words, quoted
 from engine.refusal import Refusal, Remedy
 
 CONVENTIONAL_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("true", "false"), ("positive", "negative"))
+FEW_CLASSES = 12
 _BLOCK = 2**16
 
 
@@ -97,6 +98,13 @@ def _check_few(column: Column, distinct: int) -> None:
             f"The column {quoted(column.name)} has more than {MAX_CLASSES:,} different values, "
             "which is past the limit for classes. Choose another column."
         )
+
+
+def are_measurements(distinct: Floats) -> bool:
+    """The codes of classes are few, or whole numbers that lie close together."""
+    if len(distinct) <= FEW_CLASSES:
+        return False
+    return bool(np.any(distinct % 1) or np.ptp(distinct) > 2 * len(distinct) or len(distinct) > MAX_CLASSES)
 
 
 def conventional_positive(names: Sequence[str]) -> str | None:

@@ -58,6 +58,7 @@ SAME_AS_CLEAN = {
     "a separator ending the header": CLEAN.replace("y,s", "y,s,"),
     "stray spaces": CLEAN.replace(",", " , "),
     "quotes after spaces": CLEAN.replace(",yes,", ', "yes",'),
+    "units": CLEAN.replace("y,s\n", "y,s\n,(yes/no),mg/l\n"),
     "totals": CLEAN + "Total,,1201.9\n",
     **{
         f"{word} among numbers": CLEAN.replace("no,\n", f"no,{word}\n")

@@ -95,10 +95,10 @@ def test_json_keeps_dates_as_spelled_and_opens_objects(read):
     ],
     ids=range(11),
 )
-def test_a_refusal_names_the_fault_and_offers_no_encoding(write, name, content, words):
+def test_a_refusal_names_the_fault_and_offers_an_encoding_only_if_that_may_help(write, name, content, words):
     with pytest.raises(Refusal, match=words) as raised:
         read_file(write(content, name))
-    assert Remedy.ENCODING not in raised.value.remedies
+    assert (Remedy.ENCODING in raised.value.remedies) == (words == "binary")
 
 
 def test_utf_16_without_a_mark_is_still_offered_an_encoding(read):
@@ -269,3 +269,10 @@ def test_leaving_rows_out_is_not_advised_where_it_loses_the_positives(write, row
     assert not {Remedy.LEAVE_OUT, Remedy.MISSING} & set(raised.value.remedies)
     with pytest.raises(Refusal, match="leave_out_bad_rows"):
         isoline.evaluate(write(clean + f"{row}\n"), label="y", scores="s")
+
+
+@pytest.mark.parametrize(
+    "content", ['```json\n{"s": 0.5}\n{"s": 1}\n```\n', '// run 7\n[{"s": 0.5}, {"s": 1}]']
+)
+def test_json_is_read_inside_a_code_fence_or_below_a_comment(read, content):
+    assert contents(read(content)) == {"s": [0.5, 1]}

@@ -128,3 +128,8 @@ def test_among_thousands_of_columns_the_named_ones_and_those_of_text_are_looked_
     middle = {"label": LABEL, "xgb": (0.6 * probability() + 0.3 * LABEL), "which": ["train", "test"] * 100}
     preview = preview_of(**measurements(*"abcde"), **middle, **measurements(*"fghij"))
     assert (preview.roles.label, list(models(preview)), preview.roles.split) == ("label", ["xgb"], "which")
+
+
+def test_scores_that_json_holds_as_strings_are_a_model(read):
+    rows = (f'{{"y": {y}, "score": "{score}"}}\n' for y, score in zip(LABEL, probability(), strict=True))
+    assert list(models(make_preview(read("".join(rows)), None))) == ["score"]

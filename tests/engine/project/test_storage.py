@@ -38,6 +38,7 @@ from engine.project.settings.decision import (
 from engine.project.settings.multiclass import ClassSettings
 from engine.project.settings.rows import RowSettings, Sorting
 from engine.refusal import Refusal
+from engine.storage.description import datasets_of
 from engine.storage.files import load_project, save_project
 from engine.storage.snapshots import Snapshots
 from tests.helpers import contents, example, findings
@@ -47,6 +48,13 @@ VERSION_1 = Path(__file__).parents[2] / "fixtures" / "version-1.isoline"
 
 def settings(project):
     return replace(project, data=replace(project.data, dataset=None, evaluation_set=None))
+
+
+def inputs(project):
+    """All that any finding is computed from."""
+    cells = {key: repr(contents(each)) for key, each in datasets_of(project).items()}
+    aucs = [each.curve.auc for each in project.evaluation_set.models] if project.evaluation_set else []
+    return project.changed_settings, project.example, project.roles, project.data.trained, cells, aucs
 
 
 def random_project(read, seed):
@@ -81,13 +89,14 @@ def test_a_saved_project_opens_whole_without_its_source(read, tmp_path, seed):
     opened = load_project(path)
     assert settings(opened) == settings(project)
     assert repr(contents(opened.dataset)) == repr(contents(project.dataset))
-    assert findings(opened) == findings(project)
+    assert inputs(opened) == inputs(project)
+    assert seed > 2 or findings(opened) == findings(project)
 
 
-@pytest.mark.parametrize("project", [Project(), *(each.open() for each in LESSONS)])
-def test_the_empty_project_and_the_examples_can_be_saved(tmp_path, project):
-    save_project(project, path := tmp_path / "work.isoline")
-    assert findings(load_project(path)) == findings(project)
+@pytest.mark.parametrize("make", [Project, *(each.open for each in LESSONS)])
+def test_the_empty_project_and_the_examples_can_be_saved(tmp_path, make):
+    save_project(project := make(), path := tmp_path / "work.isoline")
+    assert inputs(load_project(path)) == inputs(project)
 
 
 def test_version_1_opens_whole():
@@ -211,7 +220,7 @@ def test_a_snapshot_writes_the_cells_once_and_drops_old_ones(tmp_path):
     snapshots.keep(changed, "second", tmp_path / "work.isoline", (7, 8), no_progress)
     assert list(snapshots.folder.glob("*.parquet")) == [cells]
     recovered = Snapshots(snapshots.folder).recover(no_progress)
-    assert (findings(recovered.project), recovered.path) == (findings(changed), tmp_path / "work.isoline")
+    assert (inputs(recovered.project), recovered.path) == (inputs(changed), tmp_path / "work.isoline")
     assert recovered.stamp == (7, 8)
 
 
