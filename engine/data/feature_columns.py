@@ -79,14 +79,6 @@ class FeatureLayout:
         return FeatureColumns(values, tuple(codes), dataset.rows)
 
 
-def features_of(
-    dataset: Dataset, names: Sequence[str], ignore_case: bool | None
-) -> tuple[FeatureLayout, Features]:
-    """As `feature_columns_of`, with every row copied into matrices."""
-    layout, columns = feature_columns_of(dataset, names, ignore_case)
-    return layout, columns[:]
-
-
 def feature_columns_of(
     dataset: Dataset, names: Sequence[str], ignore_case: bool | None
 ) -> tuple[FeatureLayout, FeatureColumns]:

@@ -1,4 +1,5 @@
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QPointF
@@ -6,10 +7,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from engine.analyses.scoring.settings import LossSettings
+from engine.analyses.training.edits import tune
 from engine.evaluation.losses import Loss
 from engine.findings import Action
 from engine.learning import importance
 from engine.learning.classification import estimators
+from engine.learning.classification.learners import Learner
 from engine.project.project import Project
 from engine.project.settings.training import TrainingSettings
 from gui.dialogs.import_dialog import ImportDialog
@@ -41,6 +44,7 @@ def test_from_a_file_of_features_to_a_recommended_threshold(user, write):
     user.click(user.open_file(write(as_csv(columns))).ok)
     assert user.window.docks.workspace.title == "Learn"
     panel = user.panel("models")
+    panel.send("growing fewer trees", partial(tune, Learner.FOREST, "trees"), 10)
     user.click(panel.train)
     assert [row[0] for row in texts(panel.results.table)] == ["tree", "logistic", "forest"]
     user.type(user.panel("decision").miss, "5")

@@ -29,7 +29,8 @@ def exported(path):
 def test_every_learner_learns_and_its_figures_are_those_of_its_scores(train, tmp_path):
     names = ["boosting", "tree", "knn", "linear", "logistic", "bayes", "forest"]
     result = train(
-        f"--learner {' --learner '.join(names)} --set forest.trees=10 --set boosting.trees=20 --resamples 0 --out {tmp_path / 'out.csv'}"
+        f"--learner {' --learner '.join(names)} --set forest.trees=10 --set boosting.trees=20 "
+        f"--resamples 0 --out {tmp_path / 'out.csv'}"
     )
     assert [model["name"] for model in result["models"]] == names
     for model in result["models"]:

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from engine.data.feature_columns import features_of
+from engine.data.feature_columns import feature_columns_of
 from engine.learning.classification.learners import Learner
 from engine.project.models import training
 from engine.refusal import Refusal
@@ -28,33 +28,35 @@ def dataset(**columns):
     ],
 )
 def test_dates_are_numbers_however_they_are_spelled(spelling):
-    _, features = features_of(dataset(x=[*(each.strftime(spelling) for each in MOMENTS), "NA"]), ["x"], None)
-    assert features.numbers[:, 0] == pytest.approx(
+    _, features = feature_columns_of(
+        dataset(x=[*(each.strftime(spelling) for each in MOMENTS), "NA"]), ["x"], None
+    )
+    assert features.numbers[0] == pytest.approx(
         [*(each.timestamp() for each in MOMENTS), np.nan], abs=0.1, nan_ok=True
     )
 
 
 def test_ambiguous_dates_are_refused_and_money_is_a_number():
     with pytest.raises(Refusal, match="day or the month first"):
-        features_of(dataset(x=["01/02/2024", "03/04/2024"]), ["x"], None)
-    assert features_of(dataset(x=["$5,125.73", "-$2"]), ["x"], None)[1].numbers.ravel().tolist() == [
+        feature_columns_of(dataset(x=["01/02/2024", "03/04/2024"]), ["x"], None)
+    assert feature_columns_of(dataset(x=["$5,125.73", "-$2"]), ["x"], None)[1].numbers[0].tolist() == [
         5125.73,
         -2,
     ]
 
 
 def test_a_new_files_values_are_matched_or_reported():
-    layout, known = features_of(
+    layout, known = feature_columns_of(
         dataset(a=["True", "False"] * 3, b=["01", "02"] * 3, c=range(6)), list("abc"), None
     )
     new = layout.columns_in(dataset(a=[1, 0] * 3, b=[1, 2, 1, 2, 1, 7], c=[np.nan] * 6))
-    assert new[:5].categories.tolist() == known.categories[:5].tolist()
-    assert [note.split(": ")[1] for note in layout.surprises(new, known, "new")] == [
+    assert new[:5].categories.tolist() == known[:5].categories.tolist()
+    assert [note.split(": ")[1] for note in layout.surprises(new, known[:], "new")] == [
         "b in 1 row.",
         "c in 6 rows.",
     ]
     with pytest.raises(Refusal, match='No value of "a"'):
-        layout.surprises(layout.columns_in(dataset(a=["oui"] * 6, b=[1] * 6, c=range(6))), known, "new")
+        layout.surprises(layout.columns_in(dataset(a=["oui"] * 6, b=[1] * 6, c=range(6))), known[:], "new")
 
 
 def test_copies_of_a_case_do_not_leak_between_folds():

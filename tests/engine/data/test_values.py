@@ -6,7 +6,7 @@ import pytest
 
 from engine.data import limits
 from engine.data.baskets.transactions import transactions_in
-from engine.data.feature_columns import features_of
+from engine.data.feature_columns import feature_columns_of
 from engine.data.options import Kind
 from engine.data.roles import Roles
 from engine.data.values import numbers
@@ -70,19 +70,19 @@ def test_baskets_and_items_that_differ_by_such_zeros_are_two(read):
 )
 def test_an_accountants_negative_number_is_a_numeric_feature(read, cell, value):
     _, dataset = column_of(read, ["1.5", cell, "3.25"])
-    assert features_of(dataset, ["v"], None)[1].numbers[:, 0].tolist() == [1.5, value, 3.25]
+    assert feature_columns_of(dataset, ["v"], None)[1].numbers[0].tolist() == [1.5, value, 3.25]
 
 
 @pytest.mark.parametrize("odd", ["{} CR", "<{}", "{}*"])
 def test_measurements_in_a_notation_that_is_not_read_are_refused_and_not_made_a_category(read, odd):
     cells = [odd.format(row / 4) if row % 3 == 2 else str(row / 4) for row in range(60)]
     with pytest.raises(Refusal, match=r"line 4 has .*keep that column as text"):
-        features_of(column_of(read, cells)[1], ["v"], None)
+        feature_columns_of(column_of(read, cells)[1], ["v"], None)
 
 
 def test_codes_with_letters_among_numbers_stay_a_category(read):
     cells = [f"V{row}" if row % 3 == 2 else f"{250 + row}.1" for row in range(60)]
-    assert list(features_of(column_of(read, cells)[1], ["v"], None)[0].categories) == ["v"]
+    assert list(feature_columns_of(column_of(read, cells)[1], ["v"], None)[0].categories) == ["v"]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_codes_with_letters_among_numbers_stay_a_category(read):
 )
 def test_plain_numbers_among_percentages_are_a_question(read, cells, line):
     column, dataset = column_of(read, cells)
-    for use in (lambda: numbers_in(column, dataset), lambda: features_of(dataset, ["v"], None)):
+    for use in (lambda: numbers_in(column, dataset), lambda: feature_columns_of(dataset, ["v"], None)):
         with pytest.raises(Refusal, match=f"mixes percentages.* line {line} has"):
             use()
 
