@@ -11,7 +11,7 @@ def as_text(findings: Iterable[Finding]) -> str:
     blocks = []
     for finding in findings:
         words = [finding.headline, *finding.words, *(f"Note: {note}" for note in finding.notes)]
-        blocks.append([line for line in words if line] if finding.empty_state is None else [])
+        blocks.append([line for line in dict.fromkeys(words) if line] if finding.empty_state is None else [])
         blocks += [_table(table) for table in finding.tables if table.in_report]
     return "\n\n".join("\n".join(map(_harmless, block)) for block in blocks if block)
 

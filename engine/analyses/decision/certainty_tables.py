@@ -46,12 +46,14 @@ def certainty_tables(
     tables = []
     if result and result.on_test_rows:
         tables.append(_on_test_rows(models, result, is_stale=is_stale))
-    if result and result.bootstrap:
-        tables.append(_resampled(models, result, choosing, is_stale=is_stale))
     places = list(map(decision.models.index, models))
     tables.append(_areas(project, tested, places, uncertainty, judging))
     if uncertainty.ranking and uncertainty.ranking.comparisons:
         tables.append(_comparisons(project, tested, uncertainty.ranking, judging))
+    if result and result.bootstrap:
+        # A short report keeps the first tables, which should be those of the rows that judge.
+        place = len(tables) if project.has_test_rows else 0
+        tables.insert(place, _resampled(models, result, choosing, is_stale=is_stale))
     if unseen := on_unseen_groups(project):
         tables.append(_unseen_groups(tested, unseen, places))
     return tables

@@ -63,8 +63,9 @@ def headline(project: Project, decision: Decision, uncertainty: Uncertainty) -> 
     if best.candidate.scored and best.candidate.scored.base:
         name = f"{truncate(best.candidate.scored.base)}, ranked by expected loss"
     lead = f"Use {name}" if is_better else f"On these rows, {name} is best"
-    if is_better and switch_of(project, uncertainty):
-        lead = f"Switch to {name}"
+    if is_better and (switch := switch_of(project, uncertainty)):
+        is_same_model = switch.current.model == best.candidate.name
+        lead = "Move the threshold" if is_same_model else f"Switch to {name}"
     doubts = _close_rivals(best, uncertainty)
     result = uncertainty.bootstrap_result
     if is_better and result and result.winner == best.candidate.name and caveats.doubt_of_saving(result):

@@ -69,4 +69,5 @@ def _chart(
     words = "Each line is a 95% interval." + (f" The dashed line is {baseline[1]}." if baseline else "")
     if len(models) < len(found):
         words = f"The best {len(models)} of {len(found)}. {words}"
-    return replace(chart, hint=words, caption=f"{words} Two that overlap can still differ in a paired test.")
+    caption = f"{words} Two that overlap can still differ in a paired test." if len(models) > 1 else words
+    return replace(chart, hint=words, caption=caption)

@@ -91,8 +91,15 @@ class DecisionPanel(Panel[Uncertainty]):
         self._point = Row("Flag when", self.model, self.comparison, self.threshold)
         self.arrange(
             inputs=[costs, *self.aims.widgets, self.complaint],
-            main=[self._point, self.models, self.switch, self.exploration, self.reading],
-            tools=[self.back, self.rule],
+            main=[
+                self._point,
+                self.models,
+                self.switch,
+                self.exploration,
+                Row(self.back, None),
+                self.reading,
+            ],
+            tools=[self.rule],
             more=[self.winners],
             headline_lines=7.4,
         )

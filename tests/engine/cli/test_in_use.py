@@ -254,8 +254,9 @@ def test_all_of_it_is_saved_and_reported(tmp_path):
         saved := tmp_path / "a.isoline"
     )
     result = isoline.check(saved, orders(seed=1, size=400), report=tmp_path / "report.html")
+    reopened = cold(result.project, tmp_path)
     for analysis in all_analyses()[:8]:
-        assert plain(analysis.run(cold(result.project, tmp_path))) == plain(analysis.run(result.project))
+        assert plain(analysis.run(reopened)) == plain(analysis.run(result.project))
     report = (tmp_path / "report.html").read_text("utf-8")
     assert [
         each
