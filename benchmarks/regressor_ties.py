@@ -24,6 +24,12 @@ NOISES: dict[str, Noise] = {
     "Laplace": lambda random, shape: random.laplace(size=shape) / 2**0.5,
     "t(4)": lambda random, shape: random.standard_t(4, shape) / 2**0.5,
     "skewed": lambda random, shape: random.exponential(size=shape) - 1,
+    "uniform": lambda random, shape: random.uniform(-1, 1, shape) * 3**0.5,
+    "t(6)": lambda random, shape: random.standard_t(6, shape) / 1.5**0.5,
+    "log-normal": lambda random, shape: (random.lognormal(0, 0.5, shape) - 1) / (1 + np.e**0.5 - 2 * np.e**0.125) ** 0.5,
+    "10% wider": lambda random, shape: (
+        random.normal(size=shape) * np.where(random.random(shape) < 0.1, 3, 1) / 1.8**0.5
+    ),
     "2% outliers": lambda random, shape: (
         random.normal(size=shape) * np.where(random.random(shape) < 0.02, 8, 1) / 2.26**0.5
     ),
@@ -86,6 +92,11 @@ DESIGNS = (
     Design("normal", 300, "weights"),
     Design("Laplace", 400, "validation and test"),
     Design("normal", 300, shared=0, first_noise="t(4)"),
+    # The widening for skew was set on the designs above, and not on these.
+    Design("uniform", 120, shared=0, first_noise="t(6)"),
+    Design("normal", 800, shared=0.2, first_noise="log-normal"),
+    Design("normal", 200, shared=0, first_noise="10% wider"),
+    Design("normal", 500, "weights", shared=0.3, first_noise="skewed"),
 )
 
 

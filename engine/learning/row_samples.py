@@ -1,6 +1,6 @@
 """Rows known by their content, so that the order of the file does not matter to a sample or a fold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,14 +55,9 @@ def order_by(*keys: Prints, progress: Progress = no_progress) -> Ints:
     return order
 
 
-def some_rows(columns: Sequence[Floats], most: int, seed: int) -> Ints:
-    """Up to `most`, without replacement and in random order."""
-    return some_of(fingerprints(columns, len(columns[0])), most, seed)
-
-
-def some_of(prints: Prints, most: int, seed: int) -> Ints:
+def some_of(prints: Prints, most: int, seed: int, progress: Progress = no_progress) -> Ints:
     """At most `most` rows, drawn by their fingerprints."""
-    order = order_by(prints)
+    order = order_by(prints, progress=progress)
     return order[np.random.default_rng(seed).choice(len(order), min(most, len(order)), replace=False)]
 
 

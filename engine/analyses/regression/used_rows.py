@@ -66,8 +66,7 @@ class UsedRows:
             progress(0.4)
             # Rounded, so that neither the scale of the weights nor their order matters.
             prints ^= fingerprints([(self.weights / self.weights.max()).astype(np.float32)], len(self))
-        progress(0.5)
-        return some_of(prints, most, seed)
+        return some_of(prints, most, seed, part(progress, 0.4, 1))
 
     def notes(self, gappy: str = "") -> list[str]:
         """What was left out, counted or weighted. `gappy` names the columns that lack values."""

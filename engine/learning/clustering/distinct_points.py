@@ -9,7 +9,9 @@ from engine.arrays import Floats, Ints
 from engine.blocks import blocks
 from engine.learning.row_samples import Prints, order_by
 from engine.learning.sums import summed
-from engine.progress import Progress, no_progress
+from engine.progress import Progress, no_progress, part
+
+_LOOKED_AT_FOR_EACH = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ def distinct_rows(
     >>> found.weights.tolist(), found.cases.tolist(), found.places.tolist()
     ([3.0, 1.0], [2.0, 1.0], [0, 1, 0, -1])
     """
-    order = order_by(prints)
+    order = order_by(prints, progress=part(progress, 0, 0.3))
     progress(0.3)
     if not masses.all():
         order = order[(masses > 0)[order]]
@@ -47,7 +49,9 @@ def distinct_rows(
         is_new[1:][block] = own[1:] != own[:-1]
     starts = np.flatnonzero(is_new)
     progress(0.5)
-    weights = np.add.reduceat(masses[order], starts)
+    weights = masses[order]
+    progress(0.6)
+    weights = np.add.reduceat(weights, starts)
     progress(0.7)
     kept, weights = sample_of(weights, most, seed)
     progress(0.9)
@@ -76,7 +80,10 @@ def sample_of(weights: Floats, most: int, seed: int) -> tuple[Ints, Floats]:
         return np.arange(len(weights)), weights
     priorities = np.random.default_rng(seed).random(len(weights))
     np.divide(weights, np.subtract(1, priorities, out=priorities), out=priorities)
-    bar = np.partition(priorities, -most - 1)[-most - 1]
+    # Only those above the bar of the first few can be among the highest.
+    first_few = priorities[: _LOOKED_AT_FOR_EACH * (most + 1)]
+    high = priorities[priorities >= np.partition(first_few, -most - 1)[-most - 1]]
+    bar = np.partition(high, -most - 1)[-most - 1]
     places = np.flatnonzero(priorities > bar)
     return places, np.maximum(weights[places], bar)
 

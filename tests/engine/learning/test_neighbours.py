@@ -8,7 +8,7 @@ from engine.learning.neighbours.convergence import compare_learners, least_dista
 from engine.learning.neighbours.cubes import Cubes, cube_side
 from engine.learning.neighbours.knn import Neighbours
 from engine.learning.regression.truths import GRID, Truth
-from engine.learning.row_samples import nameless, some_rows
+from engine.learning.row_samples import fingerprints, nameless, some_of
 
 
 def column(*values):
@@ -97,7 +97,7 @@ def test_a_sample_depends_on_neither_the_order_of_rows_nor_the_names_of_classes(
     x, classes, order = random.integers(0, 4, 500) * 1.0, random.integers(0, 3, 500), random.permutation(500)
 
     def drawn(x, classes, names):
-        rows = some_rows((x, nameless(names[classes], [x])), 60, 1)
+        rows = some_of(fingerprints((x, nameless(names[classes], [x])), 500), 60, 1)
         return list(zip(x[rows], classes[rows], strict=True))
 
     assert drawn(x, classes, np.arange(3)) == drawn(x[order], classes[order], np.array([2, 0, 1]))
