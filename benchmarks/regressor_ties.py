@@ -26,7 +26,9 @@ NOISES: dict[str, Noise] = {
     "skewed": lambda random, shape: random.exponential(size=shape) - 1,
     "uniform": lambda random, shape: random.uniform(-1, 1, shape) * 3**0.5,
     "t(6)": lambda random, shape: random.standard_t(6, shape) / 1.5**0.5,
-    "log-normal": lambda random, shape: (random.lognormal(0, 0.5, shape) - 1) / (1 + np.e**0.5 - 2 * np.e**0.125) ** 0.5,
+    "log-normal": lambda random, shape: (
+        (random.lognormal(0, 0.5, shape) - 1) / (1 + np.e**0.5 - 2 * np.e**0.125) ** 0.5
+    ),
     "10% wider": lambda random, shape: (
         random.normal(size=shape) * np.where(random.random(shape) < 0.1, 3, 1) / 1.8**0.5
     ),

@@ -16,7 +16,7 @@ from engine.analyses.bias_variance.edits import set_complexity, set_x
 from engine.analyses.bias_variance.settings import COMPLEXITIES, TRUTHS, VarianceSettings
 from engine.analyses.common.analysis import Analysis
 from engine.analyses.common.stepped_axis import SteppedAxis, dropped, nudged
-from engine.analyses.regression.points import target_of
+from engine.analyses.regression.columns import target_of
 from engine.findings import Cell, EmptyState, Finding, Header, KeyFigure, Table, number_cell
 from engine.formatting import format_number, plural, shortest, truncate
 from engine.gestures import Click, Drag, Gesture, Nudge

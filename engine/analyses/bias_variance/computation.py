@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from engine.analyses.bias_variance.settings import COMPLEXITIES, VarianceSettings
-from engine.analyses.regression.points import PointInputs, number_columns, point_inputs, target_of
+from engine.analyses.regression.columns import PointInputs, number_columns, point_inputs, target_of
 from engine.analyses.regression.used_rows import UsedRows
 from engine.arrays import Ints
 from engine.cache import weak_lru_cache

@@ -23,18 +23,14 @@ def choose_column(setting: Setting[str | None], project: Project, column: str) -
 
 def set_x(project: Project, x: float) -> Project:
     """Moves the place where the error is split."""
-    return (
-        VarianceSettings.at.set(project, x) if truth_of(project) else VarianceSettings.data_at.set(project, x)
-    )
+    setting = VarianceSettings.at if truth_of(project) else VarianceSettings.data_at
+    return setting.set(project, x)
 
 
 def set_size(project: Project, size: int) -> Project:
     """Sets the size of each sample."""
-    return (
-        VarianceSettings.size.set(project, size)
-        if truth_of(project)
-        else VarianceSettings.data_size.set(project, size)
-    )
+    setting = VarianceSettings.size if truth_of(project) else VarianceSettings.data_size
+    return setting.set(project, size)
 
 
 def set_complexity(project: Project, complexity: int) -> Project:

@@ -22,10 +22,8 @@ def set_afresh(setting: Setting[Any], project: Project, value: object) -> Projec
     """Changes a setting under which the dragged centres and the cut no longer mean the same."""
     if setting.get(project) == value:
         return project
-    return setting.set(
-        project.with_settings(replace(project.settings(ClusterSettings), initial_centres=None, cut=None)),
-        value,
-    )
+    afresh = replace(project.settings(ClusterSettings), initial_centres=None, cut=None)
+    return setting.set(project.with_settings(afresh), value)
 
 
 def set_k(project: Project, k: int | None) -> Project:

@@ -25,6 +25,7 @@ from engine.learning.row_samples import fingerprints
 from engine.learning.sums import summed
 from engine.progress import Progress, no_progress, part
 from engine.refusal import Refusal
+from engine.threads import in_parallel
 
 MAX_PAIRED = 3000
 """The most points among which every distance is taken."""
@@ -181,11 +182,16 @@ def space_of(dataset: Dataset, inputs: SpaceInputs, *, progress: Progress = no_p
     prints = fingerprints(columns, dataset.rows, part(progress, 0.1, 0.3))
     most = min(MAX_FITTED, _MAX_FITTED_CELLS // len(sources))
     found = distinct_rows(prints, masses, cases, most, inputs.seed, part(progress, 0.3, 0.7))
-    points = values.at(found.firsts)
+    points = np.vstack(
+        in_parallel(lambda block: values.at(found.firsts[block]), blocks(len(found.firsts), len(sources)))
+    )
+    progress(0.7)
     # The median of the first points is a value of the data, so whole numbers stay whole.
     origin = np.sort(points[:MAX_PAIRED], axis=0)[min(len(points), MAX_PAIRED) // 2]
     points -= origin
-    mean = np.average(points, 0, found.weights)
+    shares = found.weights / found.weights.sum()
+    mean = shares @ points
+    progress(0.7)
     # Another seed, or the points that were drawn by luck would be drawn again.
     sample, sample_weights = sample_of(found.weights, MAX_PAIRED, inputs.seed + (len(points) < found.total))
     unscaled = FeatureSpace(
@@ -198,7 +204,7 @@ def space_of(dataset: Dataset, inputs: SpaceInputs, *, progress: Progress = no_p
         origin=origin,
         units=np.ones(len(sources)),
         mean=mean,
-        deviations=np.sqrt(np.average((points - mean) ** 2, 0, found.weights)),
+        deviations=np.sqrt(shares @ (points - mean) ** 2),
         values=values,
         is_used=is_used,
         row_cases=cases,
@@ -215,6 +221,7 @@ def space_of(dataset: Dataset, inputs: SpaceInputs, *, progress: Progress = no_p
     )
     if not unscaled.has_every_point:
         unscaled = _measured_on_all_rows(unscaled, part(progress, 0.7, 1))
+    progress(1)
     return _scaled(unscaled, standardises=inputs.scales)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from engine.analyses.clustering.customers import MEASURES, is_a_till
 from engine.analyses.clustering.settings import ClusterSettings
-from engine.analyses.regression.points import set_aside_in
+from engine.analyses.regression.columns import set_aside_in
 from engine.analyses.regression.settings import RegressionSettings
 from engine.data.column_profiles import ColumnProfile, ExclusionReason, with_role_exclusions
 from engine.data.dataset import Dataset, normalize_name

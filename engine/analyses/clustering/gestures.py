@@ -49,9 +49,8 @@ def same_space(project: Project, result: ClusterResult | None) -> Clusters | Non
     """The clusters of a result, if they lie in the project's feature space."""
     if result is None or isinstance(result.found, Refusal):
         return None
-    is_same = result.inputs.dataset is project.data.own_dataset and result.inputs.space == space_inputs(
-        project
-    )
+    inputs = result.inputs
+    is_same = inputs.dataset is project.data.own_dataset and inputs.space == space_inputs(project)
     return result.found if is_same else None
 
 
@@ -84,11 +83,9 @@ def with_shown_k(project: Project, result: ClusterResult | None) -> Project:
 
 def outlasting_a_cut(project: Project, result: ClusterResult | None) -> Project:
     """Before an edit that drops the cut, k takes its place. A k that is left open stays so."""
-    return (
-        project
-        if ClusterSpec.of(project.settings(ClusterSettings)).chooses_k
-        else with_shown_k(project, result)
-    )
+    if ClusterSpec.of(project.settings(ClusterSettings)).chooses_k:
+        return project
+    return with_shown_k(project, result)
 
 
 def _moved_k(project: Project, space: FeatureSpace, gesture: Drag | Nudge) -> Project:

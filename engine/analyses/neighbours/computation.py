@@ -18,7 +18,7 @@ from engine.analyses.neighbours.neighbour_data import (
     source_of,
 )
 from engine.analyses.neighbours.settings import NeighbourSettings, NeighbourTab, Pattern
-from engine.analyses.regression.points import number_columns, set_aside_in
+from engine.analyses.regression.columns import number_columns, set_aside_in
 from engine.arrays import Floats
 from engine.cache import weak_lru_cache
 from engine.data.dataset import Dataset

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.analyses.neighbours.settings import NeighbourSettings, Pattern
-from engine.analyses.regression.points import set_aside_in, target_of
+from engine.analyses.regression.columns import set_aside_in, target_of
 from engine.analyses.regression.settings import RegressionSettings
 from engine.analyses.regression.used_rows import UsedRows, roles_beside
 from engine.arrays import Floats, Ints

@@ -6,7 +6,7 @@ from engine.analyses.common.analysis import Analysis
 from engine.analyses.regression import charts as regression_plots
 from engine.analyses.regression import error_surfaces, listings
 from engine.analyses.regression import tables as regression_tables
-from engine.analyses.regression.cases import RegressionCases, is_sandbox
+from engine.analyses.regression.cases import RegressionCases
 from engine.analyses.regression.computation import (
     RegressionInputs,
     RegressionResult,
@@ -50,7 +50,7 @@ def present(project: Project, result: RegressionResult) -> Finding:
         return Finding(tables=editors, invitation=EmptyState(str(models), actions))
     cases = models.cases
     if tab is RegressionTab.SURFACE:
-        return error_surfaces.line_surface(cases, settings.line, cases.is_sandbox)
+        return error_surfaces.line_surface(cases, settings.line)
     if cases.is_sandbox:
         editors = (listings.points_table(project),)
     regressors = models.regressors(settings.fits)
@@ -108,7 +108,7 @@ def _chart(
     inks = inks_of(project, cases)
     match tab:
         case RegressionTab.FITS if cases.x is not None:
-            return regression_plots.fits_chart(cases, regressors, inks, place, is_sandbox(project))
+            return regression_plots.fits_chart(cases, regressors, inks, place)
         case RegressionTab.COMPLEXITY if fit := regressors[place].fit:
             return regression_plots.complexity_chart(models, fit, inks[place])
         case RegressionTab.RESIDUALS | RegressionTab.ACTUAL:

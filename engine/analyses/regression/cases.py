@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from engine.analyses.regression.points import PointInputs, point_inputs
+from engine.analyses.regression.columns import PointInputs, point_inputs
 from engine.analyses.regression.settings import Place, RegressionSettings, Term
 from engine.analyses.regression.used_rows import UsedRows
 from engine.analyses.regression.validation import Holdout, holdout_of

@@ -42,25 +42,22 @@ def axis_over(label: str, *values: Floats) -> Axis:
 
 
 @weak_lru_cache(size=2)
-def scatter(cases: RegressionCases, is_sandbox: bool) -> tuple[Axis, Axis, Dots]:
+def scatter(cases: RegressionCases) -> tuple[Axis, Axis, Dots]:
     """The two axes and the dots of the target against the feature."""
     assert cases.x is not None
     x = cases.x[cases.drawn]
     y = cases.y[cases.drawn]
-    box = [np.array([0.0, SANDBOX_SIDE])] if is_sandbox else []
+    box = [np.array([0.0, SANDBOX_SIDE])] if cases.is_sandbox else []
     dots = Dots("points", x, y, Tone.FAINT if len(x) > 50 else Tone.MUTED, _dot_size(len(x)))
     return axis_over(cases.x_name, x, *box), axis_over(cases.y_name, y, *box), dots
 
 
 def fits_chart(
-    cases: RegressionCases,
-    regressors: list[Regressor],
-    inks: list[int],
-    current: int | None,
-    is_sandbox: bool,
+    cases: RegressionCases, regressors: list[Regressor], inks: list[int], current: int | None
 ) -> Chart:
     """The scatter with each fit's curve."""
-    across, up, dots = scatter(cases, is_sandbox)
+    across, up, dots = scatter(cases)
+    is_sandbox = cases.is_sandbox
     curves = {place: each for place, each in enumerate(regressors) if each.fit}
     places = enumerate(zip(dots.x.tolist(), dots.y.tolist(), strict=True)) if is_sandbox else ()
     return Chart(
@@ -131,7 +128,7 @@ def residuals_chart(
     marks: list[Mark] = [
         Dots("cases", own.drawn, heights[:drawn], Tone.FAINT, _dot_size(drawn)),
         Dots("worst", worst_predicted, heights[drawn:], Tone.TEXT, _dot_size(drawn) + 1),
-        Line("no error", ends, ends * of_actual, Tone.MUTED, 1, "dashed"),
+        Line("no error", ends, ends if of_actual else np.zeros(2), Tone.MUTED, 1, "dashed"),
     ]
     for place, (x, y) in enumerate(means):
         x = _near(x, across)

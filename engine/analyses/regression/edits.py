@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from engine.analyses.regression.cases import is_sandbox
-from engine.analyses.regression.points import point_inputs
+from engine.analyses.regression.columns import point_inputs
 from engine.analyses.regression.settings import (
     MAX_POWER,
     Fit,
@@ -28,7 +28,7 @@ _FIRST_COMPLEXITY = {Form.POLYNOMIAL: 3, Form.STEPS: 3, Form.NEIGHBOURS: 10}
 def change(project: Project, **settings: Any) -> Project:
     """Changes any of the settings. Each model that stays keeps its colour."""
     before = project.settings(RegressionSettings)
-    after = replace(project.settings(RegressionSettings), **settings)
+    after = replace(before, **settings)
     if len(after.models) != len(before.models):
         after = replace(after, inks=_kept_inks(before, after))
     return project.with_settings(after)

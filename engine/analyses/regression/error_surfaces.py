@@ -43,14 +43,14 @@ _LOOKS: dict[Stationary, tuple[Ink, Symbol, float]] = {
 _ARROW = LegendEntry("downhill", Tone.ALERT, "solid")
 
 
-def line_surface(cases: RegressionCases, chosen: Place | None, is_sandbox: bool) -> Finding:
+def line_surface(cases: RegressionCases, chosen: Place | None) -> Finding:
     """The MSE over a line's intercept and slope, beside the line at the chosen point."""
     if (drawing := _bowl(cases)) is None:
         return Finding("A line has no unique fit unless x varies: its Hessian is singular.")
     bowl, axes, rings = drawing
     a, b = place = line_place(cases, chosen)
     slope = bowl.at(a, b)
-    across, up, dots = scatter(cases, is_sandbox)
+    across, up, dots = scatter(cases)
     origin = cases.origin
     ends = np.array(across.limits)
     lines = [
@@ -112,9 +112,8 @@ def line_place(cases: RegressionCases, chosen: Place | None) -> Place:
         return chosen or (0, 0)
     bowl, (across, up), _ = drawing
     intercepts, slopes = bowl.contour(bowl.variance_y)
-    return _rounded(float(intercepts[len(intercepts) // 6]), across), _rounded(
-        float(slopes[len(slopes) // 6]), up
-    )
+    place = len(slopes) // 6
+    return _rounded(float(intercepts[place]), across), _rounded(float(slopes[place]), up)
 
 
 def moved_line(cases: RegressionCases, chosen: Place | None, gesture: Gesture) -> Place | None:

@@ -48,9 +48,8 @@ def fault_of(models: Regressions, regressor: Regressor) -> tuple[FitFault, str] 
             f"{name} has no unique fit, since {why}. One of the equally good fits is shown.",
         )
     if validation is None:
-        if (training.sse == 0 and model.parameters == len(cases.y) > 1) or (
-            training.sse == 0 and fit and fit.form is Form.STEPS
-        ):
+        has_a_parameter_each = model.parameters == len(cases.y) > 1
+        if training.sse == 0 and (has_a_parameter_each or (fit and fit.form is Form.STEPS)):
             return (
                 FitFault.OVERFITS,
                 f"{name} overfits: "
@@ -69,12 +68,9 @@ def fault_of(models: Regressions, regressor: Regressor) -> tuple[FitFault, str] 
             f"but {format_number(validation.rmse)} on held-out rows.",
         )
     sign = -1 if fit.form is Form.NEIGHBOURS else 1
+    ladder = models.ladders[fit.form]
     best = best_of(
-        [
-            each
-            for each in models.ladders[fit.form]
-            if each.fit and sign * (each.fit.complexity - fit.complexity) < 0
-        ]
+        [each for each in ladder if each.fit and sign * (each.fit.complexity - fit.complexity) < 0]
     )
     if best is None or best.tuning is None or best.tuning.mse >= _CLEARLY_LESS * validation.mse:
         return None

@@ -135,7 +135,7 @@ def _in_sandbox(project: Project, cases: RegressionCases, gesture: Gesture) -> P
             y = points[index][1] + rise / 10
             return regression_edits.place_point(project, index, (round(x, 9), round(y, 9)))
         case Drag(SandboxPoint(index), now=at):
-            across, up, _ = charts.scatter(cases, True)
+            across, up, _ = charts.scatter(cases)
             if not (across.limits[0] <= at.x <= across.limits[1] and up.limits[0] <= at.y <= up.limits[1]):
                 return regression_edits.place_point(project, index, None)
             place = (

@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.learning.clustering.kmeans import squared_distances
+from engine.learning.clustering.kmeans import distance_blocks, squared_distances
 from engine.progress import Progress, no_progress
 
 
@@ -65,11 +65,14 @@ def hierarchy_of(
     """
     size = len(points)
     masses = weights.copy()
-    gaps = squared_distances(points, points)
-    if linkage is Linkage.WARD:
-        gaps /= np.add.outer(0.5 / masses, 0.5 / masses)
-    else:
-        np.sqrt(gaps, out=gaps)
+    gaps = np.empty((size, size))
+    for block in distance_blocks(points):
+        progress(0)
+        squares = squared_distances(points[block], points)
+        is_ward = linkage is Linkage.WARD
+        gaps[block] = (
+            squares / np.add.outer(0.5 / masses[block], 0.5 / masses) if is_ward else np.sqrt(squares)
+        )
     np.fill_diagonal(gaps, np.inf)
     chain = list[int]()
     merges = list[tuple[float, int, int]]()

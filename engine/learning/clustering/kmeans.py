@@ -30,6 +30,11 @@ def squared_distances(these: Floats, those: Floats) -> Floats:
     return np.asarray(cdist(these, those, "sqeuclidean"))
 
 
+def distance_blocks(points: Floats) -> list[slice]:
+    """Blocks of the points, each of whose distances to all of them are quickly taken."""
+    return blocks(len(points), max(len(points), points.size // _DIFFERENCES_TO_A_CELL))
+
+
 def nearest(points: Floats, centres: Floats) -> Ints:
     """Each point's nearest centre. A tie goes to the first.
 

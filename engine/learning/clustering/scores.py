@@ -6,8 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.blocks import blocks
-from engine.learning.clustering.kmeans import squared_distances
+from engine.learning.clustering.kmeans import distance_blocks, squared_distances
 from engine.progress import Progress, no_progress
 from engine.threads import in_parallel
 
@@ -31,8 +30,7 @@ def silhouettes(
     def distance_sums(block: slice) -> Floats:
         return np.asarray(np.sqrt(squared_distances(points[block], points)) @ stacked)
 
-    rows = blocks(len(points), max(len(points), points.size // 100))
-    sums = np.vstack(in_parallel(distance_sums, rows, progress))
+    sums = np.vstack(in_parallel(distance_sums, distance_blocks(points), progress))
     parts = np.split(sums, np.cumsum([each.shape[1] for each in members])[:-1], axis=1)
     return [
         _widths(own_sums, held.sum(axis=0), own, labels) if labels.any() else None

@@ -37,6 +37,7 @@ class _Optimum:
     """The best ways to part sorted points into each number of steps up to one."""
 
     def __init__(self, points: Points, steps: int, progress: Progress) -> None:
+        progress(0)
         x = points.x
         starts = np.flatnonzero(x[1:] != x[:-1]) + 1
         if len(starts) >= MAX_PLACES:

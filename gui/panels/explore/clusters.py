@@ -60,12 +60,10 @@ class ClustersPanel(Panel[ClusterResult | None]):
             width=8,
         )
         self.cut.setPlaceholderText("by k")
-        self.scale, self.add_column = (
-            QCheckBox("Standardise the features"),
-            self.setting_tick(
-                QCheckBox("Show as a column in Data"), ClusterSettings.adds_column, "switching the column"
-            ),
+        self.add_column = self.setting_tick(
+            QCheckBox("Show as a column in Data"), ClusterSettings.adds_column, "switching the column"
         )
+        self.scale = QCheckBox("Standardise the features")
         self.scale.setToolTip("Give each number a standard deviation of 1, so that its unit does not matter")
         self.choose = self.setting_tick(
             toggle_button("Features", "Choose the columns that distances are taken in."),

@@ -9,8 +9,8 @@ from engine.analyses.regression import analysis as regression
 from engine.analyses.regression import edits as regression_edits
 from engine.analyses.regression import gestures as regression_gestures
 from engine.analyses.regression.cases import is_sandbox
+from engine.analyses.regression.columns import target_of
 from engine.analyses.regression.computation import RegressionResult
-from engine.analyses.regression.points import target_of
 from engine.analyses.regression.settings import FORMS, RegressionSettings, RegressionTab
 from engine.findings import Finding
 from engine.project.project import Project

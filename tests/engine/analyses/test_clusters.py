@@ -142,7 +142,7 @@ def test_a_cut_past_the_limit_says_so_in_the_headline():
     project = cloud(
         150, 2, method=Method.HIERARCHY, linkage=Linkage.AVERAGE, cut=0, tab=ClusterTab.DENDROGRAM
     )
-    last = clusters.ANALYSIS.result(ClusterSettings.cut.set(project, None))
+    last = clusters.ANALYSIS.result(cluster_edits.set_k(project, 2))
     for finding in (clusters.ANALYSIS.run(project), clusters.sketch(project, last)):
         assert (
             "cut at 0, gives 150 clusters. The limit is 100, so they are merged into 100" in finding.headline

@@ -5,6 +5,7 @@ import pytest
 
 from engine.analyses.clustering.features import profiles_of, space_inputs
 from engine.analyses.regression import analysis as regression
+from engine.analyses.regression.columns import point_inputs
 from engine.analyses.regression.edits import (
     add_fit,
     change,
@@ -13,7 +14,6 @@ from engine.analyses.regression.edits import (
     set_complexity,
     set_powers,
 )
-from engine.analyses.regression.points import point_inputs
 from engine.analyses.regression.settings import Fit, RegressionSettings, RegressionTab
 from engine.catalog.set_aside import set_aside
 from engine.data.roles import Roles

@@ -1,4 +1,4 @@
-"""The numbers that regressions are about: a target, and a column to plot it against."""
+"""The columns that regressions are about: a target, and a column to plot it against."""
 
 from dataclasses import dataclass
 
