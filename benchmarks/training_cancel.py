@@ -15,7 +15,7 @@ from engine.project.data import Data
 from engine.project.models.training import train
 from engine.project.project import Project
 
-WATCHED = 3.0
+WATCHED = 4.0
 """Seconds of CPU time for each million rows, which is well into the first fit."""
 
 
