@@ -265,7 +265,9 @@ def test_a_bundle_opens_by_its_button_and_not_by_the_arrow_keys(user, shop):
 
 
 def test_an_item_is_completed_and_its_partners_are_drawn(user, shop):
+    shop.activateWindow()
     shop.item.setFocus()
+    user.until(shop.item.hasFocus)
     QTest.keyClicks(shop.item, "UGA")
     popup = shop.item.completer().popup()
     QTest.keyClick(popup, Key.Key_Down)

@@ -8,7 +8,7 @@ from engine.analyses.rules.bars import bars_chart, from_item, rule_at_bar
 from engine.analyses.rules.computation import MinedRules, RuleInputs, compute_rules, rule_inputs
 from engine.analyses.rules.edits import sort_rules, switch_item
 from engine.analyses.rules.lattice import lattice_chart
-from engine.analyses.rules.listing import facts_of, rows_with_runners_up, rule_of, shown_rules
+from engine.analyses.rules.listing import Rows, facts_of, rows_with_runners_up, rule_of, shown_rules
 from engine.analyses.rules.picking import in_graph, pick, picked_rule, switch_bundle
 from engine.analyses.rules.rule_tables import (
     BundleAction,
@@ -110,10 +110,15 @@ def _with_view(summary: Finding, found: MinedRules, settings: RuleSettings) -> F
     elif rows := rows_with_runners_up(found, settings):
         if settings.tab is RuleTab.BARS:
             return replace(summary, charts=(bars_chart(found, rows, settings.picked),), tables=tables)
-        if not settings.shows_all and not found.screened.is_listed[rows.numbers[-1]]:
-            summary = replace(summary, subhead=f"{summary.subhead} {sentences.faded(found)}")
+        summary = _with_faded(summary, found, settings, rows)
         return replace(summary, tables=(rules_table(found, settings, rows), *tables))
     return replace(summary, invitation=sentences.way_out(found, settings))
+
+
+def _with_faded(finding: Finding, found: MinedRules, settings: RuleSettings, rows: Rows) -> Finding:
+    if settings.shows_all or found.screened.is_listed[rows.numbers[-1]]:
+        return finding
+    return replace(finding, subhead=f"{finding.subhead} {sentences.faded(found)}")
 
 
 def _itemsets(found: MinedRules, settings: RuleSettings) -> Finding:
@@ -171,6 +176,7 @@ def for_report(project: Project, progress: Progress) -> Finding:
     charts = []
     tables = []
     if (rows := rows_with_runners_up(found, settings)) and (found.item or len(shown_rules(found, settings))):
+        finding = _with_faded(finding, found, settings, rows)
         charts.append(bars_chart(found, rows, None, is_on_paper=True))
         tables.append(first_rows(rules_on_paper(found, settings, rows), _MAX_REPORTED))
     if len(drawn := in_graph(found, settings)) > 1:

@@ -54,7 +54,7 @@ class MinedRules:
     listing: Listing
     """The rules that are listed and pass the filter."""
     runners_up: Listing
-    """Hidden pairs that pass it too, which fill a short list on screen."""
+    """Hidden pairs that pass it too, which fill a short list."""
     itemset_order: Ints
 
     @property

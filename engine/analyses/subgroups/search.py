@@ -8,7 +8,7 @@ import numpy as np
 from engine.analyses.subgroups.settings import SearchSettings
 from engine.analyses.subgroups.tails import with_tails
 from engine.analyses.subgroups.tasks import SearchResult, SubgroupTask, Tally
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, Mask
 from engine.data.column_profiles import ExclusionReason
 from engine.data.condition_text import conjunction_text
 from engine.data.conditions import Condition, attribute_of
@@ -16,7 +16,7 @@ from engine.data.feature_columns import is_numeric, numbers_of
 from engine.data.values.categories import categories_in
 from engine.formatting import join_words, plural, truncate
 from engine.learning.features import Codes
-from engine.learning.row_samples import fingerprints, some_of
+from engine.learning.row_samples import Prints, fingerprints, some_of
 from engine.mining.discovery import Discovery, discover, easy_depth, is_within_reach, order_of
 from engine.mining.population import Population, Quality, mean_and_deviation
 from engine.mining.subgroup_search import SearchGoal
@@ -31,6 +31,7 @@ MAX_SEARCHED = 200_000
 _FEW_CELLS = 20_000
 _MAX_TESTED_BY_ROW = 1_000_000
 """Few cells save nothing where the tests go through the rows: for a number, or under weights or groups."""
+_SHARES = 8
 _USUAL_DEPTH = 3
 _MAX_NAMED = 4
 
@@ -96,6 +97,7 @@ def search_subgroups(
 
 def _overall(task: SubgroupTask, rows: Ints, progress: Progress) -> SearchResult:
     """All cases as one population, with no subgroup yet."""
+    progress(0)
     values = task.values.take(rows)
     if not len(values) or values.min() == values.max():
         return SearchResult((), None, 0, 1, ())
@@ -163,15 +165,30 @@ def _sample(task: SubgroupTask, rows: Ints, search: SearchSettings, seed: int, p
             yield numbers_of(column, dataset) if is_number else categories_in(column, task.ignore_case).codes
 
     prints = fingerprints(contents(), dataset.rows)
-    sides = [rows]
+    sides = [task.is_used]
     if task.is_binary and search.measure in (Quality.WRACC, Quality.AVERAGE_RECALL):
-        sides = sorted((np.flatnonzero(task.is_used & (task.values == each)) for each in (0, 1)), key=len)
+        sides = sorted((task.is_used & (task.values == each) for each in (0, 1)), key=np.count_nonzero)
     drawn: list[Ints] = []
     for done, own in enumerate(sides):
-        progress(1)
         room = (MAX_SEARCHED - sum(map(len, drawn))) // (len(sides) - done)
-        drawn.append(own[some_of(prints[own], room, seed)])
+        drawn.append(_drawn(own, prints, room, seed, part(progress, 1, 1)))
     return np.sort(np.concatenate(drawn))
+
+
+def _drawn(among: Mask, prints: Prints, most: int, seed: int, progress: Progress) -> Ints:
+    """A simple random sample. Each share of the fingerprints gives its part, so that no sort is long."""
+    shares = (prints >> 56).astype(np.uint8) % _SHARES
+    pieces = []
+    for share in range(_SHARES):
+        progress(share / _SHARES)
+        pieces.append(np.flatnonzero(among & (shares == share)))
+    sizes = list(map(len, pieces))
+    counts = np.random.default_rng(seed).multivariate_hypergeometric(sizes, min(most, sum(sizes)))
+    drawn = []
+    for rows, count in zip(pieces, counts.tolist(), strict=True):
+        progress(1)
+        drawn.append(rows[some_of(prints[rows], count, seed)])
+    return np.concatenate(drawn)
 
 
 def _population(

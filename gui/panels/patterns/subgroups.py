@@ -66,7 +66,7 @@ class SubgroupsPanel(Panel[SubgroupResult | None]):
         self.set_aside = button(
             "Set it aside",
             self._set_aside,
-            "Leave it out of the features here, of Weak spots, of Clusters and of the next training.",
+            "Leave it out here, and of Rules, Weak spots, Clusters and the next training.",
         )
         self._offer = Row(self.tabs, None, self.set_aside)
         self._offer.setMinimumHeight(self.set_aside.sizeHint().height())
