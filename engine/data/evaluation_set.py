@@ -118,6 +118,8 @@ class EvaluationSet:
     """If there is one, it chooses the model and the threshold, and these are the test rows."""
     unseen: "EvaluationSet | None" = None
     """Where groups lie on both sides of a split: the rows of the groups that lie on this side alone."""
+    seen_rows: int = 0
+    """The other rows, whose groups lie on both sides."""
     counted: "Counted | None" = None
     """Where an engine counted the rows. The curves and totals are of all, and the arrays of a sample."""
 
@@ -284,7 +286,7 @@ def with_unseen_groups(judged: EvaluationSet, is_seen: Mask) -> EvaluationSet:
     unseen = (
         subset_of(judged.source, used & ~is_seen) if judged.source.masses.total(used & ~is_seen) else None
     )
-    return replace(judged, notes=(*judged.notes, note), unseen=unseen)
+    return replace(judged, notes=(*judged.notes, note), unseen=unseen, seen_rows=again)
 
 
 def _has_the_cases(known: EvaluationSet, source: LabelledRows, cases: LabelledCases) -> bool:

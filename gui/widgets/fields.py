@@ -132,6 +132,12 @@ class Field(QLineEdit):
         else:
             super().keyPressEvent(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt selects the value only for Tab. After a dialog, typing 20 over a 1 would give 201."""
+        super().focusInEvent(event)
+        if event.reason() is Qt.FocusReason.ActiveWindowFocusReason and not self.isModified():
+            self.selectAll()
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self._was_clicked = False

@@ -66,10 +66,10 @@ def on_unseen_groups(project: Project) -> Decision | None:
 def leak_warning(project: Project) -> str:
     """Says so if some of the judged rows share a group with rows that taught or chose the model."""
     judged = project.data.evaluation_set
-    if not (judged and judged.unseen):
+    if not (judged and judged.seen_rows):
         return ""
     group = truncate(judged.roles.group or "")
-    warning = f"{percent(1 - judged.unseen.rows / judged.rows)} of the rows are of a {group} seen before"
+    warning = f"{percent(judged.seen_rows / judged.rows)} of the rows are of a {group} seen before"
     if (unseen := on_unseen_groups(project)) and unseen.best:
         warning += f"; on the rest it costs {format_number(unseen.best.cost)} per case"
     return f"{warning}."

@@ -129,5 +129,6 @@ class Relation:
 def dataset_from(table: pa.Table, source: Source, options: ReadOptions) -> Dataset:
     """Fetched rows, read as a data frame is. The engine has seen to the layout and the filter."""
     own = replace(options, encoding=None, delimiter=None, decimal=None, header_row=None, where="")
-    dataset = reshaped(to_dataset(cells_in_memory(table, own, "data frame"), source, own, no_progress))
+    cells = cells_in_memory(table, own, "data frame", no_progress)
+    dataset = reshaped(to_dataset(cells, source, own, no_progress))
     return replace(dataset, options=replace(options, steps=dataset.options.steps))

@@ -135,6 +135,9 @@ def test_a_model_that_only_remembers_its_patients_is_not_confirmed():
     assert honest.startswith("Use good")
     assert "Confirmed" not in honest
     assert "66.7% of the rows are of a patient seen before" in honest
+    assert (
+        "100.0% of the rows are of a patient seen before." in evaluated(frame[frame.patient < 1000]).verdict
+    )
 
 
 def test_on_test_rows_a_decision_curve_takes_its_thresholds_from_the_validation_rows():
