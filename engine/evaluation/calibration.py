@@ -15,6 +15,7 @@ from engine.evaluation.hull import upper_hull
 from engine.evaluation.losses import weighted_sum
 from engine.evaluation.score_scales import ScoreScale
 from engine.evaluation.tally import Tally
+from engine.progress import Progress, no_progress
 
 BAND_DRAWS = 400
 _BAND_GROUPS = 1000
@@ -147,7 +148,9 @@ def quantile_bins(curve: Curve, scale: ScoreScale, most: int) -> Bins:
 
 
 @weak_lru_cache(size=2)
-def consistency_band(curve: Curve, scale: ScoreScale, bins: int | None, seed: int) -> Band:
+def consistency_band(
+    curve: Curve, scale: ScoreScale, bins: int | None, seed: int, *, progress: Progress = no_progress
+) -> Band:
     """Draws the labels again from the probabilities themselves. With no `bins`, for the isotonic fit."""
     groups = quantile_bins(curve, scale, bins or _BAND_GROUPS)
     cases = groups.cases
@@ -155,7 +158,11 @@ def consistency_band(curve: Curve, scale: ScoreScale, bins: int | None, seed: in
         worth = sum(curve.kish) / cases.sum()
         cases = np.maximum(1, np.round(cases * worth)).astype(np.int64)
     draws = np.random.default_rng(seed).binomial(cases, groups.predicted, (BAND_DRAWS, len(cases)))
-    rates = draws / cases if bins else np.array([_pooled(cases, draw) for draw in draws])
+    rates = draws / cases
+    if not bins:
+        for done, draw in enumerate(draws):
+            progress(done / BAND_DRAWS)
+            rates[done] = _pooled(cases, draw)
     low, high = np.quantile(rates, _BAND_SHARES, axis=0)
     return Band(groups.predicted, low, high)
 

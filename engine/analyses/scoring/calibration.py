@@ -31,7 +31,7 @@ from engine.findings import Cell, EmptyState, Finding, Header, KeyFigure, Table,
 from engine.formatting import UNDEFINED, fixed, format_number, percent, span, truncate
 from engine.gestures import CellClick, Drag, Gesture
 from engine.learning.classification.learners import Learner
-from engine.progress import Progress, no_progress
+from engine.progress import Progress, no_progress, part
 from engine.project import edits
 from engine.project.candidates import Candidate
 from engine.project.project import Project
@@ -118,9 +118,11 @@ def compute(inputs: CalibrationInputs | None, progress: Progress) -> Calibration
         decompositions[model.curve] = brier_decomposition(model.curve, scale)
         progress(0.8 * (done + 0.5) / len(inputs.models))
         lines[model.curve] = line_of(model, inputs.design)
-    progress(0.8)
+    rest = part(progress, 0.8, 1)
     return CalibrationResult(
-        decompositions, lines, inputs.drawn and reliability_of(*inputs.drawn, inputs.bins, inputs.seed)
+        decompositions,
+        lines,
+        inputs.drawn and reliability_of(*inputs.drawn, inputs.bins, inputs.seed, progress=rest),
     )
 
 

@@ -26,6 +26,7 @@ from engine.evaluation.curve import Curve
 from engine.evaluation.score_scales import ScoreScale
 from engine.formatting import percent, plural, truncate
 from engine.palette import Tone
+from engine.progress import Progress
 from engine.project.candidates import Candidate
 
 _BARS = 40
@@ -46,10 +47,14 @@ class Reliability:
 
 
 @weak_lru_cache(size=2)
-def reliability_of(curve: Curve, scale: ScoreScale, bins: int | None, seed: int) -> Reliability:
+def reliability_of(
+    curve: Curve, scale: ScoreScale, bins: int | None, seed: int, *, progress: Progress
+) -> Reliability:
     """The reliability of a model in so many bins or, with None, by the isotonic fit."""
     observed = isotonic(curve) if bins is None else quantile_bins(curve, scale, bins)
-    return Reliability(scale, observed, consistency_band(curve, scale, bins, seed), curve.unit)
+    return Reliability(
+        scale, observed, consistency_band(curve, scale, bins, seed, progress=progress), curve.unit
+    )
 
 
 def diagram(
