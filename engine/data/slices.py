@@ -19,6 +19,7 @@ from engine.evaluation.uncertainty.design import kish
 from engine.evaluation.uncertainty.intervals import MIN_CASES, Interval, Proportion
 from engine.evaluation.uncertainty.sampled_table import SampledTable, Share
 from engine.progress import Progress, no_progress
+from engine.threads import in_parallel
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,11 +158,8 @@ def slices_of(
     progress: Progress = no_progress,
 ) -> tuple[Slice, ...]:
     """One for each name, of its rows."""
-    found: list[Slice] = []
-    for name, rows in zip(names, parts, strict=True):
-        progress(len(found) / len(names))
-        found.append(Slice.of(name, cases, model, rows))
-    return tuple(found)
+    named = zip(names, parts, strict=True)
+    return tuple(in_parallel(lambda each: Slice.of(each[0], cases, model, each[1]), named, progress))
 
 
 def _effective_size(cases: LabelledCases) -> float:

@@ -82,7 +82,7 @@ def timeline_for(judged: EvaluationSet, rule: Rule, period: Period | None, progr
     return replace(sampled, slices=as_slices(found, judged, rule.model), starts=starts)
 
 
-@weak_lru_cache(size=4)
+@weak_lru_cache(size=2)
 def timeline_of(
     judged: EvaluationSet, model: str, period: Period | None, *, progress: Progress = no_progress
 ) -> Timeline:
