@@ -88,7 +88,8 @@ def after_step(dataset: Dataset, step: Step, *notes: str) -> Dataset:
 
 def at_rows(column: Column, rows: Ints, spool: Spool, progress: Progress = no_progress) -> Column:
     """A column's cells at some rows, in their order. Row −1 gives a missing cell."""
-    indices = pa.array(rows, mask=rows < 0 if rows.min() < 0 else None)
+    has_gaps = rows.min() < 0
+    indices = pa.array(rows, mask=rows < 0 if has_gaps else None)
 
     def taken(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         whole = in_one_piece(cells)
@@ -96,9 +97,9 @@ def at_rows(column: Column, rows: Ints, spool: Spool, progress: Progress = no_pr
 
     written = column.written and CellText.of(taken(column.written.slice(0, np.iinfo(int).max)), spool)
     if isinstance(column, NumberColumn):
-        return replace(
-            column, values=frozen(taken(pa.chunked_array([column.values])).to_numpy()), written=written
-        )
+        progress(0)
+        values = np.append(column.values, np.nan) if has_gaps else column.values
+        return replace(column, values=frozen(values[rows]), written=written)
     return replace(column, text=taken(column.text), written=written)
 
 

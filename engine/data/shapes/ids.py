@@ -17,6 +17,7 @@ from engine.threads import in_parallel
 
 _LOOKED_AT = 1000
 _MAX_SPREAD = 4
+_MAX_HASHED_AT_ONCE = 1_500_000
 
 
 def is_named_as_id(column: Column) -> bool:
@@ -41,9 +42,9 @@ def id_codes(column: Column, progress: Progress = no_progress) -> Ints:
 def _codes(ids: pa.ChunkedArray, progress: Progress) -> Ints:
     if ids.type != pa.string() and (places := _dense_places(ids.to_numpy())) is not None:
         return in_order_of_appearance(places, progress)
-    if len(ids) <= CELLS_AT_ONCE or pc.count_distinct(ids[:CELLS_AT_ONCE]).as_py() < _LOOKED_AT:
+    if len(ids) <= _MAX_HASHED_AT_ONCE or pc.count_distinct(ids[:CELLS_AT_ONCE]).as_py() < _LOOKED_AT:
         return _encoded(ids)
-    # Equal ids share a checksum. Hashed by checksum, the tables stay in the cache, and Cancel is heard.
+    # Equal ids share a checksum, so each checksum's rows can be hashed apart, and Cancel is heard between.
     checksums = np.concatenate(for_each_piece(_checksums, ids, progress))
     groups = np.split(np.argsort(checksums, kind="stable"), np.cumsum(np.bincount(checksums))[:-1])
     whole = in_one_piece(ids)

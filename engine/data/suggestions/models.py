@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.arrays import Floats
 from engine.data import vocabulary
 from engine.data.dataset import Column, Dataset, NumberColumn
+from engine.data.limits import MAX_MODELS
 from engine.data.roles import ClassScore, Role, Roles
 from engine.data.suggestions.associations import correlation, is_function_of
 from engine.data.suggestions.model_list import Models
@@ -27,7 +28,7 @@ def suggest_models(dataset: Dataset, roles: Roles, taken: Collection[str]) -> Mo
     outputs = outputs_in(dataset)
     label = SampledLabel(dataset, roles)
     free = [each for each in outputs.columns if each.name != label.column.name and each.name not in taken]
-    sets = [own for own in outputs.sets if all(each in free for each in own.columns)]
+    sets = [own for own in outputs.sets if set(own.columns) <= set(free)]
     in_sets = {each for own in sets for each in own.columns}
     sets += sets_named_for(label.names, [each for each in free if each not in in_sets])
     models = Models()
@@ -38,11 +39,10 @@ def suggest_models(dataset: Dataset, roles: Roles, taken: Collection[str]) -> Mo
 
     predictions = [each for each in free if is_prediction_of(each, label, outputs, free)]
     free = [each for each in free if each not in predictions]
-    scores = [
-        each
-        for each in free
-        if each in outputs.scores or (each in in_sets and each.is_named(vocabulary.OUTPUT))
-    ]
+    possible = {*outputs.scores, *(each for each in in_sets if each.is_named(vocabulary.OUTPUT))}
+    scores = [each for each in free if each in possible]
+    if len(scores) > 2 * MAX_MODELS:  # S1 to S500 are samples or sensors.
+        scores = [each for each in scores if not each.name[-1].isdecimal()]
     if not outputs.are_evident:
         scores = without_features(scores, free, label)
     has_models = bool(models.columns or models.class_scores or predictions or roles.all_classes)

@@ -160,7 +160,7 @@ def _numbered(columns: Sequence[SampledColumn]) -> list[ScoreSet]:
         found = re.fullmatch(r"(.*)\[.*\]|(.*?)\d+", each.name)
         if found and len(each.distinct) and (each.is_named(vocabulary.OUTPUT) or found[1]):
             by_stem.setdefault(found[1] or found[2], []).append(each)
-    sets = [ScoreSet(tuple(own)) for own in by_stem.values() if len(own) > 1]
+    sets = [ScoreSet(tuple(own)) for own in by_stem.values() if 1 < len(own) <= limits.MAX_CLASSES]
     return [
         each
         for each in sets

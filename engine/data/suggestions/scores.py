@@ -34,10 +34,10 @@ def add_scores(
 ) -> None:
     """The surest first, since a doubtful one is judged beside them. `free` have no role yet."""
     has_features = outputs.is_wide or any(each not in scores and each.is_graded for each in free)
+    others = [each for each in outputs.columns if each.is_graded and models.uses([each])]
     for column in sorted(
         scores, key=lambda each: (not each.is_named(vocabulary.OUTPUT), not each.is_probability)
     ):
-        others = [each for each in outputs.columns if each.is_graded and models.uses([each])]
         named_for = _class_named_in(column, label)
         if twin := next((each for each in others if _says_the_same(column, each)), None):
             models.reasons[column.name] = f"The same model as {truncate(twin.name)}"
@@ -57,6 +57,8 @@ def add_scores(
             models.reasons[column.name] = "Named as a score, but it does not predict the label"
         else:
             models.add(column, "Named as a score")
+        if models.uses([column]):
+            others.append(column)
 
 
 def without_features(

@@ -160,8 +160,7 @@ def place_of(name: str, names: Sequence[str], beside: Sequence[str] = ()) -> int
         return names.index(name)
     for key in (canonical, caseless, by_value):
         wanted = key(name)
-        if key is by_value and sum(by_value(other) == wanted for other in beside) > 1:
-            return None
         if len(found := [place for place, other in enumerate(names) if key(other) == wanted]) == 1:
-            return found[0]
+            has_a_twin = key is by_value and sum(by_value(other) == wanted for other in beside) > 1
+            return None if has_a_twin else found[0]
     return None

@@ -24,6 +24,7 @@ def small_pieces(monkeypatch):
     for module in (pieces, ids):
         monkeypatch.setattr(module, "CELLS_AT_ONCE", 50)
     monkeypatch.setattr(ids, "_LOOKED_AT", 5)
+    monkeypatch.setattr(ids, "_MAX_HASHED_AT_ONCE", 50)
     monkeypatch.setattr(json_records, "PIECE_BYTES", 200)
     monkeypatch.setattr(text_files.TextFile.blocks, "__defaults__", (100,))
 

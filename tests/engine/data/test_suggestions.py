@@ -133,3 +133,8 @@ def test_among_thousands_of_columns_the_named_ones_and_those_of_text_are_looked_
 def test_scores_that_json_holds_as_strings_are_a_model(read):
     rows = (f'{{"y": {y}, "score": "{score}"}}\n' for y, score in zip(LABEL, probability(), strict=True))
     assert list(models(make_preview(read("".join(rows)), None))) == ["score"]
+
+
+def test_hundreds_of_numbered_columns_are_no_models(preview_of):
+    sensors = {f"S{number}": probability() for number in range(2, 250)}
+    assert list(models(preview_of(y=LABEL, xgb=0.6 * probability() + 0.3 * LABEL, **sensors))) == ["xgb"]
