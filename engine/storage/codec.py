@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from engine.analyses.registry import all_analyses
@@ -52,7 +52,6 @@ _SHARED: tuple[type[Settings], ...] = (
     CurrentRuleSettings,
     PeriodSettings,
 )
-_type_hints = lru_cache(maxsize=None)(get_type_hints)
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,8 @@ def encode(value: object) -> Any:
             return sorted(map(encode, value))
     if not is_dataclass(value):
         return value
-    stored = {key: encode(getattr(value, field.name)) for key, field in stored_fields(type(value)).items()}
+    kind: type = type(value)
+    stored = {key: encode(getattr(value, field.name)) for key, field in stored_fields(kind).items()}
     return {KIND: value.KEY, **stored} if isinstance(value, RowSelection) else stored
 
 
@@ -99,9 +99,10 @@ def decode(kind: type[Value], stored: object) -> Value:
     return value
 
 
+@cache
 def stored_fields(kind: type) -> dict[str, StoredField]:
     """A dataclass's fields, by their keys in a file."""
-    hints = _type_hints(kind)
+    hints = get_type_hints(kind)
     found = {}
     for field in fields(kind):
         if isinstance(field.default, Setting):

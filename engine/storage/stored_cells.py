@@ -1,5 +1,7 @@
 """A data set's cells as the Parquet file inside a project."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +15,7 @@ from engine.data.dataset import Column, Dataset, NumberColumn, TextColumn
 from engine.data.options import Kind
 from engine.data.values import numbers
 from engine.data.values.cell_text import CellText, Spool
+from engine.data.values.pieces import end_to_end, in_runs
 from engine.formatting import quoted
 from engine.progress import Progress
 from engine.storage.description import StoredColumn, StoredData, dataset_of
@@ -40,10 +43,13 @@ def write_cells(dataset: Dataset, file: IO[bytes], progress: Progress) -> None:
     texts = [name for name, kind in fields if kind == pa.string()]
     with pq.ParquetWriter(file, schema, compression="zstd", use_dictionary=texts) as writer:
         for start in range(0, dataset.rows, step):
-            progress(start / dataset.rows)
             rows = slice(start, start + step)
             values = [column.arrow(rows) for column in dataset.columns]
-            written = [_unlike_the_values(column, rows) for column in with_text]
+            written = []
+            for run in in_runs(with_text, len(values[0])):
+                progress(start / dataset.rows)
+                written += _unlike_the_values(run, rows)
+            progress(start / dataset.rows)
             writer.write_table(pa.table([*values, *written, dataset.places[rows]], schema=schema))
 
 
@@ -69,12 +75,14 @@ def read_cells(stored: StoredData, cells: bytes, folder: Path, progress: Progres
     return dataset_of(stored, columns, frozen(places.to_numpy().astype(np.int64, copy=False)), folder)
 
 
-def _unlike_the_values(column: Column, rows: slice) -> pa.ChunkedArray:
+def _unlike_the_values(columns: Sequence[Column], rows: slice) -> list[pa.Array]:
     """Null where the value spells the cell, as it does for nearly all that a program wrote."""
-    assert column.written is not None
-    text = column.written.slice(rows.start, rows.stop)
-    plain = numbers.as_text(column.arrow(rows))
-    return pc.if_else(pc.not_equal(text, plain.fill_null("")), text, None)
+    text = end_to_end([each.written.slice(rows.start, rows.stop) for each in columns if each.written])
+    by_kind = (end_to_end([each.arrow(rows) for each in own]) for _, own in groupby(columns, type))
+    plain = end_to_end([numbers.as_text(pa.chunked_array([each])) for each in by_kind])
+    unlike = pc.if_else(pc.not_equal(text, plain.fill_null("")), text, None)
+    size = len(unlike) // len(columns)
+    return [unlike.slice(place * size, size) for place in range(len(columns))]
 
 
 def _cell_text(text: pa.ChunkedArray | None, spool: Spool) -> CellText | None:

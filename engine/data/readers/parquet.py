@@ -84,10 +84,11 @@ def read_flat_columns(
         read_dictionary=plain,
         coerce_int96_timestamp_unit=_int96_unit(file, metadata),
     )
+    names = dict.fromkeys(leaf.name for leaf in flat)
     batches = []
     rows = 0
     size = 0
-    for batch in reader.iter_batches(step, columns=list(dict.fromkeys(leaf.name for leaf in flat))):
+    for batch in reader.iter_batches(step, columns=list(names)):
         progress(min(1.0, rows / total))
         limits.check_shape(rows := rows + batch.num_rows, 0)
         found = flattened(batch)
@@ -95,7 +96,7 @@ def read_flat_columns(
         batches.append(pa.record_batch([decoded(column) for _, column in found], [name for name, _ in found]))
     if not batches:
         raise EmptyTable("The table is empty: it has no rows.")
-    return pa.Table.from_batches(batches), [truncate(leaf.name) for leaf in leaves if leaf not in flat]
+    return pa.Table.from_batches(batches), [truncate(leaf.name) for leaf in leaves if leaf.name not in names]
 
 
 def _is_wanted_list(file: pa.NativeFile, metadata: pq.FileMetaData, leaf: Leaf) -> bool:
