@@ -5,17 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
-from engine.analyses.regression.analysis import ANALYSIS
-from engine.analyses.regression.computation import Regressions
-from engine.analyses.regression.regressors import Standings
-from engine.analyses.regression.settings import RegressionSettings
 from engine.arrays import Floats
-from engine.data.dataset import Column, Dataset, NumberColumn, Source, TextColumn
-from engine.data.roles import Roles
-from engine.project.data import Data
-from engine.project.project import Project
+from engine.evaluation.uncertainty.means import Units
+from engine.evaluation.uncertainty.paired_losses import LossComparison, compare_losses
 
 Noise = Callable[[np.random.Generator, tuple[int, int]], Floats]
 """Each has a mean square of 1."""
@@ -51,36 +44,24 @@ class Design:
     """The part of the squared error that all models have in common."""
     first_noise: str = ""
 
-    def standings(self, random: np.random.Generator, models: int, rivals_rmse: float) -> Standings:
-        """What Isoline finds in one such file."""
+    def comparison(self, random: np.random.Generator, models: int, rivals_rmse: float) -> LossComparison:
+        """What the Regression panel's test finds in one such file."""
         own = NOISES[self.noise](random, (models + 1, self.rows))
         if self.first_noise:
             own[1] = NOISES[self.first_noise](random, (1, self.rows))
-        x = random.normal(0, 3, self.rows)
-        columns: list[Column] = []
-        roles = Roles()
+        units = Units.of(self.rows)
         if self.roles == "25 groups":
             groups = random.choice(25, self.rows, p=np.arange(5, 30) / 425)
             own = (own + NOISES[self.noise](random, (models + 1, 25))[:, groups]) / 2**0.5
-            columns.append(NumberColumn("patient", groups.astype(np.float64)))
-            roles = Roles(group="patient")
+            units = Units.of(self.rows, groups=groups)
         elif self.roles == "weights":
-            columns.append(NumberColumn("wt", random.gamma(1.5, size=self.rows)))
-            roles = Roles(weight="wt")
-        elif self.roles == "validation and test":
-            columns.append(TextColumn("part", pa.chunked_array([["valid", "test"] * (self.rows // 2)])))
-            roles = Roles(split="part")
+            units = Units.of(self.rows, random.gamma(1.5, size=self.rows))
         spreads = np.sqrt(np.array([1, *[rivals_rmse] * (models - 1)]) ** 2 - self.shared)
-        names = tuple(f"m{n}" for n in range(models))
-        columns.append(NumberColumn("y", x + self.shared**0.5 * own[0]))
-        columns += [NumberColumn(name, x + spreads[n] * own[n + 1]) for n, name in enumerate(names)]
-        dataset = Dataset(Source("simulated"), tuple(columns), np.arange(2, self.rows + 2))
-        settings = RegressionSettings(target="y", fits=(), predictions=names)
-        found = ANALYSIS.result(Project(Data(dataset, roles)).with_settings(settings)).models
-        assert isinstance(found, Regressions)
-        standings = found.standings(found.others)
-        assert standings is not None
-        return standings
+        losses = (spreads[:, None] * own[1:] - self.shared**0.5 * own[0]) ** 2
+        if self.roles == "validation and test":
+            chosen = int(losses[:, ::2].mean(axis=1).argmin())
+            return compare_losses(list(losses[:, 1::2]), Units.of(self.rows // 2), chosen)
+        return compare_losses(list(losses), units)
 
 
 DESIGNS = (
@@ -105,17 +86,17 @@ DESIGNS = (
 def line(design: Design, trials: int) -> tuple[str, bool]:
     """A row of the table, and whether no false claim is made more often than 5% and its sampling error."""
     random = np.random.default_rng(DESIGNS.index(design) + 2027)
-    pairs = [design.standings(random, 2, 1) for _ in range(trials)]
-    tens = [design.standings(random, 10, 1) for _ in range(trials // 4)]
-    false = [[bool(each.comparison.beaten or each.comparison.ahead) for each in own] for own in (pairs, tens)]
+    pairs = [design.comparison(random, 2, 1) for _ in range(trials)]
+    tens = [design.comparison(random, 10, 1) for _ in range(trials // 4)]
+    false = [[bool(each.beaten or each.ahead) for each in own] for own in (pairs, tens)]
     found = [
         [
-            (each := design.standings(random, models, _WORSE_BY).comparison).told_apart and each.best == 0
+            (each := design.comparison(random, models, _WORSE_BY)).told_apart and each.best == 0
             for _ in range(count)
         ]
         for models, count in ((2, trials // 8), (10, trials // 20))
     ]
-    covered = [low <= 1 <= high for low, high in (each.models[0].intervals.rmse or (0, 0) for each in pairs)]
+    covered = [low <= 1 <= high for low, high in (each.means[0].interval or (0, 0) for each in pairs)]
     errors = " against ".join(filter(None, (design.first_noise, design.noise)))
     shares = " | ".join(f"{100 * np.mean(each):.1f}" for each in (*false, *found, covered))
     holds = all(np.mean(each) <= 0.05 + 2 * (0.05 * 0.95 / len(each)) ** 0.5 for each in false)

@@ -53,7 +53,7 @@ def present(
     names = names_of(settings, found.space, found.partition)
     parts = [_tab(found, names, tab) for tab in ([settings.shown_tab] if tabs is None else tabs)]
     summary = sentences.summary(found.space, found.spec, found.hierarchy, found.partition, found)
-    evidence = summary.subhead, sentences.range_of_rates(found.rates, names), sentences.no_better_k(found)
+    evidence = summary.subhead, sentences.range_of_rates(found.rates, names), sentences.advice_on_k(found)
     return replace(
         summary,
         subhead=" ".join(filter(None, evidence)),

@@ -91,12 +91,12 @@ def range_of_rates(rates: LabelRates | None, names: Sequence[str]) -> str:
     return f"{'The rate of ' if rates.is_share else ''}{rates.title} runs from {low} to {high}."
 
 
-def no_better_k(found: Clusters) -> str:
-    """Where the silhouette chose k, and even so the clusters overlap: that it is no matter of k."""
+def advice_on_k(found: Clusters) -> str:
+    """Where the silhouette chose k, and even so the clusters overlap, any other k is as fair a choice."""
     mean = mean_silhouette(found.silhouettes, found.space.sample_weights)
     if not found.spec.chooses_k or found.best or mean is None or mean > _OVERLAP:
         return ""
-    return f"No k up to {MAX_TRIED} is clearly better; type a larger one for finer segments."
+    return "Type a larger k for finer segments."
 
 
 def variance_explained(space: FeatureSpace, partition: Partition, *, is_of_sample: bool) -> float | None:

@@ -15,8 +15,8 @@ from engine.progress import Progress, no_progress
 
 RISK = 0.05
 """Of telling any two equal models apart."""
-_WIDENING = 1.5
-"""For each unit of skewness. Johnson's correction is half as much, but a sample understates a tail."""
+_WIDENING = 1.75
+"""For each unit of skewness. Johnson's correction gives about 0.75, but a sample understates a tail."""
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def test_equal_cases_get_the_paired_t_test_widened_on_the_side_of_the_longer_tai
         a, b = losses[pair.first], losses[pair.second]
         skewness = stats.skew(a / a.mean() - b / b.mean()) / 40**0.5
         reaches = np.array(stats.ttest_rel(a, b).confidence_interval()) - pair.difference
-        reaches[int(skewness > 0)] *= 1 + 1.5 * abs(skewness)
+        reaches[int(skewness > 0)] *= 1 + 1.75 * abs(skewness)
         assert pair.interval == pytest.approx(pair.difference + reaches, rel=1e-5)
         end = abs(reaches[int(pair.difference < 0)])
         assert pair.p == pytest.approx(
