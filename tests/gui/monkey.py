@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QDialogButtonBox,
     QFileDialog,
     QLineEdit,
     QMenu,
@@ -26,6 +27,8 @@ from PySide6.QtWidgets import (
 from engine.analyses.subgroups.settings import SearchSettings
 from engine.catalog.lessons.contents import LESSONS, lesson_for
 from engine.charts import LineHandle, PointHandle, VLineHandle
+from engine.project.refining import is_connected
+from gui.dialogs.connect import ConnectDialog
 from gui.dialogs.import_dialog import ImportDialog
 from gui.registry import PANELS, WORKSPACES, home_of
 from gui.widgets.plots.plot import Plot
@@ -35,9 +38,12 @@ PATIENCE_SECONDS = 15
 VALID = ("0", "1", "2", "3", "5", "7", "12", "40", "0.5", "0.05", "0.99", "1/3", "20%")
 ODD = ("", " ", "-1", "-0.5", "1e9", "1e-300", "1e400", "nan", "inf", "1/0", "x", "<b>&", "100%", "9" * 25)
 PHRASES = ("1, 2", "1 0 -1", "0.2 0.3 0.5", "a > 0", "kind = red", "x < 1 and y > 0", "++-+--", "A, B, C, D")
+PHRASES += ("amount", "0.8 × amount", "€", "20000 a month")
 KEYS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End, Key.Key_PageDown)
 KEYS += (Key.Key_Space, Key.Key_Return, Key.Key_Delete, Key.Key_Escape, Key.Key_Tab, Key.Key_Plus)
-SHORTCUTS = ("Ctrl+B", "Ctrl+T", "Ctrl+L", "Ctrl+L", "Ctrl+R", "Ctrl+C", "Ctrl+V", "Ctrl+N", "Ctrl+Shift+P")
+SHORTCUTS = ("Ctrl+B", "Ctrl+T", "Ctrl+L", "Ctrl+L", "Ctrl+R", "Ctrl+C", "Ctrl+V", "Ctrl+N", "F11", "F11")
+COMMANDS = ("Connect", "Check on new data", "Score a file", "Add columns")
+ROLES = ("split", "group", "weight", "time", "miss_cost")
 MAX_ANSWERS = 40
 CONTROLS = (Plot, QTableView, QLineEdit, QComboBox, QSlider, QTabBar, QAbstractButton)
 
@@ -50,10 +56,13 @@ class Monkey(User):
         self.random = random.Random(seed)
         self.trail = deque(maxlen=8)
         self.worked = Counter()
+        self.reached = set()
+        """The roles and the kinds of data that it has worked with."""
         self.steps = 0
         self._files, self._folder = files, folder
         self._tour = []
         self._key = "curves"
+        self._next_file = None
 
     def wait(self):
         time.sleep(0.001)
@@ -91,6 +100,7 @@ class Monkey(User):
             self.undo_or_redo: 9,
             self.press_a_shortcut: 3,
             self.change_data: 3,
+            self.give_a_command: 1,
             self.cancel: 2,
             self.close_a_dock: 1,
             self.switch_workspace: 1,
@@ -109,6 +119,8 @@ class Monkey(User):
         self._tour = self._tour or self.random.sample(PANELS, len(PANELS))
         self._key = key = self._tour.pop().key
         self._note("go to", key)
+        if home_of(key) is WORKSPACES[0] and self.random.random() < 0.5:
+            self.open_orders()
         self._show_panel()
         self.settle()
         finding = self.window.docks.panel(key).finding
@@ -120,6 +132,26 @@ class Monkey(User):
         self._show_panel()
         if self._work_within(self.window.docks.panel(self._key)):
             self.worked[self._key] += 1
+            roles = self.project.roles
+            self.reached |= {role for role in ROLES if getattr(roles, role)}
+            self.reached |= {"source"} if is_connected(self.project) else set()
+
+    def open_orders(self):
+        """One of the files that have the roles of a rule in use, with a cost from a column now and then."""
+        self.settle()
+        self._next_file = self.random.choice([each for each in self._files if each.stem.startswith("orders")])
+        self.shortcut("Ctrl+O")
+        self.settle()
+        if self.project.evaluation_set and self.random.random() < 0.4:
+            self._note("cost from a column")
+            self.window.navigator.visit("decision")
+            self.settle()
+            self.type(self.window.docks.panel("decision").findChild(QLineEdit), "amount")
+            self.settle()
+
+    def give_a_command(self):
+        self._note(command := self.random.choice(COMMANDS))
+        self.menu("File", command)
 
     def undo_or_redo(self):
         keys = self.random.choice(("Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z"))
@@ -229,11 +261,15 @@ class Monkey(User):
             self._note("read", dialog.text()[:70])
             QTest.mouseClick(dialog.button(QMessageBox.StandardButton.Discard) or dialog.buttons()[0], LEFT)
         elif isinstance(dialog, QFileDialog) and dialog.acceptMode() is QFileDialog.AcceptMode.AcceptOpen:
-            self._note("name", (path := self.random.choice(self._files)).name)
+            path = self._next_file or self.random.choice(self._files)
+            self._next_file = None
+            self._note("name", path.name)
             self.name_file(path)
         elif isinstance(dialog, QFileDialog) and dialog.defaultSuffix() in ("csv", "svg", "png"):
             self._note("export", dialog.windowTitle())
             self.name_file(self._folder / f"export {time.monotonic_ns()}.{dialog.defaultSuffix()}")
+        elif isinstance(dialog, ConnectDialog):
+            self._connect(dialog)
         elif isinstance(dialog, ImportDialog):
             self.until(lambda: self.window.is_idle)
             if QApplication.activeModalWidget() is not dialog:
@@ -248,6 +284,16 @@ class Monkey(User):
         else:
             QTest.keyClick(dialog, Key.Key_Escape)
         self.wait()
+
+    def _connect(self, dialog):
+        """Only ever to the test's own database file."""
+        self._note("connect")
+        (database,) = [each for each in self._files if each.suffix == ".duckdb"]
+        self.type(dialog.address, str(database), then=None)
+        QTest.mouseClick(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
+        self.until(lambda: self.window.is_idle)
+        if QApplication.activeModalWidget() is dialog:
+            QTest.keyClick(dialog, Key.Key_Escape)
 
     def _pick_from(self, popup):
         actions = popup.actions() if isinstance(popup, QMenu) else []

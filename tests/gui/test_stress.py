@@ -17,17 +17,20 @@ import time
 import traceback
 from pathlib import Path
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pytest
 from PySide6.QtWidgets import QApplication
+from scipy import special
 
 from engine.data.dataset import Dataset
 from engine.project.settings.window import WindowSettings
 from engine.storage.description import describe
 from gui.registry import PANELS
-from tests.gui.monkey import Monkey
+from tests.gui.monkey import ROLES, Monkey
 from tests.helpers import as_csv, class_columns, cold, findings, mixed_columns, plain
+from tests.sources.conftest import as_if_large  # noqa: F401
 
 STEPS_ON_A_PANEL = 5
 SHORT = STEPS_ON_A_PANEL * len(PANELS)
@@ -41,12 +44,36 @@ BYTES_IN_A_BLOCK = 100
 STATM = Path("/proc/self/statm")
 
 
+def orders(size):
+    """Two models, an amount, a date and a segment."""
+    random = np.random.default_rng(size)
+    x = random.normal(size=size)
+    return {
+        "y": (x + random.normal(size=size) > 0.7).astype(int),
+        "score": special.expit(2 * x - 1).round(4),
+        "old_score": special.expit(x + random.normal(size=size)).round(2),
+        "amount": random.lognormal(3, 1, size).round(2),
+        "date": (np.datetime64("2026-01-01") + np.sort(random.integers(0, 150, size))).astype(str),
+        "kind": random.choice(["red", "green", "blue"], size),
+    }
+
+
 @pytest.fixture
-def files(write):
+def files(write, tmp_path):
+    with duckdb.connect(database := tmp_path / "orders.duckdb") as connection:
+        connection.register("rows", pa.table(orders(3000)))
+        connection.execute("create table orders as from rows")
+    split = {"split": np.resize(["train", "validation", "test"], 300)}
+    group = {"patient_id": [f"P{row % 75}" for row in range(300)]}
+    weight = {"sample_weight": np.resize([0.5, 1, 2.25, 8], 300)}
     columns = mixed_columns(0, 120)
     scored = {**columns, "score": 1 / (1 + np.exp(-columns["a"]))}
     contents = {
         "scores.csv": as_csv(scored),
+        "orders by split.csv": as_csv(orders(300) | split),
+        "orders by group.csv": as_csv(orders(300) | group),
+        "orders with all.csv": as_csv(orders(300) | split | group | weight),
+        "orders by weight.csv": as_csv(orders(300) | weight),
         "features.csv": as_csv(mixed_columns(1, 80)),
         "classes.csv": as_csv(class_columns(0, 60)),
         "heights.csv": as_csv({"a": columns["a"], "kind": columns["kind"], "target": columns["a"] ** 2}),
@@ -56,7 +83,7 @@ def files(write):
         "shop.basket": "milk,bread\nmilk,eggs\nbread,eggs,milk\ntea\n",
         "ragged.csv": 'y,score\n1,0.5,3\n0\n"',
     }
-    return [write(content, name) for name, content in contents.items()]
+    return [database, *(write(content, name) for name, content in contents.items())]
 
 
 def check_nothing_is_stale(window, folder):
@@ -149,12 +176,14 @@ def test_random_actions(user, qtbot, qtlog, files, tmp_path):
             held.append(held_when_empty(monkey))
             print(
                 f"After {step + 1} actions: {held[-1]} (MB in use, MB resident, widgets, data sets)",
+                sorted(monkey.reached),
                 flush=True,
             )
 
     assert not faults, f"Seed {SEED}:\n" + "\n".join(f"{trail}\n{fault}" for fault, trail in faults.items())
     if is_long:
         assert set(monkey.worked) >= {each.key for each in PANELS}
+        assert monkey.reached == {*ROLES, "source"}
         # By the middle every panel is built and every library is loaded.
         used, resident, widgets, datasets = np.subtract(held[-1], held[2])
         assert used <= MAX_GROWTH_MB
