@@ -263,9 +263,8 @@ class Docks(QObject):
             window.splitDockWidget(below[0], below[1], _ACROSS)
         # The other panels wait closed among the centre's tabs, where the View menu brings them up.
         closed = [dock for key, dock in self.by_key.items() if key not in workspace.keys]
-        groups = [
-            each for each in (left, [*centre, *closed], below[:is_split], below[is_split:], right) if each
-        ]
+        lower = (below[:1], below[1:]) if is_split else (below,)
+        groups = [each for each in (left, [*centre, *closed], *lower, right) if each]
         for first, *others in groups:
             for dock in others:
                 window.tabifyDockWidget(first, dock)

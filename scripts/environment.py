@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+PIP_INSTALL = (str(PYTHON), "-m", "pip", "install", "--quiet")
 
 
 def prepare_venv(*, with_tools: bool) -> None:
@@ -32,19 +33,7 @@ def prepare_venv(*, with_tools: bool) -> None:
         run([sys.executable, "-m", "venv", "--clear", str(VENV)])
     with_tools = with_tools or had_tools
     target = ".[dev]" if with_tools else "."
-    run(
-        [
-            str(PYTHON),
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--constraint",
-            "constraints.txt",
-            "--editable",
-            target,
-        ]
-    )
+    run([*PIP_INSTALL, "--constraint", "constraints.txt", "--editable", target])
     stamp.write_text(f"{state} tools" if with_tools else state)
 
 

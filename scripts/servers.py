@@ -37,7 +37,7 @@ def running_servers() -> Iterator[dict[str, str]]:
 def _install() -> None:
     needed = {"postgresql": _postgres_programs(), "default-jre-headless": shutil.which("java")}
     environment.require_system_packages([package for package, found in needed.items() if not found])
-    pip = [str(environment.PYTHON), "-m", "pip", "install", "--quiet"]
+    pip = environment.PIP_INSTALL
     environment.run([*pip, "--constraint", "constraints.txt", "--editable", ".[postgresql,spark]"])
     pins = dict(
         line.partition("==")[::2] for line in (environment.ROOT / "constraints.txt").read_text().splitlines()

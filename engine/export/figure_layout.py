@@ -61,8 +61,8 @@ class Layout:
         self._height = math.inf
         if style.height is not None:
             self._height = style.height * POINTS_PER_INCH / MM_PER_INCH - 2 * self._edge - self._title_height
-        self._left = 4.5 * self._em * chart.has_axes
-        self._bottom = 3.2 * self._em * chart.has_axes
+        self._left = 4.5 * self._em if chart.has_axes else 0
+        self._bottom = 3.2 * self._em if chart.has_axes else 0
         self._right = self._top = 0.0
 
     def arrange(self) -> None:

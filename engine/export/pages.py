@@ -147,7 +147,9 @@ def _room_for_plot(part: Part) -> float:
     texts = (part.headline * 2, part.subhead, *part.sentences, *part.highlights, *part.caveats)
     lines = sum(math.ceil(len(text) / _LETTERS_IN_LINE) for text in texts)
     lines += sum(each.shown.row_count + 4 for each in part.exhibits if isinstance(each.shown, Table))
-    room = _HEIGHT_FOR_CONTENT - _LINE * (lines + 5 * bool(part.key_figures))
+    if part.key_figures:
+        lines += 5
+    room = _HEIGHT_FOR_CONTENT - _LINE * lines
     return min(max(5 * (room // 5), 60), 110)
 
 

@@ -211,7 +211,7 @@ class Summary(QWidget):
         elif width >= _WIDE_FROM * letter:
             height = round(line * _WIDE_LINES)
             beside = min(len(self.figures.figures) * (_FIGURE_LETTERS + 3) * letter, width * 5 // 11)
-            self.headline.setGeometry(0, 0, width - beside - 3 * letter * bool(beside), height)
+            self.headline.setGeometry(0, 0, width - beside - 3 * letter if beside else width, height)
             self.figures.setGeometry(width - beside, 0, beside, height)
         else:
             above = round(line * self._lines)

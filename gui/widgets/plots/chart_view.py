@@ -101,7 +101,7 @@ class ChartView(QWidget):
     def _arrange(self) -> None:
         """Placed by hand, since no Qt layout keeps a plot's inner box at a fixed aspect."""
         has_own_line = self.readout.parent() is self
-        line = self.readout.sizeHint().height() * has_own_line
+        line = self.readout.sizeHint().height() if has_own_line else 0
         surround = self.plot.surround
         self._legend_width = self.legend.wanted_width
         legend_width = min(

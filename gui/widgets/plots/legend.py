@@ -57,7 +57,7 @@ class LegendRow(QCheckBox):
         entry = self.entry
         middle = self.height() / 2
         metrics = self.fontMetrics()
-        box = _BOX_WIDTH * self.has_room_for_box
+        box = _BOX_WIDTH if self.has_room_for_box else 0
         with QPainter(self) as painter:
             if entry.switch:
                 option = QStyleOptionButton()
@@ -70,7 +70,7 @@ class LegendRow(QCheckBox):
             room = self.rect().adjusted(box + round(pixels(_GLYPH_WIDTH)), 0, -2, 0)
             painter.setPen(qcolour(Tone.MUTED))
             painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, entry.detail)
-            left = room.width() - metrics.horizontalAdvance(entry.detail) - 6 * bool(entry.detail)
+            left = room.width() - metrics.horizontalAdvance(entry.detail) - (6 if entry.detail else 0)
             painter.setPen(qcolour(Tone.TEXT if entry.shown else Tone.MUTED))
             text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideMiddle, left)
             painter.drawText(room, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, text)

@@ -40,9 +40,9 @@ class _WrappingPainter(CellPainter):
         ):
             super().paint(painter, option, index)
         else:
-            is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
             painter.fillRect(rect, qcolour(Tone.PAPER))
-            painter.fillRect(rect, qcolour(Tone.ACCENT, 0.16 * is_selected))
+            if option.state & QStyle.StateFlag.State_Selected:
+                painter.fillRect(rect, qcolour(Tone.ACCENT, 0.16))
             room = rect.adjusted(PADDING, 1, -PADDING, -1)
             if cell.swatch is not None:
                 painter.fillRect(room.left(), room.top() + 5, 6, room.height() - 10, qcolour(cell.swatch))

@@ -181,7 +181,7 @@ class GridTable(TableView):
         self._widest_cell = max(round(1.7 * height), self._letters(12))
         self.resize(room.width(), self.height())
         self._fit()
-        bar = (rows > self._most_rows) * self.verticalScrollBar().sizeHint().width()
+        bar = self._scroll_down_if(rows > self._most_rows)
         size = QSize(min(self.row_names.width() + self.titles.length() + bar, room.width()), self.height())
         self._grown = (*at, self._needed), size
         return size
@@ -286,8 +286,7 @@ class GridTable(TableView):
         """Before a small square scrolls it cuts its titles short, or numbers its classes."""
         if len(self._needed) < 2 or len(self._needed) != len(self.table.headers):
             return
-        scrolls_down = self.table.row_count > self._most_rows
-        room = self.width() - scrolls_down * self.verticalScrollBar().sizeHint().width()
+        room = self.width() - self._scroll_down_if(self.table.row_count > self._most_rows)
         names = self._names
         numbers = dict[str, str]()
         margin = self._names_width(names)
@@ -313,17 +312,10 @@ class GridTable(TableView):
             header.viewport().update()
         for column, width in enumerate(widths, start=1):
             self.setColumnWidth(column, width)
-        overflows = sum(widths) > room
-        policies = Qt.ScrollBarPolicy
-        self.setHorizontalScrollBarPolicy(
-            policies.ScrollBarAlwaysOn if overflows else policies.ScrollBarAlwaysOff
-        )
-        self.setVerticalScrollBarPolicy(
-            policies.ScrollBarAlwaysOn if scrolls_down else policies.ScrollBarAlwaysOff
-        )
+        bar = self._scroll_across_if(sum(widths) > room)
         top = self.horizontalHeader().sizeHint().height()
         rows = min(self.table.row_count, self._most_rows) * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(top + rows + overflows * self.horizontalScrollBar().sizeHint().height())
+        self.setFixedHeight(top + rows + bar)
         self.updateGeometries()
         self._corner.setGeometry(0, 0, self.verticalHeader().minimumWidth(), top)
         self._corner.raise_()

@@ -31,6 +31,7 @@ from gui.widgets.text import context_menu, menu_text
 _NARROWEST_NAME = 50
 WIDEST_GAP = 320
 """In a wide panel, the eye would lose the row between a name and its numbers."""
+_BAR_POLICIES = {True: Qt.ScrollBarPolicy.ScrollBarAlwaysOn, False: Qt.ScrollBarPolicy.ScrollBarAlwaysOff}
 _TAB_STEPS = {QAbstractItemView.CursorAction.MoveNext: 1, QAbstractItemView.CursorAction.MovePrevious: -1}
 
 
@@ -148,6 +149,16 @@ class TableView(QTableView):
         if step and self.currentIndex() in (cells := self._editable()):
             return cells[(cells.index(self.currentIndex()) + step) % len(cells)]
         return super().moveCursor(action, modifiers)
+
+    def _scroll_down_if(self, scrolls: bool) -> int:
+        """Shows or hides the upright scroll bar, and gives the width that it takes."""
+        self.setVerticalScrollBarPolicy(_BAR_POLICIES[scrolls])
+        return self.verticalScrollBar().sizeHint().width() if scrolls else 0
+
+    def _scroll_across_if(self, scrolls: bool) -> int:
+        """Shows or hides the other scroll bar, and gives the height that it takes."""
+        self.setHorizontalScrollBarPolicy(_BAR_POLICIES[scrolls])
+        return self.horizontalScrollBar().sizeHint().height() if scrolls else 0
 
     def _header_width(self, column: int) -> int:
         return self.fontMetrics().horizontalAdvance(self.table.headers[column].text) + 2 * PADDING + 2
@@ -304,12 +315,7 @@ class ShortTable(TableView):
         if not self._needed or not self.table.headers:
             return
         shown_rows = min(self.table.row_count, self._most_rows or self.table.row_count)
-        scrolls = shown_rows < self.table.row_count
-        policies = Qt.ScrollBarPolicy
-        self.setVerticalScrollBarPolicy(
-            policies.ScrollBarAlwaysOn if scrolls else policies.ScrollBarAlwaysOff
-        )
-        room = self.width() - scrolls * self.verticalScrollBar().sizeHint().width()
+        room = self.width() - self._scroll_down_if(shown_rows < self.table.row_count)
         name, *others = self._needed
         if sum(others) + min(name, self._narrowest_name) > room:
             others = [self._width_of(column, captioned=False) for column in range(1, len(self._needed))]
@@ -329,11 +335,7 @@ class ShortTable(TableView):
             self.setColumnHidden(column, not width)
             if width:
                 self.setColumnWidth(column, width)
-        overflows = name + sum(others) > room
-        self.setHorizontalScrollBarPolicy(
-            policies.ScrollBarAlwaysOn if overflows else policies.ScrollBarAlwaysOff
-        )
-        bar = self.horizontalScrollBar().sizeHint().height() * overflows
+        bar = self._scroll_across_if(name + sum(others) > room)
         rows = shown_rows * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar)
 
