@@ -150,7 +150,9 @@ class Monkey(User):
             self.settle()
 
     def give_a_command(self):
-        self._note(command := self.random.choice(COMMANDS))
+        actions = self.window.menuBar().actions()[0].menu().actions()
+        enabled = [each.text().replace("&", "") for each in actions if each.isEnabled()]
+        self._note(command := self.random.choice([each for each in enabled if each.startswith(COMMANDS)]))
         self.menu("File", command)
 
     def undo_or_redo(self):
