@@ -38,7 +38,7 @@ PATIENCE_SECONDS = 15
 VALID = ("0", "1", "2", "3", "5", "7", "12", "40", "0.5", "0.05", "0.99", "1/3", "20%")
 ODD = ("", " ", "-1", "-0.5", "1e9", "1e-300", "1e400", "nan", "inf", "1/0", "x", "<b>&", "100%", "9" * 25)
 PHRASES = ("1, 2", "1 0 -1", "0.2 0.3 0.5", "a > 0", "kind = red", "x < 1 and y > 0", "++-+--", "A, B, C, D")
-PHRASES += ("amount", "0.8 × amount", "€", "20000 a month")
+PHRASES += ("amount", "0.8 * amount", "$", "20000 a month")
 KEYS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Home, Key.Key_End, Key.Key_PageDown)
 KEYS += (Key.Key_Space, Key.Key_Return, Key.Key_Delete, Key.Key_Escape, Key.Key_Tab, Key.Key_Plus)
 SHORTCUTS = ("Ctrl+B", "Ctrl+T", "Ctrl+L", "Ctrl+L", "Ctrl+R", "Ctrl+C", "Ctrl+V", "Ctrl+N", "F11", "F11")
