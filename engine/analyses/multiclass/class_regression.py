@@ -100,7 +100,7 @@ def compute(inputs: ClassRegressionInputs | None, progress: Progress) -> ClassRe
             dataset, roles.label or "", True, roles.ignore_case, progress=part(progress, 0.2, 0.3)
         )
         name = next(each for each in (*ranked, *offered) if each in offered)
-    fitted = _fit(target, dataset, roles, name, inputs.degree, progress=part(progress, 0.3, 1))
+    fitted = _fit(dataset, target, roles, name, inputs.degree, progress=part(progress, 0.3, 1))
     return ClassRegressionResult(list(offered), name, target.names, fitted)
 
 
@@ -164,7 +164,7 @@ def present(project: Project, result: ClassRegressionResult | None) -> Finding:
 
 @weak_lru_cache(size=2)
 def _fit(
-    target: Target, dataset: Dataset, roles: Roles, feature: str, degree: int | None, *, progress: Progress
+    dataset: Dataset, target: Target, roles: Roles, feature: str, degree: int | None, *, progress: Progress
 ) -> _Fitted | None:
     values = numbers_in(dataset.column(feature), dataset)
     masses = masses_of(dataset, roles).values
