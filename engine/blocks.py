@@ -6,11 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Ints
-from engine.progress import Progress, part
-from engine.threads import in_parallel
+from engine.progress import Progress
 
 _CELLS_PER_BLOCK = 250_000
-_SORTED_AT_ONCE = 1_000_000
 
 
 def blocks(rows: int, columns: int = 1) -> list[slice]:
@@ -30,16 +28,3 @@ def take_rows(matrix: NDArray[Any], rows: Ints, progress: Progress) -> NDArray[A
         progress(block.start / len(rows))
         taken[block] = matrix.take(rows[block], axis=0)
     return taken
-
-
-def sort_in_place(values: NDArray[Any], progress: Progress) -> None:
-    """`values.sort()`, in pieces and on all cores."""
-    pieces = [values]
-    while len(pieces[0]) > _SORTED_AT_ONCE:
-        pieces = [half for halves in in_parallel(_halves, pieces, part(progress, 0, 0)) for half in halves]
-    in_parallel(np.ndarray.sort, pieces, progress)
-
-
-def _halves(values: NDArray[Any]) -> list[NDArray[Any]]:
-    values.partition(len(values) // 2)
-    return np.split(values, [len(values) // 2])

@@ -12,6 +12,7 @@ from engine.data.rows.row_facts import Masses
 from engine.evaluation.curve import Curve, build_curve
 from engine.evaluation.uncertainty.amounts import CostedCases
 from engine.evaluation.uncertainty.design import Design
+from engine.progress import Progress, no_progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,15 +81,25 @@ class LabelledCases:
         )
         return miss, alarm
 
-    def curve_of(self, scores: Floats, *, lower: bool, keeps_order: bool = False) -> Curve:
+    def curve_of(
+        self, scores: Floats, *, lower: bool, keeps_order: bool = False, progress: Progress = no_progress
+    ) -> Curve:
         """A model's curve, with its curve by amount inside if costs come from a column."""
         curve = build_curve(
-            scores, self.positive, self.negative, self.masses.values, lower=lower, keeps_order=keeps_order
+            scores,
+            self.positive,
+            self.negative,
+            self.masses.values,
+            lower=lower,
+            keeps_order=keeps_order,
+            progress=progress,
         )
         curve = replace(curve, unit=self.unit, kish=self._kish)
         if self.costs is None:
             return curve
-        stakes = build_curve(scores, self.positive, self.negative, self._stakes, lower=lower)
+        stakes = build_curve(
+            scores, self.positive, self.negative, self._stakes, lower=lower, progress=progress
+        )
         sizes = replace(self.costed.design, masses=self.costed.masses).effective_cases()
         unit = self.unit * float(self.costs.scale)
         return replace(curve, stakes=replace(stakes, unit=unit, kish=(max(sizes[0], 1), max(sizes[1], 1))))

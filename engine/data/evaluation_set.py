@@ -199,7 +199,13 @@ def subset_of(
     def scored(model: ModelColumn) -> ModelScores:
         own = source.scores[model.name]
         same = [each.curve for each in known if each.scores is own and each.role is model.role]
-        curve = same[0] if same else cases.curve_of(own, lower=model.role is Role.LOWER, keeps_order=True)
+        curve = (
+            same[0]
+            if same
+            else cases.curve_of(
+                own, lower=model.role is Role.LOWER, keeps_order=True, progress=part(progress, 0, 0)
+            )
+        )
         if base := source.by_expected_loss.get(model.name, ""):
             expression = expected_loss_name(f"odds({truncate(base)})", source.roles)
         else:

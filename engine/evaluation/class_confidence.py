@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.evaluation.class_scores import Codes, own_scores, tally_of
+from engine.evaluation.class_scores import Codes, own_scores
+from engine.evaluation.tally import Tally
 from engine.progress import Progress, no_progress, part
 
 BINS = 10
@@ -56,7 +57,7 @@ def selective_accuracy(
     confidence: Floats, right: Floats, masses: Ints | None, progress: Progress = no_progress
 ) -> Selective:
     """Equally confident cases are answered in proportion, so the order of the rows plays no part."""
-    cases = tally_of(confidence.copy(), masses, part(progress, 0, 0.6))
+    cases = Tally.of(confidence.copy(), masses, part(progress, 0, 0.6))
     steps = np.arange(1, _STEPS + 1)
     wanted = steps * cases.total / _STEPS
     least = cases.ranked(-(-steps * cases.total // _STEPS))
@@ -65,7 +66,7 @@ def selective_accuracy(
     # A right choice earns 1, and a tie among t classes 1/t.
     for credit in (1, *np.unique(right[(right > 0) & (right < 1)])):
         rows = np.flatnonzero(right == credit)
-        hits = tally_of(confidence[rows], None if masses is None else masses[rows], part(progress, 0.6, 1))
+        hits = Tally.of(confidence[rows], None if masses is None else masses[rows], part(progress, 0.6, 1))
         hits_above += credit * hits.above(least)
         hits_from += credit * hits.at_least(least)
     above = cases.above(least)

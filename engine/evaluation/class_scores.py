@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask
-from engine.blocks import blocks, sort_in_place
+from engine.blocks import blocks
 from engine.evaluation.confusion import Confusion
 from engine.evaluation.losses import weighted_sum
-from engine.evaluation.sorting import sorted_with_order
 from engine.evaluation.tally import Tally
 from engine.progress import Progress, no_progress, part
+from engine.sorting import sorted_with_order
 from engine.threads import in_parallel
 
 Codes = NDArray[np.int16]
@@ -134,14 +134,6 @@ def bayes_leaders(costs: Floats, posteriors: Floats) -> Mask:
     return least(posteriors @ costs, np.abs(posteriors) @ np.abs(costs))
 
 
-def tally_of(scores: Floats, counts: Ints | None, progress: Progress) -> Tally:
-    """As `Tally.of`, for as many scores as there are rows."""
-    if counts is not None:
-        return Tally.of(scores, counts)
-    sort_in_place(scores, progress)
-    return Tally(scores)
-
-
 @dataclass(frozen=True)
 class Areas:
     """Each class's AUC against the rest, and Hand and Till's mean over pairs."""
@@ -176,7 +168,7 @@ def _pairs_won(
     """Against each other class, the pairs in which one class's case has the higher score. A tie is half."""
     scores = columns[place]
     mine = np.flatnonzero(truth == place)
-    own = tally_of(scores[mine], None if counts is None else counts[mine], part(progress, 0, 0))
+    own = Tally.of(scores[mine], None if counts is None else counts[mine], part(progress, 0, 0))
 
     def won_in(start: int) -> Floats:
         classes = truth[start : start + _ROWS_PER_SORT]

@@ -18,6 +18,7 @@ from engine.cache import weak_lru_cache
 from engine.evaluation.contingency import Contingency, WeightedContingency
 from engine.evaluation.hull import Hull, upper_hull, widened
 from engine.evaluation.tally import Tally
+from engine.progress import Progress, no_progress, part
 
 _STRETCH = 2048
 _MAX_EXACT = 100_000
@@ -185,6 +186,7 @@ def build_curve(
     *,
     lower: bool = False,
     keeps_order: bool = False,
+    progress: Progress = no_progress,
 ) -> Curve:
     """The curve of the rows in either mask. Their scores may be infinite, but not NaN.
 
@@ -200,10 +202,16 @@ def build_curve(
         own = np.compress(rows, scores)
         if lower:
             np.negative(own, out=own)
-        return Tally.of(own, None if counts is None else np.compress(rows, counts), keeps_order=keeps_order)
+        return Tally.of(
+            own,
+            None if counts is None else np.compress(rows, counts),
+            part(progress, 0, 0),
+            keeps_order=keeps_order,
+        )
 
     positives = tally(positive)
     negatives = tally(negative)
+    progress(0)
     values, tp = positives.distinct()
     fp_above, fp = negatives.above_and_at_least(values)
     pos = positives.total

@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import AnyArray, Floats, Ints, Mask, frozen
-from engine.evaluation.sorting import Order, sorted_with_order
+from engine.progress import Progress, no_progress
+from engine.sorting import Order, sort_in_place, sorted_with_order
 
 _SEARCH_BLOCK = 2048
 _SUM_BLOCK = 32_768
@@ -25,16 +26,23 @@ class Tally:
     """Where models are to be paired: each score's place among the class's rows that count for any case."""
 
     @classmethod
-    def of(cls, scores: Floats, counts: Ints | None = None, *, keeps_order: bool = False) -> "Tally":
+    def of(
+        cls,
+        scores: Floats,
+        counts: Ints | None = None,
+        progress: Progress = no_progress,
+        *,
+        keeps_order: bool = False,
+    ) -> "Tally":
         """Sorts `scores` in place where it can, so pass a copy."""
         if counts is None and not keeps_order:
-            scores.sort()
+            sort_in_place(scores, progress)
             return cls(frozen(scores))
         if counts is not None and not counts.all():
             # A row that stands for no case must not become a threshold.
             scores = scores[counts > 0]
             counts = counts[counts > 0]
-        ascending, order = sorted_with_order(scores)
+        ascending, order = sorted_with_order(scores, progress)
         before = None if counts is None else frozen(np.concatenate(([0], np.cumsum(counts.take(order)))))
         return cls(frozen(ascending), before, frozen(order) if keeps_order else None)
 

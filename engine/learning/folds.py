@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.blocks import take_rows
 from engine.learning.features import FeatureColumns, Features, first_places
-from engine.learning.row_samples import fingerprints, order_by
+from engine.learning.row_samples import fingerprints
 from engine.progress import Progress, no_progress, part
+from engine.sorting import stable_order
 
 Round = tuple[Ints, Ints]
 """The places of the cases that a model learns from, and of those that it then scores."""
@@ -101,7 +102,7 @@ def shuffled_rows(
     keys.append(fingerprints(named, len(classes), part(progress, 0.5, 0.6))[rows])
     if weights is not None:
         keys.append(weights[rows].view(np.uint64))  # Positive floats are in the order of their bits.
-    order = order_by(*keys, progress=part(progress, 0.6, 0.9))
+    order = stable_order(*keys, progress=part(progress, 0.6, 0.9))
     random = np.random.default_rng(seed)
     if most is not None and most < len(order):
         return rows[order[random.choice(len(order), most, replace=False)]]

@@ -4,8 +4,9 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.learning.folds import Cases
-from engine.learning.row_samples import fingerprints, order_by
+from engine.learning.row_samples import fingerprints
 from engine.progress import Progress, part
+from engine.sorting import stable_order
 
 MIN_IN_A_CELL = 100
 _MIN_VALUES = 20
@@ -16,7 +17,7 @@ _LOOKED_AT = 100_000
 def cells_of(cases: Cases, progress: Progress) -> tuple[Ints, Ints]:
     """Each case's cell, and each cell's size."""
     prints = fingerprints([*cases.features.numbers.T, *cases.features.categories.T], len(cases), progress)
-    order = order_by(prints, progress=part(progress, 1, 1))
+    order = stable_order(prints, progress=part(progress, 1, 1))
     ascending = prints[order]
     cells = np.zeros(len(cases), dtype=np.int64)
     cells[order[1:]] = np.cumsum(ascending[1:] != ascending[:-1])

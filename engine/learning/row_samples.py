@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.blocks import blocks, sort_in_place
+from engine.blocks import blocks
 from engine.progress import Progress, no_progress
+from engine.sorting import stable_order
 
 Prints = NDArray[np.uint64]
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -32,32 +33,9 @@ def fingerprints(
     return prints
 
 
-def order_by(*keys: Prints, progress: Progress = no_progress) -> Ints:
-    """The stable order of rows by the first key, then by the next, and so on.
-
-    NumPy sorts numbers more quickly than it orders them, so each row's place rides in the low bits.
-
-    >>> order_by(np.array([7, 2**63, 7, 5], np.uint64), np.array([1, 0, 0, 9], np.uint64)).tolist()
-    [3, 2, 0, 1]
-    """
-    low_bits = np.uint64(2 ** len(keys[0]).bit_length() - 1)
-    packed = keys[0] & ~low_bits
-    packed |= np.arange(len(packed), dtype=np.uint64)
-    sort_in_place(packed, progress)
-    tied = np.flatnonzero((packed[1:] ^ packed[:-1]) <= low_bits)
-    packed &= low_bits
-    order = packed.view(np.int64)
-    if any(np.any(key[order[tied]] != key[order[tied + 1]]) for key in keys):
-        is_tied = np.zeros(len(order), dtype=bool)
-        is_tied[tied] = is_tied[tied + 1] = True
-        rows = order[is_tied]
-        order[is_tied] = rows[np.lexsort([key[rows] for key in reversed(keys)])]
-    return order
-
-
 def some_of(prints: Prints, most: int, seed: int, progress: Progress = no_progress) -> Ints:
     """At most `most` rows, drawn by their fingerprints."""
-    order = order_by(prints, progress=progress)
+    order = stable_order(prints, progress=progress)
     return order[np.random.default_rng(seed).choice(len(order), min(most, len(order)), replace=False)]
 
 

@@ -11,9 +11,10 @@ from engine.arrays import Floats, Ints, Mask
 from engine.blocks import blocks
 from engine.learning.regression.curve_fits import Family, Form, family_of
 from engine.learning.regression.linear_terms import LinearFit
-from engine.learning.regression.points import Predict, sorted_order
+from engine.learning.regression.points import Predict
 from engine.learning.sums import Sum, summed
 from engine.progress import Progress, part
+from engine.sorting import stable_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,7 @@ def of_curves(
         own = family_of(form, known, max(complexities), part(progress, 0.1, 0.9))
         places = np.flatnonzero(scored)
         if own.order is not None:
-            places = places[sorted_order(points.x[places], part(progress, 0.9, 1))]
+            places = places[stable_order(points.x[places], progress=part(progress, 0.9, 1))]
         return predictor(own, places)
 
     family = family_of(form, points, max(complexities), progress)

@@ -11,10 +11,10 @@ from engine.arrays import Ints, Mask
 from engine.cache import weak_lru_cache
 from engine.mining.chance import log_p_values
 from engine.mining.itemsets import Itemsets, closed_and_maximal
-from engine.mining.numbering import lexical_order
 from engine.mining.ranking import Ranking
 from engine.mining.rules import RuleMeasure, Rules
 from engine.progress import Progress, no_progress
+from engine.sorting import stable_order
 
 ITEMSET_COLUMNS = (SortKey.ITEMS, SortKey.LENGTH, SortKey.BASKETS, SortKey.SUPPORT, SortKey.KIND)
 _TEXTS = (SortKey.BODY, SortKey.HEAD, SortKey.ITEMS, SortKey.VERDICT, SortKey.KIND)
@@ -41,12 +41,12 @@ def rules_in_order(ranking: Ranking, key: SortKey | None, ascends: bool, *, prog
         lows = ranking.lift_interval(own)[0]
         progress(0)
         keys = ~screened.is_listed[own], _on_the_calendar(rules)[own], -lows, -leads
-        return own[lexical_order((*keys, names[rules.bodies[own]], names[rules.heads[own]]), progress)]
+        return own[stable_order(*keys, names[rules.bodies[own]], names[rules.heads[own]], progress=progress)]
     own = rules_in_order(ranking, None, False, progress=progress)
     values = values_of(ranking, key, own, progress).astype(np.float64)
     is_undefined = np.isnan(values)
     values[is_undefined] = 0
-    return own[lexical_order((is_undefined, -values if descends(key, ascends) else values), progress)]
+    return own[stable_order(is_undefined, -values if descends(key, ascends) else values, progress=progress)]
 
 
 def _on_the_calendar(rules: Rules) -> Mask:
@@ -101,7 +101,7 @@ def itemsets_in_order(
         SortKey.KIND: closed[own].astype(np.int8) + maximal[own],
     }
     values = columns.get(key, itemsets.counts[own])
-    return own[lexical_order((-values if descends(key, ascends) else values, names), progress)]
+    return own[stable_order(-values if descends(key, ascends) else values, names, progress=progress)]
 
 
 @weak_lru_cache(size=1)
@@ -122,5 +122,5 @@ def _alphabetical(itemsets: Itemsets, *, progress: Progress) -> Ints:
         count, size = level.items.shape
         letters[:size, start : start + count] = np.sort(ranks[level.items]).T
     places = np.empty(len(itemsets), dtype=np.int64)
-    places[lexical_order(list(letters), progress)] = np.arange(len(places))
+    places[stable_order(*letters, progress=progress)] = np.arange(len(places))
     return places

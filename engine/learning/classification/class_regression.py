@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.blocks import blocks
-from engine.evaluation.class_scores import tally_of
+from engine.evaluation.tally import Tally
 from engine.progress import Progress, no_progress, part
 
 STEPS = 12
@@ -60,7 +60,7 @@ def fit_classes(
 
 def _steps(x: Floats, masses: Ints | None, progress: Progress) -> Callable[[Floats], Floats]:
     """A 0/1 term for each step, by cases."""
-    tally = tally_of(x.copy(), masses, progress)
+    tally = Tally.of(x.copy(), masses, progress)
     if np.count_nonzero(tally.scores[1:] != tally.scores[:-1]) < STEPS:
         cuts = tally.distinct()[0]
     else:

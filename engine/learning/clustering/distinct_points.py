@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.blocks import blocks
-from engine.learning.row_samples import Prints, order_by
+from engine.learning.row_samples import Prints
 from engine.learning.sums import summed
 from engine.progress import Progress, no_progress, part
+from engine.sorting import stable_order
 
 _LOOKED_AT_FOR_EACH = 8
 
@@ -38,7 +39,7 @@ def distinct_rows(
     >>> found.weights.tolist(), found.cases.tolist(), found.places.tolist()
     ([3.0, 1.0], [2.0, 1.0], [0, 1, 0, -1])
     """
-    order = order_by(prints, progress=part(progress, 0, 0.3))
+    order = stable_order(prints, progress=part(progress, 0, 0.3))
     progress(0.3)
     if not masses.all():
         order = order[(masses > 0)[order]]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.learning.regression.points import Points, Predict, sorted_order
+from engine.learning.regression.points import Points, Predict
 from engine.progress import Progress, no_progress, part
+from engine.sorting import stable_order
 
 _ROUNDING = 4 * np.finfo(np.float64).eps
 """0.1 and 0.3 are equally far from 0.2, though not as floats."""
@@ -70,7 +71,7 @@ class RunningMeans:
 
     def __init__(self, points: Points, progress: Progress = no_progress) -> None:
         self._points = points
-        self.order = sorted_order(points.x, part(progress, 0, 0.7))
+        self.order = stable_order(points.x, progress=part(progress, 0, 0.7))
         ordered = points.take(self.order, part(progress, 0.7, 0.9))
         middle = points.mean_y()
         masses, sums = np.zeros((2, len(points) + 1))

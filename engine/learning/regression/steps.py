@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.learning.regression.points import Points, Predict, sorted_order
+from engine.learning.regression.points import Points, Predict
 from engine.progress import Progress, no_progress, part
+from engine.sorting import stable_order
 
 MAX_PLACES = 1000
 """With more distinct x than this, a step can end only at this many of their quantiles."""
@@ -75,7 +76,7 @@ class Staircases:
     def __init__(self, points: Points, steps: int, progress: Progress = no_progress) -> None:
         self._x = points.x
         # Complex numbers sort by their real part, and then by the other.
-        self.order = sorted_order(points.x + 1j * points.y, part(progress, 0, 0.7))
+        self.order = stable_order(points.x, points.y, progress=part(progress, 0, 0.7))
         self._ordered = points.take(self.order, part(progress, 0.7, 0.9))
         self._optimum = _Optimum(self._ordered, steps, part(progress, 0.9, 1))
 

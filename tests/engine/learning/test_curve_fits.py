@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from engine.evaluation.regression_errors import Actuals, binned_sums, error_terms
 from engine.learning.regression.curve_fits import Form, family_of
 from engine.learning.regression.linear_terms import Columns, LinearFit
-from engine.learning.regression.points import Points, sorted_order
+from engine.learning.regression.points import Points
 from engine.learning.regression.surfaces import Bowl, Stationary, example_wave
 
 X, Y = np.array([1.0, 2.5, 4.1, 6.1, 7.9]), np.array([1.2, 2.0, 3.7, 4.6, 7.0])
@@ -106,11 +106,6 @@ def test_polynomials_on_many_skewed_points_leave_residuals_that_no_power_explain
     for _ in range(12):
         basis.append(np.linalg.qr(np.column_stack((*basis, x * basis[-1])))[0][:, -1])
     assert np.array(basis) @ (residuals * np.sqrt(weights)) == pytest.approx(np.zeros(13), abs=1e-5)
-
-
-def test_many_keys_with_long_ties_are_sorted():
-    keys = np.maximum(np.random.default_rng(0).normal(size=350_000), 0).round(3)
-    assert (sorted_order(keys) == np.argsort(keys, kind="stable")).all()
 
 
 @seeds

@@ -15,7 +15,6 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from engine import blocks
 from engine.evaluation.losses import Loss
 from engine.learning.classification import estimators
 from engine.learning.classification.estimators import fit
@@ -24,7 +23,6 @@ from engine.learning.classification.linear_scorers import fit_scorer
 from engine.learning.classification.recalibration import fit_isotonic, fit_platt
 from engine.learning.features import MAX_LEVELS, Encoder, Features
 from engine.learning.folds import Cases, Labels, deal, rounds_of, shuffled_rows
-from engine.learning.row_samples import order_by
 from engine.learning.validation import out_of_fold
 from engine.progress import Cancelled, no_progress
 
@@ -132,15 +130,6 @@ def test_neighbours_vote_by_weight_and_smoothing_by_each_classes_own():
     new = Features.of_numbers(np.array([[1.0]]))
     assert fitter(Learner.KNN, neighbours=3)(cases)(new)[0, 1] == pytest.approx(4 / 10)
     assert fitter(Learner.TREE, leaf=5)(cases)(new)[0, 1] == pytest.approx((4 + 2) / (22 + 2 + 6))
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_rows_are_ordered_as_lexsort_would(seed, monkeypatch):
-    monkeypatch.setattr(blocks, "_SORTED_AT_ONCE", 50)
-    random = np.random.default_rng(seed)
-    first = random.integers(0, 40, 300, np.uint64) << np.uint64(12 * seed)
-    second = random.integers(0, 3, 300, np.uint64)
-    assert order_by(first, second).tolist() == np.lexsort((second, first)).tolist()
 
 
 def test_gaps_are_filled_with_the_training_median_and_flagged():

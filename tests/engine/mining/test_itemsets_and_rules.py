@@ -14,9 +14,9 @@ from engine.mining.chance import Verdict, log_p_values
 from engine.mining.eclat import Budget
 from engine.mining.fisher import is_below, log_fisher
 from engine.mining.itemsets import closed_and_maximal, mine
-from engine.mining.numbering import lexical_order, numbered, order_of_keys
+from engine.mining.numbering import numbered, order_of_keys
 from engine.mining.rules import RuleMeasure, rules_of
-from engine.progress import Cancelled, no_progress
+from engine.progress import Cancelled
 
 FIVE = ["Bread Milk Water", "Bread Milk", "Water Bread Ham", "Water Eggs", "Bread Milk"]
 
@@ -307,13 +307,9 @@ def test_mining_can_be_cancelled_at_any_stage(settings):
 
 @pytest.mark.parametrize("size", [0, 1, 9, 1000])
 def test_keys_that_are_sorted_in_pieces_are_numbered_as_numpy_does(size, monkeypatch):
-    monkeypatch.setattr("engine.mining.numbering._SORTED_AT_ONCE", 8)
-    monkeypatch.setattr("engine.mining.numbering._ORDERED_AT_ONCE", 8)
+    monkeypatch.setattr("engine.sorting._SORTED_AT_ONCE", 8)
     keys = np.random.default_rng(size).integers(0, 300, size)
     distinct, places = np.unique(keys, return_inverse=True)
     assert (numbered(keys)[0], numbered(keys)[1].tolist()) == (len(distinct), places.tolist())
     order, seats = order_of_keys(keys)
     assert np.array_equal([order, seats], [np.argsort(keys, kind="stable"), np.argsort(order)])
-    assert np.array_equal(
-        lexical_order([keys % 2 == 0, -keys], no_progress), np.lexsort([-keys, keys % 2 == 0])
-    )

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.evaluation.sorting import sorted_with_order
 from engine.evaluation.tally import Tally
+from engine.sorting import sorted_with_order, stable_order
 
 ODD = np.array([0.0, -0.0, 5e-324, -5e-324, np.inf, -np.inf, 1.0, -1.0, 1.7e308, -1.7e308])
 
@@ -23,7 +23,25 @@ def test_the_order_is_a_permutation_that_sorts(kind, size):
     scores = scores_of(kind, np.random.default_rng(size), size)
     ascending, order = sorted_with_order(scores)
     assert ascending.tolist() == sorted(scores.tolist()) == scores[order].tolist()
-    assert sorted(order.tolist()) == list(range(size))
+    assert order.tolist() == np.argsort(scores, kind="stable").tolist()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_rows_are_ordered_by_several_keys_of_any_kind_as_lexsort_would(seed, monkeypatch):
+    monkeypatch.setattr("engine.sorting._SORTED_AT_ONCE", 50)
+    random = np.random.default_rng(seed)
+    size = [0, 1, 300][min(seed, 2)]
+    kinds = [
+        random.random(size) < 0.5,
+        random.integers(-128, 128, size).astype(np.int8),
+        random.choice([-(2**63), 2**63 - 1, -1, 0, 1], size),
+        random.choice(np.array([2**64 - 1, 2**64 - 2, 0, 1], np.uint64), size),
+        random.integers(0, 40, size, np.uint64) << np.uint64(seed),
+        random.integers(-3, 3, size).astype(np.float32) / 3,
+        random.choice(ODD, size),
+    ]
+    keys = [kinds[each] for each in random.permutation(len(kinds))[: 1 + seed % 4]]
+    assert stable_order(*keys).tolist() == np.lexsort(keys[::-1]).tolist()
 
 
 @pytest.mark.parametrize("sizes", [(0, 50), (40, 9000), (9000, 40), (5000, 5000)])
