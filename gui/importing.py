@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from engine.analyses.common.wording import training_outcome
-from engine.catalog.opening import open_data
+from engine.catalog.opening import open_data, outlives_opening
 from engine.data.dataset import Dataset
 from engine.data.evaluation_set import EvaluationSet
 from engine.data.options import ReadOptions
@@ -81,14 +81,12 @@ class Importer(QObject):
         dialog.open()
 
     def _open_address(self, address: Address) -> None:
-        self._saver.before_leaving(
-            partial(self._import, f"Open {address.name}", partial(read_address, address))
-        )
+        self._import(f"Open {address.name}", partial(read_address, address))
 
     def paste_table(self) -> None:
         """Imports the table on the clipboard."""
         reader = partial(read_pasted, QGuiApplication.clipboard().text())
-        self._saver.before_leaving(partial(self._import, "Paste a table", reader))
+        self._import("Paste a table", reader)
 
     def choose_columns(self) -> ImportDialog | None:
         """Asks for the columns' roles again."""
@@ -199,9 +197,15 @@ class Importer(QObject):
         return dialog
 
     def _import(self, title: str, reader: Reader) -> None:
-        dialog = self._dialog(title, reader)
-        dialog.imported.connect(self._take_data)
-        dialog.read(ReadOptions())
+        def read() -> None:
+            dialog = self._dialog(title, reader)
+            dialog.imported.connect(self._take_data)
+            dialog.read(ReadOptions())
+
+        if self._document.path is None and outlives_opening(self._document.project):
+            read()
+        else:
+            self._saver.before_leaving(read)
 
     def _take_data(self, dataset: Dataset, evaluation_set: EvaluationSet | None, roles: Roles) -> None:
         project = open_data(self._document.project, dataset, evaluation_set, roles)

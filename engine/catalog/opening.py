@@ -7,8 +7,21 @@ from engine.data.evaluation_set import EvaluationSet
 from engine.data.roles import Roles
 from engine.project import edits
 from engine.project.project import Project
-from engine.project.settings.decision import ScoreTypeSettings
+from engine.project.settings.curves import CurveSettings
+from engine.project.settings.decision import (
+    CostSettings,
+    CriterionSettings,
+    DecisionSettings,
+    ScoreTypeSettings,
+)
 from engine.project.settings.multiclass import ClassSettings
+
+
+def outlives_opening(project: Project) -> bool:
+    """Whether it holds only costs, targets and tables that were typed before any data, which all stay."""
+    kept = CostSettings, CriterionSettings, DecisionSettings, CurveSettings
+    is_typed = project.dataset is None and project.example is None
+    return is_typed and all(isinstance(each, kept) for each in project.changed_settings)
 
 
 def open_data(

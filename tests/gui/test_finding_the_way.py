@@ -5,6 +5,7 @@ import shlex
 import subprocess
 
 import pytest
+from PySide6.QtWidgets import QLineEdit
 
 from engine import __version__
 from engine.analyses.clustering.settings import ClusterSettings, Method
@@ -46,6 +47,14 @@ def test_a_task_is_for_the_open_file_and_a_recent_file_opens_again(user, write):
     assert page.recent[path].text() == "R&&D.csv"
     user.click(page.recent[path])
     assert user.dialog(ImportDialog).windowTitle() == "Open R&D.csv"
+
+
+def test_a_file_opens_over_typed_costs_and_tables_with_no_question_and_keeps_them(open_window, write):
+    user = open_window()
+    user.shortcut("Ctrl+T")
+    user.type(user.panel("decision").findChild(QLineEdit), "20")
+    user.click(user.open_file(write("y,score\n1,0.9\n0,0.8\n1,0.7\n0,0.1\n")).ok)
+    assert (user.project.decision.costs.miss, len(user.project.typed_tables)) == (20, 1)
 
 
 def test_every_task_and_lesson_has_its_pictures():
