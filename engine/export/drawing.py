@@ -40,7 +40,7 @@ _LABEL_SIDES = {
     "right": ((2, 0), "left", "center"),
 }
 _EMS_PER_PIXEL = 1 / 12
-_MOST_VECTOR_DOTS = 5000
+_MAX_VECTOR_DOTS = 5000
 """More are drawn as an image, or the file would be too slow to open."""
 _CARD_TYPE = (0.92, 0.85, 0.78, 0.7, 0.62)
 
@@ -56,7 +56,7 @@ def draw_mark(axes: Axes, mark: Mark, layer: float, em: float) -> None:
             axes.plot(mark.x, mark.y, linewidth=width, linestyle=mark.dash, alpha=mark.opacity, **style)
         case Dots():
             size = mark.size * pixel * (0.8 if mark.symbol == "diamond" else 1)
-            style["rasterized"] = len(mark.x) > _MOST_VECTOR_DOTS
+            style["rasterized"] = len(mark.x) > _MAX_VECTOR_DOTS
             axes.plot(mark.x, mark.y, _MARKERS[mark.symbol], markersize=size, markeredgewidth=0, **style)
         case Bars():
             gaps = (mark.ends - mark.starts) * 0.04

@@ -25,7 +25,7 @@ LINE_HEIGHT = 1.45
 _KEY_WIDTH = 2.2
 _COLUMN_GAP = 1.4
 """These three are in font sizes."""
-_MOST_ENTRIES = 40
+_MAX_ENTRIES = 40
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Layout:
 
     def _legends(self) -> list[Legend]:
         """One to stand beside the plot, and one to lie below it. None if no entry is switched on."""
-        entries = [each for each in self._chart.legend if each.shown][:_MOST_ENTRIES]
+        entries = [each for each in self._chart.legend if each.shown][:_MAX_ENTRIES]
         if not entries:
             return []
         size = 0.92 * self._em

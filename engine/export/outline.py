@@ -21,7 +21,7 @@ from engine.refusal import Refusal
 
 Finder = Callable[[Project, Progress], Finding]
 
-_MOST_ROWS = {ReportKind.SUMMARY: 6, ReportKind.STANDARD: 30, ReportKind.FULL: 200}
+_MAX_ROWS = {ReportKind.SUMMARY: 6, ReportKind.STANDARD: 30, ReportKind.FULL: 200}
 _STANDARD_TABLES = 3
 # What page one has room for.
 _FRONT_ROWS = 10
@@ -217,7 +217,7 @@ class _Writer:
 
     def _unseen(self, exhibits: Iterable[Exhibit]) -> list[Exhibit]:
         """A table that page one cuts short has another title there, and so is given again."""
-        cut = {each.identity: each for each in (_cut(own, _MOST_ROWS[self._kind]) for own in exhibits)}
+        cut = {each.identity: each for each in (_cut(own, _MAX_ROWS[self._kind]) for own in exhibits)}
         unseen = [each for identity, each in cut.items() if identity not in self._said]
         self._said.update(cut)
         return unseen
@@ -252,7 +252,7 @@ def _squeezed(front: Part, added: list[Exhibit], rows_left: int) -> Part:
     added = [each for each in added if each.zoom or (each.section, each.shown.key) not in usual]
     kept = list(front.exhibits[: max(1, _FRONT_EXHIBITS - len(added))])
     room = _FRONT_EXHIBITS - len(kept)
-    exhibits = [*kept, *(_cut(each, _MOST_ROWS[ReportKind.SUMMARY]) for each in added[:room])]
+    exhibits = [*kept, *(_cut(each, _MAX_ROWS[ReportKind.SUMMARY]) for each in added[:room])]
     left = [quoted(each.shown.title) for each in added[room:]]
     left += [plural(rows_left, "more finding")] if rows_left else []
     return replace(

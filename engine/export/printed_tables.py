@@ -17,7 +17,7 @@ _LARGEST_TYPE = 8.0
 _SMALLEST_TYPE = 5.5
 _POINTS_PER_MM = 72 / 25.4
 _LONGEST_CELL = 300
-_MOST_COLUMNS = 40
+_MAX_COLUMNS = 40
 # In letters.
 _LONG_TEXT = 26
 _WRAPPED_TEXT = 18
@@ -36,7 +36,7 @@ class PrintedTable:
         self._table = table
         self._headers: list[Header] = []
         columns = []
-        for place, header in enumerate(table.headers[:_MOST_COLUMNS]):
+        for place, header in enumerate(table.headers[:_MAX_COLUMNS]):
             cells = [table.cell(row, place) for row in range(table.row_count)]
             if place and not any(
                 each.text or each.caption or each.tint or _has_gauge(each) for each in cells
@@ -87,7 +87,7 @@ class PrintedTable:
         count = max(1, sum(total * _SMALLEST_TYPE <= letters for total in accumulate(least)))
         headers = self._headers[:count]
         title = self._table.title
-        if count < len(self._headers) or len(self._table.headers) > _MOST_COLUMNS:
+        if count < len(self._headers) or len(self._table.headers) > _MAX_COLUMNS:
             title += f" ({count} of {len(self._table.headers):,} columns)"
         width = 1 if self.natural_width > 0.48 * room else 0.6
         size = max(_SMALLEST_TYPE, min(_LARGEST_TYPE, letters / sum(least[:count])))

@@ -17,7 +17,7 @@ from gui.registry import PANELS, START
 from gui.widgets.plots.chart_view import ChartView
 from tests.gui.user import hasty, headline_of
 
-MOST_WORDS = 60
+MAX_WORDS = 60
 
 
 def places_of_inputs(panel):
@@ -54,7 +54,7 @@ def test_it_offers_its_example_and_then_has_three_levels_holds_still_and_grows(o
     assert not panel.sheet.summary.headline.is_cut_short
     assert len(finding.key_figures) <= 4
     assert all(each.hint for each in finding.key_figures)
-    assert len(f"{finding.headline} {finding.subhead}".split()) <= MOST_WORDS
+    assert len(f"{finding.headline} {finding.subhead}".split()) <= MAX_WORDS
     assert all(each.caption for each in finding.charts)
     assert not panel.sheet.details.isVisible()
     # With the docks' own, that makes two levels of tabs.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 from engine.analyses.common import wording
 from engine.analyses.common.actions import TypedTableAction
@@ -104,6 +104,7 @@ def measures_tables(
             interval,
         ]
 
+    # A row is worked out when it is first shown, since most lie in Details during a drag.
     rows = []
     main = {}
     live = project.settings(CostSettings).prevalence
@@ -112,11 +113,12 @@ def measures_tables(
         cost = measures.Measure(
             "cost", title, COST_FORMULA, partial(_cost, project), measures.ONE_CLASS, is_share=False
         )
-        rows.append(row(cost, _cost(project.on_validation_rows, chosen_on) if chosen_on else None))
+        before = _cost(project.on_validation_rows, chosen_on) if chosen_on else None
+        rows.append(cache(partial(row, cost, before)))
         main["cost"] = rows[-1]
     for measure in measures.MEASURES:
         rows += [
-            row(each, each.of(chosen_on) if chosen_on else None)
+            cache(partial(row, each, each.of(chosen_on) if chosen_on else None))
             for each in measures.here_and_live(measure, live)
         ]
         main[measure.key] = rows[-1]
@@ -128,7 +130,13 @@ def measures_tables(
     )
     headers = [Header("Measure"), *values, Header("95%", True, hint)]
     on_rows = ", on the test rows" if project.is_on_test_rows and not project.shown_table else ""
-    whole = Table.of("measures", f"Measures for {truncate(name, 120)}{on_rows}", headers, rows)
+    whole = Table(
+        "measures",
+        f"Measures for {truncate(name, 120)}{on_rows}",
+        tuple(headers),
+        len(rows),
+        lambda place, column: rows[place]()[column],
+    )
     few = Table.of(
         "main measures",
         f"Main measures{on_rows}",
@@ -137,7 +145,7 @@ def measures_tables(
             *headers[-2:],
             Header("0 to 100%", hint="The estimate and its 95% interval", centred=True),
         ],
-        [_with_whisker(main[key]) for key in _MAIN if key in main],
+        [_with_whisker(main[key]()) for key in _MAIN if key in main],
     )
     return [replace(few, in_report=False), replace(whole, prints_hints=True)]
 

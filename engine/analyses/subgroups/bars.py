@@ -14,7 +14,7 @@ _LEAST_ROWS = 3
 _LONGEST_NAME = 90
 _ROOM_FOR_FIGURES = 0.7
 """Beyond the longest bar, as a share of its length."""
-_MOST_PAST_ALL = 1.05
+_MAX_PAST_ALL = 1.05
 """An axis of shares ends at 100%. If that leaves too little room, the figures follow the names."""
 
 
@@ -54,7 +54,7 @@ def bar_chart(
     low = min(values)
     room = _ROOM_FOR_FIGURES if base is None else _ROOM_FOR_FIGURES / 2
     high = max(values) + (room * (max(values) - low) or max(abs(low), 1))
-    is_cramped = base is None and high > _MOST_PAST_ALL
+    is_cramped = base is None and high > _MAX_PAST_ALL
     high = min(high, 1) if base is None else high
     marks = list[Mark]()
     for place, row in enumerate(rows):

@@ -29,7 +29,7 @@ from gui.widgets.tables.table_view import ShortTable
 from gui.widgets.tables.titled import Titled
 from gui.widgets.text import OneLine, add_heading
 
-_MOST_MODELS = 8
+_MAX_MODELS = 8
 _WIDEST_TABLES = 95
 """In letters. The plot takes any more room."""
 
@@ -59,7 +59,7 @@ class RegressionPanel(Panel[RegressionResult]):
             Field(name, parse_finite, "The point on the surface.", width=11)
             for name in ("Intercept", "Slope")
         ]
-        self.models = self.wired(ShortTable(1.15, picks_rows=True, most_rows=_MOST_MODELS, narrowest_name=90))
+        self.models = self.wired(ShortTable(1.15, picks_rows=True, most_rows=_MAX_MODELS, narrowest_name=90))
         self.equation = OneLine()
         self.tables = {
             key: Titled(self.wired(ShortTable())) for key in ("comparisons", "errors", "large errors")

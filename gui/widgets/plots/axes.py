@@ -12,13 +12,13 @@ from gui.widgets.plots.drawing import pen
 from gui.widgets.plots.handles import Screen
 
 _GAP = 5
-_MOST_MEASURED = 100
+_MAX_MEASURED = 100
 
 
 def surround(metrics: QFontMetrics, up: Axis | None) -> QMargins:
     """The room around the plot's box, with any names up its side."""
     line = metrics.height()
-    names = [truncate(name, up.name_length) for name in up.names[:_MOST_MEASURED]] if up else []
+    names = [truncate(name, up.name_length) for name in up.names[:_MAX_MEASURED]] if up else []
     widest = max(map(metrics.horizontalAdvance, ("000,000", *names)))
     return QMargins(line + widest + _GAP, 12, 16, 2 * line + _GAP + 2)
 

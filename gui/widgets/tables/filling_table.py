@@ -18,7 +18,7 @@ _LONGEST_SHOWN = 300
 _JOINT = "; "
 """What it joins gets a line each, where there is room."""
 _ROWS_MEASURED = 100
-_MOST_PADDING = 5
+_MAX_PADDING = 5
 """In lines, beside each column."""
 
 
@@ -117,7 +117,7 @@ class FillingTable(TableView):
             round(min(max(height, self._least_lines * line), self._most_lines * line))
         )
         spare = (self.viewport().width() - sum(self._needed)) // (len(headers) + 1)
-        widths = [own + min(max(spare, line // 2), _MOST_PADDING * line) for own in self._needed]
+        widths = [own + min(max(spare, line // 2), _MAX_PADDING * line) for own in self._needed]
         texts = [column for column, header in enumerate(headers) if not header.numeric]
         room = self.viewport().width() - sum(widths) + sum(widths[column] for column in texts)
         for done, column in enumerate(texts := sorted(texts, key=widths.__getitem__), start=1):
