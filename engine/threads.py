@@ -1,9 +1,12 @@
 """Work on all cores. NumPy and Arrow let go of the interpreter's lock, so threads suffice."""
 
 import os
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from typing import Any, TypeVar
 
 from engine.progress import Progress, no_progress
 
@@ -11,6 +14,38 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = min(os.cpu_count() or 1, 8)
+
+
+class _Blas:
+    """Its own threads would compete with ours, and spin while they wait. The limit is the whole process's."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._limits = ExitStack()
+
+    @cached_property
+    def _libraries(self) -> Any:
+        from threadpoolctl import ThreadpoolController
+
+        return ThreadpoolController().select(user_api="blas")
+
+    @contextmanager
+    def on_one_thread(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._limits.enter_context(self._libraries.limit(limits=1))
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._limits.close()
+
+
+_BLAS = _Blas()
 
 
 def in_parallel(
@@ -27,10 +62,11 @@ def in_parallel(
         return [work(each) for each in items]
     results = []
     pool = ThreadPoolExecutor(CORES)
-    try:
-        for result in pool.map(work, items):
-            results.append(result)
-            progress(len(results) / len(items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with _BLAS.on_one_thread():
+        try:
+            for result in pool.map(work, items):
+                results.append(result)
+                progress(len(results) / len(items))
+        finally:
+            pool.shutdown(cancel_futures=True)
     return results

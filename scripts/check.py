@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -38,11 +39,28 @@ def main() -> int:
 
 def _run(checks: Sequence[Sequence[str]], more: dict[str, str]) -> int:
     variables = {**os.environ, "QT_QPA_PLATFORM": "offscreen", **more}
-    failed = []
-    for program, *arguments in checks:
-        print("==", program, *arguments, flush=True)
-        if subprocess.call([environment.PROGRAMS / program, *arguments], cwd=environment.ROOT, env=variables):
-            failed.append(program)
+
+    def run(check: Sequence[str], output: int | None = subprocess.PIPE) -> subprocess.CompletedProcess[str]:
+        words = [environment.PROGRAMS / check[0], *check[1:]]
+        return subprocess.run(
+            words,
+            cwd=environment.ROOT,
+            env=variables,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+
+    # The tests leave the cores idle at times, so the other checks run beside them.
+    *others, tests = checks
+    with ThreadPoolExecutor(1) as pool:
+        beside = pool.map(run, others)
+        print("==", *tests, flush=True)
+        failed = [tests[0]] if run(tests, None).returncode else []
+        for check, done in zip(others, beside, strict=True):
+            print("==", *check, f"\n{done.stdout}", end="", flush=True)
+            failed += [check[0]] if done.returncode else []
     if failed:
         print("Failed:", ", ".join(failed))
     return bool(failed)

@@ -162,7 +162,7 @@ def _observed_over_expected(curve: Curve, shift: int, rows: _Rows | None) -> Est
         for scores, masses in tally.blocks():
             own = scores + shift
             weighted = own if masses is None else own * masses
-            sums[side] += weighted.sum(), weighted @ own
+            sums[side] += weighted.sum(), (weighted * own).sum()
     expected, squares = sums.sum(axis=0).tolist()
     if expected <= 0:
         return None

@@ -70,12 +70,26 @@ def _placements(own: Tally, other: Tally) -> Floats:
     return np.asarray(np.add(*other.above_and_at_least(own.scores), dtype=np.float64))
 
 
+def _own_placements(curve: Curve, side: int) -> Floats:
+    """Those of a curve's own rows. Where each is one case, the curve has done the searching already."""
+    own, other = curve.tallies[side], curve.tallies[1 - side]
+    if own.before is not None:
+        return _placements(own, other)
+    cases = -np.diff(curve.positives.distinct()[1], append=0)
+    if side == 0:
+        return np.repeat(np.add(*curve.false_alarms, dtype=np.float64), cases)
+    # From the top down, a positive counts once for a negative that ties with it, and twice for all below.
+    steps = np.bincount(np.concatenate(curve.false_alarms), np.tile(cases, 2), own.total + 1)
+    return np.cumsum(steps[:-1], dtype=np.float64)[::-1]
+
+
 def _mean(values: Floats, weights: Floats | None) -> float:
-    return float(values.sum() / len(values) if weights is None else values @ weights / weights.sum())
+    return float(values.sum() / len(values) if weights is None else (values * weights).sum() / weights.sum())
 
 
-def _spread(placements: Floats, own: Tally, other: Tally) -> tuple[float, float]:
+def _spread(placements: Floats, curve: Curve, side: int) -> tuple[float, float]:
     """One class's part of the AUC's variance, and the degrees of freedom of that estimate."""
+    own, other = curve.tallies[side], curve.tallies[1 - side]
     weights = None if own.before is None else np.diff(own.before).astype(np.float64)
     powers = placements - _mean(placements, weights)
     second = _mean(np.square(powers, out=powers), weights)
@@ -100,8 +114,7 @@ def auc_intervals(curve: Curve) -> AucIntervals | None:
     """The intervals of a curve's AUC, for equal, independent cases. None if a class is too small."""
     if min(curve.effective_cases) < MIN_CASES:
         return None
-    sides = curve.tallies, curve.tallies[::-1]
-    return _from_spreads(curve, [_spread(_placements(own, other), own, other) for own, other in sides])
+    return _from_spreads(curve, [_spread(_own_placements(curve, side), curve, side) for side in (0, 1)])
 
 
 def _from_spreads(curve: Curve, spreads: Sequence[tuple[float, float]]) -> AucIntervals:
@@ -147,11 +160,9 @@ def _of_class(
         weights = counts[rows].astype(np.float64)
 
     def placed(model: int) -> tuple[tuple[float, float], Floats]:
-        own, other = curves[model].tallies[side], curves[model].tallies[1 - side]
-        placements = _placements(own, other)
-        return _spread(placements, own, other), curves[model].ordered(side, scores[model], rows).by_row(
-            placements
-        )
+        placements = _own_placements(curves[model], side)
+        ordered = curves[model].ordered(side, scores[model], rows)
+        return _spread(placements, curves[model], side), ordered.by_row(placements)
 
     spreads, by_row = zip(*in_parallel(placed, range(len(curves)), part(progress, 0, 0.9)), strict=True)
     divisor = (curves[0].tallies[side].total - 1) * (2 * curves[0].tallies[1 - side].total) ** 2

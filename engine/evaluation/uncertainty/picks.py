@@ -16,7 +16,7 @@ from engine.evaluation.uncertainty.blocks import Flagged
 BAND_RATES = np.array(sorted({*np.linspace(0, 1, 101), *np.geomspace(1e-4, 0.1, 28)}))
 """The false alarm rates at which the band around a curve is found."""
 NEAR = 1e-12
-_CUTS_AT_ONCE = 32
+_CUTS_AT_ONCE = 48
 _FEW_CASES_A_BLOCK = 16
 
 
