@@ -120,7 +120,7 @@ def measure(window: Window, rows: int, use: str) -> None:
             else finding.headline
         )
         judge(
-            f"{analysis.title}, seconds", seconds, f"peak {peak_gigabytes():.1f} GB; {outcome[:70]}", most=60
+            f"{analysis.title}, seconds", seconds, f"peak {peak_gigabytes():.1f} GB; {outcome[:70]}", most=7
         )
         judge(
             f"{analysis.title}, longest pause",
@@ -128,6 +128,7 @@ def measure(window: Window, rows: int, use: str) -> None:
             "while it comes up, or after a nudge or a click",
             most=1,
         )
+    judge(f"{use}, peak GB", peak_gigabytes(), "after all its panels", most=3)
 
 
 def _respond(panel: Panel[Any], gesture: Gesture, project: Project) -> Project:
