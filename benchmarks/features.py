@@ -21,9 +21,12 @@ from benchmarks.common import compile_sources, fastest
 from benchmarks.window import open_window, timed_until_idle, wait_until_idle
 from engine import api
 from engine.commands.keywords import PLURALS
-from engine.findings import Action
+from engine.learning.classification.learners import Learner
 from engine.project.project import Project
+from engine.project.settings.training import TrainingSettings
 from gui.dialogs.import_dialog import ImportDialog
+from gui.document import Edit
+from gui.panels.learn.models import ModelsPanel
 from gui.window import Window
 
 SIZES = 3000, 500_000
@@ -41,13 +44,12 @@ class Feature:
     columns: list[str]
     keywords: dict[str, Any]
     panel: str
-    action: Action | None = None
 
 
 FEATURES = (
     Feature("evaluate", "evaluate", ["label", *_SCORES], {"cost_fn": 5}, "decision"),
     Feature("segments", "evaluate", ["label", *_SCORES, "region", "date"], {"by": "region"}, "segments"),
-    Feature("train", "train", ["label", *_FEATURES], {"learners": "logistic"}, "models", Action.TRAIN),
+    Feature("train", "train", ["label", *_FEATURES], {"learners": "logistic"}, "models"),
     Feature("classes", "classes", ["species", *(f"prob_{each}" for each in _CLASSES)], {}, "class table"),
     Feature("rules", "rules", ["order_id", "product"], {}, "rules"),
     Feature("subgroups", "subgroups", ["label", *_FEATURES], {}, "subgroups"),
@@ -100,8 +102,11 @@ def in_window(window: Window, feature: Feature, path: Path) -> float:
         confirm,
         partial(window.navigator.visit, feature.panel),
     ]
-    if action := feature.action:
-        steps.append(lambda: window.docks.panel(feature.panel).take_action(action))
+    if isinstance(panel := window.docks.panel(feature.panel), ModelsPanel):
+        logistic = Edit(
+            "", lambda project: TrainingSettings.learners.set(project, frozenset({Learner.LOGISTIC}))
+        )
+        steps += [partial(window.apply, logistic), panel.train.click]
     seconds = sum(timed_until_idle(window, step)[0] for step in steps)
     assert window.docks.panel(feature.panel).finding.headline, feature.name
     return seconds

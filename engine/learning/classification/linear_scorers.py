@@ -10,6 +10,7 @@ from engine.arrays import Floats, Ints
 from engine.blocks import blocks
 from engine.evaluation.losses import Loss
 from engine.learning.folds import Labels
+from engine.learning.sums import summed
 from engine.progress import Progress, part
 
 PENALTY = 1.0
@@ -69,17 +70,19 @@ def _descend(
 
     def objective(flat: Floats) -> tuple[float, Floats]:
         lines = flat.reshape(start.shape)
-        total = penalty * float(np.sum(lines[:, :-1] ** 2)) / 2
-        gradient = penalty * lines
-        gradient[:, -1] = 0
-        for block in blocks(*matrix.shape):
-            progress(0)
+
+        def of_block(block: slice) -> Floats:
             losses, slopes = loss(_outputs(lines, matrix[block]), labels.classes[block])
             slopes *= shares[block]
-            total += float(losses @ shares[block])
-            gradient[:, :-1] += slopes @ matrix[block]
-            gradient[:, -1] += slopes.sum(axis=1)
-        return total / len(matrix), gradient.ravel() / len(matrix)
+            return np.append(
+                losses @ shares[block], np.column_stack((slopes @ matrix[block], slopes.sum(axis=1)))
+            )
+
+        sums = summed(of_block, blocks(*matrix.shape), part(progress, 0, 0))
+        total = sums[0] + penalty * np.sum(lines[:, :-1] ** 2) / 2
+        gradient = sums[1:].reshape(start.shape)
+        gradient[:, :-1] += penalty * lines[:, :-1]
+        return float(total) / len(matrix), gradient.ravel() / len(matrix)
 
     found: Floats = minimize(objective, start.ravel(), method="L-BFGS-B", jac=True, options=options).x
     return found.reshape(start.shape)
