@@ -45,7 +45,7 @@ class _Blas:
                     self._limits.close()
 
 
-_BLAS = _Blas()
+BLAS = _Blas()
 
 
 def in_parallel(
@@ -62,7 +62,7 @@ def in_parallel(
         return [work(each) for each in items]
     results = []
     pool = ThreadPoolExecutor(CORES)
-    with _BLAS.on_one_thread():
+    with BLAS.on_one_thread():
         try:
             for result in pool.map(work, items):
                 results.append(result)

@@ -47,6 +47,7 @@ def run_window(file: str | None, *, is_detached: bool = False) -> int:
     window = Window(workspace=WORKSPACES[0] if is_first_start else START)
     sys.excepthook = window.errors.report
     window.show()
+    app.processEvents()  # It is painted before any reading competes for the interpreter.
 
     def begin() -> None:
         if file and is_handed_over(Path(file)):

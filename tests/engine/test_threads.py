@@ -3,9 +3,8 @@ import time
 import pytest
 from threadpoolctl import threadpool_limits
 
-from engine import threads as threads_module
 from engine.progress import Cancelled
-from engine.threads import in_parallel
+from engine.threads import BLAS, in_parallel
 
 
 def test_cancel_leaves_the_other_items_undone():
@@ -31,7 +30,7 @@ def test_an_error_in_any_item_reaches_the_caller():
 
 def test_blas_has_one_thread_meanwhile_and_its_own_number_afterwards():
     def threads(_=None):
-        return threads_module._BLAS._libraries.info()[0]["num_threads"]
+        return BLAS._libraries.info()[0]["num_threads"]
 
     with threadpool_limits(2, user_api="blas"):
         assert in_parallel(lambda _: in_parallel(threads, range(2)), range(2)) == [[1, 1], [1, 1]]

@@ -3,8 +3,9 @@ from fractions import Fraction
 
 import pypdf
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFocusEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
 
 from engine.data.roles import Role
@@ -38,6 +39,16 @@ def test_the_main_job_from_open_to_report(user, write, tmp_path):
     assert headline_of(panel) == verdict
     assert user.project.decision.best.cost == Fraction(3, 10)
     assert verdict in " ".join(pypdf.PdfReader(tmp_path / "decision.pdf").pages[0].extract_text().split())
+
+
+def test_a_cost_that_is_typed_straight_after_the_dialog_replaces_the_default(user):
+    miss = user.panel("decision").miss
+    miss.setFocus()
+    miss.setCursorPosition(0)
+    QApplication.sendEvent(miss, QFocusEvent(QEvent.Type.FocusIn, Qt.FocusReason.ActiveWindowFocusReason))
+    QTest.keyClicks(miss, "20")
+    QTest.keyClick(miss, Key.Key_Return)
+    assert user.project.settings(CostSettings).miss == 20
 
 
 def test_roles_can_be_changed_later_and_that_can_be_undone(user):

@@ -101,9 +101,12 @@ def against_the_others(result: BootstrapResult) -> str:
     # Wins count a share of each tie.
     outright = f" and outright in {percent(least)}" if least < own.wins else ""
     needed = claims.share_needed(result)
-    bar = (
-        f"{outright}, short of the {percent(needed)} that it takes"
-        if own.wins > _LOOKS_SURE and least < needed
-        else ""
-    )
+    bar = ""
+    if own.wins > _LOOKS_SURE and least < needed:
+        short = (
+            "just short of what"
+            if percent(least) == percent(needed)
+            else f"short of the {percent(needed)} that"
+        )
+        bar = f"{outright}, {short} it takes"
     return f"These rows cannot tell {winner} apart from {close}: {wins}{bar}."

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from engine.arrays import Floats
 from engine.blocks import blocks
@@ -30,6 +31,8 @@ _TREE_ROWS_PER_BATCH = 1_000_000
 """Rows times trees."""
 _BINS = 255
 """Of a number, in boosting."""
+_MIN_CELLS_FOR_THREADS = 300_000
+"""With fewer, the booster's threads take longer to wake than to work."""
 _ROWS_FOR_BINS = 200_000
 
 
@@ -203,7 +206,8 @@ def _boost(booster: Any, matrix: Floats, labels: Labels, progress: Progress) -> 
 
     booster._get_loss = watched_loss
     try:
-        booster.fit(matrix, labels.classes, labels.sample_weight)
+        with threadpool_limits(1 if matrix.size < _MIN_CELLS_FOR_THREADS else None, user_api="openmp"):
+            booster.fit(matrix, labels.classes, labels.sample_weight)
     finally:
         del booster._get_loss
         for each in losses:

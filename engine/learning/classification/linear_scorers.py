@@ -12,6 +12,7 @@ from engine.evaluation.losses import Loss
 from engine.learning.folds import Labels
 from engine.learning.sums import summed
 from engine.progress import Progress, part
+from engine.threads import BLAS
 
 PENALTY = 1.0
 """Of ½·|w|², against the sum of the losses. It keeps the weights finite where the classes separate."""
@@ -84,7 +85,8 @@ def _descend(
         gradient[:, :-1] += penalty * lines[:, :-1]
         return float(total) / len(matrix), gradient.ravel() / len(matrix)
 
-    found: Floats = minimize(objective, start.ravel(), method="L-BFGS-B", jac=True, options=options).x
+    with BLAS.on_one_thread():
+        found: Floats = minimize(objective, start.ravel(), method="L-BFGS-B", jac=True, options=options).x
     return found.reshape(start.shape)
 
 

@@ -12,9 +12,10 @@ from engine.formatting import truncate
 from engine.project.models.class_comparison import ClassComparison
 from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings, CostTab
-from gui.panels.classes.layout import Box, offer_tabs
+from gui.panels.classes.layout import offer_tabs
 from gui.panels.classes.line_field import LineField
 from gui.runner import Runner
+from gui.widgets.box import Box
 from gui.widgets.fields import Complaints, Field, button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel

@@ -27,8 +27,9 @@ from engine.project.project import Project
 from engine.project.settings.multiclass import ClassSettings, MatrixTab
 from engine.typed_lists import class_names_text, parse_class_names
 from gui.document import Work
-from gui.panels.classes.layout import Box, limit_width, offer_tabs
+from gui.panels.classes.layout import limit_width, offer_tabs
 from gui.runner import Runner
+from gui.widgets.box import Box
 from gui.widgets.fields import Chooser, Complaints, Field, button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel

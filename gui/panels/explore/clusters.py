@@ -23,12 +23,12 @@ from engine.findings import Finding
 from engine.project.project import Project
 from gui.document import Annotation
 from gui.runner import Runner
+from gui.widgets.box import Box
 from gui.widgets.fields import Chooser, Complaints, Field, button, toggle_button
 from gui.widgets.flat import ChoiceTabs
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
-from gui.widgets.side_by_side import SideBySide
 from gui.widgets.tables.filling_table import FillingTable
 from gui.widgets.tables.table_view import ShortTable, TickList
 from gui.widgets.tables.titled import Titled
@@ -120,7 +120,7 @@ class ClustersPanel(Panel[ClusterResult | None]):
             column.addWidget(widget)
         self.arrange(
             inputs=[self._inputs, Complaints([self.k, self.cut])],
-            main=[SideBySide({self.found: 6, self._view: 5, self.features: 2})],
+            main=[Box({self.found: 6, self._view: 5, self.features: 2})],
             tools=[self.step, self.settle, self.reset, self.export],
             more_inputs=[self.scale, self.add_column, Row(self.assign, None)],
             more=[self.rules],

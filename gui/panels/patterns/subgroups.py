@@ -12,11 +12,11 @@ from engine.findings import Finding
 from engine.formatting import truncate
 from engine.project.project import Project
 from gui.runner import Runner
+from gui.widgets.box import Box
 from gui.widgets.fields import Chooser, Complaints, Field, button, toggle_button
 from gui.widgets.panel import Panel
 from gui.widgets.plots.chart_view import ChartView
 from gui.widgets.rows import Row
-from gui.widgets.side_by_side import SideBySide
 from gui.widgets.tables.filling_table import FillingTable
 from gui.widgets.tables.table_view import TickList
 from gui.widgets.text import menu_text
@@ -74,7 +74,7 @@ class SubgroupsPanel(Panel[SubgroupResult | None]):
             inputs=[Row("Find where", self.target, self.value, "is", self.direction, None, self.choose)],
             main=[
                 self._offer,
-                SideBySide(
+                Box(
                     {self.found: 3, self.distribution: 2, self.plot: 3, self.invitation: 3, self.features: 1}
                 ),
             ],
