@@ -61,7 +61,7 @@ def run_window(file: str | None, *, is_detached: bool = False) -> int:
             window.opener.open_example(FIRST)
 
     window.recovery.offer(begin)
-    status = app.exec()
+    status = app.exec() if window.isVisible() else 0
     collector.timer.stop()
     if not window.jobs.shut_down(_PATIENCE_MS):
         # It is inside a long call, and writes nothing. Python and Qt would both wait for it.
