@@ -41,7 +41,7 @@ def _run(checks: Sequence[Sequence[str]], more: dict[str, str]) -> int:
     variables = {**os.environ, "QT_QPA_PLATFORM": "offscreen", **more}
 
     def run(check: Sequence[str], output: int | None = subprocess.PIPE) -> subprocess.CompletedProcess[str]:
-        words = [environment.PROGRAMS / check[0], *check[1:]]
+        words = [str(environment.PROGRAMS / check[0]), *check[1:]]
         return subprocess.run(
             words,
             cwd=environment.ROOT,
