@@ -44,7 +44,7 @@ SAME_AS_CLEAN = {
     "UTF-16": CLEAN.encode("utf-16"),
     "big-endian UTF-16": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "a title": "Scores, as exported\n\n" + CLEAN,
     "a padded title": "Scores,,\n,,\n" + CLEAN,
     "export details": "Source,Warehouse,\nRows,5,\n,,\n" + CLEAN,
@@ -86,7 +86,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, form):
         ('y,t\n1,a\n0,"open\n1,b\n0,c\n', "line 3 is never closed"),
         ('t,y\na,1\nb,1\nc,0\n"open,0\nb,1\n', "line 5 is never closed"),
         (bytes(range(256)) * 9, "binary|not CP1252"),
-        (gzip.compress(CLEAN.encode() * 50)[:-20], "cannot be read"),
+        (gzip.compress(CLEAN.encode() * 50, mtime=0)[:-20], "cannot be read"),
     ],
 )
 def test_a_fault_is_named_with_its_line(read, content, words):
