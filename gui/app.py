@@ -47,7 +47,6 @@ def run_window(file: str | None, *, is_detached: bool = False) -> int:
     window = Window(workspace=WORKSPACES[0] if is_first_start else START)
     sys.excepthook = window.errors.report
     window.show()
-    app.processEvents()  # It is painted before any reading competes for the interpreter.
 
     def begin() -> None:
         if file and is_handed_over(Path(file)):
@@ -61,7 +60,7 @@ def run_window(file: str | None, *, is_detached: bool = False) -> int:
             window.opener.open_example(FIRST)
 
     window.recovery.offer(begin)
-    status = app.exec() if window.isVisible() else 0
+    status = app.exec()
     collector.timer.stop()
     if not window.jobs.shut_down(_PATIENCE_MS):
         # It is inside a long call, and writes nothing. Python and Qt would both wait for it.

@@ -90,7 +90,7 @@ def test_baskets_read_the_same_however_they_were_saved(write, name):
     ("name", "content", "expected"),
     [
         ("fimi.dat", "1 2 10 \n007  7\n", [["1", "10", "2"], ["007", "7"]]),
-        ("fimi.dat.gz", gzip.compress(b"0 1 2\n5\n"), [["0", "1", "2"], ["5"]]),
+        ("fimi.dat.gz", gzip.compress(b"0 1 2\n5\n", mtime=0), [["0", "1", "2"], ["5"]]),
         ("single.basket", "whole milk\ntea\n", [["whole milk"], ["tea"]]),
         ("words.basket", "NA, None\nnull\n", [["NA", "None"], ["null"]]),
         ("comma.basket", '"salt, fine", tea\ntea\n', [["salt, fine", "tea"], ["tea"]]),

@@ -213,7 +213,7 @@ BOOK, COLUMNS = workbook(S=[["a", "b"], [1, 2]]), parquet({"a": [1, 2]})
     [
         ("cut.xlsx", BOOK[:-100], "cut short"),
         ("cut.parquet", COLUMNS[:-30], "cut short"),
-        ("cut.csv.gz", gzip.compress(b"a,b\n1,2\n" * 99)[:-12], "cut short"),
+        ("cut.csv.gz", gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-12], "cut short"),
         ("cut.arff", ARFF[:90].encode(), "@data|ARFF"),
         ("old.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         ("text.xlsx", b"a,b\n1,2\n", "not an Excel workbook"),
