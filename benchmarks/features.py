@@ -18,13 +18,12 @@ import pandas as pd
 
 from benchmarks import peer_scripts
 from benchmarks.common import compile_sources, fastest
-from benchmarks.window import open_window, timed_until_idle, wait_until_idle
+from benchmarks.window import open_window, press_ok, timed_until_idle, wait_until_idle
 from engine import api
 from engine.commands.keywords import PLURALS
 from engine.learning.classification.learners import Learner
 from engine.project.project import Project
 from engine.project.settings.training import TrainingSettings
-from gui.dialogs.import_dialog import ImportDialog
 from gui.document import Edit
 from gui.panels.learn.models import ModelsPanel
 from gui.window import Window
@@ -94,12 +93,9 @@ def in_window(window: Window, feature: Feature, path: Path) -> float:
     window.document.start_over(Project())
     wait_until_idle(window)
 
-    def confirm() -> None:
-        next(each for each in window.findChildren(ImportDialog) if each.isVisible()).confirm()
-
     steps: list[Callable[[], object]] = [
         partial(window.opener.open_file, path),
-        confirm,
+        partial(press_ok, window),
         partial(window.navigator.visit, feature.panel),
     ]
     if isinstance(panel := window.docks.panel(feature.panel), ModelsPanel):

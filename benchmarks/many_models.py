@@ -16,9 +16,8 @@ from pyarrow import csv
 from sklearn.metrics import roc_curve
 
 from benchmarks.common import compile_sources, fastest, finish, judge
-from benchmarks.window import open_window, timed_until_idle, wait_until_idle
+from benchmarks.window import open_window, press_ok, timed_until_idle, wait_until_idle
 from engine.project import edits
-from gui.dialogs.import_dialog import ImportDialog
 from gui.document import Edit
 
 _ROWS, _MODELS, _RESAMPLES, _TIMED = 2000, 100, 2000, 10
@@ -49,9 +48,7 @@ if __name__ == "__main__":
         judge("the command, peak GB", float(printed.split()[-1]), "", most=0.33)
         with open_window(1920, 1080) as window:
             window.opener.open_file(path)
-            dialog = window.findChild(ImportDialog)
-            assert dialog is not None
-            dialog.confirm()
+            press_ok(window)
             wait_until_idle(window)
             edit = Edit("", lambda project: edits.set_miss_cost(project, Fraction(5)))
             seconds, pause = timed_until_idle(window, lambda: window.apply(edit))

@@ -7,22 +7,19 @@ from pathlib import Path
 
 from benchmarks.common import finish, judge, write_scores
 from benchmarks.peaks import peak_gigabytes
-from benchmarks.window import open_window, wait_until_idle
+from benchmarks.window import open_window, press_ok, wait_until_idle
 from engine.analyses.decision.selection import OutcomeSelection
 from engine.evaluation.contingency import Outcome
 from engine.export.files import save_report
 from engine.project import edits
 from engine.project.settings.rows import RowSettings, Sorting
-from gui.dialogs.import_dialog import ImportDialog
 from gui.document import Edit
 
 
 def work_on(path: Path) -> None:
     with open_window(1920, 1080) as window:
         window.opener.open_file(path)
-        dialog = window.findChild(ImportDialog)
-        assert dialog is not None
-        dialog.confirm()
+        press_ok(window)
         wait_until_idle(window)
         assert window.document.project.evaluation_set is not None
         assert len(window.document.project.evaluation_set.models) == 3

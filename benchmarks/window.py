@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gui.app import configure
+from gui.dialogs.import_dialog import ImportDialog
 from gui.window import Window
 
 
@@ -21,6 +22,11 @@ def wait_until_idle(window: Window) -> None:
         # Unlike qWait, sleep lets the workers have the interpreter.
         time.sleep(0.01)
         QApplication.processEvents()
+
+
+def press_ok(window: Window) -> None:
+    """Takes the suggestions of the import dialog that is open."""
+    next(each for each in window.findChildren(ImportDialog) if each.isVisible()).confirm()
 
 
 def timed_until_idle(window: Window, action: Callable[[], object]) -> tuple[float, float]:

@@ -92,10 +92,6 @@ class Confusion:
         """Beyond chance, times the total squared."""
         return float(np.trace(self.counts) * self.total - self.actual @ self.predicted)
 
-    def costs_of_always_saying(self, costs: Floats) -> Floats:
-        """For each class, the cost per case of predicting it for every case."""
-        return np.asarray(self.actual @ costs / self.total)
-
 
 def _share(part: float, whole: float) -> float | None:
     return part / whole if whole else None
